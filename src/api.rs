@@ -1,0 +1,114 @@
+//! Ties the stages together for those who use them: a map from a file, a world from a map, a frame from a world.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use crate::compile::{Compiled, compile};
+use crate::load::{Files, OpenOptions, Source};
+use crate::map::{Code, Document, KeyPath, Problem, limits};
+use crate::{Camera, Frame, Renderer, World, check};
+
+/// A map that has been read and compiled, with whatever is wrong with it. Opening one never fails: even a
+/// missing file is one of its [`problems`](Self::problems).
+#[derive(Debug)]
+pub struct Map {
+    pub(crate) source: Source,
+    pub(crate) compiled: Compiled,
+    problems: OnceLock<Vec<Problem>>,
+}
+
+/// A map has errors, and cannot run. It displays them all.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n"))]
+pub struct BrokenMap(Vec<Problem>);
+
+impl Map {
+    /// Opens a JSON map, or the first level of a WAD.
+    pub fn open(path: impl AsRef<Path>) -> Self {
+        Self::open_with(path, &OpenOptions::default())
+    }
+
+    /// Opens a JSON map, or a chosen level of a WAD.
+    pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Self {
+        Self::from_source(Source::open(path.as_ref(), options))
+    }
+
+    /// A map from its text. The paths of its images start from the working folder.
+    pub fn from_json(json: impl Into<String>) -> Self {
+        Self::from_source(Source::from_json("map", json.into(), Path::new(""), &mut Files::default()))
+    }
+
+    /// A map that was built in code. Its problems count lines in [`Document::to_json`].
+    pub fn from_document(document: &Document) -> Self {
+        Self::from_json(document.to_json())
+    }
+
+    /// The built-in demo.
+    pub fn demo() -> Self {
+        let mut map = Self::from_json(include_str!("../maps/demo.json"));
+        map.source.text.name = "maps/demo.json".into();
+        map
+    }
+
+    fn from_source(source: Source) -> Self {
+        Self { compiled: compile(&source), source, problems: OnceLock::new() }
+    }
+
+    /// The map as it is written, `data` and all, unless it could not be read.
+    pub fn document(&self) -> Option<&Document> {
+        self.source.document.as_ref()
+    }
+
+    /// Every error and warning, in the order of the file.
+    pub fn problems(&self) -> &[Problem] {
+        self.problems.get_or_init(|| {
+            let of_play = check::check(&self.source, &self.compiled)
+                .into_iter()
+                .filter(|found| !self.source.reading.silences(found));
+            let mut problems: Vec<Problem> =
+                self.found_while_loading().cloned().chain(of_play).take(limits::PROBLEMS + 1).collect();
+            if problems.len() > limits::PROBLEMS {
+                problems.truncate(limits::PROBLEMS);
+                let message = format!("there are more problems than the limit of {}", limits::PROBLEMS);
+                let code = if self.has_errors() { Code::Limit } else { problems[0].code };
+                problems.push(Problem::new(code, KeyPath::default(), message, "mend these, and check again"));
+            }
+            self.source.text.annotate(&mut problems);
+            problems
+        })
+    }
+
+    /// Whether any problem keeps it from running.
+    pub fn has_errors(&self) -> bool {
+        self.found_while_loading().any(Problem::is_error)
+    }
+
+    /// All errors are among these, so a map can start without waiting for its warnings.
+    fn found_while_loading(&self) -> impl Iterator<Item = &Problem> {
+        self.source.reading.problems.iter().chain(&self.compiled.problems)
+    }
+
+    pub(crate) fn level(&self) -> Option<&Arc<crate::level::Level>> {
+        self.compiled.level.as_ref()
+    }
+
+    /// Its `name`, or else its file's.
+    pub(crate) fn title(&self) -> &str {
+        self.document().and_then(|document| document.name.as_deref()).unwrap_or(&self.source.text.name)
+    }
+}
+
+impl World {
+    /// Starts a map, with the player where it says.
+    pub fn new(map: &Map) -> Result<Self, BrokenMap> {
+        let level = map.level().filter(|_| !map.has_errors());
+        level.map(|level| Self::start(level.clone())).ok_or_else(|| BrokenMap(map.problems().to_vec()))
+    }
+}
+
+impl Renderer {
+    /// Draws what a camera sees, writing every pixel of the frame. Outside the level, it sees black.
+    pub fn render(&mut self, world: &World, camera: &Camera, frame: &mut Frame) {
+        self.draw(world.scene(), camera, frame, None);
+    }
+}

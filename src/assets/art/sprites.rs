@@ -1,0 +1,177 @@
+//! Sprites for things.
+
+use super::noise::{hash, ramp, rough};
+use super::paint::{Rgb, gradient, image, mix, pixel, rgb};
+use crate::assets::Image;
+
+const CLEAR: (Rgb, f32) = (Rgb::new(0.0, 0.0, 0.0), 0.0);
+const LEAVES: [u32; 5] = [0x16301c, 0x2c5826, 0x4c8432, 0x84b044, 0xc4d868];
+
+/// A shape turned on a lathe, lit from the left: `across` runs from -1 to 1 over it.
+fn turned(hex: u32, across: f32) -> (Rgb, f32) {
+    if across.abs() > 1.0 { CLEAR } else { (rgb(hex) * (1.2 - 0.42 * (across + 0.35).powi(2)), 1.0) }
+}
+
+/// Scatters dabs of leaf over a ball at (x, y), lighter towards its upper left.
+fn foliage(canvas: &mut Image, [x, y, radius]: [f32; 3], light: f32, colors: &[u32], seed: u32) {
+    for dab in 0..(radius * radius * 1.3) as i32 {
+        let (dx, dy) = (2.0 * hash(dab, 0, seed) - 1.0, 2.0 * hash(dab, 1, seed) - 1.0);
+        if dx * dx + dy * dy > 1.0 {
+            continue;
+        }
+        let color = gradient(colors, light - 0.16 * dx - 0.27 * dy + 0.26 * (hash(dab, 2, seed) - 0.5));
+        for (ox, oy) in [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (-1, 1), (1, -1)] {
+            let (px, py) = ((x + dx * radius) as i32 + ox, (y + dy * radius) as i32 + oy);
+            if let Some(texel) = canvas.get_pixel_mut_checked(px as u32, py as u32) {
+                texel.0 = pixel(color, 1.0);
+            }
+        }
+    }
+}
+
+/// Balls of foliage within an ellipse, the outer and lower ones first.
+fn crown(canvas: &mut Image, [x, y]: [f32; 2], [wide, high]: [f32; 2], ball: f32, count: i32, seed: u32) {
+    for index in 0..count {
+        let reach = (1.0 - index as f32 / count as f32).sqrt();
+        let (sin, cos) = libm::sincosf(index as f32 * 2.4 + seed as f32);
+        let (dx, dy, size) = (cos * reach, sin * reach, 0.75 + 0.4 * hash(index, 7, seed));
+        foliage(
+            canvas,
+            [x + dx * wide, y + dy * high, ball * size],
+            0.52 - 0.12 * dx - 0.2 * dy - 0.08 * reach,
+            &LEAVES,
+            seed + index as u32,
+        );
+    }
+}
+
+fn trunk(size: [u32; 2], girth: f32) -> Image {
+    image(size, |u, v| {
+        let width = girth * (0.7 + 0.3 * v + 0.8 * ramp(0.9, 1.05, v));
+        let fork = 0.5 * (0.74 - v).max(0.0) * ramp(0.03, 0.04, girth);
+        let (color, alpha) = turned(
+            0x5c4430,
+            ((u - 0.5 + 0.05 * rough(0.0, v, [1, 4], 1, 5)).abs() - fork).copysign(u - 0.5) / width,
+        );
+        (
+            color * (0.5 + 0.5 * ramp(0.68, 0.85, v) + 0.7 * rough(u, v, [96, 12], 2, 7)),
+            if v > 0.5 { alpha } else { 0.0 },
+        )
+    })
+}
+
+pub fn tree() -> Image {
+    let mut canvas = trunk([288, 360], 0.042);
+    crown(&mut canvas, [144.0, 136.0], [108.0, 98.0], 29.0, 46, 3);
+    canvas
+}
+
+pub fn cypress() -> Image {
+    let mut canvas = trunk([112, 420], 0.07);
+    for index in 0..150 {
+        let (height, across) = (index as f32 / 150.0, 2.0 * hash(index, 0, 9) - 1.0);
+        let girth = 38.0 * (ramp(-0.2, 0.25, height) * (1.0 - height * height)).max(0.0);
+        let ball = [56.0 + across * girth, 378.0 - 366.0 * height, 15.0 - 8.0 * height];
+        foliage(&mut canvas, ball, 0.33 - 0.2 * across + 0.08 * height, &LEAVES, index as u32);
+    }
+    canvas
+}
+
+pub fn bush() -> Image {
+    let mut canvas = Image::new(112, 84);
+    crown(&mut canvas, [56.0, 50.0], [36.0, 27.0], 16.0, 16, 11);
+    for index in 0..26 {
+        let ball = [18.0 + 76.0 * hash(index, 0, 13), 22.0 + 44.0 * hash(index, 1, 13), 2.4];
+        foliage(&mut canvas, ball, 0.6, &[0xa82858, 0xe8608c, 0xffd0dc], index as u32);
+    }
+    canvas
+}
+
+pub fn barrel() -> Image {
+    image([80, 104], |u, v| {
+        let across = (u - 0.5) / (0.49 - 0.36 * (v - 0.5).powi(2));
+        let stave = libm::asinf(across.clamp(-1.0, 1.0)) * 2.6 + 8.0;
+        if [0.06, 0.3, 0.7, 0.94].iter().any(|hoop| (v - hoop).abs() < 0.032) {
+            return turned(0x50565c, across);
+        }
+        let (color, alpha) = turned(0x8c6038, across);
+        (
+            color
+                * (0.55
+                    + 0.4 * ramp(0.0, 0.14, stave.fract())
+                    + 0.14 * hash(stave as i32, 0, 1)
+                    + 0.3 * rough(u, v, [40, 3], 2, 3)),
+            alpha,
+        )
+    })
+}
+
+pub fn lamp() -> Image {
+    image([72, 288], |u, v| {
+        let (x, y) = (u - 0.5, v * 4.0);
+        let width = match y {
+            ..0.1 => 0.0,
+            ..0.36 => 0.03 + 1.2 * (y - 0.18).max(0.0),
+            ..0.82 => 0.21 - 0.16 * (y - 0.36),
+            ..0.9 => 0.16,
+            ..3.2 => 0.045 + 0.035 * ramp(0.06, 0.0, (y - 1.1).abs()),
+            _ => 0.075 + 0.1 * ramp(3.7, 4.0, y),
+        };
+        let halo = ramp(0.5, 0.05, libm::hypotf(x, y - 0.6));
+        match (x / width).abs() {
+            ..0.84 if (0.38..0.8).contains(&y) && x.abs() > 0.012 => {
+                (gradient(&[0xffb040, 0xffe8a0, 0xfffff0], halo * halo), 1.0)
+            }
+            ..1.0 => turned(0x2c3034, x / width),
+            _ => (rgb(0xffd890), 0.4 * halo),
+        }
+    })
+}
+
+pub fn brazier() -> Image {
+    image([80, 160], |u, v| {
+        let (x, y) = (u - 0.5, v * 2.0);
+        let width = match y {
+            ..0.85 => 0.0,
+            ..1.15 => 0.4 * (1.0 - ((y - 0.85) / 0.31).powi(2)).sqrt(),
+            _ => 0.05 + 0.04 * ramp(0.07, 0.0, (y - 1.45).abs()) + 0.22 * ramp(1.75, 2.05, y),
+        };
+        if x.abs() < width {
+            let (color, alpha) = turned(0x5c4424, x / width);
+            return (color * (0.7 + 0.8 * ramp(0.98, 0.85, y)), alpha);
+        }
+        let heat = 1.0 - libm::hypotf(x * 2.7, (0.88 - y) * 1.15) + 1.1 * rough(u, v, [9, 5], 3, 17);
+        let halo = 0.3 * ramp(0.5, 0.1, libm::hypotf(x, y - 0.6));
+        let flame = if y < 0.85 { ramp(0.05, 0.2, heat) } else { 0.0 };
+        (
+            mix(rgb(0xff9838), gradient(&[0xd83810, 0xff8820, 0xffd858, 0xfffce0], heat), flame),
+            flame.max(halo),
+        )
+    })
+}
+
+pub fn crystal() -> Image {
+    image([96, 128], |u, v| {
+        let shard = |&(foot, lean, height, girth): &(f32, f32, f32, f32)| {
+            let (up, across) = (1.0 - v, (u - foot - lean * (1.0 - v)) / girth);
+            let to_tip = height - up - across.abs() * girth * 1.2;
+            let facet = if to_tip < 0.07 {
+                0.3
+            } else if across < -0.35 {
+                0.18
+            } else if across < 0.4 {
+                0.0
+            } else {
+                -0.2
+            };
+            (across.abs() < 1.0 && to_tip > 0.0).then(|| {
+                (gradient(&[0x143880, 0x2890d8, 0x78e8f0, 0xf0ffff], 0.25 + 0.45 * up / height + facet), 0.95)
+            })
+        };
+        let shards = [(0.4, -0.55, 0.42, 0.08), (0.6, 0.45, 0.55, 0.09), (0.5, -0.04, 0.92, 0.13)];
+        shards
+            .iter()
+            .find_map(shard)
+            .unwrap_or((rgb(0x60d0ff), 0.28 * ramp(0.5, 0.1, libm::hypotf(u - 0.5, v - 0.52))))
+    })
+}

@@ -1,0 +1,40 @@
+//! Colours as maps write them and as frames hold them.
+
+/// Red, green and blue, in sRGB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Color(pub [u8; 3]);
+
+impl Color {
+    /// Reads `#rrggbb`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits =
+            text.strip_prefix('#').filter(|d| d.len() == 6 && d.bytes().all(|b| b.is_ascii_hexdigit()))?;
+        u32::from_str_radix(digits, 16).ok().map(Self::hex)
+    }
+
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue])
+    }
+
+    /// The colour at `share` of the way along evenly spaced stops.
+    pub fn along(stops: &[u32], share: f32) -> Self {
+        let place = share.clamp(0.0, 0.9999) * (stops.len() - 1) as f32;
+        let [from, to] = [0, 1].map(|next| Self::hex(stops[place as usize + next]).0.map(f32::from));
+        Self(std::array::from_fn(|i| {
+            (from[i] + (to[i] - from[i]) * (place - (place as usize) as f32) + 0.5) as u8
+        }))
+    }
+
+    /// Opaque, with red in the lowest byte.
+    pub const fn pixel(self) -> u32 {
+        u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 255])
+    }
+}
+
+impl std::fmt::Display for Color {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(out, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}

@@ -1,0 +1,19 @@
+//! Images in memory, the textures made from them, and the built-in art.
+
+pub mod art;
+mod color;
+mod texture;
+
+pub use color::Color;
+pub use image::RgbaImage as Image;
+pub use texture::{Mip, Texture};
+
+/// The longest side of an image, in pixels.
+pub const MAX_IMAGE_SIDE: u32 = 8192;
+
+/// The bytes of a PNG file.
+pub fn png(image: &Image) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).expect("an image with pixels encodes into memory");
+    bytes.into_inner()
+}

@@ -1,0 +1,131 @@
+//! Where rays start, and how they spread over the screen.
+
+use super::{Rows, Scene};
+use crate::geometry::{Plane, Point, Vector, heading, left_of};
+use crate::level::{SectorId, Spot};
+
+/// A point of view. A [`World`](crate::World) gives one, and its fields may then be changed freely.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// x, y and z of the eye.
+    pub eye: [f64; 3],
+    /// Degrees counter-clockwise from east.
+    pub angle: f64,
+    /// Degrees above the horizon. The picture is sheared, so walls stay upright.
+    pub pitch: f64,
+    /// Degrees across the picture.
+    pub fov: f64,
+    /// Where sectors overlap, the one that the eye was last known in.
+    pub(crate) sector: SectorId,
+}
+
+impl Camera {
+    pub(crate) const FOV: f64 = 90.0;
+
+    /// The eye strictly inside a sector, or nothing if it is outside the level.
+    pub(crate) fn spot(&self, Scene { level, state }: Scene) -> Option<Spot> {
+        let [x, y, z] = self.eye;
+        if ![x, y, z, self.angle, self.pitch, self.fov].iter().all(|value| value.is_finite()) {
+            return None;
+        }
+        let (at, sector) = (Point::new(x, y), self.sector);
+        let known = level.sectors.get(sector.0 as usize).and_then(|_| level.settle(sector, at));
+        let spot =
+            known.map(|at| Spot { sector, at, z }).or_else(|| level.locate(state, at, Some(z), None))?;
+        // A plane seen exactly edge-on has no distance at any row.
+        let (gap, margin) = (state.rooms[spot.sector].gap(spot.at), 64.0 * level.slack());
+        Some(Spot { z: z.min(gap.top - margin).max(gap.bottom + margin), ..spot })
+    }
+
+    /// The rise over distance of the middle of the picture.
+    pub(crate) fn slope(&self) -> f64 {
+        let direction = heading(self.pitch.clamp(-89.999_999, 89.999_999));
+        direction.y / direction.x
+    }
+}
+
+/// A fan of rays: `forward + k * right`, for any k.
+///
+/// The direction is not normalised, so the multiple of it that reaches a wall is the distance along
+/// `forward`: the cosine correction comes for nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct View {
+    pub eye: Spot,
+    pub forward: Vector,
+    pub right: Vector,
+}
+
+impl View {
+    pub fn new(eye: Spot, angle: f64) -> Self {
+        Self { eye, forward: heading(angle), right: -left_of(heading(angle)) }
+    }
+
+    #[inline]
+    pub fn direction(&self, k: f64) -> Vector {
+        self.forward + self.right * k
+    }
+
+    /// How far to the right of the eye a point is, and how far ahead.
+    #[inline]
+    pub fn project(&self, point: Point) -> Vector {
+        let offset = point - self.eye.at;
+        Vector::new(offset.dot(&self.right), offset.dot(&self.forward))
+    }
+}
+
+/// From directions to pixels. Whole numbers are pixels' centres.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lens {
+    pub centre_column: f64,
+    pub columns_per_k: f64,
+    pub horizon_row: f64,
+    pub rows_per_slope: f64,
+    pub rows: Rows,
+}
+
+impl Lens {
+    pub fn screen(camera: &Camera, [width, height]: [u32; 2], vertical_stretch: f64) -> Self {
+        let half = heading(camera.fov.clamp(0.01, 179.9) / 2.0);
+        let columns_per_k = f64::from(width) / 2.0 * half.x / half.y;
+        let rows_per_slope = columns_per_k * vertical_stretch;
+        Self {
+            centre_column: f64::from(width - 1) / 2.0,
+            columns_per_k,
+            horizon_row: f64::from(height - 1) / 2.0 + camera.slope() * rows_per_slope,
+            rows_per_slope,
+            rows: Rows { top: 0, bottom: height as i32 },
+        }
+    }
+
+    /// One pixel, straight ahead at a slope.
+    pub fn ray(slope: f64) -> Self {
+        let rows_per_slope = 1024.0 * 1024.0;
+        let rows = Rows { top: 0, bottom: 1 };
+        Self {
+            centre_column: 0.0,
+            columns_per_k: 1.0,
+            horizon_row: slope * rows_per_slope,
+            rows_per_slope,
+            rows,
+        }
+    }
+
+    #[inline]
+    pub fn k(&self, column: u32) -> f64 {
+        (f64::from(column) - self.centre_column) / self.columns_per_k
+    }
+
+    #[inline]
+    pub fn slope(&self, row: i32) -> f64 {
+        (self.horizon_row - f64::from(row)) / self.rows_per_slope
+    }
+
+    /// One over the depth at which `row` meets a plane along `direction`, and its change from row to row.
+    #[inline]
+    pub fn nearness(&self, eye: &Spot, direction: Vector, plane: &Plane, row: i32) -> (f64, f64) {
+        let per_row = 1.0 / ((eye.z - plane.at(eye.at)) * self.rows_per_slope);
+        let vanishing_row = self.horizon_row - plane.gradient.dot(&direction) * self.rows_per_slope;
+        ((f64::from(row) - vanishing_row) * per_row, per_row)
+    }
+}

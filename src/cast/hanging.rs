@@ -1,0 +1,111 @@
+//! What a span is made of, and how that hangs on it.
+
+use super::{Part, Scene, Span, Step, Strip, View};
+use crate::geometry::Vector;
+use crate::level::{Anchor, Gap, Material, MaterialId, Room, Skin, rightwards};
+
+/// A texture on an upright surface, at one column.
+pub struct Hanging<'a> {
+    pub material: &'a Material,
+    /// From the left edge of a tile.
+    pub along: f64,
+    /// The height of a tile's top edge.
+    pub base: f64,
+    /// A sprite has none: it faces the eye.
+    pub normal: Option<Vector>,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    pub fn room(&self, step: &Step) -> &'a Room {
+        &self.state.rooms[step.sector]
+    }
+
+    /// What hangs on an upright part, with the normal of the face that the skin is measured on.
+    #[inline]
+    fn skin(&self, step: &Step, part: Part) -> Option<(&'a Skin, Vector)> {
+        if let Part::Panel(panel) = part {
+            let panel = &self.state.panels[panel];
+            return Some((&panel.skin, panel.segment.normal()));
+        }
+        let (wall, skins) = step.wall.map(|wall| (&self.level.walls[wall], &self.state.skins[wall]))?;
+        let skin = match part {
+            Part::Wall => &skins.whole,
+            Part::Upper => &skins.upper,
+            Part::Lower => &skins.lower,
+            Part::Pane(opening) => wall.openings[opening as usize].pane.as_ref()?,
+            _ => return None,
+        };
+        Some((skin, wall.normal))
+    }
+
+    /// How the texture of a wall, pane, panel or sprite hangs at the column k.
+    #[inline(always)]
+    pub fn hanging(&self, view: &View, k: f64, step: &Step, span: &Span) -> Option<Hanging<'a>> {
+        if let Part::Thing(thing) = span.part {
+            let thing = &self.state.things[thing];
+            let kind = &self.level.kinds[thing.kind];
+            let material = &self.level.materials[kind.sprite];
+            let along =
+                k * span.depth - view.project(thing.spot.at).x - kind.offset[0] + material.size[0] / 2.0;
+            let along = along.clamp(0.0, material.size[0] * 0.999_999);
+            return Some(Hanging { material, along, base: span.heights.top, normal: None });
+        }
+        let (skin, normal) = self.skin(step, span.part)?;
+        let point = view.eye.at + view.direction(k) * span.depth;
+        Some(Hanging {
+            material: &self.level.materials[skin.material],
+            along: rightwards(normal).dot(&point.coords) - skin.origin[0],
+            base: skin.base(span.heights, || self.room(step).gap(point)),
+            normal: Some(normal),
+        })
+    }
+
+    /// Whether a layer hides at least half of what is behind it at a row.
+    pub fn shows(&self, strip: &Strip, k: f64, layer: &Span, row: i32) -> bool {
+        let is_covered = |Hanging { material, along, base, .. }| {
+            let (mip, z) = (material.texture.mip(0), strip.view.eye.z + strip.lens.slope(row) * layer.depth);
+            let texel =
+                |tiles: f64, side: u32| ((tiles.rem_euclid(1.0) * f64::from(side)) as u32).min(side - 1);
+            let (x, y) = (
+                texel(along / material.size[0], mip.width()),
+                texel((base - z) / material.size[1], mip.height()),
+            );
+            (mip.column(x)[y as usize] >> 24) as f32 * material.opacity >= 127.0
+        };
+        (layer.rows.top..layer.rows.bottom).contains(&row)
+            && self.hanging(&strip.view, k, &strip.steps[layer.step as usize], layer).is_some_and(is_covered)
+    }
+
+    pub fn material(&self, step: &Step, part: Part) -> Option<&'a Material> {
+        let id = match part {
+            Part::Floor => self.room(step).floor.material,
+            Part::Ceiling => self.room(step).ceiling.material,
+            Part::Sky => self.sky_over(step),
+            Part::Thing(thing) => self.level.kinds[self.state.things[thing].kind].sprite,
+            _ => self.skin(step, part)?.0.material,
+        };
+        Some(&self.level.materials[id])
+    }
+
+    /// The sector's own sky if its ceiling is one, else the level's.
+    fn sky_over(&self, step: &Step) -> MaterialId {
+        let ceiling = self.room(step).ceiling.material;
+        if self.level.materials[ceiling].is_sky() { ceiling } else { self.level.sky }
+    }
+}
+
+impl Skin {
+    /// The height at which a tile starts, on a part with these heights in a sector with those.
+    #[inline]
+    pub fn base(&self, part: Gap, sector: impl Fn() -> Gap) -> f64 {
+        let anchor = match self.anchor {
+            Anchor::World => 0.0,
+            Anchor::Floor => sector().bottom,
+            Anchor::Ceiling => sector().top,
+            Anchor::Bottom => part.bottom,
+            Anchor::Top => part.top,
+        };
+        anchor + self.origin[1]
+    }
+}

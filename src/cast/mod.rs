@@ -1,0 +1,91 @@
+//! The one walk of a ray through sectors and portals.
+//!
+//! The picture, `cast` and the overlay all read what it yields. It needs no pixels: a lone ray is a screen
+//! of one column and one row.
+
+mod camera;
+mod cross;
+mod hanging;
+mod scan;
+mod sight;
+mod walk;
+
+pub use camera::{Camera, Lens, View};
+pub use cross::cross;
+pub use hanging::Hanging;
+pub use scan::{Hit, Ray, scan};
+pub use walk::{Budget, Column, Strip};
+
+use crate::level::{Gap, Level, PanelId, SectorId, State, ThingId, WallId};
+
+/// A level as it stands at one moment.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub level: &'a Level,
+    pub state: &'a State,
+}
+
+/// Rows of the screen, from `top` up to but not including `bottom`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rows {
+    pub top: i32,
+    pub bottom: i32,
+}
+
+impl Rows {
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.top >= self.bottom
+    }
+
+    #[inline]
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.top as usize..self.bottom as usize
+    }
+}
+
+/// A ray's passage through one sector. Its distances are cosine-corrected.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub sector: SectorId,
+    /// The wall ahead, unless the walk gave up here.
+    pub wall: Option<WallId>,
+    pub near: f64,
+    pub far: f64,
+    /// What was still open on the way in.
+    pub rows: Rows,
+    /// The step before, in the strip's list; the first step names itself.
+    pub parent: u32,
+    /// How many portals lie between it and the eye.
+    pub portals: u32,
+}
+
+/// A run of one column that shows one surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub rows: Rows,
+    /// In the strip's list.
+    pub step: u32,
+    pub part: Part,
+    /// Cosine-corrected. For a floor or ceiling, of its far end.
+    pub depth: f64,
+    /// Of the whole upright surface at this column, seen or not.
+    pub heights: Gap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Floor,
+    Ceiling,
+    Wall,
+    Upper,
+    Lower,
+    /// Where a wall is not drawn: above its `top`, or between two sky ceilings.
+    Sky,
+    /// The walk ran out of budget, or found no wall.
+    Void,
+    /// In this opening of the step's wall.
+    Pane(u32),
+    Panel(PanelId),
+    Thing(ThingId),
+}

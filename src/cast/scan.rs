@@ -1,0 +1,86 @@
+//! Lone rays, as a laser scanner casts them.
+
+use serde::Serialize;
+
+use super::{Budget, Camera, Lens, Part, Scene, Span, Strip, View};
+use crate::geometry::heading;
+
+/// A lone ray can afford to cross every sector that a map may have.
+const BUDGET: Budget = Budget { steps: 1 << 20, portals: u32::MAX };
+
+/// What a ray ended on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Hit {
+    /// Any part of a wall, or a panel or pane that cannot be seen through.
+    Wall,
+    /// A floor.
+    Floor,
+    /// A ceiling.
+    Ceiling,
+    /// A surface that is drawn as sky.
+    Sky,
+    /// A thing's sprite, if things were asked for.
+    Thing,
+    /// Nothing: the eye is outside the level, or the ray ran out of budget.
+    None,
+}
+
+/// One ray, from the eye to what it hit. It serializes as a line of `sectorcast cast --json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Ray {
+    /// Degrees counter-clockwise from east.
+    pub angle: f64,
+    /// What it ended on.
+    pub hit: Hit,
+    /// The length that it travelled.
+    pub distance: f64,
+    /// The cosine-corrected distance: how far it went the way that the camera faces.
+    pub depth: f64,
+    /// Where it ended.
+    pub point: [f64; 3],
+    /// The ids of the sectors that it passed through, in order.
+    pub sectors: Vec<String>,
+}
+
+/// `count` rays at equal angles across the camera's field of view, from right to left.
+pub fn scan<'a>(
+    scene: Scene<'a>,
+    camera: &Camera,
+    count: u32,
+    things: bool,
+) -> impl Iterator<Item = Ray> + use<'a> {
+    let (camera, eye, mut strip) = (*camera, camera.spot(scene), Strip::default());
+    (0..count).map(move |index| {
+        let aside = camera.fov * ((f64::from(index) + 0.5) / f64::from(count) - 0.5);
+        let (angle, slope) = (camera.angle + aside, camera.slope());
+        let mut ray =
+            Ray { angle, hit: Hit::None, distance: 0.0, depth: 0.0, point: camera.eye, sectors: Vec::new() };
+        let Some(eye) = eye else { return ray };
+        strip.walk(scene, View::new(eye, angle), Lens::ray(slope), 0..1, BUDGET);
+        let material = |span: &Span| scene.material(&strip.steps[span.step as usize], span.part);
+        let stops = |layer: &&Span| match layer.part {
+            Part::Thing(_) => things,
+            _ => material(layer).is_some_and(|material| material.is_opaque()),
+        };
+        let span = strip.layers.iter().rev().find(stops).unwrap_or(&strip.spans[0]);
+        ray.hit = match span.part {
+            Part::Void => Hit::None,
+            Part::Thing(_) => Hit::Thing,
+            _ if material(span).is_some_and(|material| material.is_sky()) => Hit::Sky,
+            Part::Floor => Hit::Floor,
+            Part::Ceiling => Hit::Ceiling,
+            _ => Hit::Wall,
+        };
+        let across = strip.depth_at(scene, 0.0, span, 0);
+        let end = eye.at + strip.view.forward * across;
+        ray.distance = across * slope.hypot(1.0);
+        ray.depth = across * heading(aside).x;
+        ray.point = [end.x, end.y, eye.z + across * slope];
+        let steps = &strip.steps[..=span.step as usize];
+        ray.sectors = steps.iter().map(|step| scene.level.sectors[step.sector].id.clone()).collect();
+        ray
+    })
+}

@@ -1,0 +1,194 @@
+//! What a strip of columns can see of one sector: the few walls that each of its rays must test.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{Scene, View};
+use crate::geometry::{Vector, Wedge};
+use crate::level::{Content, SectorId, WallId};
+
+const UNSEEN: u32 = u32::MAX;
+
+/// The sectors that a strip has entered so far.
+#[derive(Clone, Debug, Default)]
+pub struct Sights {
+    /// The k of the strip's first and last column.
+    edges: [f64; 2],
+    list: Vec<Sight>,
+    by_sector: HashMap<SectorId, u32>,
+    facing: Vec<Facing>,
+    standing: Vec<Standing>,
+    /// The sight behind each opening of each facing wall, once a ray has been through it.
+    behind: Vec<u32>,
+    /// Walls in the wedge that were culled because they face away.
+    pub averted: Vec<WallId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sight {
+    pub sector: SectorId,
+    facing: Range<u32>,
+    standing: Range<u32>,
+}
+
+/// A segment as the eye has it: each end is (right, ahead).
+#[derive(Clone, Copy, Debug)]
+pub struct Projected {
+    a: Vector,
+    b: Vector,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Facing {
+    pub line: Projected,
+    /// No ray meets it nearer than this.
+    pub nearest: f64,
+    pub wall: WallId,
+    first_behind: u32,
+}
+
+/// A panel, or a sprite turned square to the view.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub line: Projected,
+    pub content: Content,
+}
+
+/// Positive for a point to the left of the ray k.
+#[inline]
+fn side(point: Vector, k: f64) -> f64 {
+    k * point.y - point.x
+}
+
+impl Projected {
+    /// The depth at which the ray k passes between `a` on its right and `b` on its left.
+    ///
+    /// A corner on the ray counts as right of it. Both walls at a corner work its side out the same way, so
+    /// exactly one of them is hit, and no ray slips between. A back face has its ends the other way round.
+    #[inline]
+    pub fn depth(&self, k: f64) -> Option<f64> {
+        let (a, b) = (side(self.a, k), side(self.b, k));
+        (a <= 0.0 && b > 0.0).then(|| self.a.y + (self.b.y - self.a.y) * (a / (a - b)))
+    }
+
+    fn is_outside(&self, [left, right]: [f64; 2]) -> bool {
+        let sides = [side(self.a, left), side(self.b, left), side(self.a, right), side(self.b, right)];
+        (self.a.y <= 0.0 && self.b.y <= 0.0)
+            || sides.iter().all(|&s| s > 0.0)
+            || sides.iter().all(|&s| s <= 0.0)
+    }
+
+    /// A wall that is edge-on to within rounding is kept: a ray along it may yet count as crossing it.
+    fn faces_away(&self) -> bool {
+        let (one, other) = (self.a.x * self.b.y, self.a.y * self.b.x);
+        one - other < -1e-12 * (one.abs() + other.abs())
+    }
+}
+
+impl Sights {
+    pub fn restart(&mut self, edges: [f64; 2]) {
+        self.edges = edges;
+        self.list.clear();
+        self.by_sector.clear();
+        self.facing.clear();
+        self.standing.clear();
+        self.behind.clear();
+        self.averted.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, sight: u32) -> (&Sight, &[Facing], &[Standing]) {
+        let sight = &self.list[sight as usize];
+        let range = |range: &Range<u32>| range.start as usize..range.end as usize;
+        (sight, &self.facing[range(&sight.facing)], &self.standing[range(&sight.standing)])
+    }
+
+    pub fn sectors(&self) -> impl Iterator<Item = SectorId> {
+        self.list.iter().map(|sight| sight.sector)
+    }
+
+    /// Every wall that the strip's rays chose among.
+    pub fn candidates(&self) -> impl Iterator<Item = WallId> {
+        self.facing.iter().map(|facing| facing.wall)
+    }
+
+    /// The sight of `sector`, which lies behind an opening of a wall.
+    #[inline]
+    pub fn through(
+        &mut self,
+        scene: Scene,
+        view: &View,
+        wall: &Facing,
+        opening: usize,
+        sector: SectorId,
+    ) -> u32 {
+        let slot = wall.first_behind as usize + opening;
+        if self.behind[slot] == UNSEEN {
+            self.behind[slot] = self.of(scene, view, sector);
+        }
+        self.behind[slot]
+    }
+
+    #[inline(never)]
+    pub fn of(&mut self, scene: Scene, view: &View, sector: SectorId) -> u32 {
+        let new = self.list.len() as u32;
+        let sight = *self.by_sector.entry(sector).or_insert(new);
+        if sight == new {
+            let (facing, standing) =
+                (self.find_walls(scene, view, sector), self.find_contents(scene, view, sector));
+            self.list.push(Sight { sector, facing, standing });
+        }
+        sight
+    }
+
+    fn find_walls(&mut self, Scene { level, .. }: Scene, view: &View, sector: SectorId) -> Range<u32> {
+        let [left, right] = self.edges;
+        let inward = [view.right - view.forward * left, view.forward * right - view.right, view.forward];
+        let wedge = Wedge { apex: view.eye.at, inward, margin: level.tolerance() };
+        let (first, sector) = (self.facing.len(), &level.sectors[sector]);
+        for id in sector.tree.in_wedge(wedge).map(|item| sector.wall(item)) {
+            let wall = &level.walls[id];
+            let line = Projected { a: view.project(wall.segment.a), b: view.project(wall.segment.b) };
+            if line.is_outside(self.edges) {
+                continue;
+            }
+            if line.faces_away() {
+                self.averted.push(id);
+                continue;
+            }
+            let (nearest, first_behind) = (line.a.y.min(line.b.y), self.behind.len() as u32);
+            self.behind.resize(self.behind.len() + wall.openings.len(), UNSEEN);
+            self.facing.push(Facing { line, nearest, wall: id, first_behind });
+        }
+        self.facing[first..]
+            .sort_unstable_by(|a, b| a.nearest.total_cmp(&b.nearest).then(a.wall.cmp(&b.wall)));
+        first as u32..self.facing.len() as u32
+    }
+
+    fn find_contents(&mut self, Scene { level, state }: Scene, view: &View, sector: SectorId) -> Range<u32> {
+        let first = self.standing.len() as u32;
+        for &content in &state.rooms[sector].contents {
+            let line = match content {
+                Content::Panel(panel) => {
+                    let [a, b] = [state.panels[panel].segment.a, state.panels[panel].segment.b]
+                        .map(|end| view.project(end));
+                    if a.perp(&b) > 0.0 { Projected { a, b } } else { Projected { a: b, b: a } }
+                }
+                Content::Thing(thing) => {
+                    let kind = &level.kinds[state.things[thing].kind];
+                    let middle = view.project(state.things[thing].spot.at) + Vector::new(kind.offset[0], 0.0);
+                    let half = Vector::new(level.materials[kind.sprite].size[0] / 2.0, 0.0);
+                    // One that the eye stands in would fill the screen with a few texels.
+                    if middle.y < 0.125 * level.scale {
+                        continue;
+                    }
+                    Projected { a: middle + half, b: middle - half }
+                }
+            };
+            if !line.is_outside(self.edges) {
+                self.standing.push(Standing { line, content });
+            }
+        }
+        first..self.standing.len() as u32
+    }
+}

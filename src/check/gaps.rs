@@ -1,0 +1,79 @@
+//! Walls that almost touch, and so make no portal.
+
+use std::collections::HashSet;
+
+use super::Checker;
+use crate::geometry::{Bsp, Point, Work};
+use crate::level::{SectorId, Wall, WallId};
+use crate::map::{Code, Problem, figure, spot};
+
+const NEAR_METRES: f64 = 0.05;
+
+/// Returns the sectors that were meant to touch.
+pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
+    if checker.is_off(Code::AlmostTouches) {
+        return Vec::new();
+    }
+    let (level, state) = (checker.scene.level, checker.scene.state);
+    let (near, tolerance) = (NEAR_METRES * level.scale * (1.0 + 1e-9), level.tolerance());
+    let all = level.sectors.ids().flat_map(|sector| level.walls_of(sector).map(move |wall| (sector, wall)));
+    let solid: Vec<(SectorId, WallId)> =
+        all.filter(|&(_, wall)| level.walls[wall].openings.is_empty()).collect();
+    let tree = Bsp::new(solid.iter().map(|&(_, wall)| level.walls[wall].segment.bounds()));
+    let (mut pairs, work) = (HashSet::new(), Work::new());
+    for &(sector, id) in &solid {
+        let wall = &level.walls[id];
+        for (other_sector, other) in tree.near(wall.segment, near).map(|item| solid[item]) {
+            if checker.is_full() || work.spend(2).is_err() {
+                return pairs.into_iter().collect();
+            }
+            let Some(ends) =
+                facing_stretch(wall, &level.walls[other], near).filter(|_| other_sector < sector)
+            else {
+                continue;
+            };
+            let [(from, to), _] = ends;
+            let shared = state.rooms[sector].gap(from).within(state.rooms[other_sector].gap(to));
+            let is_a_miss =
+                ends.iter().all(|(from, to)| (to - from).norm() <= near) && (to - from).norm() > tolerance;
+            if !is_a_miss || shared.height() <= tolerance || !pairs.insert([sector, other_sector]) {
+                continue;
+            }
+            let distance = figure((to - from).norm());
+            let (mover, fixed) = (checker.id(sector), checker.id(other_sector));
+            let message =
+                format!("{mover:?} stops {distance} short of {fixed:?}, so there is no portal between them");
+            let origin = checker.origins.walls[id];
+            let (path, help) = match checker
+                .source
+                .document
+                .as_ref()
+                .and_then(|document| origin.corner_at(document, from, tolerance))
+            {
+                Some(corner) => (corner, format!("move this corner to {}", spot(to))),
+                None => (origin.path(), format!("move this wall to pass through {}", spot(to))),
+            };
+            checker.report(Problem::new(Code::AlmostTouches, path, message, help).at(from));
+        }
+    }
+    pairs.into_iter().collect()
+}
+
+/// Where two walls lie back to back for more than `least`: at each end of that stretch, a point of the one
+/// and the nearest point of the other. The end where they are farther apart is first.
+fn facing_stretch(wall: &Wall, other: &Wall, least: f64) -> Option<[(Point, Point); 2]> {
+    let [from, to] =
+        [other.segment.b, other.segment.a].map(|end| wall.segment.fraction_at(end).clamp(0.0, 1.0));
+    if wall.normal.dot(&other.normal) > -0.9 || (to - from) * wall.segment.length() <= 2.0 * least {
+        return None;
+    }
+    let mut ends = [to, from]
+        .map(|fraction| wall.segment.at(fraction))
+        .map(|point| (point, other.segment.nearest(point)));
+    let width = |(from, to): (Point, Point)| (to - from).norm();
+    if width(ends[1]) > width(ends[0]) * 1.001 {
+        ends.reverse();
+    }
+    // The walls of a sliver of a sector face each other instead.
+    ((ends[0].1 - ends[0].0).dot(&wall.normal) < 0.0).then_some(ends)
+}

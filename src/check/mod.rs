@@ -1,0 +1,114 @@
+//! Warnings that need the rules of play: what cannot be reached, walked through, or stood in.
+
+mod gaps;
+mod reach;
+
+use crate::cast::Scene;
+use crate::compile::{Compiled, Origins};
+use crate::geometry::Segment;
+use crate::level::{Level, SectorId};
+use crate::load::Source;
+use crate::map::{Code, KeyPath, Problem, figure, limits, spot};
+use crate::sim::Shape;
+
+struct Checker<'a> {
+    source: &'a Source,
+    scene: Scene<'a>,
+    origins: &'a Origins,
+    problems: Vec<Problem>,
+}
+
+pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
+    let Some(level) = compiled.level.as_deref() else { return Vec::new() };
+    let scene = Scene { level, state: &level.initial };
+    let mut checker = Checker { source, scene, origins: &compiled.origins, problems: Vec::new() };
+    let near_misses = gaps::report(&mut checker);
+    // With a sector or an opening missing, all behind it would be reported too.
+    let breaks_ways = |problem: &Problem| {
+        matches!(problem.code, Code::BadOpening | Code::NothingBehind | Code::PlayerOutside | Code::Overlap)
+    };
+    let has_all_ways =
+        !["openings", "player", "defaults"].iter().any(|key| source.reading.is_mended(&KeyPath::top(key)));
+    if compiled.whole && has_all_ways && !compiled.problems.iter().any(breaks_ways) {
+        reach::report(&mut checker, &near_misses);
+        checker.report_stuck();
+    }
+    checker.problems
+}
+
+impl Checker<'_> {
+    fn report(&mut self, problem: Problem) {
+        let said = |other: &Problem| other.code == problem.code && other.path == problem.path;
+        if !self.is_full() && !self.source.reading.silences(&problem) && !self.problems.iter().any(said) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.problems.len() > limits::PROBLEMS
+    }
+
+    /// Whether the whole map allows this, so that there is no need to look for it.
+    fn is_off(&self, code: Code) -> bool {
+        self.source.reading.silences(&Problem::new(code, KeyPath::default(), "", ""))
+    }
+
+    fn id(&self, sector: SectorId) -> &str {
+        &self.scene.level.sectors[sector].id
+    }
+
+    fn path(&self, sector: SectorId) -> KeyPath {
+        KeyPath::item("sectors", self.origins.sectors[sector])
+    }
+
+    fn report_stuck(&mut self) {
+        let Scene { level, state } = self.scene;
+        let (start, body) = (level.start, level.body);
+        let gap = state.rooms[start.sector].gap(start.at);
+        let shape = Shape::of(&body);
+        let trouble = if gap.height() < body.height - level.tolerance() {
+            Some((
+                format!(
+                    "where there is a height of {} for a body of {}",
+                    figure(gap.height()),
+                    figure(body.height)
+                ),
+                "raise the ceiling, or start elsewhere".to_owned(),
+            ))
+        } else if !shape.is_clear(self.scene, start) {
+            Some((
+                "in a wall".to_owned(),
+                format!("start at least the body's radius, {}, from it", figure(body.radius)),
+            ))
+        } else {
+            None
+        };
+        if let Some((place, help)) = trouble {
+            let message = format!("the player starts {place}");
+            self.report(
+                Problem::new(Code::Stuck, KeyPath::top("player").key("at"), message, help).at(start.at),
+            );
+        }
+        for id in state.things.ids() {
+            let thing = &state.things[id];
+            if let Some(why) = why_stuck(self.scene, level, thing.spot, state.extent(level, id).0) {
+                let message =
+                    format!("{:?} at {} is {why}", level.kinds[thing.kind].name, spot(thing.spot.at));
+                let path = KeyPath::item("things", self.origins.things[id]).key("at");
+                self.report(
+                    Problem::new(Code::Stuck, path, message, "move it into the open").at(thing.spot.at),
+                );
+            }
+        }
+    }
+}
+
+/// A sprite may brush a wall; it is stuck when a quarter of its width is in one.
+fn why_stuck(scene: Scene, level: &Level, spot: crate::level::Spot, half_width: f64) -> Option<&'static str> {
+    let mut near = level.walls_near(spot.sector, Segment::new(spot.at, spot.at), half_width / 2.0);
+    if scene.state.rooms[spot.sector].gap(spot.at).height() <= 0.0 {
+        Some("in a closed sector")
+    } else {
+        near.any(|wall| level.walls[wall].openings.is_empty()).then_some("stuck in a wall")
+    }
+}

@@ -1,0 +1,238 @@
+//! Sectors that can be neither reached nor seen, and portals that look meant for walking but are not.
+//!
+//! Ledges, windows, plinths and roofs cannot be walked into either, and are no mistake. So a portal is reported
+//! only if it is the way to somewhere worth going, and misses by little.
+
+use std::collections::BTreeMap;
+
+use super::Checker;
+use crate::cast::Scene;
+use crate::geometry::Point;
+use crate::level::{Gap, List, SectorId, WallId};
+use crate::map::{Code, Problem, figure};
+
+/// A step up to this many times the body's looks like a step; a higher one, like a ledge or a sill.
+const STEP_LIKE: f64 = 2.0;
+/// A gap from this share of the body's height or width looks like a doorway; a smaller one, like a slit.
+const DOOR_LIKE: f64 = 0.6;
+/// A place worth going is this many bodies across, each way.
+const ROOM_LIKE: f64 = 2.5;
+
+/// All the portals from one sector to another that run on from each other.
+struct Passage {
+    to: SectorId,
+    wall: WallId,
+    at: Point,
+    blocks: bool,
+    obstacle: Option<Obstacle>,
+}
+
+#[derive(Clone, Copy)]
+enum Obstacle {
+    Step(f64),
+    Low(f64),
+    Narrow(f64),
+}
+
+pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
+    if checker.is_off(Code::Unreachable) && checker.is_off(Code::Impassable) {
+        return;
+    }
+    let level = checker.scene.level;
+    let passages: List<SectorId, Vec<Passage>> =
+        level.sectors.ids().map(|sector| passages(checker.scene, sector)).collect();
+    let start = level.start.sector;
+
+    let mut missed: BTreeMap<SectorId, Vec<SectorId>> = BTreeMap::new();
+    for &[a, b] in near_misses {
+        missed.entry(a).or_default().push(b);
+        missed.entry(b).or_default().push(a);
+    }
+    let neighbours = |sector: SectorId| {
+        passages[sector].iter().map(|way| way.to).chain(missed.get(&sector).into_iter().flatten().copied())
+    };
+    let mut seen = level.sectors.ids().map(|_| false).collect();
+    spread(&mut seen, start, neighbours);
+    for sector in level.sectors.ids() {
+        if !seen[sector] && !checker.is_full() {
+            let others = match spread(&mut seen, sector, neighbours).len() - 1 {
+                0 => String::new(),
+                count => format!(", and {count} more joined to it,"),
+            };
+            let message =
+                format!("{:?}{others} can be neither reached nor seen from the start", checker.id(sector));
+            let help = "let it share a wall and some height with a sector that can; an enclosed one needs an opening";
+            let at = level.sectors[sector].tree.bounds().centre();
+            checker.report(Problem::new(Code::Unreachable, checker.path(sector), message, help).at(at));
+        }
+    }
+
+    let walkable = |sector: SectorId| {
+        passages[sector].iter().filter(|way| !way.blocks && way.obstacle.is_none()).map(|way| way.to)
+    };
+    let mut reached = level.sectors.ids().map(|_| false).collect();
+    let mut pending = spread(&mut reached, start, walkable);
+    while let Some(sector) = pending.pop() {
+        for way in passages[sector].iter().filter(|way| !way.blocks) {
+            if let Some(obstacle) =
+                way.obstacle.filter(|&obstacle| !reached[way.to] && is_near_miss(checker.scene, obstacle))
+            {
+                let beyond = spread(&mut reached, way.to, walkable);
+                if is_worth_going(checker.scene, &passages, sector, &beyond) {
+                    checker.report(impassable(checker, sector, way, obstacle));
+                }
+                pending.extend(beyond);
+            }
+        }
+    }
+}
+
+/// Marks all that `next` leads to from `start`, and returns what is newly marked.
+fn spread<I: Iterator<Item = SectorId>>(
+    marked: &mut List<SectorId, bool>,
+    start: SectorId,
+    next: impl Fn(SectorId) -> I,
+) -> Vec<SectorId> {
+    let (mut found, mut done) = (vec![start], 0);
+    marked[start] = true;
+    while let Some(&sector) = found.get(done) {
+        found.extend(next(sector).filter(|&other| !std::mem::replace(&mut marked[other], true)));
+        done += 1;
+    }
+    found
+}
+
+fn passages(Scene { level, state }: Scene, sector: SectorId) -> Vec<Passage> {
+    let (body, slack) = (level.body, level.tolerance());
+    let walls: Vec<WallId> = level.walls_of(sector).collect();
+    // A passage is as wide as the stretch of portals that it is part of, whichever sectors they lead to.
+    let mut widths = Vec::with_capacity(walls.len());
+    let is_open = |wall: WallId| !level.walls[wall].openings.is_empty();
+    let key = |point: Point| [point.x.to_bits(), point.y.to_bits()];
+    let solid_ends: std::collections::HashSet<_> = walls
+        .iter()
+        .filter(|&&wall| !is_open(wall))
+        .flat_map(|&wall| [key(level.walls[wall].segment.a), key(level.walls[wall].segment.b)])
+        .collect();
+    let runs_on = |&a: &WallId, &b: &WallId| {
+        is_open(a) && is_open(b) && level.walls[a].segment.b == level.walls[b].segment.a
+    };
+    for run in walls.chunk_by(runs_on) {
+        let (first, last) = (level.walls[run[0]].segment, level.walls[run[run.len() - 1]].segment);
+        let has_jambs = solid_ends.contains(&key(first.a)) && solid_ends.contains(&key(last.b));
+        let width = if has_jambs {
+            run.iter().map(|&wall| level.walls[wall].segment.length()).sum()
+        } else {
+            f64::INFINITY
+        };
+        widths.extend(run.iter().map(|_| width));
+    }
+
+    let mut passages = Vec::new();
+    for (&id, width) in walls.iter().zip(widths) {
+        let wall = &level.walls[id];
+        for opening in &wall.openings {
+            let obstacle_at = |point: Point| {
+                let (gap, floor): (Gap, f64) =
+                    (state.gap(sector, opening, point), state.rooms[sector].floor.plane.at(point));
+                let step =
+                    (gap.bottom - floor > body.step + slack).then_some(Obstacle::Step(gap.bottom - floor));
+                let low = (gap.height() < body.height - slack).then_some(Obstacle::Low(gap.height()));
+                let narrow = (width < 2.0 * body.radius - slack).then_some(Obstacle::Narrow(width));
+                // Two obstacles at once make a window, or a niche.
+                if step.is_some() && (low.is_some() || narrow.is_some()) {
+                    Some(Obstacle::Step(f64::INFINITY))
+                } else {
+                    step.or(low).or(narrow)
+                }
+            };
+            let at = wall.segment.at(0.5);
+            let obstacle = [wall.segment.a, wall.segment.b, at]
+                .into_iter()
+                .try_fold(None, |_, point| obstacle_at(point).map(Some))
+                .flatten();
+            passages.push(Passage { to: opening.sector, wall: id, at, blocks: opening.blocks, obstacle });
+        }
+    }
+    passages
+}
+
+fn is_near_miss(scene: Scene, obstacle: Obstacle) -> bool {
+    let body = scene.level.body;
+    match obstacle {
+        Obstacle::Step(rise) => rise <= STEP_LIKE * body.step + scene.level.tolerance(),
+        Obstacle::Low(height) => height >= DOOR_LIKE * body.height,
+        Obstacle::Narrow(width) => width >= DOOR_LIKE * body.radius,
+    }
+}
+
+/// Whether some sectors are more than furniture or a niche of `from`: they lead on, or are a room of their own.
+fn is_worth_going(
+    scene: Scene,
+    passages: &List<SectorId, Vec<Passage>>,
+    from: SectorId,
+    beyond: &[SectorId],
+) -> bool {
+    let level = scene.level;
+    let bounds = |sector: SectorId| level.sectors[sector].tree.bounds();
+    let all: crate::geometry::Bounds = beyond.iter().map(|&sector| bounds(sector)).collect();
+    let leads_on = beyond
+        .iter()
+        .flat_map(|&sector| &passages[sector])
+        .any(|way| !bounds(from).holds(&bounds(way.to)) && !beyond.contains(&way.to) && way.to != from);
+    !bounds(from).holds(&all) && (leads_on || all.size().min() >= ROOM_LIKE * 2.0 * level.body.radius)
+        || bounds(from).holds(&all) && is_a_stair(scene, passages, from, beyond)
+}
+
+/// A step inside a room is furniture, unless it leads to a further step.
+fn is_a_stair(
+    scene: Scene,
+    passages: &List<SectorId, Vec<Passage>>,
+    from: SectorId,
+    beyond: &[SectorId],
+) -> bool {
+    let climbs_on = |way: &Passage| {
+        way.to != from && matches!(way.obstacle, Some(step @ Obstacle::Step(_)) if is_near_miss(scene, step))
+    };
+    let is_enclosed = |sector: SectorId| {
+        scene.level.walls_of(sector).all(|wall| {
+            scene.level.walls[wall].openings.is_empty()
+                || scene.level.walls[wall].openings.iter().any(|way| way.frame != Gap::ENDLESS)
+        })
+    };
+    beyond.len() > 2
+        || beyond.iter().any(|&sector| passages[sector].iter().any(climbs_on) || is_enclosed(sector))
+}
+
+fn impassable(checker: &Checker, from: SectorId, way: &Passage, obstacle: Obstacle) -> Problem {
+    let body = checker.scene.level.body;
+    let (why, help) = match obstacle {
+        Obstacle::Step(rise) => (
+            format!("the step of {} is too high", figure(rise)),
+            format!("keep steps to {}", figure(body.step)),
+        ),
+        Obstacle::Low(height) => (
+            format!("the gap of {} is too low", figure(height)),
+            format!("make it {} high", figure(body.height)),
+        ),
+        Obstacle::Narrow(width) => (
+            format!("the gap of {} is too narrow", figure(width)),
+            format!("make it wider than {}", figure(2.0 * body.radius)),
+        ),
+    };
+    let message =
+        format!("the player cannot walk from {:?} into {:?}: {why}", checker.id(from), checker.id(way.to));
+    let opening = checker
+        .origins
+        .openings
+        .get(&(way.wall, way.to))
+        .map(|&index| crate::map::KeyPath::item("openings", index));
+    let path = opening.unwrap_or_else(|| checker.path(way.to));
+    Problem::new(
+        Code::Impassable,
+        path,
+        message,
+        format!("{help}; or if it is meant, add \"allow\": [\"impassable\"]"),
+    )
+    .at(way.at)
+}

@@ -1,0 +1,78 @@
+//! `sectorcast bench`
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use super::flags::{CameraFlags, MapFlags, PictureFlags};
+use super::{Outcome, rounded};
+use crate::overlay::{Action, Debugger, Mode};
+
+const WARM_UP_FRAMES: u32 = 8;
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    map: MapFlags,
+    /// How many equal steps the turn takes
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+    /// Draw the overlay too, with the whole map on it, and time it apart
+    #[arg(long, value_name = "MODE", default_value = "off")]
+    overlay: Mode,
+    /// Print every frame's time, as a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+impl Bench {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let map = self.map.open();
+        let (world, mut camera) = self.camera.view(&map)?;
+        let (mut renderer, mut frame) = (self.picture.renderer(), self.picture.frame([1920, 1080]));
+        // The window draws through this same call.
+        let mut debugger = Debugger::default();
+        debugger.mode = self.overlay;
+        debugger.act(Action::WholeMap, &map);
+        let start = camera.angle;
+        let mut time = |step: f64| {
+            camera.angle = start + 360.0 * step / f64::from(self.frames);
+            let stages = debugger.draw(&mut renderer, &map, &world, &camera, &mut frame);
+            std::hint::black_box(&frame);
+            [stages.render, stages.overlay].map(|time| rounded(time.as_secs_f64() * 1e3)).into()
+        };
+        for early in (1..=WARM_UP_FRAMES).rev() {
+            time(-f64::from(early));
+        }
+        let (frame_ms, overlay_ms): (Vec<f64>, Vec<f64>) =
+            (0..self.frames).map(|step| time(step.into())).unzip();
+
+        let (threads, simd, [width, height]) = (renderer.threads(), renderer.simd(), frame.size());
+        if self.json {
+            let mut line =
+                json!({ "frame_ms": frame_ms, "threads": threads, "simd": simd, "size": [width, height] });
+            if self.overlay != Mode::Off {
+                line["overlay_ms"] = overlay_ms.into();
+            }
+            return super::json_line(out, &line);
+        }
+        let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
+        let (usual, worst) = (mean(&frame_ms), frame_ms.iter().copied().fold(0.0, f64::max));
+        writeln!(out, "{width}x{height}, {simd}, threads: {threads}")?;
+        writeln!(out, "frame: mean {usual:.2} ms ({:.0} a second), worst {worst:.2} ms", 1e3 / usual)?;
+        if self.overlay != Mode::Off {
+            writeln!(
+                out,
+                "overlay: mean {:.2} ms, {:.2} times the frame",
+                mean(&overlay_ms),
+                mean(&overlay_ms) / usual
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! `sectorcast import`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Outcome;
+use super::flags::WadFlags;
+use crate::World;
+use crate::game::save;
+
+#[derive(Args)]
+pub struct Import {
+    /// A WAD
+    file: PathBuf,
+    #[command(flatten)]
+    wad: WadFlags,
+    /// The folder for map.json and its images
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Overwrite files that are there already
+    #[arg(long)]
+    force: bool,
+}
+
+impl Import {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let map = self.wad.open(&self.file);
+        World::new(&map)?;
+        let Some(document) = map.document().filter(|_| map.source.text.json.is_none()) else {
+            return Err(format!("{} is a JSON map already", self.file.display()).into());
+        };
+        map.problems().iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
+        let mut files: Vec<_> = map
+            .source
+            .images
+            .iter()
+            .map(|(name, image)| (self.output.join(name), crate::assets::png(image)))
+            .collect();
+        // Last, so that a map is never there without its images.
+        let path = self.output.join("map.json");
+        files.push((path.clone(), document.to_json().into_bytes()));
+        if let Some((taken, _)) =
+            files.iter().rfind(|(path, _)| !self.force && path.symlink_metadata().is_ok())
+        {
+            return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
+        }
+        for (path, bytes) in &files {
+            let folder = path.parent().unwrap_or(&self.output);
+            std::fs::create_dir_all(folder)
+                .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
+            save(path, bytes, self.force)?;
+        }
+        Ok(writeln!(out, "wrote {} and {} images", path.display(), files.len() - 1)?)
+    }
+}

@@ -1,0 +1,135 @@
+//! The command line: a file for each command.
+
+mod bench;
+mod cast;
+mod check;
+mod flags;
+mod import;
+mod new;
+mod plan;
+mod play;
+mod render;
+mod replay;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A sector and portal engine. With no command it plays: the map that is named, or the built-in demo.
+#[derive(Parser)]
+#[command(name = "sectorcast", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Walk through a map in a window, and see each save at once
+    Play(play::Play),
+    /// Report every problem in maps
+    Check(check::Check),
+    /// Draw one frame as a PNG
+    Render(render::Render),
+    /// Draw a map from above, as a PNG or an SVG
+    Plan(plan::Plan),
+    /// Cast rays from the eye, like a laser scanner
+    Cast(cast::Cast),
+    /// Run recorded or hand-written inputs without a window
+    Replay(replay::Replay),
+    /// Time the frames of one full turn on the spot
+    Bench(bench::Bench),
+    /// Write a level of another format as a JSON map with its images
+    Import(import::Import),
+    /// Write a small map to start from, with the schema beside it
+    New(new::New),
+    /// Print the JSON Schema of the map format
+    Schema,
+}
+
+enum Failure {
+    /// With its cause, ready to print.
+    Input(String),
+    /// The command has given the cause itself.
+    Reported,
+    Usage(String),
+    /// Whoever read the output has stopped, which is no fault.
+    ClosedPipe,
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Input(format!("error: {message}"))
+    }
+}
+
+impl From<crate::BrokenMap> for Failure {
+    fn from(broken: crate::BrokenMap) -> Self {
+        Self::Input(broken.to_string())
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        if error.kind() == ErrorKind::BrokenPipe {
+            Self::ClosedPipe
+        } else {
+            format!("cannot write the output: {error}").into()
+        }
+    }
+}
+
+/// Runs the program. It is public only so that `main` can call it.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    let Arguments { command, play } = Arguments::parse();
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    let outcome = match command.unwrap_or(Command::Play(play)) {
+        Command::Play(play) => play.run(),
+        Command::Check(check) => check.run(&mut out),
+        Command::Render(render) => render.run(),
+        Command::Plan(plan) => plan.run(),
+        Command::Cast(cast) => cast.run(&mut out),
+        Command::Replay(replay) => replay.run(&mut out),
+        Command::Bench(bench) => bench.run(&mut out),
+        Command::Import(import) => import.run(&mut out),
+        Command::New(new) => new.run(&mut out),
+        Command::Schema => out.write_all(crate::map::schema().as_bytes()).map_err(Failure::from),
+    };
+    let (status, message) = match outcome.and(out.flush().map_err(Failure::from)) {
+        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, format!("error: {message}")),
+    };
+    tell(message);
+    ExitCode::from(status)
+}
+
+/// Writes to stderr. If even that is closed, there is nobody left to tell.
+fn tell(message: impl std::fmt::Display) {
+    drop(writeln!(std::io::stderr(), "{message}"));
+}
+
+fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> Outcome {
+    serde_json::to_writer(&mut *out, value).map_err(std::io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+/// To a millionth, which hides the rounding of the arithmetic and nothing else.
+fn rounded(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
+}
+
+/// Refuses an output whose name promises another format. Returns which of the extensions it has.
+fn extension_of(path: &std::path::Path, extensions: &[&str]) -> Outcome<usize> {
+    let is = |wanted: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    let wrong =
+        || Failure::Usage(format!("the name {} must end in .{}", path.display(), extensions.join(" or .")));
+    extensions.iter().position(is).ok_or_else(wrong)
+}

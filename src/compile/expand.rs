@@ -1,0 +1,248 @@
+//! Writes out the short forms: `repeat`, `rect`, and ids that were left out.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
+use super::{Job, Refused, WallOrigin};
+use crate::geometry::{Point, Segment, Vector, heading, signed_area, turned};
+use crate::map::document::{Corner, Id, Outline, Repeat, Sector, WallKeys};
+use crate::map::{Code, KeyPath, Problem, did_you_mean, limits};
+
+/// Every sector and wall, with each copy on its own.
+pub struct Drafts<'a> {
+    pub sectors: Vec<Draft<'a>>,
+    pub sides: Vec<Side<'a>>,
+    by_id: HashMap<String, usize>,
+}
+
+pub struct Draft<'a> {
+    pub id: String,
+    pub written: &'a Sector,
+    /// In the document's `sectors`.
+    pub index: usize,
+    pub motion: Motion,
+    pub sides: Range<usize>,
+    /// A wrong key was left out of it, so its heights may not be what the author meant.
+    pub is_guess: bool,
+}
+
+/// A wall as written, before it is welded or split.
+pub struct Side<'a> {
+    /// With its sector on the left.
+    pub segment: Segment,
+    pub draft: usize,
+    /// 0 for the outline; each hole has a number of its own.
+    pub ring: u32,
+    pub origin: WallOrigin,
+    pub keys: Option<&'a WallKeys>,
+}
+
+/// Takes what is written to one of its copies.
+#[derive(Clone, Copy)]
+pub struct Motion {
+    pub degrees: f64,
+    shift: Vector,
+    pub lift: f64,
+}
+
+impl Motion {
+    pub fn apply(&self, point: impl Into<Point>) -> Point {
+        Point::from(turned(point.into().coords, heading(self.degrees)) + self.shift)
+    }
+}
+
+pub fn count(repeat: Option<&Repeat>) -> usize {
+    repeat.map_or(1, |repeat| repeat.count as usize)
+}
+
+/// The original, then each copy.
+pub fn copies(repeat: Option<&Repeat>) -> impl Iterator<Item = Motion> {
+    let step = repeat.and_then(|repeat| repeat.step).unwrap_or_default();
+    let turn = repeat.and_then(|repeat| repeat.turn).unwrap_or(0.0);
+    let about = Vector::from(repeat.and_then(|repeat| repeat.about).unwrap_or_default());
+    let mut moved = Vector::zeros();
+    (0..count(repeat)).map(move |copy| {
+        let degrees = turn * copy as f64;
+        // Multiplying keeps a straight row exact where adding up would drift.
+        let so_far = if turn == 0.0 { step.plan().coords * copy as f64 } else { moved };
+        moved = turned(moved, heading(turn)) + step.plan().coords;
+        let shift = about - turned(about, heading(degrees)) + so_far;
+        Motion { degrees, shift, lift: step.z().unwrap_or(0.0) * copy as f64 }
+    })
+}
+
+/// Refuses a list whose items, with their copies, add up to more than `limit`.
+pub fn check_total(
+    list: &'static str,
+    what: &str,
+    limit: usize,
+    counts: impl Iterator<Item = usize>,
+) -> Result<(), Refused> {
+    let mut total = 0_usize;
+    for (index, count) in counts.enumerate() {
+        total = total.saturating_add(count);
+        if total > limit {
+            let message = format!("with this, the map has more than the limit of {limit} {what}");
+            let help = "lower a \"count\", or split the map";
+            return Err(Refused(Problem::new(Code::Limit, KeyPath::item(list, index), message, help).into()));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a copy that has left the range of coordinates.
+pub fn check_range(point: Point, path: impl FnOnce() -> KeyPath) -> Result<Point, Refused> {
+    if point.coords.amax() <= limits::MAGNITUDE {
+        return Ok(point);
+    }
+    let message = format!("a copy lies beyond the limit of ±{} on coordinates", limits::MAGNITUDE);
+    Err(Refused(
+        Problem::new(Code::Limit, path().key("repeat"), message, "lower \"count\" or \"move\"").into(),
+    ))
+}
+
+fn repeat_of(outline: &Outline) -> Option<&Repeat> {
+    match outline {
+        Outline::Corners(_) => None,
+        Outline::Rect(shape) => shape.repeat.as_deref(),
+    }
+}
+
+pub fn corners(outline: &Outline) -> Vec<([f64; 2], Option<&WallKeys>)> {
+    match outline {
+        Outline::Corners(corners) => (corners.iter())
+            .map(|corner| match corner {
+                Corner::At(at) => (*at, None),
+                Corner::Wall(wall) => (wall.at, Some(&wall.keys)),
+            })
+            .collect(),
+        Outline::Rect(shape) => {
+            let [x0, y0, x1, y1] = shape.rect;
+            [[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(|at| (at, None)).into()
+        }
+    }
+}
+
+impl<'a> Drafts<'a> {
+    pub fn expand(job: &Job<'a>) -> Result<Self, Refused> {
+        let sectors = &job.document.sectors;
+        let copies_of = |sector: &Sector| count(sector.repeat.as_deref());
+        let walls_of = |sector: &Sector| {
+            let in_holes =
+                sector.holes.iter().map(|hole| corners(hole).len().max(1) * count(repeat_of(hole)));
+            (corners(&sector.outline).len() + in_holes.sum::<usize>()).saturating_mul(copies_of(sector))
+        };
+        check_total("sectors", "sectors", limits::SECTORS, sectors.iter().map(copies_of))?;
+        check_total("sectors", "walls", limits::WALLS, sectors.iter().map(walls_of))?;
+
+        let mut drafts = Self { sectors: Vec::new(), sides: Vec::new(), by_id: HashMap::new() };
+        for (index, written) in sectors.iter().enumerate() {
+            let path = KeyPath::item("sectors", index);
+            if repeat_of(&written.outline).is_some() {
+                let (message, help) =
+                    ("only a hole's shape can be repeated", "move \"repeat\" out to the sector");
+                job.report(Problem::new(
+                    Code::BadValue,
+                    path.clone().key("outline").key("repeat"),
+                    message,
+                    help,
+                ));
+            }
+            let is_guess = job.source.reading.is_mended(&path);
+            let name = written.id.as_ref().map_or_else(|| index.to_string(), |id| id.0.clone());
+            job.work.spend(name.len() * copies_of(written))?;
+            for (copy, motion) in copies(written.repeat.as_deref()).enumerate() {
+                let id = if copy == 0 { name.clone() } else { format!("{name}.{}", copy + 1) };
+                drafts.add(job, Draft { id, written, index, motion, sides: 0..0, is_guess })?;
+            }
+        }
+        Ok(drafts)
+    }
+
+    fn add(&mut self, job: &Job, mut draft: Draft<'a>) -> Result<(), Refused> {
+        match self.by_id.entry(draft.id.clone()) {
+            Entry::Vacant(free) => drop(free.insert(self.sectors.len())),
+            Entry::Occupied(taken) => {
+                let message = format!(
+                    "the id {:?} is taken by sectors[{}]",
+                    draft.id,
+                    self.sectors[*taken.get()].index
+                );
+                job.report(Problem::new(
+                    Code::RepeatedId,
+                    draft.path().key("id"),
+                    message,
+                    "give this sector another",
+                ));
+            }
+        }
+        let (first, written) = (self.sides.len(), draft.written);
+        self.add_ring(&draft, &written.outline, 0, None, |corner| draft.motion.apply(corner))?;
+        let holes = (0..)
+            .zip(&written.holes)
+            .flat_map(|(index, hole)| copies(repeat_of(hole)).map(move |m| (index, hole, m)));
+        for (ring, (index, hole, motion)) in (1..).zip(holes) {
+            self.add_ring(&draft, hole, ring, Some(index), |corner| {
+                draft.motion.apply(motion.apply(corner))
+            })?;
+        }
+        draft.sides = first..self.sides.len();
+        self.sectors.push(draft);
+        Ok(())
+    }
+
+    fn add_ring(
+        &mut self,
+        draft: &Draft,
+        outline: &'a Outline,
+        ring: u32,
+        hole: Option<u32>,
+        place: impl Fn([f64; 2]) -> Point,
+    ) -> Result<(), Refused> {
+        let mut corners = corners(outline);
+        if corners.is_empty() {
+            // One side of no length, so that the ring is there to be found without area.
+            corners.push(([0.0; 2], None));
+        }
+        let first = self.sides.len();
+        for (index, &(at, keys)) in corners.iter().enumerate() {
+            let next = (index + 1) % corners.len();
+            let corner = matches!(outline, Outline::Corners(_)).then_some(index as u32);
+            let origin = WallOrigin { sector: draft.index as u32, hole, corner };
+            let segment = Segment::new(check_range(place(at), || draft.path())?, place(corners[next].0));
+            self.sides.push(Side { segment, draft: self.sectors.len(), ring, origin, keys });
+        }
+        let sides = &mut self.sides[first..];
+        if (signed_area(sides.iter().map(|side| side.segment)) < 0.0) == hole.is_none() {
+            sides.reverse();
+            sides.iter_mut().for_each(|side| side.segment = side.segment.reversed());
+        }
+        Ok(())
+    }
+
+    pub fn find(&self, id: &Id) -> Option<usize> {
+        self.by_id.get(&id.0).copied()
+    }
+
+    /// Reports an id that no sector has.
+    pub fn named(&self, job: &Job, id: &Id, path: impl FnOnce() -> KeyPath) -> Option<usize> {
+        let found = self.find(id);
+        if found.is_none() && job.problems.borrow().len() <= limits::PROBLEMS {
+            let help = did_you_mean(&id.0, self.sectors.iter().map(|draft| draft.id.as_str()));
+            job.report(Problem::new(
+                Code::UnknownName,
+                path(),
+                format!("there is no sector {:?}", id.0),
+                help,
+            ));
+        }
+        found
+    }
+}
+
+impl Draft<'_> {
+    pub fn path(&self) -> KeyPath {
+        KeyPath::item("sectors", self.index)
+    }
+}

@@ -1,0 +1,239 @@
+//! Fills in what a sector is silent about: from its host, then from `defaults`, then from the format.
+
+use super::Job;
+use super::expand::Draft;
+use crate::assets::Color;
+use crate::geometry::{Plane, Point};
+use crate::level::{Fog, Gap};
+use crate::map::document::{self, Skin, Slope, Style, Surface, SurfaceKeys, WallKeys, Walls};
+use crate::map::{Code, KeyPath, Problem};
+
+const FLOOR: &str = "tiles";
+const CEILING: &str = "plaster";
+const WALL: &str = "stone";
+pub const PANEL: &str = "wood";
+/// The materials that a map can use without naming them.
+pub const IMPLIED_MATERIALS: [&str; 5] = [FLOOR, CEILING, WALL, PANEL, "sky"];
+
+const HEADROOM_METRES: f64 = 3.0;
+const FOG_METRES: f64 = 10.0;
+const FOG_COLOR: Color = Color::hex(0xb4bcc4);
+
+#[derive(Clone)]
+pub struct Look<'a> {
+    pub heights: Heights,
+    pub floor: &'a str,
+    pub ceiling: &'a str,
+    pub wall: Named<'a>,
+    pub light: f64,
+    pub fog: Option<Fog>,
+    pub enclosed: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Heights {
+    pub floor: Plane,
+    pub ceiling: Plane,
+}
+
+/// A material on a wall, in either of its written forms.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub material: &'a str,
+    pub keys: Option<&'a document::SkinKeys>,
+}
+
+impl<'a> Named<'a> {
+    pub fn plain(material: &'a str) -> Self {
+        Self { material, keys: None }
+    }
+
+    pub fn of(skin: &'a Skin) -> Self {
+        match skin {
+            Skin::Material(name) => Self::plain(&name.0),
+            Skin::Keys(keys) => Self { material: &keys.material.0, keys: Some(keys) },
+        }
+    }
+}
+
+impl Heights {
+    /// A closed sector has the height just above its floor.
+    pub fn at(&self, point: Point, tolerance: f64) -> Gap {
+        let bottom = self.floor.at(point);
+        Gap { bottom, top: self.ceiling.at(point).max(bottom + 2.0 * tolerance) }
+    }
+
+    /// Whether the two share height somewhere in the region whose corners these are.
+    pub fn shared(&self, other: &Self, corners: &[Point], tolerance: f64) -> bool {
+        let is_under = |low: &Self, high: &Self| {
+            corners.iter().all(|&corner| low.at(corner, tolerance).top <= high.floor.at(corner) + tolerance)
+        };
+        !is_under(self, other) && !is_under(other, self)
+    }
+
+    /// From the lowest floor to the highest ceiling over some corners.
+    pub fn range(&self, corners: impl Iterator<Item = Point>, tolerance: f64) -> Gap {
+        let widest = |a: Gap, b: Gap| Gap { bottom: a.bottom.min(b.bottom), top: a.top.max(b.top) };
+        corners.map(|corner| self.at(corner, tolerance)).reduce(widest).unwrap_or(Gap::ENDLESS)
+    }
+}
+
+/// A floor or a ceiling with its short form written out.
+#[derive(Clone, Copy, Default)]
+struct Written<'a> {
+    height: Option<f64>,
+    above: Option<f64>,
+    material: Option<&'a str>,
+    slope: Option<&'a Slope>,
+}
+
+impl<'a> Written<'a> {
+    fn of(surface: Option<&'a Surface>) -> Self {
+        match surface {
+            None => Self::default(),
+            Some(Surface::Height(height)) => Self { height: Some(*height), ..Self::default() },
+            Some(Surface::Material(name)) => Self { material: Some(&name.0), ..Self::default() },
+            Some(Surface::Keys(keys)) => {
+                let SurfaceKeys { height, above, material, slope, .. } = &**keys;
+                let material = material.as_ref().map(|name| name.0.as_str());
+                Self { height: *height, above: *above, material, slope: slope.as_ref() }
+            }
+        }
+    }
+
+    fn has_height(&self) -> bool {
+        self.height.is_some() || self.above.is_some()
+    }
+}
+
+fn plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
+    let Some(slope) = slope.filter(|slope| slope.from != slope.to) else { return Plane::level(height) };
+    let (from, to) = (draft.motion.apply(slope.from), draft.motion.apply(slope.to));
+    let gradient = (to - from) * slope.rise / (to - from).norm_squared();
+    Plane { height_at_origin: height - gradient.dot(&from.coords), gradient }
+}
+
+fn highest(plane: &Plane, corners: impl Iterator<Item = Point>) -> f64 {
+    corners.map(|corner| plane.at(corner)).fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// The heights that a sector itself gives. One that it leaves out is without end.
+pub fn own_heights(draft: &Draft, corners: impl Iterator<Item = Point>) -> Heights {
+    let style = &draft.written.style;
+    let (floor, ceiling) = (Written::of(style.floor.as_ref()), Written::of(style.ceiling.as_ref()));
+    let lifted = |height: f64| height + draft.motion.lift;
+    let floor = floor.height.map(|height| plane(draft, lifted(height), floor.slope));
+    let over_floor = || Some(highest(&floor?, corners) + ceiling.above?);
+    let ceiling =
+        ceiling.height.map(lifted).or_else(over_floor).map(|height| plane(draft, height, ceiling.slope));
+    Heights {
+        floor: floor.unwrap_or(Plane::level(f64::NEG_INFINITY)),
+        ceiling: ceiling.unwrap_or(Plane::level(f64::INFINITY)),
+    }
+}
+
+pub fn wall_keys(style: &Style) -> Option<&WallKeys> {
+    if let Some(Walls::Keys(keys)) = &style.walls { Some(keys) } else { None }
+}
+
+pub fn wall_material(style: &Style) -> Option<Named<'_>> {
+    match style.walls.as_ref()? {
+        Walls::Material(name) => Some(Named::plain(&name.0)),
+        Walls::Keys(keys) => keys.material.as_ref().map(Named::of),
+    }
+}
+
+/// `group_light` is the light that another sector of its group gives.
+pub fn resolve<'a>(
+    job: &Job<'a>,
+    draft: &Draft<'a>,
+    corners: impl Iterator<Item = Point>,
+    host: Option<&Look<'a>>,
+    group_light: Option<f64>,
+) -> Look<'a> {
+    let (own, defaults) = (&draft.written.style, job.document.defaults.as_ref());
+    let enclosed = own.enclosed.or(defaults.and_then(|style| style.enclosed)).unwrap_or(false);
+    let open_host = host.filter(|_| !enclosed);
+    let lift = draft.motion.lift;
+
+    let floors = [Some(own), defaults].map(|style| Written::of(style.and_then(|style| style.floor.as_ref())));
+    let floor = match (floors[0].height, host) {
+        (None, Some(host)) => inherited(draft, host.heights.floor, lift, floors[0].slope),
+        (height, _) => plane(
+            draft,
+            height.or(floors[1].height).unwrap_or(0.0) + lift,
+            floors[0].slope.or(floors[1].slope),
+        ),
+    };
+    let ceilings =
+        [Some(own), defaults].map(|style| Written::of(style.and_then(|style| style.ceiling.as_ref())));
+    let ceiling = match open_host.filter(|_| !ceilings[0].has_height()) {
+        Some(host) => inherited(draft, host.heights.ceiling, 0.0, ceilings[0].slope),
+        None => {
+            let given = ceilings.into_iter().find(Written::has_height).unwrap_or_default();
+            let over_floor = || highest(&floor, corners) + given.above.unwrap_or(HEADROOM_METRES * job.scale);
+            plane(
+                draft,
+                given.height.map_or_else(over_floor, |h| h + lift),
+                ceilings[0].slope.or(ceilings[1].slope),
+            )
+        }
+    };
+
+    let own_fog = own.fog.as_deref();
+    let fogs = || own_fog.into_iter().chain(defaults.and_then(|style| style.fog.as_deref()));
+    let fog = match open_host.filter(|_| own_fog.is_none()) {
+        Some(host) => host.fog,
+        None => fogs().next().map(|_| Fog {
+            color: fogs().find_map(|fog| Color::parse(fog.color.as_ref()?)).unwrap_or(FOG_COLOR),
+            distance: fogs().find_map(|fog| fog.distance).unwrap_or(FOG_METRES * job.scale),
+        }),
+    };
+    let default_wall = || defaults.and_then(wall_material).unwrap_or(Named::plain(WALL));
+    let default_light = defaults.and_then(|style| style.light).unwrap_or(1.0);
+    Look {
+        heights: Heights { floor, ceiling },
+        floor: floors[0]
+            .material
+            .or(open_host.map(|host| host.floor))
+            .or(floors[1].material)
+            .unwrap_or(FLOOR),
+        ceiling: ceilings[0]
+            .material
+            .or(open_host.map(|host| host.ceiling))
+            .or(ceilings[1].material)
+            .unwrap_or(CEILING),
+        wall: wall_material(own).or(open_host.map(|host| host.wall)).unwrap_or_else(default_wall),
+        light: own.light.or(group_light).or(open_host.map(|host| host.light)).unwrap_or(default_light),
+        fog: fog.filter(|fog| fog.distance > 0.0),
+        enclosed,
+    }
+}
+
+/// A host's plane, lifted. An island's own slope starts from the host's height.
+fn inherited(draft: &Draft, host: Plane, lift: f64, slope: Option<&Slope>) -> Plane {
+    match slope {
+        Some(own) => plane(draft, host.at(draft.motion.apply(own.from)) + lift, slope),
+        None => Plane { height_at_origin: host.height_at_origin + lift, ..host },
+    }
+}
+
+/// Reports keys of a floor or ceiling that make no sense together.
+pub fn check_surfaces(job: &Job, style: &Style, path: &KeyPath) {
+    for (key, surface) in [("floor", &style.floor), ("ceiling", &style.ceiling)] {
+        let written = Written::of(surface.as_ref());
+        let report = |at, message, help| {
+            job.report(Problem::new(Code::BadValue, path.clone().key(key).key(at), message, help))
+        };
+        if written.above.is_some() && key == "floor" {
+            report("above", "only a ceiling can be \"above\" its floor", "give the floor a \"height\"");
+        } else if written.above.is_some() && written.height.is_some() {
+            report("above", "this ceiling has both \"height\" and \"above\"", "keep one of the two");
+        }
+        let is_short =
+            |slope: &Slope| (Point::from(slope.to) - Point::from(slope.from)).norm() <= job.tolerance;
+        if written.slope.is_some_and(is_short) && !job.source.reading.has_stand_in(&path.clone().key(key)) {
+            report("slope", "this slope's \"from\" and \"to\" are the same point", "move them apart");
+        }
+    }
+}

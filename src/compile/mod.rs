@@ -1,0 +1,187 @@
+//! The one path from a document to a level.
+//!
+//! Each stage reports what it finds and goes on with the sectors that are sound, so one run shows every problem.
+
+mod contents;
+mod cuts;
+mod expand;
+mod islands;
+mod looks;
+mod materials;
+mod outlines;
+mod pieces;
+mod portals;
+mod walls;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use expand::Drafts;
+use materials::Materials;
+use outlines::Outlines;
+
+use crate::geometry::{Bsp, Point, Segment, TooTangled, Work};
+use crate::level::{Level, List, PanelId, SectorId, State, ThingId, WallId};
+use crate::load::Source;
+use crate::map::document::Portals;
+use crate::map::{Code, Document, KeyPath, Problem, limits};
+
+#[derive(Debug, Default)]
+pub struct Compiled {
+    /// Made of the sound sectors, if there are any. It is fit to run only if there is no error.
+    pub level: Option<Arc<Level>>,
+    /// No sector is missing from the level or differs from what was written.
+    pub whole: bool,
+    pub origins: Origins,
+    /// The outlines of the sectors that are not in the level.
+    pub rejected: Vec<Segment>,
+    pub problems: Vec<Problem>,
+}
+
+/// Where each part of a level is written.
+#[derive(Debug, Default)]
+pub struct Origins {
+    pub sectors: List<SectorId, usize>,
+    pub walls: List<WallId, WallOrigin>,
+    /// The entry of `openings` that leads through a wall into a sector.
+    pub openings: HashMap<(WallId, SectorId), usize>,
+    pub panels: List<PanelId, usize>,
+    pub things: List<ThingId, usize>,
+}
+
+/// An outline, and the corner of it that a wall starts from as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WallOrigin {
+    sector: u32,
+    hole: Option<u32>,
+    /// A shape has none.
+    corner: Option<u32>,
+}
+
+impl WallOrigin {
+    pub fn outline(&self) -> KeyPath {
+        let sector = KeyPath::item("sectors", self.sector as usize);
+        match self.hole {
+            Some(hole) => sector.key("holes").index(hole as usize),
+            None => sector.key("outline"),
+        }
+    }
+
+    pub fn path(&self) -> KeyPath {
+        self.corner.map_or_else(|| self.outline(), |corner| self.outline().index(corner as usize))
+    }
+
+    /// The path of the end of this wall that is written at `point`, if either is.
+    pub fn corner_at(&self, document: &Document, point: Point, tolerance: f64) -> Option<KeyPath> {
+        let sector = &document.sectors[self.sector as usize];
+        let corners = expand::corners(self.hole.map_or(&sector.outline, |hole| &sector.holes[hole as usize]));
+        let mut ends =
+            [self.corner?, self.corner? + 1].into_iter().map(|corner| corner as usize % corners.len());
+        ends.find(|&end| (Point::from(corners[end].0) - point).norm() <= tolerance)
+            .map(|end| self.outline().index(end))
+    }
+}
+
+/// What every stage needs, and where it reports.
+struct Job<'a> {
+    source: &'a Source,
+    document: &'a Document,
+    scale: f64,
+    tolerance: f64,
+    infers: bool,
+    work: Work,
+    problems: std::cell::RefCell<Vec<Problem>>,
+}
+
+impl Job<'_> {
+    fn report(&self, problem: Problem) {
+        if !self.has_said(problem.code, &problem.path) && !self.source.reading.silences(&problem) {
+            self.problems.borrow_mut().push(problem);
+        }
+    }
+
+    /// The copies that `repeat` makes would each say the same; and past the limit, nothing more is said.
+    fn has_said(&self, code: Code, path: &KeyPath) -> bool {
+        let problems = self.problems.borrow();
+        problems.len() > limits::PROBLEMS
+            || problems.iter().any(|said| said.code == code && said.path == *path)
+    }
+}
+
+/// A limit was passed, and compiling stopped.
+struct Refused(Box<Problem>);
+
+impl From<TooTangled> for Refused {
+    fn from(_: TooTangled) -> Self {
+        let message =
+            "the map passes the limit on how much its sectors, walls and things may overlap in plan";
+        let help = "look for a \"repeat\" that piles its copies on one spot";
+        Self(Problem::new(Code::Limit, KeyPath::top("sectors"), message, help).into())
+    }
+}
+
+pub fn compile(source: &Source) -> Compiled {
+    let Some(document) = &source.document else { return Compiled::default() };
+    let scale = document.scale.unwrap_or(1.0);
+    let job = Job {
+        source,
+        document,
+        scale,
+        tolerance: limits::TOLERANCE * scale,
+        infers: document.portals.unwrap_or_default() == Portals::Inferred,
+        work: Work::new(),
+        problems: Default::default(),
+    };
+    let compiled = stages(&job).unwrap_or_else(|refused| {
+        job.problems.borrow_mut().insert(0, *refused.0);
+        Compiled::default()
+    });
+    Compiled { problems: job.problems.into_inner(), ..compiled }
+}
+
+fn stages(job: &Job) -> Result<Compiled, Refused> {
+    materials::check_names(job)?;
+    let drafts = Drafts::expand(job)?;
+    let mut outlines = Outlines::weld(job, &drafts)?;
+    let layout = islands::lay_out(job, &drafts, &outlines)?;
+    let cuts = cuts::place(job, &drafts, &outlines)?;
+    let mut splits = pieces::island_crossings(job, &outlines, &layout)?;
+    splits.extend(cuts.iter().flat_map(|cut| [cut.stretch.a, cut.stretch.b]));
+    outlines.split_at(job, &drafts, &splits)?;
+    let mut pieces = pieces::Pieces::cut_out(job, &drafts, &outlines, &layout)?;
+    portals::join(job, &mut pieces)?;
+    cuts::open(job, &cuts, &mut pieces)?;
+
+    let mut materials = Materials::new(job);
+    let built = walls::build(job, &pieces, &mut materials);
+    let rejected = drafts.sides.iter().filter(|side| !layout.is_sound(side.draft));
+    let rejected = rejected.map(|side| side.segment).collect();
+    if built.sectors.is_empty() {
+        return Ok(Compiled { rejected, ..Compiled::default() });
+    }
+    let whole =
+        built.sectors.len() == drafts.sectors.len() && !drafts.sectors.iter().any(|draft| draft.is_guess);
+    let mut level = Level {
+        index: Bsp::new(built.sectors.iter().map(|sector| sector.tree.bounds())),
+        sky: if built.walls.iter().any(|wall| wall.top.is_finite()) {
+            materials.id("sky")
+        } else {
+            Default::default()
+        },
+        sectors: built.sectors,
+        walls: built.walls,
+        materials: List::default(),
+        kinds: List::default(),
+        scale: job.scale,
+        vertical_stretch: job.document.vertical_stretch.unwrap_or(1.0),
+        body: contents::body(job),
+        start: Default::default(),
+        start_angle: 0.0,
+        initial: State::default(),
+    };
+    let (mut state, mut origins) = (built.state, built.origins);
+    let stage = contents::Stage { job, drafts: &drafts, sector_of: &built.sector_of, whole };
+    stage.fill(&mut level, &mut state, &mut origins, materials)?;
+    level.initial = state;
+    Ok(Compiled { level: Some(level.into()), whole, origins, rejected, problems: Vec::new() })
+}

@@ -1,0 +1,139 @@
+//! Welds all the outlines together, and finds those that enclose no proper area.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::Job;
+use super::expand::{Draft, Drafts};
+use crate::geometry::{Bsp, Edge, Mesh, Point, Segment, TooTangled, signed_area};
+use crate::map::{Code, Problem, spot};
+
+/// The edges of every draft; each edge's `source` is its side.
+pub struct Outlines {
+    pub mesh: Mesh,
+    ranges: Vec<Range<usize>>,
+    pub trees: Vec<Bsp>,
+    /// Nothing for a draft whose outline or holes are wrong.
+    pub areas: Vec<Option<f64>>,
+}
+
+impl Outlines {
+    pub fn weld(job: &Job, drafts: &Drafts) -> Result<Self, TooTangled> {
+        let mesh = Mesh::weld(drafts.sides.iter().map(|side| side.segment), job.tolerance, &job.work)?;
+        let mut outlines = Self { mesh, ranges: Vec::new(), trees: Vec::new(), areas: Vec::new() };
+        outlines.index(drafts);
+        for (index, draft) in drafts.sectors.iter().enumerate() {
+            let fault = outlines.fault(job, drafts, index)?;
+            let unread = |side: &super::expand::Side| job.source.reading.has_stand_in(&side.origin.outline());
+            let is_unread = draft.is_guess && drafts.sides[draft.sides.clone()].iter().any(unread);
+            let area = signed_area(outlines.segments(index));
+            outlines.areas.push((fault.is_none() && !is_unread).then_some(area));
+            fault.filter(|_| !is_unread).into_iter().for_each(|problem| job.report(problem));
+        }
+        Ok(outlines)
+    }
+
+    pub fn split_at(&mut self, job: &Job, drafts: &Drafts, points: &[Point]) -> Result<(), TooTangled> {
+        if !points.is_empty() {
+            self.mesh.split_at(points, &job.work)?;
+            self.index(drafts);
+        }
+        Ok(())
+    }
+
+    fn index(&mut self, drafts: &Drafts) {
+        let first_edge = |side: usize| self.mesh.edges.partition_point(|edge| (edge.source as usize) < side);
+        let range = |draft: &Draft| first_edge(draft.sides.start)..first_edge(draft.sides.end);
+        self.ranges = drafts.sectors.iter().map(range).collect();
+        self.trees = (0..self.ranges.len()).map(|draft| self.mesh.index(self.edges(draft))).collect();
+    }
+
+    pub fn edges(&self, draft: usize) -> &[Edge] {
+        &self.mesh.edges[self.ranges[draft].clone()]
+    }
+
+    pub fn segments(&self, draft: usize) -> impl Iterator<Item = Segment> + Clone {
+        self.edges(draft).iter().map(|&edge| self.mesh.segment(edge))
+    }
+
+    /// 1 inside a sound draft, and 0 outside it.
+    pub fn winding(&self, job: &Job, draft: usize, point: Point) -> Result<i32, TooTangled> {
+        let mut tested = 0;
+        let winding = self.trees[draft].winding(point, |item| {
+            tested += 1;
+            self.mesh.segment(self.edges(draft)[item])
+        });
+        job.work.spend(tested / 4 + 1).map(|()| winding)
+    }
+
+    /// The first thing that is wrong with a draft's outline and holes.
+    fn fault(&self, job: &Job, drafts: &Drafts, index: usize) -> Result<Option<Problem>, TooTangled> {
+        let (draft, edges) = (&drafts.sectors[index], self.edges(index));
+        let side = |edge: &Edge| &drafts.sides[edge.source as usize];
+        let crosses = |edge: &Edge, other_ring: u32, point: Point| {
+            let (id, place) = (&draft.id, spot(point));
+            let (code, message, help) = match side(edge).ring {
+                ring if ring == other_ring => {
+                    let message = format!("an outline of {id:?} crosses itself at {place}");
+                    (Code::SelfCrossing, message, "list the corners in the order of a walk round it")
+                }
+                _ if other_ring == 0 => {
+                    let message = format!("a hole is not inside {id:?} at {place}");
+                    (Code::HoleOutside, message, "move it inside the outline, and clear of the other holes")
+                }
+                _ => (Code::Overlap, format!("two holes of {id:?} overlap at {place}"), "draw them as one"),
+            };
+            let origin = side(edge).origin;
+            Problem::new(
+                code,
+                if code == Code::SelfCrossing { origin.path() } else { origin.outline() },
+                message,
+                help,
+            )
+            .at(point)
+        };
+        if let Some((first, second, point)) = self.mesh.crossings(edges, &job.work)?.first() {
+            return Ok(Some(crosses(second, side(first).ring, *point)));
+        }
+
+        // Walls can also cross at a shared corner. Then some place is wound round twice, or backwards.
+        let mut visits: HashMap<u32, (u32, bool)> = HashMap::new();
+        for edge in edges {
+            let ring = side(edge).ring;
+            visits.entry(edge.from).and_modify(|first| first.1 = true).or_insert((ring, false));
+        }
+        let rings = || edges.chunk_by(|a, b| side(a).ring == side(b).ring);
+        for ring in rings() {
+            let first_of_hole = |edge: &Edge| *edge == ring[0] && side(edge).ring > 0;
+            for edge in ring.iter().filter(|edge| visits[&edge.from].1 || first_of_hole(edge)) {
+                let segment = self.mesh.segment(*edge);
+                for offset in [1.0, -1.0].map(|sign| segment.normal() * sign * job.tolerance / 8.0) {
+                    if !(0..=1).contains(&self.winding(job, index, segment.at(0.5) + offset)?) {
+                        let other_ring =
+                            Some(visits[&edge.from]).filter(|visit| visit.1).map_or(0, |visit| visit.0);
+                        return Ok(Some(crosses(edge, other_ring, segment.a)));
+                    }
+                }
+            }
+        }
+
+        let area = |edges: &[Edge]| signed_area(edges.iter().map(|&edge| self.mesh.segment(edge)));
+        let least = job.tolerance * job.tolerance / 8.0;
+        let mut sound = rings().filter(|ring| area(ring).abs() > least).map(|ring| side(&ring[0]).ring);
+        let mut written =
+            drafts.sides[draft.sides.clone()].chunk_by(|a, b| a.ring == b.ring).map(|ring| &ring[0]);
+        let flat = written.find(|first| sound.next() != Some(first.ring));
+        let flat = flat.or((area(edges) <= least).then(|| &drafts.sides[draft.sides.start]));
+        Ok(flat.map(|side| {
+            let what = if side.ring == 0 { "" } else { "a hole of " };
+            let help = "it needs three corners that are not in one line";
+            Problem::new(
+                Code::NoArea,
+                side.origin.outline(),
+                format!("{what}{:?} has no area", draft.id),
+                help,
+            )
+            .at(side.segment.a)
+        }))
+    }
+}

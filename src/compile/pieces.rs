@@ -1,0 +1,182 @@
+//! Cuts islands out of their hosts, leaving each sector with its final walls.
+
+use std::collections::HashMap;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Job;
+use super::expand::{Drafts, Side};
+use super::islands::Layout;
+use super::looks::{self, Look, Named};
+use super::outlines::Outlines;
+use crate::geometry::{Bounds, Bsp, Edge, Point, Segment, TooTangled, Work};
+use crate::level::Gap;
+use crate::map::document::WallKeys;
+
+/// A stretch of wall with the same sectors behind it all along.
+pub struct Piece<'a> {
+    pub edge: Edge,
+    pub draft: usize,
+    /// The side that it is written as; then, where an island touches its host's outline, the host's.
+    sides: SmallVec<[u32; 2]>,
+    /// It is the host's face of an island's side.
+    pub is_outer: bool,
+    pub ways: SmallVec<[Way<'a>; 1]>,
+}
+
+/// An opening before its sector and materials have ids.
+#[derive(Clone)]
+pub struct Way<'a> {
+    pub to: usize,
+    pub frame: Gap,
+    pub blocks: bool,
+    /// The entry of `openings` that made it, if one did.
+    pub cut: Option<usize>,
+    /// With the stretch that it is hung on.
+    pub pane: Option<(Named<'a>, Segment)>,
+}
+
+pub struct Pieces<'a, 'b> {
+    pub drafts: &'b Drafts<'a>,
+    pub outlines: &'b Outlines,
+    pub layout: &'b Layout<'a>,
+    defaults: Option<&'a WallKeys>,
+    /// Those of one draft are together, and the drafts are in order.
+    pub all: Vec<Piece<'a>>,
+    /// Each piece by its ends, sorted.
+    by_ends: Vec<((u32, u32), u32)>,
+}
+
+/// Where islands of one host that lie above one another cross in plan.
+pub fn island_crossings(job: &Job, outlines: &Outlines, layout: &Layout) -> Result<Vec<Point>, TooTangled> {
+    let mut points = Vec::new();
+    for islands in layout.islands.iter().filter(|islands| islands.len() > 1) {
+        let edges: Vec<Edge> = islands.iter().flat_map(|&island| outlines.edges(island)).copied().collect();
+        points.extend(outlines.mesh.crossings(&edges, &job.work)?.iter().map(|crossing| crossing.2));
+    }
+    Ok(points)
+}
+
+impl<'a, 'b> Pieces<'a, 'b> {
+    pub fn cut_out(
+        job: &Job<'a>,
+        drafts: &'b Drafts<'a>,
+        outlines: &'b Outlines,
+        layout: &'b Layout<'a>,
+    ) -> Result<Self, TooTangled> {
+        let of_draft = |draft: usize| {
+            let edges = outlines.edges(draft).iter().filter(|_| layout.is_sound(draft));
+            edges.map(|&edge| Piece::new(edge, draft, false)).collect()
+        };
+        let mut by_draft: Vec<Vec<Piece>> = (0..drafts.sectors.len()).map(of_draft).collect();
+        for &host in layout.order.iter().filter(|&&host| !layout.islands[host].is_empty()) {
+            cut_host(job, outlines, layout, host, &mut by_draft)?;
+        }
+        let all: Vec<Piece> = by_draft.into_iter().flatten().collect();
+        let mut by_ends: Vec<_> = all.iter().map(|piece| piece.edge.ends()).zip(0..).collect();
+        by_ends.sort_unstable();
+        let defaults = job.document.defaults.as_ref().and_then(looks::wall_keys);
+        Ok(Self { drafts, outlines, layout, defaults, all, by_ends })
+    }
+
+    pub fn segment(&self, piece: usize) -> Segment {
+        self.outlines.mesh.segment(self.all[piece].edge)
+    }
+
+    pub fn look(&self, piece: usize) -> &'b Look<'a> {
+        self.layout.look(self.all[piece].draft)
+    }
+
+    /// The pieces of other sectors that lie back to back with this one.
+    pub fn behind(&self, piece: usize) -> impl Iterator<Item = usize> {
+        let (ends, draft) = (self.all[piece].edge.reversed().ends(), self.all[piece].draft);
+        let from = &self.by_ends[self.by_ends.partition_point(|entry| entry.0 < ends)..];
+        let same_ends = from.iter().take_while(move |entry| entry.0 == ends).map(|entry| entry.1 as usize);
+        same_ends.filter(move |&other| self.all[other].draft != draft)
+    }
+
+    pub fn share_height(&self, job: &Job, piece: usize, other: usize) -> bool {
+        let Segment { a, b } = self.segment(piece);
+        self.look(piece).heights.shared(&self.look(other).heights, &[a, b], job.tolerance)
+    }
+
+    pub fn sides(&self, piece: usize) -> impl Iterator<Item = &'b Side<'a>> {
+        self.all[piece].sides.iter().map(|&side| &self.drafts.sides[side as usize])
+    }
+
+    /// The side that a piece is written as.
+    pub fn side(&self, piece: usize) -> &'b Side<'a> {
+        &self.drafts.sides[self.all[piece].edge.source as usize]
+    }
+
+    /// A wall key from the nearest place that gives it: the corner, the sector, a host's wall, `defaults`.
+    pub fn key<T>(&self, piece: usize, get: impl Fn(&'a WallKeys) -> Option<T>) -> Option<T> {
+        let of_sector = |side: &Side| looks::wall_keys(&self.drafts.sectors[side.draft].written.style);
+        let written = self.sides(piece).flat_map(|side| [side.keys, of_sector(side)]);
+        written.chain([self.defaults]).flatten().find_map(get)
+    }
+
+    /// Whether it is part of the outline of an enclosed sector.
+    pub fn is_enclosed(&self, piece: usize) -> bool {
+        !self.all[piece].is_outer && self.sides(piece).any(|side| self.layout.look(side.draft).enclosed)
+    }
+}
+
+impl Piece<'_> {
+    fn new(edge: Edge, draft: usize, is_outer: bool) -> Self {
+        Self { edge, draft, sides: smallvec![edge.source], is_outer, ways: SmallVec::new() }
+    }
+}
+
+/// The host gives up the walls that its islands touch, and gains the outline of all of them together.
+fn cut_host(
+    job: &Job,
+    outlines: &Outlines,
+    layout: &Layout,
+    host: usize,
+    pieces: &mut [Vec<Piece>],
+) -> Result<(), TooTangled> {
+    let mut islands = layout.islands[host].clone();
+    // Of several with one outline, the first lends the host its face: the enclosed one, else the lowest.
+    let floor =
+        |island: usize| layout.look(island).heights.floor.at(outlines.trees[island].bounds().centre());
+    let is_open = |island: usize| !layout.look(island).enclosed;
+    islands.sort_by(|&a, &b| is_open(a).cmp(&is_open(b)).then(floor(a).total_cmp(&floor(b))));
+    let index = Bsp::new(islands.iter().map(|&island| outlines.trees[island].bounds()));
+    let mut owners: HashMap<(u32, u32), SmallVec<[usize; 2]>> = HashMap::new();
+    for &island in &islands {
+        outlines.edges(island).iter().for_each(|edge| owners.entry(edge.ends()).or_default().push(island));
+    }
+
+    let mut own = std::mem::take(&mut pieces[host]);
+    let touched: HashMap<_, _> = own
+        .extract_if(.., |piece| owners.contains_key(&piece.edge.ends()))
+        .map(|p| (p.edge.ends(), p))
+        .collect();
+    for &island in &islands {
+        for piece in &mut pieces[island] {
+            let edge = piece.edge;
+            if let Some(hosts) = touched.get(&edge.ends()) {
+                job.work.spend(hosts.sides.len() * Work::NEW_PART / 8)?;
+                piece.sides.extend(hosts.sides.iter().copied());
+                continue;
+            }
+            if owners[&edge.ends()][0] != island || owners.contains_key(&edge.reversed().ends()) {
+                continue;
+            }
+            let middle = outlines.mesh.segment(edge).at(0.5);
+            let mut covered = false;
+            for other in index.meeting(Bounds::at(middle)).map(|item| islands[item]) {
+                covered = !owners[&edge.ends()].contains(&other) && outlines.winding(job, other, middle)? > 0;
+                if covered {
+                    break;
+                }
+            }
+            if !covered {
+                own.push(Piece::new(edge.reversed(), host, true));
+            }
+        }
+    }
+    pieces[host] = own;
+    Ok(())
+}

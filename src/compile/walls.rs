@@ -1,0 +1,141 @@
+//! Turns drafts and pieces into the level's sectors and walls.
+
+use super::looks::Named;
+use super::materials::Materials;
+use super::pieces::{Pieces, Way};
+use super::{Job, Origins};
+use crate::geometry::{Bsp, Segment};
+use crate::level::{
+    Anchor, List, Opening, Room, Sector, SectorId, Skin, Skins, State, Surface, Wall, WallId, rightwards,
+};
+use crate::map::document::{self, WallKeys};
+
+#[derive(Default)]
+pub struct Built {
+    pub sectors: List<SectorId, Sector>,
+    pub walls: List<WallId, Wall>,
+    pub state: State,
+    pub origins: Origins,
+    /// By draft.
+    pub sector_of: Vec<Option<SectorId>>,
+}
+
+pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'a>) -> Built {
+    let mut built = Built::default();
+    let mut first_piece = 0;
+    for (index, draft) in pieces.drafts.sectors.iter().enumerate() {
+        let Some(look) = &pieces.layout.looks[index] else {
+            built.sector_of.push(None);
+            continue;
+        };
+        let count = pieces.all[first_piece..].iter().take_while(|piece| piece.draft == index).count();
+        let own = first_piece..first_piece + count;
+        first_piece = own.end;
+        let tree = Bsp::new(own.clone().map(|piece| pieces.segment(piece).bounds()));
+        let sector = Sector { id: draft.id.clone(), walls: own.start as u32..own.end as u32, tree };
+        built.sector_of.push(Some(built.sectors.push(sector)));
+        built.origins.sectors.push(draft.index);
+        built.state.rooms.push(Room {
+            floor: Surface { plane: look.heights.floor, material: materials.id(look.floor) },
+            ceiling: Surface { plane: look.heights.ceiling, material: materials.id(look.ceiling) },
+            light: look.light as f32,
+            fog: look.fog,
+            contents: Default::default(),
+        });
+    }
+    for piece in 0..pieces.all.len() {
+        let segment = pieces.segment(piece);
+        let (face, is_outside) = face_of(job, pieces, piece);
+        let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
+        let mut opening = |way: &Way<'a>| Opening {
+            sector: built.sector_of[way.to].expect("only sound drafts have pieces"),
+            frame: way.frame,
+            blocks: way.blocks,
+            pane: way.pane.map(|(pane, whole)| skin(materials, pane, Anchor::Bottom, offset, segment, whole)),
+        };
+        let mut ways: smallvec::SmallVec<[&Way; 2]> = pieces.all[piece].ways.iter().collect();
+        let bottom =
+            |way: &Way| pieces.layout.look(way.to).heights.floor.at(segment.at(0.5)).max(way.frame.bottom);
+        ways.sort_by(|a, b| bottom(b).total_cmp(&bottom(a)));
+        let openings = ways.into_iter().map(&mut opening).collect();
+        let top = [face, piece].into_iter().find_map(|piece| pieces.key(piece, |keys| keys.top));
+        let top =
+            top.map_or(f64::INFINITY, |top| top + pieces.drafts.sectors[pieces.side(face).draft].motion.lift);
+        let wall = built.walls.push(Wall { segment, normal: segment.normal(), openings, top });
+        let cuts = pieces.all[piece]
+            .ways
+            .iter()
+            .filter_map(|way| Some(((wall, built.sector_of[way.to]?), way.cut?)));
+        built.origins.openings.extend(cuts);
+        built.origins.walls.push(pieces.side(piece).origin);
+
+        let key = |get: fn(&WallKeys) -> &Option<document::Skin>| {
+            pieces.key(face, |keys| get(keys).as_ref().map(Named::of))
+        };
+        let outside = key(|keys| &keys.outside).filter(|_| is_outside);
+        let material = material_of(pieces, face);
+        let mut part = |own: Option<Named<'a>>| {
+            skin(
+                materials,
+                outside.or(own).unwrap_or(material),
+                Anchor::World,
+                offset,
+                segment,
+                pieces.side(face).segment,
+            )
+        };
+        built.state.skins.push(Skins {
+            whole: part(None),
+            upper: part(key(|keys| &keys.upper)),
+            lower: part(key(|keys| &keys.lower)),
+        });
+    }
+    built
+}
+
+/// The piece whose keys say what this one looks like, and whether it is seen from the outside.
+fn face_of(job: &Job, pieces: &Pieces, piece: usize) -> (usize, bool) {
+    if pieces.all[piece].is_outer {
+        return (piece, true);
+    }
+    let has_own =
+        pieces.is_enclosed(piece) || pieces.side(piece).keys.is_some_and(|keys| keys.material.is_some());
+    let enclosed = |&other: &usize| pieces.is_enclosed(other) && pieces.share_height(job, piece, other);
+    if has_own { None } else { pieces.behind(piece).find(enclosed) }
+        .map_or((piece, false), |other| (other, true))
+}
+
+/// From a corner, its own or that of a host whose outline it touches; else from its sector.
+fn material_of<'a>(pieces: &Pieces<'a, '_>, piece: usize) -> Named<'a> {
+    let on_corner = pieces.sides(piece).find_map(|side| side.keys?.material.as_ref()).map(Named::of);
+    on_corner.unwrap_or(pieces.layout.look(pieces.side(piece).draft).wall)
+}
+
+/// Hangs a material on `segment`, which is a part of the wall written as `whole`.
+pub fn skin<'a>(
+    materials: &mut Materials<'a>,
+    named: Named<'a>,
+    default: Anchor,
+    offset: [f64; 2],
+    segment: Segment,
+    whole: Segment,
+) -> Skin {
+    let anchor = named.keys.and_then(|keys| keys.anchor).map_or(default, |anchor| match anchor {
+        document::Anchor::World => Anchor::World,
+        document::Anchor::Floor => Anchor::Floor,
+        document::Anchor::Ceiling => Anchor::Ceiling,
+        document::Anchor::Bottom => Anchor::Bottom,
+        document::Anchor::Top => Anchor::Top,
+    });
+    let [right, up] = named.keys.and_then(|keys| keys.offset).unwrap_or(offset);
+    // Measured on the written wall and then moved to this piece, which welding may have turned a little.
+    let along = rightwards(whole.normal()) * whole.vector().dot(&segment.vector()).signum();
+    let left_end = if anchor == Anchor::World {
+        0.0
+    } else {
+        along.dot(&whole.a.coords).min(along.dot(&whole.b.coords))
+    };
+    let start = left_end + (rightwards(segment.normal()) - along).dot(&segment.b.coords);
+    let once = named.keys.and_then(|keys| keys.once) == Some(true);
+    Skin { material: materials.id(named.material), anchor, once, origin: [start + right, up] }
+}

@@ -1,0 +1,147 @@
+//! The one game loop, for the window and for `replay`: ticks, reloading and recording.
+
+mod inputs;
+mod save;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use inputs::Inputs;
+pub use save::save;
+
+use crate::load::Files;
+use crate::sim::looking;
+use crate::{BrokenMap, Camera, Event, Input, Map, OpenOptions, Problem, TICKS_PER_SECOND, World};
+
+/// After a longer stall the world skips the rest, instead of racing to catch up.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+pub struct Game {
+    pub map: Map,
+    pub world: World,
+    /// Of the last save, while it is broken and the map before it runs on.
+    pub broken: Vec<Problem>,
+    pub recording: Option<Inputs>,
+    watch: Option<Watch>,
+    /// Time that has passed but is not yet run, in ticks.
+    lag: f64,
+}
+
+struct Watch {
+    path: PathBuf,
+    options: OpenOptions,
+    files: Files,
+}
+
+/// What became of a saved map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reload {
+    Running,
+    Broken,
+}
+
+impl Game {
+    pub fn new(map: Map) -> Result<Self, BrokenMap> {
+        Ok(Self { world: World::new(&map)?, map, broken: Vec::new(), recording: None, watch: None, lag: 0.0 })
+    }
+
+    /// Lets [`reload`](Self::reload) see changes to the files that the map came from.
+    pub fn watch(&mut self, path: PathBuf, options: OpenOptions) {
+        self.watch = Some(Watch { path, options, files: self.map.source.files.clone() });
+    }
+
+    /// Starts afresh from where the player stands.
+    pub fn record(&mut self) {
+        let start = self.world.pose();
+        // A replay begins with this same call, so the two begin alike.
+        if self.world.place(&start).is_ok() {
+            self.recording = Some(Inputs::starting_at(&start));
+        }
+    }
+
+    pub fn tick(&mut self, input: &Input) -> &[Event] {
+        self.recording.iter_mut().for_each(|recording| recording.push(input));
+        let events = self.world.tick(input);
+        events.iter().for_each(|Event::Enter { sector }| log::info!("player_sector = {sector}"));
+        events
+    }
+
+    /// Runs as many ticks as are due after some time, asking for the input of each.
+    pub fn advance(&mut self, elapsed: Duration, mut next_input: impl FnMut() -> Input) {
+        self.lag += elapsed.min(LONGEST_FRAME).as_secs_f64() * f64::from(TICKS_PER_SECOND);
+        while self.lag >= 1.0 {
+            self.lag -= 1.0;
+            self.tick(&next_input());
+        }
+    }
+
+    /// Between the last two ticks, and already turned by the input that waits for the next.
+    pub fn camera(&self, waiting: &Input) -> Camera {
+        let mut camera = self.world.camera_between_ticks(self.lag);
+        (camera.angle, camera.pitch) = looking(camera.angle, camera.pitch, waiting);
+        camera
+    }
+
+    /// Opens the map again if any of its files has changed.
+    pub fn reload(&mut self) -> Option<Reload> {
+        let watch = self.watch.as_mut().filter(|watch| watch.files.changed())?;
+        let map = Map::open_with(&watch.path, &watch.options);
+        watch.files = map.source.files.clone();
+        let Ok(mut world) = World::new(&map) else {
+            self.broken = map.problems().to_vec();
+            return Some(Reload::Broken);
+        };
+        world.adopt_player(&self.world);
+        (self.map, self.world, self.broken) = (map, world, Vec::new());
+        if self.recording.is_some() {
+            // What was recorded so far belongs to a map that is gone.
+            self.record();
+        }
+        Some(Reload::Running)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn walk_at(frames_per_second: u32) -> Game {
+        let mut game = Game::new(Map::demo()).unwrap();
+        game.record();
+        let mut tick = 0_u32;
+        while tick < 600 {
+            game.advance(Duration::from_secs(1) / frames_per_second, || {
+                tick += 1;
+                let moving = f64::from(u8::from(tick <= 500));
+                Input {
+                    forward: moving,
+                    turn: moving * f64::from(tick % 7) / 3.0,
+                    jump: tick % 90 == 1 && tick < 500,
+                    ..Input::default()
+                }
+            });
+        }
+        game
+    }
+
+    #[test]
+    fn movement_does_not_depend_on_the_frame_rate() {
+        let end = walk_at(60).world.pose();
+        assert_ne!(end.at, World::new(&Map::demo()).unwrap().pose().at);
+        for rate in [7, 30, 144, 1000] {
+            assert_eq!(walk_at(rate).world.pose(), end, "at {rate} frames a second");
+        }
+    }
+
+    #[test]
+    fn the_camera_moves_evenly_between_ticks() {
+        let mut game =
+            Game::new(Map::from_json(r#"{"sectors": [{"outline": {"rect": [-50, -5, 50, 5]}}]}"#)).unwrap();
+        let mut after_a_frame = || {
+            game.advance(Duration::from_millis(4), || Input { forward: 1.0, ..Input::default() });
+            game.camera(&Input::default()).eye[0]
+        };
+        let path: Vec<f64> = (0..100).map(|_| after_a_frame()).collect();
+        assert!(path[5..].windows(2).all(|pair| (pair[1] - pair[0] - 0.016).abs() < 1e-9), "{path:?}");
+    }
+}

@@ -1,0 +1,97 @@
+//! The regions that a set of edges cuts the plan into.
+
+use super::{Bounds, Bsp, Edge, Mesh, TooTangled, Work, degrees_of, signed_area};
+
+/// One side of an edge: the side to the left of its direction, or of its reverse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HalfEdge(pub usize);
+
+impl HalfEdge {
+    pub fn edge(self) -> usize {
+        self.0 / 2
+    }
+
+    pub fn is_reversed(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    pub fn twin(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
+    /// The edge, directed so that this side is on its left.
+    pub fn of(self, edges: &[Edge]) -> Edge {
+        if self.is_reversed() { edges[self.edge()].reversed() } else { edges[self.edge()] }
+    }
+}
+
+/// A bounded region. Its loops have it on their left.
+#[derive(Debug)]
+pub struct Face {
+    pub outline: Vec<HalfEdge>,
+    pub holes: Vec<Vec<HalfEdge>>,
+}
+
+/// The faces between edges that are distinct and meet only at their ends. An edge with one face on both
+/// sides bounds nothing, and is in no loop.
+pub fn faces(mesh: &Mesh, edges: &[Edge], work: &Work) -> Result<Vec<Face>, TooTangled> {
+    let mut cycle_of = vec![0; edges.len() * 2];
+    for (index, cycle) in cycles(mesh, edges, |_| true).iter().enumerate() {
+        cycle.iter().for_each(|half| cycle_of[half.0] = index);
+    }
+    let segment = |half: &HalfEdge| mesh.segment(half.of(edges));
+    let area = |cycle: &[HalfEdge]| signed_area(cycle.iter().map(segment));
+    let (outlines, holes): (Vec<_>, Vec<_>) =
+        cycles(mesh, edges, |half| cycle_of[half.0] != cycle_of[half.twin().0])
+            .into_iter()
+            .partition(|cycle| area(cycle) > 0.0);
+
+    let areas: Vec<f64> = outlines.iter().map(|outline| area(outline)).collect();
+    let trees: Vec<Bsp> =
+        outlines.iter().map(|outline| Bsp::new(outline.iter().map(|half| segment(half).bounds()))).collect();
+    let index = Bsp::new(trees.iter().map(Bsp::bounds));
+    let mut faces: Vec<Face> = outlines.into_iter().map(|outline| Face { outline, holes: vec![] }).collect();
+    for hole in holes {
+        let corner = segment(&hole[0]).a;
+        let mut smallest: Option<usize> = None;
+        for face in index.meeting(Bounds::at(corner)) {
+            work.spend(4)?;
+            let side = |item: usize| segment(&faces[face].outline[item]);
+            // The faces inside the hole touch its corner; the one around it cannot.
+            let touches = || trees[face].meeting(Bounds::at(corner)).any(|i| side(i).a == corner);
+            if smallest.is_none_or(|best| areas[face] < areas[best])
+                && trees[face].winding(corner, side) > 0
+                && !touches()
+            {
+                smallest = Some(face);
+            }
+        }
+        if let Some(face) = smallest {
+            faces[face].holes.push(hole);
+        }
+    }
+    Ok(faces)
+}
+
+/// Follows the kept half-edges, turning as far left as possible at each point.
+fn cycles(mesh: &Mesh, edges: &[Edge], keep: impl Fn(HalfEdge) -> bool) -> Vec<Vec<HalfEdge>> {
+    let kept = || (0..edges.len() * 2).map(HalfEdge).filter(|&half| keep(half));
+    let mut leaving: Vec<(u32, f64, HalfEdge)> = kept()
+        .map(|half| (half.of(edges).from, degrees_of(mesh.segment(half.of(edges)).vector()), half))
+        .collect();
+    leaving.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let mut next = vec![None; edges.len() * 2];
+    for fan in leaving.chunk_by(|a, b| a.0 == b.0) {
+        for (index, (_, _, half)) in fan.iter().enumerate() {
+            next[half.twin().0] = Some(fan[(index + fan.len() - 1) % fan.len()].2);
+        }
+    }
+    let follow = |mut half: HalfEdge| {
+        let mut cycle = Vec::new();
+        while let Some(after) = next[half.0].take() {
+            cycle.push(std::mem::replace(&mut half, after));
+        }
+        cycle
+    };
+    kept().map(follow).filter(|cycle| !cycle.is_empty()).collect()
+}

@@ -1,0 +1,21 @@
+//! Floors and ceilings.
+
+use super::{Point, Vector};
+
+/// A height for every point of the plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub height_at_origin: f64,
+    pub gradient: Vector,
+}
+
+impl Plane {
+    pub fn level(height: f64) -> Self {
+        Self { height_at_origin: height, gradient: Vector::zeros() }
+    }
+
+    #[inline]
+    pub fn at(&self, point: Point) -> f64 {
+        self.height_at_origin + self.gradient.dot(&point.coords)
+    }
+}

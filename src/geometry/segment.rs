@@ -1,0 +1,170 @@
+//! Directed line segments.
+
+use super::{Bounds, Point, Vector, left_of};
+
+/// As a wall, it has its sector on the left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub a: Point,
+    pub b: Point,
+}
+
+impl Segment {
+    pub fn new(a: Point, b: Point) -> Self {
+        Self { a, b }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self::new(self.b, self.a)
+    }
+
+    pub fn vector(&self) -> Vector {
+        self.b - self.a
+    }
+
+    pub fn length(&self) -> f64 {
+        self.vector().norm()
+    }
+
+    /// The unit vector to the left.
+    pub fn normal(&self) -> Vector {
+        left_of(self.vector().normalize())
+    }
+
+    pub fn at(&self, fraction: f64) -> Point {
+        self.a + self.vector() * fraction
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::at(self.a).union(Bounds::at(self.b))
+    }
+
+    /// Positive to the left, negative to the right, and zero only exactly on the line.
+    pub fn side(&self, point: Point) -> f64 {
+        let [a, b, c] = [self.a, self.b, point].map(|p| robust::Coord { x: p.x, y: p.y });
+        robust::orient2d(a, b, c)
+    }
+
+    /// How far from `a` to `b` the point's foot lies, not clamped.
+    pub fn fraction_at(&self, point: Point) -> f64 {
+        let squared = self.vector().norm_squared();
+        if squared > 0.0 { (point - self.a).dot(&self.vector()) / squared } else { 0.0 }
+    }
+
+    pub fn nearest(&self, point: Point) -> Point {
+        self.at(self.fraction_at(point).clamp(0.0, 1.0))
+    }
+
+    pub fn distance(&self, point: Point) -> f64 {
+        (point - self.nearest(point)).norm()
+    }
+
+    /// Where each passes from one side of the other to its other side. Touching is no crossing.
+    pub fn crossing(&self, other: &Self) -> Option<Point> {
+        let (from, to) = (other.side(self.a), other.side(self.b));
+        (from * to < 0.0 && self.side(other.a) * self.side(other.b) < 0.0)
+            .then(|| self.at(from / (from - to)))
+    }
+
+    /// The least distance between the two.
+    pub fn gap(&self, other: &Self) -> f64 {
+        if self.crossing(other).is_some() {
+            return 0.0;
+        }
+        let to_other = other.distance(self.a).min(other.distance(self.b));
+        to_other.min(self.distance(other.a)).min(self.distance(other.b))
+    }
+
+    /// False only if the box is certainly farther than `margin`.
+    pub fn may_reach(&self, bounds: &Bounds, margin: f64) -> bool {
+        let (bounds, left) = (bounds.grown(margin), left_of(self.vector()));
+        self.bounds().meets(&bounds)
+            && bounds.reach(self.a, left) >= 0.0
+            && bounds.reach(self.a, -left) >= 0.0
+    }
+
+    /// The part that lies within a disc; the point nearest to it if none does.
+    pub fn chord(&self, centre: Point, radius: f64) -> Self {
+        let middle = self.fraction_at(centre);
+        let half =
+            (radius * radius - (self.at(middle) - centre).norm_squared()).max(0.0).sqrt() / self.length();
+        Self::new(self.at((middle - half).clamp(0.0, 1.0)), self.at((middle + half).clamp(0.0, 1.0)))
+    }
+
+    /// The part that lies within a box.
+    #[inline]
+    pub fn clipped(&self, bounds: &Bounds) -> Option<Self> {
+        if bounds.holds(&self.bounds()) {
+            return Some(*self);
+        }
+        let (mut from, mut to) = (0.0_f64, 1.0_f64);
+        for axis in (0..2).filter(|&axis| self.a[axis] != self.b[axis]) {
+            let [low, high] =
+                [bounds.min, bounds.max].map(|side| (side[axis] - self.a[axis]) / self.vector()[axis]);
+            (from, to) = (from.max(low.min(high)), to.min(low.max(high)));
+        }
+        (from <= to && bounds.meets(&self.bounds())).then(|| Self::new(self.at(from), self.at(to)))
+    }
+
+    /// What the segment adds to the winding number of a point, by a ray to the east.
+    pub fn winding(&self, point: Point) -> i32 {
+        match (self.a.y <= point.y, self.b.y <= point.y) {
+            (true, false) => i32::from(self.side(point) > 0.0),
+            (false, true) => -i32::from(self.side(point) < 0.0),
+            _ => 0,
+        }
+    }
+
+    /// The fraction of `travel` after which a disc first touches the segment, and the normal of that touch.
+    /// A disc that already overlaps is stopped at once if it goes deeper, and let go if it leaves.
+    pub fn sweep(&self, centre: Point, radius: f64, travel: Vector) -> Option<(f64, Vector)> {
+        /// In radians. A slide along the wall is parallel to it only this nearly, and must not catch on it.
+        const GRAZING: f64 = 1e-7;
+        let away = centre - self.nearest(centre);
+        if away.dot(&travel) >= -GRAZING * away.norm() * travel.norm() {
+            return None;
+        }
+        if away.norm() <= radius {
+            return Some((0.0, away.normalize()));
+        }
+        let normal = self.normal() * self.side(centre).signum();
+        let on_face = Some(((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal))
+            .filter(|&time| time >= 0.0 && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time)))
+            .map(|time| (time, normal));
+        let on_end = |end: Point| {
+            let offset = centre - end;
+            let (speed, closing) = (travel.norm_squared(), -offset.dot(&travel));
+            let discriminant = closing * closing - speed * (offset.norm_squared() - radius * radius);
+            let time = ((closing - discriminant.sqrt()) / speed).max(0.0);
+            (closing > 0.0 && discriminant > 0.0).then(|| (time, (offset + travel * time).normalize()))
+        };
+        let touches = [on_face, on_end(self.a), on_end(self.b)].into_iter().flatten();
+        touches.filter(|touch| touch.0 <= 1.0).min_by(|x, y| x.0.total_cmp(&y.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WALL: Segment = Segment { a: Point::new(4.0, -1.0), b: Point::new(4.0, 1.0) };
+
+    #[test]
+    fn a_disc_stops_a_radius_from_the_face() {
+        let touch = WALL.sweep(Point::origin(), 1.0, Vector::new(6.0, 0.0));
+        assert_eq!(touch, Some((0.5, Vector::new(-1.0, 0.0))));
+    }
+
+    #[test]
+    fn a_disc_glances_off_an_end() {
+        let (time, normal) = WALL.sweep(Point::new(0.0, 4.0), 5.0 - 1e-9, Vector::new(8.0, 0.0)).unwrap();
+        assert!(time < 1e-6 && (normal - Vector::new(-0.8, 0.6)).norm() < 1e-6);
+    }
+
+    #[test]
+    fn an_overlapping_disc_may_leave_but_not_go_deeper() {
+        let centre = Point::new(3.5, 0.0);
+        assert_eq!(WALL.sweep(centre, 1.0, Vector::new(-1.0, 0.0)), None);
+        assert_eq!(WALL.sweep(centre, 1.0, Vector::new(1.0, 0.0)).map(|touch| touch.0), Some(0.0));
+    }
+}

@@ -1,0 +1,26 @@
+//! A bound on the comparisons that a hostile or absurd shape can cause.
+
+use std::cell::Cell;
+
+/// Shapes overlap so much that comparing them would take too long.
+#[derive(Clone, Copy, Debug)]
+pub struct TooTangled;
+
+/// An allowance of simple comparisons, shared by all the steps of one job.
+#[derive(Debug)]
+pub struct Work(Cell<u64>);
+
+impl Work {
+    /// What making one new point or edge costs, so that the allowance bounds memory too.
+    pub const NEW_PART: usize = 60;
+
+    /// A few seconds' worth. The largest sensible map needs a third of it.
+    pub fn new() -> Self {
+        Self(Cell::new(150_000_000))
+    }
+
+    pub fn spend(&self, comparisons: usize) -> Result<(), TooTangled> {
+        self.0.set(self.0.get().checked_sub(comparisons as u64).ok_or(TooTangled)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Indices that cannot be mixed up.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, Index, IndexMut};
+
+pub trait Id: Copy {
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl Id for $name {
+            #[inline]
+            fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId);
+
+/// Something that stands free in a sector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Panel(PanelId),
+    Thing(ThingId),
+}
+
+/// An array that only its own kind of id indexes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct List<I, T>(Vec<T>, PhantomData<I>);
+
+impl<I: Id, T> List<I, T> {
+    pub fn push(&mut self, item: T) -> I {
+        self.0.push(item);
+        I::new(self.0.len() - 1)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.0.len()).map(I::new)
+    }
+}
+
+impl<I, T> Default for List<I, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<I, T> FromIterator<T> for List<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        Self(items.into_iter().collect(), PhantomData)
+    }
+}
+
+impl<I, T> Deref for List<I, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<I: Id, T> Index<I> for List<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for List<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}

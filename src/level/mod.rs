@@ -1,0 +1,181 @@
+//! What runs: flat arrays with typed ids. A [`Level`] never changes; a [`State`] is all that does.
+
+mod ids;
+mod locate;
+mod state;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use ids::{Content, KindId, List, MaterialId, PanelId, SectorId, ThingId, WallId};
+pub use locate::Spot;
+use smallvec::SmallVec;
+pub use state::{Fog, Gap, Panel, Room, Skins, State, Surface, Thing};
+
+use crate::assets::Texture;
+use crate::geometry::{Bsp, Point, Segment, Vector};
+
+#[derive(Debug)]
+pub struct Level {
+    pub sectors: List<SectorId, Sector>,
+    pub walls: List<WallId, Wall>,
+    pub materials: List<MaterialId, Material>,
+    pub kinds: List<KindId, Kind>,
+    /// Of the sectors' bounds, for looking a point up. No ray uses it, since sectors may overlap.
+    pub index: Bsp,
+    /// What is drawn above a wall's `top` where the ceiling is no sky. Without such a wall, it is any material.
+    pub sky: MaterialId,
+    /// Map units to the metre.
+    pub scale: f64,
+    pub vertical_stretch: f64,
+    pub body: Body,
+    pub start: Spot,
+    pub start_angle: f64,
+    /// How things stand before the first tick.
+    pub initial: State,
+}
+
+/// A bag of directed walls. It need be neither convex nor connected.
+#[derive(Debug)]
+pub struct Sector {
+    pub id: String,
+    pub walls: Range<u32>,
+    /// Of its own walls, numbered from its first.
+    pub tree: Bsp,
+}
+
+#[derive(Debug)]
+pub struct Wall {
+    /// Seen from its sector, `a` is the right end.
+    pub segment: Segment,
+    /// Into its sector.
+    pub normal: Vector,
+    /// From the highest down. A wall with none is solid.
+    pub openings: SmallVec<[Opening; 1]>,
+    /// Above this its solid parts are drawn as sky.
+    pub top: f64,
+}
+
+/// A way into a neighbour. Its heights come from the two sectors as they are at the moment.
+#[derive(Clone, Debug)]
+pub struct Opening {
+    pub sector: SectorId,
+    /// The heights of a doorway's or window's sill and lintel; otherwise without end.
+    pub frame: Gap,
+    pub blocks: bool,
+    pub pane: Option<Skin>,
+}
+
+/// A material as it hangs on a wall, pane or panel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Skin {
+    pub material: MaterialId,
+    pub anchor: Anchor,
+    /// One tile high.
+    pub once: bool,
+    /// Where a tile starts: how far along [`rightwards`] from the origin, and how far above the anchor.
+    pub origin: [f64; 2],
+}
+
+/// The height that a texture moves with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    World,
+    Floor,
+    Ceiling,
+    Bottom,
+    Top,
+}
+
+/// The way from left to right along a wall with this normal, for someone who faces it.
+pub fn rightwards(normal: Vector) -> Vector {
+    crate::geometry::left_of(normal)
+}
+
+#[derive(Debug)]
+pub struct Material {
+    pub name: String,
+    pub texture: Arc<Texture>,
+    /// Of one tile. For a sky: degrees across, and rise over distance.
+    pub size: [f64; 2],
+    /// One over `size`.
+    pub tiles_per_unit: [f64; 2],
+    /// Along the side where they are densest.
+    pub texels_per_unit: f64,
+    pub opacity: f32,
+    /// The least brightness that it has.
+    pub glow: f32,
+    /// Set on a sky alone: the fraction of its image that is above the horizon.
+    pub horizon: Option<f64>,
+}
+
+impl Material {
+    pub fn is_sky(&self) -> bool {
+        self.horizon.is_some()
+    }
+
+    /// Nothing is seen through it anywhere.
+    pub fn is_opaque(&self) -> bool {
+        self.texture.opaque && self.opacity >= 1.0
+    }
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: String,
+    pub sprite: MaterialId,
+    /// From the thing to the middle of the sprite's bottom edge: right, and up.
+    pub offset: [f64; 2],
+}
+
+/// An upright cylinder that walks.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub radius: f64,
+    pub height: f64,
+    pub eye: f64,
+    pub step: f64,
+    /// Units a second.
+    pub speed: f64,
+}
+
+impl Level {
+    pub fn walls_of(&self, sector: SectorId) -> impl Iterator<Item = WallId> + use<> {
+        self.sectors[sector].walls.clone().map(WallId)
+    }
+
+    /// The walls of a sector that come within `radius` of a segment, or of a point given as one.
+    pub fn walls_near(&self, sector: SectorId, shape: Segment, radius: f64) -> impl Iterator<Item = WallId> {
+        let sector = &self.sectors[sector];
+        let walls = sector.tree.near(shape, radius).map(|item| sector.wall(item));
+        walls.filter(move |&wall| self.walls[wall].segment.gap(&shape) <= radius)
+    }
+
+    pub fn contains(&self, sector: SectorId, point: Point) -> bool {
+        let sector = &self.sectors[sector];
+        sector.tree.winding(point, |item| self.walls[sector.wall(item)].segment) > 0
+    }
+
+    pub fn sector_named(&self, id: &str) -> Option<SectorId> {
+        self.sectors.ids().find(|&sector| self.sectors[sector].id == id)
+    }
+
+    /// A millimetre: what is this near is the same.
+    pub fn tolerance(&self) -> f64 {
+        0.001 * self.scale
+    }
+
+    /// More than rounding can move a distance in this level.
+    pub fn slack(&self) -> f64 {
+        let bounds = self.index.bounds();
+        1e-11 * self.scale + 4e-15 * bounds.min.coords.amax().max(bounds.max.coords.amax())
+    }
+}
+
+impl Sector {
+    /// The wall that the tree calls `item`.
+    #[inline]
+    pub fn wall(&self, item: usize) -> WallId {
+        WallId(self.walls.start + item as u32)
+    }
+}

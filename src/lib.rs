@@ -1,0 +1,61 @@
+//! A sector and portal engine with a software column renderer.
+//!
+//! Open a [`Map`], start a [`World`] from it, give that an [`Input`] each tick, and draw it with a [`Renderer`]:
+//!
+//! ```
+//! use sectorcast::{Frame, Input, Map, Renderer, World};
+//!
+//! let map = Map::from_json(r#"{
+//!     "player": { "at": [2, 3] },
+//!     "sectors": [
+//!         { "id": "hall", "outline": { "rect": [0, 0, 8, 6] }, "walls": "brick" },
+//!         { "id": "alcove", "outline": { "rect": [8, 2, 12, 4] }, "floor": 0.25 }
+//!     ]
+//! }"#);
+//! let mut world = World::new(&map)?;
+//! let mut input = Input::default();
+//! input.forward = 1.0;
+//! for _ in 0..120 {
+//!     world.tick(&input);
+//! }
+//! assert_eq!(world.player_sector(), "alcove");
+//!
+//! let mut frame = Frame::new(320, 180);
+//! Renderer::new().render(&world, &world.camera(), &mut frame);
+//! assert_eq!(frame.to_rgba().len(), 320 * 180 * 4);
+//! # Ok::<(), sectorcast::BrokenMap>(())
+//! ```
+//!
+//! To write maps from code, see [`document`].
+
+// Much of the engine is reached only through the command line and the window.
+#![cfg_attr(not(all(feature = "cli", feature = "window")), allow(dead_code, unused_imports))]
+
+mod api;
+mod assets;
+mod cast;
+mod check;
+#[cfg(feature = "cli")]
+mod cli;
+mod compile;
+mod game;
+mod geometry;
+mod import;
+mod level;
+mod load;
+mod map;
+mod overlay;
+mod render;
+mod sim;
+#[cfg(feature = "window")]
+mod window;
+
+pub use api::{BrokenMap, Map};
+pub use cast::{Camera, Hit, Ray};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use load::OpenOptions;
+pub use map::{Document, Problem, Severity, document};
+pub use render::{Frame, Renderer};
+pub use sim::{Event, Input, PlaceError, Pose, TICKS_PER_SECOND, World};

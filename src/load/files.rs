@@ -1,0 +1,62 @@
+//! Reading whole files, and noticing when they change.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::unreadable;
+use crate::map::{Code, KeyPath, Problem, limits};
+
+/// Enough to tell two saves of a file apart. Nothing if it is missing.
+type Stamp = Option<(Option<SystemTime>, Option<SystemTime>, u64)>;
+
+/// The files that were read, or tried, each as it was just before.
+#[derive(Clone, Debug, Default)]
+pub struct Files(Vec<(PathBuf, Stamp)>);
+
+impl Files {
+    pub fn read(&mut self, path: &Path, limit: usize) -> Result<Vec<u8>, Box<Problem>> {
+        self.0.push((path.to_owned(), stamp(path)));
+        let failed = |error: std::io::Error| match error.kind() {
+            ErrorKind::NotFound => unreadable("there is no such file", "check the name and the folder"),
+            _ => unreadable(
+                format!("the file cannot be read: {}", error.kind()),
+                "check the name and its rights",
+            ),
+        };
+        // Opening a pipe would wait for ever.
+        let about = path.metadata().map_err(failed)?;
+        if !about.is_file() {
+            return Err(unreadable("this is a folder or a device, not a file", "name a file"));
+        }
+        if about.len() > limit as u64 {
+            let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
+            return Err(Problem::new(Code::Limit, KeyPath::default(), message, "make it smaller").into());
+        }
+        let mut bytes = Vec::with_capacity(about.len() as usize);
+        File::open(path).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes)).map_err(failed)?;
+        Ok(bytes)
+    }
+
+    /// Goes by name, so it also sees a file that an editor has replaced with another.
+    pub fn changed(&self) -> bool {
+        self.0.iter().any(|(path, before)| stamp(path) != *before)
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().map(|about| (about.modified().ok(), about.created().ok(), about.len()))
+}
+
+pub fn read_text(path: &Path, files: &mut Files) -> Result<String, Box<Problem>> {
+    let bytes = files.read(path, limits::JSON_BYTES)?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if !malformed && !text.contains('\0') {
+        return Ok(text.into_owned());
+    }
+    let line =
+        text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+    let help = "if it is JSON, save it as UTF-8; if it is a WAD, end its name in .wad";
+    Err(unreadable(format!("this is not a JSON file: line {line} is not UTF-8 text"), help))
+}

@@ -1,0 +1,82 @@
+//! The images that a document names.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+
+use super::{Files, Source};
+use crate::assets::{Image, MAX_IMAGE_SIDE, art};
+use crate::map::{Code, Problem, did_you_mean, limits};
+
+/// A little more than the largest image takes as a BMP.
+const IMAGE_BYTES: usize = 260 << 20;
+
+/// A path has an extension or a folder; a name has neither.
+pub fn is_image_path(name: &str) -> bool {
+    name.contains(['.', '/', '\\']) && !name.starts_with('#')
+}
+
+pub fn read_all(source: &mut Source, folder: &Path, files: &mut Files) {
+    let Some(document) = &source.document else { return };
+    let mut pixels_left = limits::PIXELS;
+    for ((format, name), places) in &source.reading.mentions {
+        let is_image = match format.as_str() {
+            "texture" => !art::names().any(|built_in| built_in == name),
+            "kind" if document.kinds.contains_key(name) => false,
+            _ => is_image_path(name) && !document.materials.contains_key(name),
+        };
+        if !is_image || source.images.contains_key(name) || source.reading.problems.len() > limits::PROBLEMS {
+            continue;
+        }
+        match read(&folder.join(name.replace('\\', "/")), files, &mut pixels_left) {
+            Ok(image) => drop(source.images.insert(name.clone(), image)),
+            Err((code, why, help)) => {
+                source.reading.problems.extend(places.iter().map(|place| {
+                    Problem::new(code, place.clone(), format!("the image {name:?}: {why}"), &help)
+                }))
+            }
+        }
+    }
+}
+
+fn read(path: &Path, files: &mut Files, pixels_left: &mut u64) -> Result<Image, (Code, String, String)> {
+    let bytes = files.read(path, IMAGE_BYTES).map_err(|problem| match problem.code {
+        Code::Limit => (Code::Limit, problem.message, problem.help),
+        _ => (Code::BadImage, problem.message, look_alike(path)),
+    })?;
+    let broken = |error: ImageError| {
+        let why = format!("it cannot be decoded ({})", error.to_string().trim_end_matches(['.', '\n']));
+        (Code::BadImage, why, "save it as a PNG, JPEG or BMP".to_owned())
+    };
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|e| broken(e.into()))?;
+    let mut decoder = reader.into_decoder().map_err(broken)?;
+    let (width, height) = decoder.dimensions();
+    let too_large = |why: String| (Code::Limit, why, "scale it down".to_owned());
+    if width.max(height) > MAX_IMAGE_SIDE || width.min(height) == 0 {
+        return Err(too_large(format!(
+            "it is {width} × {height}, and the limit is {0} × {0}",
+            MAX_IMAGE_SIDE
+        )));
+    }
+    *pixels_left = (pixels_left.checked_sub(u64::from(width * height))).ok_or_else(|| {
+        too_large(format!("the map's images pass the limit of {} pixels in all", limits::PIXELS))
+    })?;
+    let orientation = decoder.orientation().map_err(broken)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+/// Advice on a missing file: the one beside it that was probably meant, if there is one.
+fn look_alike(path: &Path) -> String {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    let entries = folder.read_dir().into_iter().flatten().flatten().take(2000);
+    let mut names: Vec<String> =
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.retain(|name| image::ImageFormat::from_path(name).is_ok());
+    names.sort();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let advice = did_you_mean(&wanted, names.iter().map(String::as_str).chain(art::names()));
+    if advice.ends_with('?') { advice } else { "an image's path starts from the map's folder".to_owned() }
+}

@@ -1,0 +1,138 @@
+//! A map as it is written, key for key.
+//!
+//! These types are the map format: the JSON Schema and the checks on a file are generated from them, and
+//! their doc comments are what an editor shows. A key that is `None` is left out, and takes its default.
+
+mod contents;
+mod material;
+mod sector;
+mod wall;
+
+pub use contents::{Kind, Opening, Panel, Place, Player, Thing};
+use indexmap::IndexMap;
+pub use material::{Anchor, Material, MaterialName, Size, Skin, SkinKeys};
+use schemars::JsonSchema;
+pub use sector::{Fog, Outline, Rect, Repeat, Sector, Slope, Style, Surface, SurfaceKeys};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+pub use wall::{Behind, Corner, Wall, WallKeys, Walls};
+
+use super::limits;
+
+/// A Sectorcast map. x runs east, y north and z up; angles are degrees, counter-clockwise from east.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "Sectorcast map")]
+#[non_exhaustive]
+pub struct Document {
+    /// A schema for the text editor.
+    #[serde(rename = "$schema")]
+    pub schema: Option<String>,
+    /// The version of the map format. Default: 1.
+    #[schemars(range(min = 1))]
+    pub version: Option<u32>,
+    /// A title.
+    pub name: Option<String>,
+    /// Map units to the metre. It scales every default that is given in metres. Default: 1.
+    #[schemars(range(min = 0.001, max = 100_000))]
+    pub scale: Option<f64>,
+    /// How much taller the picture draws z. Default: 1; Doom's is 1.2.
+    #[schemars(range(min = 0.01, max = 100))]
+    pub vertical_stretch: Option<f64>,
+    /// How portals come about. Default: "inferred".
+    pub portals: Option<Portals>,
+    /// The author's data, and warnings to keep quiet in the whole map.
+    #[serde(flatten)]
+    pub notes: Notes,
+    /// Where the player starts, and their body. Default: standing in the first sector.
+    pub player: Option<Player>,
+    /// Materials by name. A built-in name may be redefined.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub materials: IndexMap<String, Material>,
+    /// Kinds of thing by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub kinds: IndexMap<String, Kind>,
+    /// Sector keys that hold wherever a sector is silent.
+    pub defaults: Option<Style>,
+    /// The rooms.
+    #[schemars(length(min = 1, max = limits::SECTORS))]
+    pub sectors: Vec<Sector>,
+    /// Doorways and windows, each cut through a solid wall between two sectors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::SECTORS))]
+    pub openings: Vec<Opening>,
+    /// Free-standing thin walls.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::SECTORS))]
+    pub panels: Vec<Panel>,
+    /// What stands in the rooms, drawn as sprites.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::SECTORS))]
+    pub things: Vec<Thing>,
+}
+
+impl Document {
+    /// The map as tidy JSON that a person can go on editing.
+    pub fn to_json(&self) -> String {
+        super::tidy_json(self)
+    }
+}
+
+/// How portals come about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Portals {
+    /// Wherever two sectors share a stretch of wall; a sector inside another is an island.
+    #[default]
+    Inferred,
+    /// Only where a wall names one. There are no islands, and sectors may overlap.
+    Explicit,
+}
+
+/// The keys that any object may carry.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Notes {
+    /// Your own JSON, which the library hands back untouched.
+    pub data: Option<Box<serde_json::Value>>,
+    /// Codes of warnings to keep quiet here, and in all that this object holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(schema_with = "super::schema::warning_codes")]
+    pub allow: Vec<String>,
+}
+
+/// A name or a number. The number 7 and the name "7" are the same id.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "WrittenId")]
+pub struct Id(pub String);
+
+/// A name or a number.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum WrittenId {
+    Name(String),
+    Number(f64),
+}
+
+impl From<WrittenId> for Id {
+    fn from(written: WrittenId) -> Self {
+        match written {
+            WrittenId::Name(name) => Self(name),
+            WrittenId::Number(number) => Self(number.to_string()),
+        }
+    }
+}
+
+impl From<&str> for Id {
+    fn from(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+impl From<String> for Id {
+    fn from(name: String) -> Self {
+        Self(name)
+    }
+}

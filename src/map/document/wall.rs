@@ -1,0 +1,90 @@
+//! Corners, and the walls that start at them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{Id, MaterialName, Notes, Skin};
+
+/// A corner of an outline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Corner {
+    /// Its x and y.
+    At([f64; 2]),
+    /// A corner with keys for the wall from it to the next.
+    Wall(Box<Wall>),
+}
+
+/// A corner with keys for the wall from it to the next one as written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Wall {
+    /// The corner's x and y.
+    pub at: [f64; 2],
+    /// The wall from here to the next corner.
+    #[serde(flatten)]
+    pub keys: WallKeys,
+}
+
+/// What holds for all the walls of a sector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Walls {
+    /// Their material.
+    Material(MaterialName),
+    /// Wall keys.
+    Keys(Box<WallKeys>),
+}
+
+/// What a wall looks like, and what it lets through.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct WallKeys {
+    /// The sector behind, or a list of them. Naming it on one side is enough.
+    pub portal: Option<Behind>,
+    /// What it is made of.
+    pub material: Option<Skin>,
+    /// The part above a portal's opening. Default: "material".
+    pub upper: Option<Skin>,
+    /// The part below a portal's opening. Default: "material".
+    pub lower: Option<Skin>,
+    /// On an island or an enclosed sector: its other face. Default: "material".
+    pub outside: Option<Skin>,
+    /// A masked or translucent material hung in the opening.
+    pub pane: Option<Skin>,
+    /// Shifts its textures to the right and up.
+    pub offset: Option<[f64; 2]>,
+    /// The height above which sky is drawn. The wall still blocks there.
+    pub top: Option<f64>,
+    /// Seen through, but not walked through. Default: false.
+    pub blocks: Option<bool>,
+    /// No portal here, from either side. Default: false.
+    pub solid: Option<bool>,
+    /// The author's data, and warnings to keep quiet.
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+/// The sectors behind a portal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Behind {
+    /// One sector's id.
+    One(Id),
+    /// The ids of sectors above one another, or side by side.
+    Several(Vec<Id>),
+}
+
+impl Behind {
+    pub(crate) fn ids(&self) -> &[Id] {
+        match self {
+            Self::One(id) => std::slice::from_ref(id),
+            Self::Several(ids) => ids,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The top-down debugger, and all else that is drawn over the picture.
+
+mod annotations;
+mod canvas;
+mod chart;
+mod counters;
+mod debugger;
+mod false_color;
+mod inspector;
+mod notices;
+mod plan;
+mod pointer;
+mod raster;
+mod seen;
+mod sheet;
+mod svg;
+
+pub use counters::Stages;
+pub use debugger::{Action, Debugger, Mode};
+pub use false_color::Show;
+pub use sheet::Sheet;
+
+use crate::geometry::{Bounds, Point};
+use crate::map::Key;
+use crate::{Camera, Frame, Map, Problem, World};
+
+/// What the overlay is about.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub map: &'a Map,
+    /// Of the map's sound sectors, if it has any.
+    pub world: Option<&'a World>,
+    pub camera: Option<Camera>,
+    pub problems: &'a [Problem],
+}
+
+impl Subject<'_> {
+    /// Of all that the plan shows.
+    pub fn bounds(&self) -> Bounds {
+        let rejected = self.map.compiled.rejected.iter().map(|side| side.bounds());
+        let problems = self.problems.iter().filter_map(|problem| problem.at.map(Bounds::at));
+        rejected.chain(problems).chain(self.map.level().map(|level| level.index.bounds())).collect()
+    }
+
+    /// Where a problem is; for one with no place of its own, the middle of the sector that it is written in.
+    fn place_of(&self, problem: &Problem) -> Option<Point> {
+        problem.at.or_else(|| {
+            let [Key::Name(list), Key::Index(index), ..] = &problem.path.0[..] else { return None };
+            let written = &self.map.compiled.origins.sectors;
+            let sector = Some(written.partition_point(|other| other < index))
+                .filter(|&at| list == "sectors" && written.get(at) == Some(index))?;
+            Some(self.map.level()?.sectors.get(sector)?.tree.bounds().centre())
+        })
+    }
+}
+
+/// What the window says over everything else.
+#[derive(Default)]
+pub struct Notices<'a> {
+    pub message: Option<&'a str>,
+    /// The file of a broken save, and its problems.
+    pub broken: Option<(&'a str, &'a [Problem])>,
+    pub keys: Option<[&'a [(&'a str, &'a str)]; 2]>,
+}
+
+impl Notices<'_> {
+    pub fn draw(&self, frame: &mut Frame) {
+        let canvas = &mut raster::Raster::new(frame);
+        let whole = canvas.bounds();
+        if let Some((file, problems)) = self.broken {
+            let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
+            notices::problems(
+                canvas,
+                top,
+                "This save is broken. The last good one runs until it is mended.",
+                file,
+                problems,
+            );
+        } else if let Some(message) = self.message {
+            notices::message(canvas, whole, message);
+        }
+        self.keys.into_iter().for_each(|lists| notices::keys(canvas, whole, lists));
+    }
+}

@@ -1,0 +1,70 @@
+//! Text over the picture: the keys, messages, and problems.
+
+use super::canvas::{Canvas, Ink, wrap};
+use crate::Problem;
+use crate::geometry::{Bounds, Point};
+
+fn columns(canvas: &dyn Canvas, within: Bounds) -> usize {
+    (within.size().x / canvas.cell().x - 2.0) as usize
+}
+
+/// One line of news, at the top in the middle.
+pub fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
+    let lines: Vec<_> =
+        wrap(text, columns(canvas, within)).into_iter().take(4).map(|line| (line, Ink::TEXT)).collect();
+    let at = Point::new(within.centre().x - canvas.card_size(&lines).x / 2.0, within.min.y + canvas.cell().y);
+    canvas.clip(within);
+    canvas.card(at, within, &lines);
+}
+
+/// Two lists side by side, in the middle.
+pub fn keys(canvas: &mut dyn Canvas, within: Bounds, lists: [&[(&str, &str)]; 2]) {
+    let entry = |list: &[(&str, &str)], row: usize| {
+        list.get(row).map_or(String::new(), |(keys, action)| format!("{keys:12}{action}"))
+    };
+    let line = |row: usize| {
+        (
+            format!("{:42}{}", entry(lists[0], row), entry(lists[1], row)),
+            if row == 0 { Ink::YELLOW } else { Ink::TEXT },
+        )
+    };
+    let lines: Vec<_> = (0..lists[0].len().max(lists[1].len())).map(line).collect();
+    canvas.clip(within);
+    canvas.card(within.centre() - canvas.card_size(&lines) / 2.0, within, &lines);
+}
+
+/// Where a problem is, what it is, and what to do, in lines of at most `width` characters.
+pub fn describe(number: usize, problem: &Problem, file: &str, width: usize) -> Vec<(String, Ink)> {
+    let place = problem.line_and_column().map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+    let severity = if problem.is_error() { "error" } else { "warning" };
+    let parts = [
+        (format!("{number} {severity}[{}] {file}{place}", problem.code()), Ink::ORANGE),
+        (problem.message().to_owned(), Ink::TEXT),
+        (problem.help().to_owned(), Ink::FAINT),
+    ];
+    parts
+        .into_iter()
+        .flat_map(|(text, ink)| wrap(&text, width).into_iter().take(3).map(move |line| (line, ink)))
+        .collect()
+}
+
+/// As many as fit in the top of `within`, under a heading. Returns the area that they took.
+pub fn problems(
+    canvas: &mut dyn Canvas,
+    within: Bounds,
+    heading: &str,
+    file: &str,
+    problems: &[Problem],
+) -> Bounds {
+    let (width, room) = (columns(canvas, within), (within.size().y / canvas.cell().y - 1.5) as usize);
+    let mut lines = vec![(heading.to_owned(), Ink::YELLOW)];
+    for (index, problem) in problems.iter().enumerate() {
+        let entry = describe(index + 1, problem, file, width);
+        if index > 0 && lines.len() + entry.len() > room {
+            lines.push((format!("and {} more", problems.len() - index), Ink::FAINT));
+            break;
+        }
+        lines.extend(entry);
+    }
+    canvas.card(within.min, within, &lines)
+}

@@ -1,0 +1,85 @@
+//! The plan as a picture of its own.
+
+use super::canvas::{Canvas, Ink, area};
+use super::chart::{Chart, Labels};
+use super::inspector::Inspector;
+use super::plan::Plan;
+use super::raster::Raster;
+use super::seen::Seen;
+use super::svg::Svg;
+use super::{Subject, notices};
+use crate::geometry::{Bounds, Point, Vector};
+use crate::render::Record;
+use crate::{Frame, Renderer};
+
+/// Of the camera's rays, about this many are drawn.
+const RAYS: u32 = 24;
+
+pub struct Sheet<'a> {
+    pub subject: Subject<'a>,
+    pub size: [u32; 2],
+    /// The part of the map to show. Default: all of it.
+    pub part: Option<Bounds>,
+    /// Whether to show what the camera sees.
+    pub has_view: bool,
+    /// The column to inspect.
+    pub column: Option<u32>,
+}
+
+impl Sheet<'_> {
+    pub fn to_frame(&self) -> Frame {
+        let mut frame = Frame::new(self.size[0], self.size[1]);
+        frame.fill(Ink::PAPER.color.pixel());
+        self.draw(&mut Raster::new(&mut frame));
+        frame
+    }
+
+    pub fn to_svg(&self) -> String {
+        let mut svg = Svg::new(self.size);
+        self.draw(&mut svg);
+        svg.finish()
+    }
+
+    fn draw(&self, canvas: &mut dyn Canvas) {
+        let (subject, cell) = (&self.subject, canvas.cell());
+        let whole = area(Point::origin(), self.size.map(f64::from).into());
+        let (mut record, mut seen) = (Record::default(), Seen::default());
+        let scene = subject.world.map(|world| world.scene());
+        if let (Some(scene), Some(camera), true) = (scene, subject.camera, self.has_view) {
+            Renderer::with_threads(1).draw(
+                scene,
+                &camera,
+                &mut Frame::new(self.size[0], self.size[1]),
+                Some(&mut record),
+            );
+            seen.gather(scene, &record);
+        }
+        let inspect = |index: u32| {
+            scene.zip(record.column(index)).map(|(scene, (strip, column))| Inspector { scene, strip, column })
+        };
+
+        canvas.rect(whole, Ink::PAPER);
+        let mut rest = whole;
+        if !subject.problems.is_empty() {
+            let top = area(whole.min, Vector::new(whole.size().x, whole.size().y / 3.0));
+            rest.min.y =
+                notices::problems(canvas, top, "Problems", &subject.map.source.text.name, subject.problems)
+                    .max
+                    .y;
+        }
+        if let Some(inspector) = self.column.and_then(inspect) {
+            rest.max.y -= whole.size().y / 3.0;
+            inspector.draw_panel(canvas, Bounds { min: Point::new(0.0, rest.max.y), max: whole.max });
+        }
+        let clear_of_legend = Bounds { max: rest.max - Vector::new(0.0, 2.0 * cell.y), ..rest };
+        let fitted = Chart::fitting(clear_of_legend, self.part.unwrap_or_else(|| subject.bounds()));
+        let chart = Chart { area: rest, centre: fitted.point(rest.centre()), ..fitted };
+        let plan = Plan { subject, chart, opacity: 1.0, seen: self.has_view.then_some(&seen) };
+        plan.draw(canvas, true);
+        for ray in (0..RAYS).filter_map(|ray| inspect((2 * ray + 1) * self.size[0] / (2 * RAYS))) {
+            ray.draw_ray(canvas, &chart, 1.0, Ink::YELLOW.faded(0.3));
+        }
+        self.column.and_then(inspect).iter().for_each(|inspector| inspector.mark_hits(canvas, &chart));
+        plan.annotate(canvas, &mut Labels::default(), &mut Default::default(), true);
+    }
+}

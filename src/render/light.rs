@@ -1,0 +1,90 @@
+//! How bright a surface is, and how much fog lies before it.
+
+use crate::cast::{Scene, Strip};
+use crate::geometry::Vector;
+use crate::level::{Fog, Material};
+
+/// Brightness as a function of distance: `far + reach / depth`, kept from `least` to `most`.
+///
+/// This is the curve that Doom's tables follow, so its levels look as they were lit.
+#[derive(Clone, Copy, Debug)]
+pub struct Lighting {
+    pub far: f32,
+    pub reach: f32,
+    pub least: f32,
+    pub most: f32,
+}
+
+impl Lighting {
+    /// At this distance, nearness alone would light a surface fully.
+    const REACH_METRES: f32 = 1.25;
+    /// The most that nearness adds.
+    const NEAR_GAIN: f32 = 0.73;
+
+    #[inline]
+    pub fn new(light: f32, scale: f64, material: &Material) -> Self {
+        let far = 1.7 * light.sqrt() - 0.875;
+        let most = at_most(far + Self::NEAR_GAIN, 1.0);
+        Self { far, reach: Self::REACH_METRES * scale as f32, least: material.glow, most }
+    }
+
+    /// Walls that face east or west are lighter than those that face north or south, so that corners show.
+    #[inline]
+    pub fn facing(self, normal: Vector) -> Self {
+        let northward = (normal.y * normal.y) as f32;
+        Self { far: self.far + 0.11 - 0.22 * northward, most: self.most * (1.0 - 0.14 * northward), ..self }
+    }
+
+    #[inline]
+    pub fn at(&self, depth: f64) -> f32 {
+        -at_most(-at_most(self.far + self.reach / depth as f32, self.most), -self.least)
+    }
+}
+
+#[inline]
+fn at_most(value: f32, most: f32) -> f32 {
+    if value < most { value } else { most }
+}
+
+/// The fog between the eye and somewhere: a colour seen there arrives as `colour * through + added`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Haze {
+    pub through: f32,
+    pub added: [f32; 3],
+}
+
+impl Haze {
+    pub const CLEAR: Self = Self { through: 1.0, added: [0.0; 3] };
+
+    /// After a further `length` through a sector.
+    pub fn beyond(self, fog: Option<Fog>, length: f64) -> Self {
+        let Some(fog) = fog else { return self };
+        let through = self.through * libm::exp2f((-length.max(0.0) / fog.distance) as f32);
+        let added =
+            std::array::from_fn(|i| self.added[i] + f32::from(fog.color.0[i]) * (self.through - through));
+        Self { through, added }
+    }
+
+    pub fn added_pixel(&self) -> u32 {
+        let [red, green, blue] = self.added.map(|channel| (channel + 0.5) as u8);
+        u32::from_le_bytes([red, green, blue, 0])
+    }
+}
+
+/// The haze at the start of each step of a strip; none at all if the strip meets no fog.
+pub fn gather_haze(scene: Scene, strip: &Strip, hazes: &mut Vec<Haze>) {
+    hazes.clear();
+    if strip.sights.sectors().all(|sector| scene.state.rooms[sector].fog.is_none()) {
+        return;
+    }
+    for column in &strip.columns {
+        let stretch = strip.view.direction(column.k).norm();
+        for step in &strip.steps[column.steps.clone()] {
+            let before =
+                (step.portals > 0).then(|| (&strip.steps[step.parent as usize], hazes[step.parent as usize]));
+            let haze = before
+                .map(|(step, haze)| haze.beyond(scene.room(step).fog, (step.far - step.near) * stretch));
+            hazes.push(haze.unwrap_or(Haze::CLEAR));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The lanes in AVX2.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::{LANES, Lanes};
+use crate::assets::Mip;
+use crate::render::surfaces::{self, Job};
+
+/// Proof that this processor has AVX2.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then_some(Self(()))
+    }
+
+    pub fn paint_strip(self, job: Job, pixels: &mut [u32], stride: usize) {
+        #[target_feature(enable = "avx2")]
+        fn compiled_for_avx2(lanes: Avx2, job: Job, pixels: &mut [u32], stride: usize) {
+            surfaces::paint_strip(lanes, job, pixels, stride);
+        }
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe { compiled_for_avx2(self, job, pixels, stride) }
+    }
+
+    /// Each lane's low half, in both halves.
+    #[inline(always)]
+    fn doubled(self, words: __m256i) -> __m256i {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe { _mm256_shufflehi_epi16::<0xa0>(_mm256_shufflelo_epi16::<0xa0>(words)) }
+    }
+}
+
+/// Methods that work on registers alone.
+macro_rules! on_registers {
+    ($(fn $name:ident($this:ident $(, $argument:ident: $kind:ty)*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($this $(, $argument: $kind)*) -> $result {
+            // SAFETY: `self` exists, so the processor has AVX2; and no memory is touched.
+            unsafe { $body }
+        }
+    )*};
+}
+
+impl Lanes for Avx2 {
+    type Floats = __m256;
+    type Words = __m256i;
+    /// In both halves of each lane.
+    type Gains = __m256i;
+
+    on_registers! {
+        fn splat_f(self, value: f32) -> __m256 { _mm256_set1_ps(value) }
+        fn ramp(self, first: f32, step: f32) -> __m256 {
+            let lanes = _mm256_setr_ps(0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0);
+            _mm256_add_ps(_mm256_set1_ps(first), _mm256_mul_ps(_mm256_set1_ps(step), lanes))
+        }
+        fn add_f(self, a: __m256, b: __m256) -> __m256 { _mm256_add_ps(a, b) }
+        fn mul_f(self, a: __m256, b: __m256) -> __m256 { _mm256_mul_ps(a, b) }
+        fn div_f(self, a: __m256, b: __m256) -> __m256 { _mm256_div_ps(a, b) }
+        fn min_f(self, a: __m256, b: __m256) -> __m256 { _mm256_min_ps(a, b) }
+        fn max_f(self, a: __m256, b: __m256) -> __m256 { _mm256_max_ps(a, b) }
+
+        fn splat(self, value: u32) -> __m256i { _mm256_set1_epi32(value as i32) }
+        fn multiples(self, step: u32) -> __m256i {
+            _mm256_mullo_epi32(self.splat(step), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
+        }
+        fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
+        fn or(self, a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+        fn top_byte(self, words: __m256i) -> __m256i { _mm256_srli_epi32::<24>(words) }
+        fn add_bytes(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
+        fn pick(self, window: &[u32; LANES], indices: __m256i) -> __m256i {
+            _mm256_permutevar8x32_epi32(self.load(window), indices)
+        }
+
+        fn gain(self, values: __m256) -> __m256i { self.doubled(_mm256_cvttps_epi32(values)) }
+        fn cover(self, pixels: __m256i) -> __m256i {
+            self.doubled(self.add(self.top_byte(pixels), _mm256_srli_epi32::<31>(pixels)))
+        }
+        fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
+        fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i {
+            let even = _mm256_mulhi_epu16(_mm256_slli_epi16::<8>(pixels), gains);
+            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains);
+            self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
+        }
+    }
+
+    #[inline(always)]
+    fn load(self, pixels: &[u32; LANES]) -> __m256i {
+        bytemuck::cast(*pixels)
+    }
+
+    #[inline(always)]
+    fn store(self, pixels: &mut [u32; LANES], words: __m256i) {
+        *pixels = bytemuck::cast(words);
+    }
+
+    #[inline(always)]
+    fn sample(self, mip: &Mip, u: __m256, v: __m256) -> __m256i {
+        // SAFETY: `self` exists, so the processor has AVX2. The high half of a 16-bit fraction times a side is
+        // less than that side, so x < width and y < height whatever u and v are. Both, and the stride, are far
+        // below 32,768, so the signed multiply-add gives x * stride + y, which `Mip` promises is a texel.
+        unsafe {
+            let (u, v) = (_mm256_cvttps_epi32(u), _mm256_cvttps_epi32(v));
+            let fractions = _mm256_blend_epi16::<0xaa>(u, _mm256_slli_epi32::<16>(v));
+            let texel = _mm256_mulhi_epu16(fractions, self.splat(mip.width() | mip.height() << 16));
+            let index = _mm256_madd_epi16(texel, self.splat(mip.stride() | 1 << 16));
+            _mm256_i32gather_epi32::<4>(mip.texels().as_ptr().cast(), index)
+        }
+    }
+}

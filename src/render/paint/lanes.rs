@@ -1,0 +1,48 @@
+//! The few operations that the painters need, on eight values at once.
+
+use crate::assets::Mip;
+
+pub const LANES: usize = 8;
+
+/// An instruction set. Every implementation gives the same bits.
+pub trait Lanes: Copy {
+    type Floats: Copy;
+    /// Whole numbers, or pixels.
+    type Words: Copy;
+    /// Factors from 0 to 256, where 256 changes nothing.
+    type Gains: Copy;
+
+    fn splat_f(self, value: f32) -> Self::Floats;
+    /// `first + step * lane`.
+    fn ramp(self, first: f32, step: f32) -> Self::Floats;
+    fn add_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn mul_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn div_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    /// `b` unless `a` is less.
+    fn min_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    /// `b` unless `a` is greater.
+    fn max_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+
+    fn splat(self, value: u32) -> Self::Words;
+    /// `step * lane`.
+    fn multiples(self, step: u32) -> Self::Words;
+    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn or(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn top_byte(self, words: Self::Words) -> Self::Words;
+    /// Byte by byte, stopping at 255.
+    fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn load(self, pixels: &[u32; LANES]) -> Self::Words;
+    fn store(self, pixels: &mut [u32; LANES], words: Self::Words);
+    /// By the lowest three bits of each index.
+    fn pick(self, window: &[u32; LANES], indices: Self::Words) -> Self::Words;
+    /// The texels at `u` and `v`, which repeat every 65,536. One beyond 32 bits counts as 0.
+    fn sample(self, mip: &Mip, u: Self::Floats, v: Self::Floats) -> Self::Words;
+
+    /// Rounds down values from 0 to below 257.
+    fn gain(self, values: Self::Floats) -> Self::Gains;
+    /// The pixels' alpha, with 255 as 256.
+    fn cover(self, pixels: Self::Words) -> Self::Gains;
+    fn complement(self, gains: Self::Gains) -> Self::Gains;
+    /// All four bytes of each pixel.
+    fn scale(self, pixels: Self::Words, gains: Self::Gains) -> Self::Words;
+}

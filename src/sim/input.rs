@@ -1,0 +1,45 @@
+//! What the player does in one tick, and where they can be put.
+
+/// What the player does in one tick. The default does nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// From -1 (back) to 1.
+    pub forward: f64,
+    /// From -1 (left) to 1.
+    pub strafe: f64,
+    /// Degrees to the left.
+    pub turn: f64,
+    /// Degrees up.
+    pub pitch: f64,
+    /// Doubles the speed.
+    pub run: bool,
+    /// Jumps; in flight, rises.
+    pub jump: bool,
+    /// Crouches; in flight, sinks.
+    pub crouch: bool,
+    /// Uses what is ahead.
+    pub r#use: bool,
+    /// Fires.
+    pub fire: bool,
+    /// While this is held the player flies where they look, and hops through a wall that has a room behind it.
+    pub fly: bool,
+    /// Puts the player there before the tick.
+    pub go_to: Option<Box<Pose>>,
+}
+
+/// Somewhere to put the player. What is left out stays as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// x and y.
+    pub at: Option<[f64; 2]>,
+    /// The height of the feet. Left out beside `at` or `sector`, they are on the floor.
+    pub z: Option<f64>,
+    /// Where sectors overlap, this id decides; else `z`, else the lowest.
+    pub sector: Option<String>,
+    /// Degrees counter-clockwise from east.
+    pub angle: Option<f64>,
+    /// Degrees above the horizon.
+    pub pitch: Option<f64>,
+}

@@ -1,0 +1,163 @@
+//! The one mover: an upright cylinder, swept against the walls of the sectors that it reaches.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::cast::{Scene, cross};
+use crate::geometry::{Point, Segment, Vector};
+use crate::level::{Body, Content, Gap, Opening, SectorId, Spot};
+
+/// Enough to round a corner; a body that needs more is wedged.
+const SLIDES: usize = 4;
+/// A move is made in parts of half a radius, so that stairs are climbed one at a time. Beyond this many, the
+/// parts grow instead.
+const MOST_PARTS: f64 = 32.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub radius: f64,
+    pub height: f64,
+    pub step: f64,
+    /// Passes what only `blocks`.
+    pub is_ghost: bool,
+}
+
+pub type Entered = SmallVec<[SectorId; 2]>;
+
+/// What a body has around it, within some reach of its centre.
+struct Surroundings {
+    obstacles: SmallVec<[Segment; 16]>,
+    /// From the highest floor to the lowest ceiling that it could get to.
+    gap: Gap,
+}
+
+impl Shape {
+    pub fn of(body: &Body) -> Self {
+        Self { radius: body.radius, height: body.height, step: body.step, is_ghost: false }
+    }
+
+    /// Whether a body with its feet at `z` gets through a gap.
+    pub fn fits(&self, z: f64, gap: Gap, slack: f64) -> bool {
+        gap.bottom - z <= self.step + slack
+            && gap.top - gap.bottom.max(z) >= self.height - slack
+            && gap.height() > 0.0
+    }
+
+    /// The floor that a body stands on and the ceiling over it: the nearest of each under its whole disc.
+    pub fn support(&self, scene: Scene, feet: Spot) -> Gap {
+        // A ledge that it only touches does not hold it up.
+        self.survey(scene, feet, self.radius * (1.0 - 1e-6), f64::INFINITY).gap
+    }
+
+    pub fn is_clear(&self, scene: Scene, feet: Spot) -> bool {
+        let around = self.survey(scene, feet, self.radius * (1.0 - 1e-6), f64::INFINITY);
+        around.obstacles.is_empty() && around.gap.height() >= self.height
+    }
+
+    /// Moves as far as it can, sliding along what it meets and climbing steps. The feet end in the world, always.
+    pub fn slide(&self, scene: Scene, feet: &mut Spot, travel: Vector) -> Entered {
+        let mut entered = Entered::new();
+        let parts = (2.0 * travel.norm() / self.radius).ceil().min(MOST_PARTS);
+        for _ in 0..parts as usize {
+            let before = *feet;
+            self.slide_part(scene, feet, travel / parts, &mut entered);
+            if *feet == before {
+                break;
+            }
+        }
+        entered
+    }
+
+    fn slide_part(&self, scene: Scene, feet: &mut Spot, wish: Vector, entered: &mut Entered) {
+        let slack = slack(scene);
+        let mut support = self.support(scene, *feet);
+        let obstacles = self.survey(scene, *feet, self.radius + wish.norm(), support.top).obstacles;
+        let (mut travel, mut left, mut touched) = (wish, 1.0, None::<Vector>);
+        for _ in 0..SLIDES {
+            let touches = obstacles.iter().filter_map(|wall| wall.sweep(feet.at, self.radius, travel));
+            let touch = touches.min_by(|a, b| a.0.total_cmp(&b.0));
+            let (mut time, mut normal) = touch.map_or((1.0, None), |(time, normal)| (time, Some(normal)));
+            let probe = feet.z + self.step.max(self.height / 2.0) + slack;
+            let Some((moved, sectors)) = cross(scene, *feet, feet.at + travel * time, probe) else { return };
+            let there = self.support(scene, moved);
+            if there.top - there.bottom.max(moved.z) >= self.height.min(support.top - feet.z) - slack {
+                (*feet, support) = (Spot { z: moved.z.max(there.bottom), ..moved }, there);
+                entered.extend(sectors);
+            } else {
+                // No wall is in the way, but the floor and the ceiling close in: slide along the line where they do.
+                let room = &scene.state.rooms[moved.sector];
+                let roomier = (room.ceiling.plane.gradient - room.floor.plane.gradient).try_normalize(0.0);
+                (time, normal) = (0.0, roomier.filter(|roomier| roomier.dot(&travel) < 0.0));
+            }
+            let Some(normal) = normal else { return };
+            left *= 1.0 - time;
+            travel = (wish - normal * wish.dot(&normal).min(0.0)) * left;
+            // In a corner each wall sends the body into the other, and it would shake between them.
+            if touched.replace(normal).is_some_and(|before| travel.dot(&before) < -1e-6 * travel.norm()) {
+                return;
+            }
+        }
+    }
+
+    /// Spreads from the body's sector through every opening within reach that it fits, under a ceiling of `lid`.
+    fn survey(&self, scene: Scene, feet: Spot, reach: f64, lid: f64) -> Surroundings {
+        let (Scene { level, state }, slack) = (scene, slack(scene));
+        let centre = Segment::new(feet.at, feet.at);
+        let mut around =
+            Surroundings { obstacles: SmallVec::new(), gap: state.rooms[feet.sector].gap(feet.at) };
+        let mut reached: SmallVec<[SectorId; 8]> = smallvec![feet.sector];
+        let mut next = 0;
+        while let Some(&sector) = reached.get(next) {
+            next += 1;
+            let room = &state.rooms[sector];
+            // A slope is highest at the rim of the disc, or where the rim meets a wall.
+            for uphill in [room.floor.plane.gradient, -room.ceiling.plane.gradient]
+                .iter()
+                .filter_map(|way| way.try_normalize(0.0))
+            {
+                let rim = feet.at + uphill * reach;
+                if level.contains(sector, rim) {
+                    around.gap = around.gap.within(room.gap(rim));
+                }
+            }
+            for wall in level.walls_near(sector, centre, reach).map(|wall| &level.walls[wall]) {
+                let (nearest, chord) = (wall.segment.nearest(feet.at), wall.segment.chord(feet.at, reach));
+                around.gap = around.gap.within(room.gap(chord.a)).within(room.gap(chord.b));
+                let gap = |opening: &Opening, point: Point| state.gap(sector, opening, point);
+                let admits = |opening: &&Opening| {
+                    let gap = gap(opening, nearest).within(Gap { top: lid, ..Gap::ENDLESS });
+                    (self.is_ghost || !opening.blocks) && self.fits(feet.z, gap, slack)
+                };
+                match wall.openings.iter().find(admits) {
+                    None => around.obstacles.push(wall.segment),
+                    Some(opening) => {
+                        around.gap = around.gap.within(gap(opening, nearest));
+                        if !reached.contains(&opening.sector) {
+                            reached.push(opening.sector);
+                        }
+                    }
+                }
+            }
+            for content in room.contents.iter().filter(|_| !self.is_ghost) {
+                let Content::Panel(panel) = *content else { continue };
+                let panel = &state.panels[panel];
+                if !panel.blocks || panel.segment.distance(feet.at) > reach {
+                    continue;
+                }
+                let over_and_under = [
+                    Gap { bottom: panel.heights.top, top: lid },
+                    Gap { top: panel.heights.bottom, ..Gap::ENDLESS },
+                ];
+                match over_and_under.into_iter().find(|&gap| self.fits(feet.z, gap, slack)) {
+                    None => around.obstacles.push(panel.segment),
+                    Some(gap) => around.gap = around.gap.within(gap),
+                }
+            }
+        }
+        around
+    }
+}
+
+/// A step of exactly the body's `step` is climbed, however its heights were rounded.
+fn slack(scene: Scene) -> f64 {
+    scene.level.tolerance() / 1000.0
+}

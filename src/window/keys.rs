@@ -1,0 +1,87 @@
+//! The keys that give commands. They go by their letters, wherever a layout puts them.
+
+use sdl2::keyboard::{Keycode, Mod};
+
+use crate::overlay::Action;
+
+pub const ZOOM_STEP: f64 = 1.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Help,
+    FreeMouse,
+    Fullscreen,
+    Screenshot,
+    Fly,
+    Pause,
+    PrintView,
+    Quit,
+    Debug(Action),
+}
+
+/// What F1 shows.
+pub const HELP: [&[(&str, &str)]; 2] = [
+    &[
+        ("Explore", ""),
+        ("W A S D", "walk"),
+        ("arrows", "walk and turn"),
+        ("mouse", "look; or PgUp, PgDn"),
+        ("Shift", "run"),
+        ("Space, C", "jump, crouch"),
+        ("F", "fly, through walls too"),
+        ("Esc", "free the mouse"),
+        ("click", "take it again"),
+        ("F11", "full screen"),
+        ("F12", "screenshot"),
+        ("F1", "these keys"),
+        ("Ctrl+Q", "quit"),
+    ],
+    &[
+        ("Debug", ""),
+        ("Tab", "minimap, plan, both, off"),
+        ("wheel, + -", "zoom; drag to pan"),
+        ("M, H", "whole map, follow the player"),
+        ("N, G", "north or heading up, grid"),
+        ("point", "what it is, where it is written"),
+        ("click plan", "go there"),
+        ("right click", "inspect a column; I hides it"),
+        ("P, [ ]", "pause, step by portal depth"),
+        ("V", "false colours"),
+        ("J", "jump to the next problem"),
+        ("F2", "print this view's command"),
+        ("F3", "counters"),
+    ],
+];
+
+pub fn command(key: Keycode, modifiers: Mod) -> Option<Command> {
+    let (is_alt, is_ctrl) = (
+        modifiers.intersects(Mod::LALTMOD | Mod::RALTMOD),
+        modifiers.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD),
+    );
+    Some(match key {
+        Keycode::F1 => Command::Help,
+        Keycode::F2 => Command::PrintView,
+        Keycode::F3 => Command::Debug(Action::Counters),
+        Keycode::F11 => Command::Fullscreen,
+        Keycode::RETURN if is_alt => Command::Fullscreen,
+        Keycode::F12 => Command::Screenshot,
+        Keycode::ESCAPE => Command::FreeMouse,
+        Keycode::Q if is_ctrl => Command::Quit,
+        Keycode::F => Command::Fly,
+        Keycode::P | Keycode::PAUSE => Command::Pause,
+        Keycode::TAB if !is_alt => Command::Debug(Action::NextMode),
+        Keycode::PLUS | Keycode::EQUALS | Keycode::KP_PLUS => Command::Debug(Action::Zoom(ZOOM_STEP)),
+        Keycode::MINUS | Keycode::KP_MINUS => Command::Debug(Action::Zoom(1.0 / ZOOM_STEP)),
+        Keycode::M => Command::Debug(Action::WholeMap),
+        Keycode::H => Command::Debug(Action::Follow),
+        Keycode::N => Command::Debug(Action::HeadingUp),
+        Keycode::G => Command::Debug(Action::Grid),
+        Keycode::J => Command::Debug(Action::NextProblem),
+        Keycode::V => Command::Debug(Action::NextShow),
+        Keycode::I => Command::Debug(Action::Inspect),
+        // Many layouts have no keys of their own for brackets.
+        Keycode::LEFTBRACKET | Keycode::COMMA => Command::Debug(Action::Deepen(-1)),
+        Keycode::RIGHTBRACKET | Keycode::PERIOD => Command::Debug(Action::Deepen(1)),
+        _ => return None,
+    })
+}

@@ -1,0 +1,61 @@
+//! The window.
+
+use sdl2::VideoSubsystem;
+use sdl2::video::{FullscreenType, Window};
+
+use super::Settings;
+use super::presenter::Presenter;
+use crate::geometry::Point;
+
+const USUAL_SIZE: [u32; 2] = [1280, 720];
+
+pub struct Screen {
+    pub presenter: Presenter,
+    window: Window,
+}
+
+impl Screen {
+    pub fn open(video: &VideoSubsystem, settings: &Settings) -> Result<Self, String> {
+        let fits = |size: &[u32; 2]| {
+            video
+                .display_bounds(0)
+                .is_ok_and(|display| size[0] <= display.width() && size[1] <= display.height())
+        };
+        let [width, height] = settings.size.or(Some(USUAL_SIZE).filter(fits)).unwrap_or([640, 360]);
+        let mut builder = video.window("Sectorcast", width, height);
+        builder.position_centered().resizable().allow_highdpi();
+        if settings.fullscreen {
+            builder.fullscreen_desktop();
+        }
+        let window = builder.build().map_err(|error| error.to_string())?;
+        Ok(Self { presenter: Presenter::new(&window)?, window })
+    }
+
+    /// From the mouse's coordinates to pixels.
+    pub fn pixel(&self, x: i32, y: i32) -> Point {
+        let density = f64::from(self.presenter.size()[0]) / f64::from(self.window.size().0.max(1));
+        Point::new(x.into(), y.into()) * density
+    }
+
+    pub fn refresh_rate(&self) -> u32 {
+        let mode = self
+            .window
+            .display_index()
+            .and_then(|display| self.window.subsystem().current_display_mode(display));
+        mode.ok()
+            .and_then(|mode| u32::try_from(mode.refresh_rate).ok())
+            .filter(|&rate| rate > 0)
+            .unwrap_or(60)
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        if self.window.title() != title {
+            self.window.set_title(title).unwrap_or_else(|error| log::warn!("the title: {error}"));
+        }
+    }
+
+    pub fn toggle_fullscreen(&mut self) -> Result<(), String> {
+        let is_full = self.window.fullscreen_state() != FullscreenType::Off;
+        self.window.set_fullscreen(if is_full { FullscreenType::Off } else { FullscreenType::Desktop })
+    }
+}

@@ -1,0 +1,303 @@
+//! The window's loop: take events, run ticks, draw, present.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sdl2::EventPump;
+use sdl2::event::{Event, WindowEvent};
+use sdl2::mouse::{MouseButton, MouseUtil};
+
+use super::Settings;
+use super::controls::Controls;
+use super::keys::{self, Command};
+use super::screen::Screen;
+use crate::game::{Game, Reload, save};
+use crate::geometry::Point;
+use crate::overlay::{Action, Debugger, Notices, Stages};
+use crate::{Camera, Frame, Renderer};
+
+const MESSAGE_TIME: Duration = Duration::from_secs(4);
+const RELOAD_INTERVAL: Duration = Duration::from_millis(30);
+const HIDDEN_INTERVAL: Duration = Duration::from_millis(100);
+/// A press that moves further than this many pixels is a drag, not a click.
+const CLICK_SLOP: f64 = 4.0;
+
+pub struct Session<'a> {
+    game: &'a mut Game,
+    renderer: Renderer,
+    settings: &'a Settings,
+    screen: Screen,
+    mouse: MouseUtil,
+    frame: Frame,
+    controls: Controls,
+    debugger: Debugger,
+    message: (String, Instant),
+    /// The player has not freed the mouse. It is taken only while the window has the focus.
+    wants_mouse: bool,
+    /// Where the left button went down on the plan, and whether it has been dragged since.
+    press: Option<(Point, bool)>,
+    shows_help: bool,
+    is_paused: bool,
+    is_hidden: bool,
+    is_closed: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        game: &'a mut Game,
+        renderer: Renderer,
+        settings: &'a Settings,
+        screen: Screen,
+        mouse: MouseUtil,
+    ) -> Self {
+        Self {
+            game,
+            renderer,
+            settings,
+            screen,
+            mouse,
+            frame: Frame::new(1, 1),
+            controls: Controls::default(),
+            debugger: Debugger::default(),
+            message: ("F1 shows the keys".into(), Instant::now()),
+            wants_mouse: true,
+            press: None,
+            shows_help: false,
+            is_paused: false,
+            is_hidden: false,
+            is_closed: false,
+        }
+    }
+
+    pub fn run(mut self, events: &mut EventPump) -> Result<(), String> {
+        self.take_mouse(true);
+        let (mut last_frame, mut last_look) = (Instant::now(), Instant::now());
+        while !self.is_closed {
+            events.poll_iter().for_each(|event| self.handle(event));
+            if last_look.elapsed() >= RELOAD_INTERVAL {
+                last_look = Instant::now();
+                self.reload();
+            }
+            let started = Instant::now();
+            self.advance(started - std::mem::replace(&mut last_frame, started));
+            let ticks = started.elapsed();
+            if !self.is_hidden {
+                let stages = self.draw();
+                let drawn = Instant::now();
+                self.screen.presenter.present(&self.frame)?;
+                self.debugger.count(Stages { ticks, present: drawn.elapsed(), ..stages });
+            }
+            // Vsync sets the pace where it works. Where it does not, this keeps the loop from spinning.
+            let least = if self.is_hidden {
+                HIDDEN_INTERVAL
+            } else {
+                Duration::from_millis(900) / self.screen.refresh_rate()
+            };
+            std::thread::sleep(least.saturating_sub(started.elapsed()));
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, elapsed: Duration) {
+        if self.is_paused {
+            self.controls.release_all();
+            // A jump on the plan still takes its one tick, so that a recording has it.
+            if self.controls.go_to.is_some() {
+                self.game.tick(&self.controls.take());
+            }
+        } else {
+            self.controls.turn_by_keys(elapsed);
+            self.game.advance(elapsed, || self.controls.take());
+        }
+    }
+
+    fn camera(&self) -> Camera {
+        let mut camera = self.game.camera(&self.controls.waiting());
+        camera.fov = self.settings.fov;
+        camera.eye[2] += self.settings.eye.map_or(0.0, |eye| eye - self.game.world.scene().level.body.eye);
+        camera
+    }
+
+    fn draw(&mut self) -> Stages {
+        let size @ [width, height] = self.screen.presenter.size();
+        if self.frame.size() != size {
+            self.frame = Frame::new(width, height);
+        }
+        let (camera, Game { map, world, broken, .. }) = (self.camera(), &*self.game);
+        let stages = self.debugger.draw(&mut self.renderer, map, world, &camera, &mut self.frame);
+        let news = Some(self.message.0.as_str()).filter(|_| self.message.1.elapsed() < MESSAGE_TIME);
+        let notices = Notices {
+            message: news.or((self.is_paused && !self.debugger.is_stepping()).then_some("paused")),
+            broken: (!broken.is_empty()).then_some((&map.source.text.name, broken)),
+            keys: self.shows_help.then_some(keys::HELP),
+        };
+        notices.draw(&mut self.frame);
+        let state = if broken.is_empty() { "" } else { " (broken save)" };
+        let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
+        self.screen.set_title(&title.replace(char::is_control, " "));
+        stages
+    }
+
+    fn reload(&mut self) {
+        let Some(outcome) = self.game.reload() else { return };
+        let problems = if outcome == Reload::Broken { &self.game.broken } else { self.game.map.problems() };
+        let (count, text) =
+            (problems.len(), problems.iter().map(|problem| format!("{problem}\n\n")).collect::<String>());
+        drop(std::io::stderr().write_all(text.as_bytes()));
+        if outcome == Reload::Running {
+            self.debugger.forget_map();
+            self.say(if count == 0 {
+                "reloaded".into()
+            } else {
+                format!("reloaded; warnings: {count} (J shows them)")
+            });
+        }
+    }
+
+    fn say(&mut self, message: String) {
+        log::info!("{message}");
+        self.message = (message, Instant::now());
+    }
+
+    fn take_mouse(&mut self, taken: bool) {
+        self.mouse.set_relative_mouse_mode(taken);
+        (self.debugger.pointer, self.press) = (None, None);
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Quit { .. } => self.is_closed = true,
+            Event::Window { win_event, .. } => self.handle_window(win_event),
+            Event::KeyDown { scancode, keycode, keymod, repeat, .. } => {
+                scancode.into_iter().for_each(|key| self.controls.press(key));
+                let repeats = |command: &Command| {
+                    matches!(command, Command::Debug(Action::Zoom(_) | Action::Deepen(_)))
+                };
+                let command = keycode
+                    .and_then(|key| keys::command(key, keymod))
+                    .filter(|command| !repeat || repeats(command));
+                command.into_iter().for_each(|command| self.obey(command));
+            }
+            Event::KeyUp { scancode: Some(key), .. } => self.controls.release(key),
+            Event::MouseWheel { y, .. } => {
+                self.obey(Command::Debug(Action::Zoom(keys::ZOOM_STEP.powi(y.clamp(-8, 8)))))
+            }
+            Event::MouseMotion { xrel, yrel, .. } if self.wants_mouse => {
+                if self.mouse.relative_mouse_mode() && !self.is_paused {
+                    self.controls.move_mouse(xrel, yrel);
+                }
+            }
+            Event::MouseMotion { x, y, mousestate, .. } => {
+                self.point(self.screen.pixel(x, y), mousestate.right())
+            }
+            Event::MouseButtonDown { mouse_btn: MouseButton::Right, .. } if self.wants_mouse => {
+                self.obey(Command::Debug(Action::Inspect))
+            }
+            Event::MouseButtonDown { mouse_btn, x, y, .. } if !self.wants_mouse => {
+                self.point(self.screen.pixel(x, y), mouse_btn == MouseButton::Right);
+                if mouse_btn == MouseButton::Left && self.debugger.is_pointing_at_plan() {
+                    self.press = self.debugger.pointer.map(|at| (at, false));
+                } else if mouse_btn == MouseButton::Left {
+                    self.wants_mouse = true;
+                    self.take_mouse(true);
+                }
+            }
+            Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => {
+                if let Some((_, false)) = self.press.take() {
+                    self.controls.go_to = self.debugger.destination(&self.game.world);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn handle_window(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::FocusGained => self.take_mouse(self.wants_mouse),
+            WindowEvent::FocusLost => {
+                self.take_mouse(false);
+                self.controls.release_all();
+            }
+            WindowEvent::Leave => self.debugger.pointer = None,
+            WindowEvent::Hidden | WindowEvent::Minimized => self.is_hidden = true,
+            WindowEvent::Shown | WindowEvent::Restored | WindowEvent::Maximized | WindowEvent::Exposed => {
+                self.is_hidden = false
+            }
+            _ => {}
+        }
+    }
+
+    fn point(&mut self, at: Point, picks_column: bool) {
+        self.debugger.pointer = Some(at);
+        if picks_column {
+            self.obey(Command::Debug(Action::PickColumn));
+        }
+        if let Some((from, _)) =
+            self.press.filter(|&(from, is_drag)| is_drag || (at - from).norm() > CLICK_SLOP)
+        {
+            self.press = Some((at, true));
+            self.obey(Command::Debug(Action::Pan(at - from)));
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Quit => self.is_closed = true,
+            Command::Help => self.shows_help ^= true,
+            Command::FreeMouse => {
+                (self.wants_mouse, self.shows_help) = (false, false);
+                self.take_mouse(false);
+            }
+            Command::Fullscreen => self.screen.toggle_fullscreen().unwrap_or_else(|error| self.say(error)),
+            Command::Screenshot => self.save_screenshot(),
+            Command::Fly => {
+                self.controls.is_flying ^= true;
+                self.say(
+                    if self.controls.is_flying { "flying: Space rises, C sinks, F lands" } else { "walking" }
+                        .into(),
+                );
+            }
+            Command::Pause => {
+                self.is_paused ^= true;
+                self.debugger.stop_stepping();
+            }
+            Command::PrintView => {
+                let command = self.render_command();
+                drop(writeln!(std::io::stdout(), "{command}"));
+                self.say(command);
+            }
+            Command::Debug(Action::NextProblem) if self.game.map.problems().is_empty() => {
+                self.say("no problems".into())
+            }
+            Command::Debug(action) => {
+                self.is_paused |= matches!(action, Action::Deepen(_));
+                self.debugger.act(action, &self.game.map);
+            }
+        }
+    }
+
+    /// Every digit is kept, so that it gives the same pixels.
+    fn render_command(&self) -> String {
+        let (camera, scene) = (self.camera(), self.game.world.scene());
+        let Camera { eye: [x, y, z], angle, pitch, fov, sector } = camera;
+        let (floor, [width, height]) =
+            (scene.state.rooms[sector].floor.plane.at([x, y].into()), self.debugger.view_size());
+        let (map, sector) = (&self.settings.map_arguments, super::quoted(&scene.level.sectors[sector].id));
+        let show = self.debugger.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
+        format!(
+            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {} --angle {angle} --pitch {pitch} --fov {fov} --size {width}x{height}{show} -o view.png",
+            z - floor
+        )
+    }
+
+    /// Of the view and the debugger, without passing messages.
+    fn save_screenshot(&mut self) {
+        let camera = self.camera();
+        self.debugger.draw(&mut self.renderer, &self.game.map, &self.game.world, &camera, &mut self.frame);
+        let mut names = (1..).map(|number: u32| PathBuf::from(format!("sectorcast-{number:03}.png")));
+        let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        let saved = save(&path, &self.frame.to_png(), false);
+        self.say(saved.map_or_else(|error| error, |()| format!("saved {}", path.display())));
+    }
+}
