@@ -22,7 +22,7 @@ impl<'a> Scene<'a> {
     }
 
     /// What hangs on an upright part, with the normal of the face that the skin is measured on.
-    #[inline]
+    #[inline(always)]
     fn skin(&self, step: &Step, part: Part) -> Option<(&'a Skin, Vector)> {
         if let Part::Panel(panel) = part {
             let panel = &self.state.panels[panel];

@@ -51,7 +51,11 @@ impl Plan {
         let camera = world.as_ref().map(|world| self.camera.adjust(world));
         let subject = Subject { map: &map, world: world.as_ref(), camera, problems: map.problems() };
         let sheet = Sheet { subject, size, part: self.area, has_view, column: self.column };
-        let bytes = if is_svg { sheet.to_svg().into_bytes() } else { sheet.to_frame().to_png() };
+        let bytes = if is_svg {
+            sheet.to_svg().into_bytes()
+        } else {
+            sheet.to_frame(&mut self.picture.renderer()).to_png()
+        };
         Ok(crate::game::save(&self.output, &bytes, true)?)
     }
 }

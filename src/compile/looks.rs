@@ -28,6 +28,7 @@ pub struct Look<'a> {
     pub light: f64,
     pub fog: Option<Fog>,
     pub enclosed: bool,
+    pub is_island: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -207,6 +208,7 @@ pub fn resolve<'a>(
         light: own.light.or(group_light).or(open_host.map(|host| host.light)).unwrap_or(default_light),
         fog: fog.filter(|fog| fog.distance > 0.0),
         enclosed,
+        is_island: host.is_some(),
     }
 }
 

@@ -109,10 +109,21 @@ impl<'a, 'b> Pieces<'a, 'b> {
         &self.drafts.sides[self.all[piece].edge.source as usize]
     }
 
+    /// The sides whose keys hold for a piece: a host's do not reach into an enclosed island.
+    pub fn lent_sides(&self, piece: usize) -> impl Iterator<Item = &'b Side<'a>> {
+        let enclosed = self.sides(piece).position(|side| self.layout.look(side.draft).enclosed);
+        self.sides(piece).take(enclosed.map_or(usize::MAX, |at| at + 1))
+    }
+
+    /// Whether it is the inner face of an island, and not along the outline of all that the island lies in.
+    pub fn is_shore(&self, piece: usize) -> bool {
+        !self.all[piece].is_outer && self.sides(piece).all(|side| self.layout.look(side.draft).is_island)
+    }
+
     /// A wall key from the nearest place that gives it: the corner, the sector, a host's wall, `defaults`.
     pub fn key<T>(&self, piece: usize, get: impl Fn(&'a WallKeys) -> Option<T>) -> Option<T> {
         let of_sector = |side: &Side| looks::wall_keys(&self.drafts.sectors[side.draft].written.style);
-        let written = self.sides(piece).flat_map(|side| [side.keys, of_sector(side)]);
+        let written = self.lent_sides(piece).flat_map(|side| [side.keys, of_sector(side)]);
         written.chain([self.defaults]).flatten().find_map(get)
     }
 

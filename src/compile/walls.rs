@@ -100,14 +100,18 @@ fn face_of(job: &Job, pieces: &Pieces, piece: usize) -> (usize, bool) {
     }
     let has_own =
         pieces.is_enclosed(piece) || pieces.side(piece).keys.is_some_and(|keys| keys.material.is_some());
-    let enclosed = |&other: &usize| pieces.is_enclosed(other) && pieces.share_height(job, piece, other);
-    if has_own { None } else { pieces.behind(piece).find(enclosed) }
-        .map_or((piece, false), |other| (other, true))
+    // An island that stands higher shows the same face to a fellow island as to its host.
+    let floor = |piece: usize| pieces.look(piece).heights.floor.at(pieces.segment(piece).at(0.5));
+    let stands_out =
+        |&other: &usize| pieces.is_enclosed(other) || (pieces.is_shore(other) && floor(other) > floor(piece));
+    let behind = pieces.behind(piece).filter(|&other| !has_own && pieces.share_height(job, piece, other));
+    let lowest = behind.min_by(|&a, &b| floor(a).total_cmp(&floor(b)));
+    lowest.filter(stands_out).map_or((piece, false), |other| (other, true))
 }
 
 /// From a corner, its own or that of a host whose outline it touches; else from its sector.
 fn material_of<'a>(pieces: &Pieces<'a, '_>, piece: usize) -> Named<'a> {
-    let on_corner = pieces.sides(piece).find_map(|side| side.keys?.material.as_ref()).map(Named::of);
+    let on_corner = pieces.lent_sides(piece).find_map(|side| side.keys?.material.as_ref()).map(Named::of);
     on_corner.unwrap_or(pieces.layout.look(pieces.side(piece).draft).wall)
 }
 

@@ -1,7 +1,5 @@
 //! The words on the plan: its legend, problems, coordinates and sectors.
 
-use std::collections::HashMap;
-
 use super::canvas::{Canvas, Ink, area};
 use super::chart::Labels;
 use super::plan::{DRAWN, FACES_AWAY, IMPASSABLE, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dotted};
@@ -12,25 +10,16 @@ use crate::map::figure;
 /// Of sectors. More would hide the plan.
 const MOST_LABELS: usize = 150;
 
-/// Where each sector's label goes, once it has been needed.
-pub type LabelSpots = HashMap<SectorId, Option<Point>>;
-
 impl Plan<'_> {
     /// Each kind of label takes the room that the kinds before it have left.
-    pub fn annotate(
-        &self,
-        canvas: &mut dyn Canvas,
-        labels: &mut Labels,
-        spots: &mut LabelSpots,
-        has_grid: bool,
-    ) {
+    pub fn annotate(&self, canvas: &mut dyn Canvas, labels: &mut Labels, has_grid: bool) {
         canvas.clip(self.chart.area);
         labels.reserve(self.legend(canvas));
         self.mark_problems(canvas, labels);
         if has_grid {
             self.chart.label_grid(canvas, labels);
         }
-        self.label_sectors(canvas, labels, spots);
+        self.label_sectors(canvas, labels);
     }
 
     /// A numbered ring on each problem.
@@ -56,7 +45,7 @@ impl Plan<'_> {
     }
 
     /// Each sector's id, its heights, and the portals that it is seen through, as far as there is room.
-    fn label_sectors(&self, canvas: &mut dyn Canvas, labels: &mut Labels, spots: &mut LabelSpots) {
+    fn label_sectors(&self, canvas: &mut dyn Canvas, labels: &mut Labels) {
         let Some(world) = self.subject.world else { return };
         let (level, cell) = (world.scene().level, canvas.cell());
         if let Some(camera) = self.subject.camera {
@@ -68,7 +57,9 @@ impl Plan<'_> {
             self.chart.turn(level.sectors[sector].tree.bounds().size()).abs() * self.chart.pixels_per_unit
         };
         let mut sectors = self.sectors();
-        sectors.retain(|&(sector, _)| room(sector).max() > 2.5 * cell.y);
+        sectors.retain(|&(sector, _)| {
+            self.tracing.sectors[sector].extent * self.chart.pixels_per_unit > 2.5 * cell.y
+        });
         let rank = |&(sector, fade): &(SectorId, f32)| {
             (
                 sector != world.feet().sector,
@@ -77,11 +68,9 @@ impl Plan<'_> {
                 sector,
             )
         };
-        sectors.sort_by_key(rank);
+        sectors.sort_by_cached_key(rank);
         for (sector, fade) in sectors.into_iter().take(MOST_LABELS) {
-            let Some(spot) =
-                *spots.entry(sector).or_insert_with(|| level.roomiest_spot(sector, f64::INFINITY))
-            else {
+            let Some(spot) = self.tracing.label_spot(level, sector) else {
                 continue;
             };
             let gap = world.scene().state.rooms[sector].gap(spot);

@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use super::annotations::LabelSpots;
 use super::canvas::{Canvas, Ink, area, wrap};
 use super::chart::{Chart, Labels};
 use super::counters::{Counters, Stages};
 use super::inspector::{Inspector, RAY};
+use super::layer::Layer;
 use super::plan::Plan;
-use super::raster::Raster;
 use super::seen::Seen;
+use super::tracing::Tracing;
 use super::{Show, Subject, notices, pointer};
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 use crate::map::{KeyPath, figure};
@@ -71,10 +71,11 @@ pub struct Debugger {
     counters: Counters,
     record: Record,
     seen: Seen,
+    layer: Layer,
     /// As last drawn.
     chart: Option<Chart>,
     view: Option<Bounds>,
-    label_spots: LabelSpots,
+    tracing: std::cell::OnceCell<Tracing>,
     /// The last path that was looked up in the file, and where it is written.
     written: Option<(KeyPath, String)>,
 }
@@ -83,7 +84,7 @@ impl Debugger {
     /// Forgets what it knew of a map that has been replaced.
     pub fn forget_map(&mut self) {
         (self.written, self.problem) = (None, None);
-        self.label_spots.clear();
+        self.tracing.take();
     }
 
     pub fn count(&mut self, stages: Stages) {
@@ -208,12 +209,16 @@ impl Debugger {
             self.show.into_iter().for_each(|show| show.paint(scene, &self.record, frame));
             let subject =
                 Subject { map, world: Some(world), camera: Some(*camera), problems: map.problems() };
-            self.draw_over(&mut Raster::new(frame), &subject, world, view);
+            let mut layer = std::mem::take(&mut self.layer);
+            layer.begin(frame.size());
+            self.draw_over(&mut layer, &subject, world, view);
+            layer.put_on(frame, renderer);
+            self.layer = layer;
         }
         Stages { render, overlay: started.elapsed() - render, ..Stages::default() }
     }
 
-    fn draw_over(&mut self, canvas: &mut Raster, subject: &Subject, world: &World, view: Bounds) {
+    fn draw_over(&mut self, canvas: &mut Layer, subject: &Subject, world: &World, view: Bounds) {
         let (whole, cell) = (canvas.bounds(), canvas.cell());
         self.column = self.column.map(|column| column.min(view.max.x as u32 - 1));
         let panel_top = if self.column.is_some() {
@@ -235,11 +240,17 @@ impl Debugger {
         }
         let plan = self.chart.map(|chart| {
             let opacity = match self.mode {
-                Mode::Over => 0.62,
+                Mode::Over => 0.75,
                 Mode::Minimap => 0.92,
                 _ => 1.0,
             };
-            Plan { subject, chart, opacity, seen: Some(&self.seen) }
+            Plan {
+                subject,
+                tracing: self.tracing.get_or_init(|| Tracing::of(world.scene())),
+                chart,
+                opacity,
+                seen: Some(&self.seen),
+            }
         });
         let (mut labels, has_grid) = (Labels::default(), !self.hides_grid && self.mode != Mode::Minimap);
         if let Some(plan) = &plan {
@@ -263,7 +274,7 @@ impl Debugger {
                 canvas.clip(plan.chart.area);
                 plan.mark_problems(canvas, &mut labels);
             }
-            Some(plan) => plan.annotate(canvas, &mut labels, &mut self.label_spots, has_grid),
+            Some(plan) => plan.annotate(canvas, &mut labels, has_grid),
             None => {}
         }
         inspector.iter().for_each(|inspector| {
@@ -330,7 +341,7 @@ impl Debugger {
     }
 
     /// Says what is under the pointer, and where it is written.
-    fn explain(&mut self, canvas: &mut Raster, map: &Map, world: &World, pointer: Point) {
+    fn explain(&mut self, canvas: &mut Layer, map: &Map, world: &World, pointer: Point) {
         let origins = &map.compiled.origins;
         let (first, finding) = match self.plan_under_pointer() {
             Some((chart, _)) => {

@@ -7,6 +7,7 @@ mod counters;
 mod debugger;
 mod false_color;
 mod inspector;
+mod layer;
 mod notices;
 mod plan;
 mod pointer;
@@ -14,6 +15,7 @@ mod raster;
 mod seen;
 mod sheet;
 mod svg;
+mod tracing;
 
 pub use counters::Stages;
 pub use debugger::{Action, Debugger, Mode};
@@ -22,7 +24,7 @@ pub use sheet::Sheet;
 
 use crate::geometry::{Bounds, Point};
 use crate::map::Key;
-use crate::{Camera, Frame, Map, Problem, World};
+use crate::{Camera, Frame, Map, Problem, Renderer, World};
 
 /// What the overlay is about.
 #[derive(Clone, Copy)]
@@ -64,8 +66,9 @@ pub struct Notices<'a> {
 }
 
 impl Notices<'_> {
-    pub fn draw(&self, frame: &mut Frame) {
-        let canvas = &mut raster::Raster::new(frame);
+    pub fn draw(&self, frame: &mut Frame, renderer: &mut Renderer) {
+        let canvas = &mut layer::Layer::default();
+        canvas.begin(frame.size());
         let whole = canvas.bounds();
         if let Some((file, problems)) = self.broken {
             let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
@@ -80,5 +83,6 @@ impl Notices<'_> {
             notices::message(canvas, whole, message);
         }
         self.keys.into_iter().for_each(|lists| notices::keys(canvas, whole, lists));
+        canvas.put_on(frame, renderer);
     }
 }

@@ -4,10 +4,10 @@ use super::Subject;
 use super::canvas::{Canvas, Ink};
 use super::chart::Chart;
 use super::seen::{Seen, Verdict};
+use super::tracing::{Kind, Tracing};
 use crate::cast::Scene;
 use crate::geometry::{Point, Segment, heading, left_of};
-use crate::level::{Gap, SectorId, Wall};
-use crate::sim::Shape;
+use crate::level::{Gap, SectorId};
 
 pub const SOLID: Ink = Ink::TEXT;
 pub const PORTAL: Ink = Ink::BLUE.faded(0.6);
@@ -22,6 +22,7 @@ const DIMMED: f32 = 0.35;
 
 pub struct Plan<'a> {
     pub subject: &'a Subject<'a>,
+    pub tracing: &'a Tracing,
     pub chart: Chart,
     /// Of the ground under the plan, which may let the view show through.
     pub opacity: f32,
@@ -41,8 +42,7 @@ impl Plan<'_> {
                 // Over the view, floors would hide it; and one of a few pixels is all walls.
                 if is_own
                     || (self.opacity >= 0.9
-                        && level.sectors[sector].tree.bounds().size().min() * self.chart.pixels_per_unit
-                            > 3.0)
+                        && self.tracing.sectors[sector].extent * self.chart.pixels_per_unit > 12.0)
                 {
                     edges.clear();
                     edges.extend(
@@ -73,25 +73,23 @@ impl Plan<'_> {
         }
     }
 
-    /// Those in the chart, each with how strongly it is drawn: first those above or below the player's, dimmed.
+    /// Those in the chart: first those above or below the player's, which are dimmed, and the player's own last.
     pub fn sectors(&self) -> Vec<(SectorId, f32)> {
         let Some(world) = self.subject.world else { return Vec::new() };
-        let level = world.scene().level;
-        let found = level.index.meeting(self.chart.visible()).map(|item| SectorId(item as u32));
-        let mut sectors: Vec<_> =
-            found.map(|sector| (sector, self.fade(self.heights(world.scene(), sector)))).collect();
-        sectors.sort_by_key(|&(sector, fade)| (fade == 1.0, sector == world.feet().sector));
-        sectors
-    }
-
-    fn heights(&self, Scene { level, state }: Scene, sector: SectorId) -> Gap {
-        state.rooms[sector].gap(level.sectors[sector].tree.bounds().centre())
+        let (found, own) = (world.scene().level.index.meeting(self.chart.visible()), world.feet().sector);
+        let others = found.map(|item| SectorId(item as u32)).filter(|&sector| sector != own);
+        let (mut dimmed, level): (Vec<_>, Vec<_>) = others
+            .map(|sector| (sector, self.fade(self.tracing.sectors[sector].heights)))
+            .partition(|entry| entry.1 < 1.0);
+        dimmed.extend(level.into_iter().chain([(own, 1.0)]));
+        dimmed
     }
 
     fn fade(&self, heights: Gap) -> f32 {
-        let own = self.subject.world.map_or(Gap::ENDLESS, |world| {
-            world.scene().state.rooms[world.feet().sector].gap(world.feet().at)
-        });
+        let own = self
+            .subject
+            .world
+            .map_or(Gap::ENDLESS, |world| self.tracing.sectors[world.feet().sector].heights);
         let is_apart =
             heights.bottom >= own.top || (heights.top <= own.bottom && heights.bottom < own.bottom);
         if is_apart { DIMMED } else { 1.0 }
@@ -102,24 +100,22 @@ impl Plan<'_> {
         // Far out, a level's lines would run together.
         let is_far = level.scale * self.chart.pixels_per_unit < 10.0;
         let (thin, thick) = if is_far { (0.8, 1.0) } else { (weight, 1.8 * weight) };
-        for is_solid in [false, true] {
+        for (kind, width, ink) in [
+            (Kind::Portal, thin, PORTAL),
+            (Kind::Impassable, if is_far { thin } else { thick }, IMPASSABLE),
+            (Kind::Solid, thick, SOLID),
+        ] {
             for &(sector, fade) in sectors {
-                for wall in level
-                    .walls_of(sector)
-                    .map(|wall| &level.walls[wall])
-                    .filter(|wall| wall.openings.is_empty() == is_solid)
+                for stroke in self.tracing.strokes[self.tracing.sectors[sector].strokes.clone()]
+                    .iter()
+                    .filter(|stroke| stroke.kind == kind)
                 {
-                    // A portal is drawn from one of its sides alone: the one that is not dimmed.
-                    let is_others = |to: SectorId| (self.fade(self.heights(scene, to)), sector) > (fade, to);
-                    if !is_solid && wall.openings.iter().all(|opening| is_others(opening.sector)) {
-                        continue;
-                    }
-                    let (width, ink) = match () {
-                        () if is_solid => (thick, SOLID),
-                        () if is_passable(scene, sector, wall) => (thin, PORTAL),
-                        () => (if is_far { thin } else { thick }, IMPASSABLE),
+                    let fade = if fade < 1.0 {
+                        self.fade(self.tracing.sectors[stroke.behind].heights)
+                    } else {
+                        fade
                     };
-                    canvas.line(self.chart.line(wall.segment), width, ink.faded(fade));
+                    canvas.line(self.chart.line(stroke.segment), width, ink.faded(fade));
                 }
             }
         }
@@ -150,7 +146,12 @@ impl Plan<'_> {
             );
         }
         let radius = (0.18 * level.scale * self.chart.pixels_per_unit).clamp(1.0, 4.0 * canvas.weight());
-        for id in state.things.ids() {
+        let visible = self.chart.visible().grown(level.scale);
+        for id in state
+            .things
+            .ids()
+            .filter(|&id| visible.holds(&crate::geometry::Bounds::at(state.things[id].spot.at)))
+        {
             let (centre, ink) = (
                 self.chart.pixel(state.things[id].spot.at),
                 PANEL.faded(self.fade(state.extent(level, id).1)),
@@ -189,19 +190,6 @@ impl Plan<'_> {
             canvas.line(Segment::new(from, tip), 1.8 * weight, Ink::TEXT);
         }
     }
-}
-
-/// Whether the player walks through a portal both ways.
-pub fn is_passable(Scene { level, state }: Scene, sector: SectorId, wall: &Wall) -> bool {
-    let (middle, shape) = (wall.segment.at(0.5), Shape::of(&level.body));
-    wall.openings.iter().any(|opening| {
-        let lower_floor = state.rooms[sector]
-            .floor
-            .plane
-            .at(middle)
-            .min(state.rooms[opening.sector].floor.plane.at(middle));
-        !opening.blocks && shape.fits(lower_floor, state.gap(sector, opening, middle), level.tolerance())
-    })
 }
 
 pub fn dotted(canvas: &mut dyn Canvas, line: Segment, chart: &Chart, ink: Ink) {

@@ -1,7 +1,7 @@
 //! What is under the pointer, and where it is written.
 
 use super::chart::Chart;
-use super::plan::is_passable;
+use super::tracing::Kind;
 use crate::World;
 use crate::cast::{Part, Scene};
 use crate::compile::Origins;
@@ -68,10 +68,10 @@ pub fn on_plan(world: &World, origins: &Origins, chart: &Chart, pixel: Point) ->
             (Some(sector) != under, (level.walls[wall].segment.distance(point) / reach * 1e3) as u32)
         };
         let (sector, wall) = walls.min_by_key(rank)?;
-        let kind = match &level.walls[wall] {
-            wall if wall.openings.is_empty() => "wall",
-            wall if is_passable(scene, sector, wall) => "portal",
-            _ => "portal that can't be passed",
+        let kind = match Kind::of(scene, sector, &level.walls[wall]) {
+            Kind::Solid => "wall",
+            Kind::Portal => "portal",
+            Kind::Impassable => "impassable portal",
         };
         Some(finder.wall(sector, wall, kind))
     };

@@ -1,16 +1,19 @@
-//! A canvas on a frame. It draws straight into the frame's columns: a general path renderer would need the
-//! picture turned, and takes several frames' time for the ten thousand short lines of a large level.
+//! Draws on a band of a frame's columns, in place. A general path renderer would need the picture turned, and
+//! is not made for the ten thousand short lines of a large level in a millisecond.
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::canvas::{Canvas, Ink};
-use crate::Frame;
+use super::canvas::Ink;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 
 pub struct Raster<'a> {
     pixels: &'a mut [u32],
     stride: usize,
-    size: [i32; 2],
+    /// The frame's column that `pixels` starts with.
+    left: i32,
+    height: i32,
+    /// The clip as it was asked for, less a margin.
+    inner: Bounds,
     /// The clip, in whole pixels: up to but not including `max`.
     min: [i32; 2],
     max: [i32; 2],
@@ -46,57 +49,99 @@ fn pixel_from(coordinate: f64, least: i32, most: i32) -> i32 {
 }
 
 impl<'a> Raster<'a> {
-    pub fn new(frame: &'a mut Frame) -> Self {
-        let (size, stride, font) =
-            (frame.size().map(|side| side as i32), frame.stride(), font_for(frame.size()[1]));
-        Self {
-            pixels: frame.columns_mut(),
+    pub fn new(pixels: &'a mut [u32], stride: usize, left: usize, size: [u32; 2]) -> Self {
+        let (left, height, font) = (left as i32, size[1] as i32, font_for(size[1]));
+        let mut raster = Self {
+            pixels,
             stride,
-            size,
+            left,
+            height,
+            inner: Bounds::EMPTY,
             min: [0; 2],
-            max: size,
+            max: [0; 2],
             font,
             crossings: Vec::new(),
-        }
+        };
+        raster.clip(Bounds { min: Point::origin(), max: size.map(f64::from).into() });
+        raster
     }
 
-    pub fn bounds(&self) -> Bounds {
-        Bounds { min: Point::origin(), max: self.size.map(f64::from).into() }
+    #[inline]
+    fn column(&mut self, x: i32) -> &mut [u32] {
+        &mut self.pixels[(x - self.left) as usize * self.stride..]
     }
 
     #[inline]
     fn run(&mut self, x: i32, top: i32, bottom: i32, ink: Ink) {
         let (color, share) = (ink.color.pixel(), (ink.alpha * 256.0) as u16);
-        let run = &mut self.pixels[x as usize * self.stride..][top as usize..bottom as usize];
+        let run = &mut self.column(x)[top as usize..bottom as usize];
         if share >= 256 {
             return run.fill(color);
         }
-        // In halves of a pixel, which the compiler turns into vectors of sixteen-bit lanes.
-        let over =
-            [color as u16, (color >> 16) as u16].map(|half| [(half & 255) * share, (half >> 8) * share]);
-        for pixel in bytemuck::cast_slice_mut::<u32, [u16; 2]>(run) {
-            for (half, [low, high]) in pixel.iter_mut().zip(over) {
-                *half = ((*half & 255) * (256 - share) + low) >> 8
-                    | ((*half >> 8) * (256 - share) + high) & 0xff00;
+        if share == 192 {
+            // The veil over a whole view: a quarter of each channel is a shift.
+            let veil = blend(0, color, 192) & 0x00ff_ffff | 0xc000_0000;
+            return run.iter_mut().for_each(|pixel| *pixel = (*pixel >> 2 & 0x3f3f_3f3f) + veil);
+        }
+        // As sixteen-bit halves, four pixels at a time, which the compiler turns into vectors.
+        let halves: [u16; 8] = bytemuck::cast([color; 4]);
+        let (low, high) = (halves.map(|half| (half & 255) * share), halves.map(|half| (half >> 8) * share));
+        let (fours, rest) = run.as_chunks_mut::<4>();
+        for four in bytemuck::cast_slice_mut::<[u32; 4], [u16; 8]>(fours) {
+            let mix = |under: u16, over: u16| under.wrapping_mul(256 - share).wrapping_add(over);
+            *four = std::array::from_fn(|i| {
+                mix(four[i] & 255, low[i]) >> 8 | mix(four[i] >> 8, high[i]) & 0xff00
+            });
+        }
+        rest.iter_mut().for_each(|pixel| *pixel = blend(*pixel, color, share.into()));
+    }
+
+    /// A line of at most a pixel's width that lies well inside the clip: two pixels share each step.
+    fn hairline(&mut self, line: Segment, color: u32, strength: f64) {
+        const ONE: f64 = 65536.0;
+        let vector = line.vector();
+        let (long, short, steps) =
+            if vector.x.abs() > vector.y.abs() { (0, 1, [self.stride, 1]) } else { (1, 0, [1, self.stride]) };
+        let (from, to) = if vector[long] > 0.0 { (line.a, line.b) } else { (line.b, line.a) };
+        let (first, slope) = ((from[long] + 0.5) as i32, vector[short] / vector[long]);
+        let (mut across, rise) = (
+            ((from[short] + (f64::from(first) + 0.5 - from[long]) * slope - 0.5) * ONE) as i32,
+            (slope * ONE) as i32,
+        );
+        let strength = (strength * 256.0) as i32 as u32;
+        for step in first..(to[long] + 0.5) as i32 {
+            let (index, share) = (
+                step as usize * steps[0] + (across >> 16) as usize * steps[1],
+                ((across as u32 & 0xffff) * strength) >> 16,
+            );
+            // What lies in the next band is out of range here, and is drawn there.
+            for (index, share) in [(index, strength - share), (index + steps[1], share)] {
+                if let Some(pixel) = self.pixels.get_mut(index.wrapping_sub(self.left as usize * self.stride))
+                {
+                    *pixel = blend(*pixel, color, share);
+                }
             }
+            across += rise;
         }
     }
-}
 
-impl Canvas for Raster<'_> {
-    fn cell(&self) -> Vector {
-        cell_of(self.font)
-    }
-
-    fn clip(&mut self, area: Bounds) {
-        self.min = [0, 1].map(|axis| pixel_from(area.min[axis], 0, self.size[axis]));
-        self.max = [0, 1].map(|axis| pixel_from(area.max[axis], self.min[axis], self.size[axis]));
+    pub fn clip(&mut self, area: Bounds) {
+        let (least, most) =
+            ([self.left, 0], [self.left + (self.pixels.len() / self.stride) as i32, self.height]);
+        self.inner = area.grown(-2.0);
+        self.inner.max.y = self.inner.max.y.min(f64::from(self.height - 2));
+        self.inner.min.y = self.inner.min.y.max(2.0);
+        self.min = [0, 1].map(|axis| pixel_from(area.min[axis], least[axis], most[axis]));
+        self.max = [0, 1].map(|axis| pixel_from(area.max[axis], self.min[axis], most[axis]));
     }
 
     /// Each pixel is covered by how near its centre is to the line.
-    fn line(&mut self, line: Segment, width: f64, ink: Ink) {
+    pub fn line(&mut self, line: Segment, width: f64, ink: Ink) {
         let reach = width / 2.0 + 0.5;
         let clip = Bounds { min: self.min.map(f64::from).into(), max: self.max.map(f64::from).into() };
+        if width <= 1.0 && line.a != line.b && self.inner.holds(&line.bounds()) {
+            return self.hairline(line, ink.color.pixel(), width * f64::from(ink.alpha));
+        }
         let Some(line) = line.clipped(&clip.grown(reach)) else { return };
         let (bounds, vector) = (line.bounds().grown(reach), line.vector());
         // Steps along the longer axis, and covers the few pixels across it.
@@ -118,18 +163,22 @@ impl Canvas for Raster<'_> {
                 let (on, off) = (along * ahead + across * aside, (across * ahead - along * aside).abs());
                 let beyond = if on < 0.0 { -on } else { on - length };
                 let cover = reach - if beyond > 0.0 { (beyond * beyond + off * off).sqrt() } else { off };
-                let pixel = &mut self.pixels[step as usize * steps[0] + other as usize * steps[1]];
+                let pixel = &mut self.pixels
+                    [step as usize * steps[0] + other as usize * steps[1] - self.left as usize * self.stride];
                 *pixel = blend(*pixel, color, (cover.clamp(0.0, 1.0) * strength) as u32);
                 across += 1.0;
             }
         }
     }
 
-    fn fill(&mut self, edges: &[Segment], ink: Ink) {
+    pub fn fill(&mut self, edges: &[Segment], ink: Ink) {
         let mut crossings = std::mem::take(&mut self.crossings);
         crossings.clear();
         for edge in edges {
             let [from, to] = [edge.a.x, edge.b.x].map(|x| pixel_from(x, self.min[0], self.max[0]));
+            if from == to {
+                continue;
+            }
             // From its left end, so that two areas which share an edge agree on it.
             let (left, right) = if from < to { (edge.a, edge.b) } else { (edge.b, edge.a) };
             let slope = (right.y - left.y) / (right.x - left.x);
@@ -150,27 +199,33 @@ impl Canvas for Raster<'_> {
         self.crossings = crossings;
     }
 
-    fn rect(&mut self, area: Bounds, ink: Ink) {
+    pub fn rect(&mut self, area: Bounds, ink: Ink) {
         let [left, top] = [0, 1].map(|axis| pixel_from(area.min[axis], self.min[axis], self.max[axis]));
         let bottom = pixel_from(area.max.y, top, self.max[1]);
-        (left..pixel_from(area.max.x, left, self.max[0])).for_each(|x| self.run(x, top, bottom, ink));
+        let (color, share) = (ink.color.pixel(), (ink.alpha * 256.0) as u32);
+        for x in left..pixel_from(area.max.x, left, self.max[0]) {
+            match &mut self.column(x)[top as usize..bottom as usize] {
+                [pixel] => *pixel = blend(*pixel, color, share),
+                _ => self.run(x, top, bottom, ink),
+            }
+        }
     }
 
-    fn text(&mut self, at: Point, text: &str, ink: Ink) {
-        let (color, width) = (ink.color.pixel(), self.cell().x as i32);
+    pub fn text(&mut self, at: Point, text: &str, ink: Ink) {
+        let (color, width) = (ink.color.pixel(), cell_of(self.font).x as i32);
         let [left, top] = [at.x, at.y].map(|value| value.clamp(-1e6, 1e6) as i32);
         for (left, character) in (left..self.max[0]).step_by(width as usize).zip(text.chars()) {
+            if character == ' ' || left + width <= self.min[0] {
+                continue;
+            }
             let glyph = |character| get_raster(character, FontWeight::Regular, self.font);
             let Some(glyph) = glyph(character).or_else(|| glyph(char::REPLACEMENT_CHARACTER)) else {
                 continue;
             };
-            for (y, row) in (top..).zip(glyph.rows()).filter(|(y, _)| (self.min[1]..self.max[1]).contains(y))
-            {
-                for (x, &cover) in (left..)
-                    .zip(row)
-                    .filter(|&(x, &cover)| cover > 0 && (self.min[0]..self.max[0]).contains(&x))
-                {
-                    let pixel = &mut self.pixels[x as usize * self.stride + y as usize];
+            let ([first, last], rows) = ([self.min[0], self.max[0]], self.min[1]..self.max[1]);
+            for (y, row) in (top..).zip(glyph.rows()).filter(|(y, _)| rows.contains(y)) {
+                for (x, &cover) in (left..last).zip(row).filter(|&(x, &cover)| cover > 0 && x >= first) {
+                    let pixel = &mut self.column(x)[y as usize];
                     // Thin strokes in light on dark need more than their share to read.
                     *pixel = blend(*pixel, color, ((f32::from(cover) * 1.25).min(256.0) * ink.alpha) as u32);
                 }

@@ -3,10 +3,11 @@
 use super::canvas::{Canvas, Ink, area};
 use super::chart::{Chart, Labels};
 use super::inspector::Inspector;
+use super::layer::Layer;
 use super::plan::Plan;
-use super::raster::Raster;
 use super::seen::Seen;
 use super::svg::Svg;
+use super::tracing::Tracing;
 use super::{Subject, notices};
 use crate::geometry::{Bounds, Point, Vector};
 use crate::render::Record;
@@ -27,10 +28,12 @@ pub struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    pub fn to_frame(&self) -> Frame {
+    pub fn to_frame(&self, renderer: &mut Renderer) -> Frame {
         let mut frame = Frame::new(self.size[0], self.size[1]);
-        frame.fill(Ink::PAPER.color.pixel());
-        self.draw(&mut Raster::new(&mut frame));
+        let mut layer = Layer::default();
+        layer.begin(frame.size());
+        self.draw(&mut layer);
+        layer.put_on(&mut frame, renderer);
         frame
     }
 
@@ -74,12 +77,13 @@ impl Sheet<'_> {
         let clear_of_legend = Bounds { max: rest.max - Vector::new(0.0, 2.0 * cell.y), ..rest };
         let fitted = Chart::fitting(clear_of_legend, self.part.unwrap_or_else(|| subject.bounds()));
         let chart = Chart { area: rest, centre: fitted.point(rest.centre()), ..fitted };
-        let plan = Plan { subject, chart, opacity: 1.0, seen: self.has_view.then_some(&seen) };
+        let tracing = &scene.map(Tracing::of).unwrap_or_default();
+        let plan = Plan { subject, tracing, chart, opacity: 1.0, seen: self.has_view.then_some(&seen) };
         plan.draw(canvas, true);
         for ray in (0..RAYS).filter_map(|ray| inspect((2 * ray + 1) * self.size[0] / (2 * RAYS))) {
             ray.draw_ray(canvas, &chart, 1.0, Ink::YELLOW.faded(0.3));
         }
         self.column.and_then(inspect).iter().for_each(|inspector| inspector.mark_hits(canvas, &chart));
-        plan.annotate(canvas, &mut Labels::default(), &mut Default::default(), true);
+        plan.annotate(canvas, &mut Labels::default(), true);
     }
 }

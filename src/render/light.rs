@@ -23,7 +23,7 @@ impl Lighting {
 
     #[inline]
     pub fn new(light: f32, scale: f64, material: &Material) -> Self {
-        let far = 1.7 * light.sqrt() - 0.875;
+        let far = 1.7 * light.sqrt() - 0.83;
         let most = at_most(far + Self::NEAR_GAIN, 1.0);
         Self { far, reach: Self::REACH_METRES * scale as f32, least: material.glow, most }
     }
@@ -32,7 +32,7 @@ impl Lighting {
     #[inline]
     pub fn facing(self, normal: Vector) -> Self {
         let northward = (normal.y * normal.y) as f32;
-        Self { far: self.far + 0.11 - 0.22 * northward, most: self.most * (1.0 - 0.14 * northward), ..self }
+        Self { far: self.far + 0.11 - 0.22 * northward, most: self.most * (1.0 - 0.11 * northward), ..self }
     }
 
     #[inline]

@@ -29,8 +29,9 @@ pub struct Renderer {
     workers: Vec<Worker>,
 }
 
+/// One thread's memory.
 #[derive(Debug, Default)]
-struct Worker {
+pub struct Worker {
     strip: Strip,
     hazes: Vec<light::Haze>,
 }
@@ -118,28 +119,31 @@ impl Renderer {
         let (view, lens) =
             (View::new(eye, camera.angle), Lens::screen(camera, size, scene.level.vertical_stretch));
         let kept = kept.into_iter().flatten().map(Some).chain(std::iter::repeat_with(|| None));
-        let strips = Mutex::new(
-            frame.columns_mut()[..size[0] as usize * stride]
-                .chunks_mut(STRIP_WIDTH * stride)
-                .zip(kept)
-                .enumerate(),
-        );
-        let take = || strips.lock().ok()?.next();
+        let strips = frame.columns_mut()[..size[0] as usize * stride].chunks_mut(STRIP_WIDTH * stride);
         let painters = self.painters;
-        let work = |Worker { strip, hazes }: &mut Worker| {
-            while let Some((index, (pixels, kept))) = take() {
-                let first = (index * STRIP_WIDTH) as u32;
-                let (strip, times) =
-                    kept.map_or((&mut *strip, None), |kept| (&mut kept.strip, Some(&mut kept.times)));
-                let started = times.is_some().then(Instant::now);
-                strip.walk(scene, view, lens, first..first + (pixels.len() / stride) as u32, budget);
-                let walking = started.map(|started| started.elapsed());
-                light::gather_haze(scene, strip, hazes);
-                painters.paint(surfaces::Job { scene, strip, hazes }, pixels, stride);
-                if let (Some(times), Some(started), Some(walking)) = (times, started, walking) {
-                    *times = [walking, started.elapsed() - walking];
-                }
+        self.share(strips.zip(kept).enumerate(), |Worker { strip, hazes }, (index, (pixels, kept))| {
+            let first = (index * STRIP_WIDTH) as u32;
+            let (strip, times) = kept.map_or((strip, None), |kept| (&mut kept.strip, Some(&mut kept.times)));
+            let started = times.is_some().then(Instant::now);
+            strip.walk(scene, view, lens, first..first + (pixels.len() / stride) as u32, budget);
+            let walking = started.map(|started| started.elapsed());
+            light::gather_haze(scene, strip, hazes);
+            painters.paint(surfaces::Job { scene, strip, hazes }, pixels, stride);
+            if let (Some(times), Some(started), Some(walking)) = (times, started, walking) {
+                *times = [walking, started.elapsed() - walking];
             }
+        });
+    }
+
+    /// Each thread takes the next job as soon as it is free, the caller's too.
+    pub(crate) fn share<J>(
+        &mut self,
+        jobs: impl Iterator<Item = J> + Send,
+        run: impl Fn(&mut Worker, J) + Sync,
+    ) {
+        let jobs = Mutex::new(jobs);
+        let work = |worker: &mut Worker| {
+            std::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(|job| run(worker, job))
         };
         let (own, others) = self.workers.split_at_mut(1);
         match &self.pool {

@@ -155,12 +155,12 @@ impl<L: Lanes> Brush<'_, L> {
         paint::upright(self.lanes, self.pixels, span.rows, tiles.on(material), gain, over);
     }
 
-    /// A sky is a cylinder infinitely far away, with plain colour above and below its image.
+    /// A sky goes by the angle across and by the row up, as Doom's does, with plain colour beyond its image.
     #[inline(always)]
     fn sky(&mut self, material: &Material, rows: Rows) {
         let degrees = *self.degrees.get_or_insert_with(|| degrees_of(self.direction));
-        let ([across, up], length) = (material.tiles_per_unit, self.direction.norm());
-        let per_row = self.pixel[1] * up / length;
+        let [across, up] = material.tiles_per_unit;
+        let per_row = self.pixel[1] * up;
         let top_row = self.lens.horizon_row - material.horizon.unwrap_or_default() / per_row;
         let row = |row: f64| (row.ceil() as i32).clamp(rows.top, rows.bottom);
         let image = Rows { top: row(top_row), bottom: row(top_row + 1.0 / per_row) };

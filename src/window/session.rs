@@ -132,7 +132,7 @@ impl<'a> Session<'a> {
             broken: (!broken.is_empty()).then_some((&map.source.text.name, broken)),
             keys: self.shows_help.then_some(keys::HELP),
         };
-        notices.draw(&mut self.frame);
+        notices.draw(&mut self.frame, &mut self.renderer);
         let state = if broken.is_empty() { "" } else { " (broken save)" };
         let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
         self.screen.set_title(&title.replace(char::is_control, " "));

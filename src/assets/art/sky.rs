@@ -28,7 +28,7 @@ pub fn sky() -> Image {
             {
                 let ridge = height * (1.0 + 2.2 * rough(u, 0.0, [peaks, 1], 5, 311 + 10 * range));
                 let misted = mix(rgb(hue), rgb(0xc8d4d8), (ridge - up) * 4.0);
-                color = mix(color, misted, ramp(0.0015, -0.0015, up - ridge));
+                color = mix(color, misted, ramp(0.004, -0.004, up - ridge));
             }
         }
         (mix(color, rgb(0x7c9878), ramp(-0.02, -0.2, up)), 1.0)

@@ -8,6 +8,10 @@ use super::{LANES, Lanes};
 use crate::assets::Mip;
 use crate::render::surfaces::{self, Job};
 
+/// A frame is larger than the near caches, and spans are not painted in the order of memory, so the processor
+/// cannot guess what comes next. About one column of a large frame ahead.
+const PREFETCH_PIXELS: usize = 1536;
+
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -81,7 +85,7 @@ impl Lanes for Avx2 {
         }
         fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
         fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i {
-            let even = _mm256_mulhi_epu16(_mm256_slli_epi16::<8>(pixels), gains);
+            let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), gains));
             let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains);
             self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
         }
@@ -95,6 +99,8 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn store(self, pixels: &mut [u32; LANES], words: __m256i) {
         *pixels = bytemuck::cast(words);
+        // SAFETY: a prefetch is only a hint, and faults at no address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(pixels.as_ptr().wrapping_add(PREFETCH_PIXELS).cast()) }
     }
 
     #[inline(always)]

@@ -32,6 +32,7 @@ pub trait Lanes: Copy {
     /// Byte by byte, stopping at 255.
     fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn load(self, pixels: &[u32; LANES]) -> Self::Words;
+    /// Also hints that the pixels a column or two further on will be written soon.
     fn store(self, pixels: &mut [u32; LANES], words: Self::Words);
     /// By the lowest three bits of each index.
     fn pick(self, window: &[u32; LANES], indices: Self::Words) -> Self::Words;

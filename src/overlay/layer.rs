@@ -1,0 +1,110 @@
+//! A canvas that notes what is drawn, and then puts it on a frame band by band, on the renderer's threads.
+//! A band stays in the cache through all that is drawn on it.
+
+use std::ops::Range;
+
+use super::canvas::{Canvas, Ink, area};
+use super::raster::{Raster, cell_of, font_for};
+use crate::geometry::{Bounds, Point, Segment, Vector};
+use crate::{Frame, Renderer};
+
+const BAND_WIDTH: usize = 64;
+
+#[derive(Debug)]
+enum Mark {
+    Clip(Bounds),
+    Line(Segment, f64, Ink),
+    Fill(Range<usize>, Ink),
+    Rect(Bounds, Ink),
+    Text(Point, Range<usize>, Ink),
+}
+
+/// It keeps its memory from one frame to the next.
+#[derive(Debug, Default)]
+pub struct Layer {
+    size: [u32; 2],
+    marks: Vec<Mark>,
+    edges: Vec<Segment>,
+    text: String,
+    /// The marks that reach into each band.
+    bands: Vec<Vec<u32>>,
+}
+
+impl Layer {
+    /// Starts afresh, for a frame of this size.
+    pub fn begin(&mut self, size: [u32; 2]) {
+        self.size = size;
+        self.marks.clear();
+        self.edges.clear();
+        self.text.clear();
+        self.bands.resize_with((size[0] as usize).div_ceil(BAND_WIDTH), Vec::new);
+        self.bands.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        area(Point::origin(), self.size.map(f64::from).into())
+    }
+
+    pub fn put_on(&self, frame: &mut Frame, renderer: &mut Renderer) {
+        if self.marks.is_empty() {
+            return;
+        }
+        let stride = frame.stride();
+        let bands = frame.columns_mut().chunks_mut(BAND_WIDTH * stride).zip(&self.bands).enumerate();
+        renderer.share(bands, |_, (index, (pixels, marks))| {
+            let mut raster = Raster::new(pixels, stride, index * BAND_WIDTH, self.size);
+            for &mark in marks {
+                match self.marks[mark as usize] {
+                    Mark::Clip(area) => raster.clip(area),
+                    Mark::Line(line, width, ink) => raster.line(line, width, ink),
+                    Mark::Fill(ref edges, ink) => raster.fill(&self.edges[edges.clone()], ink),
+                    Mark::Rect(area, ink) => raster.rect(area, ink),
+                    Mark::Text(at, ref text, ink) => raster.text(at, &self.text[text.clone()], ink),
+                }
+            }
+        });
+    }
+
+    /// Notes a mark that lies between two x.
+    #[inline]
+    fn add(&mut self, left: f64, right: f64, mark: Mark) {
+        let band = |x: f64| x as u32 as usize / BAND_WIDTH;
+        for band in self.bands.iter_mut().take(if right < 0.0 { 0 } else { band(right) + 1 }).skip(band(left))
+        {
+            band.push(self.marks.len() as u32);
+        }
+        self.marks.push(mark);
+    }
+}
+
+impl Canvas for Layer {
+    fn cell(&self) -> Vector {
+        cell_of(font_for(self.size[1]))
+    }
+
+    fn clip(&mut self, area: Bounds) {
+        self.add(0.0, self.size[0].into(), Mark::Clip(area));
+    }
+
+    fn line(&mut self, line: Segment, width: f64, ink: Ink) {
+        let (left, right) = if line.a.x < line.b.x { (line.a.x, line.b.x) } else { (line.b.x, line.a.x) };
+        self.add(left - width - 1.0, right + width + 1.0, Mark::Line(line, width, ink));
+    }
+
+    fn fill(&mut self, edges: &[Segment], ink: Ink) {
+        let (bounds, first): (Bounds, _) =
+            (edges.iter().map(|edge| Bounds::at(edge.a)).collect(), self.edges.len());
+        self.edges.extend(edges);
+        self.add(bounds.min.x, bounds.max.x, Mark::Fill(first..self.edges.len(), ink));
+    }
+
+    fn rect(&mut self, area: Bounds, ink: Ink) {
+        self.add(area.min.x, area.max.x, Mark::Rect(area, ink));
+    }
+
+    fn text(&mut self, at: Point, text: &str, ink: Ink) {
+        let first = self.text.len();
+        self.text += text;
+        self.add(at.x - 1.0, at.x + self.text_size(text).x, Mark::Text(at, first..self.text.len(), ink));
+    }
+}

@@ -1,0 +1,103 @@
+//! A level's lines and label places, worked out once, so that drawing the plan only reads a short list.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use crate::cast::Scene;
+use crate::geometry::{Point, Segment};
+use crate::level::{Gap, Level, List, SectorId, Wall};
+use crate::sim::Shape;
+
+/// It holds for the heights that the level had when it was made.
+#[derive(Debug, Default)]
+pub struct Tracing {
+    pub sectors: List<SectorId, Traced>,
+    pub strokes: Vec<Stroke>,
+}
+
+#[derive(Debug)]
+pub struct Traced {
+    /// At its middle.
+    pub heights: Gap,
+    /// The longer side of its bounds.
+    pub extent: f64,
+    pub strokes: Range<usize>,
+    label: OnceCell<Option<Point>>,
+}
+
+/// A wall; or a portal, which is listed on one of its two sides alone.
+#[derive(Debug)]
+pub struct Stroke {
+    pub segment: Segment,
+    pub kind: Kind,
+    /// For a wall, its own sector.
+    pub behind: SectorId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Portal,
+    /// The player cannot walk through it both ways.
+    Impassable,
+    Solid,
+}
+
+impl Kind {
+    pub fn of(Scene { level, state }: Scene, sector: SectorId, wall: &Wall) -> Self {
+        let (middle, shape) = (wall.segment.at(0.5), Shape::of(&level.body));
+        let floor = |sector: SectorId| state.rooms[sector].floor.plane.at(middle);
+        let is_passable = wall.openings.iter().any(|opening| {
+            let lower_floor = floor(sector).min(floor(opening.sector));
+            !opening.blocks && shape.fits(lower_floor, state.gap(sector, opening, middle), level.tolerance())
+        });
+        // Under a roof, a house's wall has an opening; but to someone beside it, it is a wall.
+        let has_way_down = || {
+            wall.openings
+                .iter()
+                .any(|opening| floor(opening.sector) < floor(sector) + 2.0 * level.body.height)
+        };
+        match () {
+            () if is_passable => Self::Portal,
+            () if has_way_down() => Self::Impassable,
+            () => Self::Solid,
+        }
+    }
+}
+
+impl Tracing {
+    pub fn of(scene: Scene) -> Self {
+        let (level, mut tracing) = (scene.level, Self::default());
+        for sector in level.sectors.ids() {
+            let first = tracing.strokes.len();
+            for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {
+                let kind = Kind::of(scene, sector, wall);
+                let behind = wall
+                    .openings
+                    .last()
+                    .filter(|_| kind != Kind::Solid)
+                    .map_or(sector, |opening| opening.sector);
+                // The lower side lists it, since that is the side from which it may be a wall.
+                let rank = |sector: SectorId| {
+                    (scene.state.rooms[sector].floor.plane.at(wall.segment.at(0.5)), sector)
+                };
+                if rank(sector) <= rank(behind) {
+                    tracing.strokes.push(Stroke { segment: wall.segment, kind, behind });
+                }
+            }
+            let bounds = level.sectors[sector].tree.bounds();
+            let (heights, strokes) =
+                (scene.state.rooms[sector].gap(bounds.centre()), first..tracing.strokes.len());
+            tracing.sectors.push(Traced {
+                heights,
+                extent: bounds.size().max(),
+                strokes,
+                label: OnceCell::new(),
+            });
+        }
+        tracing
+    }
+
+    pub fn label_spot(&self, level: &Level, sector: SectorId) -> Option<Point> {
+        *self.sectors[sector].label.get_or_init(|| level.roomiest_spot(sector, f64::INFINITY))
+    }
+}
