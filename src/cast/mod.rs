@@ -89,3 +89,6 @@ pub enum Part {
     Panel(PanelId),
     Thing(ThingId),
 }
+
+#[cfg(test)]
+mod tests;

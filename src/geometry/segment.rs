@@ -128,9 +128,11 @@ impl Segment {
             return Some((0.0, away.normalize()));
         }
         let normal = self.normal() * self.side(centre).signum();
-        let on_face = Some(((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal))
-            .filter(|&time| time >= 0.0 && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time)))
-            .map(|time| (time, normal));
+        // Rounding can put a disc that touches the face a hair inside it.
+        let time = (((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal)).max(0.0);
+        let meets_face =
+            travel.dot(&normal) < 0.0 && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time));
+        let on_face = meets_face.then_some((time, normal));
         let on_end = |end: Point| {
             let offset = centre - end;
             let (speed, closing) = (travel.norm_squared(), -offset.dot(&travel));

@@ -85,11 +85,12 @@ impl Level {
 
     /// A point of the sector where a body has room: its middle if that will do.
     pub fn open_spot(&self, sector: SectorId) -> Option<Point> {
-        self.roomiest_spot(sector, 3.0 * self.body.radius)
+        self.roomiest_spot(sector, 3.0 * self.body.radius).map(|(spot, _)| spot)
     }
 
-    /// Of some points of a sector, the first that is `enough` from every wall, or else the farthest from them.
-    pub fn roomiest_spot(&self, sector: SectorId, enough: f64) -> Option<Point> {
+    /// Of some points of a sector, the first that is `enough` from every wall, or else the farthest from them;
+    /// with the room that it has.
+    pub fn roomiest_spot(&self, sector: SectorId, enough: f64) -> Option<(Point, f64)> {
         const WALLS_TRIED: usize = 24;
         let (bounds, count) = (self.sectors[sector].tree.bounds(), self.sectors[sector].walls.len());
         let enough = enough.min(bounds.size().min() / 2.0);
@@ -105,6 +106,7 @@ impl Level {
             std::iter::once(bounds.centre()).chain(off_walls).filter(|&point| self.contains(sector, point));
         let roomier =
             |best: (f64, Point), next: (f64, Point)| if next.0 > best.0 * 1.001 { next } else { best };
-        self.settle(sector, inside.map(|point| (room_around(point), point)).reduce(roomier)?.1)
+        let (room, point) = inside.map(|point| (room_around(point), point)).reduce(roomier)?;
+        Some((self.settle(sector, point)?, room))
     }
 }

@@ -8,10 +8,26 @@ const INDENT: usize = 2;
 
 /// Whatever fits on a line stays on one, corners fill their lines, and 8.0 is written 8.
 pub fn tidy_json(value: &impl Serialize) -> String {
-    let value = serde_json::to_value(value).expect("documents have only string keys");
+    let mut value = serde_json::to_value(value).expect("documents have only string keys");
+    shorten_numbers(&mut value);
     let mut out = String::new();
     spread(&value, 0, &mut out);
     out + "\n"
+}
+
+/// The author's own `data` stays as it is.
+fn shorten_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
+        Value::Object(keys) => {
+            keys.iter_mut().filter(|(key, _)| *key != "data").for_each(|(_, item)| shorten_numbers(item))
+        }
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|&number| number as i32 as f64 == number) {
+                *value = (whole as i32).into();
+            }
+        }
+    }
 }
 
 /// The items of a list or an object, each with its key, and the brackets round them.
@@ -35,8 +51,7 @@ fn write_key(key: Option<&String>, out: &mut String) {
 /// Writes a value on one line, unless `out` would grow past `end`.
 fn inline(value: &Value, end: usize, out: &mut String) -> bool {
     let Some((items, [open, close])) = items(value) else {
-        let text = value.to_string();
-        *out += if value.is_number() { text.strip_suffix(".0").unwrap_or(&text) } else { &text };
+        *out += &value.to_string();
         return out.len() <= end;
     };
     *out += open;

@@ -2,9 +2,8 @@
 
 use super::canvas::{Canvas, Ink, area};
 use super::chart::Labels;
-use super::plan::{DRAWN, FACES_AWAY, IMPASSABLE, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dotted};
+use super::plan::{DRAWN, FACES_AWAY, IMPASSABLE, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dashed};
 use crate::geometry::{Bounds, Point, Segment, Vector};
-use crate::level::SectorId;
 use crate::map::figure;
 
 /// Of sectors. More would hide the plan.
@@ -14,7 +13,9 @@ impl Plan<'_> {
     /// Each kind of label takes the room that the kinds before it have left.
     pub fn annotate(&self, canvas: &mut dyn Canvas, labels: &mut Labels, has_grid: bool) {
         canvas.clip(self.chart.area);
-        labels.reserve(self.legend(canvas));
+        if self.chart.area.size().y > 16.0 * canvas.cell().y {
+            labels.reserve(self.legend(canvas));
+        }
         self.mark_problems(canvas, labels);
         if has_grid {
             self.chart.label_grid(canvas, labels);
@@ -53,26 +54,20 @@ impl Plan<'_> {
                 Bounds::at(self.chart.pixel(Point::new(camera.eye[0], camera.eye[1]))).grown(cell.x),
             );
         }
-        let room = |sector: SectorId| {
-            self.chart.turn(level.sectors[sector].tree.bounds().size()).abs() * self.chart.pixels_per_unit
-        };
-        let mut sectors = self.sectors();
-        sectors.retain(|&(sector, _)| {
-            self.tracing.sectors[sector].extent * self.chart.pixels_per_unit > 2.5 * cell.y
+        let tall = |units: f64| units * self.chart.pixels_per_unit / cell.y;
+        let large =
+            self.sectors().into_iter().filter(|&(sector, _)| tall(self.tracing.sectors[sector].extent) > 2.0);
+        let spots =
+            large.filter_map(|(sector, fade)| Some((sector, fade, self.tracing.label_spot(level, sector)?)));
+        let mut spots: Vec<_> = spots
+            .map(|(sector, fade, (spot, room))| (sector, fade, spot, 2.0 * tall(room)))
+            .filter(|entry| entry.3 > 1.1)
+            .collect();
+        spots.sort_by_key(|&(sector, fade, _, room)| {
+            (sector != world.feet().sector, fade < 1.0, std::cmp::Reverse(room as u32), sector)
         });
-        let rank = |&(sector, fade): &(SectorId, f32)| {
-            (
-                sector != world.feet().sector,
-                fade < 1.0,
-                std::cmp::Reverse(room(sector).product() as u64),
-                sector,
-            )
-        };
-        sectors.sort_by_cached_key(rank);
-        for (sector, fade) in sectors.into_iter().take(MOST_LABELS) {
-            let Some(spot) = self.tracing.label_spot(level, sector) else {
-                continue;
-            };
+        // `room` is how many lines of text fit between the walls.
+        for (sector, fade, spot, room) in spots.into_iter().take(MOST_LABELS) {
             let gap = world.scene().state.rooms[sector].gap(spot);
             let depth =
                 self.seen.and_then(|seen| seen.depths.get(&sector)).map(|depth| format!(" ({depth})"));
@@ -83,10 +78,10 @@ impl Plan<'_> {
             ];
             let size_of =
                 |lines: &[(String, Ink)]| canvas.card_size(lines) - Vector::new(2.0 * cell.x, 0.5 * cell.y);
-            let fitting = [&lines[..], &lines[..1]].into_iter().filter(|lines| {
-                size_of(lines).x < 1.3 * room(sector).x + cell.x
-                    && size_of(lines).y < room(sector).y + cell.y / 2.0
-            });
+            let width = self.tracing.sectors[sector].extent * self.chart.pixels_per_unit;
+            let fitting = [&lines[..], &lines[..1]]
+                .into_iter()
+                .filter(|lines| size_of(lines).x < 1.3 * width && lines.len() as f64 * 1.1 < room);
             let mut places = fitting.flat_map(|lines| [0.0, 1.1, -1.1].map(|shift| (lines, shift))).map(
                 |(lines, shift)| {
                     let size = size_of(lines);
@@ -160,7 +155,7 @@ impl Plan<'_> {
             if width > 0.0 {
                 canvas.line(sample, width * canvas.weight(), ink)
             } else {
-                dotted(canvas, sample, &self.chart, ink)
+                dashed(canvas, sample, &self.chart, ink)
             }
             canvas.text(
                 at + Vector::new(if ink.alpha > 0.0 { 3.0 * cell.x } else { 0.0 }, 0.0),

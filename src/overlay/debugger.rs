@@ -17,7 +17,7 @@ use crate::render::Record;
 use crate::{Camera, Frame, Map, Pose, Renderer, World};
 
 /// Metres from the top of the plan to its bottom, at first; and the least and most that zooming gives.
-const SPAN_METRES: [f64; 3] = [36.0, 0.02, 4e7];
+const SPAN_METRES: [f64; 3] = [24.0, 0.02, 4e7];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -34,7 +34,7 @@ pub enum Mode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     NextMode,
-    /// By this factor, about the pointer if it is on the plan.
+    /// By this factor, about the pointer if it is on the plan. Over the inspector, it scrolls the list.
     Zoom(f64),
     /// By these pixels.
     Pan(Vector),
@@ -67,6 +67,8 @@ pub struct Debugger {
     hides_grid: bool,
     shows_counters: bool,
     column: Option<u32>,
+    /// How many of the column's hits are scrolled out of its list.
+    scroll: usize,
     problem: Option<usize>,
     counters: Counters,
     record: Record,
@@ -75,6 +77,7 @@ pub struct Debugger {
     /// As last drawn.
     chart: Option<Chart>,
     view: Option<Bounds>,
+    panel_top: Option<f64>,
     tracing: std::cell::OnceCell<Tracing>,
     /// The last path that was looked up in the file, and where it is written.
     written: Option<(KeyPath, String)>,
@@ -129,6 +132,9 @@ impl Debugger {
         match action {
             Action::NextMode => {
                 self.mode = [Mode::Minimap, Mode::Over, Mode::Beside, Mode::Off][self.mode as usize]
+            }
+            Action::Zoom(factor) if self.pointer.zip(self.panel_top).is_some_and(|(at, top)| at.y >= top) => {
+                self.scroll = self.scroll.saturating_add_signed(if factor > 1.0 { -1 } else { 1 });
             }
             Action::Zoom(factor) => {
                 let span = self.span_metres.unwrap_or(SPAN_METRES[0]);
@@ -277,9 +283,14 @@ impl Debugger {
             Some(plan) => plan.annotate(canvas, &mut labels, has_grid),
             None => {}
         }
-        inspector.iter().for_each(|inspector| {
-            inspector.draw_panel(canvas, Bounds { min: Point::new(0.0, panel_top), ..whole })
-        });
+        self.panel_top = inspector.as_ref().map(|_| panel_top);
+        if let Some(inspector) = inspector {
+            self.scroll = inspector.draw_panel(
+                canvas,
+                Bounds { min: Point::new(0.0, panel_top), ..whole },
+                self.scroll,
+            );
+        }
         if let Some(pointer) = self.pointer.filter(|at| at.y < panel_top) {
             self.explain(canvas, subject.map, world, pointer);
         }

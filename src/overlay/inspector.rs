@@ -58,8 +58,8 @@ impl Inspector<'_> {
         std::iter::once(heading).chain(self.steps().enumerate().map(line)).collect()
     }
 
-    /// The list on the left of `panel`, and the side view on its right.
-    pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds) {
+    /// The list on the left of `panel`, and the side view on its right. Returns how far the list is scrolled.
+    pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds, scroll: usize) -> usize {
         canvas.clip(panel);
         canvas.rect(panel, Ink::PAPER.faded(0.95));
         let (direction, cell) = (self.strip.view.direction(self.column.k), canvas.cell());
@@ -75,15 +75,18 @@ impl Inspector<'_> {
                 .map(|(index, line)| (line, if index == 0 { Ink::FAINT } else { Ink::TEXT })),
         );
         let room = ((panel.size().y / cell.y - 0.5) as usize).max(5);
+        let scroll = scroll.min(lines.len().saturating_sub(room));
+        lines.drain(2..2 + scroll);
         if lines.len() > room {
-            let skipped = lines.len() - room + 1;
-            lines.splice(room - 2..lines.len() - 1, [(format!("   and {skipped} more"), Ink::FAINT)]);
+            let more = format!("   and {} more", lines.len() + 1 - room);
+            lines.splice(room - 1.., [(more, Ink::FAINT)]);
         }
         let list = canvas.card(panel.min, panel, &lines);
         self.draw_side(
             canvas,
             Bounds { min: Point::new(list.max.x, panel.min.y), max: panel.max }.grown(-cell.x),
         );
+        scroll
     }
 
     /// Floors and ceilings along the ray, and the opening that narrows between them.

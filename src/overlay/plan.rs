@@ -6,11 +6,11 @@ use super::chart::Chart;
 use super::seen::{Seen, Verdict};
 use super::tracing::{Kind, Tracing};
 use crate::cast::Scene;
-use crate::geometry::{Point, Segment, heading, left_of};
+use crate::geometry::{Bounds, Point, Segment, heading, left_of};
 use crate::level::{Gap, SectorId};
 
 pub const SOLID: Ink = Ink::TEXT;
-pub const PORTAL: Ink = Ink::BLUE.faded(0.6);
+pub const PORTAL: Ink = Ink::BLUE.faded(0.8);
 pub const IMPASSABLE: Ink = Ink::ORANGE;
 pub const PANEL: Ink = Ink::GREEN;
 const SWEPT: Ink = Ink::YELLOW.faded(0.1);
@@ -132,7 +132,7 @@ impl Plan<'_> {
             if verdict == Verdict::Drawn {
                 canvas.line(line, thin, ink)
             } else {
-                dotted(canvas, line, &self.chart, ink)
+                dashed(canvas, line, &self.chart, ink)
             }
         }
     }
@@ -147,17 +147,15 @@ impl Plan<'_> {
         }
         let radius = (0.18 * level.scale * self.chart.pixels_per_unit).clamp(1.0, 4.0 * canvas.weight());
         let visible = self.chart.visible().grown(level.scale);
-        for id in state
-            .things
-            .ids()
-            .filter(|&id| visible.holds(&crate::geometry::Bounds::at(state.things[id].spot.at)))
-        {
+        for id in state.things.ids().filter(|&id| visible.holds(&Bounds::at(state.things[id].spot.at))) {
             let (centre, ink) = (
                 self.chart.pixel(state.things[id].spot.at),
                 PANEL.faded(self.fade(state.extent(level, id).1)),
             );
-            canvas.dot(centre, radius, ink);
-            if radius > 2.0 {
+            if radius <= 2.0 {
+                canvas.rect(Bounds::at(centre).grown(1.0), ink);
+            } else {
+                canvas.dot(centre, radius, ink);
                 canvas.line(
                     Segment::new(
                         centre,
@@ -192,9 +190,10 @@ impl Plan<'_> {
     }
 }
 
-pub fn dotted(canvas: &mut dyn Canvas, line: Segment, chart: &Chart, ink: Ink) {
+pub fn dashed(canvas: &mut dyn Canvas, line: Segment, chart: &Chart, ink: Ink) {
     let Some(line) = line.clipped(&chart.area) else { return };
-    let count = (line.length() / (5.0 * canvas.weight())).ceil().max(1.0);
-    (0..count as u32)
-        .for_each(|index| canvas.dot(line.at((f64::from(index) + 0.5) / count), 1.1 * canvas.weight(), ink));
+    let count = (line.length() / (7.0 * canvas.weight())).ceil().max(1.0);
+    for dash in (0..count as u32).map(f64::from) {
+        canvas.line(Segment::new(line.at((dash + 0.2) / count), line.at((dash + 0.8) / count)), 1.0, ink);
+    }
 }

@@ -71,8 +71,9 @@ impl Sheet<'_> {
                     .y;
         }
         if let Some(inspector) = self.column.and_then(inspect) {
-            rest.max.y -= whole.size().y / 3.0;
-            inspector.draw_panel(canvas, Bounds { min: Point::new(0.0, rest.max.y), max: whole.max });
+            rest.max.y -= ((inspector.table().len() as f64 + 1.6) * cell.y)
+                .clamp(0.25 * rest.size().y, 0.5 * rest.size().y);
+            inspector.draw_panel(canvas, Bounds { min: Point::new(0.0, rest.max.y), max: whole.max }, 0);
         }
         let clear_of_legend = Bounds { max: rest.max - Vector::new(0.0, 2.0 * cell.y), ..rest };
         let fitted = Chart::fitting(clear_of_legend, self.part.unwrap_or_else(|| subject.bounds()));

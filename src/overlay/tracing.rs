@@ -22,7 +22,7 @@ pub struct Traced {
     /// The longer side of its bounds.
     pub extent: f64,
     pub strokes: Range<usize>,
-    label: OnceCell<Option<Point>>,
+    label: OnceCell<Option<(Point, f64)>>,
 }
 
 /// A wall; or a portal, which is listed on one of its two sides alone.
@@ -97,7 +97,8 @@ impl Tracing {
         tracing
     }
 
-    pub fn label_spot(&self, level: &Level, sector: SectorId) -> Option<Point> {
+    /// With its distance from the nearest wall.
+    pub fn label_spot(&self, level: &Level, sector: SectorId) -> Option<(Point, f64)> {
         *self.sectors[sector].label.get_or_init(|| level.roomiest_spot(sector, f64::INFINITY))
     }
 }

@@ -142,7 +142,7 @@ pub fn brazier() -> Image {
         }
         let heat = 1.0 - libm::hypotf(x * 2.7, (0.88 - y) * 1.15) + 1.1 * rough(u, v, [9, 5], 3, 17);
         let halo = 0.3 * ramp(0.5, 0.1, libm::hypotf(x, y - 0.6));
-        let flame = if y < 0.85 { ramp(0.05, 0.2, heat) } else { 0.0 };
+        let flame = if y < 0.85 { ramp(0.05, 0.2, heat - 2.0 * (0.3 - y).max(0.0)) } else { 0.0 };
         (
             mix(rgb(0xff9838), gradient(&[0xd83810, 0xff8820, 0xffd858, 0xfffce0], heat), flame),
             flame.max(halo),

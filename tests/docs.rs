@@ -1,0 +1,82 @@
+//! The docs, the shipped maps and the schema say what the program does.
+
+use sectorcast::Map;
+use serde_json::Value;
+
+use crate::support::*;
+
+fn read(name: &str) -> String {
+    std::fs::read_to_string(root().join(name)).unwrap()
+}
+
+fn keys_of(schema: &Value) -> Vec<(&String, &Value)> {
+    let objects = [schema].into_iter().chain(schema["definitions"].as_object().unwrap().values());
+    objects.filter_map(|object| object["properties"].as_object()).flatten().collect()
+}
+
+#[test]
+fn the_shipped_schema_is_current_and_describes_every_key() {
+    let shipped = read("maps/map.schema.json");
+    assert!(
+        shipped == Folder::new().ok("sectorcast schema"),
+        "run: sectorcast schema > maps/map.schema.json"
+    );
+    let (schema, reference) = (serde_json::from_str(&shipped).unwrap(), read("docs/map-format.md"));
+    for (key, about) in keys_of(&schema) {
+        assert!(about["description"].is_string(), "{key} has no description");
+        assert!(reference.contains(&format!("`{key}`")), "{key} is not in the reference");
+    }
+}
+
+#[test]
+fn every_map_that_is_shipped_or_shown_passes_the_schema_and_has_no_problem() {
+    let validator =
+        jsonschema::validator_for(&serde_json::from_str(&read("maps/map.schema.json")).unwrap()).unwrap();
+    let text = |path| std::fs::read_to_string(path).unwrap();
+    let pages: Vec<String> =
+        files_in("docs", "md").into_iter().map(text).chain([read("README.md")]).collect();
+    let blocks = pages
+        .iter()
+        .flat_map(|page| page.split("```jsonc\n").skip(1))
+        .map(|block| block.split("```").next().unwrap().to_owned());
+    let maps: Vec<String> = blocks.chain(files_in("maps", "json").into_iter().map(text)).collect();
+    assert!(maps.len() >= 14);
+    for json in maps {
+        let problems: Vec<String> =
+            Map::from_json(&*json).problems().iter().map(ToString::to_string).collect();
+        assert!(problems.is_empty(), "{}\n{json}", problems.join("\n"));
+        let written = jsonc_parser::parse_to_ast(&json, &Default::default(), &Default::default())
+            .unwrap()
+            .value
+            .unwrap();
+        validator.validate(&written.into()).unwrap_or_else(|error| panic!("{error}\n{json}"));
+    }
+    assert!(!validator.is_valid(&serde_json::from_str(&TWO_ROOMS.replace("ceiling", "celing")).unwrap()));
+}
+
+#[test]
+fn every_problem_code_is_in_the_reference() {
+    let (source, reference) = (read("src/map/problem.rs"), read("docs/problems.md"));
+    let rows = source
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with("Error ") || line.starts_with("Warning "));
+    let codes: Vec<&str> = rows.filter_map(|row| row.split('"').nth(1)).collect();
+    assert!(codes.len() > 20);
+    codes.iter().for_each(|code| assert!(reference.contains(&format!("| `{code}` |")), "{code}"));
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_a_file() {
+    for page in files_in("docs", "md").into_iter().chain([root().join("README.md")]) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for target in text
+            .split("](")
+            .skip(1)
+            .map(|link| link.split([')', '#']).next().unwrap())
+            .filter(|link| !link.starts_with("http"))
+        {
+            assert!(page.parent().unwrap().join(target).exists(), "{target} in {page:?}");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Input past a limit is refused by name, within a cap on memory and processor time.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[track_caller]
+fn refused(map: impl ToString, cause: &str) {
+    let folder = Folder::new();
+    folder.write("a.json", map.to_string());
+    image::GrayImage::new(8193, 1).save(folder.path("wide.png")).unwrap();
+    let message = folder.fails("ulimit -v 2000000; ulimit -t 10; sectorcast check a.json", 1, cause);
+    assert!(message.contains("error[limit]"), "{message}");
+}
+
+fn repeated(count: u64, step: [f64; 3], holes: u32) -> serde_json::Value {
+    let holes = json!([{ "rect": [1, 1, 2, 2], "repeat": { "count": holes } }]);
+    json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "holes": holes, "repeat": { "count": count, "move": step } }))] })
+}
+
+#[test]
+fn too_much_json() {
+    refused(format!("{TWO_ROOMS}{}", " ".repeat(32 << 20)), "32 MiB");
+    refused(format!("{{\"data\": {}", "[".repeat(1_000_000)), "64 levels");
+    refused(format!("{{\"data\": [{}0]}}", "0,".repeat(15_000_000)), "6000000 values");
+}
+
+#[test]
+fn too_many_sectors_walls_and_things() {
+    refused(repeated(1_000_000_000, [4.0, 0.0, 0.0], 1), "250000");
+    refused(repeated(250_000, [4.0, 0.0, 0.0], 250_000), "1000000 walls");
+    refused(format!("{{\"sectors\": [{}]}}", "{\"outline\":[]},".repeat(2_000_000)), "250000");
+    let things = vec![json!({ "kind": "tree", "at": [1, 1], "repeat": { "count": 250_000 } }); 4000];
+    refused(
+        json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({}))], "things": things }),
+        "250000 things",
+    );
+}
+
+#[test]
+fn too_far_out() {
+    refused(TWO_ROOMS.replace("[12, 2]", "[1e999, 2]"), "10000000");
+    refused(repeated(3, [9e6, 0.0, 0.0], 1), "10000000");
+}
+
+#[test]
+fn too_large_an_image() {
+    refused(TWO_ROOMS.replace("brick", "wide.png"), "8192 × 8192");
+}
+
+#[test]
+fn too_tangled() {
+    refused(repeated(100_000, [0.0, 0.0, 3.0], 1), "overlap in plan");
+    refused(repeated(1, [0.0; 3], 200_000), "overlap in plan");
+}
+
+#[test]
+fn too_many_problems() {
+    refused(format!("{{\"sectors\": [{}]}}", "{\"a\":1},".repeat(200_000)), "more problems");
+}

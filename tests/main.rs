@@ -1,0 +1,16 @@
+//! All the tests that go through the public API or the program, as one binary so that it links once.
+
+mod bodies;
+mod command_line;
+mod docs;
+mod files;
+mod freedoom;
+mod layers;
+mod limits;
+mod maps;
+mod overlay;
+mod pictures;
+mod rays;
+mod support;
+mod window;
+mod witness;

@@ -1,0 +1,199 @@
+//! What the renderer draws.
+
+use fastrand::Rng;
+use sectorcast::{Frame, Map, Renderer, World};
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::witness::random_map;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+
+/// Red walls between blue floors and ceilings, seen from the origin; and green for whatever a test adds.
+fn stage(mut map: Value) -> World {
+    let mut green = glowing("#00ff00");
+    green["size"] = json!([2, 1]);
+    map["materials"] = json!({ "red": glowing("#ff0000"), "blue": glowing("#0000ff"), "green": green, "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.5 } });
+    map["defaults"] = json!({ "walls": "red", "floor": "blue", "ceiling": "blue" });
+    map["player"]["at"] = json!([0, 0]);
+    world(map)
+}
+
+fn count(picture: &image::RgbaImage, color: [u8; 4]) -> usize {
+    picture.pixels().filter(|pixel| pixel.0 == color).count()
+}
+
+#[test]
+fn a_wall_slice_is_as_high_as_its_sector_says_from_every_side() {
+    for (angle, ceiling, stretch) in [
+        (0, 3.0_f64, 1.0_f64),
+        (90, 2.0, 1.0),
+        (180, 4.0, 1.0),
+        (270, 3.0, 2.0),
+        (45, 3.0, 1.0),
+        (135, 2.0, 1.0),
+        (225, 3.0, 1.0),
+        (315, 4.0, 1.0),
+    ] {
+        let far = 5.0 * 2_f64.sqrt();
+        let outline = if angle % 90 == 0 {
+            json!({ "rect": [-5, -5, 5, 5] })
+        } else {
+            json!([[far, 0], [0, far], [-far, 0], [0, -far]])
+        };
+        let world = stage(
+            json!({ "player": { "angle": angle }, "vertical_stretch": stretch, "sectors": [{ "outline": outline, "ceiling": ceiling }] }),
+        );
+        let picture = picture(&world, &world.camera(), 200, 200);
+        // 100 pixels to a unit of slope, at a depth of 5.
+        let rows = (100.0 - (ceiling - 1.6) * 20.0 * stretch).round() as u32..(100.0 + 32.0 * stretch) as u32;
+        assert!(
+            picture.enumerate_pixels().all(|(_, y, pixel)| (pixel.0 == RED) == rows.contains(&y)),
+            "at {angle}"
+        );
+    }
+}
+
+#[test]
+fn every_pixel_is_written_with_no_cracks_at_any_size_and_view() {
+    let mut random = Rng::with_seed(4);
+    for round in 0..60 {
+        let (mut map, prisms) = random_map(&mut random, f64::from(round % 2));
+        map["materials"] = json!({ "#808080": glowing("#00ff00") });
+        map["player"] =
+            json!({ "at": prisms[random.usize(..prisms.len())].corners[1], "angle": 45 * random.u16(..8) });
+        let (world, size) = (world(&map), [1, 2, 7, 33, 101, 160].map(|_| random.u32(1..=161)));
+        let mut camera = world.camera();
+        (camera.fov, camera.pitch) =
+            ([90.0, 1.0, 179.0][round as usize % 3], [0.0, 0.0, 80.0, -45.0][round as usize % 4]);
+        let picture = picture(&world, &camera, size[0], size[1]);
+        assert_eq!(count(&picture, GREEN), picture.len() / 4, "{camera:?} at {size:?} in {map}");
+    }
+}
+
+#[test]
+fn a_sector_behind_two_doorways_is_drawn_through_both() {
+    let door = |y: f64| rect(&y.to_string(), [4.0, y, 5.0, y + 1.0], json!({}));
+    let world = stage(
+        json!({ "sectors": [rect("near", [-1.0, -4.0, 4.0, 4.0], json!({})), door(-2.0), door(1.0), rect("far", [5.0, -4.0, 8.0, 4.0], json!({ "walls": "green" }))] }),
+    );
+    let picture = picture(&world, &world.camera(), 200, 100);
+    assert_eq!([68, 100, 131].map(|x| picture.get_pixel(x, 50).0), [GREEN, RED, GREEN]);
+}
+
+#[test]
+fn a_sprite_that_straddles_a_portal_is_whole_and_reaches_below_its_feet() {
+    let halves = [
+        rect("south", [-1.0, -4.0, 9.0, 0.5], json!({})),
+        rect("north", [-1.0, 0.5, 4.9, 4.0], json!({})),
+        rect("beyond", [4.9, 0.5, 9.0, 4.0], json!({})),
+    ];
+    let kinds = json!({ "sunk": { "sprite": "green", "offset": [0, -0.25] } });
+    let world =
+        stage(json!({ "sectors": halves, "kinds": kinds, "things": [{ "kind": "sunk", "at": [5, 0] }] }));
+    assert_eq!(count(&picture(&world, &world.camera(), 200, 200), GREEN), 40 * 20);
+}
+
+#[test]
+fn a_sprite_is_hidden_by_a_corner_before_it_and_not_by_one_behind() {
+    let seen = |pillar: [f64; 4]| {
+        let room = rect("a", [-1.0, -4.0, 9.0, 4.0], json!({ "holes": [{ "rect": pillar }] }));
+        let world = stage(json!({ "sectors": [room], "things": [{ "kind": "green", "at": [5, -0.5] }] }));
+        count(&picture(&world, &world.camera(), 200, 200), GREEN)
+    };
+    assert_eq!([seen([3.0, 0.0, 4.0, 2.0]), seen([5.1, 0.0, 6.0, 2.0])], [30 * 20, 40 * 20]);
+}
+
+#[test]
+fn a_slope_through_its_ceiling_closes_the_view() {
+    let floor = json!({ "material": "green", "slope": { "from": [0, 0], "to": [5, 0], "rise": 3 } });
+    let world = stage(
+        json!({ "sectors": [rect("a", [-1.0, -20.0, 9.0, 20.0], json!({ "floor": floor, "ceiling": 3 }))] }),
+    );
+    // They meet 5 ahead and 1.4 above the eye, so 28 rows above the middle.
+    assert_eq!(count(&picture(&world, &world.camera(), 200, 200), GREEN), 200 * 128);
+}
+
+#[test]
+fn translucent_panels_blend_from_far_to_near() {
+    let panels = [2, 3].map(|x| json!({ "from": [x, -3], "to": [x, 3], "material": "veil" }));
+    let world = stage(json!({ "sectors": [rect("a", [-1.0, -4.0, 5.0, 4.0], json!({}))], "panels": panels }));
+    let [red, green, ..] = picture(&world, &world.camera(), 9, 9).get_pixel(4, 4).0;
+    assert!(red.abs_diff(64) <= 2 && green.abs_diff(191) <= 2, "{red} {green}");
+}
+
+#[test]
+fn fog_builds_up_along_the_ray_and_shows_from_outside() {
+    let foggy = rect("foggy", [2.0, -4.0, 8.0, 4.0], json!({ "fog": { "color": "#00ff00", "distance": 3 } }));
+    let world = stage(
+        json!({ "sectors": [rect("a", [-1.0, -4.0, 2.0, 4.0], json!({})), foggy, rect("c", [8.0, -4.0, 12.0, 4.0], json!({}))] }),
+    );
+    let [red, green, ..] = picture(&world, &world.camera(), 9, 9).get_pixel(4, 4).0;
+    assert!(red.abs_diff(64) <= 2 && green.abs_diff(191) <= 2, "{red} {green}");
+}
+
+#[test]
+fn light_falls_with_distance_and_walls_differ_by_direction() {
+    let grey = |light: f64, half: f64, angle: u8| {
+        let room = rect("a", [-half, -half, half, half], json!({ "walls": "#ffffff", "light": light }));
+        let world = stage(json!({ "player": { "angle": angle }, "sectors": [room] }));
+        picture(&world, &world.camera(), 1, 1).get_pixel(0, 0).0[0]
+    };
+    assert!(grey(1.0, 2.0, 0) == 255 && grey(1.0, 2.0, 90) < 240 && grey(0.0, 2.0, 0) < 4);
+    assert!(grey(0.5, 3.0, 0) > grey(0.5, 30.0, 0) + 60 && grey(1.0, 3.0, 90) > grey(1.0, 30.0, 90));
+}
+
+#[test]
+fn textures_stand_upright_run_on_across_a_split_and_fade_to_their_mean_far_away() {
+    let folder = Folder::new();
+    let quarters = [[RED, GREEN], [[0, 0, 255, 255], [255; 4]]];
+    image::RgbaImage::from_fn(6, 10, |x, y| quarters[y as usize / 5][x as usize / 3].into())
+        .save(folder.path("quarters.png"))
+        .unwrap();
+    let materials = json!({ "wall": { "texture": "quarters.png", "size": [8, 3], "glow": 1 }, "floor": { "texture": "quarters.png", "size": 0.01, "glow": 1 } });
+    let room = rect(
+        "a",
+        [-1.0, -4.0, 4.0, 4.0],
+        json!({ "walls": { "material": { "material": "wall", "anchor": "floor" } }, "floor": "floor" }),
+    );
+    let behind = rect("b", [4.0, 1.0, 5.0, 2.0], json!({ "walls": { "solid": true } }));
+    folder.write(
+        "a.json",
+        json!({ "player": { "at": [0, 0] }, "materials": materials, "sectors": [room, behind] }).to_string(),
+    );
+    let world = World::new(&Map::open(folder.path("a.json"))).unwrap();
+    let picture = picture(&world, &world.camera(), 200, 100);
+    assert_eq!([30, 75].map(|y| [60, 140].map(|x| picture.get_pixel(x, y).0)), quarters);
+    assert!(
+        (92..100)
+            .all(|y| (0..200).all(|x| picture.get_pixel(x, y).0[..3].iter().all(|c| c.abs_diff(128) < 30)))
+    );
+}
+
+#[test]
+fn the_pixels_do_not_depend_on_the_threads_or_the_frame_before() {
+    let world = World::new(&Map::demo()).unwrap();
+    let (mut frame, mut renderer, mut camera) =
+        (Frame::new(333, 187), Renderer::with_threads(5), world.camera());
+    for angle in [0.0, 100.0, 200.0] {
+        camera.angle = angle;
+        renderer.render(&world, &camera, &mut frame);
+        assert!(frame.to_rgba() == picture(&world, &camera, 333, 187).into_raw());
+    }
+}
+
+#[test]
+fn the_portable_painters_give_the_same_pixels() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.json("SECTORCAST_SIMD=portable sectorcast bench a.json --frames 1 --size 8x8 --json")[0]["simd"],
+        "portable"
+    );
+    for view in
+        ["--size 641x359", "--at 56,16 --pitch -20 --size 320x203", "--at 30,16 --fov 170 --size 97x400"]
+    {
+        folder.ok(&format!("sectorcast render demo {view} -o best.png && SECTORCAST_SIMD=portable sectorcast render demo {view} -o portable.png"));
+        assert!(folder.image("best.png") == folder.image("portable.png"), "{view}");
+    }
+}

@@ -1,0 +1,168 @@
+//! What the tests share.
+
+use std::path::{Path, PathBuf};
+
+use sectorcast::{Camera, Frame, Input, Map, Pose, Ray, Renderer, World};
+use serde_json::{Value, json};
+
+pub const TWO_ROOMS: &str = r#"{
+  "player": { "at": [2, 3] },
+  "sectors": [
+    { "id": "hall", "outline": [[0, 0], [8, 0], [8, 6], [0, 6]], "walls": "brick" },
+    { "id": "alcove", "outline": [[8, 2], [12, 2], [12, 4], [8, 4]], "floor": 0.25, "ceiling": 2.5 }
+  ]
+}"#;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let mut found: Vec<_> =
+        root().join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    found.retain(|path| {
+        path.extension().is_some_and(|own| own == extension) && !path.ends_with("map.schema.json")
+    });
+    found.sort();
+    assert!(!found.is_empty(), "no .{extension} in {folder}");
+    found
+}
+
+pub fn world(map: impl ToString) -> World {
+    World::new(&Map::from_json(map.to_string())).unwrap_or_else(|broken| panic!("{broken}"))
+}
+
+pub fn codes(map: impl ToString) -> Vec<String> {
+    Map::from_json(map.to_string()).problems().iter().map(|problem| problem.code().to_owned()).collect()
+}
+
+pub fn rect(id: &str, rect: [f64; 4], mut keys: Value) -> Value {
+    (keys["id"], keys["outline"]) = (json!(id), json!({ "rect": rect }));
+    keys
+}
+
+pub fn pose(at: [f64; 2], z: Option<f64>, angle: f64) -> Pose {
+    let mut pose = Pose::default();
+    (pose.at, pose.z, pose.angle) = (Some(at), z, Some(angle));
+    pose
+}
+
+pub fn input(set: impl FnOnce(&mut Input)) -> Input {
+    let mut input = Input::default();
+    set(&mut input);
+    input
+}
+
+pub fn hold(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> [f64; 3] {
+    let input = input(set);
+    (0..ticks).for_each(|_| _ = world.tick(&input));
+    world.player_position()
+}
+
+pub fn walk(world: &mut World, ticks: u32) -> [f64; 3] {
+    hold(world, ticks, |input| input.forward = 1.0)
+}
+
+pub fn ray(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> Ray {
+    let mut camera = world.camera();
+    (camera.eye, camera.angle, camera.pitch) = (eye, angle, pitch);
+    world.cast(&camera, 1).remove(0)
+}
+
+pub fn picture(world: &World, camera: &Camera, width: u32, height: u32) -> image::RgbaImage {
+    let mut frame = Frame::new(width, height);
+    Renderer::with_threads(1).render(world, camera, &mut frame);
+    image::RgbaImage::from_raw(width, height, frame.to_rgba()).unwrap()
+}
+
+/// A material that is this colour in any light.
+pub fn glowing(color: &str) -> Value {
+    json!({ "color": color, "glow": 1 })
+}
+
+#[track_caller]
+pub fn assert_near<const N: usize>(actual: [f64; N], expected: [f64; N]) {
+    assert!(actual.iter().zip(expected).all(|(a, e)| (a - e).abs() < 1e-5), "{actual:?} is not {expected:?}");
+}
+
+pub fn between(random: &mut fastrand::Rng, least: f64, most: f64) -> f64 {
+    least + random.f64() * (most - least)
+}
+
+/// A folder of its own, in which the program runs.
+pub struct Folder(tempfile::TempDir);
+
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("a.json", TWO_ROOMS);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn image(&self, name: &str) -> image::RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    /// A line for the shell, with `sectorcast` on its path and no display.
+    pub fn command(&self, line: &str) -> std::process::Command {
+        let program = Path::new(env!("CARGO_BIN_EXE_sectorcast")).parent().unwrap();
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", line]).current_dir(self.0.path());
+        command.env("PATH", format!("{}:{}", program.display(), std::env::var("PATH").unwrap()));
+        ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "RUST_LOG"]
+            .iter()
+            .for_each(|name| _ = command.env_remove(name));
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        let output = self.command(line).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        assert!(!stderr.contains("panicked"), "{line}: {stderr}");
+        Run { status: output.status.code(), stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.status, Some(0), "{line}: {}", run.stderr);
+        run.stdout
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Vec<Value> {
+        self.ok(line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn fails(&self, line: &str, status: i32, cause: &str) -> String {
+        let run = self.run(line);
+        assert!(
+            run.status == Some(status) && run.stderr.contains(cause),
+            "{line}: {:?} {}",
+            run.status,
+            run.stderr
+        );
+        run.stderr
+    }
+}

@@ -1,0 +1,251 @@
+//! The real window, under Xvfb, driven with xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+
+use crate::support::*;
+
+/// Ends its process when the test does, however that ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Window {
+    game: Running,
+    _server: Running,
+    folder: Folder,
+    display: String,
+    id: String,
+}
+
+impl Window {
+    fn open(folder: Folder, driver: &str, arguments: &str) -> Self {
+        let mut server = Running(
+            folder
+                .command("exec Xvfb -displayfd 1 -noreset -screen 0 800x600x24")
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap()
+        );
+        let line = format!(
+            "DISPLAY={display} SDL_RENDER_DRIVER={driver} RUST_LOG=info exec sectorcast {arguments} --size 640x360 >out.txt 2>log.txt"
+        );
+        let game = Running(folder.command(&line).spawn().unwrap());
+        let mut window = Self { game, _server: server, folder, display, id: String::new() };
+        window.wait("the window opens", |window| {
+            !window.try_x("xdotool search --name ' - Sectorcast'").is_empty()
+        });
+        window.id = window.try_x("xdotool search --name ' - Sectorcast'");
+        window.xdotool("windowfocus --sync ID");
+        window
+    }
+
+    fn try_x(&self, line: &str) -> String {
+        self.folder
+            .run(&format!("export DISPLAY={}; {}", self.display, line.replace("ID", &self.id)))
+            .stdout
+            .trim()
+            .to_owned()
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        self.try_x(&format!("xdotool {words}"))
+    }
+
+    /// Waits for as long as a very busy machine might take.
+    #[track_caller]
+    fn wait(&self, what: &str, mut is_so: impl FnMut(&Self) -> bool) {
+        let started = Instant::now();
+        while !is_so(self) {
+            assert!(
+                started.elapsed() < Duration::from_secs(30),
+                "never: {what}\n{}",
+                self.folder.text("log.txt")
+            );
+            std::thread::sleep(Duration::from_millis(40));
+        }
+    }
+
+    #[track_caller]
+    fn wait_for_title(&self, part: &str) {
+        self.wait(part, |window| window.xdotool("getwindowname ID").contains(part));
+    }
+
+    #[track_caller]
+    fn wait_for_log(&self, part: &str) {
+        self.wait(part, |window| window.folder.text("log.txt").contains(part));
+    }
+
+    /// What the X server shows, from the dump that xwd makes of it.
+    fn picture(&self) -> RgbaImage {
+        self.try_x("xwd -silent -id ID -out shot.xwd");
+        let dump = std::fs::read(self.folder.path("shot.xwd")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap());
+        let pixels = &dump[(field(0) + 12 * field(19)) as usize..];
+        RgbaImage::from_fn(field(4), field(5), |x, y| {
+            let pixel = &pixels[(y * field(12) + x * field(11) / 8) as usize..];
+            [pixel[2], pixel[1], pixel[0], 255].into()
+        })
+    }
+
+    /// Presses F2, and returns the command that it prints.
+    fn view_command(&self) -> String {
+        let count = |window: &Self| window.folder.text("out.txt").lines().count();
+        let before = count(self);
+        self.xdotool("key F2");
+        self.wait("F2 prints a command", |window| count(window) > before);
+        self.folder.text("out.txt").lines().last().unwrap().to_owned()
+    }
+
+    /// Waits until the window, below its messages, shows what the printed command draws.
+    #[track_caller]
+    fn wait_for_plain_view(&self) {
+        self.wait("the window shows what `render` draws", |window| {
+            window.folder.ok(&window.view_command());
+            let (shown, drawn) = (window.picture(), window.folder.image("view.png"));
+            shown.dimensions() == drawn.dimensions()
+                && shown.rows().zip(drawn.rows()).skip(100).all(|(a, b)| a.eq(b))
+        });
+    }
+
+    fn quit(&mut self) {
+        self.xdotool("key ctrl+q");
+        assert!(self.game.0.wait().unwrap().success());
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn keys_walk_the_player_into_another_sector_and_the_recording_replays() {
+    for driver in ["software", "opengl"] {
+        let mut window = Window::open(Folder::new(), driver, "a.json --record in.json");
+        window.wait_for_title("hall");
+        window.wait_for_plain_view();
+        let before = window.folder.image("view.png");
+        window.xdotool("keydown w");
+        window.wait_for_title("alcove");
+        window.xdotool("keyup w keydown Left sleep 0.3 keyup Left key space sleep 1");
+        window.wait_for_plain_view();
+        assert!(window.folder.image("view.png") != before);
+
+        window.xdotool("windowsize --sync ID 333 217");
+        window.wait("the picture follows the window", |window| window.view_command().contains("333x217"));
+        window.wait_for_plain_view();
+        window.xdotool("key F12");
+        window.wait_for_log("saved sectorcast-001.png");
+        assert!(window.folder.image("sectorcast-001.png") == window.folder.image("view.png"));
+
+        let command = window.view_command();
+        window.quit();
+        let end = window.folder.json("sectorcast replay a.json in.json --json").remove(0);
+        let after = |flag: &str| {
+            command.split(flag).nth(1).unwrap().split([' ', ',']).next().unwrap().parse::<f64>().unwrap()
+        };
+        assert_near(
+            [end["at"][0].as_f64().unwrap(), end["angle"].as_f64().unwrap()],
+            [after("--at "), after("--angle ")],
+        );
+        assert_eq!(end["player_sector"], "alcove");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn the_mouse_looks_until_it_is_freed_and_again_after_the_focus_comes_back() {
+    let window = Window::open(Folder::new(), "software", "a.json");
+    let turns = |window: &Window| {
+        let before = window.view_command();
+        window.xdotool("mousemove_relative 9 0 sleep 0.1 mousemove_relative 9 0 sleep 0.2");
+        window.view_command() != before
+    };
+    window.wait("the mouse turns the view", turns);
+    window.try_x(
+        "xdotool windowfocus $(xdotool search --maxdepth 0 --name '') sleep 0.5 windowfocus --sync ID",
+    );
+    window.wait("the mouse turns the view again", turns);
+    window.xdotool("key Escape sleep 0.3");
+    assert!(!turns(&window));
+    window.xdotool("windowsize --sync ID 1 1 key Tab F3 i F1 sleep 0.2 key Tab sleep 0.2 key Tab sleep 0.2");
+    window.wait("a window of one pixel runs on", |window| window.view_command().contains("1x1"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn a_running_map_is_edited_broken_and_mended() {
+    let folder = Folder::new();
+    let paint = |folder: &Folder, color: [u8; 3]| {
+        image::RgbImage::from_pixel(2, 2, color.into()).save(folder.path("wall.png")).unwrap()
+    };
+    let painted = TWO_ROOMS.replace("brick", "wall.png");
+    paint(&folder, [255, 0, 0]);
+    folder.write("a.json", &painted);
+    let window = Window::open(folder, "software", "a.json --at 7,1");
+    let wall_is = |color: [u8; 4]| {
+        window.wait("the wall changes", |window| window.picture().get_pixel(320, 300).0 == color)
+    };
+    wall_is([255, 0, 0, 255]);
+    paint(&window.folder, [0, 0, 255]);
+    wall_is([0, 0, 255, 255]);
+
+    window.folder.write("a.json", painted.replace("ceiling", "celing"));
+    window.wait_for_title("broken save");
+    window.wait_for_log("did you mean \"ceiling\"?");
+    window.wait("the problems are listed", |window| window.picture().get_pixel(2, 2).0[2] < 100);
+    wall_is([0, 0, 255, 255]);
+
+    window.folder.write("a.json.new", painted.replace("wall.png", "#00ff00"));
+    window.folder.ok("mv a.json.new a.json");
+    wall_is([0, 255, 0, 255]);
+    assert!(
+        window.view_command().contains("--at 7,1 ") && !window.xdotool("getwindowname ID").contains("broken")
+    );
+
+    window.folder.write("a.json", r#"{"sectors": [{"id": "small", "outline": {"rect": [0, 0, 5, 6]}}]}"#);
+    window.wait_for_title("small");
+    assert!(window.view_command().contains("--at 4.6"), "{}", window.view_command());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn the_overlay_explains_pixels_steps_portals_and_moves_the_player() {
+    let mut window = Window::open(Folder::new(), "software", "a.json --record in.json");
+    window.wait_for_plain_view();
+    let plain = window.folder.image("view.png");
+    let differs_at = |x, y| {
+        window.wait("the picture changes", |window| window.picture().get_pixel(x, y) != plain.get_pixel(x, y))
+    };
+    window.xdotool("key Escape bracketright");
+    window.wait("the alcove is not drawn", |window| window.picture().get_pixel(320, 180).0 == [0, 0, 0, 255]);
+    window.xdotool("key p Tab");
+    differs_at(600, 120);
+    window.xdotool("mousemove --window ID 320 190");
+    window.wait_for_log("pointing at wall 1 of \"alcove\": stone, a.json:5  sectors[1].outline[1]");
+    window.xdotool("click 3");
+    differs_at(5, 355);
+
+    // The plan is 24 m high and follows the player, so 8 m east is 120 pixels to the right.
+    window.xdotool("key i Tab sleep 0.3 mousemove --window ID 440 180 sleep 0.2 click 1");
+    window.wait_for_title("alcove");
+    window.xdotool("key Tab");
+    window.wait("the view takes half", |window| window.view_command().contains("320x360"));
+    window.xdotool("key Tab");
+    window.wait_for_plain_view();
+    window.quit();
+    assert_eq!(
+        window.folder.json("sectorcast replay a.json in.json --json")[0]["at"],
+        serde_json::json!([10.0, 3.0, 0.25])
+    );
+}
