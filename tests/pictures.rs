@@ -63,10 +63,11 @@ fn every_pixel_is_written_with_no_cracks_at_any_size_and_view() {
         map["materials"] = json!({ "#808080": glowing("#00ff00") });
         map["player"] =
             json!({ "at": prisms[random.usize(..prisms.len())].corners[1], "angle": 45 * random.u16(..8) });
-        let (world, size) = (world(&map), [1, 2, 7, 33, 101, 160].map(|_| random.u32(1..=161)));
+        let (world, size) = (world(&map), [(); 2].map(|()| random.u32(1..=161)));
         let mut camera = world.camera();
         (camera.fov, camera.pitch) =
             ([90.0, 1.0, 179.0][round as usize % 3], [0.0, 0.0, 80.0, -45.0][round as usize % 4]);
+        camera.roll = if round % 5 < 2 { between(&mut random, -180.0, 180.0) } else { 0.0 };
         let picture = picture(&world, &camera, size[0], size[1]);
         assert_eq!(count(&picture, GREEN), picture.len() / 4, "{camera:?} at {size:?} in {map}");
     }
@@ -169,6 +170,15 @@ fn textures_stand_upright_run_on_across_a_split_and_fade_to_their_mean_far_away(
         (92..100)
             .all(|y| (0..200).all(|x| picture.get_pixel(x, y).0[..3].iter().all(|c| c.abs_diff(128) < 30)))
     );
+}
+
+#[test]
+fn rolling_a_quarter_to_the_right_turns_the_picture_a_quarter_to_the_left() {
+    let world = world(TWO_ROOMS);
+    let mut camera = world.camera();
+    let level = picture(&world, &camera, 90, 90);
+    camera.roll = 90.0;
+    assert!(picture(&world, &camera, 90, 90) == image::imageops::rotate270(&level));
 }
 
 #[test]

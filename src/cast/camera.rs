@@ -14,6 +14,8 @@ pub struct Camera {
     pub angle: f64,
     /// Degrees above the horizon. The picture is sheared, so walls stay upright.
     pub pitch: f64,
+    /// Degrees that the camera leans to the right, so that the picture turns to the left.
+    pub roll: f64,
     /// Degrees across the picture.
     pub fov: f64,
     /// Where sectors overlap, the one that the eye was last known in.
@@ -26,7 +28,7 @@ impl Camera {
     /// The eye strictly inside a sector, or nothing if it is outside the level.
     pub(crate) fn spot(&self, Scene { level, state }: Scene) -> Option<Spot> {
         let [x, y, z] = self.eye;
-        if ![x, y, z, self.angle, self.pitch, self.fov].iter().all(|value| value.is_finite()) {
+        if ![x, y, z, self.angle, self.pitch, self.roll, self.fov].iter().all(|value| value.is_finite()) {
             return None;
         }
         let (at, sector) = (Point::new(x, y), self.sector);
@@ -85,9 +87,10 @@ pub struct Lens {
 }
 
 impl Lens {
-    pub fn screen(camera: &Camera, [width, height]: [u32; 2], vertical_stretch: f64) -> Self {
+    /// For a picture of this size, in which the field of view is `across` pixels wide.
+    pub fn screen(camera: &Camera, [width, height]: [u32; 2], across: u32, vertical_stretch: f64) -> Self {
         let half = heading(camera.fov.clamp(0.01, 179.9) / 2.0);
-        let columns_per_k = f64::from(width) / 2.0 * half.x / half.y;
+        let columns_per_k = f64::from(across) / 2.0 * half.x / half.y;
         let rows_per_slope = columns_per_k * vertical_stretch;
         Self {
             centre_column: f64::from(width - 1) / 2.0,

@@ -107,11 +107,6 @@ impl Sights {
         self.list.iter().map(|sight| sight.sector)
     }
 
-    /// Every wall that the strip's rays chose among.
-    pub fn candidates(&self) -> impl Iterator<Item = WallId> {
-        self.facing.iter().map(|facing| facing.wall)
-    }
-
     /// The sight of `sector`, which lies behind an opening of a wall.
     #[inline]
     pub fn through(

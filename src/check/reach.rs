@@ -3,22 +3,22 @@
 //! Ledges, windows, plinths and roofs cannot be walked into either, and are no mistake. So a portal is reported
 //! only if it is the way to somewhere worth going, and misses by little.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::Checker;
 use crate::cast::Scene;
-use crate::geometry::Point;
+use crate::geometry::{Bounds, Point};
 use crate::level::{Gap, List, SectorId, WallId};
-use crate::map::{Code, Problem, figure};
+use crate::map::{Code, KeyPath, Problem, figure};
 
 /// A step up to this many times the body's looks like a step; a higher one, like a ledge or a sill.
 const STEP_LIKE: f64 = 2.0;
-/// A gap from this share of the body's height or width looks like a doorway; a smaller one, like a slit.
+/// A gap from this share of the body's height, or of its radius across, looks like a doorway; a smaller one, like a slit.
 const DOOR_LIKE: f64 = 0.6;
 /// A place worth going is this many bodies across, each way.
 const ROOM_LIKE: f64 = 2.5;
 
-/// All the portals from one sector to another that run on from each other.
+/// An opening out of a sector.
 struct Passage {
     to: SectorId,
     wall: WallId,
@@ -109,7 +109,7 @@ fn passages(Scene { level, state }: Scene, sector: SectorId) -> Vec<Passage> {
     let mut widths = Vec::with_capacity(walls.len());
     let is_open = |wall: WallId| !level.walls[wall].openings.is_empty();
     let key = |point: Point| [point.x.to_bits(), point.y.to_bits()];
-    let solid_ends: std::collections::HashSet<_> = walls
+    let solid_ends: HashSet<_> = walls
         .iter()
         .filter(|&&wall| !is_open(wall))
         .flat_map(|&wall| [key(level.walls[wall].segment.a), key(level.walls[wall].segment.b)])
@@ -166,7 +166,7 @@ fn is_near_miss(scene: Scene, obstacle: Obstacle) -> bool {
     }
 }
 
-/// Whether some sectors are more than furniture or a niche of `from`: they lead on, or are a room of their own.
+/// Whether some sectors are more than furniture or a niche of `from`.
 fn is_worth_going(
     scene: Scene,
     passages: &List<SectorId, Vec<Passage>>,
@@ -175,33 +175,22 @@ fn is_worth_going(
 ) -> bool {
     let level = scene.level;
     let bounds = |sector: SectorId| level.sectors[sector].tree.bounds();
-    let all: crate::geometry::Bounds = beyond.iter().map(|&sector| bounds(sector)).collect();
-    let leads_on = beyond
-        .iter()
-        .flat_map(|&sector| &passages[sector])
-        .any(|way| !bounds(from).holds(&bounds(way.to)) && !beyond.contains(&way.to) && way.to != from);
-    !bounds(from).holds(&all) && (leads_on || all.size().min() >= ROOM_LIKE * 2.0 * level.body.radius)
-        || bounds(from).holds(&all) && is_a_stair(scene, passages, from, beyond)
-}
-
-/// A step inside a room is furniture, unless it leads to a further step.
-fn is_a_stair(
-    scene: Scene,
-    passages: &List<SectorId, Vec<Passage>>,
-    from: SectorId,
-    beyond: &[SectorId],
-) -> bool {
-    let climbs_on = |way: &Passage| {
-        way.to != from && matches!(way.obstacle, Some(step @ Obstacle::Step(_)) if is_near_miss(scene, step))
+    let all: Bounds = beyond.iter().map(|&sector| bounds(sector)).collect();
+    let mut onward = beyond.iter().flat_map(|&sector| &passages[sector]).filter(|way| way.to != from);
+    if !bounds(from).holds(&all) {
+        return all.size().min() >= ROOM_LIKE * 2.0 * level.body.radius
+            || onward.any(|way| !bounds(from).holds(&bounds(way.to)));
+    }
+    // What lies inside a room is furniture, unless it is a stair or has walls of its own.
+    let climbs_on =
+        |way: &Passage| matches!(way.obstacle, Some(step @ Obstacle::Step(_)) if is_near_miss(scene, step));
+    let has_doorway = |&sector: &SectorId| {
+        level
+            .walls_of(sector)
+            .flat_map(|wall| &level.walls[wall].openings)
+            .any(|way| way.frame != Gap::ENDLESS)
     };
-    let is_enclosed = |sector: SectorId| {
-        scene.level.walls_of(sector).all(|wall| {
-            scene.level.walls[wall].openings.is_empty()
-                || scene.level.walls[wall].openings.iter().any(|way| way.frame != Gap::ENDLESS)
-        })
-    };
-    beyond.len() > 2
-        || beyond.iter().any(|&sector| passages[sector].iter().any(climbs_on) || is_enclosed(sector))
+    beyond.len() > 2 || onward.any(climbs_on) || beyond.iter().any(has_doorway)
 }
 
 fn impassable(checker: &Checker, from: SectorId, way: &Passage, obstacle: Obstacle) -> Problem {
@@ -222,11 +211,8 @@ fn impassable(checker: &Checker, from: SectorId, way: &Passage, obstacle: Obstac
     };
     let message =
         format!("the player cannot walk from {:?} into {:?}: {why}", checker.id(from), checker.id(way.to));
-    let opening = checker
-        .origins
-        .openings
-        .get(&(way.wall, way.to))
-        .map(|&index| crate::map::KeyPath::item("openings", index));
+    let opening =
+        checker.origins.openings.get(&(way.wall, way.to)).map(|&index| KeyPath::item("openings", index));
     let path = opening.unwrap_or_else(|| checker.path(way.to));
     Problem::new(
         Code::Impassable,

@@ -68,6 +68,9 @@ pub struct CameraFlags {
     /// Degrees above the horizon, from -90 to 90
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| within(text, -90.0, 90.0))]
     pitch: Option<f64>,
+    /// Degrees that the camera leans to the right
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number)]
+    pub roll: Option<f64>,
     /// Degrees across; under 180 for a picture, and up to 360 for `cast` [default: 90]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| within(text, 0.0, 360.0))]
     fov: Option<f64>,
@@ -77,7 +80,7 @@ impl CameraFlags {
     pub fn are_given(&self) -> bool {
         self.at.is_some()
             || self.sector.is_some()
-            || [self.eye, self.angle, self.pitch, self.fov].iter().any(Option::is_some)
+            || [self.eye, self.angle, self.pitch, self.roll, self.fov].iter().any(Option::is_some)
     }
 
     pub fn place(&self, world: &mut World) -> Outcome {
@@ -89,6 +92,7 @@ impl CameraFlags {
     /// The player's camera, with the flags that belong to the camera alone.
     pub fn adjust(&self, world: &World) -> Camera {
         let mut camera = world.camera();
+        camera.roll = self.roll.unwrap_or(0.0);
         camera.fov = self.fov.unwrap_or(camera.fov);
         camera.eye[2] = self.eye.map_or(camera.eye[2], |eye| world.player_position()[2] + eye);
         camera

@@ -64,8 +64,14 @@ impl Play {
             map_arguments.extend(value.iter().map(|value| format!(" --{flag} {}", quoted(value))));
         }
         let (size, fov) = (self.picture.size, self.camera.picture_fov()?);
-        let settings =
-            Settings { size, fullscreen: self.fullscreen, fov, eye: self.camera.eye, map_arguments };
+        let settings = Settings {
+            size,
+            fullscreen: self.fullscreen,
+            fov,
+            roll: self.camera.roll.unwrap_or(0.0),
+            eye: self.camera.eye,
+            map_arguments,
+        };
         Ok(play(game, self.picture.renderer(), &settings)?)
     }
 

@@ -36,8 +36,9 @@ impl Render {
             world.tick(&Default::default());
         }
         let (mut frame, mut record) = (self.picture.frame(PictureFlags::SIZE), Record::default());
+        record.false_color = self.show.map(Show::painter);
         self.picture.renderer().draw(world.scene(), &camera, &mut frame, self.show.map(|_| &mut record));
-        self.show.into_iter().for_each(|show| show.paint(world.scene(), &record, &mut frame));
+
         Ok(crate::game::save(&self.output, &frame.to_png(), true)?)
     }
 }

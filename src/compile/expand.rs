@@ -23,7 +23,7 @@ pub struct Draft<'a> {
     pub index: usize,
     pub motion: Motion,
     pub sides: Range<usize>,
-    /// A wrong key was left out of it, so its heights may not be what the author meant.
+    /// A wrong key was left out of it, so its shape may not be what the author meant.
     pub is_guess: bool,
 }
 
@@ -149,7 +149,11 @@ impl<'a> Drafts<'a> {
                     help,
                 ));
             }
-            let is_guess = job.source.reading.is_mended(&path);
+            let shapes = ["id", "outline", "holes", "floor", "ceiling", "enclosed", "repeat"];
+            let reading = &job.source.reading;
+            let is_guess = reading.is_mended(&path)
+                && (reading.has_stand_in(&path)
+                    || shapes.iter().any(|&key| reading.is_mended(&path.clone().key(key))));
             let name = written.id.as_ref().map_or_else(|| index.to_string(), |id| id.0.clone());
             job.work.spend(name.len() * copies_of(written))?;
             for (copy, motion) in copies(written.repeat.as_deref()).enumerate() {

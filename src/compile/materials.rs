@@ -8,7 +8,7 @@ use crate::assets::{Color, Image, Texture, art};
 use crate::level::{List, Material, MaterialId};
 use crate::load::{Source, is_image_path};
 use crate::map::document::{self, Size};
-use crate::map::{Code, Document, KeyPath, Problem, did_you_mean, limits};
+use crate::map::{Code, Document, KeyPath, Problem, limits, suggest};
 
 const TILE_METRES: f64 = 2.0;
 const SKY_HORIZON: f64 = 0.8;
@@ -95,7 +95,7 @@ fn tinted(mut image: Image, tint: Color) -> Image {
 /// Reports names that refer to nothing, and materials that nothing refers to.
 pub fn check_names(job: &Job) -> Result<(), Refused> {
     let Document { materials, kinds, .. } = job.document;
-    let mut used = HashSet::new();
+    let mut used: HashSet<&str> = job.source.reading.skipped.iter().map(String::as_str).collect();
     for ((format, name), places) in
         job.source.reading.mentions.iter().filter(|((format, _), _)| format != "texture")
     {
@@ -126,12 +126,13 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
                 .chain(materials.keys())
                 .map(String::as_str)
                 .chain(art::names().filter(|name| !materials.contains_key(*name)));
-            (Code::UnknownName, format!("there is no {format} {name:?}"), did_you_mean(name, valid))
+            let (meant, help) = suggest(name, valid);
+            used.extend(meant);
+            (Code::UnknownName, format!("there is no {format} {name:?}"), help)
         };
         places.iter().for_each(|place| job.report(Problem::new(code, place.clone(), &message, &help)));
     }
 
-    let is_complete = job.source.reading.problems.is_empty() && job.problems.borrow().is_empty();
     let mut tinted_pixels = 0;
     for (name, material) in materials {
         let path = KeyPath::top("materials").key(name.clone());
@@ -156,10 +157,7 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
                 format!("the material {name:?} has no look"),
                 "add \"texture\" or \"color\"",
             ));
-        } else if is_complete
-            && !used.contains(name.as_str())
-            && !super::looks::IMPLIED_MATERIALS.contains(&name.as_str())
-        {
+        } else if !used.contains(name.as_str()) && !super::looks::IMPLIED_MATERIALS.contains(&name.as_str()) {
             job.report(Problem::new(
                 Code::UnusedMaterial,
                 path,

@@ -20,12 +20,11 @@ pub fn join(job: &Job, pieces: &mut Pieces) -> Result<(), TooTangled> {
             job.work.spend(1)?;
             let is_named = names(pieces, piece, other);
             if is_named {
-                let pairs = pieces
-                    .sides(piece)
-                    .flat_map(|side| pieces.sides(other).map(move |back| (side, back.draft)));
-                backed.extend(pairs.map(|(side, draft)| (std::ptr::from_ref(side), draft)));
+                let behind = || pieces.sides(other).map(|back| back.draft).chain([pieces.all[other].draft]);
                 backed.extend(
-                    pieces.sides(piece).map(|side| (std::ptr::from_ref(side), pieces.all[other].draft)),
+                    pieces
+                        .sides(piece)
+                        .flat_map(|side| behind().map(move |draft| (std::ptr::from_ref(side), draft))),
                 );
             }
             let is_inferred = || {

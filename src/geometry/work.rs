@@ -14,7 +14,7 @@ impl Work {
     /// What making one new point or edge costs, so that the allowance bounds memory too.
     pub const NEW_PART: usize = 60;
 
-    /// A few seconds' worth. The largest sensible map needs a third of it.
+    /// A few seconds' worth, and enough for a grid of as many sectors as a map may have.
     pub fn new() -> Self {
         Self(Cell::new(150_000_000))
     }

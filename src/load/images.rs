@@ -7,14 +7,14 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
 use super::{Files, Source};
 use crate::assets::{Image, MAX_IMAGE_SIDE, art};
-use crate::map::{Code, Problem, did_you_mean, limits};
+use crate::map::{Code, Problem, limits, suggest};
 
 /// A little more than the largest image takes as a BMP.
 const IMAGE_BYTES: usize = 260 << 20;
 
 /// A path has an extension or a folder; a name has neither.
 pub fn is_image_path(name: &str) -> bool {
-    name.contains(['.', '/', '\\']) && !name.starts_with('#')
+    name.contains(['.', '/', '\\']) && !name.starts_with('#') && name.trim().parse::<f64>().is_err()
 }
 
 pub fn read_all(source: &mut Source, folder: &Path, files: &mut Files) {
@@ -77,6 +77,8 @@ fn look_alike(path: &Path) -> String {
     names.retain(|name| image::ImageFormat::from_path(name).is_ok());
     names.sort();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    let advice = did_you_mean(&wanted, names.iter().map(String::as_str).chain(art::names()));
-    if advice.ends_with('?') { advice } else { "an image's path starts from the map's folder".to_owned() }
+    match suggest(&wanted, names.iter().map(String::as_str).chain(art::names())) {
+        (Some(_), advice) => advice,
+        (None, _) => "an image's path starts from the map's folder".to_owned(),
+    }
 }

@@ -13,7 +13,7 @@ mod write;
 
 pub use document::Document;
 pub use path::{Key, KeyPath};
-pub use problem::{Code, Problem, Severity, did_you_mean, figure, spot};
+pub use problem::{Code, Problem, Severity, did_you_mean, figure, spot, suggest};
 pub use read::{Reading, read};
 pub use schema::schema;
 pub use text::Text;

@@ -170,6 +170,11 @@ impl Serialize for Problem {
 
 /// Advice that names the valid name nearest to a wrong one.
 pub fn did_you_mean<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    suggest(wrong, valid).1
+}
+
+/// The valid name that was probably meant, if any is that near; and advice.
+pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> (Option<&'a str>, String) {
     /// These two keep a thousand wrong names among a million valid ones quick.
     const LETTERS: usize = 32;
     const NAMES: usize = 2000;
@@ -185,10 +190,10 @@ pub fn did_you_mean<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -
     };
     let nearest = valid.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
-        Some((likeness, name)) if likeness >= 0.5 => format!("did you mean {name:?}?"),
-        Some(_) if valid.len() <= LISTED => format!("the choices are {}", valid.join(", ")),
-        Some((_, name)) => format!("the nearest is {name:?}"),
-        None => "there is none to choose from".to_owned(),
+        Some((likeness, name)) if likeness >= 0.5 => (Some(name), format!("did you mean {name:?}?")),
+        Some(_) if valid.len() <= LISTED => (None, format!("the choices are {}", valid.join(", "))),
+        Some((_, name)) => (None, format!("the nearest is {name:?}")),
+        None => (None, "there is none to choose from".to_owned()),
     }
 }
 

@@ -15,7 +15,7 @@ use serde_json::{Map, Value};
 
 use super::path::Key;
 use super::shape::Shape;
-use super::{Code, KeyPath, Problem, did_you_mean, limits, syntax};
+use super::{Code, KeyPath, Problem, did_you_mean, limits, suggest, syntax};
 use crate::assets::Color;
 
 /// A name that is wrong in more places than this is reported in the first so many.
@@ -27,6 +27,8 @@ pub struct Reading {
     pub problems: Vec<Problem>,
     /// Where each material, texture and kind is named, by (format, name).
     pub mentions: IndexMap<(String, String), Vec<KeyPath>>,
+    /// The strings in values that were wrong. Any of them may have been meant to name something.
+    pub skipped: HashSet<String>,
     allowed: HashMap<KeyPath, Vec<String>>,
     /// Values that hold a mistake.
     mended: HashSet<KeyPath>,
@@ -104,6 +106,18 @@ impl Reading {
         None
     }
 
+    /// Notes the strings in a value that is left out.
+    fn skip(&mut self, written: &ast::Value) {
+        match written {
+            ast::Value::StringLit(text) => drop(self.skipped.insert(text.value.to_string())),
+            ast::Value::Array(list) => list.elements.iter().for_each(|item| self.skip(item)),
+            ast::Value::Object(object) => {
+                object.properties.iter().for_each(|property| self.skip(&property.value))
+            }
+            _ => {}
+        }
+    }
+
     fn stand_in(&mut self, shape: &Shape) -> Value {
         if self.problems.len() <= limits::PROBLEMS {
             self.replaced.insert(self.path.clone());
@@ -166,6 +180,7 @@ impl Reading {
             }
             (ast::Value::Object(object), Some(shape)) => Some(self.object(object, shape)),
             (written, _) => {
+                self.skip(&written);
                 let message = format!("{} cannot be {}", self.subject(), kind_of(&written));
                 self.report(Code::WrongType, span, message, format!("write {}", shape.describe()))
             }
@@ -228,7 +243,7 @@ impl Reading {
             _ => Default::default(),
         };
         let mut read = Map::with_capacity(object.properties.len());
-        let (mut seen, mut advice) = (HashSet::new(), Vec::new());
+        let (mut seen, mut misspelt) = (HashSet::new(), Vec::new());
         for property in object.properties {
             let span = property.name.start()..property.name.end();
             let name = property.name.into_string();
@@ -241,12 +256,14 @@ impl Reading {
                 _ if this.problems.len() > limits::PROBLEMS => None,
                 Some(_) if repeated => {
                     let message = format!("{name:?} is written twice here");
+                    this.skip(&property.value);
                     this.report(Code::RepeatedKey, span, message, "keep one of the two".into())
                 }
                 Some(shape) => this.value(property.value, shape),
                 None => {
-                    let help = did_you_mean(&name, keys.iter().map(|(key, _)| key.as_str()));
-                    advice.push(help.clone());
+                    let (meant, help) = suggest(&name, keys.iter().map(|(key, _)| key.as_str()));
+                    misspelt.extend(meant);
+                    this.skip(&property.value);
                     this.report(Code::UnknownKey, span, format!("there is no key {name:?} here"), help)
                 }
             });
@@ -255,12 +272,13 @@ impl Reading {
                 None => drop(seen.insert(name)),
             }
         }
+        self.mended.extend(misspelt.iter().map(|&key| self.path.clone().key(key.to_owned())));
         for (key, shape) in keys.iter().filter(|(key, _)| required.contains(key)) {
             if read.contains_key(key) {
                 continue;
             }
             // A wrong value or a misspelling of this key has been reported already.
-            if !seen.contains(key) && !advice.iter().any(|help| help.contains(&format!("{key:?}?"))) {
+            if !seen.contains(key) && !misspelt.contains(&key.as_str()) {
                 let (message, help) = (format!("{} needs {key:?}", self.subject()), shape.describe());
                 let brace = object.range.start..object.range.start + 1;
                 self.report(Code::MissingKey, brace, message, format!("add {key:?}: {help}"));

@@ -27,7 +27,7 @@ pub fn parse(text: &str) -> Result<ast::Value<'_>, Box<Problem>> {
     check_limits(text)?;
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT);
     parsed.map_err(|error| explain(&error, text))?.value.ok_or_else(|| {
-        let help = "`sectorcast new FILE` writes a map to start from";
+        let help = "it should hold a JSON object; for a map, `sectorcast new FILE` writes one to start from";
         Box::new(Problem::new(Code::Syntax, KeyPath::default(), "the file is empty", help).spanning(0..0))
     })
 }
@@ -68,6 +68,10 @@ fn explain(error: &ParseError, text: &str) -> Box<Problem> {
     let help = match error.kind() {
         _ if text[start..].starts_with(['“', '”', '„', '‘', '’']) => "use straight quotes: \"",
         _ if text[start..].starts_with(['−', '–']) => "use a plain minus sign: -",
+        _ if text[start..].starts_with("```") => "remove the Markdown fence round the JSON",
+        _ if ["NaN", "Inf", "-Inf"].iter().any(|word| text[start..].starts_with(word)) => {
+            "write a finite number"
+        }
         _ if text[start..].starts_with('#') => "a comment starts with //, and a colour goes in quotes",
         Kind::ExpectedComma => "add a comma, or close the list or object that ends here",
         Kind::UnexpectedComma => "remove this comma, or put a value before it",

@@ -6,6 +6,9 @@ use serde_json::Value;
 const LINE_WIDTH: usize = 118;
 const INDENT: usize = 2;
 
+/// With its key, if it is in an object.
+type Item<'a> = (Option<&'a String>, &'a Value);
+
 /// Whatever fits on a line stays on one, corners fill their lines, and 8.0 is written 8.
 pub fn tidy_json(value: &impl Serialize) -> String {
     let mut value = serde_json::to_value(value).expect("documents have only string keys");
@@ -31,7 +34,7 @@ fn shorten_numbers(value: &mut Value) {
 }
 
 /// The items of a list or an object, each with its key, and the brackets round them.
-fn items(value: &Value) -> Option<(impl Iterator<Item = (Option<&String>, &Value)>, [&'static str; 2])> {
+fn items(value: &Value) -> Option<(impl Iterator<Item = Item<'_>>, [&'static str; 2])> {
     let listed = value.as_array().into_iter().flatten().map(|item| (None, item));
     let keyed = value.as_object().into_iter().flatten().map(|(key, item)| (Some(key), item));
     let brackets = match value {

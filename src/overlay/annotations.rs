@@ -4,6 +4,7 @@ use super::canvas::{Canvas, Ink, area};
 use super::chart::Labels;
 use super::plan::{DRAWN, FACES_AWAY, IMPASSABLE, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dashed};
 use crate::geometry::{Bounds, Point, Segment, Vector};
+use crate::level::SectorId;
 use crate::map::figure;
 
 /// Of sectors. More would hide the plan.
@@ -54,9 +55,15 @@ impl Plan<'_> {
                 Bounds::at(self.chart.pixel(Point::new(camera.eye[0], camera.eye[1]))).grown(cell.x),
             );
         }
+        let visible = self.chart.visible();
         let tall = |units: f64| units * self.chart.pixels_per_unit / cell.y;
-        let large =
-            self.sectors().into_iter().filter(|&(sector, _)| tall(self.tracing.sectors[sector].extent) > 2.0);
+        let found = level
+            .index
+            .search(|bounds| tall(bounds.size().max()) > 2.0 && bounds.meets(&visible))
+            .map(|item| SectorId(item as u32));
+        let large = found
+            .filter(|&sector| tall(self.tracing.sectors[sector].extent) > 2.0)
+            .map(|sector| (sector, self.fade(self.tracing.sectors[sector].heights)));
         let spots =
             large.filter_map(|(sector, fade)| Some((sector, fade, self.tracing.label_spot(level, sector)?)));
         let mut spots: Vec<_> = spots

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Ink, area};
 use crate::geometry::{Bounds, Point, Segment, Vector, left_of};
 use crate::map::figure;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chart {
     /// On the canvas.
     pub area: Bounds,

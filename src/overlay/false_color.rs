@@ -1,10 +1,10 @@
 //! Pictures of what the renderer knows, in place of what it paints.
 
 use super::canvas::Ink;
-use crate::Frame;
+
 use crate::assets::Color;
 use crate::cast::{Column, Part, Scene, Span, Strip};
-use crate::render::Record;
+use crate::render::FalseColor;
 
 /// What each pixel shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,22 +46,29 @@ impl Show {
         }
     }
 
-    /// Paints over the picture that the record was made for.
-    pub fn paint(self, scene: Scene, record: &Record, frame: &mut Frame) {
-        let stride = frame.stride();
-        for ((strip, column), pixels) in record.columns().zip(frame.columns_mut().chunks_exact_mut(stride)) {
-            let spans = strip.spans[column.spans.clone()].iter().map(|span| (span, false));
-            for (span, is_layer) in
-                spans.chain(strip.layers[column.layers.clone()].iter().map(|layer| (layer, true)))
+    pub fn painter(self) -> FalseColor {
+        match self {
+            Self::Depth => |scene, strip, column, pixels| Self::Depth.paint(scene, strip, column, pixels),
+            Self::Sectors => |scene, strip, column, pixels| Self::Sectors.paint(scene, strip, column, pixels),
+            Self::PortalDepth => {
+                |scene, strip, column, pixels| Self::PortalDepth.paint(scene, strip, column, pixels)
+            }
+            Self::Cost => |scene, strip, column, pixels| Self::Cost.paint(scene, strip, column, pixels),
+        }
+    }
+
+    fn paint(self, scene: Scene, strip: &Strip, column: &Column, pixels: &mut [u32]) {
+        let spans = strip.spans[column.spans.clone()].iter().map(|span| (span, false));
+        for (span, is_layer) in
+            spans.chain(strip.layers[column.layers.clone()].iter().map(|layer| (layer, true)))
+        {
+            let varies = self == Self::Depth && matches!(span.part, Part::Floor | Part::Ceiling);
+            let first = self.color(scene, strip, column, span, span.rows.top);
+            for row in (span.rows.top..span.rows.bottom)
+                .filter(|&row| !is_layer || scene.shows(strip, column.k, span, row))
             {
-                let varies = self == Self::Depth && matches!(span.part, Part::Floor | Part::Ceiling);
-                let first = self.color(scene, strip, column, span, span.rows.top);
-                for row in (span.rows.top..span.rows.bottom)
-                    .filter(|&row| !is_layer || scene.shows(strip, column.k, span, row))
-                {
-                    pixels[row as usize] =
-                        if varies { self.color(scene, strip, column, span, row) } else { first }.pixel();
-                }
+                pixels[row as usize] =
+                    if varies { self.color(scene, strip, column, span, row) } else { first }.pixel();
             }
         }
     }

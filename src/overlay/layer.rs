@@ -45,24 +45,29 @@ impl Layer {
         area(Point::origin(), self.size.map(f64::from).into())
     }
 
-    pub fn put_on(&self, frame: &mut Frame, renderer: &mut Renderer) {
-        if self.marks.is_empty() {
+    /// Each over the one before.
+    pub fn put_on(layers: &[&Self], frame: &mut Frame, renderer: &mut Renderer) {
+        if layers.iter().all(|layer| layer.marks.is_empty()) {
             return;
         }
-        let stride = frame.stride();
-        let bands = frame.columns_mut().chunks_mut(BAND_WIDTH * stride).zip(&self.bands).enumerate();
-        renderer.share(bands, |_, (index, (pixels, marks))| {
-            let mut raster = Raster::new(pixels, stride, index * BAND_WIDTH, self.size);
-            for &mark in marks {
-                match self.marks[mark as usize] {
-                    Mark::Clip(area) => raster.clip(area),
-                    Mark::Line(line, width, ink) => raster.line(line, width, ink),
-                    Mark::Fill(ref edges, ink) => raster.fill(&self.edges[edges.clone()], ink),
-                    Mark::Rect(area, ink) => raster.rect(area, ink),
-                    Mark::Text(at, ref text, ink) => raster.text(at, &self.text[text.clone()], ink),
+        let (stride, size) = (frame.stride(), frame.size());
+        renderer.share(
+            frame.columns_mut().chunks_mut(BAND_WIDTH * stride).enumerate(),
+            |_, (band, pixels)| {
+                for layer in layers {
+                    let mut raster = Raster::new(pixels, stride, band * BAND_WIDTH, size);
+                    for &mark in layer.bands.get(band).into_iter().flatten() {
+                        match layer.marks[mark as usize] {
+                            Mark::Clip(area) => raster.clip(area),
+                            Mark::Line(line, width, ink) => raster.line(line, width, ink),
+                            Mark::Fill(ref edges, ink) => raster.fill(&layer.edges[edges.clone()], ink),
+                            Mark::Rect(area, ink) => raster.rect(area, ink),
+                            Mark::Text(at, ref text, ink) => raster.text(at, &layer.text[text.clone()], ink),
+                        }
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Notes a mark that lies between two x.

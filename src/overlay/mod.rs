@@ -83,6 +83,6 @@ impl Notices<'_> {
             notices::message(canvas, whole, message);
         }
         self.keys.into_iter().for_each(|lists| notices::keys(canvas, whole, lists));
-        canvas.put_on(frame, renderer);
+        layer::Layer::put_on(&[canvas], frame, renderer);
     }
 }

@@ -30,7 +30,8 @@ pub struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    pub fn draw(&self, canvas: &mut dyn Canvas, has_grid: bool) {
+    /// All that stays the same while the chart and the player's sector do.
+    pub fn draw_level(&self, canvas: &mut dyn Canvas, has_grid: bool) {
         canvas.clip(self.chart.area);
         canvas.rect(self.chart.area, Ink::PAPER.faded(self.opacity));
         let sectors = self.sectors();
@@ -56,25 +57,44 @@ impl Plan<'_> {
         if has_grid {
             self.chart.draw_grid(canvas);
         }
-        for (outlines, ink) in
-            self.seen.iter().flat_map(|seen| [(&seen.swept, SWEPT), (&seen.floor, FLOOR_SEEN)])
-        {
-            edges.clear();
-            edges.extend(outlines.iter().map(|&edge| self.chart.line(edge)));
-            canvas.fill(&edges, ink);
-        }
         if let Some(world) = self.subject.world {
             self.walls(canvas, world.scene(), &sectors);
             self.contents(canvas, world.scene());
-            self.player(canvas, world.scene());
         }
         for &side in &self.subject.map.compiled.rejected {
             canvas.line(self.chart.line(side), 1.5 * canvas.weight(), Ink::RED);
         }
     }
 
+    /// The player, and what the renderer did.
+    pub fn draw_view(&self, canvas: &mut dyn Canvas) {
+        canvas.clip(self.chart.area);
+        let Some(scene) = self.subject.world.map(|world| world.scene()) else { return };
+        if let Some(seen) = self.seen {
+            for (outlines, ink) in [(&seen.swept, SWEPT), (&seen.floor, FLOOR_SEEN)] {
+                canvas.fill(&outlines.iter().map(|&edge| self.chart.line(edge)).collect::<Vec<_>>(), ink);
+            }
+            let inset = if self.is_far(scene) { 0.0 } else { 3.0 * canvas.weight() };
+            for &(wall, verdict) in &seen.verdicts {
+                let wall = &scene.level.walls[wall];
+                let (line, inward) = (self.chart.line(wall.segment), self.chart.turn(wall.normal) * inset);
+                let line = Segment::new(line.a + inward, line.b + inward);
+                match verdict {
+                    Verdict::Drawn => canvas.line(line, 1.0, DRAWN),
+                    Verdict::FacesAway => dashed(canvas, line, &self.chart, FACES_AWAY),
+                }
+            }
+        }
+        self.player(canvas, scene);
+    }
+
+    /// So far out that heavy lines would run together.
+    fn is_far(&self, scene: Scene) -> bool {
+        scene.level.scale * self.chart.pixels_per_unit < 10.0
+    }
+
     /// Those in the chart: first those above or below the player's, which are dimmed, and the player's own last.
-    pub fn sectors(&self) -> Vec<(SectorId, f32)> {
+    fn sectors(&self) -> Vec<(SectorId, f32)> {
         let Some(world) = self.subject.world else { return Vec::new() };
         let (found, own) = (world.scene().level.index.meeting(self.chart.visible()), world.feet().sector);
         let others = found.map(|item| SectorId(item as u32)).filter(|&sector| sector != own);
@@ -85,7 +105,7 @@ impl Plan<'_> {
         dimmed
     }
 
-    fn fade(&self, heights: Gap) -> f32 {
+    pub fn fade(&self, heights: Gap) -> f32 {
         let own = self
             .subject
             .world
@@ -96,9 +116,7 @@ impl Plan<'_> {
     }
 
     fn walls(&self, canvas: &mut dyn Canvas, scene: Scene, sectors: &[(SectorId, f32)]) {
-        let (level, weight) = (scene.level, canvas.weight());
-        // Far out, a level's lines would run together.
-        let is_far = level.scale * self.chart.pixels_per_unit < 10.0;
+        let (is_far, weight) = (self.is_far(scene), canvas.weight());
         let (thin, thick) = if is_far { (0.8, 1.0) } else { (weight, 1.8 * weight) };
         for (kind, width, ink) in [
             (Kind::Portal, thin, PORTAL),
@@ -117,22 +135,6 @@ impl Plan<'_> {
                     };
                     canvas.line(self.chart.line(stroke.segment), width, ink.faded(fade));
                 }
-            }
-        }
-        for &(wall, verdict) in
-            self.seen.iter().flat_map(|seen| &seen.verdicts).filter(|entry| entry.1 != Verdict::Hidden)
-        {
-            let (wall, ink) =
-                (&level.walls[wall], if verdict == Verdict::Drawn { DRAWN } else { FACES_AWAY });
-            let (line, inward) = (
-                self.chart.line(wall.segment),
-                self.chart.turn(wall.normal) * if is_far { 0.0 } else { 3.0 * weight },
-            );
-            let line = Segment::new(line.a + inward, line.b + inward);
-            if verdict == Verdict::Drawn {
-                canvas.line(line, thin, ink)
-            } else {
-                dashed(canvas, line, &self.chart, ink)
             }
         }
     }

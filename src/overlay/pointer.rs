@@ -26,8 +26,9 @@ struct Finder<'a> {
 
 /// The surface that a pixel of the view shows, with its depth.
 pub fn in_view(scene: Scene, origins: &Origins, record: &Record, pixel: Point) -> Option<(Finding, f64)> {
-    let (finder, row) = (Finder { scene, origins }, pixel.y as i32);
-    let (strip, column) = record.column(pixel.x as u32)?;
+    let [x, y] = record.source(pixel.x as u32, pixel.y as u32);
+    let (finder, row) = (Finder { scene, origins }, y as i32);
+    let (strip, column) = record.column(x)?;
     let layer =
         strip.layers[column.layers.clone()].iter().rfind(|layer| scene.shows(strip, column.k, layer, row));
     let span = layer.or_else(|| {

@@ -139,6 +139,10 @@ impl<'a> Raster<'a> {
     pub fn line(&mut self, line: Segment, width: f64, ink: Ink) {
         let reach = width / 2.0 + 0.5;
         let clip = Bounds { min: self.min.map(f64::from).into(), max: self.max.map(f64::from).into() };
+        if width <= 1.0 && (line.a.x == line.b.x) != (line.a.y == line.b.y) {
+            // Along an axis, one row of whole pixels is both crisper and quicker.
+            return self.rect(line.bounds().grown(0.5), ink.faded(width as f32));
+        }
         if width <= 1.0 && line.a != line.b && self.inner.holds(&line.bounds()) {
             return self.hairline(line, ink.color.pixel(), width * f64::from(ink.alpha));
         }
@@ -203,12 +207,13 @@ impl<'a> Raster<'a> {
         let [left, top] = [0, 1].map(|axis| pixel_from(area.min[axis], self.min[axis], self.max[axis]));
         let bottom = pixel_from(area.max.y, top, self.max[1]);
         let (color, share) = (ink.color.pixel(), (ink.alpha * 256.0) as u32);
-        for x in left..pixel_from(area.max.x, left, self.max[0]) {
-            match &mut self.column(x)[top as usize..bottom as usize] {
-                [pixel] => *pixel = blend(*pixel, color, share),
-                _ => self.run(x, top, bottom, ink),
-            }
+        let right = pixel_from(area.max.x, left, self.max[0]);
+        if bottom - top == 1 && left < right {
+            let stride = self.stride;
+            let row = self.column(left)[top as usize..].iter_mut().step_by(stride);
+            return row.take((right - left) as usize).for_each(|pixel| *pixel = blend(*pixel, color, share));
         }
+        (left..right).for_each(|x| self.run(x, top, bottom, ink));
     }
 
     pub fn text(&mut self, at: Point, text: &str, ink: Ink) {

@@ -7,12 +7,10 @@ use crate::geometry::{Point, Segment};
 use crate::level::{SectorId, WallId};
 use crate::render::Record;
 
-/// What became of a wall of a sector that was visited. The rest lay outside the view.
+/// What became of a wall of a sector that was visited. The rest lay outside the view, or behind another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     FacesAway,
-    /// In the view and facing it, but behind another.
-    Hidden,
     Drawn,
 }
 
@@ -46,7 +44,7 @@ impl Seen {
             self.wall_tests += strip.columns.iter().map(|column| u64::from(column.wall_tests)).sum::<u64>();
             self.ran_out += strip.columns.iter().filter(|column| column.ran_out).count();
             self.verdicts.extend(strip.sights.averted.iter().map(|&wall| (wall, Verdict::FacesAway)));
-            self.verdicts.extend(strip.sights.candidates().map(|wall| (wall, Verdict::Hidden)));
+
             let walls = |column: &Column| strip.steps[column.steps.clone()].iter().map(|step| step.wall);
             for alike in strip.columns.chunk_by(|a, b| walls(a).eq(walls(b))) {
                 self.add(scene, strip, &alike[0], &alike[alike.len() - 1]);

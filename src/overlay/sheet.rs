@@ -33,7 +33,7 @@ impl Sheet<'_> {
         let mut layer = Layer::default();
         layer.begin(frame.size());
         self.draw(&mut layer);
-        layer.put_on(&mut frame, renderer);
+        Layer::put_on(&[&layer], &mut frame, renderer);
         frame
     }
 
@@ -80,7 +80,8 @@ impl Sheet<'_> {
         let chart = Chart { area: rest, centre: fitted.point(rest.centre()), ..fitted };
         let tracing = &scene.map(Tracing::of).unwrap_or_default();
         let plan = Plan { subject, tracing, chart, opacity: 1.0, seen: self.has_view.then_some(&seen) };
-        plan.draw(canvas, true);
+        plan.draw_level(canvas, true);
+        plan.draw_view(canvas);
         for ray in (0..RAYS).filter_map(|ray| inspect((2 * ray + 1) * self.size[0] / (2 * RAYS))) {
             ray.draw_ray(canvas, &chart, 1.0, Ink::YELLOW.faded(0.3));
         }

@@ -16,8 +16,11 @@ impl Frame {
 
     /// A frame of this size, with each side brought within 1 to [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32) -> Self {
-        let mut frame =
-            Self { size: [width, height].map(|side| side.clamp(1, Self::MAX_SIDE)), pixels: Vec::new() };
+        Self::of_any_size([width, height].map(|side| side.clamp(1, Self::MAX_SIDE)))
+    }
+
+    pub(super) fn of_any_size(size: [u32; 2]) -> Self {
+        let mut frame = Self { size, pixels: Vec::new() };
         frame.pixels = vec![0; frame.size[0] as usize * frame.stride()];
         frame
     }
@@ -51,10 +54,6 @@ impl Frame {
 
     pub(crate) fn columns_mut(&mut self) -> &mut [u32] {
         &mut self.pixels
-    }
-
-    pub(crate) fn fill(&mut self, pixel: u32) {
-        self.pixels.fill(pixel);
     }
 
     /// Transposes into rows, a cache line's worth of columns at a time.

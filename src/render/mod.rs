@@ -4,12 +4,14 @@ mod frame;
 mod light;
 mod paint;
 mod surfaces;
+mod tilt;
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub use frame::Frame;
 use paint::Painters;
+use tilt::Tilt;
 
 use crate::cast::{Budget, Camera, Column, Lens, Scene, Strip, View};
 
@@ -27,6 +29,8 @@ pub struct Renderer {
     pool: Option<rayon::ThreadPool>,
     /// One for each thread.
     workers: Vec<Worker>,
+    /// What a rolled camera's frame is looked up in.
+    upright: Option<Frame>,
 }
 
 /// One thread's memory.
@@ -36,6 +40,8 @@ pub struct Worker {
     hazes: Vec<light::Haze>,
 }
 
+pub type FalseColor = fn(Scene, &Strip, &Column, &mut [u32]);
+
 /// What the renderer did for one frame, for the overlay.
 #[derive(Debug, Default)]
 pub struct Record {
@@ -43,6 +49,9 @@ pub struct Record {
     pub width: Option<u32>,
     /// Asks the walk to stop after so many portals.
     pub deepest: Option<u32>,
+    /// Asks for this to be painted over each column, in place of what its spans show.
+    pub false_color: Option<FalseColor>,
+    tilt: Option<Tilt>,
     /// From left to right.
     pub strips: Vec<Kept>,
 }
@@ -55,8 +64,9 @@ pub struct Kept {
 }
 
 impl Record {
-    pub fn columns(&self) -> impl Iterator<Item = (&Strip, &Column)> {
-        self.strips.iter().flat_map(|kept| kept.strip.columns.iter().map(move |column| (&kept.strip, column)))
+    /// The column and row of the walk that a pixel of the frame shows: the same, unless the camera is rolled.
+    pub fn source(&self, x: u32, y: u32) -> [u32; 2] {
+        self.tilt.map_or([x, y], |tilt| tilt.source(x, y))
     }
 
     pub fn column(&self, index: u32) -> Option<(&Strip, &Column)> {
@@ -86,7 +96,12 @@ impl Renderer {
         let pool =
             pool.and_then(|pool| pool.inspect_err(|error| log::warn!("drawing on one thread: {error}")).ok());
         let threads = 1 + pool.as_ref().map_or(0, rayon::ThreadPool::current_num_threads);
-        Self { painters: Painters::best(), pool, workers: (0..threads).map(|_| Worker::default()).collect() }
+        Self {
+            painters: Painters::best(),
+            upright: None,
+            pool,
+            workers: (0..threads).map(|_| Worker::default()).collect(),
+        }
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -103,23 +118,53 @@ impl Renderer {
         scene: Scene,
         camera: &Camera,
         frame: &mut Frame,
+        mut record: Option<&mut Record>,
+    ) {
+        let mut size = frame.size();
+        size[0] =
+            record.as_ref().and_then(|record| record.width).map_or(size[0], |width| width.clamp(1, size[0]));
+        let tilt = Tilt::new(camera.roll, size).filter(|_| camera.roll.is_finite());
+        record.iter_mut().for_each(|record| record.tilt = tilt);
+        let lens = |drawn: [u32; 2]| Lens::screen(camera, drawn, size[0], scene.level.vertical_stretch);
+        let stride = frame.stride();
+        let pixels = &mut frame.columns_mut()[..size[0] as usize * stride];
+        let Some(tilt) = tilt else {
+            return self.draw_upright(scene, camera, lens(size), pixels, stride, record);
+        };
+
+        let spare = self.upright.take().filter(|spare| spare.size() == tilt.upright_size());
+        let mut upright = spare.unwrap_or_else(|| Frame::of_any_size(tilt.upright_size()));
+        let (lens, upright_stride) = (lens(upright.size()), upright.stride());
+        self.draw_upright(scene, camera, lens, upright.columns_mut(), upright_stride, record);
+        self.share((0..).zip(pixels.chunks_mut(stride)), |_, (x, column)| tilt.fill(&upright, x, column));
+        self.upright = Some(upright);
+    }
+
+    fn draw_upright(
+        &mut self,
+        scene: Scene,
+        camera: &Camera,
+        lens: Lens,
+        pixels: &mut [u32],
+        stride: usize,
         record: Option<&mut Record>,
     ) {
-        let (eye, mut size, stride) = (camera.spot(scene), frame.size(), frame.stride());
-        let mut budget = Budget { steps: STEP_BUDGET, portals: u32::MAX };
+        let eye = camera.spot(scene);
+        let (deepest, false_color) =
+            record.as_ref().map_or((None, None), |record| (record.deepest, record.false_color));
+        let budget = Budget { steps: STEP_BUDGET, portals: deepest.unwrap_or(u32::MAX) };
         let kept = record.map(|record| {
-            size[0] = record.width.map_or(size[0], |width| width.clamp(1, size[0]));
-            budget.portals = record.deepest.unwrap_or(u32::MAX);
-            record
-                .strips
-                .resize_with(eye.map_or(0, |_| (size[0] as usize).div_ceil(STRIP_WIDTH)), Default::default);
+            record.strips.resize_with(
+                eye.map_or(0, |_| pixels.len().div_ceil(STRIP_WIDTH * stride)),
+                Default::default,
+            );
             &mut record.strips
         });
-        let Some(eye) = eye else { return frame.fill(surfaces::VOID) };
-        let (view, lens) =
-            (View::new(eye, camera.angle), Lens::screen(camera, size, scene.level.vertical_stretch));
+        let Some(view) = eye.map(|eye| View::new(eye, camera.angle)) else {
+            return pixels.fill(surfaces::VOID);
+        };
         let kept = kept.into_iter().flatten().map(Some).chain(std::iter::repeat_with(|| None));
-        let strips = frame.columns_mut()[..size[0] as usize * stride].chunks_mut(STRIP_WIDTH * stride);
+        let strips = pixels.chunks_mut(STRIP_WIDTH * stride);
         let painters = self.painters;
         self.share(strips.zip(kept).enumerate(), |Worker { strip, hazes }, (index, (pixels, kept))| {
             let first = (index * STRIP_WIDTH) as u32;
@@ -129,6 +174,13 @@ impl Renderer {
             let walking = started.map(|started| started.elapsed());
             light::gather_haze(scene, strip, hazes);
             painters.paint(surfaces::Job { scene, strip, hazes }, pixels, stride);
+            if let Some(paint) = false_color {
+                strip
+                    .columns
+                    .iter()
+                    .zip(pixels.chunks_mut(stride))
+                    .for_each(|(column, pixels)| paint(scene, strip, column, pixels));
+            }
             if let (Some(times), Some(started), Some(walking)) = (times, started, walking) {
                 *times = [walking, started.elapsed() - walking];
             }

@@ -186,6 +186,7 @@ impl World {
             eye: [at.x, at.y, z],
             angle: self.player.angle,
             pitch: self.player.pitch,
+            roll: 0.0,
             fov: Camera::FOV,
             sector,
         }

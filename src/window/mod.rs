@@ -15,6 +15,7 @@ pub struct Settings {
     pub size: Option<[u32; 2]>,
     pub fullscreen: bool,
     pub fov: f64,
+    pub roll: f64,
     /// In place of the body's.
     pub eye: Option<f64>,
     /// The map and its flags, as a command line gives them.

@@ -114,7 +114,7 @@ impl<'a> Session<'a> {
 
     fn camera(&self) -> Camera {
         let mut camera = self.game.camera(&self.controls.waiting());
-        camera.fov = self.settings.fov;
+        (camera.fov, camera.roll) = (self.settings.fov, self.settings.roll);
         camera.eye[2] += self.settings.eye.map_or(0.0, |eye| eye - self.game.world.scene().level.body.eye);
         camera
     }
@@ -183,11 +183,9 @@ impl<'a> Session<'a> {
             Event::MouseWheel { y, .. } => {
                 self.obey(Command::Debug(Action::Zoom(keys::ZOOM_STEP.powi(y.clamp(-8, 8)))))
             }
-            Event::MouseMotion { xrel, yrel, .. } if self.wants_mouse => {
-                if self.mouse.relative_mouse_mode() && !self.is_paused {
-                    self.controls.move_mouse(xrel, yrel);
-                }
-            }
+            Event::MouseMotion { .. }
+                if self.wants_mouse && (self.is_paused || !self.mouse.relative_mouse_mode()) => {}
+            Event::MouseMotion { xrel, yrel, .. } if self.wants_mouse => self.controls.move_mouse(xrel, yrel),
             Event::MouseMotion { x, y, mousestate, .. } => {
                 self.point(self.screen.pixel(x, y), mousestate.right())
             }
@@ -280,13 +278,13 @@ impl<'a> Session<'a> {
     /// Every digit is kept, so that it gives the same pixels.
     fn render_command(&self) -> String {
         let (camera, scene) = (self.camera(), self.game.world.scene());
-        let Camera { eye: [x, y, z], angle, pitch, fov, sector } = camera;
+        let Camera { eye: [x, y, z], angle, pitch, roll, fov, sector } = camera;
         let (floor, [width, height]) =
             (scene.state.rooms[sector].floor.plane.at([x, y].into()), self.debugger.view_size());
         let (map, sector) = (&self.settings.map_arguments, super::quoted(&scene.level.sectors[sector].id));
         let show = self.debugger.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
         format!(
-            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {} --angle {angle} --pitch {pitch} --fov {fov} --size {width}x{height}{show} -o view.png",
+            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {} --angle {angle} --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show} -o view.png",
             z - floor
         )
     }

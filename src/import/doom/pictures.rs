@@ -8,7 +8,7 @@ use image::Rgba;
 use super::wad::{Name, Wad, i16_at, u32_at};
 use crate::assets::{Image, MAX_IMAGE_SIDE};
 
-/// Of texels made and copied, for one level. Freedoom's largest needs a fiftieth of it.
+/// Of texels made and copied, for one level. Pictures beyond it count as missing.
 const TEXEL_ALLOWANCE: usize = 1 << 27;
 const FLAT_SIDE: u32 = 64;
 
