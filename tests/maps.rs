@@ -148,6 +148,44 @@ fn furniture_windows_and_ledges_are_no_mistake_and_allow_quiets_the_rest() {
 }
 
 #[test]
+fn stacked_furniture_and_a_thin_wall_with_a_doorway_are_no_mistake() {
+    let table = rect(
+        "table",
+        [3.0, 3.0, 4.0, 4.0],
+        json!({ "floor": 0.75, "repeat": { "count": 3, "move": [1, 0] } }),
+    );
+    let (doorway, den) =
+        (rect("doorway", [8.0, 1.0, 8.05, 2.0], json!({})), rect("den", [8.05, 0.0, 12.0, 6.0], json!({})));
+    let sectors = [
+        rect("hall", [0.0, 0.0, 8.0, 6.0], json!({})),
+        table,
+        rect("box", [3.2, 3.2, 3.6, 3.6], json!({ "floor": 1.2 })),
+        doorway,
+        den,
+    ];
+    assert_eq!(codes(json!({ "sectors": sectors })), [""; 0]);
+}
+
+#[test]
+fn a_stair_is_reported_as_too_low_exactly_when_the_player_sticks_on_it() {
+    for headroom in [1.9, 2.1, 2.25, 2.35, 3.0] {
+        let stair = rect(
+            "step",
+            [8.0, 2.0, 8.28, 4.0],
+            json!({ "floor": 0.18, "ceiling": { "above": headroom }, "repeat": { "count": 10, "move": [0.28, 0, 0.18] } }),
+        );
+        let map = json!({ "sectors": [rect("hall", [0.0, 0.0, 8.0, 6.0], json!({})), stair, rect("landing", [10.8, 0.0, 14.0, 6.0], json!({ "floor": 1.98 }))] });
+        let mut world = world(&map);
+        walk(&mut world, 300);
+        assert_eq!(
+            (world.player_sector() == "landing", codes(&map).is_empty()),
+            (headroom > 2.3, headroom > 2.3),
+            "{headroom}"
+        );
+    }
+}
+
+#[test]
 fn a_document_built_in_code_is_tidy_and_reads_back_the_same() {
     let mut document = Document::default();
     let mut room = Sector::new("room", Outline::corners([[0.0, 0.0], [0.1 + 0.2, -1.0], [4.0, 4.0]]));

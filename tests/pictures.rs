@@ -74,6 +74,22 @@ fn every_pixel_is_written_with_no_cracks_at_any_size_and_view() {
 }
 
 #[test]
+fn each_storey_shows_its_own_outside() {
+    let storey = |floor: u8, outside: &str| {
+        rect(
+            outside,
+            [10.0, -20.0, 14.0, 20.0],
+            json!({ "floor": floor, "enclosed": true, "walls": { "outside": outside } }),
+        )
+    };
+    let world = stage(
+        json!({ "sectors": [rect("yard", [-1.0, -30.0, 20.0, 30.0], json!({ "ceiling": 6 })), storey(3, "green"), storey(0, "red")] }),
+    );
+    let picture = picture(&world, &world.camera(), 200, 200);
+    assert_eq!([count(&picture, GREEN), count(&picture, RED)], [200 * 30; 2]);
+}
+
+#[test]
 fn a_sector_behind_two_doorways_is_drawn_through_both() {
     let door = |y: f64| rect(&y.to_string(), [4.0, y, 5.0, y + 1.0], json!({}));
     let world = stage(

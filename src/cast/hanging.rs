@@ -33,6 +33,7 @@ impl<'a> Scene<'a> {
             Part::Wall => &skins.whole,
             Part::Upper => &skins.upper,
             Part::Lower => &skins.lower,
+            Part::Storey(storey) => &skins.storeys[storey as usize],
             Part::Pane(opening) => wall.openings[opening as usize].pane.as_ref()?,
             _ => return None,
         };

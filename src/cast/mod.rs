@@ -80,6 +80,8 @@ pub enum Part {
     Wall,
     Upper,
     Lower,
+    /// This one of the wall's `storeys`.
+    Storey(u32),
     /// Where a wall is not drawn: above its `top`, or between two sky ceilings.
     Sky,
     /// The walk ran out of budget, or found no wall.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sight::{Facing, Sights};
 use super::{Lens, Part, Rows, Scene, Span, Step, View};
 use crate::geometry::{Point, Vector};
-use crate::level::{Anchor, Content, Gap, Skin};
+use crate::level::{Anchor, Content, Gap, Room, Skin, Wall};
 
 /// All that the rays of some neighbouring columns met. It keeps its memory from one walk to the next.
 #[derive(Clone, Debug, Default)]
@@ -208,13 +208,14 @@ impl Strip {
             let gap = face.gap.within(beyond).within(opening.frame);
             let rows = ruler.rows(gap, rest);
             if rows.top > rest.top {
-                let is_sky = |room: &crate::level::Room| level.materials[room.ceiling.material].is_sky();
+                let is_sky = |room: &Room| level.materials[room.ceiling.material].is_sky();
                 let sky_from = if index == 0 && is_sky(room) && is_sky(behind) {
                     wall.top.min(beyond.top)
                 } else {
                     wall.top
                 };
                 self.solid(
+                    wall,
                     part,
                     Rows { bottom: rows.top, ..rest },
                     ruler,
@@ -256,19 +257,30 @@ impl Strip {
             }
         }
         if !rest.is_empty() {
-            self.solid(part, rest, ruler, Gap { bottom: face.gap.bottom, top: rest_top }, wall.top);
+            self.solid(wall, part, rest, ruler, Gap { bottom: face.gap.bottom, top: rest_top }, wall.top);
         }
         next
     }
 
     #[inline]
-    fn solid(&mut self, part: Part, mut rows: Rows, ruler: Ruler, heights: Gap, sky_from: f64) {
+    fn solid(&mut self, wall: &Wall, part: Part, mut rows: Rows, ruler: Ruler, heights: Gap, sky_from: f64) {
         if sky_from < heights.top {
             let skyline = ruler.row(sky_from, rows.top, rows.bottom);
             self.span(Part::Sky, Rows { bottom: skyline, ..rows }, ruler.depth, heights);
             rows.top = skyline;
         }
-        self.span(part, rows, ruler.depth, Gap { top: heights.top.min(sky_from), ..heights });
+        let heights = heights.within(Gap { top: sky_from, ..Gap::ENDLESS });
+        for (storey, &floor) in (0..).zip(&wall.storeys) {
+            let bottom = ruler.row(floor, rows.top, rows.bottom);
+            self.span(
+                Part::Storey(storey),
+                Rows { bottom, ..rows },
+                ruler.depth,
+                Gap { bottom: floor, ..heights },
+            );
+            rows.top = bottom;
+        }
+        self.span(part, rows, ruler.depth, heights);
     }
 
     /// The panels and sprites that the ray meets before it leaves the sector. Each is listed in every sector

@@ -36,7 +36,12 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
             let shared = state.rooms[sector].gap(from).within(state.rooms[other_sector].gap(to));
             let is_a_miss =
                 ends.iter().all(|(from, to)| (to - from).norm() <= near) && (to - from).norm() > tolerance;
-            if !is_a_miss || shared.height() <= tolerance || !pairs.insert([sector, other_sector]) {
+            if !is_a_miss
+                || shared.height() <= tolerance
+                || work.spend(level.sectors[sector].walls.len()).is_err()
+                || is_meant(checker, [sector, other_sector], near)
+                || !pairs.insert([sector, other_sector])
+            {
                 continue;
             }
             let distance = figure((to - from).norm());
@@ -57,6 +62,27 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
         }
     }
     pairs.into_iter().collect()
+}
+
+/// A thin wall is no mistake if touching would not open it, or if a doorway as thin leads through it.
+fn is_meant(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> bool {
+    let (level, document) = (checker.scene.level, checker.source.document.as_ref());
+    let is_enclosed = |&sector: &SectorId| {
+        document.is_some_and(|document| {
+            let own = document.sectors[checker.origins.sectors[sector]].style.enclosed;
+            own.or(document.defaults.as_ref().and_then(|style| style.enclosed)) == Some(true)
+        })
+    };
+    let neighbours = |sector: SectorId| {
+        level.walls_of(sector).flat_map(|wall| &level.walls[wall].openings).map(|opening| opening.sector)
+    };
+    let is_thin = |&sector: &SectorId| {
+        level.walls_of(sector).any(|wall| level.walls[wall].segment.length() <= thickness + level.tolerance())
+    };
+    pair.iter().any(is_enclosed)
+        || neighbours(pair[0])
+            .filter(is_thin)
+            .any(|doorway| neighbours(doorway).any(|other| other == pair[1]))
 }
 
 /// Where two walls lie back to back for more than `least`: at each end of that stretch, a point of the one

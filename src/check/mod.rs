@@ -66,6 +66,8 @@ impl Checker<'_> {
         let (start, body) = (level.start, level.body);
         let gap = state.rooms[start.sector].gap(start.at);
         let shape = Shape::of(&body);
+        let is_chosen =
+            self.source.document.as_ref().and_then(|document| document.player.as_ref()?.at).is_some();
         let trouble = if gap.height() < body.height - level.tolerance() {
             Some((
                 format!(
@@ -75,7 +77,7 @@ impl Checker<'_> {
                 ),
                 "raise the ceiling, or start elsewhere".to_owned(),
             ))
-        } else if !shape.is_clear(self.scene, start) {
+        } else if is_chosen && !shape.is_clear(self.scene, start) {
             Some((
                 "in a wall".to_owned(),
                 format!("start at least the body's radius, {}, from it", figure(body.radius)),

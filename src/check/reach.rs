@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Checker;
-use crate::cast::Scene;
+use crate::cast::{Scene, cross};
 use crate::geometry::{Bounds, Point};
-use crate::level::{Gap, List, SectorId, WallId};
+use crate::level::{Gap, List, Opening, SectorId, Spot, Wall, WallId};
 use crate::map::{Code, KeyPath, Problem, figure};
 
 /// A step up to this many times the body's looks like a step; a higher one, like a ledge or a sill.
@@ -18,12 +18,17 @@ const DOOR_LIKE: f64 = 0.6;
 /// A place worth going is this many bodies across, each way.
 const ROOM_LIKE: f64 = 2.5;
 
+/// Fewer than this are a box on a table.
+const STAIR_STEPS: usize = 3;
+
 /// An opening out of a sector.
 struct Passage {
     to: SectorId,
     wall: WallId,
     at: Point,
     blocks: bool,
+    /// It is an entry of `openings` that starts at the floor.
+    is_door: bool,
     obstacle: Option<Obstacle>,
 }
 
@@ -74,9 +79,9 @@ pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
     let mut pending = spread(&mut reached, start, walkable);
     while let Some(sector) = pending.pop() {
         for way in passages[sector].iter().filter(|way| !way.blocks) {
-            if let Some(obstacle) =
-                way.obstacle.filter(|&obstacle| !reached[way.to] && is_near_miss(checker.scene, obstacle))
-            {
+            if let Some(obstacle) = way.obstacle.filter(|&obstacle| {
+                !reached[way.to] && (way.is_door || is_near_miss(checker.scene, obstacle))
+            }) {
                 let beyond = spread(&mut reached, way.to, walkable);
                 if is_worth_going(checker.scene, &passages, sector, &beyond) {
                     checker.report(impassable(checker, sector, way, obstacle));
@@ -102,12 +107,24 @@ fn spread<I: Iterator<Item = SectorId>>(
     found
 }
 
-fn passages(Scene { level, state }: Scene, sector: SectorId) -> Vec<Passage> {
+fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
+    let Scene { level, state } = scene;
     let (body, slack) = (level.body, level.tolerance());
     let walls: Vec<WallId> = level.walls_of(sector).collect();
     // A passage is as wide as the stretch of portals that it is part of, whichever sectors they lead to.
     let mut widths = Vec::with_capacity(walls.len());
-    let is_open = |wall: WallId| !level.walls[wall].openings.is_empty();
+    let is_open = |wall: WallId| {
+        let middle = level.walls[wall].segment.at(0.5);
+        let is_low_enough = |way: &Opening| {
+            is_near_miss(
+                scene,
+                Obstacle::Step(
+                    state.gap(sector, way, middle).bottom - state.rooms[sector].floor.plane.at(middle),
+                ),
+            )
+        };
+        level.walls[wall].openings.iter().any(|way| !way.blocks && is_low_enough(way))
+    };
     let key = |point: Point| [point.x.to_bits(), point.y.to_bits()];
     let solid_ends: HashSet<_> = walls
         .iter()
@@ -132,29 +149,58 @@ fn passages(Scene { level, state }: Scene, sector: SectorId) -> Vec<Passage> {
     for (&id, width) in walls.iter().zip(widths) {
         let wall = &level.walls[id];
         for opening in &wall.openings {
+            let is_door = opening.frame.top.is_finite() && !opening.frame.bottom.is_finite();
             let obstacle_at = |point: Point| {
                 let (gap, floor): (Gap, f64) =
                     (state.gap(sector, opening, point), state.rooms[sector].floor.plane.at(point));
                 let step =
                     (gap.bottom - floor > body.step + slack).then_some(Obstacle::Step(gap.bottom - floor));
-                let low = (gap.height() < body.height - slack).then_some(Obstacle::Low(gap.height()));
+                let headroom = if gap.bottom > floor && step.is_none() {
+                    headroom(scene, sector, wall, point, gap)
+                } else {
+                    gap.height()
+                };
+                let low = (headroom < body.height - slack).then_some(Obstacle::Low(headroom));
                 let narrow = (width < 2.0 * body.radius - slack).then_some(Obstacle::Narrow(width));
                 // Two obstacles at once make a window, or a niche.
-                if step.is_some() && (low.is_some() || narrow.is_some()) {
+                if !is_door && step.is_some() && (low.is_some() || narrow.is_some()) {
                     Some(Obstacle::Step(f64::INFINITY))
                 } else {
                     step.or(low).or(narrow)
                 }
             };
             let at = wall.segment.at(0.5);
-            let obstacle = [wall.segment.a, wall.segment.b, at]
+            let obstacle = [wall.segment.at(0.02), wall.segment.at(0.98), at]
                 .into_iter()
                 .try_fold(None, |_, point| obstacle_at(point).map(Some))
                 .flatten();
-            passages.push(Passage { to: opening.sector, wall: id, at, blocks: opening.blocks, obstacle });
+            passages.push(Passage {
+                to: opening.sector,
+                wall: id,
+                at,
+                blocks: opening.blocks,
+                is_door,
+                obstacle,
+            });
         }
     }
     passages
+}
+
+/// On a stair a body spans several steps: it stands on the farthest while its back is still under this ceiling.
+fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, gap: Gap) -> f64 {
+    let Scene { level, state } = scene;
+    let back = Spot { sector, at: point + wall.normal * level.tolerance(), z: gap.bottom };
+    let front = back.at - wall.normal * 2.0 * level.body.radius;
+    let under = cross(scene, back, front, (gap.bottom + gap.top) / 2.0)
+        .map(|(_, entered)| entered)
+        .unwrap_or_default();
+    let floors = under.iter().map(|&step| state.rooms[step].floor.plane.at(point));
+    gap.top
+        - floors.fold(
+            gap.bottom,
+            |last, floor| if floor - last <= level.body.step { last.max(floor) } else { last },
+        )
 }
 
 fn is_near_miss(scene: Scene, obstacle: Obstacle) -> bool {
@@ -182,15 +228,20 @@ fn is_worth_going(
             || onward.any(|way| !bounds(from).holds(&bounds(way.to)));
     }
     // What lies inside a room is furniture, unless it is a stair or has walls of its own.
-    let climbs_on =
-        |way: &Passage| matches!(way.obstacle, Some(step @ Obstacle::Step(_)) if is_near_miss(scene, step));
+    let floor = |sector: SectorId| scene.state.rooms[sector].floor.plane.at(bounds(sector).centre());
+    let is_next_step = |from: SectorId, way: &Passage| {
+        floor(way.to) > floor(from) && way.obstacle.is_none_or(|obstacle| is_near_miss(scene, obstacle))
+    };
+    let steps = std::iter::successors(Some(beyond[0]), |&step| {
+        passages[step].iter().find(|way| is_next_step(step, way)).map(|way| way.to)
+    });
     let has_doorway = |&sector: &SectorId| {
         level
             .walls_of(sector)
             .flat_map(|wall| &level.walls[wall].openings)
             .any(|way| way.frame != Gap::ENDLESS)
     };
-    beyond.len() > 2 || onward.any(climbs_on) || beyond.iter().any(has_doorway)
+    steps.take(STAIR_STEPS).count() == STAIR_STEPS || beyond.iter().any(has_doorway)
 }
 
 fn impassable(checker: &Checker, from: SectorId, way: &Passage, obstacle: Obstacle) -> Problem {

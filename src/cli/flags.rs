@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Failure, Outcome};
-use crate::map::limits;
-use crate::{Camera, Frame, Map, OpenOptions, Pose, Renderer, World};
+use crate::map::{did_you_mean, limits};
+use crate::{Camera, Frame, Map, OpenOptions, PlaceError, Pose, Renderer, World};
 
 #[derive(Args)]
 pub struct WadFlags {
@@ -86,7 +86,15 @@ impl CameraFlags {
     pub fn place(&self, world: &mut World) -> Outcome {
         let (at, z) = (self.at.map(|at| at.0), self.at.and_then(|at| at.1));
         let pose = Pose { at, z, sector: self.sector.clone(), angle: self.angle, pitch: self.pitch };
-        Ok(world.place(&pose).map_err(|error| format!("cannot put the camera there: {error}"))?)
+        let Err(error) = world.place(&pose) else { return Ok(()) };
+        let advice = match &error {
+            PlaceError::UnknownSector(id) => format!(
+                "; {}",
+                did_you_mean(id, world.scene().level.sectors.iter().map(|sector| &*sector.id))
+            ),
+            _ => String::new(),
+        };
+        Err(format!("cannot put the camera there: {error}{advice}").into())
     }
 
     /// The player's camera, with the flags that belong to the camera alone.

@@ -11,6 +11,8 @@ use crate::level::{Anchor, Body, Content, Gap, Kind, Level, Panel, SectorId, Spo
 use crate::map::document::{self, Id};
 use crate::map::{Code, KeyPath, Problem, figure, limits, spot};
 
+const SUNK_METRES: f64 = 2.0;
+
 pub fn body(job: &Job) -> Body {
     let key = |get: fn(&document::Player) -> Option<f64>| job.document.player.as_ref().and_then(get);
     let height = key(|keys| keys.height).unwrap_or(1.75 * job.scale);
@@ -39,6 +41,8 @@ struct Request<'a> {
     z: Option<f64>,
     sector: Option<&'a Id>,
     path: KeyPath,
+    /// The key that says where it is.
+    key: &'static str,
     what: &'a str,
     code: Code,
 }
@@ -75,17 +79,32 @@ impl<'a> Stage<'a, '_> {
     }
 
     fn locate(&self, level: &Level, state: &State, request: Request) -> Option<Spot> {
-        let Request { at, z, path, what, code, .. } = request;
+        let Request { at, z, path, key, what, code, .. } = request;
         let sector = match request.sector {
             Some(id) => {
                 Some(self.sector_of[self.drafts.named(self.job, id, || path.clone().key("sector"))?]?)
             }
             None => None,
         };
-        let found = level.locate(state, at, z, sector);
-        if found.is_none() && self.whole && !self.job.has_said(code, &path.clone().key("at")) {
+        let (found, place) = (level.locate(state, at, z, sector), path.key(key));
+        // A z a little under the floor is a fair way to name a storey.
+        if let Some((z, found)) = z
+            .zip(found)
+            .filter(|&(z, found)| z > found.z + self.job.tolerance || z < found.z - SUNK_METRES * level.scale)
+        {
+            let gap = state.rooms[found.sector].gap(at);
+            let message = format!("{what} at a height of {} is in no sector", figure(z));
+            let help = format!(
+                "heights are absolute, and {:?} is from {} to {}",
+                level.sectors[found.sector].id,
+                figure(gap.bottom),
+                figure(gap.top)
+            );
+            self.job.report(Problem::new(Code::Outside, place.clone(), message, help).at(at));
+        }
+        if found.is_none() && self.whole && !self.job.has_said(code, &place) {
             let id = |sector: SectorId| &level.sectors[sector].id;
-            let place = sector.map_or("every sector".to_owned(), |sector| format!("{:?}", id(sector)));
+            let region = sector.map_or("every sector".to_owned(), |sector| format!("{:?}", id(sector)));
             let help = match (level.locate(state, at, z, None), nearest_sector(level, at)) {
                 (Some(other), _) => format!("that point is in {:?}", id(other.sector)),
                 (None, Some((sector, open))) => {
@@ -93,12 +112,8 @@ impl<'a> Stage<'a, '_> {
                 }
                 (None, None) => "move it into one".to_owned(),
             };
-            let problem = Problem::new(
-                code,
-                path.key("at"),
-                format!("{what} at {} is outside {place}", spot(at)),
-                help,
-            );
+            let problem =
+                Problem::new(code, place, format!("{what} at {} is outside {region}", spot(at)), help);
             self.job.report(problem.at(at));
         }
         found
@@ -116,6 +131,7 @@ impl<'a> Stage<'a, '_> {
                     z: at.z(),
                     sector,
                     path,
+                    key: "at",
                     what: "the player",
                     code: Code::PlayerOutside,
                 };
@@ -167,6 +183,7 @@ impl<'a> Stage<'a, '_> {
                     z: bottom,
                     sector: written.sector.as_ref(),
                     path: path(),
+                    key: "from",
                     what: "a panel",
                     code: Code::Outside,
                 };
@@ -224,6 +241,7 @@ impl<'a> Stage<'a, '_> {
                     z,
                     sector: written.sector.as_ref(),
                     path: path(),
+                    key: "at",
                     what: "a thing",
                     code: Code::Outside,
                 };
@@ -245,7 +263,13 @@ impl<'a> Stage<'a, '_> {
     }
 }
 
+/// The nearest sector, and a point near this one that is well inside it.
 fn nearest_sector(level: &Level, point: Point) -> Option<(SectorId, Point)> {
     let sector = level.sectors_by_distance(point).next()?;
-    Some((sector, level.open_spot(sector)?))
+    let walls = level.walls_of(sector).map(|wall| &level.walls[wall]);
+    let wall = walls.min_by(|a, b| a.segment.distance(point).total_cmp(&b.segment.distance(point)))?;
+    let inside = wall.segment.nearest(point) + wall.normal * level.scale / 2.0;
+    let is_roomy = level.contains(sector, inside)
+        && level.walls_near(sector, Segment::new(inside, inside), level.body.radius).next().is_none();
+    Some((sector, if is_roomy { inside } else { level.open_spot(sector)? }))
 }

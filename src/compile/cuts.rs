@@ -78,7 +78,8 @@ pub fn open<'a>(job: &Job, cuts: &[Cut<'a>], pieces: &mut Pieces<'a, '_>) -> Res
         return Ok(());
     }
     let tree = Bsp::new((0..pieces.all.len()).map(|piece| pieces.segment(piece).bounds()));
-    let is_whole = (0..pieces.drafts.sectors.len()).all(|draft| pieces.layout.is_sound(draft));
+    let is_whole = (0..pieces.drafts.sectors.len())
+        .all(|draft| pieces.layout.is_sound(draft) && !pieces.drafts.sectors[draft].is_guess);
     for cut in cuts {
         let is_on_cut = |point: Point| cut.stretch.distance(point) <= 2.0 * job.tolerance;
         let mut along: Vec<usize> = tree.near(cut.stretch, job.tolerance).collect();
@@ -195,7 +196,7 @@ impl<'a> Cut<'a> {
         let (message, help) = if covered == 0.0 {
             (
                 "no two sectors meet at this opening".to_owned(),
-                "let them share the wall and some height; a thick wall needs a sector of its own",
+                "let two share this wall and some height; a thick wall, or the air under eaves, needs a sector of its own",
             )
         } else {
             let (covered, width) = (figure(covered), figure(self.stretch.length()));

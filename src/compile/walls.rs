@@ -61,7 +61,9 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
         let top = [face, piece].into_iter().find_map(|piece| pieces.key(piece, |keys| keys.top));
         let top =
             top.map_or(f64::INFINITY, |top| top + pieces.drafts.sectors[pieces.side(face).draft].motion.lift);
-        let wall = built.walls.push(Wall { segment, normal: segment.normal(), openings, top });
+        let above = if is_outside { storeys_behind(job, pieces, piece) } else { Vec::new() };
+        let storeys = above.iter().map(|&storey| floor_of(pieces, storey)).collect();
+        let wall = built.walls.push(Wall { segment, normal: segment.normal(), openings, top, storeys });
         let cuts = pieces.all[piece]
             .ways
             .iter()
@@ -69,28 +71,36 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
         built.origins.openings.extend(cuts);
         built.origins.walls.push(pieces.side(piece).origin);
 
-        let key = |get: fn(&WallKeys) -> &Option<document::Skin>| {
-            pieces.key(face, |keys| get(keys).as_ref().map(Named::of))
-        };
-        let outside = key(|keys| &keys.outside).filter(|_| is_outside);
-        let material = material_of(pieces, face);
-        let mut part = |own: Option<Named<'a>>| {
-            skin(
-                materials,
-                outside.or(own).unwrap_or(material),
-                Anchor::World,
-                offset,
-                segment,
-                pieces.side(face).segment,
-            )
+        let mut part = |face: usize, get: fn(&WallKeys) -> Option<&document::Skin>| {
+            let outside = pieces.key(face, |keys| keys.outside.as_ref()).filter(|_| is_outside);
+            let named =
+                outside.or(pieces.key(face, get)).map_or_else(|| material_of(pieces, face), Named::of);
+            let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
+            skin(materials, named, Anchor::World, offset, segment, pieces.side(face).segment)
         };
         built.state.skins.push(Skins {
-            whole: part(None),
-            upper: part(key(|keys| &keys.upper)),
-            lower: part(key(|keys| &keys.lower)),
+            whole: part(face, |_| None),
+            upper: part(face, |keys| keys.upper.as_ref()),
+            lower: part(face, |keys| keys.lower.as_ref()),
+            storeys: above.iter().map(|&storey| part(storey, |_| None)).collect(),
         });
     }
     built
+}
+
+fn floor_of(pieces: &Pieces, piece: usize) -> f64 {
+    pieces.look(piece).heights.floor.at(pieces.segment(piece).at(0.5))
+}
+
+/// The walls of the enclosed sectors behind a piece, from the highest down, without the lowest.
+fn storeys_behind(job: &Job, pieces: &Pieces, piece: usize) -> Vec<usize> {
+    let enclosed = pieces
+        .behind(piece)
+        .filter(|&other| pieces.is_enclosed(other) && pieces.share_height(job, piece, other));
+    let mut storeys: Vec<usize> = enclosed.collect();
+    storeys.sort_by(|&a, &b| floor_of(pieces, b).total_cmp(&floor_of(pieces, a)));
+    storeys.pop();
+    storeys
 }
 
 /// The piece whose keys say what this one looks like, and whether it is seen from the outside.
@@ -101,7 +111,7 @@ fn face_of(job: &Job, pieces: &Pieces, piece: usize) -> (usize, bool) {
     let has_own =
         pieces.is_enclosed(piece) || pieces.side(piece).keys.is_some_and(|keys| keys.material.is_some());
     // An island that stands higher shows the same face to a fellow island as to its host.
-    let floor = |piece: usize| pieces.look(piece).heights.floor.at(pieces.segment(piece).at(0.5));
+    let floor = |piece: usize| floor_of(pieces, piece);
     let stands_out =
         |&other: &usize| pieces.is_enclosed(other) || (pieces.is_shore(other) && floor(other) > floor(piece));
     let behind = pieces.behind(piece).filter(|&other| !has_own && pieces.share_height(job, piece, other));

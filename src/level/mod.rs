@@ -54,6 +54,8 @@ pub struct Wall {
     pub openings: SmallVec<[Opening; 1]>,
     /// Above this its solid parts are drawn as sky.
     pub top: f64,
+    /// Where it is the outside of enclosed sectors above one another: the floor of each but the lowest, from the top down.
+    pub storeys: Box<[f64]>,
 }
 
 /// A way into a neighbour. Its heights come from the two sectors as they are at the moment.

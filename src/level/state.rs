@@ -49,6 +49,8 @@ pub struct Skins {
     pub upper: Skin,
     /// Below each opening.
     pub lower: Skin,
+    /// In place of these, from each of the wall's `storeys` up.
+    pub storeys: Box<[Skin]>,
 }
 
 #[derive(Clone, Debug)]

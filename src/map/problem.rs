@@ -70,6 +70,7 @@ codes! {
     Warning Unreachable "unreachable",
     Warning Impassable "impassable",
     Warning AlreadyOpen "already-open",
+    Warning OnRoof "on-roof",
     Warning Outside "outside",
     Warning Stuck "stuck",
     Warning UnusedMaterial "unused-material",
@@ -186,11 +187,11 @@ pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> (Op
         let longer = name.chars().count().max(wrong.chars().count()).max(1);
         let part = name.len().min(wrong.len()) > 2 && (name.contains(&wrong) || wrong.contains(&name));
         let by_edits = 1.0 - strsim::osa_distance(&wrong, &name) as f64 / longer as f64;
-        if part { by_edits.max(0.6) } else { by_edits }
+        if part { by_edits.max(0.65) } else { by_edits }
     };
     let nearest = valid.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
-        Some((likeness, name)) if likeness >= 0.5 => (Some(name), format!("did you mean {name:?}?")),
+        Some((likeness, name)) if likeness > 0.61 => (Some(name), format!("did you mean {name:?}?")),
         Some(_) if valid.len() <= LISTED => (None, format!("the choices are {}", valid.join(", "))),
         Some((_, name)) => (None, format!("the nearest is {name:?}")),
         None => (None, "there is none to choose from".to_owned()),

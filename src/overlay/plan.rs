@@ -110,8 +110,10 @@ impl Plan<'_> {
             .subject
             .world
             .map_or(Gap::ENDLESS, |world| self.tracing.sectors[world.feet().sector].heights);
-        let is_apart =
-            heights.bottom >= own.top || (heights.top <= own.bottom && heights.bottom < own.bottom);
+        // Under a high ceiling or the sky, an upper storey is within the player's own sector's heights.
+        let storey = self.subject.world.map_or(0.0, |world| 1.5 * world.scene().level.body.height);
+        let is_apart = heights.bottom >= own.top.min(own.bottom + storey)
+            || (heights.top <= own.bottom && heights.bottom < own.bottom);
         if is_apart { DIMMED } else { 1.0 }
     }
 

@@ -41,7 +41,7 @@ pub fn in_view(scene: Scene, origins: &Origins, record: &Record, pixel: Point) -
         Part::Panel(panel) => finder.panel(panel),
         Part::Thing(thing) => finder.thing(thing),
         Part::Void => return None,
-        Part::Wall => finder.wall(step.sector, step.wall?, "wall"),
+        Part::Wall | Part::Storey(_) => finder.wall(step.sector, step.wall?, "wall"),
         Part::Upper => finder.wall(step.sector, step.wall?, "upper wall"),
         Part::Lower => finder.wall(step.sector, step.wall?, "lower wall"),
         Part::Sky => finder.wall(step.sector, step.wall?, "sky over a wall"),

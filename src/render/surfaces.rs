@@ -12,7 +12,7 @@ pub const VOID: u32 = 0xff00_0000;
 
 /// A surface seen at a slant has a footprint this many times too long before it takes a smaller mipmap.
 /// Less would blur it; more would shimmer.
-const SLANT: f64 = 2.0;
+const SLANT: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {

@@ -1,6 +1,7 @@
 //! The window.
 
 use sdl2::VideoSubsystem;
+use sdl2::mouse::MouseUtil;
 use sdl2::video::{FullscreenType, Window};
 
 use super::Settings;
@@ -35,6 +36,11 @@ impl Screen {
     pub fn pixel(&self, x: i32, y: i32) -> Point {
         let density = f64::from(self.presenter.size()[0]) / f64::from(self.window.size().0.max(1));
         Point::new(x.into(), y.into()) * density
+    }
+
+    pub fn centre_pointer(&self, mouse: &MouseUtil) {
+        let (width, height) = self.window.size();
+        mouse.warp_mouse_in_window(&self.window, width as i32 / 2, height as i32 / 2);
     }
 
     pub fn refresh_rate(&self) -> u32 {

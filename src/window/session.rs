@@ -244,8 +244,11 @@ impl<'a> Session<'a> {
             Command::Quit => self.is_closed = true,
             Command::Help => self.shows_help ^= true,
             Command::FreeMouse => {
+                if self.wants_mouse {
+                    self.take_mouse(false);
+                    self.screen.centre_pointer(&self.mouse);
+                }
                 (self.wants_mouse, self.shows_help) = (false, false);
-                self.take_mouse(false);
             }
             Command::Fullscreen => self.screen.toggle_fullscreen().unwrap_or_else(|error| self.say(error)),
             Command::Screenshot => self.save_screenshot(),

@@ -1,0 +1,86 @@
+//! What two sectors have in common in plan.
+
+use super::Survey;
+use crate::geometry::{Bounds, Point, TooTangled};
+
+#[derive(Default)]
+pub struct Common {
+    /// The corners of the common region. None if they are apart.
+    pub corners: Vec<Point>,
+    /// Some of the one lies outside the other.
+    pub sticks_out: bool,
+}
+
+impl Survey<'_, '_> {
+    pub(super) fn common(&self, one: usize, other: usize) -> Result<Common, TooTangled> {
+        let mut common = Common::default();
+        common.sticks_out = self.classify(one, other, None, &mut common.corners)?.1;
+        if !common.corners.is_empty() {
+            // A hole of the other, or a part of its outline, may lie inside the one.
+            common.sticks_out |=
+                self.classify(other, one, Some(self.outlines.trees[one].bounds()), &mut common.corners)?.0;
+        }
+        Ok(common)
+    }
+
+    /// Whether any edge of `draft` runs strictly inside `other`, and whether any runs outside it. Adds the
+    /// corners of what they have in common. With `only`, edges away from that box are passed over.
+    fn classify(
+        &self,
+        draft: usize,
+        other: usize,
+        only: Option<Bounds>,
+        corners: &mut Vec<Point>,
+    ) -> Result<(bool, bool), TooTangled> {
+        let (mesh, edges) = (&self.outlines.mesh, self.outlines.edges(draft));
+        let (mut inside, mut outside) = (false, false);
+        // Where the last edge ended and whether it was inside. That holds until an edge touches the other.
+        let mut last: Option<(u32, bool)> = None;
+        let mut chosen: Vec<usize> =
+            self.outlines.trees[draft].search(|bounds| only.is_none_or(|only| only.meets(bounds))).collect();
+        chosen.sort_unstable();
+        for edge in chosen.into_iter().map(|item| edges[item]) {
+            let segment = mesh.segment(edge);
+            let (mut along, mut against, mut touches, mut crosses) = (false, false, false, false);
+            self.job.work.spend(2)?;
+            for rival in self.outlines.trees[other]
+                .near(segment, self.job.tolerance)
+                .map(|item| self.outlines.edges(other)[item])
+            {
+                self.job.work.spend(1)?;
+                along |= rival.ends() == edge.ends();
+                against |= rival.reversed().ends() == edge.ends();
+                touches |= rival.from == edge.from;
+                if let Some(point) = segment.crossing(&mesh.segment(rival)) {
+                    crosses = true;
+                    corners.push(point);
+                }
+            }
+            let known = last.take().filter(|last| last.0 == edge.from && !touches).map(|last| last.1);
+            let is_common = if crosses {
+                (inside, outside) = (true, true);
+                let ends = [segment.a, segment.b]
+                    .map(|end| Ok((end, self.outlines.winding(self.job, other, end)? > 0)));
+                for end in ends {
+                    corners.extend(Some(end?).filter(|end| end.1).map(|end| end.0));
+                }
+                false
+            } else if along || against {
+                outside |= !along;
+                along && !against
+            } else {
+                let within = known.map_or_else(
+                    || self.outlines.winding(self.job, other, segment.at(0.5)).map(|w| w > 0),
+                    Ok,
+                )?;
+                last = Some((edge.to, within));
+                (inside, outside) = (inside | within, outside | !within);
+                within
+            };
+            if is_common {
+                corners.extend([segment.a, segment.b]);
+            }
+        }
+        Ok((inside, outside))
+    }
+}

@@ -1,0 +1,195 @@
+//! How sectors lie to each other in plan: islands, rooms over rooms, and overlaps that are errors.
+
+mod common;
+mod overlaps;
+
+use std::collections::HashMap;
+
+use super::Job;
+use super::expand::Drafts;
+use super::looks::{self, Look};
+use super::outlines::Outlines;
+use crate::geometry::{Bsp, Point, TooTangled};
+use crate::level::Gap;
+use crate::map::{Code, KeyPath, Problem, figure};
+
+/// By draft.
+pub struct Layout<'a> {
+    /// Nothing for a draft that is not sound.
+    pub looks: Vec<Option<Look<'a>>>,
+    pub islands: Vec<Vec<usize>>,
+    /// The sound drafts, the largest first, so each host comes before its islands.
+    pub order: Vec<usize>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn is_sound(&self, draft: usize) -> bool {
+        self.looks[draft].is_some()
+    }
+
+    pub fn look(&self, draft: usize) -> &Look<'a> {
+        self.looks[draft].as_ref().expect("only sound drafts get this far")
+    }
+}
+
+struct Survey<'a, 'b> {
+    job: &'b Job<'a>,
+    drafts: &'b Drafts<'a>,
+    outlines: &'b Outlines,
+    index: Bsp,
+    /// In square tolerances, so that equal outlines compare equal however they were written.
+    sizes: Vec<f64>,
+    ranges: Vec<Gap>,
+    hosts: Vec<Option<usize>>,
+    layout: Layout<'a>,
+}
+
+pub fn lay_out<'a>(
+    job: &Job<'a>,
+    drafts: &Drafts<'a>,
+    outlines: &Outlines,
+) -> Result<Layout<'a>, TooTangled> {
+    let mut group_lights = HashMap::new();
+    for (index, sector) in job.document.sectors.iter().enumerate() {
+        looks::check_surfaces(job, &sector.style, &KeyPath::item("sectors", index));
+        if let (Some(group), Some(light)) = (&sector.style.group, sector.style.light) {
+            group_lights.entry(group).or_insert(light);
+        }
+    }
+    job.document
+        .defaults
+        .iter()
+        .for_each(|style| looks::check_surfaces(job, style, &KeyPath::top("defaults")));
+
+    let count = drafts.sectors.len();
+    let size = |area: &Option<f64>| area.map_or(0.0, |area| f64::from((area / job.tolerance.powi(2)) as f32));
+    let sizes: Vec<f64> = outlines.areas.iter().map(size).collect();
+    let mut order: Vec<usize> = (0..count).filter(|&draft| outlines.areas[draft].is_some()).collect();
+    order.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
+    let mut survey = Survey {
+        job,
+        drafts,
+        outlines,
+        index: Bsp::new(outlines.trees.iter().filter(|_| job.infers).map(Bsp::bounds)),
+        sizes,
+        ranges: vec![Gap::ENDLESS; count],
+        hosts: vec![None; count],
+        layout: Layout { looks: vec![None; count], islands: vec![Vec::new(); count], order: Vec::new() },
+    };
+    let default_group = job.document.defaults.as_ref().and_then(|style| style.group.as_ref());
+    for draft in order {
+        let group = drafts.sectors[draft].written.style.group.as_ref().or(default_group);
+        survey.add(draft, group.and_then(|group| group_lights.get(group)).copied())?;
+    }
+    survey.report_overlaps()?;
+    Ok(survey.layout)
+}
+
+impl Survey<'_, '_> {
+    fn corners(&self, draft: usize) -> impl Iterator<Item = Point> + Clone {
+        self.outlines.segments(draft).map(|side| side.a)
+    }
+
+    fn add(&mut self, index: usize, group_light: Option<f64>) -> Result<(), TooTangled> {
+        let (job, draft) = (self.job, &self.drafts.sectors[index]);
+        let host = self.host_of(index)?;
+        let look = looks::resolve(
+            job,
+            draft,
+            self.corners(index),
+            host.map(|host| self.layout.look(host)),
+            group_light,
+        );
+        let (floor, ceiling) = (look.heights.floor, look.heights.ceiling);
+        if self.corners(index).all(|corner| ceiling.at(corner) < floor.at(corner) - job.tolerance) {
+            let corner = self.corners(index).next().unwrap_or_default();
+            let (low, high) = (figure(ceiling.at(corner)), figure(floor.at(corner)));
+            let message = format!("the ceiling of {:?}, at {low}, is below its floor, at {high}", draft.id);
+            let help = format!("heights are absolute: raise the ceiling above {high}, or give it \"above\"");
+            let key = if draft.written.style.ceiling.is_some() { "ceiling" } else { "floor" };
+            job.report(
+                Problem::new(Code::CeilingBelowFloor, draft.path().key(key), message, help).at(corner),
+            );
+            return Ok(());
+        }
+        if let Some(host) = host.filter(|&host| look.enclosed && self.is_high_up(host)) {
+            self.report_on_roof(index, host);
+        }
+        self.hosts[index] = host;
+        self.ranges[index] = look.heights.range(self.corners(index), job.tolerance);
+        self.layout.looks[index] = Some(look);
+        self.layout.order.push(index);
+        host.into_iter().for_each(|host| self.layout.islands[host].push(index));
+        Ok(())
+    }
+
+    /// Whether an island's floor is a storey above its host's.
+    fn is_high_up(&self, draft: usize) -> bool {
+        const STOREY_METRES: f64 = 2.0;
+        let is_open = !self.layout.look(draft).enclosed;
+        is_open
+            && self.hosts[draft].is_some_and(|host| {
+                self.ranges[draft].bottom - self.ranges[host].bottom >= STOREY_METRES * self.job.scale
+            })
+    }
+
+    /// A room that is smaller than its roof, and leaves its ceiling out, is an island of that roof.
+    fn report_on_roof(&self, room: usize, roof: usize) {
+        let (draft, height) = (&self.drafts.sectors[room], figure(self.ranges[roof].bottom));
+        let own = looks::own_heights(draft, self.corners(room)).range(self.corners(room), 0.0);
+        if own.bottom < self.ranges[roof].bottom - self.job.tolerance {
+            let message = format!(
+                "{:?} is an island of {:?}, whose floor is at {height}",
+                draft.id, self.drafts.sectors[roof].id
+            );
+            let help = format!(
+                "to put it underneath, give it a \"ceiling\" below {height}; to put it on top, a \"floor\""
+            );
+            self.job.report(Problem::new(Code::OnRoof, draft.path(), message, help));
+        }
+    }
+
+    /// The sound sectors whose boxes overlap this one's, and whose heights may meet `range`.
+    fn rivals(
+        &self,
+        draft: usize,
+        range: Gap,
+        keep: impl Fn(usize) -> bool,
+    ) -> Result<Vec<usize>, TooTangled> {
+        let inner = self.outlines.trees[draft].bounds().grown(-self.job.tolerance / 4.0);
+        let (mut tested, mut found) = (0, Vec::new());
+        for other in self.index.meeting(inner) {
+            tested += 1;
+            if self.ranges[other].within(range).height() > self.job.tolerance
+                && self.layout.is_sound(other)
+                && self.outlines.trees[other].bounds().meets(&inner)
+                && keep(other)
+            {
+                found.push(other);
+            }
+        }
+        self.job.work.spend(tested + 4 * found.len()).map(|()| found)
+    }
+
+    fn host_of(&self, draft: usize) -> Result<Option<usize>, TooTangled> {
+        let own = looks::own_heights(&self.drafts.sectors[draft], self.corners(draft));
+        let bounds = self.outlines.trees[draft].bounds();
+        let is_larger = |other: usize| {
+            self.sizes[other] > self.sizes[draft] && self.outlines.trees[other].bounds().holds(&bounds)
+        };
+        let mut hosts = self.rivals(draft, own.range(self.corners(draft), self.job.tolerance), is_larger)?;
+        let rank = |host: usize| (self.sizes[host], self.ranges[host].bottom);
+        hosts.sort_by(|&a, &b| {
+            rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)).then(a.cmp(&b))
+        });
+        for host in hosts {
+            let common = self.common(draft, host)?;
+            if !common.sticks_out
+                && own.shared(&self.layout.look(host).heights, &common.corners, self.job.tolerance)
+            {
+                return Ok(Some(host));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,107 @@
+//! Sectors that share space, where neither is an island of the other.
+
+use super::{Layout, Survey};
+use crate::geometry::{Bounds, Point, Segment, TooTangled};
+use crate::map::{Code, Problem, figure, spot};
+
+/// An overlap this thin comes from rounding, or a slip of the finger.
+const SLIVER_METRES: f64 = 0.05;
+
+impl Survey<'_, '_> {
+    pub(super) fn report_overlaps(&self) -> Result<(), TooTangled> {
+        let families = self.families();
+        let mut position = vec![0; families.len()];
+        self.layout.order.iter().enumerate().for_each(|(at, &draft)| position[draft] = at);
+        for &draft in &self.layout.order {
+            let is_stranger = |other: usize| {
+                position[other] < position[draft] && !families[other].contains(&families[draft].start)
+            };
+            for other in self.rivals(draft, self.ranges[draft], is_stranger)? {
+                let corners = self.common(draft, other)?.corners;
+                let is_guess = self.drafts.sectors[draft].is_guess || self.drafts.sectors[other].is_guess;
+                if !is_guess
+                    && self.layout.look(draft).heights.shared(
+                        &self.layout.look(other).heights,
+                        &corners,
+                        self.job.tolerance,
+                    )
+                {
+                    self.job.report(self.overlap(draft.max(other), draft.min(other), &corners));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For each draft, a range that holds the starts of the ranges of its islands, and of theirs.
+    fn families(&self) -> Vec<std::ops::Range<usize>> {
+        let Layout { islands, order, .. } = &self.layout;
+        let mut sizes = vec![1; islands.len()];
+        for &host in order.iter().rev() {
+            sizes[host] += islands[host].iter().map(|&island| sizes[island]).sum::<usize>();
+        }
+        let (mut families, mut next_root) = (vec![0..0; islands.len()], 0);
+        for &host in order {
+            if families[host].is_empty() {
+                families[host] = next_root..next_root + sizes[host];
+                next_root += sizes[host];
+            }
+            let mut next = families[host].start + 1;
+            for &island in &islands[host] {
+                families[island] = next..next + sizes[island];
+                next += sizes[island];
+            }
+        }
+        families
+    }
+
+    fn overlap(&self, later: usize, earlier: usize, corners: &[Point]) -> Problem {
+        let region: Bounds = corners.iter().map(|&corner| Bounds::at(corner)).collect();
+        let id = |draft: usize| &self.drafts.sectors[draft].id;
+        let floor = |draft: usize| self.layout.look(draft).heights.range(corners.iter().copied(), 0.0).bottom;
+        let (low, high) = if floor(later) < floor(earlier) { (later, earlier) } else { (earlier, later) };
+        let message = format!(
+            "{:?} overlaps {:?} from {} to {}",
+            id(later),
+            id(earlier),
+            spot(region.min),
+            spot(region.max)
+        );
+        let (sliver, rise) = (thickness(corners), floor(high) - floor(low));
+        let help = if self.drafts.sectors[later].index == self.drafts.sectors[earlier].index {
+            "the copies that \"repeat\" makes must clear each other: give it a longer \"move\" or \"turn\""
+                .to_owned()
+        } else if sliver <= SLIVER_METRES * self.job.scale {
+            format!(
+                "they overlap by only {}: give the wall that they share the same corners in both",
+                figure(sliver)
+            )
+        } else if rise > self.job.tolerance {
+            format!(
+                "move them apart, or give one a hole for the other; or a ceiling of {} in {:?} would fit",
+                figure(floor(high)),
+                id(low)
+            )
+        } else {
+            let top = figure(self.ranges[low].top);
+            format!(
+                "move them apart, or one wholly inside the other; or a floor of {top} in {:?} would fit over the other's ceiling",
+                id(high)
+            )
+        };
+        Problem::new(Code::Overlap, self.drafts.sectors[later].path().key("outline"), message, help)
+            .at(region.centre())
+    }
+}
+
+/// The least that some points spread across a line through two of the first few.
+fn thickness(points: &[Point]) -> f64 {
+    let spread = |line: Segment| {
+        let across = || points.iter().map(|point| line.normal().dot(&(point - line.a)));
+        across().fold(0.0, f64::max) - across().fold(0.0, f64::min)
+    };
+    let few = &points[..points.len().min(8)];
+    let lines = few.iter().flat_map(|&a| few.iter().map(move |&b| Segment::new(a, b)));
+    lines.filter(|line| line.a != line.b).map(spread).fold(f64::INFINITY, f64::min)
+}
