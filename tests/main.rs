@@ -7,6 +7,7 @@ mod files;
 mod freedoom;
 mod layers;
 mod limits;
+mod links;
 mod maps;
 mod overlay;
 mod pictures;

@@ -1,7 +1,7 @@
 //! Where rays start, and how they spread over the screen.
 
 use super::{Rows, Scene};
-use crate::geometry::{Plane, Point, Vector, heading, left_of};
+use crate::geometry::{Plane, Point, Transform, Vector, heading, left_of};
 use crate::level::{SectorId, Spot};
 
 /// A point of view. A [`World`](crate::World) gives one, and its fields may then be changed freely.
@@ -56,11 +56,28 @@ pub struct View {
     pub eye: Spot,
     pub forward: Vector,
     pub right: Vector,
+    /// What a point's offset is multiplied by to give how far right and ahead it is. After a link between walls
+    /// whose lengths differ a little, these are not quite `right` and `forward`.
+    pub measures: [Vector; 2],
+    /// -1 after an odd number of mirrors, else 1.
+    pub handedness: f64,
+    /// How many links and mirrors led here.
+    pub warps: u32,
 }
 
 impl View {
     pub fn new(eye: Spot, angle: f64) -> Self {
-        Self { eye, forward: heading(angle), right: -left_of(heading(angle)) }
+        let (forward, right) = (heading(angle), -left_of(heading(angle)));
+        Self { eye, forward, right, measures: [right, forward], handedness: 1.0, warps: 0 }
+    }
+
+    /// The same rays, with the same k and depth, on the far side of a link or mirror.
+    pub fn through(&self, transform: &Transform) -> Self {
+        let eye = Spot { at: transform.point(self.eye.at), z: self.eye.z + transform.lift, ..self.eye };
+        let (forward, right) = (transform.vector(self.forward), transform.vector(self.right));
+        let area = right.perp(&forward);
+        let measures = [-left_of(forward) / area, left_of(right) / area];
+        Self { eye, forward, right, measures, handedness: area.signum(), warps: self.warps + 1 }
     }
 
     #[inline]
@@ -72,7 +89,7 @@ impl View {
     #[inline]
     pub fn project(&self, point: Point) -> Vector {
         let offset = point - self.eye.at;
-        Vector::new(offset.dot(&self.right), offset.dot(&self.forward))
+        Vector::new(offset.dot(&self.measures[0]), offset.dot(&self.measures[1]))
     }
 }
 

@@ -3,44 +3,57 @@
 use smallvec::SmallVec;
 
 use super::Scene;
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Point, Segment, Transform};
 use crate::level::{SectorId, Spot, WallId};
 
 /// More portals than any one move crosses.
 const BUDGET: usize = 4096;
 
+pub struct Crossed {
+    pub spot: Spot,
+    pub entered: SmallVec<[SectorId; 2]>,
+    /// Of the links on the way.
+    pub warp: Transform,
+}
+
 /// Moves a point in a straight line, through the opening nearest to the height `z` in each wall that it meets.
-/// Returns where it ends and the sectors that it entered, or nothing if a solid wall is in the way.
-pub fn cross(scene: Scene, from: Spot, to: Point, z: f64) -> Option<(Spot, SmallVec<[SectorId; 2]>)> {
+/// Returns nothing if a solid wall or a mirror is in the way.
+pub fn cross(scene: Scene, from: Spot, to: Point, z: f64) -> Option<Crossed> {
     let Scene { level, state } = scene;
-    let path = Segment::new(from.at, to);
+    let (mut path, mut warp) = (Segment::new(from.at, to), Transform::IDENTITY);
     let (mut sector, mut done) = (from.sector, 0.0);
     let mut entered = SmallVec::new();
     let mut crossed: SmallVec<[WallId; 4]> = SmallVec::new();
     let slack = level.slack() / path.length();
-    while crossed.len() < BUDGET {
+    while entered.len() < BUDGET {
+        let (z, to) = (z + warp.lift, path.b);
         let here = &level.sectors[sector];
         let exit = here.tree.nearest_hit(path, level.tolerance(), |item| {
             let wall = level.walls[here.wall(item)].segment;
             let leaves = path.side(wall.a) <= 0.0 && path.side(wall.b) > 0.0 && wall.side(to) <= 0.0;
-            let before = wall.side(from.at);
+            let before = wall.side(path.a);
             let fraction = before / (before - wall.side(to));
             (leaves && before > 0.0 && fraction >= done - slack && !crossed.contains(&here.wall(item)))
                 .then_some(fraction)
         });
         let Some((item, fraction)) = exit else {
-            return Some((Spot { sector, at: level.settle(sector, to)?, z: from.z }, entered));
+            let spot = Spot { sector, at: level.settle(sector, to)?, z: from.z + warp.lift };
+            return Some(Crossed { spot, entered, warp });
         };
-        let gaps = level.walls[here.wall(item)]
-            .openings
-            .iter()
-            .map(|way| (way.sector, state.gap(sector, way, path.at(fraction))));
-        let misses = gaps
-            .filter(|(_, gap)| gap.height() >= 0.0)
-            .map(|(behind, gap)| (behind, (gap.bottom - z).max(z - gap.top)));
-        (sector, done) = (misses.min_by(|a, b| a.1.total_cmp(&b.1))?.0, fraction);
+        let ways = level.walls[here.wall(item)].openings.iter().filter(|way| !way.is_mirror());
+        let gaps = ways
+            .map(|way| (way, state.gap(sector, way, path.at(fraction))))
+            .filter(|(_, gap)| gap.height() >= 0.0);
+        let (way, _) = gaps
+            .map(|(way, gap)| (way, (gap.bottom - z).max(z - gap.top)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (sector, done) = (way.sector, fraction);
         crossed.push(here.wall(item));
         entered.push(sector);
+        if let Some(link) = &way.link {
+            (path, warp) = (link.transform.segment(path), warp.then(&link.transform));
+            crossed.clear();
+        }
     }
     None
 }

@@ -1,6 +1,6 @@
 //! What a span is made of, and how that hangs on it.
 
-use super::{Part, Scene, Span, Step, Strip, View};
+use super::{Part, Scene, Span, Step, Strip};
 use crate::geometry::Vector;
 use crate::level::{Anchor, Gap, Material, MaterialId, Room, Skin, rightwards};
 
@@ -42,13 +42,20 @@ impl<'a> Scene<'a> {
 
     /// How the texture of a wall, pane, panel or sprite hangs at the column k.
     #[inline(always)]
-    pub fn hanging(&self, view: &View, k: f64, step: &Step, span: &Span) -> Option<Hanging<'a>> {
-        if let Part::Thing(thing) = span.part {
-            let thing = &self.state.things[thing];
-            let kind = &self.level.kinds[thing.kind];
-            let material = &self.level.materials[kind.sprite];
+    pub fn hanging(&self, strip: &Strip, k: f64, step: &Step, span: &Span) -> Option<Hanging<'a>> {
+        let view = strip.view(step);
+        let sprite = match span.part {
+            Part::Thing(thing) => Some((
+                self.state.things[thing].spot.at,
+                self.level.kinds[self.state.things[thing].kind].offset[0],
+            )),
+            Part::Player => Some((strip.first_view().eye.at, 0.0)),
+            _ => None,
+        };
+        if let Some((at, offset)) = sprite {
+            let material = self.material(step, span.part)?;
             let along =
-                k * span.depth - view.project(thing.spot.at).x - kind.offset[0] + material.size[0] / 2.0;
+                (k * span.depth - view.project(at).x) * view.handedness - offset + material.size[0] / 2.0;
             let along = along.clamp(0.0, material.size[0] * 0.999_999);
             return Some(Hanging { material, along, base: span.heights.top, normal: None });
         }
@@ -64,8 +71,10 @@ impl<'a> Scene<'a> {
 
     /// Whether a layer hides at least half of what is behind it at a row.
     pub fn shows(&self, strip: &Strip, k: f64, layer: &Span, row: i32) -> bool {
+        let step = &strip.steps[layer.step as usize];
         let is_covered = |Hanging { material, along, base, .. }| {
-            let (mip, z) = (material.texture.mip(0), strip.view.eye.z + strip.lens.slope(row) * layer.depth);
+            let (mip, z) =
+                (material.texture.mip(0), strip.view(step).eye.z + strip.lens.slope(row) * layer.depth);
             let texel =
                 |tiles: f64, side: u32| ((tiles.rem_euclid(1.0) * f64::from(side)) as u32).min(side - 1);
             let (x, y) = (
@@ -75,7 +84,7 @@ impl<'a> Scene<'a> {
             (mip.column(x)[y as usize] >> 24) as f32 * material.opacity >= 127.0
         };
         (layer.rows.top..layer.rows.bottom).contains(&row)
-            && self.hanging(&strip.view, k, &strip.steps[layer.step as usize], layer).is_some_and(is_covered)
+            && self.hanging(strip, k, step, layer).is_some_and(is_covered)
     }
 
     pub fn material(&self, step: &Step, part: Part) -> Option<&'a Material> {
@@ -83,6 +92,7 @@ impl<'a> Scene<'a> {
             Part::Floor => self.room(step).floor.material,
             Part::Ceiling => self.room(step).ceiling.material,
             Part::Sky => self.sky_over(step),
+            Part::Player => self.level.figure?,
             Part::Thing(thing) => self.level.kinds[self.state.things[thing].kind].sprite,
             _ => self.skin(step, part)?.0.material,
         };

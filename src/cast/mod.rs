@@ -11,7 +11,7 @@ mod sight;
 mod walk;
 
 pub use camera::{Camera, Lens, View};
-pub use cross::cross;
+pub use cross::{Crossed, cross};
 pub use hanging::Hanging;
 pub use scan::{Hit, Ray, scan};
 pub use walk::{Budget, Column, Strip};
@@ -48,6 +48,8 @@ impl Rows {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub sector: SectorId,
+    /// Among the strip's views; 0 until the ray has been through a link or mirror.
+    pub view: u32,
     /// The wall ahead, unless the walk gave up here.
     pub wall: Option<WallId>,
     pub near: f64,
@@ -90,6 +92,8 @@ pub enum Part {
     Pane(u32),
     Panel(PanelId),
     Thing(ThingId),
+    /// Seen through a link or in a mirror.
+    Player,
 }
 
 #[cfg(test)]

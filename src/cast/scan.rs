@@ -6,7 +6,7 @@ use super::{Budget, Camera, Lens, Part, Scene, Span, Strip, View};
 use crate::geometry::heading;
 
 /// A lone ray can afford to cross every sector that a map may have.
-const BUDGET: Budget = Budget { steps: 1 << 20, portals: u32::MAX };
+const BUDGET: Budget = Budget { steps: 1 << 20, portals: u32::MAX, warps: 1000 };
 
 /// What a ray ended on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -63,6 +63,7 @@ pub fn scan<'a>(
         let material = |span: &Span| scene.material(&strip.steps[span.step as usize], span.part);
         let stops = |layer: &&Span| match layer.part {
             Part::Thing(_) => things,
+            Part::Player => false,
             _ => material(layer).is_some_and(|material| material.is_opaque()),
         };
         let span = strip.layers.iter().rev().find(stops).unwrap_or(&strip.spans[0]);
@@ -75,10 +76,11 @@ pub fn scan<'a>(
             _ => Hit::Wall,
         };
         let across = strip.depth_at(scene, 0.0, span, 0);
-        let end = eye.at + strip.view.forward * across;
+        let view = strip.view(&strip.steps[span.step as usize]);
+        let end = view.eye.at + view.forward * across;
         ray.distance = across * slope.hypot(1.0);
         ray.depth = across * heading(aside).x;
-        ray.point = [end.x, end.y, eye.z + across * slope];
+        ray.point = [end.x, end.y, view.eye.z + across * slope];
         let steps = &strip.steps[..=span.step as usize];
         ray.sectors = steps.iter().map(|step| scene.level.sectors[step.sector].id.clone()).collect();
         ray

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Scene, View};
-use crate::geometry::{Vector, Wedge};
-use crate::level::{Content, SectorId, WallId};
+use crate::geometry::{Segment, Vector, Wedge};
+use crate::level::{Content, Link, Opening, SectorId, WallId};
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -15,7 +15,10 @@ pub struct Sights {
     /// The k of the strip's first and last column.
     edges: [f64; 2],
     list: Vec<Sight>,
-    by_sector: HashMap<SectorId, u32>,
+    by_sector: HashMap<(u32, SectorId), u32>,
+    /// The eye's own, and one for each chain of links and mirrors that a ray has been through.
+    pub views: Vec<View>,
+    by_link: HashMap<(u32, u32), u32>,
     facing: Vec<Facing>,
     standing: Vec<Standing>,
     /// The sight behind each opening of each facing wall, once a ray has been through it.
@@ -27,6 +30,7 @@ pub struct Sights {
 #[derive(Clone, Debug)]
 pub struct Sight {
     pub sector: SectorId,
+    pub view: u32,
     facing: Range<u32>,
     standing: Range<u32>,
 }
@@ -51,7 +55,8 @@ pub struct Facing {
 #[derive(Clone, Copy, Debug)]
 pub struct Standing {
     pub line: Projected,
-    pub content: Content,
+    /// Nothing for the player.
+    pub content: Option<Content>,
 }
 
 /// Positive for a point to the left of the ray k.
@@ -86,8 +91,11 @@ impl Projected {
 }
 
 impl Sights {
-    pub fn restart(&mut self, edges: [f64; 2]) {
+    pub fn restart(&mut self, view: View, edges: [f64; 2]) {
         self.edges = edges;
+        self.views.clear();
+        self.views.push(view);
+        self.by_link.clear();
         self.list.clear();
         self.by_sector.clear();
         self.facing.clear();
@@ -107,43 +115,55 @@ impl Sights {
         self.list.iter().map(|sight| sight.sector)
     }
 
-    /// The sight of `sector`, which lies behind an opening of a wall.
+    /// The sight behind an opening of a wall that is seen in `view`.
     #[inline]
     pub fn through(
         &mut self,
         scene: Scene,
-        view: &View,
+        view: u32,
         wall: &Facing,
-        opening: usize,
-        sector: SectorId,
+        index: usize,
+        opening: &Opening,
     ) -> u32 {
-        let slot = wall.first_behind as usize + opening;
+        let slot = wall.first_behind as usize + index;
         if self.behind[slot] == UNSEEN {
-            self.behind[slot] = self.of(scene, view, sector);
+            let view = opening.link.as_ref().map_or(view, |link| self.view_through(view, link));
+            self.behind[slot] = self.of(scene, view, opening.sector);
         }
         self.behind[slot]
     }
 
+    #[cold]
+    fn view_through(&mut self, view: u32, link: &Link) -> u32 {
+        *self.by_link.entry((view, link.id)).or_insert_with(|| {
+            self.views.push(self.views[view as usize].through(&link.transform));
+            self.views.len() as u32 - 1
+        })
+    }
+
     #[inline(never)]
-    pub fn of(&mut self, scene: Scene, view: &View, sector: SectorId) -> u32 {
+    pub fn of(&mut self, scene: Scene, view: u32, sector: SectorId) -> u32 {
         let new = self.list.len() as u32;
-        let sight = *self.by_sector.entry(sector).or_insert(new);
+        let sight = *self.by_sector.entry((view, sector)).or_insert(new);
         if sight == new {
+            let seen_by = &{ self.views[view as usize] };
             let (facing, standing) =
-                (self.find_walls(scene, view, sector), self.find_contents(scene, view, sector));
-            self.list.push(Sight { sector, facing, standing });
+                (self.find_walls(scene, seen_by, sector), self.find_contents(scene, seen_by, sector));
+            self.list.push(Sight { sector, view, facing, standing });
         }
         sight
     }
 
     fn find_walls(&mut self, Scene { level, .. }: Scene, view: &View, sector: SectorId) -> Range<u32> {
         let [left, right] = self.edges;
-        let inward = [view.right - view.forward * left, view.forward * right - view.right, view.forward];
+        let [rightward, ahead] = view.measures;
+        let inward = [rightward - ahead * left, ahead * right - rightward, ahead];
         let wedge = Wedge { apex: view.eye.at, inward, margin: level.tolerance() };
         let (first, sector) = (self.facing.len(), &level.sectors[sector]);
         for id in sector.tree.in_wedge(wedge).map(|item| sector.wall(item)) {
             let wall = &level.walls[id];
-            let line = Projected { a: view.project(wall.segment.a), b: view.project(wall.segment.b) };
+            let ends = if view.handedness > 0.0 { wall.segment } else { wall.segment.reversed() };
+            let line = Projected { a: view.project(ends.a), b: view.project(ends.b) };
             if line.is_outside(self.edges) {
                 continue;
             }
@@ -171,7 +191,8 @@ impl Sights {
                 }
                 Content::Thing(thing) => {
                     let kind = &level.kinds[state.things[thing].kind];
-                    let middle = view.project(state.things[thing].spot.at) + Vector::new(kind.offset[0], 0.0);
+                    let middle = view.project(state.things[thing].spot.at)
+                        + Vector::new(kind.offset[0] * view.handedness, 0.0);
                     let half = Vector::new(level.materials[kind.sprite].size[0] / 2.0, 0.0);
                     // One that the eye stands in would fill the screen with a few texels.
                     if middle.y < 0.125 * level.scale {
@@ -181,7 +202,19 @@ impl Sights {
                 }
             };
             if !line.is_outside(self.edges) {
-                self.standing.push(Standing { line, content });
+                self.standing.push(Standing { line, content: Some(content) });
+            }
+        }
+        if let Some(figure) = level.figure.filter(|_| view.warps > 0) {
+            let (eye, half) = (self.views[0].eye, Vector::new(level.materials[figure].size[0] / 2.0, 0.0));
+            let mut beside = level
+                .walls_near(eye.sector, Segment::new(eye.at, eye.at), half.x)
+                .flat_map(|wall| &level.walls[wall].openings);
+            if sector == eye.sector
+                || beside.any(|opening| opening.sector == sector && opening.link.is_none())
+            {
+                let line = Projected { a: view.project(eye.at) + half, b: view.project(eye.at) - half };
+                self.standing.push(Standing { line, content: None });
             }
         }
         first..self.standing.len() as u32

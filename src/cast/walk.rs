@@ -5,12 +5,11 @@ use std::ops::Range;
 use super::sight::{Facing, Sights};
 use super::{Lens, Part, Rows, Scene, Span, Step, View};
 use crate::geometry::{Point, Vector};
-use crate::level::{Anchor, Content, Gap, Room, Skin, Wall};
+use crate::level::{Anchor, Content, Gap, Room, Skin, Spot, Wall};
 
 /// All that the rays of some neighbouring columns met. It keeps its memory from one walk to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Strip {
-    pub view: View,
     pub lens: Lens,
     pub columns: Vec<Column>,
     pub steps: Vec<Step>,
@@ -42,6 +41,8 @@ pub struct Budget {
     pub steps: usize,
     /// Portals between the eye and a sector.
     pub portals: u32,
+    /// Links and mirrors among those.
+    pub warps: u32,
 }
 
 /// A ray on its way into a sector.
@@ -60,6 +61,9 @@ struct Entry {
 struct Ray<'a> {
     scene: Scene<'a>,
     k: f64,
+    /// The view that it is in now, and there its origin and direction.
+    view: u32,
+    eye: Spot,
     direction: Vector,
     slack: f64,
     wall_tests: u32,
@@ -91,17 +95,18 @@ impl Ruler {
 
 impl Strip {
     pub fn walk(&mut self, scene: Scene, view: View, lens: Lens, columns: Range<u32>, budget: Budget) {
-        (self.view, self.lens) = (view, lens);
+        self.lens = lens;
         self.columns.clear();
         self.steps.clear();
         self.spans.clear();
         self.layers.clear();
-        self.sights.restart([lens.k(columns.start), lens.k(columns.end - 1)]);
-        let sight = self.sights.of(scene, &view, view.eye.sector);
+        self.sights.restart(view, [lens.k(columns.start), lens.k(columns.end - 1)]);
+        let sight = self.sights.of(scene, 0, view.eye.sector);
         let slack = scene.level.slack();
         for index in columns {
             let k = lens.k(index);
-            let mut ray = Ray { scene, k, direction: view.direction(k), slack, wall_tests: 0 };
+            let mut ray =
+                Ray { scene, k, view: 0, eye: view.eye, direction: view.direction(k), slack, wall_tests: 0 };
             let (steps, spans, layers) = (self.steps.len(), self.spans.len(), self.layers.len());
             let mut next = Some(Entry {
                 sight,
@@ -111,10 +116,17 @@ impl Strip {
                 parent: steps as u32,
                 portals: 0,
             });
-            let mut ran_out = false;
+            let (mut ran_out, mut is_too_deep) = (false, false);
             while let Some(entry) = next.or_else(|| self.pending.pop()) {
-                ran_out = self.steps.len() - steps >= budget.steps;
-                next = self.step(&mut ray, entry, ran_out || entry.portals > budget.portals);
+                let view = self.sights.get(entry.sight).0.view;
+                if view != ray.view {
+                    let seen_by = &self.sights.views[view as usize];
+                    (ray.view, ray.eye, ray.direction) = (view, seen_by.eye, seen_by.direction(k));
+                    is_too_deep = seen_by.warps > budget.warps;
+                }
+                let is_spent = is_too_deep || self.steps.len() - steps >= budget.steps;
+                ran_out |= is_spent;
+                next = self.step(&mut ray, entry, is_spent || entry.portals > budget.portals);
             }
             if self.layers.len() > layers + 1 {
                 // Of two at one depth, the first found is on top.
@@ -135,7 +147,7 @@ impl Strip {
         let (sector, has_contents) = (sight.sector, !standing.is_empty());
         let hit = if gives_up { None } else { self.nearest_wall(ray, &entry) };
         let (wall, far) = hit.map_or((None, near), |(facing, depth)| (Some(facing.wall), depth));
-        self.steps.push(Step { sector, wall, near, far, rows, parent, portals });
+        self.steps.push(Step { sector, view: ray.view, wall, near, far, rows, parent, portals });
         let Some((facing, _)) = hit else {
             self.span(Part::Void, rows, near, Gap::ENDLESS);
             return None;
@@ -144,16 +156,16 @@ impl Strip {
             self.contents(ray, &entry, far);
         }
 
-        let (room, point) = (&ray.scene.state.rooms[sector], self.view.eye.at + ray.direction * far);
+        let (room, point) = (&ray.scene.state.rooms[sector], ray.eye.at + ray.direction * far);
         let gap = room.gap(point);
         let (ruler, open) = if gap.height() >= 0.0 {
-            (self.ruler(far), gap)
+            (self.ruler(ray, far), gap)
         } else {
             // A slope has passed through the ceiling on the way, and the two close the view where they meet.
-            let entered = room.gap(self.view.eye.at + ray.direction * near).height().max(0.0);
+            let entered = room.gap(ray.eye.at + ray.direction * near).height().max(0.0);
             let meeting = near + (far - near) * entered / (entered - gap.height());
-            let z = room.floor.plane.at(self.view.eye.at + ray.direction * meeting);
-            (self.ruler(meeting), Gap { bottom: z, top: z })
+            let z = room.floor.plane.at(ray.eye.at + ray.direction * meeting);
+            (self.ruler(ray, meeting), Gap { bottom: z, top: z })
         };
         let upright = ruler.rows(open, rows);
         self.span(Part::Ceiling, Rows { top: rows.top, bottom: upright.top }, far, gap);
@@ -177,7 +189,7 @@ impl Strip {
             else {
                 continue;
             };
-            if depth > entry.near + ray.slack || !self.has_crossed(entry, facing, least) {
+            if depth > entry.near + ray.slack || !self.has_crossed(ray.view, entry, facing, least) {
                 (best, best_depth) = (Some(facing), depth);
             }
         }
@@ -186,12 +198,14 @@ impl Strip {
 
     /// Through a corner, several crossings have one depth, and the depth alone cannot rule them out.
     #[cold]
-    fn has_crossed(&self, entry: &Entry, facing: &Facing, least: f64) -> bool {
+    fn has_crossed(&self, view: u32, entry: &Entry, facing: &Facing, least: f64) -> bool {
         let first = (entry.portals > 0).then(|| &self.steps[entry.parent as usize]);
         let before = std::iter::successors(first, |step| {
             (step.portals > 0).then(|| &self.steps[step.parent as usize])
         });
-        before.take_while(|step| step.far >= least).any(|step| step.wall == Some(facing.wall))
+        before
+            .take_while(|step| step.far >= least && step.view == view)
+            .any(|step| step.wall == Some(facing.wall))
     }
 
     /// Yields a wall's parts from the top down, and queues its openings.
@@ -204,7 +218,7 @@ impl Strip {
         let (mut rest, mut rest_top) = (face.rows, face.gap.top);
         for (index, opening) in wall.openings.iter().enumerate() {
             let behind = &state.rooms[opening.sector];
-            let beyond = behind.gap(face.point);
+            let beyond = opening.beyond(behind, face.point);
             let gap = face.gap.within(beyond).within(opening.frame);
             let rows = ruler.rows(gap, rest);
             if rows.top > rest.top {
@@ -243,7 +257,7 @@ impl Strip {
                     rows.bottom
                 },
             };
-            let sight = self.sights.through(ray.scene, &self.view, facing, index, opening.sector);
+            let sight = self.sights.through(ray.scene, ray.view, facing, index, opening);
             let onward = Entry {
                 sight,
                 near: ruler.depth,
@@ -299,18 +313,24 @@ impl Strip {
             else {
                 continue;
             };
-            let ruler = self.ruler(depth);
+            let ruler = self.ruler(ray, depth);
             match standing.content {
-                Content::Panel(id) => {
-                    let (panel, gap) = (
-                        &state.panels[id],
-                        state.rooms[sector].gap(self.view.eye.at + ray.direction * depth),
-                    );
+                Some(Content::Panel(id)) => {
+                    let (panel, gap) =
+                        (&state.panels[id], state.rooms[sector].gap(ray.eye.at + ray.direction * depth));
                     let rows = ruler
                         .rows(covered(ray.scene, &panel.skin, panel.heights, gap).within(gap), entry.rows);
                     self.layer(Part::Panel(id), rows, depth, panel.heights);
                 }
-                Content::Thing(id) => {
+                None => {
+                    let top = self.first_view().eye.z + level.body.height - level.body.eye;
+                    let heights = Gap {
+                        bottom: top - level.figure.map_or(0.0, |figure| level.materials[figure].size[1]),
+                        top,
+                    };
+                    self.layer(Part::Player, ruler.rows(heights, entry.sprite_rows), depth, heights);
+                }
+                Some(Content::Thing(id)) => {
                     let heights = state.extent(level, id).1;
                     self.layer(Part::Thing(id), ruler.rows(heights, entry.sprite_rows), depth, heights);
                 }
@@ -319,9 +339,9 @@ impl Strip {
     }
 
     #[inline]
-    fn ruler(&self, depth: f64) -> Ruler {
+    fn ruler(&self, ray: &Ray, depth: f64) -> Ruler {
         let rows_per_unit = self.lens.rows_per_slope / (depth + f64::MIN_POSITIVE.sqrt());
-        Ruler { depth, eye_z: self.view.eye.z, horizon_row: self.lens.horizon_row, rows_per_unit }
+        Ruler { depth, eye_z: ray.eye.z, horizon_row: self.lens.horizon_row, rows_per_unit }
     }
 
     #[inline]
@@ -337,6 +357,17 @@ impl Strip {
         }
     }
 
+    /// The view that a step was taken in.
+    #[inline]
+    pub fn view(&self, step: &Step) -> &View {
+        &self.sights.views[step.view as usize]
+    }
+
+    /// The camera's own.
+    pub fn first_view(&self) -> &View {
+        &self.sights.views[0]
+    }
+
     /// The cosine-corrected distance of what a span shows at one of its rows.
     pub fn depth_at(&self, scene: Scene, k: f64, span: &Span, row: i32) -> f64 {
         let step = &self.steps[span.step as usize];
@@ -345,7 +376,8 @@ impl Strip {
             Part::Ceiling => &scene.room(step).ceiling.plane,
             _ => return span.depth,
         };
-        let (nearness, _) = self.lens.nearness(&self.view.eye, self.view.direction(k), plane, row);
+        let (nearness, _) =
+            self.lens.nearness(&self.view(step).eye, self.view(step).direction(k), plane, row);
         (1.0 / nearness).max(step.near).min(step.far)
     }
 }

@@ -25,7 +25,15 @@ pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
     let near_misses = gaps::report(&mut checker);
     // With a sector or an opening missing, all behind it would be reported too.
     let breaks_ways = |problem: &Problem| {
-        matches!(problem.code, Code::BadOpening | Code::NothingBehind | Code::PlayerOutside | Code::Overlap)
+        matches!(
+            problem.code,
+            Code::BadOpening
+                | Code::BadLink
+                | Code::UnknownName
+                | Code::NothingBehind
+                | Code::PlayerOutside
+                | Code::Overlap
+        )
     };
     let has_all_ways =
         !["openings", "player", "defaults"].iter().any(|key| source.reading.is_mended(&KeyPath::top(key)));

@@ -193,7 +193,8 @@ fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, gap: Gap)
     let back = Spot { sector, at: point + wall.normal * level.tolerance(), z: gap.bottom };
     let front = back.at - wall.normal * 2.0 * level.body.radius;
     let under = cross(scene, back, front, (gap.bottom + gap.top) / 2.0)
-        .map(|(_, entered)| entered)
+        .filter(|crossed| crossed.warp.lift == 0.0)
+        .map(|crossed| crossed.entered)
         .unwrap_or_default();
     let floors = under.iter().map(|&step| state.rooms[step].floor.plane.at(point));
     gap.top

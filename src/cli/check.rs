@@ -48,7 +48,12 @@ impl Check {
 
     fn print(&self, out: &mut impl Write, file: &str, level: Option<&str>, map: &Map) -> Outcome {
         let counts = map.level().map_or([0; 3], |level| {
-            let openings: usize = level.walls.iter().map(|wall| wall.openings.len()).sum();
+            let openings: usize = level
+                .walls
+                .iter()
+                .flat_map(|wall| &wall.openings)
+                .filter(|opening| opening.link.is_none())
+                .count();
             [level.sectors.len(), level.walls.len(), openings / 2]
         });
         let problems = map.problems();

@@ -6,7 +6,7 @@ use super::expand::{Drafts, check_range, check_total, copies, count};
 use super::looks::{self, Named};
 use super::materials::Materials;
 use super::{Job, Origins, Refused, walls};
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Point, Segment, Work};
 use crate::level::{Anchor, Body, Content, Gap, Kind, Level, Panel, SectorId, Spot, State, Thing};
 use crate::map::document::{self, Id};
 use crate::map::{Code, KeyPath, Problem, figure, limits, spot};
@@ -73,7 +73,19 @@ impl<'a> Stage<'a, '_> {
         homes.extend(self.place_things(level, state, origins, &mut materials)?);
         level.materials = materials.list;
         for (content, home) in homes {
-            self.job.work.spend(4 * state.enter(level, content, home))?;
+            let (mut looked_at, links) = state.enter(level, content, home);
+            let mut links: Vec<_> =
+                links.iter().filter_map(|opening| Some((opening.sector, opening.link.as_ref()?))).collect();
+            links.dedup_by_key(|(_, link)| link.id);
+            for (sector, link) in links {
+                let image = state.add_image(content, sector, &link.transform);
+                match content {
+                    Content::Panel(panel) => _ = origins.panels.push(origins.panels[panel]),
+                    Content::Thing(thing) => _ = origins.things.push(origins.things[thing]),
+                }
+                looked_at += Work::NEW_PART + state.enter(level, image, sector).0;
+            }
+            self.job.work.spend(4 * looked_at)?;
         }
         Ok(())
     }

@@ -185,6 +185,7 @@ impl<'a> Cut<'a> {
                 frame,
                 blocks: written.blocks == Some(true),
                 cut: Some(self.index),
+                link: None,
                 pane,
             };
             pieces.all[from].ways.push(way);

@@ -12,8 +12,9 @@ const FLOOR: &str = "tiles";
 const CEILING: &str = "plaster";
 const WALL: &str = "stone";
 pub const PANEL: &str = "wood";
+pub const FIGURE: &str = "player";
 /// The materials that a map can use without naming them.
-pub const IMPLIED_MATERIALS: [&str; 5] = [FLOOR, CEILING, WALL, PANEL, "sky"];
+pub const IMPLIED_MATERIALS: [&str; 6] = [FLOOR, CEILING, WALL, PANEL, FIGURE, "sky"];
 
 const HEADROOM_METRES: f64 = 3.0;
 const FOG_METRES: f64 = 10.0;

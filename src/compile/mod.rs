@@ -6,6 +6,7 @@ mod contents;
 mod cuts;
 mod expand;
 mod islands;
+mod links;
 mod looks;
 mod materials;
 mod outlines;
@@ -148,9 +149,12 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
     let mut splits = pieces::island_crossings(job, &outlines, &layout)?;
     splits.extend(cuts.iter().flat_map(|cut| [cut.stretch.a, cut.stretch.b]));
     outlines.split_at(job, &drafts, &splits)?;
+    let links = links::Links::find(job, &drafts);
+    outlines.split_at(job, &drafts, &links.splits(&drafts, &outlines))?;
     let mut pieces = pieces::Pieces::cut_out(job, &drafts, &outlines, &layout)?;
     portals::join(job, &mut pieces)?;
     cuts::open(job, &cuts, &mut pieces)?;
+    links.open(job, &mut pieces)?;
 
     let mut materials = Materials::new(job);
     let built = walls::build(job, &pieces, &mut materials);
@@ -168,6 +172,12 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
         } else {
             Default::default()
         },
+        figure: built
+            .walls
+            .iter()
+            .flat_map(|wall| &wall.openings)
+            .any(|opening| opening.link.is_some())
+            .then(|| materials.id(looks::FIGURE)),
         sectors: built.sectors,
         walls: built.walls,
         materials: List::default(),

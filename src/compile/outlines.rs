@@ -52,6 +52,11 @@ impl Outlines {
         &self.mesh.edges[self.ranges[draft].clone()]
     }
 
+    pub fn edges_of_side(&self, side: usize) -> &[Edge] {
+        let from = |side: usize| self.mesh.edges.partition_point(|edge| (edge.source as usize) < side);
+        &self.mesh.edges[from(side)..from(side + 1)]
+    }
+
     pub fn segments(&self, draft: usize) -> impl Iterator<Item = Segment> + Clone {
         self.edges(draft).iter().map(|&edge| self.mesh.segment(edge))
     }

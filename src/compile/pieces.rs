@@ -10,7 +10,7 @@ use super::islands::Layout;
 use super::looks::{self, Look, Named};
 use super::outlines::Outlines;
 use crate::geometry::{Bounds, Bsp, Edge, Point, Segment, TooTangled, Work};
-use crate::level::Gap;
+use crate::level::{Gap, Link};
 use crate::map::document::WallKeys;
 
 /// A stretch of wall with the same sectors behind it all along.
@@ -18,7 +18,7 @@ pub struct Piece<'a> {
     pub edge: Edge,
     pub draft: usize,
     /// The side that it is written as; then, where an island touches its host's outline, the host's.
-    sides: SmallVec<[u32; 2]>,
+    pub sides: SmallVec<[u32; 2]>,
     /// It is the host's face of an island's side.
     pub is_outer: bool,
     pub ways: SmallVec<[Way<'a>; 1]>,
@@ -34,6 +34,7 @@ pub struct Way<'a> {
     pub cut: Option<usize>,
     /// With the stretch that it is hung on.
     pub pane: Option<(Named<'a>, Segment)>,
+    pub link: Option<Box<Link>>,
 }
 
 pub struct Pieces<'a, 'b> {

@@ -52,6 +52,7 @@ pub fn join(job: &Job, pieces: &mut Pieces) -> Result<(), TooTangled> {
                     frame: Gap::ENDLESS,
                     blocks: either(|keys| keys.blocks),
                     cut: None,
+                    link: None,
                     pane,
                 });
             }

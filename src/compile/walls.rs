@@ -51,6 +51,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
             sector: built.sector_of[way.to].expect("only sound drafts have pieces"),
             frame: way.frame,
             blocks: way.blocks,
+            link: way.link.clone(),
             pane: way.pane.map(|(pane, whole)| skin(materials, pane, Anchor::Bottom, offset, segment, whole)),
         };
         let mut ways: smallvec::SmallVec<[&Way; 2]> = pieces.all[piece].ways.iter().collect();

@@ -6,6 +6,7 @@ mod faces;
 mod mesh;
 mod plane;
 mod segment;
+mod transform;
 mod work;
 
 pub use bounds::Bounds;
@@ -14,6 +15,7 @@ pub use faces::{Face, HalfEdge, faces};
 pub use mesh::{Edge, Mesh};
 pub use plane::Plane;
 pub use segment::Segment;
+pub use transform::Transform;
 pub use work::{TooTangled, Work};
 
 pub type Point = nalgebra::Point2<f64>;

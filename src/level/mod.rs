@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub use state::{Fog, Gap, Panel, Room, Skins, State, Surface, Thing};
 
 use crate::assets::Texture;
-use crate::geometry::{Bsp, Point, Segment, Vector};
+use crate::geometry::{Bsp, Point, Segment, Transform, Vector};
 
 #[derive(Debug)]
 pub struct Level {
@@ -25,6 +25,8 @@ pub struct Level {
     pub index: Bsp,
     /// What is drawn above a wall's `top` where the ceiling is no sky. Without such a wall, it is any material.
     pub sky: MaterialId,
+    /// The player's sprite, in a level with links or mirrors to see it through.
+    pub figure: Option<MaterialId>,
     /// Map units to the metre.
     pub scale: f64,
     pub vertical_stretch: f64,
@@ -66,6 +68,32 @@ pub struct Opening {
     pub frame: Gap,
     pub blocks: bool,
     pub pane: Option<Skin>,
+    pub link: Option<Box<Link>>,
+}
+
+/// What an opening does to space, if it is a link or a mirror. A mirror is a link to its own wall that reflects.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    /// The same for all the pieces of one wall as written.
+    pub id: u32,
+    pub transform: Transform,
+    /// The wall that it comes out of.
+    pub exit: Segment,
+}
+
+impl Opening {
+    pub fn is_mirror(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.transform.reflects())
+    }
+
+    /// The floor and ceiling of `behind`, its sector, as they lie seen from a point on this side.
+    #[inline]
+    pub fn beyond(&self, behind: &Room, point: Point) -> Gap {
+        match &self.link {
+            None => behind.gap(point),
+            Some(link) => behind.gap(link.transform.point(point)).lifted(-link.transform.lift),
+        }
+    }
 }
 
 /// A material as it hangs on a wall, pane or panel.

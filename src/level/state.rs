@@ -6,7 +6,7 @@ use super::{
     Content, KindId, Level, List, MaterialId, Opening, PanelId, SectorId, Skin, Spot, ThingId, WallId,
 };
 use crate::assets::Color;
-use crate::geometry::{Plane, Point, Segment};
+use crate::geometry::{Plane, Point, Segment, Transform};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -86,6 +86,10 @@ impl Gap {
         Self { bottom, top: if self.top < other.top { self.top } else { other.top } }
     }
 
+    pub fn lifted(self, by: f64) -> Self {
+        Self { bottom: self.bottom + by, top: self.top + by }
+    }
+
     #[inline]
     pub fn height(self) -> f64 {
         self.top - self.bottom
@@ -103,7 +107,10 @@ impl Room {
 impl State {
     /// What is open, at a point of a wall of `sector`, through one of the wall's openings.
     pub fn gap(&self, sector: SectorId, opening: &Opening, point: Point) -> Gap {
-        self.rooms[sector].gap(point).within(self.rooms[opening.sector].gap(point)).within(opening.frame)
+        self.rooms[sector]
+            .gap(point)
+            .within(opening.beyond(&self.rooms[opening.sector], point))
+            .within(opening.frame)
     }
 
     /// The width and the heights that a thing's sprite can cover, from any side.
@@ -116,8 +123,14 @@ impl State {
     }
 
     /// Lists a panel or thing in `home` and in every sector that it reaches from there through a portal, so
-    /// that it is drawn and felt on both sides. Returns how many walls that took a look at.
-    pub fn enter(&mut self, level: &Level, content: Content, home: SectorId) -> usize {
+    /// that it is drawn and felt on both sides. Returns how many walls that took a look at, and the
+    /// openings of the links that it reaches into.
+    pub fn enter<'a>(
+        &mut self,
+        level: &'a Level,
+        content: Content,
+        home: SectorId,
+    ) -> (usize, Vec<&'a Opening>) {
         let (shape, (radius, heights)) = match content {
             Content::Panel(panel) => {
                 (self.panels[panel].segment, (level.tolerance(), self.panels[panel].heights))
@@ -127,13 +140,16 @@ impl State {
                 (Segment::new(at, at), self.extent(level, thing))
             }
         };
-        let mut looked_at = 0;
+        let (mut looked_at, mut links) = (0, Vec::new());
         let mut pending: SmallVec<[SectorId; 8]> = smallvec::smallvec![home];
         self.rooms[home].contents.push(content);
         while let Some(sector) = pending.pop() {
             for wall in level.walls_near(sector, shape, radius).map(|wall| &level.walls[wall]) {
                 looked_at += 1 + wall.openings.len();
-                for opening in &wall.openings {
+                links.extend(
+                    wall.openings.iter().filter(|opening| opening.link.is_some() && !opening.is_mirror()),
+                );
+                for opening in wall.openings.iter().filter(|opening| opening.link.is_none()) {
                     let behind = &self.rooms[opening.sector];
                     // Not by the present gap: a door that opens must show what reaches under it.
                     let reaches = |point: Point| {
@@ -149,6 +165,25 @@ impl State {
                 }
             }
         }
-        looked_at
+        (looked_at, links)
+    }
+
+    /// Adds a copy of a panel or thing on the far side of a link, for the part of it that reaches through.
+    pub fn add_image(&mut self, content: Content, sector: SectorId, transform: &Transform) -> Content {
+        match content {
+            Content::Thing(thing) => {
+                let Thing { kind, spot, angle } = self.things[thing];
+                let spot = Spot { sector, at: transform.point(spot.at), z: spot.z + transform.lift };
+                Content::Thing(self.things.push(Thing { kind, spot, angle: transform.angle(angle) }))
+            }
+            Content::Panel(panel) => {
+                let mut image = self.panels[panel].clone();
+                let start = |segment: Segment| super::rightwards(segment.normal()).dot(&segment.a.coords);
+                image.skin.origin[0] += start(transform.segment(image.segment)) - start(image.segment);
+                (image.segment, image.heights) =
+                    (transform.segment(image.segment), image.heights.lifted(transform.lift));
+                Content::Panel(self.panels.push(image))
+            }
+        }
     }
 }

@@ -65,6 +65,7 @@ codes! {
     Error CeilingBelowFloor "ceiling-below-floor",
     Error NothingBehind "nothing-behind",
     Error BadOpening "bad-opening",
+    Error BadLink "bad-link",
     Error PlayerOutside "player-outside",
     Warning AlmostTouches "almost-touches",
     Warning Unreachable "unreachable",

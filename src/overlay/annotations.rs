@@ -2,7 +2,9 @@
 
 use super::canvas::{Canvas, Ink, area};
 use super::chart::Labels;
-use super::plan::{DRAWN, FACES_AWAY, IMPASSABLE, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dashed};
+use super::plan::{
+    DRAWN, FACES_AWAY, IMPASSABLE, LINK, MIRROR, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dashed,
+};
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::level::SectorId;
 use crate::map::figure;
@@ -128,6 +130,9 @@ impl Plan<'_> {
             ("panel, thing", PANEL, 2.0),
             ("player_sector", PLAYER_SECTOR, 10.0),
         ];
+        if self.subject.map.level().is_some_and(|level| level.figure.is_some()) {
+            entries.extend([("link", LINK, 3.6), ("mirror", MIRROR, 3.6)]);
+        }
         if self.seen.is_some() {
             entries.extend([
                 ("floor seen", Ink::YELLOW.faded(0.35), 10.0),

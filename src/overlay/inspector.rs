@@ -19,25 +19,29 @@ impl Inspector<'_> {
         self.strip.steps[self.column.steps.clone()].iter().filter(|step| step.wall.is_some())
     }
 
-    fn point(&self, depth: f64) -> Point {
-        self.strip.view.eye.at + self.strip.view.direction(self.column.k) * depth
+    fn point(&self, step: &Step, depth: f64) -> Point {
+        self.strip.view(step).eye.at + self.strip.view(step).direction(self.column.k) * depth
     }
 
     pub fn draw_ray(&self, canvas: &mut dyn Canvas, chart: &Chart, width: f64, ink: Ink) {
         for step in self.steps() {
-            canvas.line(chart.line(Segment::new(self.point(step.near), self.point(step.far))), width, ink);
+            canvas.line(
+                chart.line(Segment::new(self.point(step, step.near), self.point(step, step.far))),
+                width,
+                ink,
+            );
         }
     }
 
     pub fn mark_hits(&self, canvas: &mut dyn Canvas, chart: &Chart) {
         let radius = 3.0 * canvas.weight();
         self.draw_ray(canvas, chart, radius / 2.0, RAY);
-        self.steps().for_each(|step| canvas.dot(chart.pixel(self.point(step.far)), radius, RAY));
+        self.steps().for_each(|step| canvas.dot(chart.pixel(self.point(step, step.far)), radius, RAY));
     }
 
     /// A heading, and a line for each hit. "raw" is along the ray, and "depth" is after the cosine correction.
     pub fn table(&self) -> Vec<String> {
-        let (direction, level) = (self.strip.view.direction(self.column.k), self.scene.level);
+        let (direction, level) = (self.strip.first_view().direction(self.column.k), self.scene.level);
         let heading = format!(
             "{:>2} {:12} {:>4} {:>4} {:>8} {:>8}  rows",
             "", "sector", "wall", "quad", "raw", "depth"
@@ -46,7 +50,10 @@ impl Inspector<'_> {
             let sector = &level.sectors[step.sector];
             let wall = step.wall.map_or(0, |wall| wall.0 - sector.walls.start);
             let quadrant =
-                ["I", "II", "III", "IV"][(degrees_of(direction).rem_euclid(360.0) / 90.0) as usize % 4];
+                ["I", "II", "III", "IV"][(degrees_of(self.strip.view(step).direction(self.column.k))
+                    .rem_euclid(360.0)
+                    / 90.0) as usize
+                    % 4];
             let (raw, top, bottom) = (step.far * direction.norm(), step.rows.top, step.rows.bottom - 1);
             format!(
                 "{:>2} {:12.12} {wall:>4} {quadrant:>4} {raw:>8.2} {:>8.2}  {top}-{bottom}",
@@ -62,7 +69,7 @@ impl Inspector<'_> {
     pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds, scroll: usize) -> usize {
         canvas.clip(panel);
         canvas.rect(panel, Ink::PAPER.faded(0.95));
-        let (direction, cell) = (self.strip.view.direction(self.column.k), canvas.cell());
+        let (direction, cell) = (self.strip.first_view().direction(self.column.k), canvas.cell());
         let (angle, cosine) = (degrees_of(direction).rem_euclid(360.0), 1.0 / direction.norm());
         let mut lines = vec![(
             format!("column {}, at {angle:.1}°: depth = raw × {cosine:.4}", self.column.index),
@@ -91,8 +98,10 @@ impl Inspector<'_> {
 
     /// Floors and ceilings along the ray, and the opening that narrows between them.
     fn draw_side(&self, canvas: &mut dyn Canvas, within: Bounds) {
-        let (eye, lens) = (self.strip.view.eye, self.strip.lens);
-        let gap = |step: &Step, depth: f64| self.scene.room(step).gap(self.point(depth));
+        let (eye, lens) = (self.strip.first_view().eye, self.strip.lens);
+        let gap = |step: &Step, depth: f64| {
+            self.scene.room(step).gap(self.point(step, depth)).lifted(eye.z - self.strip.view(step).eye.z)
+        };
         let ends = |step: &Step| [step.near, step.far].map(|depth| (depth, gap(step, depth)));
         let corners = self
             .steps()

@@ -13,6 +13,8 @@ pub const SOLID: Ink = Ink::TEXT;
 pub const PORTAL: Ink = Ink::BLUE.faded(0.8);
 pub const IMPASSABLE: Ink = Ink::ORANGE;
 pub const PANEL: Ink = Ink::GREEN;
+pub const LINK: Ink = Ink::PURPLE;
+pub const MIRROR: Ink = Ink::BLUE;
 const SWEPT: Ink = Ink::YELLOW.faded(0.1);
 const FLOOR_SEEN: Ink = Ink::YELLOW.faded(0.2);
 pub const DRAWN: Ink = Ink::YELLOW;
@@ -124,6 +126,8 @@ impl Plan<'_> {
             (Kind::Portal, thin, PORTAL),
             (Kind::Impassable, if is_far { thin } else { thick }, IMPASSABLE),
             (Kind::Solid, thick, SOLID),
+            (Kind::Link, 2.0 * thick, LINK),
+            (Kind::Mirror, 2.0 * thick, MIRROR),
         ] {
             for &(sector, fade) in sectors {
                 for stroke in self.tracing.strokes[self.tracing.sectors[sector].strokes.clone()]
@@ -142,6 +146,7 @@ impl Plan<'_> {
     }
 
     fn contents(&self, canvas: &mut dyn Canvas, Scene { level, state }: Scene) {
+        self.tracing.links.iter().for_each(|&link| canvas.line(self.chart.line(link), 1.0, LINK.faded(0.4)));
         for panel in state.panels.iter() {
             canvas.line(
                 self.chart.line(panel.segment),

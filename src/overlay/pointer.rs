@@ -40,6 +40,7 @@ pub fn in_view(scene: Scene, origins: &Origins, record: &Record, pixel: Point) -
         Part::Ceiling => finder.surface(step.sector, "ceiling"),
         Part::Panel(panel) => finder.panel(panel),
         Part::Thing(thing) => finder.thing(thing),
+        Part::Player => Finding { what: "the player".into(), path: KeyPath::top("player") },
         Part::Void => return None,
         Part::Wall | Part::Storey(_) => finder.wall(step.sector, step.wall?, "wall"),
         Part::Upper => finder.wall(step.sector, step.wall?, "upper wall"),
@@ -72,6 +73,8 @@ pub fn on_plan(world: &World, origins: &Origins, chart: &Chart, pixel: Point) ->
         let kind = match Kind::of(scene, sector, &level.walls[wall]) {
             Kind::Solid => "wall",
             Kind::Portal => "portal",
+            Kind::Link => "link",
+            Kind::Mirror => "mirror",
             Kind::Impassable => "impassable portal",
         };
         Some(finder.wall(sector, wall, kind))

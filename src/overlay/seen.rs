@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::cast::{Column, Part, Scene, Step, Strip};
+use crate::cast::{Column, Part, Scene, Step, Strip, View};
 use crate::geometry::{Point, Segment};
 use crate::level::{SectorId, WallId};
 use crate::render::Record;
@@ -58,14 +58,20 @@ impl Seen {
     /// Adds the columns from `first` to `last`, which all met the same walls.
     fn add(&mut self, scene: Scene, strip: &Strip, first: &Column, last: &Column) {
         let half = 0.5 / strip.lens.columns_per_k;
-        let at = |k: f64, depth: f64| strip.view.eye.at + strip.view.direction(k) * depth;
-        let quad = |left: [f64; 2], right: [f64; 2]| -> [Point; 4] {
-            [
+
+        let quad = |view: &View, left: [f64; 2], right: [f64; 2]| {
+            let at = |k: f64, depth: f64| view.eye.at + view.direction(k) * depth;
+            let mut corners: [Point; 4] = [
                 at(first.k - half, left[0]),
                 at(last.k + half, right[0]),
                 at(last.k + half, right[1]),
                 at(first.k - half, left[1]),
-            ]
+            ];
+            if view.handedness < 0.0 {
+                // All must wind the same way, or those that overlap would cancel.
+                corners.reverse();
+            }
+            corners
         };
         let floor_of = |column: &Column, index: usize| {
             let span = strip.spans[column.spans.clone()]
@@ -75,15 +81,30 @@ impl Seen {
         };
         let mut farthest = [0.0_f64; 2];
         for (left, right) in first.steps.clone().zip(last.steps.clone()) {
-            let Step { sector, wall: Some(wall), portals, far, .. } = strip.steps[left] else { continue };
+            let Step { sector, wall: Some(wall), portals, near, far, view, .. } = strip.steps[left] else {
+                continue;
+            };
             self.depths.entry(sector).and_modify(|least| *least = portals.min(*least)).or_insert(portals);
             self.verdicts.push((wall, Verdict::Drawn));
-            farthest = [farthest[0].max(far), farthest[1].max(strip.steps[right].far)];
+            let (seen_by, other) = (strip.view(&strip.steps[left]), &strip.steps[right]);
+            if view == 0 {
+                farthest = [farthest[0].max(far), farthest[1].max(other.far)];
+            } else {
+                self.swept.extend(super::canvas::edges_of(&quad(
+                    seen_by,
+                    [near, far],
+                    [other.near, other.far],
+                )));
+            }
             if let (Some(left), Some(right)) = (floor_of(first, left), floor_of(last, right)) {
-                self.floor.extend(super::canvas::edges_of(&quad(left, right)));
+                self.floor.extend(super::canvas::edges_of(&quad(seen_by, left, right)));
             }
         }
-        self.swept.extend(super::canvas::edges_of(&quad([0.0, farthest[0]], [0.0, farthest[1]])));
+        self.swept.extend(super::canvas::edges_of(&quad(
+            strip.first_view(),
+            [0.0, farthest[0]],
+            [0.0, farthest[1]],
+        )));
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::cast::Scene;
 use crate::geometry::{Point, Segment};
-use crate::level::{Gap, Level, List, SectorId, Wall};
+use crate::level::{Gap, Level, List, Opening, SectorId, Wall};
 use crate::sim::Shape;
 
 /// It holds for the heights that the level had when it was made.
@@ -13,6 +13,8 @@ use crate::sim::Shape;
 pub struct Tracing {
     pub sectors: List<SectorId, Traced>,
     pub strokes: Vec<Stroke>,
+    /// From the middle of each link to where it comes out.
+    pub links: Vec<Segment>,
 }
 
 #[derive(Debug)]
@@ -40,6 +42,8 @@ pub enum Kind {
     /// The player cannot walk through it both ways.
     Impassable,
     Solid,
+    Link,
+    Mirror,
 }
 
 impl Kind {
@@ -57,6 +61,8 @@ impl Kind {
                 .any(|opening| floor(opening.sector) < floor(sector) + 2.0 * level.body.height)
         };
         match () {
+            () if wall.openings.iter().any(Opening::is_mirror) => Self::Mirror,
+            () if wall.openings.iter().any(|opening| opening.link.is_some()) => Self::Link,
             () if is_passable => Self::Portal,
             () if has_way_down() => Self::Impassable,
             () => Self::Solid,
@@ -74,8 +80,16 @@ impl Tracing {
                 let behind = wall
                     .openings
                     .last()
-                    .filter(|_| kind != Kind::Solid)
+                    .filter(|_| matches!(kind, Kind::Portal | Kind::Impassable))
                     .map_or(sector, |opening| opening.sector);
+                let links = wall
+                    .openings
+                    .iter()
+                    .filter(|_| kind == Kind::Link)
+                    .filter_map(|opening| opening.link.as_ref());
+                tracing.links.extend(links.map(|link| {
+                    Segment::new(wall.segment.at(0.5), link.transform.point(wall.segment.at(0.5)))
+                }));
                 // The lower side lists it, since that is the side from which it may be a wall.
                 let rank = |sector: SectorId| {
                     (scene.state.rooms[sector].floor.plane.at(wall.segment.at(0.5)), sector)

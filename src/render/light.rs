@@ -1,6 +1,7 @@
 //! How bright a surface is, and how much fog lies before it.
 
-use crate::cast::{Scene, Strip};
+use super::WARP_BUDGET;
+use crate::cast::{Scene, Strip, View};
 use crate::geometry::Vector;
 use crate::level::{Fog, Material};
 
@@ -71,20 +72,28 @@ impl Haze {
     }
 }
 
-/// The haze at the start of each step of a strip; none at all if the strip meets no fog.
+/// The haze at the start of each step of a strip; none at all if the strip meets no fog, and does not fade.
 pub fn gather_haze(scene: Scene, strip: &Strip, hazes: &mut Vec<Haze>) {
     hazes.clear();
-    if strip.sights.sectors().all(|sector| scene.state.rooms[sector].fog.is_none()) {
+    let fades = |view: &View| view.warps > WARP_BUDGET / 2;
+    if !strip.sights.views.iter().any(fades)
+        && strip.sights.sectors().all(|sector| scene.state.rooms[sector].fog.is_none())
+    {
         return;
     }
     for column in &strip.columns {
-        let stretch = strip.view.direction(column.k).norm();
+        let stretch = strip.first_view().direction(column.k).norm();
         for step in &strip.steps[column.steps.clone()] {
             let before =
                 (step.portals > 0).then(|| (&strip.steps[step.parent as usize], hazes[step.parent as usize]));
             let haze = before
                 .map(|(step, haze)| haze.beyond(scene.room(step).fog, (step.far - step.near) * stretch));
-            hazes.push(haze.unwrap_or(Haze::CLEAR));
+            let mut haze = haze.unwrap_or(Haze::CLEAR);
+            if fades(strip.view(step)) && before.is_some_and(|(before, _)| before.view != step.view) {
+                let left = (WARP_BUDGET + 1).saturating_sub(strip.view(step).warps) as f32;
+                haze.through *= left / (left + 1.0);
+            }
+            hazes.push(haze);
         }
     }
 }

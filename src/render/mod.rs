@@ -19,6 +19,8 @@ use crate::cast::{Budget, Camera, Column, Lens, Scene, Strip, View};
 const STRIP_WIDTH: usize = 32;
 /// The most sectors that one column may pass through.
 const STEP_BUDGET: usize = 4096;
+/// The most links and mirrors that one ray may pass through. The picture fades out over the last half of them.
+const WARP_BUDGET: u32 = 24;
 const MAX_THREADS: usize = 256;
 
 /// Draws frames. It keeps its threads and its memory from one to the next, and nothing else.
@@ -152,7 +154,7 @@ impl Renderer {
         let eye = camera.spot(scene);
         let (deepest, false_color) =
             record.as_ref().map_or((None, None), |record| (record.deepest, record.false_color));
-        let budget = Budget { steps: STEP_BUDGET, portals: deepest.unwrap_or(u32::MAX) };
+        let budget = Budget { steps: STEP_BUDGET, portals: deepest.unwrap_or(u32::MAX), warps: WARP_BUDGET };
         let kept = record.map(|record| {
             record.strips.resize_with(
                 eye.map_or(0, |_| pixels.len().div_ceil(STRIP_WIDTH * stride)),

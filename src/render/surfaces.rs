@@ -6,7 +6,7 @@ use super::light::{Haze, Lighting};
 use super::paint::{self, Flat, Lanes, Mist, Upright};
 use crate::cast::{Hanging, Lens, Part, Rows, Scene, Span, Step, Strip};
 use crate::geometry::{Vector, degrees_of};
-use crate::level::{Material, Room, Surface};
+use crate::level::{Material, Room, Spot, Surface};
 
 pub const VOID: u32 = 0xff00_0000;
 
@@ -29,6 +29,9 @@ struct Brush<'a, L> {
     /// One over the lens's two scales.
     pixel: [f64; 2],
     k: f64,
+    /// The view that is being painted, and this column's ray in it.
+    view: u32,
+    eye: &'a Spot,
     direction: Vector,
     /// Of this column's ray, once a sky has needed it.
     degrees: Option<f64>,
@@ -40,6 +43,7 @@ struct Run<'a> {
     rows: Rows,
     surface: &'a Surface,
     room: &'a Room,
+    view: u32,
 }
 
 #[inline(always)]
@@ -47,8 +51,19 @@ pub fn paint_strip<L: Lanes>(lanes: L, job: Job, pixels: &mut [u32], stride: usi
     let Job { scene, strip, .. } = job;
     let pixel = [1.0 / strip.lens.columns_per_k, 1.0 / strip.lens.rows_per_slope];
     for (column, pixels) in strip.columns.iter().zip(pixels.chunks_exact_mut(stride)) {
-        let (k, direction) = (column.k, strip.view.direction(column.k));
-        let mut brush = Brush { lanes, job, lens: strip.lens, pixel, k, direction, degrees: None, pixels };
+        let (k, direction) = (column.k, strip.first_view().direction(column.k));
+        let mut brush = Brush {
+            lanes,
+            job,
+            lens: strip.lens,
+            pixel,
+            k,
+            view: 0,
+            eye: &strip.first_view().eye,
+            direction,
+            degrees: None,
+            pixels,
+        };
         let spans = &strip.spans[column.spans.clone()];
         let mut runs: [Option<Run>; 2] = [None, None];
         // Two more turns than there are spans, to paint the last runs by the same inlined code.
@@ -59,12 +74,14 @@ pub fn paint_strip<L: Lanes>(lanes: L, job: Job, pixels: &mut [u32], stride: usi
                     let step = &strip.steps[span.step as usize];
                     let room = scene.room(step);
                     match span.part {
-                        Part::Floor => {
-                            extend(&mut runs[0], Run { rows: span.rows, surface: &room.floor, room })
-                        }
-                        Part::Ceiling => {
-                            extend(&mut runs[1], Run { rows: span.rows, surface: &room.ceiling, room })
-                        }
+                        Part::Floor => extend(
+                            &mut runs[0],
+                            Run { rows: span.rows, surface: &room.floor, room, view: step.view },
+                        ),
+                        Part::Ceiling => extend(
+                            &mut runs[1],
+                            Run { rows: span.rows, surface: &room.ceiling, room, view: step.view },
+                        ),
                         _ => {
                             brush.upright::<false>(span, step);
                             None
@@ -91,9 +108,10 @@ pub fn paint_strip<L: Lanes>(lanes: L, job: Job, pixels: &mut [u32], stride: usi
 #[inline(always)]
 fn extend<'a>(run: &mut Option<Run<'a>>, next: Run<'a>) -> Option<Run<'a>> {
     match run {
-        Some(Run { rows, surface, room })
+        Some(Run { rows, surface, room, view })
             if (rows.top == next.rows.bottom || rows.bottom == next.rows.top)
                 && **surface == *next.surface
+                && *view == next.view
                 && room.light == next.room.light =>
         {
             *rows = Rows { top: rows.top.min(next.rows.top), bottom: rows.bottom.max(next.rows.bottom) };
@@ -117,13 +135,22 @@ fn level_for(texels: f64) -> usize {
 }
 
 impl<L: Lanes> Brush<'_, L> {
+    #[inline(always)]
+    fn turn_to(&mut self, view: u32) {
+        if view != self.view {
+            let seen_by = &self.job.strip.sights.views[view as usize];
+            (self.view, self.eye, self.direction, self.degrees) =
+                (view, &seen_by.eye, seen_by.direction(self.k), None);
+        }
+    }
+
     /// A wall, or with `OVER`, a pane, panel or sprite laid over what is there.
     #[inline(always)]
     fn upright<const OVER: bool>(&mut self, span: &Span, step: &Step) {
         let Job { scene, strip, hazes } = self.job;
-        let (room, eye, depth) = (scene.room(step), &strip.view.eye, span.depth);
-        let Some(Hanging { material, along, base, normal }) = scene.hanging(&strip.view, self.k, step, span)
-        else {
+        self.turn_to(step.view);
+        let (room, eye, depth) = (scene.room(step), self.eye, span.depth);
+        let Some(Hanging { material, along, base, normal }) = scene.hanging(strip, self.k, step, span) else {
             return match scene.material(step, span.part) {
                 Some(sky) => self.sky(sky, span.rows),
                 None => self.pixels[span.rows.range()].fill(VOID),
@@ -179,8 +206,9 @@ impl<L: Lanes> Brush<'_, L> {
     /// A floor or a ceiling, in a stretch for each mipmap level that it passes through.
     #[inline(always)]
     fn flat(&mut self, run: &Run) {
-        let Job { scene, strip, .. } = self.job;
-        let (material, eye) = (&scene.level.materials[run.surface.material], &strip.view.eye);
+        self.turn_to(run.view);
+        let scene = self.job.scene;
+        let (material, eye) = (&scene.level.materials[run.surface.material], self.eye);
         if material.is_sky() {
             return self.sky(material, run.rows);
         }
@@ -237,9 +265,9 @@ impl<L: Lanes> Brush<'_, L> {
         if room.fog.is_none() && haze == Haze::CLEAR {
             return;
         }
-        let on = |surface: &Surface| {
-            self.lens.nearness(&strip.view.eye, self.direction, &surface.plane, span.rows.top)
-        };
+        self.turn_to(step.view);
+        let on =
+            |surface: &Surface| self.lens.nearness(self.eye, self.direction, &surface.plane, span.rows.top);
         let (nearness, per_row) = match span.part {
             Part::Floor => on(&room.floor),
             Part::Ceiling => on(&room.ceiling),

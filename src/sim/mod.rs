@@ -12,8 +12,8 @@ use player::Player;
 pub use player::looking;
 use serde::Serialize;
 
-use crate::cast::{self, Camera, Ray, Scene};
-use crate::geometry::heading;
+use crate::cast::{self, Camera, Crossed, Ray, Scene};
+use crate::geometry::{Transform, heading};
 use crate::level::{Level, SectorId, Spot, State};
 
 /// The world always runs at this rate, whatever the frame rate.
@@ -27,6 +27,8 @@ pub struct World {
     player: Player,
     /// The player's eye a tick ago.
     eye_before: Spot,
+    /// Of the links that the player has gone through since.
+    warp: Transform,
     ticks: u64,
     events: Vec<Event>,
 }
@@ -65,6 +67,7 @@ impl World {
         Self {
             state: level.initial.clone(),
             eye_before: player.eye(),
+            warp: Transform::IDENTITY,
             player,
             level,
             ticks: 0,
@@ -86,7 +89,9 @@ impl World {
         }
         self.eye_before = self.player.eye();
         let scene = Scene { level: &self.level, state: &self.state };
-        for sector in self.player.tick(scene, input) {
+        let journey = self.player.tick(scene, input);
+        self.warp = journey.warp;
+        for sector in journey.entered {
             self.enter(sector);
         }
         &self.events
@@ -120,7 +125,7 @@ impl World {
             finite(pose.pitch).unwrap_or(self.player.pitch),
         );
         self.player = Player::new(level, feet.ok_or_else(outside)?, angle, pitch);
-        self.eye_before = self.player.eye();
+        (self.eye_before, self.warp) = (self.player.eye(), Transform::IDENTITY);
         Ok(())
     }
 
@@ -142,7 +147,7 @@ impl World {
         let feet =
             in_same_sector.into_iter().chain(nearby).chain(farther).find(is_safe).unwrap_or(level.start);
         self.player = Player::new(level, feet, old.player.angle, old.player.pitch);
-        self.eye_before = self.player.eye();
+        (self.eye_before, self.warp) = (self.player.eye(), Transform::IDENTITY);
     }
 
     /// Where the player is, in full.
@@ -175,10 +180,19 @@ impl World {
     /// The camera part of the way through the last tick, from 0 to 1, for smooth motion at any frame rate.
     /// It faces as the player does now.
     pub fn camera_between_ticks(&self, fraction: f64) -> Camera {
-        let (from, to) = (self.eye_before, self.player.eye());
-        let z = from.z + (to.z - from.z) * fraction;
-        let between = cast::cross(self.scene(), from, from.at + (to.at - from.at) * fraction, z);
-        self.camera_at(between.map_or(to, |(spot, _)| Spot { z, ..spot }))
+        // The way is followed from where it started, so the camera goes through a link just when the eye does.
+        let (from, to, back) = (self.eye_before, self.player.eye(), self.warp.inverse());
+        let z = from.z + (to.z + back.lift - from.z) * fraction;
+        let between = cast::cross(
+            self.scene(),
+            Spot { z, ..from },
+            from.at + (back.point(to.at) - from.at) * fraction,
+            z,
+        );
+        let Some(Crossed { spot, warp, .. }) = between else { return self.camera() };
+        let angle =
+            if warp == self.warp { self.player.angle } else { warp.angle(back.angle(self.player.angle)) };
+        Camera { angle, ..self.camera_at(spot) }
     }
 
     fn camera_at(&self, Spot { sector, at, z }: Spot) -> Camera {

@@ -2,9 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::cast::{Scene, cross};
-use crate::geometry::{Point, Segment, Vector};
-use crate::level::{Body, Content, Gap, Opening, SectorId, Spot};
+use crate::cast::{Crossed, Scene, cross};
+use crate::geometry::{Segment, Transform, Vector};
+use crate::level::{Body, Content, Gap, Link, Opening, SectorId, Spot};
 
 /// Enough to round a corner; a body that needs more is wedged.
 const SLIDES: usize = 4;
@@ -21,7 +21,12 @@ pub struct Shape {
     pub is_ghost: bool,
 }
 
-pub type Entered = SmallVec<[SectorId; 2]>;
+/// What a move went through.
+pub struct Journey {
+    pub entered: SmallVec<[SectorId; 2]>,
+    /// Of the links on the way.
+    pub warp: Transform,
+}
 
 /// What a body has around it, within some reach of its centre.
 struct Surroundings {
@@ -54,20 +59,20 @@ impl Shape {
     }
 
     /// Moves as far as it can, sliding along what it meets and climbing steps. The feet end in the world, always.
-    pub fn slide(&self, scene: Scene, feet: &mut Spot, travel: Vector) -> Entered {
-        let mut entered = Entered::new();
+    pub fn slide(&self, scene: Scene, feet: &mut Spot, travel: Vector) -> Journey {
+        let mut journey = Journey { entered: SmallVec::new(), warp: Transform::IDENTITY };
         let parts = (2.0 * travel.norm() / self.radius).ceil().min(MOST_PARTS);
         for _ in 0..parts as usize {
             let before = *feet;
-            self.slide_part(scene, feet, travel / parts, &mut entered);
+            self.slide_part(scene, feet, journey.warp.vector(travel) / parts, &mut journey);
             if *feet == before {
                 break;
             }
         }
-        entered
+        journey
     }
 
-    fn slide_part(&self, scene: Scene, feet: &mut Spot, wish: Vector, entered: &mut Entered) {
+    fn slide_part(&self, scene: Scene, feet: &mut Spot, wish: Vector, journey: &mut Journey) {
         let slack = slack(scene);
         let mut support = self.support(scene, *feet);
         let obstacles = self.survey(scene, *feet, self.radius + wish.norm(), support.top).obstacles;
@@ -77,18 +82,24 @@ impl Shape {
             let touch = touches.min_by(|a, b| a.0.total_cmp(&b.0));
             let (mut time, mut normal) = touch.map_or((1.0, None), |(time, normal)| (time, Some(normal)));
             let probe = feet.z + self.step.max(self.height / 2.0) + slack;
-            let Some((moved, sectors)) = cross(scene, *feet, feet.at + travel * time, probe) else { return };
+            let Some(Crossed { spot: moved, entered, warp }) =
+                cross(scene, *feet, feet.at + travel * time, probe)
+            else {
+                return;
+            };
             let there = self.support(scene, moved);
             if there.top - there.bottom.max(moved.z) >= self.height.min(support.top - feet.z) - slack {
                 (*feet, support) = (Spot { z: moved.z.max(there.bottom), ..moved }, there);
-                entered.extend(sectors);
+                journey.entered.extend(entered);
+                journey.warp = journey.warp.then(&warp);
             } else {
                 // No wall is in the way, but the floor and the ceiling close in: slide along the line where they do.
                 let room = &scene.state.rooms[moved.sector];
                 let roomier = (room.ceiling.plane.gradient - room.floor.plane.gradient).try_normalize(0.0);
                 (time, normal) = (0.0, roomier.filter(|roomier| roomier.dot(&travel) < 0.0));
             }
-            let Some(normal) = normal else { return };
+            // Beyond a link, the obstacles in hand are in the wrong place.
+            let Some(normal) = normal.filter(|_| warp == Transform::IDENTITY) else { return };
             left *= 1.0 - time;
             travel = (wish - normal * wish.dot(&normal).min(0.0)) * left;
             // In a corner each wall sends the body into the other, and it would shake between them.
@@ -101,59 +112,65 @@ impl Shape {
     /// Spreads from the body's sector through every opening within reach that it fits, under a ceiling of `lid`.
     fn survey(&self, scene: Scene, feet: Spot, reach: f64, lid: f64) -> Surroundings {
         let (Scene { level, state }, slack) = (scene, slack(scene));
-        let centre = Segment::new(feet.at, feet.at);
-        let mut around =
-            Surroundings { obstacles: SmallVec::new(), gap: state.rooms[feet.sector].gap(feet.at) };
-        let mut reached: SmallVec<[SectorId; 8]> = smallvec![feet.sector];
+        let mut obstacles = SmallVec::new();
+        let mut narrowest = state.rooms[feet.sector].gap(feet.at);
+        // Each with the link that it is reached through, if any. One link deep is as far as a body reaches.
+        let mut reached: SmallVec<[(SectorId, Option<&Link>); 8]> = smallvec![(feet.sector, None)];
         let mut next = 0;
-        while let Some(&sector) = reached.get(next) {
+        while let Some(&(sector, link)) = reached.get(next) {
             next += 1;
-            let room = &state.rooms[sector];
+            let (there, back) = link.map_or((Transform::IDENTITY, Transform::IDENTITY), |link| {
+                (link.transform, link.transform.inverse())
+            });
+            let (room, at, z) = (&state.rooms[sector], there.point(feet.at), feet.z + there.lift);
+            let under_lid = Gap { top: lid + there.lift, ..Gap::ENDLESS };
+            let mut narrow = |gap: Gap| narrowest = narrowest.within(gap.lifted(back.lift));
             // A slope is highest at the rim of the disc, or where the rim meets a wall.
-            for uphill in [room.floor.plane.gradient, -room.ceiling.plane.gradient]
-                .iter()
-                .filter_map(|way| way.try_normalize(0.0))
-            {
-                let rim = feet.at + uphill * reach;
-                if level.contains(sector, rim) {
-                    around.gap = around.gap.within(room.gap(rim));
+            let uphills = [room.floor.plane.gradient, -room.ceiling.plane.gradient];
+            let rims =
+                uphills.iter().filter_map(|way| way.try_normalize(0.0)).map(|uphill| at + uphill * reach);
+            rims.filter(|&rim| level.contains(sector, rim)).for_each(|rim| narrow(room.gap(rim)));
+
+            for wall in level.walls_near(sector, Segment::new(at, at), reach).map(|wall| &level.walls[wall]) {
+                let (nearest, chord) = (wall.segment.nearest(at), wall.segment.chord(at, reach));
+                narrow(room.gap(chord.a).within(room.gap(chord.b)));
+                if link.is_some_and(|link| link.exit.distance(wall.segment.at(0.5)) <= level.tolerance()) {
+                    continue;
                 }
-            }
-            for wall in level.walls_near(sector, centre, reach).map(|wall| &level.walls[wall]) {
-                let (nearest, chord) = (wall.segment.nearest(feet.at), wall.segment.chord(feet.at, reach));
-                around.gap = around.gap.within(room.gap(chord.a)).within(room.gap(chord.b));
-                let gap = |opening: &Opening, point: Point| state.gap(sector, opening, point);
                 let admits = |opening: &&Opening| {
-                    let gap = gap(opening, nearest).within(Gap { top: lid, ..Gap::ENDLESS });
-                    (self.is_ghost || !opening.blocks) && self.fits(feet.z, gap, slack)
+                    let is_barred = opening.is_mirror() || (opening.blocks && !self.is_ghost);
+                    !is_barred && self.fits(z, state.gap(sector, opening, nearest).within(under_lid), slack)
                 };
-                match wall.openings.iter().find(admits) {
-                    None => around.obstacles.push(wall.segment),
-                    Some(opening) => {
-                        around.gap = around.gap.within(gap(opening, nearest));
-                        if !reached.contains(&opening.sector) {
-                            reached.push(opening.sector);
-                        }
-                    }
+                let Some(opening) = wall.openings.iter().find(admits) else {
+                    obstacles.push(back.segment(wall.segment));
+                    continue;
+                };
+                narrow(state.gap(sector, opening, nearest));
+                let onward = link.or(opening.link.as_deref());
+                let is_new = |&(sector, link): &(SectorId, Option<&Link>)| {
+                    sector != opening.sector || link.map(|link| link.id) != onward.map(|link| link.id)
+                };
+                if (link.is_none() || opening.link.is_none()) && reached.iter().all(is_new) {
+                    reached.push((opening.sector, onward));
                 }
             }
             for content in room.contents.iter().filter(|_| !self.is_ghost) {
                 let Content::Panel(panel) = *content else { continue };
                 let panel = &state.panels[panel];
-                if !panel.blocks || panel.segment.distance(feet.at) > reach {
+                if !panel.blocks || panel.segment.distance(at) > reach {
                     continue;
                 }
                 let over_and_under = [
-                    Gap { bottom: panel.heights.top, top: lid },
+                    Gap { bottom: panel.heights.top, ..under_lid },
                     Gap { top: panel.heights.bottom, ..Gap::ENDLESS },
                 ];
-                match over_and_under.into_iter().find(|&gap| self.fits(feet.z, gap, slack)) {
-                    None => around.obstacles.push(panel.segment),
-                    Some(gap) => around.gap = around.gap.within(gap),
+                match over_and_under.into_iter().find(|&gap| self.fits(z, gap, slack)) {
+                    None => obstacles.push(back.segment(panel.segment)),
+                    Some(gap) => narrow(gap),
                 }
             }
         }
-        around
+        Surroundings { obstacles, gap: narrowest }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use smallvec::smallvec;
 
-use super::mover::{Entered, Shape};
+use super::mover::{Journey, Shape};
 use super::{Input, TICKS_PER_SECOND};
 use crate::cast::Scene;
-use crate::geometry::{Vector, heading, left_of};
+use crate::geometry::{Transform, Vector, heading, left_of};
 use crate::level::{Level, Spot};
 
 const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
@@ -56,12 +56,15 @@ impl Player {
         Spot { z: self.feet.z + self.eye, ..self.feet }
     }
 
-    pub fn tick(&mut self, scene: Scene, input: &Input) -> Entered {
+    pub fn tick(&mut self, scene: Scene, input: &Input) -> Journey {
         (self.angle, self.pitch) = looking(self.angle, self.pitch, input);
         let wish = Vector::new(finite(input.forward), finite(input.strafe)).map(|part| part.clamp(-1.0, 1.0));
         let speed = scene.level.body.speed * if input.run { RUN } else { 1.0 };
         let (wish, pace) = (wish.cap_magnitude(1.0), speed * TICK_SECONDS);
-        if input.fly { self.fly(scene, input, wish, pace) } else { self.walk(scene, input, wish * pace) }
+        let journey =
+            if input.fly { self.fly(scene, input, wish, pace) } else { self.walk(scene, input, wish * pace) };
+        self.angle = journey.warp.angle(self.angle);
+        journey
     }
 
     /// From forward and rightward to east and north.
@@ -69,7 +72,7 @@ impl Player {
         heading(self.angle) * wish.x - left_of(heading(self.angle)) * wish.y
     }
 
-    fn walk(&mut self, scene: Scene, input: &Input, wish: Vector) -> Entered {
+    fn walk(&mut self, scene: Scene, input: &Input, wish: Vector) -> Journey {
         let (body, scale, near) = (scene.level.body, scene.level.scale, scene.level.tolerance());
         let shape = |height: f64| Shape { height, ..Shape::of(&body) };
         let before = shape(self.height).support(scene, self.feet);
@@ -82,7 +85,7 @@ impl Player {
         let is_crouched = self.height <= body.height * CROUCH;
 
         let travel = self.on_map(wish) * if is_crouched { CROUCH } else { 1.0 };
-        let entered = shape(self.height).slide(scene, &mut self.feet, travel);
+        let journey = shape(self.height).slide(scene, &mut self.feet, travel);
         let after = shape(self.height).support(scene, self.feet);
         if stands && input.jump {
             self.rising = (2.0 * GRAVITY * JUMP_METRES).sqrt() * scale;
@@ -90,7 +93,7 @@ impl Player {
             // Going down stairs, the feet stay on them.
             self.feet.z = after.bottom;
         }
-        self.eye -= self.feet.z - z_before;
+        self.eye -= self.feet.z - z_before - journey.warp.lift;
 
         let slowed = (self.rising - GRAVITY * scale * TICK_SECONDS).max(-FASTEST_FALL * scale);
         let free = self.feet.z + (self.rising + slowed) / 2.0 * TICK_SECONDS;
@@ -105,11 +108,11 @@ impl Player {
         };
         let margin = (0.05 * scale).min(self.height / 20.0);
         self.eye = self.eye.min(after.top - self.feet.z - margin).max(margin);
-        entered
+        journey
     }
 
     /// In flight the body is a small ball round the eye, and its feet trail as far below as there is room.
-    fn fly(&mut self, scene: Scene, input: &Input, wish: Vector, pace: f64) -> Entered {
+    fn fly(&mut self, scene: Scene, input: &Input, wish: Vector, pace: f64) -> Journey {
         let Scene { level, state } = scene;
         let size = level.body.radius / 2.0;
         let shape = Shape { radius: size, height: 2.0 * size, step: level.body.step, is_ghost: true };
@@ -117,9 +120,11 @@ impl Player {
         let gap = state.rooms[start.sector].gap(start.at);
         let mut ball = Spot { z: (start.z - size).min(gap.top - shape.height).max(gap.bottom), ..start };
         let travel = self.on_map(Vector::new(wish.x * tilt.x, wish.y)) * pace;
-        let mut entered = shape.slide(scene, &mut ball, travel);
+        let mut journey = shape.slide(scene, &mut ball, travel);
 
-        if (ball.at - start.at).dot(&travel) < 0.25 * travel.norm_squared() {
+        if journey.warp == Transform::IDENTITY
+            && (ball.at - start.at).dot(&travel) < 0.25 * travel.norm_squared()
+        {
             let beyond = (1..=32)
                 .map(|part| ball.at + travel.normalize() * HOP_METRES * level.scale * f64::from(part) / 32.0);
             let landings = beyond.filter_map(|at| level.locate(state, at, Some(ball.z), None));
@@ -128,7 +133,7 @@ impl Player {
                 ..spot
             };
             if let Some(landing) = landings.map(under_ceiling).find(|&spot| shape.is_clear(scene, spot)) {
-                entered =
+                journey.entered =
                     if landing.sector == start.sector { smallvec![] } else { smallvec![landing.sector] };
                 ball = landing;
             }
@@ -139,6 +144,6 @@ impl Player {
         self.feet = Spot { z: (eye - level.body.eye).max(gap.bottom), ..ball };
         (self.eye, self.rising) = (eye - self.feet.z, 0.0);
         self.height = self.height.min(gap.top - self.feet.z);
-        entered
+        journey
     }
 }

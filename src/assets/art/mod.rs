@@ -25,7 +25,7 @@ const fn art(name: &'static str, metres: f64, glow: f64, draw: fn() -> Image) ->
     Art { name, metres, glow, draw, texture: OnceLock::new() }
 }
 
-static ALL: [Art; 26] = [
+static ALL: [Art; 27] = [
     art("brick", 2.0, 0.0, masonry::brick),
     art("stone", 2.0, 0.0, masonry::stone),
     art("sandstone", 2.0, 0.0, masonry::sandstone),
@@ -52,6 +52,7 @@ static ALL: [Art; 26] = [
     art("lamp", 0.7, 0.9, sprites::lamp),
     art("brazier", 0.8, 1.0, sprites::brazier),
     art("crystal", 0.8, 1.0, sprites::crystal),
+    art("player", 0.7, 0.0, sprites::player),
 ];
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -175,3 +175,31 @@ pub fn crystal() -> Image {
             .unwrap_or((rgb(0x60d0ff), 0.28 * ramp(0.5, 0.1, libm::hypotf(u - 0.5, v - 0.52))))
     })
 }
+
+/// A traveller in a hooded cloak, with a satchel on one side so that a reflection can be told from a link.
+pub fn player() -> Image {
+    image([80, 200], |u, v| {
+        let (x, y) = (u - 0.5, v * 2.5);
+        let (face, hood) =
+            (libm::hypotf(x / 0.105, (y - 0.25) / 0.135), libm::hypotf(x / 0.19, (y - 0.22) / 0.22));
+        let cloak = 0.12 + 0.22 * ramp(0.38, 0.62, y) + 0.1 * ramp(0.6, 2.1, y);
+        let folds = 0.92 + 0.6 * rough(0.5 + x / (0.6 + y), v, [24, 2], 2, 23);
+        match y {
+            _ if libm::hypotf(x.abs() - 0.042, y - 0.225) < 0.016 => (rgb(0x302018), 1.0),
+            _ if face < 1.0 => turned(0xd8a880, x / 0.105),
+            _ if face < 1.25 => (rgb(0x381410), 1.0),
+            _ if hood < 1.0 => turned(0xa83828, x / 0.19),
+            1.2..1.48 if (0.16..0.44).contains(&x) => {
+                turned(if y < 1.32 { 0x8c6038 } else { 0x6c4828 }, (x - 0.3) / 0.14)
+            }
+            0.5..1.2 if (x + 0.22 - (y - 0.5) * 0.7).abs() < 0.03 => (rgb(0x4c3018), 1.0),
+            0.4..2.1 => {
+                let (color, alpha) =
+                    turned(if y > 2.03 || x.abs() < 0.012 { 0xd0a44c } else { 0x983024 }, x / cloak);
+                (color * folds, alpha)
+            }
+            2.1.. => turned(0x403028, (x.abs() - 0.13) / (0.07 + 0.04 * ramp(2.36, 2.46, y))),
+            _ => CLEAR,
+        }
+    })
+}

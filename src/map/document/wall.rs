@@ -64,6 +64,14 @@ pub struct WallKeys {
     pub blocks: Option<bool>,
     /// No portal here, from either side. Default: false.
     pub solid: Option<bool>,
+    /// It reflects. A translucent "pane" tints it. Default: false.
+    pub mirror: Option<bool>,
+    /// A name for this wall, for a "link" to lead to.
+    pub id: Option<Id>,
+    /// The id of another wall of the same length. What goes into one comes out of the other, turned, and lifted so that the floors meet.
+    pub link: Option<Id>,
+    /// The other wall of the "link" stays as it is. Default: false.
+    pub one_way: Option<bool>,
     /// The author's data, and warnings to keep quiet.
     #[serde(flatten)]
     pub notes: Notes,
