@@ -64,7 +64,7 @@ impl Map {
         self.problems.get_or_init(|| {
             let of_play = check::check(&self.source, &self.compiled)
                 .into_iter()
-                .filter(|found| !self.source.reading.silences(found));
+                .filter(|found| !self.source.reading.silences(found.code, &found.path));
             let mut problems: Vec<Problem> =
                 self.found_while_loading().cloned().chain(of_play).take(limits::PROBLEMS + 1).collect();
             if problems.len() > limits::PROBLEMS {

@@ -55,6 +55,21 @@ fn too_tangled() {
 }
 
 #[test]
+fn a_mistake_in_every_copy_is_worked_out_once() {
+    let things = [
+        json!({ "kind": "#ffffff", "at": [1, 1], "sector": "nowhere", "repeat": { "count": 100_000 } }),
+        json!({ "kind": "#ffffff", "at": [-5, 1], "allow": ["outside"], "repeat": { "count": 100_000 } }),
+    ];
+    let sectors = [rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "repeat": { "count": 3000, "move": [4, 0] } }))];
+    let folder = Folder::new();
+    folder.write("a.json", json!({ "sectors": sectors, "things": things }).to_string());
+    assert_eq!(
+        folder.fails("ulimit -t 10; sectorcast check a.json", 1, "unknown-name").matches("error[").count(),
+        1
+    );
+}
+
+#[test]
 fn too_many_problems() {
     refused(format!("{{\"sectors\": [{}]}}", "{\"a\":1},".repeat(200_000)), "more problems");
 }

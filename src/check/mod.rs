@@ -47,7 +47,10 @@ pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
 impl Checker<'_> {
     fn report(&mut self, problem: Problem) {
         let said = |other: &Problem| other.code == problem.code && other.path == problem.path;
-        if !self.is_full() && !self.source.reading.silences(&problem) && !self.problems.iter().any(said) {
+        if !self.is_full()
+            && !self.source.reading.silences(problem.code, &problem.path)
+            && !self.problems.iter().any(said)
+        {
             self.problems.push(problem);
         }
     }
@@ -58,7 +61,7 @@ impl Checker<'_> {
 
     /// Whether the whole map allows this, so that there is no need to look for it.
     fn is_off(&self, code: Code) -> bool {
-        self.source.reading.silences(&Problem::new(code, KeyPath::default(), "", ""))
+        self.source.reading.silences(code, &KeyPath::default())
     }
 
     fn id(&self, sector: SectorId) -> &str {

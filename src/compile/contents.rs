@@ -114,7 +114,7 @@ impl<'a> Stage<'a, '_> {
             );
             self.job.report(Problem::new(Code::Outside, place.clone(), message, help).at(at));
         }
-        if found.is_none() && self.whole && !self.job.has_said(code, &place) {
+        if found.is_none() && self.whole && !self.job.is_settled(code, &place) {
             let id = |sector: SectorId| &level.sectors[sector].id;
             let region = sector.map_or("every sector".to_owned(), |sector| format!("{:?}", id(sector)));
             let help = match (level.locate(state, at, z, None), nearest_sector(level, at)) {
@@ -149,7 +149,7 @@ impl<'a> Stage<'a, '_> {
                 };
                 self.locate(level, state, request)
             }
-            (None, Some(id)) => (self.drafts.named(self.job, id, || path.key("sector")))
+            (None, Some(id)) => (self.drafts.named(self.job, id, || path.clone().key("sector")))
                 .and_then(|draft| level.stand_in(state, self.sector_of[draft]?)),
             (None, None) => None,
         };

@@ -230,9 +230,9 @@ impl<'a> Drafts<'a> {
     }
 
     /// Reports an id that no sector has.
-    pub fn named(&self, job: &Job, id: &Id, path: impl FnOnce() -> KeyPath) -> Option<usize> {
+    pub fn named(&self, job: &Job, id: &Id, path: impl Fn() -> KeyPath) -> Option<usize> {
         let found = self.find(id);
-        if found.is_none() && job.problems.borrow().len() <= limits::PROBLEMS {
+        if found.is_none() && !job.is_settled(Code::UnknownName, &path()) {
             let help = did_you_mean(&id.0, self.sectors.iter().map(|draft| draft.id.as_str()));
             job.report(Problem::new(
                 Code::UnknownName,

@@ -45,7 +45,7 @@ impl Links {
         let mut links = BTreeMap::new();
         for (from, side, keys) in written() {
             let path = || side.origin.path().key("link");
-            let Some(id) = keys.link.as_ref().filter(|_| !job.has_said(Code::UnknownName, &path())) else {
+            let Some(id) = keys.link.as_ref().filter(|_| !job.is_settled(Code::UnknownName, &path())) else {
                 continue;
             };
             let report = |code, message: String, help: String| {

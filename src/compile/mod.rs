@@ -96,15 +96,17 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn report(&self, problem: Problem) {
-        if !self.has_said(problem.code, &problem.path) && !self.source.reading.silences(&problem) {
+        if !self.is_settled(problem.code, &problem.path) {
             self.problems.borrow_mut().push(problem);
         }
     }
 
-    /// The copies that `repeat` makes would each say the same; and past the limit, nothing more is said.
-    fn has_said(&self, code: Code, path: &KeyPath) -> bool {
+    /// Whether there is no need to work such a problem out: the author allows it, another copy that `repeat` made has
+    /// had it, or the limit is passed.
+    fn is_settled(&self, code: Code, path: &KeyPath) -> bool {
         let problems = self.problems.borrow();
         problems.len() > limits::PROBLEMS
+            || self.source.reading.silences(code, path)
             || problems.iter().any(|said| said.code == code && said.path == *path)
     }
 }

@@ -51,12 +51,9 @@ pub fn read<T: JsonSchema + DeserializeOwned>(text: &str, newest: u32) -> (Optio
 
 impl Reading {
     /// Whether the author asked not to hear of this, or it only follows from a mistake already reported.
-    pub fn silences(&self, problem: &Problem) -> bool {
-        let allows = |codes: &Vec<String>| codes.iter().any(|code| code == problem.code());
-        problem
-            .path
-            .outwards()
-            .any(|path| self.replaced.contains(path) || self.allowed.get(path).is_some_and(allows))
+    pub fn silences(&self, code: Code, path: &KeyPath) -> bool {
+        let allows = |codes: &Vec<String>| codes.iter().any(|allowed| allowed == code.name());
+        path.outwards().any(|path| self.replaced.contains(path) || self.allowed.get(path).is_some_and(allows))
     }
 
     /// Whether the value at this path is not quite what the author wrote.

@@ -1,12 +1,12 @@
 //! SDL2: events in, frames out. This is the only module that names `sdl2`.
 
+mod app;
 mod controls;
 mod keys;
 mod presenter;
 mod screen;
-mod session;
 
-use session::Session;
+use app::App;
 
 use crate::Renderer;
 use crate::game::Game;
@@ -44,7 +44,7 @@ pub fn play(game: &mut Game, renderer: Renderer, settings: &Settings) -> Result<
     video.text_input().stop();
     let screen =
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;
-    Session::new(game, renderer, settings, screen, sdl.mouse()).run(&mut sdl.event_pump()?)
+    App::new(game, renderer, settings, screen, sdl.mouse()).run(&mut sdl.event_pump()?)
 }
 
 /// A word as a shell must be given it.

@@ -23,7 +23,7 @@ const HIDDEN_INTERVAL: Duration = Duration::from_millis(100);
 /// A press that moves further than this many pixels is a drag, not a click.
 const CLICK_SLOP: f64 = 4.0;
 
-pub struct Session<'a> {
+pub struct App<'a> {
     game: &'a mut Game,
     renderer: Renderer,
     settings: &'a Settings,
@@ -43,7 +43,7 @@ pub struct Session<'a> {
     is_closed: bool,
 }
 
-impl<'a> Session<'a> {
+impl<'a> App<'a> {
     pub fn new(
         game: &'a mut Game,
         renderer: Renderer,
