@@ -42,8 +42,7 @@ impl Outlines {
     }
 
     fn index(&mut self, drafts: &Drafts) {
-        let first_edge = |side: usize| self.mesh.edges.partition_point(|edge| (edge.source as usize) < side);
-        let range = |draft: &Draft| first_edge(draft.sides.start)..first_edge(draft.sides.end);
+        let range = |draft: &Draft| self.first_edge(draft.sides.start)..self.first_edge(draft.sides.end);
         self.ranges = drafts.sectors.iter().map(range).collect();
         self.trees = (0..self.ranges.len()).map(|draft| self.mesh.index(self.edges(draft))).collect();
     }
@@ -53,8 +52,11 @@ impl Outlines {
     }
 
     pub fn edges_of_side(&self, side: usize) -> &[Edge] {
-        let from = |side: usize| self.mesh.edges.partition_point(|edge| (edge.source as usize) < side);
-        &self.mesh.edges[from(side)..from(side + 1)]
+        &self.mesh.edges[self.first_edge(side)..self.first_edge(side + 1)]
+    }
+
+    fn first_edge(&self, side: usize) -> usize {
+        self.mesh.edges.partition_point(|edge| (edge.source as usize) < side)
     }
 
     pub fn segments(&self, draft: usize) -> impl Iterator<Item = Segment> + Clone {
