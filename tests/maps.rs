@@ -148,6 +148,15 @@ fn furniture_windows_and_ledges_are_no_mistake_and_allow_quiets_the_rest() {
 }
 
 #[test]
+fn a_misspelt_material_hides_no_warning() {
+    let sectors = [
+        rect("hall", [0.0, 0.0, 4.0, 4.0], json!({ "walls": "brik" })),
+        rect("far", [9.0, 0.0, 12.0, 4.0], json!({})),
+    ];
+    assert_eq!(codes(json!({ "sectors": sectors })), ["unknown-name", "unreachable"]);
+}
+
+#[test]
 fn stacked_furniture_and_a_thin_wall_with_a_doorway_are_no_mistake() {
     let table = rect(
         "table",

@@ -8,7 +8,7 @@ use crate::compile::{Compiled, Origins};
 use crate::geometry::Segment;
 use crate::level::{Level, SectorId};
 use crate::load::Source;
-use crate::map::{Code, KeyPath, Problem, figure, limits, spot};
+use crate::map::{Code, Key, KeyPath, Problem, figure, limits, spot};
 use crate::sim::Shape;
 
 struct Checker<'a> {
@@ -24,16 +24,12 @@ pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
     let mut checker = Checker { source, scene, origins: &compiled.origins, problems: Vec::new() };
     let near_misses = gaps::report(&mut checker);
     // With a sector or an opening missing, all behind it would be reported too.
-    let breaks_ways = |problem: &Problem| {
-        matches!(
-            problem.code,
-            Code::BadOpening
-                | Code::BadLink
-                | Code::UnknownName
-                | Code::NothingBehind
-                | Code::PlayerOutside
-                | Code::Overlap
-        )
+    let breaks_ways = |problem: &Problem| match problem.code {
+        Code::BadOpening | Code::BadLink | Code::NothingBehind | Code::PlayerOutside | Code::Overlap => true,
+        Code::UnknownName => {
+            matches!(problem.path.0.last(), Some(Key::Name(key)) if ["link", "portal", "sector"].contains(&&**key))
+        }
+        _ => false,
     };
     let has_all_ways =
         !["openings", "player", "defaults"].iter().any(|key| source.reading.is_mended(&KeyPath::top(key)));
