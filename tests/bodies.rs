@@ -170,11 +170,13 @@ pub fn stagger(world: &mut World, random: &mut Rng, ticks: u32, mut check: impl 
 #[test]
 fn random_input_from_any_start_never_leaves_the_world() {
     let mut random = Rng::with_seed(3);
-    for round in 0..24 {
-        let (mut map, prisms) = random_map(&mut random, f64::from(round % 2));
+    for round in 0..72 {
+        let (mut map, prisms) = random_map(&mut random, f64::from(round % 2), round >= 24);
         map["player"] = json!({ "at": prisms[random.usize(..prisms.len())].corners[0], "speed": ([4, 4, 40, 4000][round as usize % 4]) });
         stagger(&mut world(&map), &mut random, 2000, |world| {
-            for camera in [world.camera(), world.camera_between_ticks(0.5)] {
+            for mut camera in [world.camera(), world.camera_between_ticks(0.5)] {
+                // A level ray may go round links for ever.
+                camera.pitch = camera.pitch.abs().max(1.0).copysign(camera.pitch);
                 assert_ne!(world.cast(&camera, 1)[0].hit, sectorcast::Hit::None, "{camera:?} in {map}");
             }
             let sector: usize = world.player_sector().parse().unwrap();

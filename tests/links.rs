@@ -127,7 +127,7 @@ fn the_demos_hut_is_bigger_inside() {
 #[test]
 fn random_input_among_links_and_mirrors_never_leaves_the_world() {
     let mut random = Rng::with_seed(9);
-    for name in ["links", "mirrors"] {
+    for name in ["links", "mirrors", "arcs", "slopes", "house"] {
         for speed in [4, 4, 30, 3000] {
             let map = std::fs::read_to_string(root().join(format!("maps/{name}.json"))).unwrap();
             let mut world =

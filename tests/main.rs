@@ -1,5 +1,6 @@
 //! All the tests that go through the public API or the program, as one binary so that it links once.
 
+mod arcs;
 mod bodies;
 mod command_line;
 mod docs;

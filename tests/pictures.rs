@@ -59,7 +59,7 @@ fn a_wall_slice_is_as_high_as_its_sector_says_from_every_side() {
 fn every_pixel_is_written_with_no_cracks_at_any_size_and_view() {
     let mut random = Rng::with_seed(4);
     for round in 0..60 {
-        let (mut map, prisms) = random_map(&mut random, f64::from(round % 2));
+        let (mut map, prisms) = random_map(&mut random, f64::from(round % 2), round % 3 == 2);
         map["materials"] = json!({ "#808080": glowing("#00ff00") });
         map["player"] =
             json!({ "at": prisms[random.usize(..prisms.len())].corners[1], "angle": 45 * random.u16(..8) });

@@ -44,16 +44,16 @@ fn a_ray_passes_glass_and_stops_at_an_opaque_panel() {
 
 #[test]
 fn rays_agree_with_the_brute_force_witness() {
-    let (mut random, mut tried) = (Rng::with_seed(1), 0);
-    for _ in 0..30 {
-        let (map, prisms) = random_map(&mut random, 1.0);
+    let (mut random, mut tried, mut warped) = (Rng::with_seed(1), 0, 0);
+    for round in 0..90 {
+        let (map, prisms) = random_map(&mut random, 1.0, round % 3 > 0);
         let mut world = world(&map);
         for _ in 0..200 {
             let [x, y, z, angle, pitch] = [(0.0, 15.0), (0.0, 15.0), (0.0, 6.0), (0.0, 360.0), (-25.0, 25.0)]
                 .map(|(least, most)| between(&mut random, least, most));
             if prisms.iter().any(|prism| prism.holds([x, y, z])) {
                 world.place(&pose([x, y], Some(z), 0.0)).unwrap();
-                let (ours, expected) = (
+                let (ours, (expected, warps)) = (
                     ray(&world, [x, y, z], angle, pitch).distance,
                     witness::distance(&prisms, [x, y, z], angle, pitch),
                 );
@@ -61,18 +61,18 @@ fn rays_agree_with_the_brute_force_witness() {
                     (ours - expected).abs() < 1e-5,
                     "{ours} is not {expected} from {x},{y},{z} at {angle},{pitch} in {map}"
                 );
-                tried += 1;
+                (tried, warped) = (tried + 1, warped + warps.min(1));
             }
         }
     }
-    assert!(tried > 2000);
+    assert!(tried > 6000 && warped > 500, "{tried} {warped}");
 }
 
 #[test]
 fn rays_from_corners_through_corners_and_along_walls_always_end() {
     let mut random = Rng::with_seed(2);
-    for jitter in [0.0, 0.0, 0.0, 1.0, 1.0, 1.0] {
-        let (map, prisms) = random_map(&mut random, jitter);
+    for round in 0..30 {
+        let (map, prisms) = random_map(&mut random, f64::from(round % 2), round >= 6);
         let mut world = world(&map);
         let mut corners: Vec<[f64; 2]> = prisms.iter().flat_map(|prism| prism.corners.clone()).collect();
         corners.extend(
@@ -87,9 +87,9 @@ fn rays_from_corners_through_corners_and_along_walls_always_end() {
                     &world,
                     world.camera().eye,
                     (to[1] - from[1]).atan2(to[0] - from[0]).to_degrees(),
-                    0.0,
+                    if round < 6 { 0.0 } else { -4.0 },
                 );
-                let longest = 1.5 * (CELL * CELLS as f64 + 2.0);
+                let longest = (if round < 6 { 1.5 } else { 5.0 }) * (CELL * CELLS as f64 + 2.0);
                 assert!(
                     ray.hit != Hit::None && ray.distance < longest && ray.sectors.len() < 40,
                     "{ray:?} from {from:?} in {map}"

@@ -63,6 +63,20 @@ pub fn walk(world: &mut World, ticks: u32) -> [f64; 3] {
     hold(world, ticks, |input| input.forward = 1.0)
 }
 
+/// Walks to each point in turn.
+#[track_caller]
+pub fn follow(world: &mut World, points: impl IntoIterator<Item = [f64; 2]>) {
+    for [x, y] in points {
+        let has_arrived = (0..1200).any(|_| {
+            let [here_x, here_y, _] = world.player_position();
+            let turn = (y - here_y).atan2(x - here_x).to_degrees() - world.camera().angle;
+            let [here_x, here_y, _] = hold(world, 1, |input| (input.forward, input.turn) = (1.0, turn));
+            (x - here_x).hypot(y - here_y) < 0.1
+        });
+        assert!(has_arrived, "stuck at {:?} on the way to {x}, {y}", world.player_position());
+    }
+}
+
 pub fn ray(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> Ray {
     let mut camera = world.camera();
     (camera.eye, camera.angle, camera.pitch) = (eye, angle, pitch);

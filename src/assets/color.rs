@@ -12,6 +12,13 @@ impl Color {
         u32::from_str_radix(digits, 16).ok().map(Self::hex)
     }
 
+    /// Reads `#rrggbb`, or `#rrggbbaa` with an opacity from 0 to 1.
+    pub fn parse_translucent(text: &str) -> Option<(Self, f64)> {
+        let (color, alpha) = text.split_at_checked(7)?;
+        let alpha = if alpha.is_empty() { 255 } else { Self::parse(&format!("#{alpha}0000"))?.0[0] };
+        Some((Self::parse(color)?, f64::from(alpha) / 255.0))
+    }
+
     pub const fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue])

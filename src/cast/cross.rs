@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Scene;
-use crate::geometry::{Point, Segment, Transform};
+use crate::geometry::{Curve, Point, Segment, Transform};
 use crate::level::{SectorId, Spot, WallId};
 
 /// More portals than any one move crosses.
@@ -29,12 +29,8 @@ pub fn cross(scene: Scene, from: Spot, to: Point, z: f64) -> Option<Crossed> {
         let (z, to) = (z + warp.lift, path.b);
         let here = &level.sectors[sector];
         let exit = here.tree.nearest_hit(path, level.tolerance(), |item| {
-            let wall = level.walls[here.wall(item)].segment;
-            let leaves = path.side(wall.a) <= 0.0 && path.side(wall.b) > 0.0 && wall.side(to) <= 0.0;
-            let before = wall.side(path.a);
-            let fraction = before / (before - wall.side(to));
-            (leaves && before > 0.0 && fraction >= done - slack && !crossed.contains(&here.wall(item)))
-                .then_some(fraction)
+            let fraction = leaving(&level.walls[here.wall(item)].curve, path)?;
+            (fraction >= done - slack && !crossed.contains(&here.wall(item))).then_some(fraction)
         });
         let Some((item, fraction)) = exit else {
             let spot = Spot { sector, at: level.settle(sector, to)?, z: from.z + warp.lift };
@@ -56,4 +52,14 @@ pub fn cross(scene: Scene, from: Spot, to: Point, z: f64) -> Option<Crossed> {
         }
     }
     None
+}
+
+/// The fraction of a path at which it goes out through a wall.
+fn leaving(wall: &Curve, path: Segment) -> Option<f64> {
+    let are_right = [wall.a, wall.b].map(|end| path.side(end) <= 0.0);
+    if !wall.is_straight() {
+        return wall.exit(path.a, path.vector(), are_right).filter(|fraction| (0.0..=1.0).contains(fraction));
+    }
+    let [before, after] = [path.a, path.b].map(|end| wall.chord().side(end));
+    (are_right == [true, false] && before > 0.0 && after <= 0.0).then(|| before / (before - after))
 }

@@ -1,8 +1,8 @@
 //! What a span is made of, and how that hangs on it.
 
 use super::{Part, Scene, Span, Step, Strip};
-use crate::geometry::Vector;
-use crate::level::{Anchor, Gap, Material, MaterialId, Room, Skin, rightwards};
+use crate::geometry::{Curve, Vector};
+use crate::level::{Anchor, Gap, Material, MaterialId, Room, Skin, along};
 
 /// A texture on an upright surface, at one column.
 pub struct Hanging<'a> {
@@ -21,12 +21,12 @@ impl<'a> Scene<'a> {
         &self.state.rooms[step.sector]
     }
 
-    /// What hangs on an upright part, with the normal of the face that the skin is measured on.
+    /// What hangs on an upright part, with the normal of the face that the skin is measured on, and its arc if it has one.
     #[inline(always)]
-    fn skin(&self, step: &Step, part: Part) -> Option<(&'a Skin, Vector)> {
+    fn skin(&self, step: &Step, part: Part) -> Option<(&'a Skin, Vector, Option<&'a Curve>)> {
         if let Part::Panel(panel) = part {
             let panel = &self.state.panels[panel];
-            return Some((&panel.skin, panel.segment.normal()));
+            return Some((&panel.skin, panel.segment.normal(), None));
         }
         let (wall, skins) = step.wall.map(|wall| (&self.level.walls[wall], &self.state.skins[wall]))?;
         let skin = match part {
@@ -37,7 +37,7 @@ impl<'a> Scene<'a> {
             Part::Pane(opening) => wall.openings[opening as usize].pane.as_ref()?,
             _ => return None,
         };
-        Some((skin, wall.normal))
+        Some((skin, wall.normal, (!wall.curve.is_straight()).then_some(&wall.curve)))
     }
 
     /// How the texture of a wall, pane, panel or sprite hangs at the column k.
@@ -59,11 +59,13 @@ impl<'a> Scene<'a> {
             let along = along.clamp(0.0, material.size[0] * 0.999_999);
             return Some(Hanging { material, along, base: span.heights.top, normal: None });
         }
-        let (skin, normal) = self.skin(step, span.part)?;
+        let (skin, normal, arc) = self.skin(step, span.part)?;
         let point = view.eye.at + view.direction(k) * span.depth;
+        let material = &self.level.materials[skin.material];
+        let (curvature, normal) = arc.map_or((0.0, normal), |arc| (arc.curvature(), arc.normal_at(point)));
         Some(Hanging {
-            material: &self.level.materials[skin.material],
-            along: rightwards(normal).dot(&point.coords) - skin.origin[0],
+            material,
+            along: along(curvature, normal, point, material.size[0]) - skin.origin[0],
             base: skin.base(span.heights, || self.room(step).gap(point)),
             normal: Some(normal),
         })

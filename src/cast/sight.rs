@@ -47,6 +47,8 @@ pub struct Facing {
     pub line: Projected,
     /// No ray meets it nearer than this.
     pub nearest: f64,
+    /// Then `line` is only its chord.
+    pub is_arc: bool,
     pub wall: WallId,
     first_behind: u32,
 }
@@ -74,6 +76,11 @@ impl Projected {
     pub fn depth(&self, k: f64) -> Option<f64> {
         let (a, b) = (side(self.a, k), side(self.b, k));
         (a <= 0.0 && b > 0.0).then(|| self.a.y + (self.b.y - self.a.y) * (a / (a - b)))
+    }
+
+    /// Whether each end lies on the ray k or to its right.
+    pub fn ends_are_right(&self, k: f64) -> [bool; 2] {
+        [self.a, self.b].map(|end| side(end, k) <= 0.0)
     }
 
     fn is_outside(&self, [left, right]: [f64; 2]) -> bool {
@@ -162,18 +169,20 @@ impl Sights {
         let (first, sector) = (self.facing.len(), &level.sectors[sector]);
         for id in sector.tree.in_wedge(wedge).map(|item| sector.wall(item)) {
             let wall = &level.walls[id];
-            let ends = if view.handedness > 0.0 { wall.segment } else { wall.segment.reversed() };
+            let ends = if view.handedness > 0.0 { wall.curve.chord() } else { wall.curve.chord().reversed() };
             let line = Projected { a: view.project(ends.a), b: view.project(ends.b) };
-            if line.is_outside(self.edges) {
+            let is_arc = !wall.curve.is_straight();
+            if if is_arc { !wedge.may_hold(&wall.curve.bounds()) } else { line.is_outside(self.edges) } {
                 continue;
             }
-            if line.faces_away() {
+            if !is_arc && line.faces_away() {
                 self.averted.push(id);
                 continue;
             }
-            let (nearest, first_behind) = (line.a.y.min(line.b.y), self.behind.len() as u32);
+            let bulge = if is_arc { wall.curve.bulge().abs() + level.tolerance() } else { 0.0 };
+            let (nearest, first_behind) = (line.a.y.min(line.b.y) - bulge, self.behind.len() as u32);
             self.behind.resize(self.behind.len() + wall.openings.len(), UNSEEN);
-            self.facing.push(Facing { line, nearest, wall: id, first_behind });
+            self.facing.push(Facing { line, nearest, is_arc, wall: id, first_behind });
         }
         self.facing[first..]
             .sort_unstable_by(|a, b| a.nearest.total_cmp(&b.nearest).then(a.wall.cmp(&b.wall)));

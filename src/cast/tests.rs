@@ -9,7 +9,7 @@ fn check_queries(level: &Level, random: &mut fastrand::Rng, rounds: usize) {
     sectors.sort_by_key(|&sector| std::cmp::Reverse(level.sectors[sector].walls.len()));
     for id in (0..rounds).map(|round| sectors[round % sectors.len().min(8)]) {
         let (sector, bounds) = (&level.sectors[id], level.sectors[id].tree.bounds());
-        let segment = |wall: WallId| level.walls[wall].segment;
+        let segment = |wall: WallId| level.walls[wall].curve.chord();
         let at: Point = bounds.min + bounds.size().map(|side| side * random.f64());
         let (angle, reach) = (360.0 * random.f64(), bounds.size().norm());
 

@@ -69,6 +69,17 @@ struct Ray<'a> {
     wall_tests: u32,
 }
 
+impl Ray<'_> {
+    #[inline(never)]
+    fn depth_of_arc(&self, facing: &Facing) -> Option<f64> {
+        self.scene.level.walls[facing.wall].curve.exit(
+            self.eye.at,
+            self.direction,
+            facing.line.ends_are_right(self.k),
+        )
+    }
+}
+
 /// Turns heights at one depth into rows.
 #[derive(Clone, Copy)]
 struct Ruler {
@@ -185,8 +196,8 @@ impl Strip {
                 break;
             }
             ray.wall_tests += 1;
-            let Some(depth) = facing.line.depth(ray.k).filter(|&depth| depth > least && depth < best_depth)
-            else {
+            let depth = if facing.is_arc { ray.depth_of_arc(facing) } else { facing.line.depth(ray.k) };
+            let Some(depth) = depth.filter(|&depth| depth > least && depth < best_depth) else {
                 continue;
             };
             if depth > entry.near + ray.slack || !self.has_crossed(ray.view, entry, facing, least) {

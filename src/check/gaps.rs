@@ -19,11 +19,11 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
     let all = level.sectors.ids().flat_map(|sector| level.walls_of(sector).map(move |wall| (sector, wall)));
     let solid: Vec<(SectorId, WallId)> =
         all.filter(|&(_, wall)| level.walls[wall].openings.is_empty()).collect();
-    let tree = Bsp::new(solid.iter().map(|&(_, wall)| level.walls[wall].segment.bounds()));
+    let tree = Bsp::new(solid.iter().map(|&(_, wall)| level.walls[wall].curve.bounds()));
     let (mut pairs, work) = (HashSet::new(), Work::new());
     for &(sector, id) in &solid {
         let wall = &level.walls[id];
-        for (other_sector, other) in tree.near(wall.segment, near).map(|item| solid[item]) {
+        for (other_sector, other) in tree.near(wall.curve, near).map(|item| solid[item]) {
             if checker.is_full() || work.spend(2).is_err() {
                 return pairs.into_iter().collect();
             }
@@ -77,7 +77,7 @@ fn is_meant(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> bool {
         level.walls_of(sector).flat_map(|wall| &level.walls[wall].openings).map(|opening| opening.sector)
     };
     let is_thin = |&sector: &SectorId| {
-        level.walls_of(sector).any(|wall| level.walls[wall].segment.length() <= thickness + level.tolerance())
+        level.walls_of(sector).any(|wall| level.walls[wall].curve.length() <= thickness + level.tolerance())
     };
     pair.iter().any(is_enclosed)
         || neighbours(pair[0])
@@ -88,18 +88,19 @@ fn is_meant(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> bool {
 /// Where two walls lie back to back for more than `least`: at each end of that stretch, a point of the one
 /// and the nearest point of the other. The end where they are farther apart is first.
 fn facing_stretch(wall: &Wall, other: &Wall, least: f64) -> Option<[(Point, Point); 2]> {
-    let [from, to] =
-        [other.segment.b, other.segment.a].map(|end| wall.segment.fraction_at(end).clamp(0.0, 1.0));
-    if wall.normal.dot(&other.normal) > -0.9 || (to - from) * wall.segment.length() <= 2.0 * least {
+    let [from, to] = [other.curve.b, other.curve.a].map(|end| wall.curve.fraction_at(end).clamp(0.0, 1.0));
+    let middle = wall.curve.at((from + to) / 2.0);
+    let is_opposed = wall.curve.normal_at(middle).dot(&other.curve.normal_at(middle)) <= -0.9;
+    if !is_opposed || (to - from) * wall.curve.length() <= 2.0 * least || other.curve.distance(middle) > least
+    {
         return None;
     }
-    let mut ends = [to, from]
-        .map(|fraction| wall.segment.at(fraction))
-        .map(|point| (point, other.segment.nearest(point)));
+    let mut ends =
+        [to, from].map(|fraction| wall.curve.at(fraction)).map(|point| (point, other.curve.nearest(point)));
     let width = |(from, to): (Point, Point)| (to - from).norm();
     if width(ends[1]) > width(ends[0]) * 1.001 {
         ends.reverse();
     }
     // The walls of a sliver of a sector face each other instead.
-    ((ends[0].1 - ends[0].0).dot(&wall.normal) < 0.0).then_some(ends)
+    ((ends[0].1 - ends[0].0).dot(&wall.curve.normal_at(ends[0].0)) < 0.0).then_some(ends)
 }

@@ -114,7 +114,7 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
     // A passage is as wide as the stretch of portals that it is part of, whichever sectors they lead to.
     let mut widths = Vec::with_capacity(walls.len());
     let is_open = |wall: WallId| {
-        let middle = level.walls[wall].segment.at(0.5);
+        let middle = level.walls[wall].curve.at(0.5);
         let is_low_enough = |way: &Opening| {
             is_near_miss(
                 scene,
@@ -129,16 +129,16 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
     let solid_ends: HashSet<_> = walls
         .iter()
         .filter(|&&wall| !is_open(wall))
-        .flat_map(|&wall| [key(level.walls[wall].segment.a), key(level.walls[wall].segment.b)])
+        .flat_map(|&wall| [key(level.walls[wall].curve.a), key(level.walls[wall].curve.b)])
         .collect();
     let runs_on = |&a: &WallId, &b: &WallId| {
-        is_open(a) && is_open(b) && level.walls[a].segment.b == level.walls[b].segment.a
+        is_open(a) && is_open(b) && level.walls[a].curve.b == level.walls[b].curve.a
     };
     for run in walls.chunk_by(runs_on) {
-        let (first, last) = (level.walls[run[0]].segment, level.walls[run[run.len() - 1]].segment);
+        let (first, last) = (level.walls[run[0]].curve, level.walls[run[run.len() - 1]].curve);
         let has_jambs = solid_ends.contains(&key(first.a)) && solid_ends.contains(&key(last.b));
         let width = if has_jambs {
-            run.iter().map(|&wall| level.walls[wall].segment.length()).sum()
+            run.iter().map(|&wall| level.walls[wall].curve.length()).sum()
         } else {
             f64::INFINITY
         };
@@ -169,8 +169,8 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
                     step.or(low).or(narrow)
                 }
             };
-            let at = wall.segment.at(0.5);
-            let obstacle = [wall.segment.at(0.02), wall.segment.at(0.98), at]
+            let at = wall.curve.at(0.5);
+            let obstacle = [wall.curve.at(0.02), wall.curve.at(0.98), at]
                 .into_iter()
                 .try_fold(None, |_, point| obstacle_at(point).map(Some))
                 .flatten();
@@ -190,8 +190,8 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
 /// On a stair a body spans several steps: it stands on the farthest while its back is still under this ceiling.
 fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, gap: Gap) -> f64 {
     let Scene { level, state } = scene;
-    let back = Spot { sector, at: point + wall.normal * level.tolerance(), z: gap.bottom };
-    let front = back.at - wall.normal * 2.0 * level.body.radius;
+    let back = Spot { sector, at: point + wall.curve.normal_at(point) * level.tolerance(), z: gap.bottom };
+    let front = back.at - wall.curve.normal_at(point) * 2.0 * level.body.radius;
     let under = cross(scene, back, front, (gap.bottom + gap.top) / 2.0)
         .filter(|crossed| crossed.warp.lift == 0.0)
         .map(|crossed| crossed.entered)

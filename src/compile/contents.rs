@@ -215,7 +215,8 @@ impl<'a> Stage<'a, '_> {
                     fault(message, "heights are absolute: raise \"top\"");
                 }
                 let named = written.material.as_ref().map_or(Named::plain(looks::PANEL), Named::of);
-                let skin = walls::skin(materials, named, Anchor::Bottom, [0.0; 2], segment, segment);
+                let skin =
+                    walls::skin(materials, named, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
                 let panel = state.panels.push(Panel {
                     segment,
                     heights,
@@ -279,8 +280,9 @@ impl<'a> Stage<'a, '_> {
 fn nearest_sector(level: &Level, point: Point) -> Option<(SectorId, Point)> {
     let sector = level.sectors_by_distance(point).next()?;
     let walls = level.walls_of(sector).map(|wall| &level.walls[wall]);
-    let wall = walls.min_by(|a, b| a.segment.distance(point).total_cmp(&b.segment.distance(point)))?;
-    let inside = wall.segment.nearest(point) + wall.normal * level.scale / 2.0;
+    let wall = walls.min_by(|a, b| a.curve.distance(point).total_cmp(&b.curve.distance(point)))?;
+    let inside =
+        wall.curve.nearest(point) + wall.curve.normal_at(wall.curve.nearest(point)) * level.scale / 2.0;
     let is_roomy = level.contains(sector, inside)
         && level.walls_near(sector, Segment::new(inside, inside), level.body.radius).next().is_none();
     Some((sector, if is_roomy { inside } else { level.open_spot(sector)? }))

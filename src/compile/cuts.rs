@@ -5,7 +5,7 @@ use super::expand::Drafts;
 use super::looks::Named;
 use super::outlines::Outlines;
 use super::pieces::{Pieces, Way};
-use crate::geometry::{Bsp, Point, Segment, TooTangled};
+use crate::geometry::{Bsp, Curve, Point, Segment, TooTangled};
 use crate::level::Gap;
 use crate::map::document::Opening;
 use crate::map::{Code, KeyPath, Problem, figure, spot};
@@ -19,7 +19,7 @@ pub struct Cut<'a> {
     written: &'a Opening,
     index: usize,
     draft: Option<usize>,
-    pub stretch: Segment,
+    pub stretch: Curve,
 }
 
 /// Finds the line that each opening lies on.
@@ -41,9 +41,9 @@ pub fn place<'a>(job: &Job<'a>, drafts: &Drafts, outlines: &Outlines) -> Result<
             let sides = near.iter().map(|edge| &drafts.sides[edge.source as usize]);
             let walls = sides
                 .filter(|side| draft.is_none_or(|draft| side.draft == draft) || reach <= job.tolerance)
-                .map(|side| side.segment);
+                .map(|side| side.curve);
             // Where walls meet at the middle of the opening, the one that runs on through it is meant.
-            let rank = |wall: &Segment| {
+            let rank = |wall: &Curve| {
                 (wall.distance(at).max(job.tolerance), -(wall.a - at).norm().min((wall.b - at).norm()))
             };
             let best =
@@ -51,8 +51,10 @@ pub fn place<'a>(job: &Job<'a>, drafts: &Drafts, outlines: &Outlines) -> Result<
             Ok(best.filter(|wall| wall.distance(at) <= reach))
         };
         if let Some(wall) = nearest(job.tolerance)? {
-            let (middle, half) = (wall.nearest(at), wall.vector().normalize() * width / 2.0);
-            cuts.push(Cut { written, index, draft, stretch: Segment::new(middle - half, middle + half) });
+            // An opening all round a circle would have no ends.
+            let half = (width / 2.0).min(3.1 / wall.curvature().abs()) / wall.length();
+            let stretch = wall.part(wall.fraction_at(at) - half, wall.fraction_at(at) + half);
+            cuts.push(Cut { written, index, draft, stretch });
         } else if outlines.areas.iter().all(Option::is_some) {
             let help = match nearest(SEARCH_METRES * job.scale)? {
                 Some(wall) => format!("move it to {}", spot(wall.nearest(at))),
@@ -77,7 +79,7 @@ pub fn open<'a>(job: &Job, cuts: &[Cut<'a>], pieces: &mut Pieces<'a, '_>) -> Res
     if cuts.is_empty() {
         return Ok(());
     }
-    let tree = Bsp::new((0..pieces.all.len()).map(|piece| pieces.segment(piece).bounds()));
+    let tree = Bsp::new((0..pieces.all.len()).map(|piece| pieces.curve(piece).bounds()));
     let is_whole = (0..pieces.drafts.sectors.len())
         .all(|draft| pieces.layout.is_sound(draft) && !pieces.drafts.sectors[draft].is_guess);
     for cut in cuts {
@@ -85,8 +87,9 @@ pub fn open<'a>(job: &Job, cuts: &[Cut<'a>], pieces: &mut Pieces<'a, '_>) -> Res
         let mut along: Vec<usize> = tree.near(cut.stretch, job.tolerance).collect();
         job.work.spend(along.len())?;
         along.retain(|&piece| {
-            let wall = pieces.segment(piece);
-            is_on_cut(wall.a) && is_on_cut(wall.b) && wall.vector().dot(&cut.stretch.vector()) > 0.0
+            let wall = pieces.curve(piece);
+            [wall.a, wall.at(0.5), wall.b].into_iter().all(is_on_cut)
+                && wall.normal().dot(&cut.stretch.normal_at(wall.at(0.5))) > 0.0
         });
         along.sort_by_key(|&piece| (pieces.all[piece].edge.ends(), piece));
         let mut pairs = Vec::new();
@@ -94,7 +97,7 @@ pub fn open<'a>(job: &Job, cuts: &[Cut<'a>], pieces: &mut Pieces<'a, '_>) -> Res
             job.work.spend(stacked.len() * stacked.len())?;
             pairs.extend(cut.choose(job, pieces, stacked));
         }
-        let covered: f64 = pairs.iter().map(|&(front, _)| pieces.segment(front).length()).sum();
+        let covered: f64 = pairs.iter().map(|&(front, _)| pieces.curve(front).length()).sum();
         let outcome = match covered < cut.stretch.length() - 4.0 * job.tolerance {
             true => Err(cut.lacks_wall(covered)),
             false => pairs.iter().try_for_each(|&(front, back)| cut.pierce(job, pieces, front, back)),

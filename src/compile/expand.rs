@@ -1,12 +1,13 @@
-//! Writes out the short forms: `repeat`, `rect`, and ids that were left out.
+//! Writes out the short forms: `repeat`, shapes, and ids that were left out.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
+use super::shapes::{self, Knot};
 use super::{Job, Refused, WallOrigin};
-use crate::geometry::{Point, Segment, Vector, heading, signed_area, turned};
-use crate::map::document::{Corner, Id, Outline, Repeat, Sector, WallKeys};
+use crate::geometry::{Curve, Point, Vector, heading, signed_area, turned};
+use crate::map::document::{Id, Outline, Repeat, Sector, WallKeys};
 use crate::map::{Code, KeyPath, Problem, did_you_mean, limits};
 
 /// Every sector and wall, with each copy on its own.
@@ -30,7 +31,7 @@ pub struct Draft<'a> {
 /// A wall as written, before it is welded or split.
 pub struct Side<'a> {
     /// With its sector on the left.
-    pub segment: Segment,
+    pub curve: Curve,
     pub draft: usize,
     /// 0 for the outline; each hole has a number of its own.
     pub ring: u32,
@@ -106,21 +107,7 @@ fn repeat_of(outline: &Outline) -> Option<&Repeat> {
     match outline {
         Outline::Corners(_) => None,
         Outline::Rect(shape) => shape.repeat.as_deref(),
-    }
-}
-
-pub fn corners(outline: &Outline) -> Vec<([f64; 2], Option<&WallKeys>)> {
-    match outline {
-        Outline::Corners(corners) => (corners.iter())
-            .map(|corner| match corner {
-                Corner::At(at) => (*at, None),
-                Corner::Wall(wall) => (wall.at, Some(&wall.keys)),
-            })
-            .collect(),
-        Outline::Rect(shape) => {
-            let [x0, y0, x1, y1] = shape.rect;
-            [[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(|at| (at, None)).into()
-        }
+        Outline::Circle(shape) => shape.repeat.as_deref(),
     }
 }
 
@@ -130,8 +117,9 @@ impl<'a> Drafts<'a> {
         let copies_of = |sector: &Sector| count(sector.repeat.as_deref());
         let walls_of = |sector: &Sector| {
             let in_holes =
-                sector.holes.iter().map(|hole| corners(hole).len().max(1) * count(repeat_of(hole)));
-            (corners(&sector.outline).len() + in_holes.sum::<usize>()).saturating_mul(copies_of(sector))
+                sector.holes.iter().map(|hole| shapes::corners(hole).len().max(1) * count(repeat_of(hole)));
+            (shapes::corners(&sector.outline).len() + in_holes.sum::<usize>())
+                .saturating_mul(copies_of(sector))
         };
         check_total("sectors", "sectors", limits::SECTORS, sectors.iter().map(copies_of))?;
         check_total("sectors", "walls", limits::WALLS, sectors.iter().map(walls_of))?;
@@ -182,12 +170,12 @@ impl<'a> Drafts<'a> {
             }
         }
         let (first, written) = (self.sides.len(), draft.written);
-        self.add_ring(&draft, &written.outline, 0, None, |corner| draft.motion.apply(corner))?;
+        self.add_ring(job, &draft, &written.outline, 0, None, |corner| draft.motion.apply(corner))?;
         let holes = (0..)
             .zip(&written.holes)
             .flat_map(|(index, hole)| copies(repeat_of(hole)).map(move |m| (index, hole, m)));
         for (ring, (index, hole, motion)) in (1..).zip(holes) {
-            self.add_ring(&draft, hole, ring, Some(index), |corner| {
+            self.add_ring(job, &draft, hole, ring, Some(index), |corner| {
                 draft.motion.apply(motion.apply(corner))
             })?;
         }
@@ -198,29 +186,43 @@ impl<'a> Drafts<'a> {
 
     fn add_ring(
         &mut self,
+        job: &Job,
         draft: &Draft,
         outline: &'a Outline,
         ring: u32,
         hole: Option<u32>,
         place: impl Fn([f64; 2]) -> Point,
     ) -> Result<(), Refused> {
-        let mut corners = corners(outline);
+        if matches!(outline, Outline::Circle(circle) if circle.inner.is_some_and(|inner| inner >= circle.radius || circle.slice.is_none()))
+        {
+            let path = WallOrigin { sector: draft.index as u32, hole, corner: None }.outline().key("inner");
+            job.report(Problem::new(
+                Code::BadValue,
+                path,
+                "an inner radius needs a \"slice\" and a larger \"radius\"",
+                "for a whole ring, put a round hole or island in a circle",
+            ));
+        }
+        let mut corners = shapes::corners(outline);
         if corners.is_empty() {
             // One side of no length, so that the ring is there to be found without area.
-            corners.push(([0.0; 2], None));
+            corners.push(Knot::default());
         }
+        let styles = [Some(&draft.written.style), job.document.defaults.as_ref()];
+        let usual_arc = styles.into_iter().flatten().find_map(|style| super::looks::wall_keys(style)?.arc);
         let first = self.sides.len();
-        for (index, &(at, keys)) in corners.iter().enumerate() {
+        for (index, &Knot { at, keys, arc }) in corners.iter().enumerate() {
             let next = (index + 1) % corners.len();
             let corner = matches!(outline, Outline::Corners(_)).then_some(index as u32);
             let origin = WallOrigin { sector: draft.index as u32, hole, corner };
-            let segment = Segment::new(check_range(place(at), || draft.path())?, place(corners[next].0));
-            self.sides.push(Side { segment, draft: self.sectors.len(), ring, origin, keys });
+            let arc = arc.or(usual_arc).unwrap_or(0.0);
+            let curve = Curve::arc(check_range(place(at), || draft.path())?, place(corners[next].at), arc);
+            self.sides.push(Side { curve, draft: self.sectors.len(), ring, origin, keys });
         }
         let sides = &mut self.sides[first..];
-        if (signed_area(sides.iter().map(|side| side.segment)) < 0.0) == hole.is_none() {
+        if (signed_area(sides.iter().map(|side| side.curve)) < 0.0) == hole.is_none() {
             sides.reverse();
-            sides.iter_mut().for_each(|side| side.segment = side.segment.reversed());
+            sides.iter_mut().for_each(|side| side.curve = side.curve.reversed());
         }
         Ok(())
     }

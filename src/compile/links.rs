@@ -7,7 +7,7 @@ use super::expand::Drafts;
 use super::looks::{self, Named};
 use super::outlines::Outlines;
 use super::pieces::{Pieces, Way};
-use crate::geometry::{Point, Segment, TooTangled, Transform};
+use crate::geometry::{Curve, Point, TooTangled, Transform};
 use crate::level::{Gap, Link};
 use crate::map::{Code, Problem, did_you_mean, figure};
 
@@ -49,7 +49,7 @@ impl Links {
                 continue;
             };
             let report = |code, message: String, help: String| {
-                job.report(Problem::new(code, path(), message, help).at(side.segment.at(0.5)))
+                job.report(Problem::new(code, path(), message, help).at(side.curve.at(0.5)))
             };
             let Some(&to) = by_id.get(id.0.as_str()) else {
                 report(
@@ -59,7 +59,7 @@ impl Links {
                 );
                 continue;
             };
-            let lengths = [from, to].map(|side| drafts.sides[side].segment.length());
+            let lengths = [from, to].map(|side| drafts.sides[side].curve.length());
             if (lengths[0] - lengths[1]).abs() > job.tolerance || lengths[0] <= 10.0 * job.tolerance {
                 let message = format!(
                     "this wall is {} long, and {:?} is {}",
@@ -71,6 +71,16 @@ impl Links {
                     Code::BadLink,
                     message,
                     "give the two the same length, of more than a centimetre".into(),
+                );
+                continue;
+            }
+            let [here, there] = [from, to].map(|side| drafts.sides[side].curve);
+            if (here.bulge() + there.bulge()).abs() > job.tolerance {
+                let message = format!("this wall does not fit {:?}: they are curved differently", id.0);
+                report(
+                    Code::BadLink,
+                    message,
+                    "give both the same degrees of \"arc\", one into its sector and one out".into(),
                 );
                 continue;
             }
@@ -87,8 +97,8 @@ impl Links {
     }
 
     fn transform(drafts: &Drafts, from: usize, to: usize) -> Transform {
-        let to = drafts.sides[to].segment;
-        Transform::onto(drafts.sides[from].segment, to.reversed(), to.normal())
+        let to = drafts.sides[to].curve;
+        Transform::onto(drafts.sides[from].curve.chord(), to.chord().reversed(), to.normal())
     }
 
     /// Where each linked wall must be split so that each of its pieces leads to one piece of the other.
@@ -99,7 +109,7 @@ impl Links {
                 .edges_of_side(to)
                 .iter()
                 .skip(1)
-                .map(move |&edge| back.point(outlines.mesh.segment(edge).a))
+                .map(move |&edge| back.point(outlines.mesh.curve(edge).a))
         });
         images.collect()
     }
@@ -111,10 +121,18 @@ impl Links {
             self.0.iter().flat_map(|(&from, &to)| [(from, vec![]), (to, vec![])]).collect();
         for &piece in &inner {
             if pieces.key(piece, |keys| keys.mirror) == Some(true) {
-                let wall = pieces.side(piece).segment;
+                let wall = pieces.side(piece).curve;
+                if !wall.is_straight() {
+                    let (message, help) = ("a mirror cannot be curved", "make it of several straight walls");
+                    job.report(
+                        Problem::new(Code::BadLink, pieces.side(piece).origin.path(), message, help)
+                            .at(wall.at(0.5)),
+                    );
+                    continue;
+                }
                 let link = Link {
                     id: pieces.all[piece].edge.source,
-                    transform: Transform::onto(wall, wall, wall.normal()),
+                    transform: Transform::onto(wall.chord(), wall.chord(), wall.normal()),
                     exit: wall,
                 };
                 replace_ways(pieces, piece, &[piece], link);
@@ -127,23 +145,20 @@ impl Links {
             let [(_, from_floor), (exit, to_floor)] = [from, to].map(|side| {
                 let side = &pieces.drafts.sides[side];
                 (
-                    side.segment,
+                    side.curve,
                     pieces.layout.looks[side.draft]
                         .as_ref()
-                        .map_or(0.0, |look| look.heights.floor.at(side.segment.at(0.5))),
+                        .map_or(0.0, |look| look.heights.floor.at(side.curve.at(0.5))),
                 )
             });
             let mut transform = Self::transform(pieces.drafts, from, to);
             transform.lift = to_floor - from_floor;
             job.work.spend(on_side[&from].len() * on_side[&to].len())?;
             for &piece in &on_side[&from] {
-                let middle = transform.point(pieces.segment(piece).at(0.5));
-                let holds_middle = |wall: Segment| (0.0..1.0).contains(&wall.fraction_at(middle));
-                let exits: Vec<usize> = on_side[&to]
-                    .iter()
-                    .copied()
-                    .filter(|&other| holds_middle(pieces.segment(other)))
-                    .collect();
+                let middle = transform.point(pieces.curve(piece).at(0.5));
+                let holds_middle = |wall: Curve| (0.0..1.0).contains(&wall.fraction_at(middle));
+                let exits: Vec<usize> =
+                    on_side[&to].iter().copied().filter(|&other| holds_middle(pieces.curve(other))).collect();
                 replace_ways(pieces, piece, &exits, Link { id: from as u32, transform, exit });
             }
         }
@@ -158,9 +173,8 @@ fn replace_ways(pieces: &mut Pieces, piece: usize, exits: &[usize], link: Link) 
         pieces.all[other].ways.retain(|way| way.to != draft || way.link.is_some());
     }
     let blocks = link.transform.reflects() || pieces.key(piece, |keys| keys.blocks) == Some(true);
-    let pane = pieces
-        .key(piece, |keys| keys.pane.as_ref())
-        .map(|pane| (Named::of(pane), pieces.side(piece).segment));
+    let pane =
+        pieces.key(piece, |keys| keys.pane.as_ref()).map(|pane| (Named::of(pane), pieces.side(piece).curve));
     let way = |&exit: &usize| Way {
         to: pieces.all[exit].draft,
         frame: Gap::ENDLESS,

@@ -41,7 +41,10 @@ impl<'a> Materials<'a> {
     fn make(&mut self, name: &'a str) -> Material {
         let written = self.document.materials.get(name);
         let key = |get: fn(&document::Material) -> Option<f64>| written.and_then(get);
-        let color = written.map_or(Some(name), |written| written.color.as_deref()).and_then(Color::parse);
+        let (color, alpha) = written
+            .map_or(Some(name), |written| written.color.as_deref())
+            .and_then(Color::parse_translucent)
+            .unzip();
         let image = written.and_then(|written| written.texture.as_deref()).unwrap_or(if color.is_some() {
             ""
         } else {
@@ -74,7 +77,7 @@ impl<'a> Materials<'a> {
             size,
             tiles_per_unit: size.map(|side| 1.0 / side),
             texels_per_unit: f64::from(texture.mip(0).width()) * (1.0 / size[0]).max(aspect / size[1]),
-            opacity: key(|keys| keys.opacity).unwrap_or(1.0) as f32,
+            opacity: key(|keys| keys.opacity).or(alpha).unwrap_or(1.0) as f32,
             glow: key(|keys| keys.glow).or(built_in.map(|art| art.glow)).unwrap_or(0.0) as f32,
             horizon: is_sky.then(|| key(|keys| keys.horizon).unwrap_or(SKY_HORIZON)),
         }
@@ -104,8 +107,9 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
             continue;
         }
         used.insert(name.as_str());
-        let is_known =
-            materials.contains_key(name) || art::find(name).is_some() || Color::parse(name).is_some();
+        let is_known = materials.contains_key(name)
+            || art::find(name).is_some()
+            || Color::parse_translucent(name).is_some();
         if is_known || is_image_path(name) || job.problems.borrow().len() > limits::PROBLEMS {
             continue;
         }

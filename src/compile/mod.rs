@@ -12,6 +12,7 @@ mod materials;
 mod outlines;
 mod pieces;
 mod portals;
+mod shapes;
 mod walls;
 
 use std::collections::HashMap;
@@ -21,7 +22,7 @@ use expand::Drafts;
 use materials::Materials;
 use outlines::Outlines;
 
-use crate::geometry::{Bsp, Point, Segment, TooTangled, Work};
+use crate::geometry::{Bsp, Curve, Point, TooTangled, Work};
 use crate::level::{Level, List, PanelId, SectorId, State, ThingId, WallId};
 use crate::load::Source;
 use crate::map::document::Portals;
@@ -35,7 +36,7 @@ pub struct Compiled {
     pub whole: bool,
     pub origins: Origins,
     /// The outlines of the sectors that are not in the level.
-    pub rejected: Vec<Segment>,
+    pub rejected: Vec<Curve>,
     pub problems: Vec<Problem>,
 }
 
@@ -75,10 +76,10 @@ impl WallOrigin {
     /// The path of the end of this wall that is written at `point`, if either is.
     pub fn corner_at(&self, document: &Document, point: Point, tolerance: f64) -> Option<KeyPath> {
         let sector = &document.sectors[self.sector as usize];
-        let corners = expand::corners(self.hole.map_or(&sector.outline, |hole| &sector.holes[hole as usize]));
+        let corners = shapes::corners(self.hole.map_or(&sector.outline, |hole| &sector.holes[hole as usize]));
         let mut ends =
             [self.corner?, self.corner? + 1].into_iter().map(|corner| corner as usize % corners.len());
-        ends.find(|&end| (Point::from(corners[end].0) - point).norm() <= tolerance)
+        ends.find(|&end| (Point::from(corners[end].at) - point).norm() <= tolerance)
             .map(|end| self.outline().index(end))
     }
 }
@@ -161,7 +162,7 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
     let mut materials = Materials::new(job);
     let built = walls::build(job, &pieces, &mut materials);
     let rejected = drafts.sides.iter().filter(|side| !layout.is_sound(side.draft));
-    let rejected = rejected.map(|side| side.segment).collect();
+    let rejected = rejected.map(|side| side.curve).collect();
     if built.sectors.is_empty() {
         return Ok(Compiled { rejected, ..Compiled::default() });
     }

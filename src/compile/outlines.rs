@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Job;
 use super::expand::{Draft, Drafts};
-use crate::geometry::{Bsp, Edge, Mesh, Point, Segment, TooTangled, signed_area};
+use crate::geometry::{Bsp, Curve, Edge, Mesh, Point, TooTangled, signed_area};
 use crate::map::{Code, Problem, spot};
 
 /// The edges of every draft; each edge's `source` is its side.
@@ -19,14 +19,14 @@ pub struct Outlines {
 
 impl Outlines {
     pub fn weld(job: &Job, drafts: &Drafts) -> Result<Self, TooTangled> {
-        let mesh = Mesh::weld(drafts.sides.iter().map(|side| side.segment), job.tolerance, &job.work)?;
+        let mesh = Mesh::weld(drafts.sides.iter().map(|side| side.curve), job.tolerance, &job.work)?;
         let mut outlines = Self { mesh, ranges: Vec::new(), trees: Vec::new(), areas: Vec::new() };
         outlines.index(drafts);
         for (index, draft) in drafts.sectors.iter().enumerate() {
             let fault = outlines.fault(job, drafts, index)?;
             let unread = |side: &super::expand::Side| job.source.reading.has_stand_in(&side.origin.outline());
             let is_unread = draft.is_guess && drafts.sides[draft.sides.clone()].iter().any(unread);
-            let area = signed_area(outlines.segments(index));
+            let area = signed_area(outlines.curves(index));
             outlines.areas.push((fault.is_none() && !is_unread).then_some(area));
             fault.filter(|_| !is_unread).into_iter().for_each(|problem| job.report(problem));
         }
@@ -59,8 +59,8 @@ impl Outlines {
         self.mesh.edges.partition_point(|edge| (edge.source as usize) < side)
     }
 
-    pub fn segments(&self, draft: usize) -> impl Iterator<Item = Segment> + Clone {
-        self.edges(draft).iter().map(|&edge| self.mesh.segment(edge))
+    pub fn curves(&self, draft: usize) -> impl Iterator<Item = Curve> + Clone {
+        self.edges(draft).iter().map(|&edge| self.mesh.curve(edge))
     }
 
     /// 1 inside a sound draft, and 0 outside it.
@@ -68,7 +68,7 @@ impl Outlines {
         let mut tested = 0;
         let winding = self.trees[draft].winding(point, |item| {
             tested += 1;
-            self.mesh.segment(self.edges(draft)[item])
+            self.mesh.curve(self.edges(draft)[item])
         });
         job.work.spend(tested / 4 + 1).map(|()| winding)
     }
@@ -82,7 +82,14 @@ impl Outlines {
             let (code, message, help) = match side(edge).ring {
                 ring if ring == other_ring => {
                     let message = format!("an outline of {id:?} crosses itself at {place}");
-                    (Code::SelfCrossing, message, "list the corners in the order of a walk round it")
+                    let has_arc =
+                        drafts.sides[draft.sides.clone()].iter().any(|side| !side.curve.is_straight());
+                    let help = if has_arc {
+                        "a positive \"arc\" bulges to the right of the way to the next corner: change its sign, or flatten it"
+                    } else {
+                        "list the corners in the order of a walk round it"
+                    };
+                    (Code::SelfCrossing, message, help)
                 }
                 _ if other_ring == 0 => {
                     let message = format!("a hole is not inside {id:?} at {place}");
@@ -113,18 +120,18 @@ impl Outlines {
         for ring in rings() {
             let first_of_hole = |edge: &Edge| *edge == ring[0] && side(edge).ring > 0;
             for edge in ring.iter().filter(|edge| visits[&edge.from].1 || first_of_hole(edge)) {
-                let segment = self.mesh.segment(*edge);
-                for offset in [1.0, -1.0].map(|sign| segment.normal() * sign * job.tolerance / 8.0) {
-                    if !(0..=1).contains(&self.winding(job, index, segment.at(0.5) + offset)?) {
+                let curve = self.mesh.curve(*edge);
+                for offset in [1.0, -1.0].map(|sign| curve.normal() * sign * job.tolerance / 8.0) {
+                    if !(0..=1).contains(&self.winding(job, index, curve.at(0.5) + offset)?) {
                         let other_ring =
                             Some(visits[&edge.from]).filter(|visit| visit.1).map_or(0, |visit| visit.0);
-                        return Ok(Some(crosses(edge, other_ring, segment.a)));
+                        return Ok(Some(crosses(edge, other_ring, curve.a)));
                     }
                 }
             }
         }
 
-        let area = |edges: &[Edge]| signed_area(edges.iter().map(|&edge| self.mesh.segment(edge)));
+        let area = |edges: &[Edge]| signed_area(edges.iter().map(|&edge| self.mesh.curve(edge)));
         let least = job.tolerance * job.tolerance / 8.0;
         let mut sound = rings().filter(|ring| area(ring).abs() > least).map(|ring| side(&ring[0]).ring);
         let mut written =
@@ -133,14 +140,14 @@ impl Outlines {
         let flat = flat.or((area(edges) <= least).then(|| &drafts.sides[draft.sides.start]));
         Ok(flat.map(|side| {
             let what = if side.ring == 0 { "" } else { "a hole of " };
-            let help = "it needs three corners that are not in one line";
+            let help = "it needs three corners that are not in one line, or an arc, or a radius";
             Problem::new(
                 Code::NoArea,
                 side.origin.outline(),
                 format!("{what}{:?} has no area", draft.id),
                 help,
             )
-            .at(side.segment.a)
+            .at(side.curve.a)
         }))
     }
 }

@@ -9,7 +9,7 @@ use super::expand::{Drafts, Side};
 use super::islands::Layout;
 use super::looks::{self, Look, Named};
 use super::outlines::Outlines;
-use crate::geometry::{Bounds, Bsp, Edge, Point, Segment, TooTangled, Work};
+use crate::geometry::{Bounds, Bsp, Curve, Edge, Point, TooTangled, Work};
 use crate::level::{Gap, Link};
 use crate::map::document::WallKeys;
 
@@ -33,7 +33,7 @@ pub struct Way<'a> {
     /// The entry of `openings` that made it, if one did.
     pub cut: Option<usize>,
     /// With the stretch that it is hung on.
-    pub pane: Option<(Named<'a>, Segment)>,
+    pub pane: Option<(Named<'a>, Curve)>,
     pub link: Option<Box<Link>>,
 }
 
@@ -80,8 +80,8 @@ impl<'a, 'b> Pieces<'a, 'b> {
         Ok(Self { drafts, outlines, layout, defaults, all, by_ends })
     }
 
-    pub fn segment(&self, piece: usize) -> Segment {
-        self.outlines.mesh.segment(self.all[piece].edge)
+    pub fn curve(&self, piece: usize) -> Curve {
+        self.outlines.mesh.curve(self.all[piece].edge)
     }
 
     pub fn look(&self, piece: usize) -> &'b Look<'a> {
@@ -97,8 +97,8 @@ impl<'a, 'b> Pieces<'a, 'b> {
     }
 
     pub fn share_height(&self, job: &Job, piece: usize, other: usize) -> bool {
-        let Segment { a, b } = self.segment(piece);
-        self.look(piece).heights.shared(&self.look(other).heights, &[a, b], job.tolerance)
+        let points = [0.0, 0.5, 1.0].map(|fraction| self.curve(piece).at(fraction));
+        self.look(piece).heights.shared(&self.look(other).heights, &points, job.tolerance)
     }
 
     pub fn sides(&self, piece: usize) -> impl Iterator<Item = &'b Side<'a>> {
@@ -176,7 +176,7 @@ fn cut_host(
             if owners[&edge.ends()][0] != island || owners.contains_key(&edge.reversed().ends()) {
                 continue;
             }
-            let middle = outlines.mesh.segment(edge).at(0.5);
+            let middle = outlines.mesh.curve(edge).at(0.5);
             let mut covered = false;
             for other in index.meeting(Bounds::at(middle)).map(|item| islands[item]) {
                 covered = !owners[&edge.ends()].contains(&other) && outlines.winding(job, other, middle)? > 0;

@@ -41,7 +41,7 @@ pub fn join(job: &Job, pieces: &mut Pieces) -> Result<(), TooTangled> {
                 let pane = |one: usize| {
                     Some((
                         own_key(pieces, one, |keys| keys.pane.as_ref().map(Named::of))?,
-                        pieces.side(one).segment,
+                        pieces.side(one).curve,
                     ))
                 };
                 let is_two_sided =
@@ -92,7 +92,7 @@ fn report_unbacked(job: &Job, pieces: &Pieces, backed: &HashSet<(*const Side, us
             let Some(behind) = drafts.named(job, id, || path().key("portal")) else { continue };
             let are_sound = pieces.layout.is_sound(behind) && pieces.layout.is_sound(sides[0].draft);
             if are_sound && !sides.iter().any(|side| backed.contains(&(std::ptr::from_ref(side), behind))) {
-                let wall = sides[0].segment;
+                let wall = sides[0].curve;
                 let message = format!("{:?} has no wall along this one", id.0);
                 let help = format!(
                     "give it a wall on the line from {} to {}, or remove \"portal\"",
@@ -108,7 +108,7 @@ fn report_unbacked(job: &Job, pieces: &Pieces, backed: &HashSet<(*const Side, us
     for draft in &drafts.sectors {
         let sides = &drafts.sides[draft.sides.clone()];
         check(looks::wall_keys(&draft.written.style), sides, &|| draft.path().key("walls"));
-        for side in sides.iter().filter(|side| side.segment.length() > job.tolerance) {
+        for side in sides.iter().filter(|side| side.curve.length() > job.tolerance) {
             check(side.keys, std::slice::from_ref(side), &|| side.origin.path());
         }
     }

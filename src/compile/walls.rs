@@ -4,9 +4,10 @@ use super::looks::Named;
 use super::materials::Materials;
 use super::pieces::{Pieces, Way};
 use super::{Job, Origins};
-use crate::geometry::{Bsp, Segment};
+use crate::geometry::{Bsp, Curve};
 use crate::level::{
-    Anchor, List, Opening, Room, Sector, SectorId, Skin, Skins, State, Surface, Wall, WallId, rightwards,
+    Anchor, List, Opening, Room, Sector, SectorId, Skin, Skins, State, Surface, Wall, WallId, along,
+    rightwards,
 };
 use crate::map::document::{self, WallKeys};
 
@@ -31,7 +32,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
         let count = pieces.all[first_piece..].iter().take_while(|piece| piece.draft == index).count();
         let own = first_piece..first_piece + count;
         first_piece = own.end;
-        let tree = Bsp::new(own.clone().map(|piece| pieces.segment(piece).bounds()));
+        let tree = Bsp::new(own.clone().map(|piece| pieces.curve(piece).bounds()));
         let sector = Sector { id: draft.id.clone(), walls: own.start as u32..own.end as u32, tree };
         built.sector_of.push(Some(built.sectors.push(sector)));
         built.origins.sectors.push(draft.index);
@@ -44,7 +45,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
         });
     }
     for piece in 0..pieces.all.len() {
-        let segment = pieces.segment(piece);
+        let curve = pieces.curve(piece);
         let (face, is_outside) = face_of(job, pieces, piece);
         let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
         let mut opening = |way: &Way<'a>| Opening {
@@ -52,11 +53,11 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
             frame: way.frame,
             blocks: way.blocks,
             link: way.link.clone(),
-            pane: way.pane.map(|(pane, whole)| skin(materials, pane, Anchor::Bottom, offset, segment, whole)),
+            pane: way.pane.map(|(pane, whole)| skin(materials, pane, Anchor::Bottom, offset, curve, whole)),
         };
         let mut ways: smallvec::SmallVec<[&Way; 2]> = pieces.all[piece].ways.iter().collect();
         let bottom =
-            |way: &Way| pieces.layout.look(way.to).heights.floor.at(segment.at(0.5)).max(way.frame.bottom);
+            |way: &Way| pieces.layout.look(way.to).heights.floor.at(curve.at(0.5)).max(way.frame.bottom);
         ways.sort_by(|a, b| bottom(b).total_cmp(&bottom(a)));
         let openings = ways.into_iter().map(&mut opening).collect();
         let top = [face, piece].into_iter().find_map(|piece| pieces.key(piece, |keys| keys.top));
@@ -64,7 +65,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
             top.map_or(f64::INFINITY, |top| top + pieces.drafts.sectors[pieces.side(face).draft].motion.lift);
         let above = if is_outside { storeys_behind(job, pieces, piece) } else { Vec::new() };
         let storeys = above.iter().map(|&storey| floor_of(pieces, storey)).collect();
-        let wall = built.walls.push(Wall { segment, normal: segment.normal(), openings, top, storeys });
+        let wall = built.walls.push(Wall { curve, normal: curve.normal(), openings, top, storeys });
         let cuts = pieces.all[piece]
             .ways
             .iter()
@@ -77,7 +78,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
             let named =
                 outside.or(pieces.key(face, get)).map_or_else(|| material_of(pieces, face), Named::of);
             let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
-            skin(materials, named, Anchor::World, offset, segment, pieces.side(face).segment)
+            skin(materials, named, Anchor::World, offset, curve, pieces.side(face).curve)
         };
         built.state.skins.push(Skins {
             whole: part(face, |_| None),
@@ -90,7 +91,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
 }
 
 fn floor_of(pieces: &Pieces, piece: usize) -> f64 {
-    pieces.look(piece).heights.floor.at(pieces.segment(piece).at(0.5))
+    pieces.look(piece).heights.floor.at(pieces.curve(piece).at(0.5))
 }
 
 /// The walls of the enclosed sectors behind a piece, from the highest down, without the lowest.
@@ -126,14 +127,14 @@ fn material_of<'a>(pieces: &Pieces<'a, '_>, piece: usize) -> Named<'a> {
     on_corner.unwrap_or(pieces.layout.look(pieces.side(piece).draft).wall)
 }
 
-/// Hangs a material on `segment`, which is a part of the wall written as `whole`.
+/// Hangs a material on `curve`, which is a part of the wall written as `whole`.
 pub fn skin<'a>(
     materials: &mut Materials<'a>,
     named: Named<'a>,
     default: Anchor,
     offset: [f64; 2],
-    segment: Segment,
-    whole: Segment,
+    curve: Curve,
+    whole: Curve,
 ) -> Skin {
     let anchor = named.keys.and_then(|keys| keys.anchor).map_or(default, |anchor| match anchor {
         document::Anchor::World => Anchor::World,
@@ -143,14 +144,22 @@ pub fn skin<'a>(
         document::Anchor::Top => Anchor::Top,
     });
     let [right, up] = named.keys.and_then(|keys| keys.offset).unwrap_or(offset);
-    // Measured on the written wall and then moved to this piece, which welding may have turned a little.
-    let along = rightwards(whole.normal()) * whole.vector().dot(&segment.vector()).signum();
-    let left_end = if anchor == Anchor::World {
+    let material = materials.id(named.material);
+    let start = if curve.is_straight() {
+        // Measured on the written wall and then moved to this piece, which welding may have turned a little.
+        let along = rightwards(whole.normal()) * whole.normal().dot(&curve.normal()).signum();
+        let left_end = if anchor == Anchor::World {
+            0.0
+        } else {
+            along.dot(&whole.a.coords).min(along.dot(&whole.b.coords))
+        };
+        left_end + (rightwards(curve.normal()) - along).dot(&curve.b.coords)
+    } else if anchor == Anchor::World {
         0.0
     } else {
-        along.dot(&whole.a.coords).min(along.dot(&whole.b.coords))
+        let left_end = if whole.curvature() * curve.curvature() > 0.0 { whole.b } else { whole.a };
+        along(curve.curvature(), curve.normal_at(left_end), left_end, materials.list[material].size[0])
     };
-    let start = left_end + (rightwards(segment.normal()) - along).dot(&segment.b.coords);
     let once = named.keys.and_then(|keys| keys.once) == Some(true);
-    Skin { material: materials.id(named.material), anchor, once, origin: [start + right, up] }
+    Skin { material, anchor, once, origin: [start + right, up] }
 }

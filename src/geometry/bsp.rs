@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Bounds, Point, Segment, Vector};
+use super::{Bounds, Curve, Point, Segment, Vector};
 
 /// Up to this many items are tested faster than they are told apart, so a small sector is one leaf.
 const LEAF_SIZE: usize = 8;
@@ -39,7 +39,7 @@ pub struct Wedge {
 }
 
 impl Wedge {
-    fn may_hold(&self, bounds: &Bounds) -> bool {
+    pub fn may_hold(&self, bounds: &Bounds) -> bool {
         let bounds = bounds.grown(self.margin);
         self.inward.iter().all(|&inward| bounds.reach(self.apex, inward) >= 0.0)
     }
@@ -83,9 +83,11 @@ impl Bsp {
         self.search(move |bounds| bounds.meets(&area))
     }
 
-    /// Items near a segment; with a segment of no length, near a circle.
-    pub fn near(&self, segment: Segment, margin: f64) -> impl Iterator<Item = usize> {
-        self.search(move |bounds| segment.may_reach(bounds, margin))
+    /// Items near a line or an arc; with a segment of no length, near a circle.
+    pub fn near(&self, shape: impl Into<Curve>, margin: f64) -> impl Iterator<Item = usize> {
+        let shape: Curve = shape.into();
+        let (chord, margin) = (shape.chord(), margin + shape.bulge().abs());
+        self.search(move |bounds| chord.may_reach(bounds, margin))
     }
 
     pub fn in_wedge(&self, wedge: Wedge) -> impl Iterator<Item = usize> {
@@ -110,16 +112,15 @@ impl Bsp {
         nearest
     }
 
-    /// How often the loops of segments that the tree was built from wind round the point, counter-clockwise.
-    pub fn winding(&self, point: Point, mut segment: impl FnMut(usize) -> Segment) -> i32 {
+    /// How often the loops of walls that the tree was built from wind round the point, counter-clockwise.
+    pub fn winding(&self, point: Point, mut wall: impl FnMut(usize) -> Curve) -> i32 {
         // A ray across the shorter side meets fewer walls.
         let size = self.bounds().size();
         let north = size.x > size.y;
         let turn = |p: Point| if north { Point::new(p.y, -p.x) } else { p };
         let mut ray = Bounds::at(point);
         ray.max[usize::from(north)] = f64::INFINITY;
-        let sides = self.meeting(ray).map(&mut segment);
-        sides.map(|side| Segment::new(turn(side.a), turn(side.b)).winding(turn(point))).sum()
+        self.meeting(ray).map(|item| wall(item).moved(turn).winding(turn(point))).sum()
     }
 }
 

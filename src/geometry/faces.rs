@@ -32,14 +32,14 @@ pub struct Face {
     pub holes: Vec<Vec<HalfEdge>>,
 }
 
-/// The faces between edges that are distinct and meet only at their ends. An edge with one face on both
+/// The faces between straight edges that are distinct and meet only at their ends. An edge with one face on both
 /// sides bounds nothing, and is in no loop.
 pub fn faces(mesh: &Mesh, edges: &[Edge], work: &Work) -> Result<Vec<Face>, TooTangled> {
     let mut cycle_of = vec![0; edges.len() * 2];
     for (index, cycle) in cycles(mesh, edges, |_| true).iter().enumerate() {
         cycle.iter().for_each(|half| cycle_of[half.0] = index);
     }
-    let segment = |half: &HalfEdge| mesh.segment(half.of(edges));
+    let segment = |half: &HalfEdge| mesh.curve(half.of(edges));
     let area = |cycle: &[HalfEdge]| signed_area(cycle.iter().map(segment));
     let (outlines, holes): (Vec<_>, Vec<_>) =
         cycles(mesh, edges, |half| cycle_of[half.0] != cycle_of[half.twin().0])
@@ -77,7 +77,7 @@ pub fn faces(mesh: &Mesh, edges: &[Edge], work: &Work) -> Result<Vec<Face>, TooT
 fn cycles(mesh: &Mesh, edges: &[Edge], keep: impl Fn(HalfEdge) -> bool) -> Vec<Vec<HalfEdge>> {
     let kept = || (0..edges.len() * 2).map(HalfEdge).filter(|&half| keep(half));
     let mut leaving: Vec<(u32, f64, HalfEdge)> = kept()
-        .map(|half| (half.of(edges).from, degrees_of(mesh.segment(half.of(edges)).vector()), half))
+        .map(|half| (half.of(edges).from, degrees_of(mesh.curve(half.of(edges)).chord().vector()), half))
         .collect();
     leaving.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let mut next = vec![None; edges.len() * 2];

@@ -1,13 +1,13 @@
-//! Welding: turns loose segments into edges between shared points.
+//! Welding: turns loose lines and arcs into edges between shared points.
 //!
-//! Afterwards two segments that run along each other are made of the same pairs of points there, so
+//! Afterwards two that run along each other are made of the same pairs of points there, so
 //! everything that follows compares integers and needs no tolerance.
 
 use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::{Bounds, Bsp, Point, Segment, TooTangled, Work};
+use super::{Bounds, Bsp, Curve, Point, TooTangled, Work};
 
 /// Splitting bends an edge a little, which can bring it near another point. This many rounds settle that.
 const SPLIT_ROUNDS: usize = 4;
@@ -15,12 +15,13 @@ const SPLIT_ROUNDS: usize = 4;
 /// The side of a cell of the welding grid, in tolerances: wide, so that most look-ups need one cell.
 const CELL_SIDE: f64 = 16.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
     pub from: u32,
     pub to: u32,
     /// Which of the welded segments this is a piece of.
     pub source: u32,
+    curvature: f64,
 }
 
 impl Edge {
@@ -34,7 +35,7 @@ impl Edge {
     }
 
     pub fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from, ..self }
+        Self { from: self.to, to: self.from, curvature: -self.curvature, ..self }
     }
 }
 
@@ -50,23 +51,28 @@ pub struct Mesh {
 impl Mesh {
     /// Joins ends that are within `tolerance` of each other or of another segment. The first of two stays put.
     pub fn weld(
-        segments: impl IntoIterator<Item = Segment>,
+        segments: impl IntoIterator<Item = impl Into<Curve>>,
         tolerance: f64,
         work: &Work,
     ) -> Result<Self, TooTangled> {
         let mut mesh = Self { points: Vec::new(), edges: Vec::new(), tolerance, cells: HashMap::new() };
-        for (source, segment) in (0..).zip(segments) {
-            let (from, to) = (mesh.point_at(segment.a), mesh.point_at(segment.b));
-            if from != to {
-                mesh.edges.push(Edge { from, to, source });
+        for (source, whole) in (0..).zip(segments) {
+            let whole: Curve = whole.into();
+            let is_flat = whole.bulge().abs() < tolerance / 16.0;
+            let whole = if is_flat { whole.chord().into() } else { whole };
+            for part in whole.parts(90.0) {
+                let (from, to) = (mesh.point_at(part.a), mesh.point_at(part.b));
+                if from != to {
+                    mesh.edges.push(Edge { from, to, source, curvature: whole.curvature() });
+                }
             }
         }
         mesh.split_edges(work)?;
         Ok(mesh)
     }
 
-    pub fn segment(&self, edge: Edge) -> Segment {
-        Segment::new(self.points[edge.from as usize], self.points[edge.to as usize])
+    pub fn curve(&self, edge: Edge) -> Curve {
+        Curve::bent(self.points[edge.from as usize], self.points[edge.to as usize], edge.curvature)
     }
 
     /// Splits every edge that passes through one of the points.
@@ -82,7 +88,7 @@ impl Mesh {
 
     /// A tree over some of the edges.
     pub fn index(&self, edges: &[Edge]) -> Bsp {
-        Bsp::new(edges.iter().map(|&edge| self.segment(edge).bounds()))
+        Bsp::new(edges.iter().map(|&edge| self.curve(edge).bounds()))
     }
 
     /// Each pair among `edges` that cross, the earlier first, and where.
@@ -90,10 +96,10 @@ impl Mesh {
         let tree = self.index(edges);
         let mut found = Vec::new();
         for (index, &edge) in edges.iter().enumerate() {
-            let segment = self.segment(edge);
-            for other in tree.near(segment, self.tolerance).filter(|&other| other > index) {
+            let curve = self.curve(edge);
+            for other in tree.near(curve, self.tolerance).filter(|&other| other > index) {
                 work.spend(2)?;
-                if let Some(point) = segment.crossing(&self.segment(edges[other])) {
+                for point in curve.crossings(&self.curve(edges[other]), self.tolerance) {
                     work.spend(2 * Work::NEW_PART)?;
                     found.push((edge, edges[other], point));
                 }
@@ -122,6 +128,39 @@ impl Mesh {
     }
 
     fn split_edges(&mut self, work: &Work) -> Result<(), TooTangled> {
+        self.split_at_points(work)?;
+        for _ in 0..SPLIT_ROUNDS {
+            if !self.tell_arcs_apart() {
+                break;
+            }
+            self.split_at_points(work)?;
+        }
+        Ok(())
+    }
+
+    /// Two ends must name one shape. Edges between the same points take the shape of the first if they run within the
+    /// tolerance of it; the others get a point in their middle, and then this returns true.
+    fn tell_arcs_apart(&mut self) -> bool {
+        let arcs = self.edges.iter().filter(|edge| edge.curvature != 0.0);
+        let mut firsts: HashMap<_, Option<Edge>> = arcs.map(|edge| (edge.undirected(), None)).collect();
+        let points = self.points.len();
+        for index in 0..self.edges.len() {
+            let edge = self.edges[index];
+            let Some(&mut first) = firsts.get_mut(&edge.undirected()).map(|first| first.get_or_insert(edge))
+            else {
+                continue;
+            };
+            let first = if first.from == edge.from { first } else { first.reversed() };
+            if (self.curve(first).bulge() - self.curve(edge).bulge()).abs() <= self.tolerance {
+                self.edges[index].curvature = first.curvature;
+            } else {
+                self.point_at(self.curve(if edge.curvature == 0.0 { first } else { edge }).at(0.5));
+            }
+        }
+        self.points.len() > points
+    }
+
+    fn split_at_points(&mut self, work: &Work) -> Result<(), TooTangled> {
         let tree = Bsp::new(self.points.iter().map(|&point| Bounds::at(point)));
         let mut edges = Vec::with_capacity(self.edges.len());
         let mut pending = Vec::new();
@@ -149,13 +188,13 @@ impl Mesh {
     /// The points that lie on an edge, in order. An edge and its reverse get the same ones.
     fn points_on(&self, edge: Edge, tree: &Bsp, work: &Work) -> Result<Vec<u32>, TooTangled> {
         let (from, to) = edge.undirected();
-        let segment = self.segment(Edge { from, to, ..edge });
+        let curve = self.curve(if from == edge.from { edge } else { edge.reversed() });
         let mut stops = Vec::new();
-        for index in tree.near(segment, self.tolerance) {
+        for index in tree.near(curve, self.tolerance) {
             work.spend(1)?;
-            let fraction = segment.fraction_at(self.points[index]);
+            let fraction = curve.fraction_at(self.points[index]);
             let between = fraction > 0.0 && fraction < 1.0 && ![from, to].contains(&(index as u32));
-            if between && (segment.at(fraction) - self.points[index]).norm() <= self.tolerance {
+            if between && (curve.at(fraction) - self.points[index]).norm() <= self.tolerance {
                 stops.push((fraction, index as u32));
             }
         }
@@ -170,6 +209,7 @@ impl Mesh {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::Segment;
 
     #[test]
     fn a_short_wall_along_a_long_one_shares_its_points() {

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod bsp;
+mod curve;
 mod faces;
 mod mesh;
 mod plane;
@@ -11,6 +12,7 @@ mod work;
 
 pub use bounds::Bounds;
 pub use bsp::{Bsp, Wedge};
+pub use curve::Curve;
 pub use faces::{Face, HalfEdge, faces};
 pub use mesh::{Edge, Mesh};
 pub use plane::Plane;
@@ -49,12 +51,12 @@ pub fn turned(vector: Vector, turn: Vector) -> Vector {
     vector * turn.x + left_of(vector) * turn.y
 }
 
-/// The area inside closed loops of segments: positive where they run counter-clockwise.
-pub fn signed_area(loops: impl IntoIterator<Item = Segment>) -> f64 {
+/// The area inside closed loops of walls: positive where they run counter-clockwise.
+pub fn signed_area(loops: impl IntoIterator<Item = impl Into<Curve>>) -> f64 {
     let mut origin = None;
-    let doubled = loops.into_iter().map(|side| {
+    let areas = loops.into_iter().map(Into::into).map(|side: Curve| {
         let origin = *origin.get_or_insert(side.a);
-        (side.a - origin).perp(&(side.b - origin))
+        (side.a - origin).perp(&(side.b - origin)) / 2.0 + side.bulging_area()
     });
-    doubled.sum::<f64>() / 2.0
+    areas.sum()
 }

@@ -2,7 +2,6 @@
 
 use super::{Bounds, Point, Vector, left_of};
 
-/// As a wall, it has its sector on the left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {
     pub a: Point,
@@ -66,29 +65,12 @@ impl Segment {
             .then(|| self.at(from / (from - to)))
     }
 
-    /// The least distance between the two.
-    pub fn gap(&self, other: &Self) -> f64 {
-        if self.crossing(other).is_some() {
-            return 0.0;
-        }
-        let to_other = other.distance(self.a).min(other.distance(self.b));
-        to_other.min(self.distance(other.a)).min(self.distance(other.b))
-    }
-
     /// False only if the box is certainly farther than `margin`.
     pub fn may_reach(&self, bounds: &Bounds, margin: f64) -> bool {
         let (bounds, left) = (bounds.grown(margin), left_of(self.vector()));
         self.bounds().meets(&bounds)
             && bounds.reach(self.a, left) >= 0.0
             && bounds.reach(self.a, -left) >= 0.0
-    }
-
-    /// The part that lies within a disc; the point nearest to it if none does.
-    pub fn chord(&self, centre: Point, radius: f64) -> Self {
-        let middle = self.fraction_at(centre);
-        let half =
-            (radius * radius - (self.at(middle) - centre).norm_squared()).max(0.0).sqrt() / self.length();
-        Self::new(self.at((middle - half).clamp(0.0, 1.0)), self.at((middle + half).clamp(0.0, 1.0)))
     }
 
     /// The part that lies within a box.
@@ -130,8 +112,9 @@ impl Segment {
         let normal = self.normal() * self.side(centre).signum();
         // Rounding can put a disc that touches the face a hair inside it.
         let time = (((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal)).max(0.0);
-        let meets_face =
-            travel.dot(&normal) < 0.0 && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time));
+        let meets_face = self.a != self.b
+            && travel.dot(&normal) < 0.0
+            && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time));
         let on_face = meets_face.then_some((time, normal));
         let on_end = |end: Point| {
             let offset = centre - end;

@@ -75,7 +75,7 @@ impl Level {
         }
         let distance = |sector: SectorId| {
             let walls = self.walls_of(sector).take(64 * ENOUGH);
-            walls.map(|wall| self.walls[wall].segment.distance(point)).fold(f64::INFINITY, f64::min)
+            walls.map(|wall| self.walls[wall].curve.distance(point)).fold(f64::INFINITY, f64::min)
         };
         let mut near: Vec<_> =
             near.into_iter().map(|item| SectorId(item as u32)).map(|id| (distance(id), id)).collect();
@@ -96,11 +96,11 @@ impl Level {
         let enough = enough.min(bounds.size().min() / 2.0);
         let room_around = |point: Point| {
             let near = self.walls_near(sector, Segment::new(point, point), enough);
-            near.map(|wall| self.walls[wall].segment.distance(point)).fold(enough, f64::min)
+            near.map(|wall| self.walls[wall].curve.distance(point)).fold(enough, f64::min)
         };
         let off_walls = self.walls_of(sector).step_by(count.div_ceil(WALLS_TRIED).max(1)).flat_map(|wall| {
             let wall = &self.walls[wall];
-            [1.0, 2.0, 4.0, 16.0, 256.0].map(|part| wall.segment.at(0.5) + wall.normal * enough / part)
+            [1.0, 2.0, 4.0, 16.0, 256.0].map(|part| wall.curve.at(0.5) + wall.normal * enough / part)
         });
         let inside =
             std::iter::once(bounds.centre()).chain(off_walls).filter(|&point| self.contains(sector, point));

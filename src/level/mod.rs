@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub use state::{Fog, Gap, Panel, Room, Skins, State, Surface, Thing};
 
 use crate::assets::Texture;
-use crate::geometry::{Bsp, Point, Segment, Transform, Vector};
+use crate::geometry::{Bsp, Curve, Point, Segment, Transform, Vector};
 
 #[derive(Debug)]
 pub struct Level {
@@ -49,8 +49,8 @@ pub struct Sector {
 #[derive(Debug)]
 pub struct Wall {
     /// Seen from its sector, `a` is the right end.
-    pub segment: Segment,
-    /// Into its sector.
+    pub curve: Curve,
+    /// Into its sector, at its middle.
     pub normal: Vector,
     /// From the highest down. A wall with none is solid.
     pub openings: SmallVec<[Opening; 1]>,
@@ -78,7 +78,7 @@ pub struct Link {
     pub id: u32,
     pub transform: Transform,
     /// The wall that it comes out of.
-    pub exit: Segment,
+    pub exit: Curve,
 }
 
 impl Opening {
@@ -103,7 +103,7 @@ pub struct Skin {
     pub anchor: Anchor,
     /// One tile high.
     pub once: bool,
-    /// Where a tile starts: how far along [`rightwards`] from the origin, and how far above the anchor.
+    /// Where a tile starts: how far [`along`] the wall, and how far above the anchor.
     pub origin: [f64; 2],
 }
 
@@ -120,6 +120,17 @@ pub enum Anchor {
 /// The way from left to right along a wall with this normal, for someone who faces it.
 pub fn rightwards(normal: Vector) -> Vector {
     crate::geometry::left_of(normal)
+}
+
+/// How far to the right a point of a wall lies, for someone who faces it there: from the origin on a line, and from
+/// the east on a circle. A circle counts as a whole number of tiles round, so that its texture has no seam.
+#[inline]
+pub fn along(curvature: f64, normal: Vector, point: Point, tile_width: f64) -> f64 {
+    if curvature == 0.0 {
+        return rightwards(normal).dot(&point.coords);
+    }
+    let tiles = (std::f64::consts::TAU / (curvature.abs() * tile_width)).round().max(1.0);
+    -curvature.signum() * tiles * tile_width * crate::geometry::degrees_of(normal) / 360.0
 }
 
 #[derive(Debug)]
@@ -178,12 +189,12 @@ impl Level {
     pub fn walls_near(&self, sector: SectorId, shape: Segment, radius: f64) -> impl Iterator<Item = WallId> {
         let sector = &self.sectors[sector];
         let walls = sector.tree.near(shape, radius).map(|item| sector.wall(item));
-        walls.filter(move |&wall| self.walls[wall].segment.gap(&shape) <= radius)
+        walls.filter(move |&wall| self.walls[wall].curve.gap(&shape) <= radius)
     }
 
     pub fn contains(&self, sector: SectorId, point: Point) -> bool {
         let sector = &self.sectors[sector];
-        sector.tree.winding(point, |item| self.walls[sector.wall(item)].segment) > 0
+        sector.tree.winding(point, |item| self.walls[sector.wall(item)].curve) > 0
     }
 
     pub fn sector_named(&self, id: &str) -> Option<SectorId> {

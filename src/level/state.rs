@@ -157,7 +157,7 @@ impl State {
                         gap.height() <= 0.0 || gap.within(opening.frame).within(heights).height() > 0.0
                     };
                     if behind.contents.last() != Some(&content)
-                        && (reaches(wall.segment.a) || reaches(wall.segment.b))
+                        && [0.0, 0.5, 1.0].into_iter().any(|fraction| reaches(wall.curve.at(fraction)))
                     {
                         self.rooms[opening.sector].contents.push(content);
                         pending.push(opening.sector);

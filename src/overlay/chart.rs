@@ -1,7 +1,7 @@
 //! From map coordinates to pixels, and the grid that shows them.
 
 use super::canvas::{Canvas, Ink, area};
-use crate::geometry::{Bounds, Point, Segment, Vector, left_of};
+use crate::geometry::{Bounds, Curve, Point, Segment, Vector, left_of};
 use crate::map::figure;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,17 @@ impl Chart {
     #[inline]
     pub fn line(&self, segment: Segment) -> Segment {
         Segment::new(self.pixel(segment.a), self.pixel(segment.b))
+    }
+
+    /// A wall as lines that stay within a fraction of a pixel of it.
+    #[inline]
+    pub fn lines(&self, wall: Curve) -> impl Iterator<Item = Segment> {
+        let arc = (!wall.is_straight()).then(|| wall.chords(0.2 / self.pixels_per_unit));
+        wall.is_straight()
+            .then(|| wall.chord())
+            .into_iter()
+            .chain(arc.into_iter().flatten())
+            .map(|chord| self.line(chord))
     }
 
     pub fn point(&self, pixel: Point) -> Point {

@@ -49,7 +49,7 @@ impl Plan<'_> {
                 {
                     edges.clear();
                     edges.extend(
-                        level.walls_of(sector).map(|wall| self.chart.line(level.walls[wall].segment)),
+                        level.walls_of(sector).flat_map(|wall| self.chart.lines(level.walls[wall].curve)),
                     );
                     let floor = if fade < 1.0 { Ink::hex(0x1a1f2a) } else { Ink::FLOOR };
                     canvas.fill(&edges, if is_own { PLAYER_SECTOR.faded(self.opacity) } else { floor });
@@ -64,7 +64,7 @@ impl Plan<'_> {
             self.contents(canvas, world.scene());
         }
         for &side in &self.subject.map.compiled.rejected {
-            canvas.line(self.chart.line(side), 1.5 * canvas.weight(), Ink::RED);
+            self.chart.lines(side).for_each(|line| canvas.line(line, 1.5 * canvas.weight(), Ink::RED));
         }
     }
 
@@ -78,12 +78,14 @@ impl Plan<'_> {
             }
             let inset = if self.is_far(scene) { 0.0 } else { 3.0 * canvas.weight() };
             for &(wall, verdict) in &seen.verdicts {
-                let wall = &scene.level.walls[wall];
-                let (line, inward) = (self.chart.line(wall.segment), self.chart.turn(wall.normal) * inset);
-                let line = Segment::new(line.a + inward, line.b + inward);
-                match verdict {
-                    Verdict::Drawn => canvas.line(line, 1.0, DRAWN),
-                    Verdict::FacesAway => dashed(canvas, line, &self.chart, FACES_AWAY),
+                for line in self.chart.lines(scene.level.walls[wall].curve) {
+                    // On the canvas y points down, so a wall's sector is on its other hand.
+                    let inward = -left_of(line.vector()).try_normalize(0.0).unwrap_or_default() * inset;
+                    let line = Segment::new(line.a + inward, line.b + inward);
+                    match verdict {
+                        Verdict::Drawn => canvas.line(line, 1.0, DRAWN),
+                        Verdict::FacesAway => dashed(canvas, line, &self.chart, FACES_AWAY),
+                    }
                 }
             }
         }
@@ -139,7 +141,7 @@ impl Plan<'_> {
                     } else {
                         fade
                     };
-                    canvas.line(self.chart.line(stroke.segment), width, ink.faded(fade));
+                    self.chart.lines(stroke.curve).for_each(|line| canvas.line(line, width, ink.faded(fade)));
                 }
             }
         }

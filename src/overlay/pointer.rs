@@ -67,7 +67,7 @@ pub fn on_plan(world: &World, origins: &Origins, chart: &Chart, pixel: Point) ->
             level.walls_near(sector, Segment::new(point, point), reach).map(move |wall| (sector, wall))
         });
         let rank = |&(sector, wall): &(SectorId, WallId)| {
-            (Some(sector) != under, (level.walls[wall].segment.distance(point) / reach * 1e3) as u32)
+            (Some(sector) != under, (level.walls[wall].curve.distance(point) / reach * 1e3) as u32)
         };
         let (sector, wall) = walls.min_by_key(rank)?;
         let kind = match Kind::of(scene, sector, &level.walls[wall]) {

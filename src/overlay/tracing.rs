@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::cast::Scene;
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Curve, Point, Segment};
 use crate::level::{Gap, Level, List, Opening, SectorId, Wall};
 use crate::sim::Shape;
 
@@ -30,7 +30,7 @@ pub struct Traced {
 /// A wall; or a portal, which is listed on one of its two sides alone.
 #[derive(Debug)]
 pub struct Stroke {
-    pub segment: Segment,
+    pub curve: Curve,
     pub kind: Kind,
     /// For a wall, its own sector.
     pub behind: SectorId,
@@ -48,7 +48,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(Scene { level, state }: Scene, sector: SectorId, wall: &Wall) -> Self {
-        let (middle, shape) = (wall.segment.at(0.5), Shape::of(&level.body));
+        let (middle, shape) = (wall.curve.at(0.5), Shape::of(&level.body));
         let floor = |sector: SectorId| state.rooms[sector].floor.plane.at(middle);
         let is_passable = wall.openings.iter().any(|opening| {
             let lower_floor = floor(sector).min(floor(opening.sector));
@@ -87,15 +87,16 @@ impl Tracing {
                     .iter()
                     .filter(|_| kind == Kind::Link)
                     .filter_map(|opening| opening.link.as_ref());
-                tracing.links.extend(links.map(|link| {
-                    Segment::new(wall.segment.at(0.5), link.transform.point(wall.segment.at(0.5)))
-                }));
+                tracing.links.extend(
+                    links.map(|link| {
+                        Segment::new(wall.curve.at(0.5), link.transform.point(wall.curve.at(0.5)))
+                    }),
+                );
                 // The lower side lists it, since that is the side from which it may be a wall.
-                let rank = |sector: SectorId| {
-                    (scene.state.rooms[sector].floor.plane.at(wall.segment.at(0.5)), sector)
-                };
+                let rank =
+                    |sector: SectorId| (scene.state.rooms[sector].floor.plane.at(wall.curve.at(0.5)), sector);
                 if rank(sector) <= rank(behind) {
-                    tracing.strokes.push(Stroke { segment: wall.segment, kind, behind });
+                    tracing.strokes.push(Stroke { curve: wall.curve, kind, behind });
                 }
             }
             let bounds = level.sectors[sector].tree.bounds();

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::cast::{Crossed, Scene, cross};
-use crate::geometry::{Segment, Transform, Vector};
+use crate::geometry::{Curve, Segment, Transform, Vector};
 use crate::level::{Body, Content, Gap, Link, Opening, SectorId, Spot};
 
 /// Enough to round a corner; a body that needs more is wedged.
@@ -30,7 +30,7 @@ pub struct Journey {
 
 /// What a body has around it, within some reach of its centre.
 struct Surroundings {
-    obstacles: SmallVec<[Segment; 16]>,
+    obstacles: SmallVec<[Curve; 16]>,
     /// From the highest floor to the lowest ceiling that it could get to.
     gap: Gap,
 }
@@ -132,9 +132,9 @@ impl Shape {
             rims.filter(|&rim| level.contains(sector, rim)).for_each(|rim| narrow(room.gap(rim)));
 
             for wall in level.walls_near(sector, Segment::new(at, at), reach).map(|wall| &level.walls[wall]) {
-                let (nearest, chord) = (wall.segment.nearest(at), wall.segment.chord(at, reach));
-                narrow(room.gap(chord.a).within(room.gap(chord.b)));
-                if link.is_some_and(|link| link.exit.distance(wall.segment.at(0.5)) <= level.tolerance()) {
+                let (nearest, [from, to]) = (wall.curve.nearest(at), wall.curve.ends_within(at, reach));
+                narrow(room.gap(from).within(room.gap(to)));
+                if link.is_some_and(|link| link.exit.distance(wall.curve.at(0.5)) <= level.tolerance()) {
                     continue;
                 }
                 let admits = |opening: &&Opening| {
@@ -142,7 +142,7 @@ impl Shape {
                     !is_barred && self.fits(z, state.gap(sector, opening, nearest).within(under_lid), slack)
                 };
                 let Some(opening) = wall.openings.iter().find(admits) else {
-                    obstacles.push(back.segment(wall.segment));
+                    obstacles.push(wall.curve.moved(|end| back.point(end)));
                     continue;
                 };
                 narrow(state.gap(sector, opening, nearest));
@@ -165,7 +165,7 @@ impl Shape {
                     Gap { top: panel.heights.bottom, ..Gap::ENDLESS },
                 ];
                 match over_and_under.into_iter().find(|&gap| self.fits(z, gap, slack)) {
-                    None => obstacles.push(back.segment(panel.segment)),
+                    None => obstacles.push(back.segment(panel.segment).into()),
                     Some(gap) => narrow(gap),
                 }
             }

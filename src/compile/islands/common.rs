@@ -40,18 +40,18 @@ impl Survey<'_, '_> {
             self.outlines.trees[draft].search(|bounds| only.is_none_or(|only| only.meets(bounds))).collect();
         chosen.sort_unstable();
         for edge in chosen.into_iter().map(|item| edges[item]) {
-            let segment = mesh.segment(edge);
+            let curve = mesh.curve(edge);
             let (mut along, mut against, mut touches, mut crosses) = (false, false, false, false);
             self.job.work.spend(2)?;
             for rival in self.outlines.trees[other]
-                .near(segment, self.job.tolerance)
+                .near(curve, self.job.tolerance)
                 .map(|item| self.outlines.edges(other)[item])
             {
                 self.job.work.spend(1)?;
                 along |= rival.ends() == edge.ends();
                 against |= rival.reversed().ends() == edge.ends();
                 touches |= rival.from == edge.from;
-                if let Some(point) = segment.crossing(&mesh.segment(rival)) {
+                for point in curve.crossings(&mesh.curve(rival), self.job.tolerance) {
                     crosses = true;
                     corners.push(point);
                 }
@@ -59,8 +59,8 @@ impl Survey<'_, '_> {
             let known = last.take().filter(|last| last.0 == edge.from && !touches).map(|last| last.1);
             let is_common = if crosses {
                 (inside, outside) = (true, true);
-                let ends = [segment.a, segment.b]
-                    .map(|end| Ok((end, self.outlines.winding(self.job, other, end)? > 0)));
+                let ends =
+                    [curve.a, curve.b].map(|end| Ok((end, self.outlines.winding(self.job, other, end)? > 0)));
                 for end in ends {
                     corners.extend(Some(end?).filter(|end| end.1).map(|end| end.0));
                 }
@@ -70,7 +70,7 @@ impl Survey<'_, '_> {
                 along && !against
             } else {
                 let within = known.map_or_else(
-                    || self.outlines.winding(self.job, other, segment.at(0.5)).map(|w| w > 0),
+                    || self.outlines.winding(self.job, other, curve.at(0.5)).map(|w| w > 0),
                     Ok,
                 )?;
                 last = Some((edge.to, within));
@@ -78,7 +78,7 @@ impl Survey<'_, '_> {
                 within
             };
             if is_common {
-                corners.extend([segment.a, segment.b]);
+                corners.extend(curve.chords(self.job.tolerance).flat_map(|chord| [chord.a, chord.b]));
             }
         }
         Ok((inside, outside))

@@ -41,6 +41,8 @@ struct Survey<'a, 'b> {
     sizes: Vec<f64>,
     ranges: Vec<Gap>,
     hosts: Vec<Option<usize>>,
+    /// The storeys that each goes `through`.
+    pierced: Vec<Vec<usize>>,
     layout: Layout<'a>,
 }
 
@@ -74,6 +76,7 @@ pub fn lay_out<'a>(
         sizes,
         ranges: vec![Gap::ENDLESS; count],
         hosts: vec![None; count],
+        pierced: vec![Vec::new(); count],
         layout: Layout { looks: vec![None; count], islands: vec![Vec::new(); count], order: Vec::new() },
     };
     let default_group = job.document.defaults.as_ref().and_then(|style| style.group.as_ref());
@@ -82,24 +85,35 @@ pub fn lay_out<'a>(
         survey.add(draft, group.and_then(|group| group_lights.get(group)).copied())?;
     }
     survey.report_overlaps()?;
+    for &shaft in &survey.layout.order {
+        survey.pierced[shaft].iter().for_each(|&storey| survey.layout.islands[storey].push(shaft));
+    }
     Ok(survey.layout)
 }
 
 impl Survey<'_, '_> {
+    /// With points along its arcs, where a slope may be highest.
     fn corners(&self, draft: usize) -> impl Iterator<Item = Point> + Clone {
-        self.outlines.segments(draft).map(|side| side.a)
+        let tolerance = self.job.tolerance;
+        self.outlines.curves(draft).flat_map(move |side| side.chords(tolerance)).map(|chord| chord.a)
     }
 
     fn add(&mut self, index: usize, group_light: Option<f64>) -> Result<(), TooTangled> {
         let (job, draft) = (self.job, &self.drafts.sectors[index]);
         let host = self.host_of(index)?;
-        let look = looks::resolve(
-            job,
-            draft,
-            self.corners(index),
-            host.map(|host| self.layout.look(host)),
-            group_light,
-        );
+        let mut storeys = self.storeys_of(index)?;
+        let mut lent = host.map(|host| self.layout.look(host).clone());
+        if let Some((lent, &top)) = lent.as_mut().zip(storeys.last()) {
+            let top = self.layout.look(top);
+            (lent.heights.ceiling, lent.ceiling) = (top.heights.ceiling, top.ceiling);
+        }
+        let look = looks::resolve(job, draft, self.corners(index), lent.as_ref(), group_light);
+        storeys.retain(|&storey| {
+            let corners: Vec<Point> = self.corners(index).collect();
+            Some(storey) != host
+                && look.heights.shared(&self.layout.look(storey).heights, &corners, job.tolerance)
+        });
+        self.pierced[index] = storeys;
         let (floor, ceiling) = (look.heights.floor, look.heights.ceiling);
         if self.corners(index).all(|corner| ceiling.at(corner) < floor.at(corner) - job.tolerance) {
             let corner = self.corners(index).next().unwrap_or_default();
@@ -121,6 +135,34 @@ impl Survey<'_, '_> {
         self.layout.order.push(index);
         host.into_iter().for_each(|host| self.layout.islands[host].push(index));
         Ok(())
+    }
+
+    /// What a sector names in `through`, from the lowest up.
+    fn storeys_of(&self, index: usize) -> Result<Vec<usize>, TooTangled> {
+        let (draft, mut storeys) = (&self.drafts.sectors[index], Vec::new());
+        let path = || draft.path().key("through");
+        let named = draft
+            .written
+            .through
+            .iter()
+            .flat_map(|ids| ids.ids())
+            .filter_map(|id| self.drafts.named(self.job, id, path));
+        for storey in named.filter(|&storey| self.outlines.areas[storey].is_some()) {
+            if self.sizes[storey] <= self.sizes[index] || self.common(index, storey)?.sticks_out {
+                let message =
+                    format!("{:?} does not lie within {:?}", draft.id, self.drafts.sectors[storey].id);
+                self.job.report(Problem::new(
+                    Code::BadValue,
+                    path(),
+                    message,
+                    "move it inside, clear of any hole",
+                ));
+            } else if self.layout.is_sound(storey) && !storeys.contains(&storey) {
+                storeys.push(storey);
+            }
+        }
+        storeys.sort_by(|&a, &b| self.ranges[a].top.total_cmp(&self.ranges[b].top));
+        Ok(storeys)
     }
 
     /// Whether an island's floor is a storey above its host's.
@@ -182,14 +224,27 @@ impl Survey<'_, '_> {
         hosts.sort_by(|&a, &b| {
             rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)).then(a.cmp(&b))
         });
+        let (lowest, mut best) = (own.range(self.corners(draft), 0.0), None::<usize>);
+        let stands_under = |host: usize| {
+            lowest.bottom.is_finite() && lowest.top.is_infinite() && lowest.bottom < self.ranges[host].bottom
+        };
         for host in hosts {
+            // A table under a roof that is smaller than its room belongs to the room; cut out of the roof, it would overlap that.
+            let is_storey_below =
+                |best: usize| self.ranges[host].top <= self.ranges[best].bottom + self.job.tolerance;
+            if best.is_some_and(|best| !is_storey_below(best)) {
+                continue;
+            }
             let common = self.common(draft, host)?;
             if !common.sticks_out
                 && own.shared(&self.layout.look(host).heights, &common.corners, self.job.tolerance)
             {
-                return Ok(Some(host));
+                best = Some(host);
+                if !stands_under(host) {
+                    break;
+                }
             }
         }
-        Ok(None)
+        Ok(best)
     }
 }

@@ -13,8 +13,12 @@ impl Survey<'_, '_> {
         let mut position = vec![0; families.len()];
         self.layout.order.iter().enumerate().for_each(|(at, &draft)| position[draft] = at);
         for &draft in &self.layout.order {
+            let shafts = std::iter::successors(Some(draft), |&island| self.hosts[island]);
+            let homes: Vec<usize> =
+                shafts.flat_map(|shaft| self.pierced[shaft].iter().copied()).chain([draft]).collect();
             let is_stranger = |other: usize| {
-                position[other] < position[draft] && !families[other].contains(&families[draft].start)
+                position[other] < position[draft]
+                    && !homes.iter().any(|&home| families[other].contains(&families[home].start))
             };
             for other in self.rivals(draft, self.ranges[draft], is_stranger)? {
                 let corners = self.common(draft, other)?.corners;
@@ -76,6 +80,14 @@ impl Survey<'_, '_> {
             format!(
                 "they overlap by only {}: give the wall that they share the same corners in both",
                 figure(sliver)
+            )
+        } else if rise > self.job.tolerance && self.hosts[low].is_some() && self.sizes[low] < self.sizes[high]
+        {
+            format!(
+                "a ceiling of {} in {:?} would fit; or if it is a stair, give it \"through\": {:?}",
+                figure(floor(high)),
+                id(low),
+                id(high)
             )
         } else if rise > self.job.tolerance {
             format!(

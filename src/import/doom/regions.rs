@@ -67,7 +67,7 @@ fn halves(face: &Face) -> impl Iterator<Item = HalfEdge> {
 
 impl Regions {
     pub fn segment(&self, half: HalfEdge) -> Segment {
-        self.mesh.segment(half.of(&self.edges))
+        self.mesh.curve(half.of(&self.edges)).chord()
     }
 
     /// The sidedef that faces the left of a half-edge, with its line, and whether it is the line's back.

@@ -34,7 +34,7 @@ pub fn write(level: &Level, regions: &Regions, wardrobe: &mut Wardrobe) {
             outline,
             holes,
             style,
-            repeat: None,
+            ..Sector::default()
         });
     }
     let panels = regions.loose_edges().filter_map(|edge| panel(level, regions, edge, wardrobe)).collect();

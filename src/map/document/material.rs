@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::Notes;
 
-/// A material's name, a "#rrggbb", or the path of a PNG, JPEG or BMP image from the map's folder.
+/// A material's name, a "#rrggbb", a translucent "#rrggbbaa", or the path of a PNG, JPEG or BMP image from the map's folder.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("format" = "material"))]
 pub struct MaterialName(pub String);

@@ -12,7 +12,7 @@ pub use contents::{Kind, Opening, Panel, Place, Player, Thing};
 use indexmap::IndexMap;
 pub use material::{Anchor, Material, MaterialName, Size, Skin, SkinKeys};
 use schemars::JsonSchema;
-pub use sector::{Fog, Outline, Rect, Repeat, Sector, Slope, Style, Surface, SurfaceKeys};
+pub use sector::{Circle, Fog, Outline, Rect, Repeat, Sector, Slope, Style, Surface, SurfaceKeys};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 pub use wall::{Behind, Corner, Wall, WallKeys, Walls};

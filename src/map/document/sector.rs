@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Corner, Id, MaterialName, Notes, Walls};
+use super::{Behind, Corner, Id, MaterialName, Notes, Walls};
 use crate::map::limits;
 
 /// A room: an outline in the plan, with a floor and a ceiling.
@@ -20,6 +20,8 @@ pub struct Sector {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::WALLS))]
     pub holes: Vec<Outline>,
+    /// On an island: the storeys above its host that it is cut out of too, as a stair or a lift is. Left without a ceiling, it has the highest of theirs.
+    pub through: Option<Behind>,
     /// The keys that "defaults" may also give.
     #[serde(flatten)]
     pub style: Style,
@@ -68,12 +70,19 @@ pub enum Outline {
     Corners(#[schemars(length(max = limits::WALLS))] Vec<Corner>),
     /// A rectangle along the axes.
     Rect(Box<Rect>),
+    /// A true circle.
+    Circle(Box<Circle>),
 }
 
 impl Outline {
     /// The rectangle from (x0, y0) to (x1, y1).
     pub fn rect(x0: f64, y0: f64, x1: f64, y1: f64) -> Self {
         Self::Rect(Box::new(Rect { rect: [x0, y0, x1, y1], ..Rect::default() }))
+    }
+
+    /// The circle round (x, y).
+    pub fn circle(x: f64, y: f64, radius: f64) -> Self {
+        Self::Circle(Box::new(Circle { circle: [x, y], radius, ..Circle::default() }))
     }
 
     /// Plain corners.
@@ -95,6 +104,28 @@ impl Default for Outline {
 pub struct Rect {
     /// Two opposite corners: x0, y0, x1, y1.
     pub rect: [f64; 4],
+    /// On a hole: makes copies of it.
+    pub repeat: Option<Box<Repeat>>,
+    /// The author's data, and warnings to keep quiet.
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+/// A true circle, or a slice of one.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Circle {
+    /// The x and y of its centre.
+    pub circle: [f64; 2],
+    /// From its centre to its edge.
+    #[schemars(range(min = 0))]
+    pub radius: f64,
+    /// On a slice: leaves out what is within this radius. Default: 0.
+    #[schemars(range(min = 0))]
+    pub inner: Option<f64>,
+    /// Makes it a slice, which runs counter-clockwise from the first of these degrees to the second.
+    pub slice: Option<[f64; 2]>,
     /// On a hole: makes copies of it.
     pub repeat: Option<Box<Repeat>>,
     /// The author's data, and warnings to keep quiet.

@@ -64,7 +64,10 @@ pub struct WallKeys {
     pub blocks: Option<bool>,
     /// No portal here, from either side. Default: false.
     pub solid: Option<bool>,
-    /// It reflects. A translucent "pane" tints it. Default: false.
+    /// Degrees of a true circular arc in place of the straight line. Positive bulges to the right, going from this corner to the next. Default: 0.
+    #[schemars(range(min = -359, max = 359))]
+    pub arc: Option<f64>,
+    /// It reflects. A translucent "pane", such as "#80c0ff30", tints it. Default: false.
     pub mirror: Option<bool>,
     /// A name for this wall, for a "link" to lead to.
     pub id: Option<Id>,
@@ -77,7 +80,7 @@ pub struct WallKeys {
     pub notes: Notes,
 }
 
-/// The sectors behind a portal.
+/// One sector, or several.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
