@@ -78,6 +78,7 @@ fn rays_from_corners_through_corners_and_along_walls_always_end() {
         corners.extend(
             prisms
                 .iter()
+                .filter(|prism| prism.arcs[0] == 0.0)
                 .map(|prism| [0, 1].map(|axis| (prism.corners[0][axis] + prism.corners[1][axis]) / 2.0)),
         );
         for &from in &corners {

@@ -69,17 +69,6 @@ struct Ray<'a> {
     wall_tests: u32,
 }
 
-impl Ray<'_> {
-    #[inline(never)]
-    fn depth_of_arc(&self, facing: &Facing) -> Option<f64> {
-        self.scene.level.walls[facing.wall].curve.exit(
-            self.eye.at,
-            self.direction,
-            facing.line.ends_are_right(self.k),
-        )
-    }
-}
-
 /// Turns heights at one depth into rows.
 #[derive(Clone, Copy)]
 struct Ruler {
@@ -196,7 +185,7 @@ impl Strip {
                 break;
             }
             ray.wall_tests += 1;
-            let depth = if facing.is_arc { ray.depth_of_arc(facing) } else { facing.line.depth(ray.k) };
+            let depth = if facing.is_arc { self.depth_of_arc(ray, facing) } else { facing.line.depth(ray.k) };
             let Some(depth) = depth.filter(|&depth| depth > least && depth < best_depth) else {
                 continue;
             };
@@ -205,6 +194,14 @@ impl Strip {
             }
         }
         best.map(|facing| (*facing, best_depth.max(entry.near)))
+    }
+
+    #[inline(never)]
+    fn depth_of_arc(&self, ray: &Ray, facing: &Facing) -> Option<f64> {
+        let [a, b] = facing.line.ends_are_right(ray.k);
+        // In a mirror, the view has left and right exchanged, and the wall's ends too.
+        let are_right = if self.sights.views[ray.view as usize].handedness > 0.0 { [a, b] } else { [!b, !a] };
+        ray.scene.level.walls[facing.wall].curve.exit(ray.eye.at, ray.direction, are_right)
     }
 
     /// Through a corner, several crossings have one depth, and the depth alone cannot rule them out.
