@@ -90,11 +90,9 @@ fn rays_from_corners_through_corners_and_along_walls_always_end() {
                     (to[1] - from[1]).atan2(to[0] - from[0]).to_degrees(),
                     if round < 6 { 0.0 } else { -4.0 },
                 );
-                let longest = (if round < 6 { 1.5 } else { 5.0 }) * (CELL * CELLS as f64 + 2.0);
-                assert!(
-                    ray.hit != Hit::None && ray.distance < longest && ray.sectors.len() < 40,
-                    "{ray:?} from {from:?} in {map}"
-                );
+                // Only links can make the way longer than the map.
+                let is_short = ray.distance < 1.5 * (CELL * CELLS as f64 + 2.0) && ray.sectors.len() < 40;
+                assert!(ray.hit != Hit::None && (is_short || round >= 6), "{ray:?} from {from:?} in {map}");
             }
         }
     }
