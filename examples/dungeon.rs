@@ -62,7 +62,7 @@ fn add_room(document: &mut Document, cell: Cell, random: &mut fastrand::Rng) -> 
     room.style.floor = Some(Surface::new(0.0, ["cobbles", "tiles", "wood"][random.usize(..3)]));
     room.style.ceiling = Some(Surface::new(half, "stone"));
     room.style.walls = Some(Walls::Material(["stone", "brick", "sandstone"][random.usize(..3)].into()));
-    room.style.light = Some(f64::from(random.u8(5..=9)) / 10.0);
+    room.style.light = Some((f64::from(random.u8(5..=9)) / 10.0).into());
     document.sectors.push(room);
 
     let mut thing = Thing::default();
@@ -83,7 +83,7 @@ fn add_corridor(document: &mut Document, mut ends: [(Cell, f64); 2]) {
     };
     let mut corridor = Sector::new(format!("corridor-{}", document.sectors.len() / 2), outline);
     corridor.style.ceiling = Some(Surface::new(2.4, "wood"));
-    corridor.style.light = Some(0.4);
+    corridor.style.light = Some((0.4).into());
     document.sectors.push(corridor);
 }
 

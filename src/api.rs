@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::compile::{Compiled, compile};
 use crate::load::{Files, OpenOptions, Source};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
-use crate::{Camera, Frame, Renderer, World, check};
+use crate::{Camera, Frame, PlayOptions, Renderer, World, check};
 
 /// A map that has been read and compiled, with whatever is wrong with it. Opening one never fails: even a
 /// missing file is one of its [`problems`](Self::problems).
@@ -31,6 +31,11 @@ impl Map {
     /// Opens a JSON map, or a chosen level of a WAD.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Self {
         Self::from_source(Source::open(path.as_ref(), options))
+    }
+
+    /// For a player who comes with these items.
+    pub(crate) fn open_bringing(path: &Path, options: &OpenOptions, brought: Vec<String>) -> Self {
+        Self::from_source(Source { brought, ..Source::open(path, options) })
     }
 
     /// A map from its text. The paths of its images start from the working folder.
@@ -101,8 +106,15 @@ impl Map {
 impl World {
     /// Starts a map, with the player where it says.
     pub fn new(map: &Map) -> Result<Self, BrokenMap> {
+        Self::with_options(map, &PlayOptions::default())
+    }
+
+    /// Starts a map without its creatures, or with other random numbers.
+    pub fn with_options(map: &Map, options: &PlayOptions) -> Result<Self, BrokenMap> {
         let level = map.level().filter(|_| !map.has_errors());
-        level.map(|level| Self::start(level.clone())).ok_or_else(|| BrokenMap(map.problems().to_vec()))
+        level
+            .map(|level| Self::start(level.clone(), *options))
+            .ok_or_else(|| BrokenMap(map.problems().to_vec()))
     }
 }
 

@@ -33,6 +33,7 @@
 
 mod api;
 mod assets;
+mod audio;
 mod cast;
 mod check;
 #[cfg(feature = "cli")]
@@ -55,7 +56,8 @@ pub use cast::{Camera, Hit, Ray};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+pub use level::TICKS_PER_SECOND;
 pub use load::OpenOptions;
 pub use map::{Document, Problem, Severity, document};
 pub use render::{Frame, Renderer};
-pub use sim::{Event, Input, PlaceError, Pose, TICKS_PER_SECOND, World};
+pub use sim::{Event, Input, PlaceError, PlayOptions, Pose, ThingView, World};

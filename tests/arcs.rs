@@ -77,6 +77,28 @@ fn a_body_slides_round_a_round_room_and_keeps_its_radius_from_it_and_its_pillar(
 }
 
 #[test]
+fn an_arc_that_touches_a_wall_within_a_millimetre_lies_inside_it() {
+    let diamond = json!({ "outline": [[4, 0], [0, 4], [-4, 0], [0, -4]] });
+    let inscribed = world(json!({ "sectors": [diamond, round_room(2.829, json!({ "floor": 0.2 }))] }));
+    assert_eq!(ray(&inscribed, [-3.5, 0.1, 1.0], 15.0, 0.0).sectors, ["0", "1", "0"]);
+    for turn in 15..40 {
+        let step = json!({ "outline": { "circle": [0, 0], "radius": 2, "slice": [0, turn] }, "floor": 0.2, "repeat": { "count": 8, "turn": turn } });
+        assert_eq!(
+            codes(json!({ "sectors": [rect("a", [-2.0, -2.0, 2.0, 2.0], json!({})), step] })),
+            [""; 0],
+            "{turn}"
+        );
+    }
+}
+
+#[test]
+fn a_hole_in_an_island_is_a_pillar() {
+    let dais = round_room(2.0, json!({ "floor": 0.2, "holes": [{ "circle": [0, 0], "radius": 0.5 }] }));
+    let world = world(json!({ "sectors": [rect("a", [-5.0, -5.0, 5.0, 5.0], json!({})), dais] }));
+    assert_near([ray(&world, [-3.0, 0.0, 1.0], 0.0, 0.0).point[0]], [-0.5]);
+}
+
+#[test]
 fn a_door_is_cut_in_a_round_tower() {
     let tower = round_room(2.0, json!({ "id": "tower", "enclosed": true }));
     let sectors = [rect("yard", [-9.0, -9.0, 9.0, 9.0], json!({})), tower];

@@ -158,6 +158,7 @@ pub fn stagger(world: &mut World, random: &mut Rng, ticks: u32, mut check: impl 
                 [1.5, 1.0, 9.0, 3.0].map(|most| between(random, -most, most));
             [input.run, input.jump, input.crouch, input.fly] =
                 [2, 4, 6, 12].map(|odds| random.u8(..odds) == 0);
+            [input.r#use, input.fire, input.next_weapon] = [2, 3, 20].map(|odds| random.u8(..odds) == 0);
             input.turn = if random.u8(..50) == 0 { f64::NAN } else { input.turn };
         });
         for _ in 0..10 {
@@ -212,9 +213,9 @@ fn a_walking_body_keeps_its_radius_from_every_wall() {
 }
 
 #[test]
-fn the_demo_is_walked_from_the_garden_to_the_vault() {
+fn the_demo_is_walked_from_the_garden_to_its_locked_door() {
     let mut world = World::new(&Map::demo()).unwrap();
     world.place(&pose([2.0, 16.0], None, 0.0)).unwrap();
     walk(&mut world, 1200);
-    assert_eq!(world.player_sector(), "vault");
+    assert_eq!(world.player_sector(), "porch");
 }

@@ -57,7 +57,7 @@ fn replay_prints_states_and_events() {
     last.as_object_mut().unwrap().remove("pitch");
     assert_eq!(
         last,
-        json!({ "tick": 151, "at": [10.01, 3.0, 0.25], "angle": 90.0, "player_sector": "alcove", "events": events })
+        json!({ "tick": 151, "at": [10.01, 3.0, 0.25], "angle": 90.0, "player_sector": "alcove", "health": 100.0, "items": { "health": 100.0 }, "secrets": 0, "events": events })
     );
     let every = folder.json("sectorcast replay a.json in.json --at 2.01,3 --every-tick --json");
     assert_eq!((every.len(), &every[89]["events"], &every[90]["events"]), (151, &json!(events), &json!([])));

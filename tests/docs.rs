@@ -21,7 +21,8 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
         shipped == Folder::new().ok("sectorcast schema"),
         "run: sectorcast schema > maps/map.schema.json"
     );
-    let (schema, reference) = (serde_json::from_str(&shipped).unwrap(), read("docs/map-format.md"));
+    let (schema, reference) =
+        (serde_json::from_str(&shipped).unwrap(), read("docs/map-format.md") + &read("docs/gameplay.md"));
     for (key, about) in keys_of(&schema) {
         assert!(about["description"].is_string(), "{key} has no description");
         assert!(reference.contains(&format!("`{key}`")), "{key} is not in the reference");

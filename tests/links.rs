@@ -120,8 +120,8 @@ fn a_mirror_shows_things_and_the_player_and_facing_mirrors_fade_out() {
 #[test]
 fn the_demos_hut_is_bigger_inside() {
     let mut world = World::new(&sectorcast::Map::demo()).unwrap();
-    world.place(&pose([4.5, 16.0], None, 90.0)).unwrap();
-    assert_near(walk(&mut world, 400), [14.0, 47.7, 0.0]);
+    world.place(&pose([4.5, 21.5], None, 90.0)).unwrap();
+    assert_near(walk(&mut world, 60), [14.0, 39.5, 0.0]);
 }
 
 #[test]

@@ -59,6 +59,24 @@ pub fn hold(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> [f64
     world.player_position()
 }
 
+/// The events of some ticks, each as its tick and its words.
+pub fn log(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> Vec<String> {
+    let (input, mut lines) = (input(set), Vec::new());
+    for _ in 0..ticks {
+        let tick = world.ticks() + 1;
+        lines.extend(world.tick(&input).iter().map(|event| format!("{tick} {event}")));
+    }
+    lines
+}
+
+pub fn wait(world: &mut World, ticks: u32) -> Vec<String> {
+    log(world, ticks, |_| {})
+}
+
+pub fn press(world: &mut World, ticks: u32) -> Vec<String> {
+    log(world, ticks, |input| input.r#use = true)
+}
+
 pub fn walk(world: &mut World, ticks: u32) -> [f64; 3] {
     hold(world, ticks, |input| input.forward = 1.0)
 }

@@ -1,11 +1,14 @@
-//! Images in memory, the textures made from them, and the built-in art.
+//! Images in memory, the textures made from them, and the built-in art and sounds.
 
 pub mod art;
 mod color;
+mod sound;
 mod texture;
 
+pub use art::hash;
 pub use color::Color;
 pub use image::RgbaImage as Image;
+pub use sound::{SAMPLES_PER_SECOND, Sound};
 pub use texture::{Mip, Texture};
 
 /// The longest side of an image, in pixels.

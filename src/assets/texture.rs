@@ -1,6 +1,7 @@
 //! Images laid out for the painters.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Color, Image, MAX_IMAGE_SIDE};
 
@@ -10,6 +11,8 @@ pub struct Texture {
     mips: Vec<Mip>,
     /// No texel lets anything through.
     pub opaque: bool,
+    /// Some texel lets everything through.
+    pub has_holes: bool,
     /// The mean of the top row and of the bottom row: what a sky shows beyond its image.
     pub rim: [u32; 2],
 }
@@ -30,10 +33,30 @@ impl Texture {
     pub fn new(image: &Image) -> Self {
         let full = Mip::from_fn(image.width(), image.height(), |x, y| premultiplied(image.get_pixel(x, y).0));
         let opaque = full.texels.iter().all(|texel| texel >> 24 == 255);
+        let has_holes = full.texels.iter().any(|texel| texel >> 24 == 0);
         let rim = [0, full.height - 1].map(|y| full.mean(0..full.width, y..y + 1));
         let mips =
             std::iter::successors(Some(full), |mip| (mip.width * mip.height > 1).then(|| mip.halved()));
-        Self { mips: mips.collect(), opaque, rim }
+        Self { mips: mips.collect(), opaque, has_holes, rim }
+    }
+
+    /// One for each cell of an image with so many columns and rows, row after row. No cell is less than a pixel.
+    pub fn cut(image: &Image, [columns, rows]: [u32; 2]) -> Vec<Arc<Self>> {
+        if [columns, rows] == [1, 1] {
+            return vec![Arc::new(Self::new(image))];
+        }
+        let cell = |index: u32| {
+            let [x, y] = [index % columns * image.width() / columns, index / columns * image.height() / rows];
+            image::imageops::crop_imm(
+                image,
+                x,
+                y,
+                (image.width() / columns).max(1),
+                (image.height() / rows).max(1),
+            )
+            .to_image()
+        };
+        (0..columns * rows).map(|index| Arc::new(Self::new(&cell(index)))).collect()
     }
 
     pub fn plain(color: Color) -> Self {

@@ -11,7 +11,8 @@ const BUDGET: usize = 4096;
 
 pub struct Crossed {
     pub spot: Spot,
-    pub entered: SmallVec<[SectorId; 2]>,
+    /// Each with the wall that it was entered by.
+    pub entered: SmallVec<[(WallId, SectorId); 2]>,
     /// Of the links on the way.
     pub warp: Transform,
 }
@@ -45,7 +46,7 @@ pub fn cross(scene: Scene, from: Spot, to: Point, z: f64) -> Option<Crossed> {
             .min_by(|a, b| a.1.total_cmp(&b.1))?;
         (sector, done) = (way.sector, fraction);
         crossed.push(here.wall(item));
-        entered.push(sector);
+        entered.push((here.wall(item), sector));
         if let Some(link) = &way.link {
             (path, warp) = (link.transform.segment(path), warp.then(&link.transform));
             crossed.clear();

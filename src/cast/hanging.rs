@@ -1,12 +1,15 @@
 //! What a span is made of, and how that hangs on it.
 
 use super::{Part, Scene, Span, Step, Strip};
-use crate::geometry::{Curve, Vector};
-use crate::level::{Anchor, Gap, Material, MaterialId, Room, Skin, along};
+use crate::assets::Texture;
+use crate::geometry::{Curve, Point, Vector, degrees_of};
+use crate::level::{Act, Anchor, Gap, Material, MaterialId, Room, Skin, ThingId, along};
 
 /// A texture on an upright surface, at one column.
 pub struct Hanging<'a> {
     pub material: &'a Material,
+    /// As it is at this moment, from this side.
+    pub texture: &'a Texture,
     /// From the left edge of a tile.
     pub along: f64,
     /// The height of a tile's top edge.
@@ -45,38 +48,54 @@ impl<'a> Scene<'a> {
     pub fn hanging(&self, strip: &Strip, k: f64, step: &Step, span: &Span) -> Option<Hanging<'a>> {
         let view = strip.view(step);
         let sprite = match span.part {
-            Part::Thing(thing) => Some((
-                self.state.things[thing].spot.at,
-                self.level.kinds[self.state.things[thing].kind].offset[0],
+            Part::Thing(thing) => {
+                Some((self.state.things[thing].shown_at(), self.sprite(thing, view.eye.at)?))
+            }
+            Part::Player => Some((
+                strip.first_view().eye.at,
+                self.material(step, span.part).map(|figure| (figure, figure.at(self.state.seconds).0))?,
             )),
-            Part::Player => Some((strip.first_view().eye.at, 0.0)),
             _ => None,
         };
-        if let Some((at, offset)) = sprite {
-            let material = self.material(step, span.part)?;
-            let along =
-                (k * span.depth - view.project(at).x) * view.handedness - offset + material.size[0] / 2.0;
+        if let Some((at, (material, texture))) = sprite {
+            let along = (k * span.depth - view.project(at).x) * view.handedness - material.offset[0]
+                + material.size[0] / 2.0;
             let along = along.clamp(0.0, material.size[0] * 0.999_999);
-            return Some(Hanging { material, along, base: span.heights.top, normal: None });
+            return Some(Hanging { material, texture, along, base: span.heights.top, normal: None });
         }
         let (skin, normal, arc) = self.skin(step, span.part)?;
         let point = view.eye.at + view.direction(k) * span.depth;
         let material = &self.level.materials[skin.material];
         let (curvature, normal) = arc.map_or((0.0, normal), |arc| (arc.curvature(), arc.normal_at(point)));
+        let (texture, [right, up]) = material.at(self.state.seconds);
         Some(Hanging {
             material,
-            along: along(curvature, normal, point, material.size[0]) - skin.origin[0],
-            base: skin.base(span.heights, || self.room(step).gap(point)),
+            texture,
+            along: along(curvature, normal, point, material.size[0]) - skin.origin[0] - right,
+            base: skin.base(span.heights, || self.room(step).gap(point)) + up,
             normal: Some(normal),
         })
+    }
+
+    /// The frame and the side of a thing that are seen from a point.
+    #[inline]
+    pub fn sprite(&self, id: ThingId, eye: Point) -> Option<(&'a Material, &'a Texture)> {
+        let (material, thing) = (self.state.sprite(self.level, id)?, &self.state.things[id]);
+        let Some(animation) = &material.animation else { return Some((material, &material.texture)) };
+        let original = &self.state.things[thing.original];
+        let frame = material.frame_at(self.state.seconds - original.since);
+        let frame =
+            if matches!(original.act, Act::Attack | Act::Die) { frame } else { frame % material.frames() };
+        let side =
+            if animation.directions > 1 { degrees_of(eye - thing.shown_at()) - thing.angle } else { 0.0 };
+        Some((material, material.cell(frame, side)))
     }
 
     /// Whether a layer hides at least half of what is behind it at a row.
     pub fn shows(&self, strip: &Strip, k: f64, layer: &Span, row: i32) -> bool {
         let step = &strip.steps[layer.step as usize];
-        let is_covered = |Hanging { material, along, base, .. }| {
-            let (mip, z) =
-                (material.texture.mip(0), strip.view(step).eye.z + strip.lens.slope(row) * layer.depth);
+        let is_covered = |Hanging { material, texture, along, base, .. }| {
+            let (mip, z) = (texture.mip(0), strip.view(step).eye.z + strip.lens.slope(row) * layer.depth);
             let texel =
                 |tiles: f64, side: u32| ((tiles.rem_euclid(1.0) * f64::from(side)) as u32).min(side - 1);
             let (x, y) = (
@@ -95,7 +114,7 @@ impl<'a> Scene<'a> {
             Part::Ceiling => self.room(step).ceiling.material,
             Part::Sky => self.sky_over(step),
             Part::Player => self.level.figure?,
-            Part::Thing(thing) => self.level.kinds[self.state.things[thing].kind].sprite,
+            Part::Thing(thing) => return self.state.sprite(self.level, thing),
             _ => self.skin(step, part)?.0.material,
         };
         Some(&self.level.materials[id])

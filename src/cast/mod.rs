@@ -6,6 +6,8 @@
 mod camera;
 mod cross;
 mod hanging;
+mod probe;
+mod routes;
 mod scan;
 mod sight;
 mod walk;
@@ -13,6 +15,8 @@ mod walk;
 pub use camera::{Camera, Lens, View};
 pub use cross::{Crossed, cross};
 pub use hanging::Hanging;
+pub use probe::{Aim, Landing, Stops};
+pub use routes::{Route, Routes};
 pub use scan::{Hit, Ray, scan};
 pub use walk::{Budget, Column, Strip};
 

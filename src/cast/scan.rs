@@ -6,7 +6,8 @@ use super::{Budget, Camera, Lens, Part, Scene, Span, Strip, View};
 use crate::geometry::heading;
 
 /// A lone ray can afford to cross every sector that a map may have.
-const BUDGET: Budget = Budget { steps: 1 << 20, portals: u32::MAX, warps: 1000 };
+pub const BUDGET: Budget =
+    Budget { steps: 1 << 20, portals: u32::MAX, warps: 1000, depth: f64::INFINITY, sprites: true };
 
 /// What a ray ended on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,7 +1,8 @@
 //! What a strip of columns can see of one sector: the few walls that each of its rays must test.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap as HashMap;
 
 use super::{Scene, View};
 use crate::geometry::{Segment, Vector, Wedge};
@@ -14,6 +15,7 @@ const UNSEEN: u32 = u32::MAX;
 pub struct Sights {
     /// The k of the strip's first and last column.
     edges: [f64; 2],
+    has_sprites: bool,
     list: Vec<Sight>,
     by_sector: HashMap<(u32, SectorId), u32>,
     /// The eye's own, and one for each chain of links and mirrors that a ray has been through.
@@ -98,8 +100,8 @@ impl Projected {
 }
 
 impl Sights {
-    pub fn restart(&mut self, view: View, edges: [f64; 2]) {
-        self.edges = edges;
+    pub fn restart(&mut self, view: View, edges: [f64; 2], has_sprites: bool) {
+        (self.edges, self.has_sprites) = (edges, has_sprites);
         self.views.clear();
         self.views.push(view);
         self.by_link.clear();
@@ -191,30 +193,27 @@ impl Sights {
 
     fn find_contents(&mut self, Scene { level, state }: Scene, view: &View, sector: SectorId) -> Range<u32> {
         let first = self.standing.len() as u32;
-        for &content in &state.rooms[sector].contents {
-            let line = match content {
-                Content::Panel(panel) => {
-                    let [a, b] = [state.panels[panel].segment.a, state.panels[panel].segment.b]
-                        .map(|end| view.project(end));
-                    if a.perp(&b) > 0.0 { Projected { a, b } } else { Projected { a: b, b: a } }
-                }
-                Content::Thing(thing) => {
-                    let kind = &level.kinds[state.things[thing].kind];
-                    let middle = view.project(state.things[thing].spot.at)
-                        + Vector::new(kind.offset[0] * view.handedness, 0.0);
-                    let half = Vector::new(level.materials[kind.sprite].size[0] / 2.0, 0.0);
-                    // One that the eye stands in would fill the screen with a few texels.
-                    if middle.y < 0.125 * level.scale {
-                        continue;
-                    }
-                    Projected { a: middle + half, b: middle - half }
-                }
-            };
-            if !line.is_outside(self.edges) {
-                self.standing.push(Standing { line, content: Some(content) });
-            }
-        }
-        if let Some(figure) = level.figure.filter(|_| view.warps > 0) {
+        let (room, edges) = (&state.rooms[sector], self.edges);
+        let panels = room.panels.iter().map(|&panel| {
+            let [a, b] =
+                [state.panels[panel].segment.a, state.panels[panel].segment.b].map(|end| view.project(end));
+            (
+                if a.perp(&b) > 0.0 { Projected { a, b } } else { Projected { a: b, b: a } },
+                Content::Panel(panel),
+            )
+        });
+        let things = if self.has_sprites { &room.things[..] } else { &[] }.iter().filter_map(|&thing| {
+            let sprite = state.sprite(level, thing)?;
+            let middle = view.project(state.things[thing].shown_at())
+                + Vector::new(sprite.offset[0] * view.handedness, 0.0);
+            let half = Vector::new(sprite.size[0] / 2.0, 0.0);
+            // One that the eye stands in would fill the screen with a few texels.
+            (middle.y >= 0.125 * level.scale)
+                .then_some((Projected { a: middle + half, b: middle - half }, Content::Thing(thing)))
+        });
+        let seen = panels.chain(things).filter(|(line, _)| !line.is_outside(edges));
+        self.standing.extend(seen.map(|(line, content)| Standing { line, content: Some(content) }));
+        if let Some(figure) = level.figure.filter(|_| view.warps > 0 && self.has_sprites) {
             let (eye, half) = (self.views[0].eye, Vector::new(level.materials[figure].size[0] / 2.0, 0.0));
             let mut beside = level
                 .walls_near(eye.sector, Segment::new(eye.at, eye.at), half.x)

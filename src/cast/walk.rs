@@ -43,6 +43,10 @@ pub struct Budget {
     pub portals: u32,
     /// Links and mirrors among those.
     pub warps: u32,
+    /// No sector is entered beyond this.
+    pub depth: f64,
+    /// Whether to look for sprites at all.
+    pub sprites: bool,
 }
 
 /// A ray on its way into a sector.
@@ -100,7 +104,7 @@ impl Strip {
         self.steps.clear();
         self.spans.clear();
         self.layers.clear();
-        self.sights.restart(view, [lens.k(columns.start), lens.k(columns.end - 1)]);
+        self.sights.restart(view, [lens.k(columns.start), lens.k(columns.end - 1)], budget.sprites);
         let sight = self.sights.of(scene, 0, view.eye.sector);
         let slack = scene.level.slack();
         for index in columns {
@@ -126,7 +130,11 @@ impl Strip {
                 }
                 let is_spent = is_too_deep || self.steps.len() - steps >= budget.steps;
                 ran_out |= is_spent;
-                next = self.step(&mut ray, entry, is_spent || entry.portals > budget.portals);
+                next = self.step(
+                    &mut ray,
+                    entry,
+                    is_spent || entry.portals > budget.portals || entry.near > budget.depth,
+                );
             }
             if self.layers.len() > layers + 1 {
                 // Of two at one depth, the first found is on top.
@@ -339,7 +347,8 @@ impl Strip {
                     self.layer(Part::Player, ruler.rows(heights, entry.sprite_rows), depth, heights);
                 }
                 Some(Content::Thing(id)) => {
-                    let heights = state.extent(level, id).1;
+                    let Some(sprite) = state.sprite(level, id) else { continue };
+                    let heights = state.things[id].covered_by(sprite);
                     self.layer(Part::Thing(id), ruler.rows(heights, entry.sprite_rows), depth, heights);
                 }
             }

@@ -34,8 +34,11 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
             };
             let [(from, to), _] = ends;
             let shared = state.rooms[sector].gap(from).within(state.rooms[other_sector].gap(to));
-            let is_a_miss =
-                ends.iter().all(|(from, to)| (to - from).norm() <= near) && (to - from).norm() > tolerance;
+            // A line that touches an arc leaves a wedge beside it, which is no gap.
+            let are_alike = wall.curve.is_straight() == level.walls[other].curve.is_straight();
+            let is_a_miss = are_alike
+                && ends.iter().all(|(from, to)| (to - from).norm() <= near)
+                && (to - from).norm() > tolerance;
             if !is_a_miss
                 || shared.height() <= tolerance
                 || work.spend(level.sectors[sector].walls.len()).is_err()
@@ -55,6 +58,10 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
                 .as_ref()
                 .and_then(|document| origin.corner_at(document, from, tolerance))
             {
+                _ if !wall.curve.is_straight() => (
+                    origin.path(),
+                    "give the two the same ends and degrees of arc, or the same centre and radius".into(),
+                ),
                 Some(corner) => (corner, format!("move this corner to {}", spot(to))),
                 None => (origin.path(), format!("move this wall to pass through {}", spot(to))),
             };

@@ -1,6 +1,7 @@
-//! Warnings that need the rules of play: what cannot be reached, walked through, or stood in.
+//! Warnings that need the rules of play: what cannot be reached, walked through, stood in, or won.
 
 mod gaps;
+mod goals;
 mod reach;
 
 use crate::cast::Scene;
@@ -36,6 +37,9 @@ pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
     if compiled.whole && has_all_ways && !compiled.problems.iter().any(breaks_ways) {
         reach::report(&mut checker, &near_misses);
         checker.report_stuck();
+        if !compiled.problems.iter().chain(&source.reading.problems).any(Problem::is_error) {
+            goals::report(&mut checker);
+        }
     }
     checker.problems
 }
@@ -98,12 +102,15 @@ impl Checker<'_> {
                 Problem::new(Code::Stuck, KeyPath::top("player").key("at"), message, help).at(start.at),
             );
         }
-        for id in state.things.ids() {
-            let thing = &state.things[id];
-            if let Some(why) = why_stuck(self.scene, level, thing.spot, state.extent(level, id).0) {
+        for (id, thing) in state.real_things().map(|id| (id, &state.things[id])) {
+            let Some((sprite, index)) = state.sprite(level, id).zip(thing.written) else { continue };
+            let kind = &level.kinds[thing.kind];
+            let half_width =
+                if kind.is_creature { 2.0 * (kind.radius - level.tolerance()) } else { sprite.size[0] / 2.0 };
+            if let Some(why) = why_stuck(self.scene, level, thing.spot, half_width) {
                 let message =
                     format!("{:?} at {} is {why}", level.kinds[thing.kind].name, spot(thing.spot.at));
-                let path = KeyPath::item("things", self.origins.things[id]).key("at");
+                let path = KeyPath::item("things", index as usize).key("at");
                 self.report(
                     Problem::new(Code::Stuck, path, message, "move it into the open").at(thing.spot.at),
                 );
@@ -115,7 +122,9 @@ impl Checker<'_> {
 /// A sprite may brush a wall; it is stuck when a quarter of its width is in one.
 fn why_stuck(scene: Scene, level: &Level, spot: crate::level::Spot, half_width: f64) -> Option<&'static str> {
     let mut near = level.walls_near(spot.sector, Segment::new(spot.at, spot.at), half_width / 2.0);
-    if scene.state.rooms[spot.sector].gap(spot.at).height() <= 0.0 {
+    if scene.state.rooms[spot.sector].gap(spot.at).height() <= 0.0
+        && level.sectors[spot.sector].unit.is_none()
+    {
         Some("in a closed sector")
     } else {
         near.any(|wall| level.walls[wall].openings.is_empty()).then_some("stuck in a wall")

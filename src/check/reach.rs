@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::Checker;
 use crate::cast::{Scene, cross};
 use crate::geometry::{Bounds, Point};
-use crate::level::{Gap, List, Opening, SectorId, Spot, Wall, WallId};
+use crate::level::{Action, Gap, List, Opening, SectorId, Spot, Wall, WallId};
 use crate::map::{Code, KeyPath, Problem, figure};
 
 /// A step up to this many times the body's looks like a step; a higher one, like a ledge or a sill.
@@ -53,6 +53,12 @@ pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
         missed.entry(a).or_default().push(b);
         missed.entry(b).or_default().push(a);
     }
+    // Wherever a teleport leads counts as beside the start.
+    let actions = level.rules.triggers.iter().flat_map(|trigger| &trigger.actions);
+    let landings: Vec<SectorId> = actions
+        .filter_map(|action| if let Action::Teleport(spot, _) = action { Some(spot.sector) } else { None })
+        .collect();
+    missed.entry(start).or_default().extend(&landings);
     let neighbours = |sector: SectorId| {
         passages[sector].iter().map(|way| way.to).chain(missed.get(&sector).into_iter().flatten().copied())
     };
@@ -73,7 +79,11 @@ pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
     }
 
     let walkable = |sector: SectorId| {
-        passages[sector].iter().filter(|way| !way.blocks && way.obstacle.is_none()).map(|way| way.to)
+        passages[sector]
+            .iter()
+            .filter(|way| !way.blocks && way.obstacle.is_none())
+            .map(|way| way.to)
+            .chain(landings.iter().copied().filter(move |_| sector == start))
     };
     let mut reached = level.sectors.ids().map(|_| false).collect();
     let mut pending = spread(&mut reached, start, walkable);
@@ -173,7 +183,12 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
             let obstacle = [wall.curve.at(0.02), wall.curve.at(0.98), at]
                 .into_iter()
                 .try_fold(None, |_, point| obstacle_at(point).map(Some))
-                .flatten();
+                .flatten()
+                .filter(|_| {
+                    [sector, opening.sector].iter().all(|&side| {
+                        level.sectors[side].unit.is_none_or(|unit| !level.rules.units[unit].moves)
+                    })
+                });
             passages.push(Passage {
                 to: opening.sector,
                 wall: id,
@@ -196,7 +211,7 @@ fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, gap: Gap)
         .filter(|crossed| crossed.warp.lift == 0.0)
         .map(|crossed| crossed.entered)
         .unwrap_or_default();
-    let floors = under.iter().map(|&step| state.rooms[step].floor.plane.at(point));
+    let floors = under.iter().map(|&(_, step)| state.rooms[step].floor.plane.at(point));
     gap.top
         - floors.fold(
             gap.bottom,

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Args;
 use serde_json::json;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags};
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
 use super::{Outcome, rounded};
 use crate::overlay::{Action, Debugger, Mode};
 
@@ -21,9 +21,14 @@ pub struct Bench {
     /// Draw the overlay too, with the whole map on it, and time it apart
     #[arg(long, value_name = "MODE", default_value = "off")]
     overlay: Mode,
+    /// Then run so many ticks, with the player standing still and unhurt, and time those too
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    ticks: u32,
     /// Print every frame's time, as a line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    play: PlayFlags,
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
@@ -33,7 +38,7 @@ pub struct Bench {
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let map = self.map.open();
-        let (world, mut camera) = self.camera.view(&map)?;
+        let (mut world, mut camera) = self.camera.view(&map, &self.play)?;
         let (mut renderer, mut frame) = (self.picture.renderer(), self.picture.frame([1920, 1080]));
         // The window draws through this same call.
         let mut debugger = Debugger::default();
@@ -52,12 +57,26 @@ impl Bench {
         let (frame_ms, overlay_ms): (Vec<f64>, Vec<f64>) =
             (0..self.frames).map(|step| time(step.into())).unzip();
 
+        let mut tick = |_| {
+            world.give("health", 1e6 - world.count("health"));
+            let started = std::time::Instant::now();
+            world.tick(&Default::default());
+            rounded(started.elapsed().as_secs_f64() * 1e3)
+        };
+        let tick_ms: Vec<f64> = (0..self.ticks).map(&mut tick).collect();
+        let awake = world
+            .things()
+            .filter(|thing| thing.doing.is_some_and(|doing| !["waiting", "dead"].contains(&doing)))
+            .count();
         let (threads, simd, [width, height]) = (renderer.threads(), renderer.simd(), frame.size());
         if self.json {
             let mut line =
                 json!({ "frame_ms": frame_ms, "threads": threads, "simd": simd, "size": [width, height] });
             if self.overlay != Mode::Off {
                 line["overlay_ms"] = overlay_ms.into();
+            }
+            if self.ticks > 0 {
+                (line["tick_ms"], line["awake"]) = (tick_ms.into(), awake.into());
             }
             return super::json_line(out, &line);
         }
@@ -71,6 +90,14 @@ impl Bench {
                 "overlay: mean {:.2} ms, {:.2} times the frame",
                 mean(&overlay_ms),
                 mean(&overlay_ms) / usual
+            )?;
+        }
+        if self.ticks > 0 {
+            writeln!(
+                out,
+                "tick: mean {:.2} ms, {:.2} times the frame, with {awake} creatures awake",
+                mean(&tick_ms),
+                mean(&tick_ms) / usual
             )?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{Failure, Outcome};
 use crate::map::{did_you_mean, limits};
-use crate::{Camera, Frame, Map, OpenOptions, PlaceError, Pose, Renderer, World};
+use crate::{Camera, Frame, Map, OpenOptions, PlaceError, PlayOptions, Pose, Renderer, World};
 
 #[derive(Args)]
 pub struct WadFlags {
@@ -49,6 +49,22 @@ impl MapFlags {
     }
 }
 
+#[derive(Args)]
+pub struct PlayFlags {
+    /// Leave the creatures out
+    #[arg(long)]
+    peaceful: bool,
+    /// Of the world's random numbers [default: 0, or a recording's own]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+impl PlayFlags {
+    pub fn over(&self, usual: PlayOptions) -> PlayOptions {
+        PlayOptions { peaceful: self.peaceful || usual.peaceful, seed: self.seed.unwrap_or(usual.seed) }
+    }
+}
+
 /// What is left out comes from the map's `player`.
 #[derive(Args)]
 #[command(next_help_heading = "Camera")]
@@ -73,7 +89,7 @@ pub struct CameraFlags {
     pub roll: Option<f64>,
     /// Degrees across; under 180 for a picture, and up to 360 for `cast` [default: 90]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| within(text, 0.0, 360.0))]
-    fov: Option<f64>,
+    pub fov: Option<f64>,
 }
 
 impl CameraFlags {
@@ -113,9 +129,9 @@ impl CameraFlags {
     }
 
     /// A world and a camera in it, for a picture.
-    pub fn view(&self, map: &Map) -> Outcome<(World, Camera)> {
+    pub fn view(&self, map: &Map, play: &PlayFlags) -> Outcome<(World, Camera)> {
         self.picture_fov()?;
-        let mut world = World::new(map)?;
+        let mut world = World::with_options(map, &play.over(PlayOptions::default()))?;
         self.place(&mut world)?;
         let camera = self.adjust(&world);
         Ok((world, camera))

@@ -48,6 +48,9 @@ enum Command {
     New(new::New),
     /// Print the JSON Schema of the map format
     Schema,
+    /// Print where the settings file is, and write one with the defaults if there is none
+    #[cfg(feature = "window")]
+    Settings,
 }
 
 enum Failure {
@@ -99,6 +102,10 @@ pub fn main() -> ExitCode {
         Command::Bench(bench) => bench.run(&mut out),
         Command::Import(import) => import.run(&mut out),
         Command::New(new) => new.run(&mut out),
+        #[cfg(feature = "window")]
+        Command::Settings => crate::window::Preferences::write_if_missing()
+            .map_err(Failure::from)
+            .and_then(|path| Ok(writeln!(out, "{}", path.display())?)),
         Command::Schema => out.write_all(crate::map::schema().as_bytes()).map_err(Failure::from),
     };
     let (status, message) = match outcome.and(out.flush().map_err(Failure::from)) {

@@ -41,7 +41,7 @@ impl Plan {
         // Even a map with errors has a plan, of its sound sectors and the outlines of the rest.
         let mut world = match map.level() {
             None if map.compiled.rejected.is_empty() => Some(World::new(&map)?),
-            level => level.cloned().map(World::start),
+            level => level.cloned().map(|level| World::start(level, Default::default())),
         };
         map.problems().iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
         let has_view = self.camera.are_given() || self.column.is_some();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Outcome;
-use super::flags::{CameraFlags, DEMO, PictureFlags, WadFlags};
+use super::flags::{CameraFlags, DEMO, PictureFlags, PlayFlags, WadFlags};
 use crate::game::Game;
 
 #[derive(Args)]
@@ -22,6 +22,8 @@ pub struct Play {
     #[arg(long)]
     fullscreen: bool,
     #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
     picture: PictureFlags,
@@ -29,7 +31,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Outcome {
-        let mut game = Game::new(self.wad.open(&self.map))?;
+        let mut game = Game::new(self.wad.open(&self.map), self.play.over(Default::default()))?;
         game.map.problems().iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
         self.camera.place(&mut game.world)?;
         game.watch(self.map.clone(), self.wad.options());
@@ -57,13 +59,16 @@ impl Play {
 
     #[cfg(feature = "window")]
     fn open_window(&self, game: &mut Game) -> Outcome {
-        use crate::window::{Settings, play, quoted};
+        use crate::window::{Preferences, Settings, play, quoted};
+        let (preferences, problems) = Preferences::open();
+        problems.iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
         let mut map_arguments = quoted(&self.map.to_string_lossy());
         let base = self.wad.base.as_ref().map(|base| base.to_string_lossy().into_owned());
         for (flag, value) in [("level", &self.wad.level), ("base", &base)] {
             map_arguments.extend(value.iter().map(|value| format!(" --{flag} {}", quoted(value))));
         }
-        let (size, fov) = (self.picture.size, self.camera.picture_fov()?);
+        let (size, fov) = (self.picture.size.or(preferences.window_size), self.camera.picture_fov()?);
+        let fov = preferences.fov.filter(|_| self.camera.fov.is_none()).unwrap_or(fov);
         let settings = Settings {
             size,
             fullscreen: self.fullscreen,
@@ -71,6 +76,7 @@ impl Play {
             roll: self.camera.roll.unwrap_or(0.0),
             eye: self.camera.eye,
             map_arguments,
+            preferences,
         };
         Ok(play(game, self.picture.renderer(), &settings)?)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Outcome;
-use super::flags::{CameraFlags, MapFlags, PictureFlags};
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
 use crate::overlay::Show;
 use crate::render::Record;
 
@@ -23,6 +23,8 @@ pub struct Render {
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = |text: &str| super::flags::within(text, 0.0, 3600.0))]
     time: f64,
     #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
     picture: PictureFlags,
@@ -31,7 +33,7 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Outcome {
         super::extension_of(&self.output, &["png"])?;
-        let (mut world, camera) = self.camera.view(&self.map.open())?;
+        let (mut world, camera) = self.camera.view(&self.map.open(), &self.play)?;
         for _ in 0..(self.time * f64::from(crate::TICKS_PER_SECOND)).round() as u32 {
             world.tick(&Default::default());
         }

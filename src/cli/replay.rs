@@ -7,9 +7,10 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags};
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
 use super::{Failure, Outcome, rounded};
 use crate::game::{Game, Inputs};
+use crate::overlay::Hud;
 use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
 
 /// A GIF counts time in hundredths of a second, so this gives its frames an exact length.
@@ -34,6 +35,8 @@ pub struct Replay {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
     picture: PictureFlags,
@@ -50,6 +53,7 @@ struct Clip {
     encoder: gif::Encoder<Vec<u8>>,
     renderer: Renderer,
     frame: Frame,
+    hud: Hud,
     progress: ProgressBar,
 }
 
@@ -58,11 +62,13 @@ impl Replay {
         self.output.iter().try_for_each(|path| {
             super::extension_of(path, &["gif"]).and(self.camera.picture_fov()).map(drop)
         })?;
-        let mut game = Game::new(self.map.open())?;
+
         let describe = |problems: Vec<crate::Problem>| {
             problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
         };
         let inputs = Inputs::open(&self.inputs).map_err(|problems| Failure::Input(describe(problems)))?;
+        let mut game = Game::new(self.map.open(), self.play.over(inputs.options()))?;
+        game.watch(self.map.map.clone(), self.map.wad.options());
         if let Some(start) = inputs.start() {
             game.world
                 .place(&start)
@@ -96,11 +102,14 @@ impl Replay {
         let (tick, at, sector) = (world.ticks(), world.player_position().map(rounded), world.player_sector());
         let [angle, pitch] = [world.camera().angle, world.camera().pitch].map(rounded);
         if self.json {
-            let line = serde_json::json!({ "tick": tick, "at": at, "angle": angle, "pitch": pitch, "player_sector": sector, "events": events });
+            let items: serde_json::Map<_, _> =
+                world.items().map(|(name, count)| (name.to_owned(), count.into())).collect();
+            let (health, secrets) = (world.count("health"), world.secrets().0);
+            let line = serde_json::json!({ "tick": tick, "at": at, "angle": angle, "pitch": pitch, "player_sector": sector, "health": health, "items": items, "secrets": secrets, "events": events });
             return super::json_line(out, &line);
         }
-        for Timed { tick, event: Event::Enter { sector } } in events {
-            writeln!(out, "tick {tick}: enter {sector}")?;
+        for Timed { tick, event } in events {
+            writeln!(out, "tick {tick}: {event}")?;
         }
         Ok(writeln!(
             out,
@@ -124,6 +133,7 @@ impl Replay {
             encoder,
             renderer: self.picture.renderer(),
             frame,
+            hud: Hud::default(),
             progress: ProgressBar::new(frames).with_style(style),
         })
     }
@@ -133,6 +143,7 @@ impl Replay {
         const QUANTISER_SPEED: i32 = 20;
         clip.renderer.render(world, &self.camera.adjust(world), &mut clip.frame);
         let [width, height] = clip.frame.size().map(|side| side as u16);
+        clip.hud.draw(world, &mut clip.frame, width.into(), &mut clip.renderer);
         let mut picture =
             gif::Frame::from_rgba_speed(width, height, &mut clip.frame.to_rgba(), QUANTISER_SPEED);
         picture.delay = (100 * TICKS_PER_FRAME / u64::from(TICKS_PER_SECOND)) as u16;

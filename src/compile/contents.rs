@@ -1,17 +1,13 @@
 //! Places the player, the panels and the things in their sectors.
 
-use std::collections::HashMap;
-
-use super::expand::{Drafts, check_range, check_total, copies, count};
+use super::expand::{check_range, check_total, copies, count};
 use super::looks::{self, Named};
-use super::materials::Materials;
-use super::{Job, Origins, Refused, walls};
-use crate::geometry::{Point, Segment, Work};
-use crate::level::{Anchor, Body, Content, Gap, Kind, Level, Panel, SectorId, Spot, State, Thing};
-use crate::map::document::{self, Id};
-use crate::map::{Code, KeyPath, Problem, figure, limits, spot};
-
-const SUNK_METRES: f64 = 2.0;
+use super::stage::{Request, Stage};
+use super::{Job, Refused, walls};
+use crate::geometry::{Segment, Vector};
+use crate::level::{Action, Anchor, Body, Gap, ItemId, Kind, Leaf, Motion, Panel, SectorId, Site, Thing};
+use crate::map::document::{self, Flag};
+use crate::map::{Code, KeyPath, Problem, figure, limits};
 
 pub fn body(job: &Job) -> Body {
     let key = |get: fn(&document::Player) -> Option<f64>| job.document.player.as_ref().and_then(get);
@@ -27,164 +23,59 @@ pub fn body(job: &Job) -> Body {
     }
 }
 
-pub struct Stage<'a, 'b> {
-    pub job: &'b Job<'a>,
-    pub drafts: &'b Drafts<'a>,
-    pub sector_of: &'b [Option<SectorId>],
-    /// With a sector missing, a point outside all the rest is no news.
-    pub whole: bool,
-}
-
-/// Something to be placed.
-struct Request<'a> {
-    at: Point,
-    z: Option<f64>,
-    sector: Option<&'a Id>,
-    path: KeyPath,
-    /// The key that says where it is.
-    key: &'static str,
-    what: &'a str,
-    code: Code,
-}
-
 impl<'a> Stage<'a, '_> {
-    pub fn fill(
-        &self,
-        level: &mut Level,
-        state: &mut State,
-        origins: &mut Origins,
-        mut materials: Materials<'a>,
-    ) -> Result<(), Refused> {
-        let document = self.job.document;
-        check_total(
-            "panels",
-            "panels",
-            limits::SECTORS,
-            document.panels.iter().map(|panel| count(panel.repeat.as_deref())),
-        )?;
-        check_total(
-            "things",
-            "things",
-            limits::SECTORS,
-            document.things.iter().map(|thing| count(thing.repeat.as_deref())),
-        )?;
-        self.place_player(level, state);
-        let mut homes = self.place_panels(level, state, origins, &mut materials)?;
-        homes.extend(self.place_things(level, state, origins, &mut materials)?);
-        level.materials = materials.list;
-        for (content, home) in homes {
-            let (mut looked_at, links) = state.enter(level, content, home);
-            let mut links: Vec<_> =
-                links.iter().filter_map(|opening| Some((opening.sector, opening.link.as_ref()?))).collect();
-            links.dedup_by_key(|(_, link)| link.id);
-            for (sector, link) in links {
-                let image = state.add_image(content, sector, &link.transform);
-                match content {
-                    Content::Panel(panel) => _ = origins.panels.push(origins.panels[panel]),
-                    Content::Thing(thing) => _ = origins.things.push(origins.things[thing]),
-                }
-                looked_at += Work::NEW_PART + state.enter(level, image, sector).0;
-            }
-            self.job.work.spend(4 * looked_at)?;
-        }
-        Ok(())
-    }
-
-    fn locate(&self, level: &Level, state: &State, request: Request) -> Option<Spot> {
-        let Request { at, z, path, key, what, code, .. } = request;
-        let sector = match request.sector {
-            Some(id) => {
-                Some(self.sector_of[self.drafts.named(self.job, id, || path.clone().key("sector"))?]?)
-            }
-            None => None,
-        };
-        let (found, place) = (level.locate(state, at, z, sector), path.key(key));
-        // A z a little under the floor is a fair way to name a storey.
-        if let Some((z, found)) = z
-            .zip(found)
-            .filter(|&(z, found)| z > found.z + self.job.tolerance || z < found.z - SUNK_METRES * level.scale)
-        {
-            let gap = state.rooms[found.sector].gap(at);
-            let message = format!("{what} at a height of {} is in no sector", figure(z));
-            let help = format!(
-                "heights are absolute, and {:?} is from {} to {}",
-                level.sectors[found.sector].id,
-                figure(gap.bottom),
-                figure(gap.top)
-            );
-            self.job.report(Problem::new(Code::Outside, place.clone(), message, help).at(at));
-        }
-        if found.is_none() && self.whole && !self.job.is_settled(code, &place) {
-            let id = |sector: SectorId| &level.sectors[sector].id;
-            let region = sector.map_or("every sector".to_owned(), |sector| format!("{:?}", id(sector)));
-            let help = match (level.locate(state, at, z, None), nearest_sector(level, at)) {
-                (Some(other), _) => format!("that point is in {:?}", id(other.sector)),
-                (None, Some((sector, open))) => {
-                    format!("the nearest is {:?}; try {}", id(sector), spot(open))
-                }
-                (None, None) => "move it into one".to_owned(),
-            };
-            let problem =
-                Problem::new(code, place, format!("{what} at {} is outside {region}", spot(at)), help);
-            self.job.report(problem.at(at));
-        }
-        found
-    }
-
-    fn place_player(&self, level: &mut Level, state: &State) {
-        let player = self.job.document.player.as_ref();
+    pub(super) fn place_player(&mut self) {
+        let (level, state, player) = (&self.level, &self.state, self.job.document.player.as_ref());
         let (sector, path) = (player.and_then(|player| player.sector.as_ref()), KeyPath::top("player"));
         let written =
             player.and_then(|player| player.at).filter(|_| !self.job.source.reading.has_stand_in(&path));
         let placed = match (written, sector) {
-            (Some(at), _) => {
-                let request = Request {
-                    at: at.plan(),
-                    z: at.z(),
-                    sector,
-                    path,
-                    key: "at",
-                    what: "the player",
-                    code: Code::PlayerOutside,
-                };
-                self.locate(level, state, request)
-            }
-            (None, Some(id)) => (self.drafts.named(self.job, id, || path.clone().key("sector")))
+            (Some(at), _) => self.locate(Request {
+                at: at.plan(),
+                z: at.z(),
+                sector,
+                path,
+                key: "at",
+                what: "the player",
+                code: Code::PlayerOutside,
+            }),
+            (None, Some(id)) => (self.pieces.drafts.named(self.job, id, || path.clone().key("sector")))
                 .and_then(|draft| level.stand_in(state, self.sector_of[draft]?)),
             (None, None) => None,
         };
         let anywhere = || level.sectors.ids().find_map(|sector| level.stand_in(state, sector));
         match placed.or_else(anywhere) {
-            Some(start) => level.start = start,
+            Some(start) => self.level.start = start,
             None => {
                 let (message, help) =
                     ("no sector has room for the player", "add a larger one, or give \"player\" an \"at\"");
                 self.job.report(Problem::new(Code::PlayerOutside, KeyPath::top("sectors"), message, help));
             }
         }
-        level.start_angle = player.and_then(|player| player.angle).unwrap_or(0.0);
+        self.level.start_angle = player.and_then(|player| player.angle).unwrap_or(0.0);
     }
 
-    fn place_panels(
-        &self,
-        level: &Level,
-        state: &mut State,
-        origins: &mut Origins,
-        materials: &mut Materials<'a>,
-    ) -> Result<Vec<(Content, SectorId)>, Refused> {
-        let mut homes = Vec::new();
-        for (index, written) in self.job.document.panels.iter().enumerate() {
+    pub(super) fn place_panels(&mut self) -> Result<(), Refused> {
+        let job = self.job;
+        check_total(
+            "panels",
+            "panels",
+            limits::SECTORS,
+            job.document.panels.iter().map(|panel| count(panel.repeat.as_deref())),
+        )?;
+        for (index, written) in job.document.panels.iter().enumerate() {
             let path = || KeyPath::item("panels", index);
             let fault = |message: String, help: &str| {
-                self.job.report(Problem::new(Code::BadValue, path(), message, help).at(written.from.into()))
+                job.report(Problem::new(Code::BadValue, path(), message, help).at(written.from.into()))
             };
-            if self.job.source.reading.has_stand_in(&path()) {
+            if job.source.reading.has_stand_in(&path()) {
                 continue;
             }
+            self.declare(written.id.as_ref());
             for motion in copies(written.repeat.as_deref()) {
                 let segment =
                     Segment::new(check_range(motion.apply(written.from), path)?, motion.apply(written.to));
-                if segment.length() <= self.job.tolerance {
+                if segment.length() <= job.tolerance {
                     fault("this panel has no length".into(), "move \"from\" and \"to\" apart");
                     break;
                 }
@@ -199,9 +90,8 @@ impl<'a> Stage<'a, '_> {
                     what: "a panel",
                     code: Code::Outside,
                 };
-                let Some(home) = self.locate(level, state, request) else { continue };
-                let room = &state.rooms[home.sector];
-                let [a, b] = [segment.a, segment.b].map(|end| room.gap(end));
+                let Some(home) = self.locate(request) else { continue };
+                let [a, b] = [segment.a, segment.b].map(|end| self.state.rooms[home.sector].gap(end));
                 let heights = Gap {
                     bottom: bottom.unwrap_or(a.bottom.min(b.bottom)),
                     top: top.unwrap_or(a.top.max(b.top)),
@@ -214,41 +104,96 @@ impl<'a> Stage<'a, '_> {
                     );
                     fault(message, "heights are absolute: raise \"top\"");
                 }
-                let named = written.material.as_ref().map_or(Named::plain(looks::PANEL), Named::of);
-                let skin =
-                    walls::skin(materials, named, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
-                let panel = state.panels.push(Panel {
+                let door = match &written.door {
+                    Some(Flag::With(door)) => door.material.as_ref().map_or(looks::DOOR, |name| &name.0),
+                    Some(Flag::Is(true)) => looks::DOOR,
+                    _ => looks::PANEL,
+                };
+                let panel = self.panel(
+                    written.material.as_ref().map_or(Named::plain(door), Named::of),
                     segment,
                     heights,
-                    skin,
-                    blocks: written.blocks != Some(false),
-                });
-                origins.panels.push(index);
-                homes.push((Content::Panel(panel), home.sector));
+                    written.blocks != Some(false),
+                );
+                let door = Flag::details(&written.door);
+                let motion = if door.as_ref().is_some_and(|door| door.slides == Some(true)) {
+                    Motion::Slide
+                } else {
+                    Motion::Rise
+                };
+                let leaves = self.stand(panel, home.sector, motion, 0.0, &path())?;
+                if written.trigger.is_some() {
+                    self.placed.push((
+                        "panels",
+                        index,
+                        leaves.iter().map(|leaf| Site::Panel(leaf.id)).collect(),
+                    ));
+                }
+                if door.is_some() || written.id.is_some() {
+                    let unit = self.add_leaves(written.id.as_ref(), leaves, home);
+                    door.iter()
+                        .try_for_each(|door| self.drive_door(unit, &door.drive, path().key("door")))?;
+                }
             }
         }
-        Ok(homes)
+        Ok(())
     }
 
-    fn place_things(
-        &self,
-        level: &mut Level,
-        state: &mut State,
-        origins: &mut Origins,
-        materials: &mut Materials<'a>,
-    ) -> Result<Vec<(Content, SectorId)>, Refused> {
-        let (mut homes, mut kinds) = (Vec::new(), HashMap::new());
-        for (index, written) in self.job.document.things.iter().enumerate() {
-            let path = || KeyPath::item("things", index);
-            let declared = self.job.document.kinds.get(&written.kind);
-            let kind = *kinds.entry(&written.kind).or_insert_with(|| {
-                let sprite = materials.id(declared.map_or(&written.kind, |kind| &kind.sprite.0));
-                let offset = declared.and_then(|kind| kind.offset).unwrap_or_default();
-                level.kinds.push(Kind { name: written.kind.clone(), sprite, offset })
-            });
+    pub(super) fn panel(&mut self, named: Named<'a>, segment: Segment, heights: Gap, blocks: bool) -> Panel {
+        let materials = &mut self.catalogue.materials;
+        let mut skin =
+            walls::skin(materials, named, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
+        skin.material = materials.fit(skin.material, [segment.length(), heights.height()]);
+        Panel { segment, heights, skin, blocks }
+    }
+
+    /// Adds a panel that may be shifted so far, and its images beyond the links that it reaches through.
+    pub(super) fn stand(
+        &mut self,
+        panel: Panel,
+        home: SectorId,
+        motion: Motion,
+        shift: f64,
+        path: &KeyPath,
+    ) -> Result<Vec<Leaf>, Refused> {
+        let (mut leaves, mut pending) = (Vec::new(), vec![(panel, home, motion)]);
+        while let Some((shut, home, motion)) = pending.pop() {
+            let half_way = if let Motion::Shift(way) = motion { way * shift / 2.0 } else { Vector::zeros() };
+            let middle = Segment::new(shut.segment.a + half_way, shut.segment.b + half_way);
+            let spread =
+                self.state.spread(&self.level, home, middle, shift / 2.0 + self.job.tolerance, shut.heights);
+            self.job.work.spend(4 * spread.work + 20)?;
+            for (beyond, link) in spread.links.iter().filter(|_| leaves.is_empty()) {
+                let motion = if let Motion::Shift(way) = motion {
+                    Motion::Shift(link.transform.vector(way))
+                } else {
+                    motion
+                };
+                pending.push((shut.image(&link.transform), *beyond, motion));
+            }
+            let id = self.state.panels.push(shut);
+            self.origins.panels.push(path.clone());
+            spread.sectors.iter().for_each(|&sector| self.state.rooms[sector].panels.push(id));
+            leaves.push(Leaf { id, shut, motion, sectors: spread.sectors.into_vec() });
+        }
+        Ok(leaves)
+    }
+
+    pub(super) fn place_things(&mut self) -> Result<(), Refused> {
+        let things = &self.job.document.things;
+        check_total(
+            "things",
+            "things",
+            limits::SECTORS,
+            things.iter().map(|thing| count(thing.repeat.as_deref())),
+        )?;
+        for (index, written) in things.iter().enumerate() {
+            let (path, kind) = (|| KeyPath::item("things", index), self.catalogue.kind(&written.kind));
             for motion in copies(written.repeat.as_deref()) {
-                let at = check_range(motion.apply(written.at.plan()), path)?;
-                let z = written.at.z().map(|z| z + motion.lift);
+                let (at, z) = (
+                    check_range(motion.apply(written.at.plan()), path)?,
+                    written.at.z().map(|z| z + motion.lift),
+                );
                 let request = Request {
                     at,
                     z,
@@ -258,32 +203,64 @@ impl<'a> Stage<'a, '_> {
                     what: "a thing",
                     code: Code::Outside,
                 };
-                let Some(mut spot) = self.locate(level, state, request) else { continue };
-                if z.is_none() && declared.is_some_and(|kind| kind.hangs == Some(true)) {
-                    spot.z = state.rooms[spot.sector].ceiling.plane.at(at)
-                        - materials.list[level.kinds[kind].sprite].size[1];
-                }
-                let thing = state.things.push(Thing {
+                let Some(spot) = self.locate(request) else { continue };
+                let (angle, is_deaf) =
+                    (written.angle.unwrap_or(0.0) + motion.degrees, written.ambush == Some(true));
+                let thing = self.state.add_thing(Thing {
                     kind,
                     spot,
-                    angle: written.angle.unwrap_or(0.0) + motion.degrees,
+                    angle,
+                    is_deaf,
+                    written: Some(index as u32),
+                    ..Thing::default()
                 });
-                origins.things.push(index);
-                homes.push((Content::Thing(thing), spot.sector));
+                if written.trigger.is_some() {
+                    self.placed.push(("things", index, vec![Site::Thing(thing)]));
+                }
             }
         }
-        Ok(homes)
+        Ok(())
     }
-}
 
-/// The nearest sector, and a point near this one that is well inside it.
-fn nearest_sector(level: &Level, point: Point) -> Option<(SectorId, Point)> {
-    let sector = level.sectors_by_distance(point).next()?;
-    let walls = level.walls_of(sector).map(|wall| &level.walls[wall]);
-    let wall = walls.min_by(|a, b| a.curve.distance(point).total_cmp(&b.curve.distance(point)))?;
-    let inside =
-        wall.curve.nearest(point) + wall.curve.normal_at(wall.curve.nearest(point)) * level.scale / 2.0;
-    let is_roomy = level.contains(sector, inside)
-        && level.walls_near(sector, Segment::new(inside, inside), level.body.radius).next().is_none();
-    Some((sector, if is_roomy { inside } else { level.open_spot(sector)? }))
+    /// Hands the catalogue over to the level, and lists the things now that their kinds are known.
+    pub(super) fn finish(&mut self) -> Result<(), Refused> {
+        let (level, catalogue) = (&mut self.level, &mut self.catalogue);
+        catalogue.finish();
+        let mut given: std::collections::HashSet<ItemId> =
+            catalogue.kinds.iter().flat_map(|kind| &kind.gives).map(|gift| gift.0).collect();
+        let actions = level.rules.triggers.iter().flat_map(|trigger| &trigger.actions);
+        given.extend(
+            actions.filter_map(|action| if let Action::Give(item, _) = action { Some(*item) } else { None }),
+        );
+        given.extend(self.job.source.brought.iter().map(|name| catalogue.item(name)));
+        level.rules.arsenal =
+            catalogue.arsenal(|item| given.contains(&item) || catalogue.items[item].start > 0.0);
+        let Body { radius, height, .. } = level.body;
+        let player = Kind {
+            name: "player".into(),
+            radius,
+            height,
+            reach: [radius, 0.0, height],
+            blocks: true,
+            health: 1.0,
+            ..Kind::default()
+        };
+        level.rules.player = catalogue.kinds.push(player);
+        (level.kinds, level.materials) =
+            (std::mem::take(&mut catalogue.kinds), std::mem::take(&mut catalogue.materials.list));
+        (level.rules.weapons, level.rules.items) =
+            (std::mem::take(&mut catalogue.weapons), std::mem::take(&mut catalogue.items));
+        for id in self.state.things.ids() {
+            let Thing { kind, mut spot, angle, is_deaf, written, .. } = self.state.things[id];
+            let has_z =
+                written.is_some_and(|index| self.job.document.things[index as usize].at.z().is_some());
+            if level.kinds[kind].hangs && !has_z {
+                spot.z = self.state.rooms[spot.sector].ceiling.plane.at(spot.at) - level.kinds[kind].height;
+            }
+            self.state.things[id] =
+                Thing { original: id, is_deaf, written, ..Thing::new(level, kind, spot, angle) };
+            self.job.work.spend(4 * self.state.place(level, id))?;
+        }
+        Ok(())
+    }
 }

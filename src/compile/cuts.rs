@@ -17,7 +17,7 @@ const SEARCH_METRES: f64 = 2.0;
 
 pub struct Cut<'a> {
     written: &'a Opening,
-    index: usize,
+    pub index: usize,
     draft: Option<usize>,
     pub stretch: Curve,
 }
@@ -51,8 +51,12 @@ pub fn place<'a>(job: &Job<'a>, drafts: &Drafts, outlines: &Outlines) -> Result<
             Ok(best.filter(|wall| wall.distance(at) <= reach))
         };
         if let Some(wall) = nearest(job.tolerance)? {
-            // An opening all round a circle would have no ends.
-            let half = (width / 2.0).min(3.1 / wall.curvature().abs()) / wall.length();
+            if width * wall.curvature().abs() > 6.2 {
+                let (message, help) = ("this opening goes all round its circle", "narrow it");
+                job.report(Problem::new(Code::BadOpening, path.key("width"), message, help).at(at));
+                continue;
+            }
+            let half = width / 2.0 / wall.length();
             let stretch = wall.part(wall.fraction_at(at) - half, wall.fraction_at(at) + half);
             cuts.push(Cut { written, index, draft, stretch });
         } else if outlines.areas.iter().all(Option::is_some) {
@@ -111,7 +115,7 @@ pub fn open<'a>(job: &Job, cuts: &[Cut<'a>], pieces: &mut Pieces<'a, '_>) -> Res
 
 impl<'a> Cut<'a> {
     fn gap(&self, pieces: &Pieces, front: usize, back: usize) -> Gap {
-        let gap = |piece: usize| pieces.look(piece).heights.at(self.stretch.at(0.5), 0.0);
+        let gap = |piece: usize| pieces.look(piece).travelled[0].at(self.stretch.at(0.5), 0.0);
         gap(front).within(gap(back))
     }
 

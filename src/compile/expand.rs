@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use super::shapes::{self, Knot};
+use super::travel::{Travel, Travels};
 use super::{Job, Refused, WallOrigin};
 use crate::geometry::{Curve, Point, Vector, heading, signed_area, turned};
 use crate::map::document::{Id, Outline, Repeat, Sector, WallKeys};
@@ -22,6 +23,8 @@ pub struct Draft<'a> {
     pub written: &'a Sector,
     /// In the document's `sectors`.
     pub index: usize,
+    pub group: Option<&'a str>,
+    pub travel: Travel,
     pub motion: Motion,
     pub sides: Range<usize>,
     /// A wrong key was left out of it, so its shape may not be what the author meant.
@@ -124,6 +127,7 @@ impl<'a> Drafts<'a> {
         check_total("sectors", "sectors", limits::SECTORS, sectors.iter().map(copies_of))?;
         check_total("sectors", "walls", limits::WALLS, sectors.iter().map(walls_of))?;
 
+        let travels = Travels::survey(job);
         let mut drafts = Self { sectors: Vec::new(), sides: Vec::new(), by_id: HashMap::new() };
         for (index, written) in sectors.iter().enumerate() {
             let path = KeyPath::item("sectors", index);
@@ -143,10 +147,26 @@ impl<'a> Drafts<'a> {
                 && (reading.has_stand_in(&path)
                     || shapes.iter().any(|&key| reading.is_mended(&path.clone().key(key))));
             let name = written.id.as_ref().map_or_else(|| index.to_string(), |id| id.0.clone());
+            let group = written
+                .style
+                .group
+                .as_ref()
+                .or(job.document.defaults.as_ref().and_then(|style| style.group.as_ref()))
+                .map(|group| &*group.0);
             job.work.spend(name.len() * copies_of(written))?;
             for (copy, motion) in copies(written.repeat.as_deref()).enumerate() {
                 let id = if copy == 0 { name.clone() } else { format!("{name}.{}", copy + 1) };
-                drafts.add(job, Draft { id, written, index, motion, sides: 0..0, is_guess })?;
+                let draft = Draft {
+                    id,
+                    written,
+                    index,
+                    group,
+                    travel: Travel::default(),
+                    motion,
+                    sides: 0..0,
+                    is_guess,
+                };
+                drafts.add(job, Draft { travel: travels.of(&draft), ..draft })?;
             }
         }
         Ok(drafts)
@@ -193,14 +213,14 @@ impl<'a> Drafts<'a> {
         hole: Option<u32>,
         place: impl Fn([f64; 2]) -> Point,
     ) -> Result<(), Refused> {
-        if matches!(outline, Outline::Circle(circle) if circle.inner.is_some_and(|inner| inner >= circle.radius || circle.slice.is_none()))
+        if matches!(outline, Outline::Circle(circle) if circle.inner.is_some_and(|inner| inner >= circle.radius || circle.slice.is_none_or(|[from, to]| to - from >= 360.0)))
         {
             let path = WallOrigin { sector: draft.index as u32, hole, corner: None }.outline().key("inner");
             job.report(Problem::new(
                 Code::BadValue,
                 path,
-                "an inner radius needs a \"slice\" and a larger \"radius\"",
-                "for a whole ring, put a round hole or island in a circle",
+                "an inner radius needs a \"slice\" of less than 360 degrees, and a larger \"radius\"",
+                "for a whole ring, put a round hole, or a second round sector, in a circle",
             ));
         }
         let mut corners = shapes::corners(outline);

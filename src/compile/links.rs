@@ -75,7 +75,11 @@ impl Links {
                 continue;
             }
             let [here, there] = [from, to].map(|side| drafts.sides[side].curve);
-            if (here.bulge() + there.bulge()).abs() > job.tolerance {
+            if (here.bulge() + there.bulge())
+                .abs()
+                .max((here.chord().length() - there.chord().length()).abs())
+                > job.tolerance
+            {
                 let message = format!("this wall does not fit {:?}: they are curved differently", id.0);
                 report(
                     Code::BadLink,

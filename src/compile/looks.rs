@@ -4,7 +4,7 @@ use super::Job;
 use super::expand::Draft;
 use crate::assets::Color;
 use crate::geometry::{Plane, Point};
-use crate::level::{Fog, Gap};
+use crate::level::{Effect, Fog, Gap, Light};
 use crate::map::document::{self, Skin, Slope, Style, Surface, SurfaceKeys, WallKeys, Walls};
 use crate::map::{Code, KeyPath, Problem};
 
@@ -13,9 +13,7 @@ const CEILING: &str = "plaster";
 const WALL: &str = "stone";
 pub const PANEL: &str = "wood";
 pub const FIGURE: &str = "player";
-/// The materials that a map can use without naming them.
-pub const IMPLIED_MATERIALS: [&str; 6] = [FLOOR, CEILING, WALL, PANEL, FIGURE, "sky"];
-
+pub const DOOR: &str = "door";
 const HEADROOM_METRES: f64 = 3.0;
 const FOG_METRES: f64 = 10.0;
 const FOG_COLOR: Color = Color::hex(0xb4bcc4);
@@ -23,10 +21,13 @@ const FOG_COLOR: Color = Color::hex(0xb4bcc4);
 #[derive(Clone)]
 pub struct Look<'a> {
     pub heights: Heights,
+    /// Over the travel that the map gives in numbers, and over all that it may have.
+    pub travelled: [Heights; 2],
     pub floor: &'a str,
     pub ceiling: &'a str,
     pub wall: Named<'a>,
-    pub light: f64,
+    pub light: Light,
+    pub damage: f64,
     pub fog: Option<Fog>,
     pub enclosed: bool,
     pub is_island: bool,
@@ -149,9 +150,10 @@ pub fn wall_material(style: &Style) -> Option<Named<'_>> {
 pub fn resolve<'a>(
     job: &Job<'a>,
     draft: &Draft<'a>,
+    middle: Point,
     corners: impl Iterator<Item = Point>,
     host: Option<&Look<'a>>,
-    group_light: Option<f64>,
+    group_light: Option<&document::Light>,
 ) -> Look<'a> {
     let (own, defaults) = (&draft.written.style, job.document.defaults.as_ref());
     let enclosed = own.enclosed.or(defaults.and_then(|style| style.enclosed)).unwrap_or(false);
@@ -192,9 +194,15 @@ pub fn resolve<'a>(
         }),
     };
     let default_wall = || defaults.and_then(wall_material).unwrap_or(Named::plain(WALL));
-    let default_light = defaults.and_then(|style| style.light).unwrap_or(1.0);
+    let written_light = |written| light(written, draft.group.unwrap_or(&draft.id));
+    let default_light = || {
+        written_light(defaults.and_then(|style| style.light.as_ref()).unwrap_or(&document::Light::Level(1.0)))
+    };
+    let heights = Heights { floor, ceiling };
     Look {
-        heights: Heights { floor, ceiling },
+        heights,
+        travelled: [false, true].map(|is_open| draft.travel.widen(heights, middle, is_open)),
+        damage: own.damage.or(defaults.and_then(|style| style.damage)).unwrap_or(0.0),
         floor: floors[0]
             .material
             .or(open_host.map(|host| host.floor))
@@ -206,10 +214,38 @@ pub fn resolve<'a>(
             .or(ceilings[1].material)
             .unwrap_or(CEILING),
         wall: wall_material(own).or(open_host.map(|host| host.wall)).unwrap_or_else(default_wall),
-        light: own.light.or(group_light).or(open_host.map(|host| host.light)).unwrap_or(default_light),
+        light: own
+            .light
+            .as_ref()
+            .or(group_light)
+            .map(written_light)
+            .or(open_host.map(|host| host.light))
+            .unwrap_or_else(default_light),
         fog: fog.filter(|fog| fog.distance > 0.0),
         enclosed,
         is_island: host.is_some(),
+    }
+}
+
+/// Those with one `name` waver together.
+pub fn light(written: &document::Light, name: &str) -> Light {
+    let keys = match written {
+        document::Light::Level(level) => &document::LightKeys { level: Some(*level), ..Default::default() },
+        document::Light::Keys(keys) => keys,
+    };
+    let level = keys.level.unwrap_or(1.0) as f32;
+    Light {
+        level,
+        color: keys.color.as_deref().and_then(Color::parse).filter(|color| color.0 != [255; 3]),
+        effect: keys.effect.map(|effect| match effect {
+            document::Effect::Flicker => Effect::Flicker,
+            document::Effect::Pulse => Effect::Pulse,
+            document::Effect::Blink => Effect::Blink,
+            document::Effect::Fail => Effect::Fail,
+        }),
+        low: keys.low.map_or(level / 2.0, |low| low as f32),
+        period: keys.period.unwrap_or(1.0) as f32,
+        seed: name.bytes().fold(0, |seed: u32, byte| seed.wrapping_mul(31).wrapping_add(byte.into())),
     }
 }
 
@@ -217,7 +253,7 @@ pub fn resolve<'a>(
 fn inherited(draft: &Draft, host: Plane, lift: f64, slope: Option<&Slope>) -> Plane {
     match slope {
         Some(own) => plane(draft, host.at(draft.motion.apply(own.from)) + lift, slope),
-        None => Plane { height_at_origin: host.height_at_origin + lift, ..host },
+        None => host.lifted(lift),
     }
 }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::{Job, Refused};
 use crate::assets::{Color, Image, Texture, art};
-use crate::level::{List, Material, MaterialId};
+use crate::level::{Animation, List, Material, MaterialId};
 use crate::load::{Source, is_image_path};
-use crate::map::document::{self, Size};
-use crate::map::{Code, Document, KeyPath, Problem, limits, suggest};
+use crate::map::document::{self, Frames, Size};
+use crate::map::{BUILT_IN, Code, Document, KeyPath, Problem, limits, suggest};
 
 const TILE_METRES: f64 = 2.0;
 const SKY_HORIZON: f64 = 0.8;
@@ -20,22 +20,82 @@ pub struct Materials<'a> {
     document: &'a Document,
     scale: f64,
     ids: HashMap<&'a str, MaterialId>,
-    textures: HashMap<(&'a str, Option<Color>), Arc<Texture>>,
+    cells: HashMap<(&'a str, Option<Color>, [u32; 2]), Arc<[Arc<Texture>]>>,
+    /// By the material and the bits of its size.
+    fitted: HashMap<(MaterialId, [u64; 2]), MaterialId>,
     pub list: List<MaterialId, Material>,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(job: &Job<'a>) -> Self {
         let (source, document, scale) = (job.source, job.document, job.scale);
-        Self { source, document, scale, ids: HashMap::new(), textures: HashMap::new(), list: List::default() }
+        Self {
+            source,
+            document,
+            scale,
+            ids: HashMap::new(),
+            cells: HashMap::new(),
+            fitted: HashMap::new(),
+            list: List::default(),
+        }
     }
 
     pub fn id(&mut self, name: &'a str) -> MaterialId {
+        let (id, is_new) = self.without_switch(name);
+        // A loop, since a chain of switches may be as long as the map likes.
+        let mut last = is_new.then_some((id, name));
+        while let Some((from, to)) = last.and_then(|(from, name)| Some((from, self.switch_of(name)?))) {
+            let (next, is_new) = self.without_switch(to);
+            self.list[from].switch = Some(next);
+            self.list[next].switch.get_or_insert(from);
+            last = is_new.then_some((next, to));
+        }
+        id
+    }
+
+    fn without_switch(&mut self, name: &'a str) -> (MaterialId, bool) {
         if let Some(&id) = self.ids.get(name) {
-            return id;
+            return (id, false);
         }
         let material = self.make(name);
-        *self.ids.entry(name).or_insert(self.list.push(material))
+        (*self.ids.entry(name).or_insert(self.list.push(material)), true)
+    }
+
+    fn switch_of(&self, name: &str) -> Option<&'a str> {
+        let written = self.document.materials.get(name).and_then(|keys| keys.switch.as_ref());
+        written.map(|other| &*other.0).or(art::find(name).and_then(|art| art.switch))
+    }
+
+    /// One that asks for it is stretched to this size, and so is what it switches to.
+    pub fn fit(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
+        if !self.list[id].fits || size.iter().any(|&side| side <= 0.0) {
+            return id;
+        }
+        let pair = [id, self.list[id].switch.unwrap_or(id)].map(|id| {
+            *self.fitted.entry((id, size.map(f64::to_bits))).or_insert_with(|| {
+                let mut material = self.list[id].clone();
+                material.resize(size);
+                self.list.push(material)
+            })
+        });
+        if pair[0] != pair[1] {
+            (self.list[pair[0]].switch, self.list[pair[1]].switch) = (Some(pair[1]), Some(pair[0]));
+        }
+        pair[0]
+    }
+
+    /// The textures of an image with so many columns and rows.
+    fn cells(&mut self, image: &'a str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
+        let make = || match (art::find(image), self.source.images.get(image), tint) {
+            (Some(art), _, None) if grid == art.grid => art.cells(),
+            (Some(art), _, tint) => Texture::cut(&tinted(art.image(), tint), grid).into(),
+            (None, Some(image), None) => Texture::cut(image, grid).into(),
+            (None, Some(image), tint) => Texture::cut(&tinted(image.clone(), tint), grid).into(),
+            (None, None, color) => {
+                vec![Arc::new(Texture::plain(color.unwrap_or(MISSING))); (grid[0] * grid[1]) as usize].into()
+            }
+        };
+        self.cells.entry((image, tint, grid)).or_insert_with(make).clone()
     }
 
     fn make(&mut self, name: &'a str) -> Material {
@@ -51,16 +111,17 @@ impl<'a> Materials<'a> {
             name
         });
         let built_in = art::find(image);
-        let texture = self.textures.entry((image, color)).or_insert_with(|| {
-            match (built_in, self.source.images.get(image), color) {
-                (Some(art), _, None) => art.texture(),
-                (Some(art), _, Some(tint)) => Arc::new(Texture::new(&tinted(art.image(), tint))),
-                (None, Some(image), None) => Arc::new(Texture::new(image)),
-                (None, Some(image), Some(tint)) => Arc::new(Texture::new(&tinted(image.clone(), tint))),
-                (None, None, color) => Arc::new(Texture::plain(color.unwrap_or(MISSING))),
-            }
-        });
-
+        let [directions, rows] = built_in.map_or([1, 1], |art| art.grid);
+        let directions = written.and_then(|written| written.directions).unwrap_or(directions);
+        let cells = match written.and_then(|written| written.frames.as_ref()) {
+            Some(Frames::Images(images)) => images
+                .iter()
+                .flat_map(|image| self.cells(&image.0, color, [directions, 1]).to_vec())
+                .collect(),
+            Some(Frames::Rows(rows)) => self.cells(image, color, [directions, *rows]),
+            None => self.cells(image, color, [directions, rows]),
+        };
+        let texture = cells[0].clone();
         let is_sky = written.and_then(|written| written.sky).unwrap_or(name == "sky" || image == "sky");
         let aspect = f64::from(texture.mip(0).height()) / f64::from(texture.mip(0).width());
         let default_width =
@@ -71,20 +132,38 @@ impl<'a> Materials<'a> {
             Some(Size::Width(width)) => with_height(width),
             None => with_height(default_width),
         };
-        Material {
+        let animation = Animation {
+            cells,
+            directions: directions as usize,
+            fps: key(|keys| keys.fps).or(built_in.map(|art| art.fps)).unwrap_or(art::FPS),
+            scroll: written.and_then(|written| written.scroll).unwrap_or_default(),
+            wave: key(|keys| keys.wave).or(built_in.map(|art| art.wave * self.scale)).unwrap_or(0.0),
+        };
+        let is_still = animation.cells.len() == 1 && animation.scroll == [0.0; 2] && animation.wave == 0.0;
+        let mut material = Material {
             name: name.to_owned(),
-            texture: texture.clone(),
+            texture,
+            animation: (!is_still).then(|| animation.into()),
             size,
-            tiles_per_unit: size.map(|side| 1.0 / side),
-            texels_per_unit: f64::from(texture.mip(0).width()) * (1.0 / size[0]).max(aspect / size[1]),
+            tiles_per_unit: size,
+            texels_per_unit: 0.0,
             opacity: key(|keys| keys.opacity).or(alpha).unwrap_or(1.0) as f32,
             glow: key(|keys| keys.glow).or(built_in.map(|art| art.glow)).unwrap_or(0.0) as f32,
             horizon: is_sky.then(|| key(|keys| keys.horizon).unwrap_or(SKY_HORIZON)),
-        }
+            offset: written
+                .and_then(|written| written.offset)
+                .or(built_in.map(|art| [0.0, art.lift * size[1]]))
+                .unwrap_or_default(),
+            fits: written.and_then(|written| written.fit).or(built_in.map(|art| art.fits)) == Some(true),
+            switch: None,
+        };
+        material.resize(size);
+        material
     }
 }
 
-fn tinted(mut image: Image, tint: Color) -> Image {
+fn tinted(mut image: Image, tint: Option<Color>) -> Image {
+    let Some(tint) = tint else { return image };
     for pixel in image.pixels_mut() {
         pixel
             .0
@@ -102,8 +181,8 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
     for ((format, name), places) in
         job.source.reading.mentions.iter().filter(|((format, _), _)| format != "texture")
     {
-        let kinds = || kinds.keys().filter(|_| format == "kind");
-        if format == "kind" && job.document.kinds.contains_key(name) {
+        let kinds = || kinds.keys().chain(BUILT_IN.kinds.keys()).filter(|_| format == "kind");
+        if format == "kind" && (job.document.kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name)) {
             continue;
         }
         used.insert(name.as_str());
@@ -137,20 +216,37 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
         places.iter().for_each(|place| job.report(Problem::new(code, place.clone(), &message, &help)));
     }
 
-    let mut tinted_pixels = 0;
+    let mut copied_pixels = 0;
     for (name, material) in materials {
         let path = KeyPath::top("materials").key(name.clone());
-        let image = material.texture.as_deref().filter(|_| material.color.is_some());
-        tinted_pixels += image
-            .map_or(0, |image| job.source.images.get(image).map_or(1 << 18, |image| image.len() as u64 / 4));
-        if tinted_pixels > limits::PIXELS {
-            let message =
-                format!("the map's tinted images pass the limit of {} pixels in all", limits::PIXELS);
+        // An image that is tinted or cut up is copied, and each cell has its cost however small it is.
+        let (listed, rows) = match &material.frames {
+            Some(Frames::Images(images)) => (&images[..], images.len() as u32),
+            Some(Frames::Rows(rows)) => (&[][..], *rows),
+            None => (&[][..], 1),
+        };
+        let cells = u64::from(rows * material.directions.unwrap_or(1));
+        let images = listed
+            .iter()
+            .map(|image| &image.0)
+            .chain(&material.texture)
+            .filter(|_| material.color.is_some() || cells > 1);
+        copied_pixels += 256 * (cells - 1)
+            + images
+                .map(|image| job.source.images.get(image).map_or(1 << 18, |image| image.len() as u64 / 4))
+                .sum::<u64>();
+        if copied_pixels > limits::PIXELS {
+            let message = format!(
+                "the map's tinted and animated images pass the limit of {} pixels in all",
+                limits::PIXELS
+            );
             return Err(Refused(
-                Problem::new(Code::Limit, path, message, "use fewer tints, or smaller images").into(),
+                Problem::new(Code::Limit, path, message, "use fewer tints and frames, or smaller images")
+                    .into(),
             ));
         }
         if material.texture.is_none()
+            && !matches!(material.frames, Some(Frames::Images(_)))
             && material.color.is_none()
             && art::find(name).is_none()
             && !job.source.reading.is_mended(&path)
@@ -161,7 +257,7 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
                 format!("the material {name:?} has no look"),
                 "add \"texture\" or \"color\"",
             ));
-        } else if !used.contains(name.as_str()) && !super::looks::IMPLIED_MATERIALS.contains(&name.as_str()) {
+        } else if !used.contains(name.as_str()) && art::find(name).is_none() {
             job.report(Problem::new(
                 Code::UnusedMaterial,
                 path,

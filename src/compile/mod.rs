@@ -2,10 +2,13 @@
 //!
 //! Each stage reports what it finds and goes on with the sectors that are sound, so one run shows every problem.
 
+mod actions;
 mod contents;
 mod cuts;
 mod expand;
+mod hooks;
 mod islands;
+mod kinds;
 mod links;
 mod looks;
 mod materials;
@@ -13,6 +16,9 @@ mod outlines;
 mod pieces;
 mod portals;
 mod shapes;
+mod stage;
+mod travel;
+mod units;
 mod walls;
 
 use std::collections::HashMap;
@@ -23,7 +29,7 @@ use materials::Materials;
 use outlines::Outlines;
 
 use crate::geometry::{Bsp, Curve, Point, TooTangled, Work};
-use crate::level::{Level, List, PanelId, SectorId, State, ThingId, WallId};
+use crate::level::{Level, List, PanelId, SectorId, TriggerId, WallId};
 use crate::load::Source;
 use crate::map::document::Portals;
 use crate::map::{Code, Document, KeyPath, Problem, limits};
@@ -47,8 +53,8 @@ pub struct Origins {
     pub walls: List<WallId, WallOrigin>,
     /// The entry of `openings` that leads through a wall into a sector.
     pub openings: HashMap<(WallId, SectorId), usize>,
-    pub panels: List<PanelId, usize>,
-    pub things: List<ThingId, usize>,
+    pub panels: List<PanelId, KeyPath>,
+    pub triggers: List<TriggerId, KeyPath>,
 }
 
 /// An outline, and the corner of it that a wall starts from as written.
@@ -166,9 +172,7 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
     if built.sectors.is_empty() {
         return Ok(Compiled { rejected, ..Compiled::default() });
     }
-    let whole =
-        built.sectors.len() == drafts.sectors.len() && !drafts.sectors.iter().any(|draft| draft.is_guess);
-    let mut level = Level {
+    let level = Level {
         index: Bsp::new(built.sectors.iter().map(|sector| sector.tree.bounds())),
         sky: if built.walls.iter().any(|wall| wall.top.is_finite()) {
             materials.id("sky")
@@ -185,16 +189,16 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
         walls: built.walls,
         materials: List::default(),
         kinds: List::default(),
+        rules: Default::default(),
         scale: job.scale,
         vertical_stretch: job.document.vertical_stretch.unwrap_or(1.0),
         body: contents::body(job),
         start: Default::default(),
         start_angle: 0.0,
-        initial: State::default(),
+        initial: built.state,
     };
-    let (mut state, mut origins) = (built.state, built.origins);
-    let stage = contents::Stage { job, drafts: &drafts, sector_of: &built.sector_of, whole };
-    stage.fill(&mut level, &mut state, &mut origins, materials)?;
-    level.initial = state;
+    let stage = stage::Stage::new(job, &pieces, &built.sector_of, level, built.origins, materials);
+    let whole = stage.whole;
+    let (level, origins) = stage.fill(&cuts)?;
     Ok(Compiled { level: Some(level.into()), whole, origins, rejected, problems: Vec::new() })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Job;
 use super::expand::{Draft, Drafts};
-use crate::geometry::{Bsp, Curve, Edge, Mesh, Point, TooTangled, signed_area};
+use crate::geometry::{Bounds, Bsp, Curve, Edge, Mesh, Point, TooTangled, signed_area};
 use crate::map::{Code, Problem, spot};
 
 /// The edges of every draft; each edge's `source` is its side.
@@ -24,7 +24,11 @@ impl Outlines {
         outlines.index(drafts);
         for (index, draft) in drafts.sectors.iter().enumerate() {
             let fault = outlines.fault(job, drafts, index)?;
-            let unread = |side: &super::expand::Side| job.source.reading.has_stand_in(&side.origin.outline());
+            let unread = |side: &super::expand::Side| {
+                let reading = &job.source.reading;
+                reading.has_stand_in(&side.origin.outline())
+                    || reading.is_mended(&side.origin.path().key("arc"))
+            };
             let is_unread = draft.is_guess && drafts.sides[draft.sides.clone()].iter().any(unread);
             let area = signed_area(outlines.curves(index));
             outlines.areas.push((fault.is_none() && !is_unread).then_some(area));
@@ -65,12 +69,37 @@ impl Outlines {
 
     /// 1 inside a sound draft, and 0 outside it.
     pub fn winding(&self, job: &Job, draft: usize, point: Point) -> Result<i32, TooTangled> {
+        self.winding_of(job, draft, point, |_| true)
+    }
+
+    /// Counting only some of its edges.
+    pub fn winding_of(
+        &self,
+        job: &Job,
+        draft: usize,
+        point: Point,
+        counts: impl Fn(Edge) -> bool,
+    ) -> Result<i32, TooTangled> {
         let mut tested = 0;
         let winding = self.trees[draft].winding(point, |item| {
             tested += 1;
-            self.mesh.curve(self.edges(draft)[item])
+            let edge = self.edges(draft)[item];
+            if counts(edge) { self.mesh.curve(edge) } else { Curve::arc(point, point, 0.0) }
         });
         job.work.spend(tested / 4 + 1).map(|()| winding)
+    }
+
+    /// A point of an edge by which to tell whether it lies in a draft: its middle, unless an arc touches there.
+    pub fn witness(&self, edge: Edge, draft: usize, tolerance: f64) -> Point {
+        let is_clear = |&point: &Point| {
+            let near = self.trees[draft]
+                .meeting(Bounds::at(point).grown(tolerance))
+                .map(|item| self.edges(draft)[item]);
+            near.filter(|other| other.undirected() != edge.undirected())
+                .all(|other| self.mesh.curve(other).distance(point) > tolerance)
+        };
+        let points = [0.5, 0.21, 0.83].map(|fraction| self.mesh.curve(edge).at(fraction));
+        points.into_iter().find(is_clear).unwrap_or(points[0])
     }
 
     /// The first thing that is wrong with a draft's outline and holes.
@@ -120,9 +149,9 @@ impl Outlines {
         for ring in rings() {
             let first_of_hole = |edge: &Edge| *edge == ring[0] && side(edge).ring > 0;
             for edge in ring.iter().filter(|edge| visits[&edge.from].1 || first_of_hole(edge)) {
-                let curve = self.mesh.curve(*edge);
-                for offset in [1.0, -1.0].map(|sign| curve.normal() * sign * job.tolerance / 8.0) {
-                    if !(0..=1).contains(&self.winding(job, index, curve.at(0.5) + offset)?) {
+                let (curve, point) = (self.mesh.curve(*edge), self.witness(*edge, index, job.tolerance));
+                for offset in [1.0, -1.0].map(|sign| curve.normal_at(point) * sign * job.tolerance / 8.0) {
+                    if !(0..=1).contains(&self.winding(job, index, point + offset)?) {
                         let other_ring =
                             Some(visits[&edge.from]).filter(|visit| visit.1).map_or(0, |visit| visit.0);
                         return Ok(Some(crosses(edge, other_ring, curve.a)));

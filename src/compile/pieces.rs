@@ -71,7 +71,7 @@ impl<'a, 'b> Pieces<'a, 'b> {
         };
         let mut by_draft: Vec<Vec<Piece>> = (0..drafts.sectors.len()).map(of_draft).collect();
         for &host in layout.order.iter().filter(|&&host| !layout.islands[host].is_empty()) {
-            cut_host(job, outlines, layout, host, &mut by_draft)?;
+            cut_host(job, drafts, outlines, layout, host, &mut by_draft)?;
         }
         let all: Vec<Piece> = by_draft.into_iter().flatten().collect();
         let mut by_ends: Vec<_> = all.iter().map(|piece| piece.edge.ends()).zip(0..).collect();
@@ -98,7 +98,7 @@ impl<'a, 'b> Pieces<'a, 'b> {
 
     pub fn share_height(&self, job: &Job, piece: usize, other: usize) -> bool {
         let points = [0.0, 0.5, 1.0].map(|fraction| self.curve(piece).at(fraction));
-        self.look(piece).heights.shared(&self.look(other).heights, &points, job.tolerance)
+        self.look(piece).travelled[1].shared(&self.look(other).travelled[1], &points, job.tolerance)
     }
 
     pub fn sides(&self, piece: usize) -> impl Iterator<Item = &'b Side<'a>> {
@@ -143,6 +143,7 @@ impl Piece<'_> {
 /// The host gives up the walls that its islands touch, and gains the outline of all of them together.
 fn cut_host(
     job: &Job,
+    drafts: &Drafts,
     outlines: &Outlines,
     layout: &Layout,
     host: usize,
@@ -155,6 +156,8 @@ fn cut_host(
     let is_open = |island: usize| !layout.look(island).enclosed;
     islands.sort_by(|&a, &b| is_open(a).cmp(&is_open(b)).then(floor(a).total_cmp(&floor(b))));
     let index = Bsp::new(islands.iter().map(|&island| outlines.trees[island].bounds()));
+    // An island's holes are pillars, not more of the host.
+    let is_outline = |edge: Edge| drafts.sides[edge.source as usize].ring == 0;
     let mut owners: HashMap<(u32, u32), SmallVec<[usize; 2]>> = HashMap::new();
     for &island in &islands {
         outlines.edges(island).iter().for_each(|edge| owners.entry(edge.ends()).or_default().push(island));
@@ -173,13 +176,19 @@ fn cut_host(
                 piece.sides.extend(hosts.sides.iter().copied());
                 continue;
             }
-            if owners[&edge.ends()][0] != island || owners.contains_key(&edge.reversed().ends()) {
+            if !is_outline(edge)
+                || owners[&edge.ends()][0] != island
+                || owners.contains_key(&edge.reversed().ends())
+            {
                 continue;
             }
-            let middle = outlines.mesh.curve(edge).at(0.5);
             let mut covered = false;
-            for other in index.meeting(Bounds::at(middle)).map(|item| islands[item]) {
-                covered = !owners[&edge.ends()].contains(&other) && outlines.winding(job, other, middle)? > 0;
+            for other in
+                index.meeting(Bounds::at(outlines.mesh.curve(edge).at(0.5))).map(|item| islands[item])
+            {
+                let middle = || outlines.witness(edge, other, job.tolerance);
+                let shares_it = owners[&edge.ends()].contains(&other);
+                covered = !shares_it && outlines.winding_of(job, other, middle(), is_outline)? > 0;
                 if covered {
                     break;
                 }

@@ -74,8 +74,9 @@ fn own_key<'a, T>(
 
 /// Whether a piece's `portal` names the sector of the other, or a host whose wall the other has taken over.
 fn names(pieces: &Pieces, piece: usize, other: usize) -> bool {
-    let ids =
-        own_key(pieces, piece, |keys| keys.portal.as_ref()).map(|behind| behind.ids()).unwrap_or_default();
+    let ids = own_key(pieces, piece, |keys| keys.portal.as_ref())
+        .map(|behind| behind.as_slice())
+        .unwrap_or_default();
     let is_behind = |draft: usize| {
         draft == pieces.all[other].draft
             || (!pieces.all[other].is_outer && pieces.sides(other).any(|side| side.draft == draft))
@@ -87,7 +88,7 @@ fn report_unbacked(job: &Job, pieces: &Pieces, backed: &HashSet<(*const Side, us
     let drafts = pieces.drafts;
     let check = |keys: Option<&WallKeys>, sides: &[Side], path: &dyn Fn() -> KeyPath| {
         let ids: &[Id] =
-            keys.and_then(|keys| keys.portal.as_ref()).map(|behind| behind.ids()).unwrap_or_default();
+            keys.and_then(|keys| keys.portal.as_ref()).map(|behind| behind.as_slice()).unwrap_or_default();
         for id in ids {
             let Some(behind) = drafts.named(job, id, || path().key("portal")) else { continue };
             let are_sound = pieces.layout.is_sound(behind) && pieces.layout.is_sound(sides[0].draft);

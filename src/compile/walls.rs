@@ -33,15 +33,19 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
         let own = first_piece..first_piece + count;
         first_piece = own.end;
         let tree = Bsp::new(own.clone().map(|piece| pieces.curve(piece).bounds()));
-        let sector = Sector { id: draft.id.clone(), walls: own.start as u32..own.end as u32, tree };
+        let sector =
+            Sector { id: draft.id.clone(), walls: own.start as u32..own.end as u32, tree, unit: None };
         built.sector_of.push(Some(built.sectors.push(sector)));
         built.origins.sectors.push(draft.index);
         built.state.rooms.push(Room {
             floor: Surface { plane: look.heights.floor, material: materials.id(look.floor) },
             ceiling: Surface { plane: look.heights.ceiling, material: materials.id(look.ceiling) },
-            light: look.light as f32,
+            light: look.light.level,
+            lamp: look.light,
+            damage: look.damage,
             fog: look.fog,
-            contents: Default::default(),
+            panels: Default::default(),
+            things: Default::default(),
         });
     }
     for piece in 0..pieces.all.len() {
@@ -52,6 +56,7 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
             sector: built.sector_of[way.to].expect("only sound drafts have pieces"),
             frame: way.frame,
             blocks: way.blocks,
+            door: None,
             link: way.link.clone(),
             pane: way.pane.map(|(pane, whole)| skin(materials, pane, Anchor::Bottom, offset, curve, whole)),
         };
@@ -73,18 +78,22 @@ pub fn build<'a>(job: &Job, pieces: &Pieces<'a, '_>, materials: &mut Materials<'
         built.origins.openings.extend(cuts);
         built.origins.walls.push(pieces.side(piece).origin);
 
-        let mut part = |face: usize, get: fn(&WallKeys) -> Option<&document::Skin>| {
+        // What faces a floor or ceiling that moves, moves with it.
+        let travels = || pieces.all[piece].ways.iter().map(|way| pieces.drafts.sectors[way.to].travel);
+        let upper = if travels().any(|travel| travel.ceiling.moves) { Anchor::Bottom } else { Anchor::World };
+        let lower = if travels().any(|travel| travel.floor.moves) { Anchor::Top } else { Anchor::World };
+        let mut part = |face: usize, anchor: Anchor, get: fn(&WallKeys) -> Option<&document::Skin>| {
             let outside = pieces.key(face, |keys| keys.outside.as_ref()).filter(|_| is_outside);
             let named =
                 outside.or(pieces.key(face, get)).map_or_else(|| material_of(pieces, face), Named::of);
             let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
-            skin(materials, named, Anchor::World, offset, curve, pieces.side(face).curve)
+            skin(materials, named, anchor, offset, curve, pieces.side(face).curve)
         };
         built.state.skins.push(Skins {
-            whole: part(face, |_| None),
-            upper: part(face, |keys| keys.upper.as_ref()),
-            lower: part(face, |keys| keys.lower.as_ref()),
-            storeys: above.iter().map(|&storey| part(storey, |_| None)).collect(),
+            whole: part(face, Anchor::World, |_| None),
+            upper: part(face, upper, |keys| keys.upper.as_ref()),
+            lower: part(face, lower, |keys| keys.lower.as_ref()),
+            storeys: above.iter().map(|&storey| part(storey, Anchor::World, |_| None)).collect(),
         });
     }
     built

@@ -6,10 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::load::{Files, read_text};
 use crate::map::document::{Id, Place};
-use crate::map::{self, Code, KeyPath, Problem, Text};
-use crate::{Input, Pose};
+use crate::map::{self, Code, KeyPath, Problem};
+use crate::{Input, PlayOptions, Pose};
 
 const VERSION: u32 = 1;
 /// A day of play.
@@ -20,6 +19,9 @@ const MOST_TICKS: u64 = 24 * 60 * 60 * 60;
 pub struct Inputs {
     #[schemars(range(min = 1))]
     version: Option<u32>,
+    #[schemars(range(min = 0, max = u32::MAX))]
+    seed: Option<u32>,
+    peaceful: Option<bool>,
     start: Option<WrittenPose>,
     inputs: Vec<Entry>,
 }
@@ -40,6 +42,9 @@ struct Entry {
     crouch: Option<bool>,
     r#use: Option<bool>,
     fire: Option<bool>,
+    #[schemars(range(min = 1))]
+    weapon: Option<u32>,
+    next_weapon: Option<bool>,
     fly: Option<bool>,
     go_to: Option<Box<WrittenPose>>,
 }
@@ -54,25 +59,24 @@ struct WrittenPose {
 }
 
 impl Inputs {
-    pub fn starting_at(start: &Pose) -> Self {
-        Self { version: Some(VERSION), start: Some(start.into()), inputs: Vec::new() }
+    pub fn starting_at(start: &Pose, options: PlayOptions) -> Self {
+        Self {
+            version: Some(VERSION),
+            seed: Some(options.seed),
+            peaceful: options.peaceful.then_some(true),
+            start: Some(start.into()),
+            inputs: Vec::new(),
+        }
     }
 
     pub fn open(path: &Path) -> Result<Self, Vec<Problem>> {
-        let mut text = Text { name: path.display().to_string(), json: None };
-        let (inputs, mut problems) = match read_text(path, &mut Files::default()) {
-            Ok(json) => {
-                let (inputs, reading) = map::read::<Self>(text.json.insert(json), VERSION);
-                (inputs, reading.problems)
-            }
-            Err(problem) => (None, vec![*problem]),
-        };
-        if inputs.as_ref().is_some_and(|inputs| inputs.ticks() > MOST_TICKS) {
+        crate::load::read_json(path, VERSION, |inputs: &Self| {
             let message = format!("the inputs last longer than the limit of {MOST_TICKS} ticks");
-            problems.push(Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them"));
-        }
-        text.annotate(&mut problems);
-        inputs.filter(|_| problems.is_empty()).ok_or(problems)
+            Vec::from_iter(
+                (inputs.ticks() > MOST_TICKS)
+                    .then(|| Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them")),
+            )
+        })
     }
 
     pub fn to_json(&self) -> String {
@@ -81,6 +85,10 @@ impl Inputs {
 
     pub fn start(&self) -> Option<Pose> {
         self.start.as_ref().map(Pose::from)
+    }
+
+    pub fn options(&self) -> PlayOptions {
+        PlayOptions { peaceful: self.peaceful == Some(true), seed: self.seed.unwrap_or(0) }
     }
 
     pub fn ticks(&self) -> u64 {
@@ -106,11 +114,25 @@ impl From<&Entry> for Input {
     fn from(entry: &Entry) -> Self {
         let [forward, strafe, turn, pitch] =
             [entry.forward, entry.strafe, entry.turn, entry.pitch].map(Option::unwrap_or_default);
-        let [run, jump, crouch, r#use, fire, fly] =
-            [entry.run, entry.jump, entry.crouch, entry.r#use, entry.fire, entry.fly]
+        let [run, jump, crouch, r#use, fire, next_weapon, fly] =
+            [entry.run, entry.jump, entry.crouch, entry.r#use, entry.fire, entry.next_weapon, entry.fly]
                 .map(Option::unwrap_or_default);
         let go_to = entry.go_to.as_deref().map(|pose| Box::new(pose.into()));
-        Self { forward, strafe, turn, pitch, run, jump, crouch, r#use, fire, fly, go_to }
+        Self {
+            forward,
+            strafe,
+            turn,
+            pitch,
+            run,
+            jump,
+            crouch,
+            r#use,
+            fire,
+            weapon: entry.weapon,
+            next_weapon,
+            fly,
+            go_to,
+        }
     }
 }
 
@@ -118,11 +140,26 @@ impl From<&Input> for Entry {
     fn from(input: &Input) -> Self {
         let [forward, strafe, turn, pitch] = [input.forward, input.strafe, input.turn, input.pitch]
             .map(|value| (value != 0.0).then_some(value));
-        let [run, jump, crouch, r#use, fire, fly] =
-            [input.run, input.jump, input.crouch, input.r#use, input.fire, input.fly]
+        let [run, jump, crouch, r#use, fire, next_weapon, fly] =
+            [input.run, input.jump, input.crouch, input.r#use, input.fire, input.next_weapon, input.fly]
                 .map(|held| held.then_some(true));
         let go_to = input.go_to.as_deref().map(|pose| Box::new(pose.into()));
-        Self { ticks: None, forward, strafe, turn, pitch, run, jump, crouch, r#use, fire, fly, go_to }
+        Self {
+            ticks: None,
+            forward,
+            strafe,
+            turn,
+            pitch,
+            run,
+            jump,
+            crouch,
+            r#use,
+            fire,
+            weapon: input.weapon,
+            next_weapon,
+            fly,
+            go_to,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The one game loop, for the window and for `replay`: ticks, reloading and recording.
+//! The one game loop, for the window and for `replay`: ticks, reloading, the next map, and recording.
 
 mod inputs;
 mod save;
@@ -11,7 +11,9 @@ pub use save::save;
 
 use crate::load::Files;
 use crate::sim::looking;
-use crate::{BrokenMap, Camera, Event, Input, Map, OpenOptions, Problem, TICKS_PER_SECOND, World};
+use crate::{
+    BrokenMap, Camera, Event, Input, Map, OpenOptions, PlayOptions, Problem, TICKS_PER_SECOND, World,
+};
 
 /// After a longer stall the world skips the rest, instead of racing to catch up.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
@@ -22,6 +24,8 @@ pub struct Game {
     /// Of the last save, while it is broken and the map before it runs on.
     pub broken: Vec<Problem>,
     pub recording: Option<Inputs>,
+    /// Counts the maps that have taken the place of the first.
+    pub maps_opened: u64,
     watch: Option<Watch>,
     /// Time that has passed but is not yet run, in ticks.
     lag: f64,
@@ -41,37 +45,78 @@ pub enum Reload {
 }
 
 impl Game {
-    pub fn new(map: Map) -> Result<Self, BrokenMap> {
-        Ok(Self { world: World::new(&map)?, map, broken: Vec::new(), recording: None, watch: None, lag: 0.0 })
+    pub fn new(map: Map, options: PlayOptions) -> Result<Self, BrokenMap> {
+        Ok(Self {
+            world: World::with_options(&map, &options)?,
+            maps_opened: 0,
+            map,
+            broken: Vec::new(),
+            recording: None,
+            watch: None,
+            lag: 0.0,
+        })
     }
 
-    /// Lets [`reload`](Self::reload) see changes to the files that the map came from.
+    /// Lets [`reload`](Self::reload) see changes to the files that the map came from, and an exit find the next.
     pub fn watch(&mut self, path: PathBuf, options: OpenOptions) {
         self.watch = Some(Watch { path, options, files: self.map.source.files.clone() });
     }
 
     /// Starts afresh from where the player stands.
     pub fn record(&mut self) {
-        let start = self.world.pose();
-        // A replay begins with this same call, so the two begin alike.
-        if self.world.place(&start).is_ok() {
-            self.recording = Some(Inputs::starting_at(&start));
+        let (start, options) = (self.world.pose(), self.world.options());
+        // A replay begins with these same calls, so the two begin alike.
+        if let Ok(mut world) = World::with_options(&self.map, &options)
+            && world.place(&start).is_ok()
+        {
+            (self.world, self.recording) = (world, Some(Inputs::starting_at(&start, options)));
         }
     }
 
     pub fn tick(&mut self, input: &Input) -> &[Event] {
         self.recording.iter_mut().for_each(|recording| recording.push(input));
-        let events = self.world.tick(input);
-        events.iter().for_each(|Event::Enter { sector }| log::info!("player_sector = {sector}"));
-        events
+        let mut next_map = None;
+        for event in self.world.tick(input) {
+            match event {
+                Event::Enter { sector } => log::info!("player_sector = {sector}"),
+                Event::Exit { next } => next_map = next.clone(),
+                _ => log::info!("{event}"),
+            }
+        }
+        next_map.into_iter().for_each(|name| self.go_on_to(&name));
+        self.world.events()
     }
 
-    /// Runs as many ticks as are due after some time, asking for the input of each.
-    pub fn advance(&mut self, elapsed: Duration, mut next_input: impl FnMut() -> Input) {
+    /// Where there is no such level, the game is over.
+    fn go_on_to(&mut self, name: &str) {
+        let Some((path, options)) =
+            self.watch.as_ref().and_then(|watch| crate::load::next_map(&watch.path, &watch.options, name))
+        else {
+            return;
+        };
+        let map = Map::open_bringing(&path, &options, self.world.luggage());
+        match World::with_options(&map, &self.world.options()) {
+            Ok(mut world) => {
+                world.follow(&mut self.world);
+                (self.map, self.world, self.maps_opened) = (map, world, self.maps_opened + 1);
+                self.watch(path, options);
+            }
+            Err(broken) => log::error!("the next map cannot run:\n{broken}"),
+        }
+    }
+
+    /// Runs as many ticks as are due after some time, asking for the input of each, and showing the world after it.
+    pub fn advance(
+        &mut self,
+        elapsed: Duration,
+        mut next_input: impl FnMut() -> Input,
+        mut show: impl FnMut(&World),
+    ) {
         self.lag += elapsed.min(LONGEST_FRAME).as_secs_f64() * f64::from(TICKS_PER_SECOND);
         while self.lag >= 1.0 {
             self.lag -= 1.0;
             self.tick(&next_input());
+            show(&self.world);
         }
     }
 
@@ -85,14 +130,15 @@ impl Game {
     /// Opens the map again if any of its files has changed.
     pub fn reload(&mut self) -> Option<Reload> {
         let watch = self.watch.as_mut().filter(|watch| watch.files.changed())?;
-        let map = Map::open_with(&watch.path, &watch.options);
+        let map = Map::open_bringing(&watch.path, &watch.options, self.map.source.brought.clone());
         watch.files = map.source.files.clone();
-        let Ok(mut world) = World::new(&map) else {
+        let Ok(mut world) = World::with_options(&map, &self.world.options()) else {
             self.broken = map.problems().to_vec();
             return Some(Reload::Broken);
         };
         world.adopt_player(&self.world);
         (self.map, self.world, self.broken) = (map, world, Vec::new());
+        self.maps_opened += 1;
         if self.recording.is_some() {
             // What was recorded so far belongs to a map that is gone.
             self.record();
@@ -106,20 +152,24 @@ mod tests {
     use super::*;
 
     fn walk_at(frames_per_second: u32) -> Game {
-        let mut game = Game::new(Map::demo()).unwrap();
+        let mut game = Game::new(Map::demo(), PlayOptions::default()).unwrap();
         game.record();
         let mut tick = 0_u32;
         while tick < 600 {
-            game.advance(Duration::from_secs(1) / frames_per_second, || {
-                tick += 1;
-                let moving = f64::from(u8::from(tick <= 500));
-                Input {
-                    forward: moving,
-                    turn: moving * f64::from(tick % 7) / 3.0,
-                    jump: tick % 90 == 1 && tick < 500,
-                    ..Input::default()
-                }
-            });
+            game.advance(
+                Duration::from_secs(1) / frames_per_second,
+                || {
+                    tick += 1;
+                    let moving = f64::from(u8::from(tick <= 500));
+                    Input {
+                        forward: moving,
+                        turn: moving * f64::from(tick % 7) / 3.0,
+                        jump: tick % 90 == 1 && tick < 500,
+                        ..Input::default()
+                    }
+                },
+                |_| {},
+            );
         }
         game
     }
@@ -135,10 +185,13 @@ mod tests {
 
     #[test]
     fn the_camera_moves_evenly_between_ticks() {
-        let mut game =
-            Game::new(Map::from_json(r#"{"sectors": [{"outline": {"rect": [-50, -5, 50, 5]}}]}"#)).unwrap();
+        let mut game = Game::new(
+            Map::from_json(r#"{"sectors": [{"outline": {"rect": [-50, -5, 50, 5]}}]}"#),
+            PlayOptions::default(),
+        )
+        .unwrap();
         let mut after_a_frame = || {
-            game.advance(Duration::from_millis(4), || Input { forward: 1.0, ..Input::default() });
+            game.advance(Duration::from_millis(4), || Input { forward: 1.0, ..Input::default() }, |_| {});
             game.camera(&Input::default()).eye[0]
         };
         let path: Vec<f64> = (0..100).map(|_| after_a_frame()).collect();

@@ -14,6 +14,10 @@ impl Plane {
         Self { height_at_origin: height, gradient: Vector::zeros() }
     }
 
+    pub fn lifted(self, by: f64) -> Self {
+        Self { height_at_origin: self.height_at_origin + by, ..self }
+    }
+
     #[inline]
     pub fn at(&self, point: Point) -> f64 {
         self.height_at_origin + self.gradient.dot(&point.coords)

@@ -27,7 +27,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId);
+ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId, UnitId, TriggerId, WeaponId, ItemId);
 
 /// Something that stands free in a sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,12 @@ impl<I: Id, T> List<I, T> {
 
     pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
         (0..self.0.len()).map(I::new)
+    }
+}
+
+impl<I, T> std::ops::DerefMut for List<I, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
     }
 }
 

@@ -1,19 +1,38 @@
 //! What runs: flat arrays with typed ids. A [`Level`] never changes; a [`State`] is all that does.
 
 mod ids;
+mod kinds;
+mod light;
+mod listing;
 mod locate;
+mod material;
+mod rules;
 mod state;
 
 use std::ops::Range;
-use std::sync::Arc;
 
-pub use ids::{Content, KindId, List, MaterialId, PanelId, SectorId, ThingId, WallId};
+pub use ids::{
+    Content, ItemId, KindId, List, MaterialId, PanelId, SectorId, ThingId, TriggerId, UnitId, WallId,
+    WeaponId,
+};
+pub use kinds::{Act, Item, Kind, Weapon};
+pub use light::{Effect, Light};
 pub use locate::Spot;
+pub use material::{Animation, Material};
+pub use rules::{
+    Action, Blocked, Change, Datum, Goal, Leaf, Motion, Move, On, Rules, Site, Track, Trigger, Unit,
+};
 use smallvec::SmallVec;
 pub use state::{Fog, Gap, Panel, Room, Skins, State, Surface, Thing};
 
-use crate::assets::Texture;
 use crate::geometry::{Bsp, Curve, Point, Segment, Transform, Vector};
+
+/// The world always runs at this rate, whatever the frame rate.
+pub const TICKS_PER_SECOND: u32 = 60;
+
+pub fn ticks_in(seconds: f64) -> u64 {
+    (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
+}
 
 #[derive(Debug)]
 pub struct Level {
@@ -21,6 +40,7 @@ pub struct Level {
     pub walls: List<WallId, Wall>,
     pub materials: List<MaterialId, Material>,
     pub kinds: List<KindId, Kind>,
+    pub rules: Rules,
     /// Of the sectors' bounds, for looking a point up. No ray uses it, since sectors may overlap.
     pub index: Bsp,
     /// What is drawn above a wall's `top` where the ceiling is no sky. Without such a wall, it is any material.
@@ -44,6 +64,8 @@ pub struct Sector {
     pub walls: Range<u32>,
     /// Of its own walls, numbered from its first.
     pub tree: Bsp,
+    /// If any trigger moves or changes it.
+    pub unit: Option<UnitId>,
 }
 
 #[derive(Debug)]
@@ -67,6 +89,8 @@ pub struct Opening {
     /// The heights of a doorway's or window's sill and lintel; otherwise without end.
     pub frame: Gap,
     pub blocks: bool,
+    /// The door that hangs in it.
+    pub door: Option<UnitId>,
     pub pane: Option<Skin>,
     pub link: Option<Box<Link>>,
 }
@@ -133,42 +157,6 @@ pub fn along(curvature: f64, normal: Vector, point: Point, tile_width: f64) -> f
     -curvature.signum() * tiles * tile_width * crate::geometry::degrees_of(normal) / 360.0
 }
 
-#[derive(Debug)]
-pub struct Material {
-    pub name: String,
-    pub texture: Arc<Texture>,
-    /// Of one tile. For a sky: degrees across, and rise over distance.
-    pub size: [f64; 2],
-    /// One over `size`.
-    pub tiles_per_unit: [f64; 2],
-    /// Along the side where they are densest.
-    pub texels_per_unit: f64,
-    pub opacity: f32,
-    /// The least brightness that it has.
-    pub glow: f32,
-    /// Set on a sky alone: the fraction of its image that is above the horizon.
-    pub horizon: Option<f64>,
-}
-
-impl Material {
-    pub fn is_sky(&self) -> bool {
-        self.horizon.is_some()
-    }
-
-    /// Nothing is seen through it anywhere.
-    pub fn is_opaque(&self) -> bool {
-        self.texture.opaque && self.opacity >= 1.0
-    }
-}
-
-#[derive(Debug)]
-pub struct Kind {
-    pub name: String,
-    pub sprite: MaterialId,
-    /// From the thing to the middle of the sprite's bottom edge: right, and up.
-    pub offset: [f64; 2],
-}
-
 /// An upright cylinder that walks.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
@@ -183,6 +171,10 @@ pub struct Body {
 impl Level {
     pub fn walls_of(&self, sector: SectorId) -> impl Iterator<Item = WallId> + use<> {
         self.sectors[sector].walls.clone().map(WallId)
+    }
+
+    pub fn sector_of(&self, wall: WallId) -> SectorId {
+        SectorId(self.sectors.partition_point(|sector| sector.walls.end <= wall.0) as u32)
     }
 
     /// The walls of a sector that come within `radius` of a segment, or of a point given as one.

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{
-    Content, KindId, Level, List, MaterialId, Opening, PanelId, SectorId, Skin, Spot, ThingId, WallId,
+    Act, KindId, Level, Light, List, Material, MaterialId, Opening, PanelId, SectorId, Skin, Spot, ThingId,
+    WallId,
 };
 use crate::assets::Color;
-use crate::geometry::{Plane, Point, Segment, Transform};
+use crate::geometry::{Plane, Point, Segment, Vector};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -14,6 +15,10 @@ pub struct State {
     pub skins: List<WallId, Skins>,
     pub panels: List<PanelId, Panel>,
     pub things: List<ThingId, Thing>,
+    /// Slots of `things` that hold nothing.
+    pub free: Vec<ThingId>,
+    /// Since the map started.
+    pub seconds: f64,
 }
 
 /// The changing half of a sector.
@@ -21,10 +26,15 @@ pub struct State {
 pub struct Room {
     pub floor: Surface,
     pub ceiling: Surface,
+    /// What `lamp` gives at this moment.
     pub light: f32,
+    pub lamp: Light,
     pub fog: Option<Fog>,
-    /// Every panel and thing that reaches into it.
-    pub contents: SmallVec<[Content; 2]>,
+    /// Health a second.
+    pub damage: f64,
+    /// All that reach into it.
+    pub panels: SmallVec<[PanelId; 2]>,
+    pub things: SmallVec<[ThingId; 4]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +63,7 @@ pub struct Skins {
     pub storeys: Box<[Skin]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Panel {
     pub segment: Segment,
     pub heights: Gap,
@@ -61,11 +71,28 @@ pub struct Panel {
     pub blocks: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Thing {
-    pub kind: KindId,
     pub spot: Spot,
+    /// Of its body while that stops others; else zero.
+    pub girth: f64,
+    pub height: f64,
+    /// Itself, unless it is an image beyond a link. Its act, its health and its girth are the original's.
+    pub original: ThingId,
+    pub kind: KindId,
+    /// How far it is drawn behind its spot. A creature moves in strides, and its sprite glides after it.
+    pub trail: Vector,
     pub angle: f64,
+    pub act: Act,
+    /// When the act began, in seconds.
+    pub since: f64,
+    pub health: f64,
+    pub is_deaf: bool,
+    /// Its place in the map's `things`, unless it came later.
+    pub written: Option<u32>,
+    /// Where it is listed; nowhere if its slot is free.
+    pub sectors: SmallVec<[SectorId; 4]>,
+    pub images: SmallVec<[ThingId; 1]>,
 }
 
 /// A range of heights. It is shut if its top is not above its bottom.
@@ -96,6 +123,12 @@ impl Gap {
     }
 }
 
+impl Skins {
+    pub fn parts(&mut self) -> impl Iterator<Item = &mut Skin> {
+        [&mut self.whole, &mut self.upper, &mut self.lower].into_iter().chain(&mut self.storeys)
+    }
+}
+
 impl Room {
     /// From the floor to the ceiling at a point.
     #[inline]
@@ -113,77 +146,46 @@ impl State {
             .within(opening.frame)
     }
 
-    /// The width and the heights that a thing's sprite can cover, from any side.
-    pub fn extent(&self, level: &Level, thing: ThingId) -> (f64, Gap) {
-        let thing = &self.things[thing];
-        let kind = &level.kinds[thing.kind];
-        let [width, height] = level.materials[kind.sprite].size;
-        let bottom = thing.spot.z + kind.offset[1];
-        (width / 2.0 + kind.offset[0].abs(), Gap { bottom, top: bottom + height })
+    /// Those that are there, without their images.
+    pub fn real_things(&self) -> impl Iterator<Item = ThingId> {
+        self.things.ids().filter(|&id| self.things[id].original == id && !self.things[id].sectors.is_empty())
     }
 
-    /// Lists a panel or thing in `home` and in every sector that it reaches from there through a portal, so
-    /// that it is drawn and felt on both sides. Returns how many walls that took a look at, and the
-    /// openings of the links that it reaches into.
-    pub fn enter<'a>(
-        &mut self,
-        level: &'a Level,
-        content: Content,
-        home: SectorId,
-    ) -> (usize, Vec<&'a Opening>) {
-        let (shape, (radius, heights)) = match content {
-            Content::Panel(panel) => {
-                (self.panels[panel].segment, (level.tolerance(), self.panels[panel].heights))
-            }
-            Content::Thing(thing) => {
-                let at = self.things[thing].spot.at;
-                (Segment::new(at, at), self.extent(level, thing))
-            }
-        };
-        let (mut looked_at, mut links) = (0, Vec::new());
-        let mut pending: SmallVec<[SectorId; 8]> = smallvec::smallvec![home];
-        self.rooms[home].contents.push(content);
-        while let Some(sector) = pending.pop() {
-            for wall in level.walls_near(sector, shape, radius).map(|wall| &level.walls[wall]) {
-                looked_at += 1 + wall.openings.len();
-                links.extend(
-                    wall.openings.iter().filter(|opening| opening.link.is_some() && !opening.is_mirror()),
-                );
-                for opening in wall.openings.iter().filter(|opening| opening.link.is_none()) {
-                    let behind = &self.rooms[opening.sector];
-                    // Not by the present gap: a door that opens must show what reaches under it.
-                    let reaches = |point: Point| {
-                        let gap = behind.gap(point);
-                        gap.height() <= 0.0 || gap.within(opening.frame).within(heights).height() > 0.0
-                    };
-                    if behind.contents.last() != Some(&content)
-                        && [0.0, 0.5, 1.0].into_iter().any(|fraction| reaches(wall.curve.at(fraction)))
-                    {
-                        self.rooms[opening.sector].contents.push(content);
-                        pending.push(opening.sector);
-                    }
-                }
-            }
+    /// What a thing is drawn with, if anything.
+    #[inline]
+    pub fn sprite<'a>(&self, level: &'a Level, id: ThingId) -> Option<&'a Material> {
+        let thing = &self.things[self.things[id].original];
+        level.kinds[thing.kind].sprites[thing.act as usize].map(|sprite| &level.materials[sprite])
+    }
+}
+
+impl Thing {
+    pub fn new(level: &Level, kind: KindId, spot: Spot, angle: f64) -> Self {
+        let super::Kind { radius, height, health, blocks, .. } = level.kinds[kind];
+        Self {
+            kind,
+            spot,
+            angle,
+            height,
+            health,
+            girth: if blocks { radius } else { 0.0 },
+            ..Self::default()
         }
-        (looked_at, links)
     }
 
-    /// Adds a copy of a panel or thing on the far side of a link, for the part of it that reaches through.
-    pub fn add_image(&mut self, content: Content, sector: SectorId, transform: &Transform) -> Content {
-        match content {
-            Content::Thing(thing) => {
-                let Thing { kind, spot, angle } = self.things[thing];
-                let spot = Spot { sector, at: transform.point(spot.at), z: spot.z + transform.lift };
-                Content::Thing(self.things.push(Thing { kind, spot, angle: transform.angle(angle) }))
-            }
-            Content::Panel(panel) => {
-                let mut image = self.panels[panel].clone();
-                let start = |segment: Segment| super::rightwards(segment.normal()).dot(&segment.a.coords);
-                image.skin.origin[0] += start(transform.segment(image.segment)) - start(image.segment);
-                (image.segment, image.heights) =
-                    (transform.segment(image.segment), image.heights.lifted(transform.lift));
-                Content::Panel(self.panels.push(image))
-            }
-        }
+    /// Where it is drawn.
+    #[inline]
+    pub fn shown_at(&self) -> Point {
+        self.spot.at - self.trail
+    }
+
+    pub fn body(&self) -> Gap {
+        Gap { bottom: self.spot.z, top: self.spot.z + self.height }
+    }
+
+    /// The heights that a sprite of it covers.
+    #[inline]
+    pub fn covered_by(&self, sprite: &Material) -> Gap {
+        Gap { bottom: 0.0, top: sprite.size[1] }.lifted(self.spot.z + sprite.offset[1])
     }
 }

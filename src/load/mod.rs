@@ -6,7 +6,8 @@ mod images;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub use files::{Files, read_text};
+pub use files::Files;
+use files::read_text;
 pub use images::is_image_path;
 
 use crate::assets::Image;
@@ -36,6 +37,8 @@ pub struct Source {
     pub images: HashMap<String, Image>,
     pub text: Text,
     pub files: Files,
+    /// The items that the player comes with from the map before.
+    pub brought: Vec<String>,
 }
 
 impl Source {
@@ -93,11 +96,39 @@ impl Source {
     }
 }
 
+/// A JSON file other than a map, or all that is wrong with it.
+pub fn read_json<T: schemars::JsonSchema + serde::de::DeserializeOwned>(
+    path: &Path,
+    newest: u32,
+    check: impl Fn(&T) -> Vec<Problem>,
+) -> Result<T, Vec<Problem>> {
+    let mut text = Text { name: path.display().to_string(), json: None };
+    let (value, mut problems) = match read_text(path, &mut Files::default()) {
+        Ok(json) => {
+            let (value, reading) = map::read::<T>(text.json.insert(json), newest);
+            (value, reading.problems)
+        }
+        Err(problem) => (None, vec![*problem]),
+    };
+    problems.extend(value.iter().flat_map(check));
+    text.annotate(&mut problems);
+    value.filter(|_| problems.is_empty()).ok_or(problems)
+}
+
 /// The names of the levels in a WAD; none for a file of another kind, or one that cannot be read.
 pub fn levels(path: &Path) -> Vec<String> {
     let path = find(path);
     let bytes = is_wad(&path).then(|| Files::default().read(&path, WAD_BYTES).ok()).flatten();
     bytes.map(|bytes| import::doom::levels(&bytes)).unwrap_or_default()
+}
+
+/// What an exit names: with an extension, a file from this map's folder; else a level of this file, if it has that.
+pub fn next_map(path: &Path, options: &OpenOptions, name: &str) -> Option<(PathBuf, OpenOptions)> {
+    if Path::new(name).extension().is_some() {
+        return Some((path.with_file_name(name.replace('\\', "/")), OpenOptions::default()));
+    }
+    let level = levels(path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
+    Some((path.to_owned(), OpenOptions { level: Some(level), ..options.clone() }))
 }
 
 fn is_wad(path: &Path) -> bool {

@@ -66,6 +66,7 @@ codes! {
     Error NothingBehind "nothing-behind",
     Error BadOpening "bad-opening",
     Error BadLink "bad-link",
+    Error BadTrigger "bad-trigger",
     Error PlayerOutside "player-outside",
     Warning AlmostTouches "almost-touches",
     Warning Unreachable "unreachable",
@@ -74,6 +75,9 @@ codes! {
     Warning OnRoof "on-roof",
     Warning Outside "outside",
     Warning Stuck "stuck",
+    Warning NoTarget "no-target",
+    Warning NoKey "no-key",
+    Warning NoExit "no-exit",
     Warning UnusedMaterial "unused-material",
     Warning Imported "imported",
 }

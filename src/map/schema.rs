@@ -46,7 +46,10 @@ fn strict(schema: &mut Schema) {
 fn for_editors(schema: &mut Schema) {
     match schema.remove("format").as_ref().and_then(Value::as_str) {
         Some("color") => drop(schema.insert("pattern".into(), "^#[0-9a-fA-F]{6}$".into())),
-        Some("material" | "texture" | "kind") => {
+        Some("kind") => {
+            drop(schema.insert("examples".into(), json!(super::BUILT_IN.kinds.keys().collect::<Vec<_>>())))
+        }
+        Some("material" | "texture") => {
             schema.insert("examples".into(), json!(crate::assets::art::names().collect::<Vec<_>>()));
         }
         _ => {}

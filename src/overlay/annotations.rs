@@ -2,6 +2,7 @@
 
 use super::canvas::{Canvas, Ink, area};
 use super::chart::Labels;
+use super::life::{CREATURE, TRIGGER};
 use super::plan::{
     DRAWN, FACES_AWAY, IMPASSABLE, LINK, MIRROR, PANEL, PLAYER_SECTOR, PORTAL, Plan, SOLID, dashed,
 };
@@ -23,6 +24,7 @@ impl Plan<'_> {
         if has_grid {
             self.chart.label_grid(canvas, labels);
         }
+        self.label_life(canvas, labels);
         self.label_sectors(canvas, labels);
     }
 
@@ -132,6 +134,12 @@ impl Plan<'_> {
         ];
         if self.subject.map.level().is_some_and(|level| level.figure.is_some()) {
             entries.extend([("link", LINK, 3.6), ("mirror", MIRROR, 3.6)]);
+        }
+        if self.subject.map.level().is_some_and(|level| level.kinds.iter().any(|kind| kind.is_creature)) {
+            entries.push(("creature", CREATURE, 4.0));
+        }
+        if !self.tracing.wires.is_empty() {
+            entries.push(("trigger, target", TRIGGER, 1.0));
         }
         if self.seen.is_some() {
             entries.extend([

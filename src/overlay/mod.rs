@@ -6,8 +6,10 @@ mod chart;
 mod counters;
 mod debugger;
 mod false_color;
+mod hud;
 mod inspector;
 mod layer;
+mod life;
 mod notices;
 mod plan;
 mod pointer;
@@ -20,6 +22,7 @@ mod tracing;
 pub use counters::Stages;
 pub use debugger::{Action, Debugger, Mode};
 pub use false_color::Show;
+pub use hud::Hud;
 pub use sheet::Sheet;
 
 use crate::geometry::{Bounds, Point};

@@ -6,7 +6,7 @@ use super::chart::Chart;
 use super::seen::{Seen, Verdict};
 use super::tracing::{Kind, Tracing};
 use crate::cast::Scene;
-use crate::geometry::{Bounds, Point, Segment, heading, left_of};
+use crate::geometry::{Point, Segment, heading, left_of};
 use crate::level::{Gap, SectorId};
 
 pub const SOLID: Ink = Ink::TEXT;
@@ -61,14 +61,18 @@ impl Plan<'_> {
         }
         if let Some(world) = self.subject.world {
             self.walls(canvas, world.scene(), &sectors);
-            self.contents(canvas, world.scene());
+            self.tracing
+                .links
+                .iter()
+                .for_each(|&link| canvas.line(self.chart.line(link), 1.0, LINK.faded(0.4)));
+            self.draw_wires(canvas, world.scene());
         }
         for &side in &self.subject.map.compiled.rejected {
             self.chart.lines(side).for_each(|line| canvas.line(line, 1.5 * canvas.weight(), Ink::RED));
         }
     }
 
-    /// The player, and what the renderer did.
+    /// The player, the things, and what the renderer did.
     pub fn draw_view(&self, canvas: &mut dyn Canvas) {
         canvas.clip(self.chart.area);
         let Some(scene) = self.subject.world.map(|world| world.scene()) else { return };
@@ -89,6 +93,7 @@ impl Plan<'_> {
                 }
             }
         }
+        self.draw_contents(canvas, scene);
         self.player(canvas, scene);
     }
 
@@ -143,38 +148,6 @@ impl Plan<'_> {
                     };
                     self.chart.lines(stroke.curve).for_each(|line| canvas.line(line, width, ink.faded(fade)));
                 }
-            }
-        }
-    }
-
-    fn contents(&self, canvas: &mut dyn Canvas, Scene { level, state }: Scene) {
-        self.tracing.links.iter().for_each(|&link| canvas.line(self.chart.line(link), 1.0, LINK.faded(0.4)));
-        for panel in state.panels.iter() {
-            canvas.line(
-                self.chart.line(panel.segment),
-                1.8 * canvas.weight(),
-                PANEL.faded(self.fade(panel.heights)),
-            );
-        }
-        let radius = (0.18 * level.scale * self.chart.pixels_per_unit).clamp(1.0, 4.0 * canvas.weight());
-        let visible = self.chart.visible().grown(level.scale);
-        for id in state.things.ids().filter(|&id| visible.holds(&Bounds::at(state.things[id].spot.at))) {
-            let (centre, ink) = (
-                self.chart.pixel(state.things[id].spot.at),
-                PANEL.faded(self.fade(state.extent(level, id).1)),
-            );
-            if radius <= 2.0 {
-                canvas.rect(Bounds::at(centre).grown(1.0), ink);
-            } else {
-                canvas.dot(centre, radius, ink);
-                canvas.line(
-                    Segment::new(
-                        centre,
-                        centre + self.chart.turn(heading(state.things[id].angle)) * 2.0 * radius,
-                    ),
-                    1.0,
-                    ink,
-                );
             }
         }
     }

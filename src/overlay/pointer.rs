@@ -58,7 +58,10 @@ pub fn in_view(scene: Scene, origins: &Origins, record: &Record, pixel: Point) -
 pub fn on_plan(world: &World, origins: &Origins, chart: &Chart, pixel: Point) -> Option<Finding> {
     let (scene, point, reach) = (world.scene(), chart.point(pixel), REACH / chart.pixels_per_unit);
     let (finder, Scene { level, state }) = (Finder { scene, origins }, scene);
-    let thing = state.things.ids().find(|&thing| (state.things[thing].spot.at - point).norm() <= reach);
+    let thing = state.real_things().find(|&thing| {
+        state.things[thing].kind != level.rules.player
+            && (state.things[thing].spot.at - point).norm() <= reach
+    });
     let panel = || state.panels.ids().find(|&panel| state.panels[panel].segment.distance(point) <= reach);
     let under = level.locate(state, point, Some(world.feet().z), None).map(|spot| spot.sector);
     let wall = || {
@@ -119,14 +122,21 @@ impl Finder<'_> {
     }
 
     fn panel(&self, panel: PanelId) -> Finding {
-        Finding { what: "panel".into(), path: KeyPath::item("panels", self.origins.panels[panel]) }
+        Finding { what: "panel".into(), path: self.origins.panels[panel].clone() }
     }
 
     fn thing(&self, thing: ThingId) -> Finding {
-        let kind = &self.scene.level.kinds[self.scene.state.things[thing].kind];
-        Finding {
-            what: format!("thing: {}", kind.name),
-            path: KeyPath::item("things", self.origins.things[thing]),
-        }
+        let thing = &self.scene.state.things[self.scene.state.things[thing].original];
+        let kind = &self.scene.level.kinds[thing.kind];
+        let doing = if kind.is_creature {
+            format!(", {}, health {}", thing.act.name(), thing.health)
+        } else {
+            String::new()
+        };
+        let path = thing.written.map_or_else(
+            || KeyPath::top("kinds").key(kind.name.clone()),
+            |index| KeyPath::item("things", index as usize),
+        );
+        Finding { what: format!("thing: {}{doing}", kind.name), path }
     }
 }

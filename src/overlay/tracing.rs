@@ -15,6 +15,7 @@ pub struct Tracing {
     pub strokes: Vec<Stroke>,
     /// From the middle of each link to where it comes out.
     pub links: Vec<Segment>,
+    pub wires: Vec<super::life::Wire>,
 }
 
 #[derive(Debug)]
@@ -72,7 +73,8 @@ impl Kind {
 
 impl Tracing {
     pub fn of(scene: Scene) -> Self {
-        let (level, mut tracing) = (scene.level, Self::default());
+        let (level, mut tracing) =
+            (scene.level, Self { wires: super::life::wires(scene), ..Self::default() });
         for sector in level.sectors.ids() {
             let first = tracing.strokes.len();
             for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {

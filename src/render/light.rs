@@ -3,7 +3,7 @@
 use super::WARP_BUDGET;
 use crate::cast::{Scene, Strip, View};
 use crate::geometry::Vector;
-use crate::level::{Fog, Material};
+use crate::level::{Fog, Material, Room};
 
 /// Brightness as a function of distance: `far + reach / depth`, kept from `least` to `most`.
 ///
@@ -14,6 +14,8 @@ pub struct Lighting {
     pub reach: f32,
     pub least: f32,
     pub most: f32,
+    /// The share of red, green and blue; nothing for white.
+    pub tint: Option<[f32; 3]>,
 }
 
 impl Lighting {
@@ -23,10 +25,14 @@ impl Lighting {
     const NEAR_GAIN: f32 = 0.73;
 
     #[inline]
-    pub fn new(light: f32, scale: f64, material: &Material) -> Self {
-        let far = 1.7 * light.sqrt() - 0.83;
+    pub fn new(room: &Room, scale: f64, material: &Material) -> Self {
+        let far = 1.7 * room.light.sqrt() - 0.83;
         let most = at_most(far + Self::NEAR_GAIN, 1.0);
-        Self { far, reach: Self::REACH_METRES * scale as f32, least: material.glow, most }
+        // What glows keeps its own colour.
+        let tint = room.lamp.color.map(|color| {
+            color.0.map(|channel| material.glow + (1.0 - material.glow) * f32::from(channel) / 255.0)
+        });
+        Self { far, reach: Self::REACH_METRES * scale as f32, least: material.glow, most, tint }
     }
 
     /// Walls that face east or west are lighter than those that face north or south, so that corners show.

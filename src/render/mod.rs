@@ -154,7 +154,13 @@ impl Renderer {
         let eye = camera.spot(scene);
         let (deepest, false_color) =
             record.as_ref().map_or((None, None), |record| (record.deepest, record.false_color));
-        let budget = Budget { steps: STEP_BUDGET, portals: deepest.unwrap_or(u32::MAX), warps: WARP_BUDGET };
+        let budget = Budget {
+            steps: STEP_BUDGET,
+            portals: deepest.unwrap_or(u32::MAX),
+            warps: WARP_BUDGET,
+            depth: f64::INFINITY,
+            sprites: true,
+        };
         let kept = record.map(|record| {
             record.strips.resize_with(
                 eye.map_or(0, |_| pixels.len().div_ceil(STRIP_WIDTH * stride)),

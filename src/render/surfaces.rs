@@ -4,6 +4,7 @@
 
 use super::light::{Haze, Lighting};
 use super::paint::{self, Flat, Lanes, Mist, Upright};
+use crate::assets::Texture;
 use crate::cast::{Hanging, Lens, Part, Rows, Scene, Span, Step, Strip};
 use crate::geometry::{Vector, degrees_of};
 use crate::level::{Material, Room, Spot, Surface};
@@ -112,7 +113,8 @@ fn extend<'a>(run: &mut Option<Run<'a>>, next: Run<'a>) -> Option<Run<'a>> {
             if (rows.top == next.rows.bottom || rows.bottom == next.rows.top)
                 && **surface == *next.surface
                 && *view == next.view
-                && room.light == next.room.light =>
+                && room.light == next.room.light
+                && room.lamp.color == next.room.lamp.color =>
         {
             *rows = Rows { top: rows.top.min(next.rows.top), bottom: rows.bottom.max(next.rows.bottom) };
             None
@@ -150,7 +152,9 @@ impl<L: Lanes> Brush<'_, L> {
         let Job { scene, strip, hazes } = self.job;
         self.turn_to(step.view);
         let (room, eye, depth) = (scene.room(step), self.eye, span.depth);
-        let Some(Hanging { material, along, base, normal }) = scene.hanging(strip, self.k, step, span) else {
+        let Some(Hanging { material, texture, along, base, normal }) =
+            scene.hanging(strip, self.k, step, span)
+        else {
             return match scene.material(step, span.part) {
                 Some(sky) => self.sky(sky, span.rows),
                 None => self.pixels[span.rows.range()].fill(VOID),
@@ -159,7 +163,7 @@ impl<L: Lanes> Brush<'_, L> {
         if material.is_sky() {
             return self.sky(material, span.rows);
         }
-        let lighting = Lighting::new(room.light, scene.level.scale, material);
+        let lighting = Lighting::new(room, scene.level.scale, material);
         let mut gain = normal.map_or(lighting, |normal| lighting.facing(normal)).at(depth);
         let mut over = None;
         if OVER {
@@ -179,28 +183,36 @@ impl<L: Lanes> Brush<'_, L> {
             (base - eye.z) * up + (f64::from(span.rows.top) - self.lens.horizon_row) * tiles_per_row;
         let tiles =
             Tiles { u: along * across, v: first_row, per_column: tiles_per_column, per_row: tiles_per_row };
-        paint::upright(self.lanes, self.pixels, span.rows, tiles.on(material), gain, over);
+        paint::upright(
+            self.lanes,
+            self.pixels,
+            span.rows,
+            tiles.on(texture),
+            lighting.tint.map_or([gain; 3], |tint| tint.map(|share| share * gain)),
+            over,
+        );
     }
 
     /// A sky goes by the angle across and by the row up, as Doom's does, with plain colour beyond its image.
     #[inline(always)]
     fn sky(&mut self, material: &Material, rows: Rows) {
         let degrees = *self.degrees.get_or_insert_with(|| degrees_of(self.direction));
-        let [across, up] = material.tiles_per_unit;
+        let ([across, up], (texture, [drift, _])) =
+            (material.tiles_per_unit, material.at(self.job.scene.state.seconds));
         let per_row = self.pixel[1] * up;
         let top_row = self.lens.horizon_row - material.horizon.unwrap_or_default() / per_row;
         let row = |row: f64| (row.ceil() as i32).clamp(rows.top, rows.bottom);
         let image = Rows { top: row(top_row), bottom: row(top_row + 1.0 / per_row) };
-        self.pixels[rows.top as usize..image.top as usize].fill(material.texture.rim[0] | VOID);
-        self.pixels[image.bottom as usize..rows.bottom as usize].fill(material.texture.rim[1] | VOID);
+        self.pixels[rows.top as usize..image.top as usize].fill(texture.rim[0] | VOID);
+        self.pixels[image.bottom as usize..rows.bottom as usize].fill(texture.rim[1] | VOID);
         let per_column = self.pixel[0].to_degrees() * across / SLANT;
         let tiles = Tiles {
-            u: -degrees * across,
+            u: -(degrees + drift) * across,
             v: (f64::from(image.top) - top_row) * per_row,
             per_column,
             per_row,
         };
-        paint::upright(self.lanes, self.pixels, image, tiles.on(material), 1.0, None);
+        paint::upright(self.lanes, self.pixels, image, tiles.on(texture), [1.0; 3], None);
     }
 
     /// A floor or a ceiling, in a stretch for each mipmap level that it passes through.
@@ -213,15 +225,17 @@ impl<L: Lanes> Brush<'_, L> {
             return self.sky(material, run.rows);
         }
         let (nearness, per_row) = self.lens.nearness(eye, self.direction, &run.surface.plane, run.rows.top);
-        let ([across, up], texture) = (material.tiles_per_unit, &material.texture);
+        let ([across, up], (texture, [east, north])) =
+            (material.tiles_per_unit, material.at(scene.state.seconds));
         let mut flat = Flat {
             mip: texture.mip(0),
             nearness: 0.0,
             per_row: per_row as f32,
-            origin: [fraction(eye.at.x * across), fraction(-eye.at.y * up)].map(|part| (part >> 16) as f32),
+            origin: [fraction((eye.at.x - east) * across), fraction((north - eye.at.y) * up)]
+                .map(|part| (part >> 16) as f32),
             per_depth: [self.direction.x * across, -self.direction.y * up]
                 .map(|tiles| (tiles * 65536.0) as f32),
-            lighting: Lighting::new(run.room.light, scene.level.scale, material),
+            lighting: Lighting::new(run.room, scene.level.scale, material),
         };
         // At depth t a pixel covers t * wide texels across the view, and t * t * long along it.
         let wide = material.texels_per_unit * self.pixel[0];
@@ -298,11 +312,11 @@ struct Tiles {
 impl Tiles {
     /// On the largest mipmap that has no more than one texel to a row.
     #[inline(always)]
-    fn on<'a>(&self, material: &'a Material) -> Upright<'a> {
-        let full = material.texture.mip(0);
+    fn on<'a>(&self, texture: &'a Texture) -> Upright<'a> {
+        let full = texture.mip(0);
         let (wide, high) =
             (self.per_column * f64::from(full.width()), self.per_row * f64::from(full.height()));
-        let mip = material.texture.mip(level_for(if wide > high { wide } else { high }));
+        let mip = texture.mip(level_for(if wide > high { wide } else { high }));
         let x = (u64::from(fraction(self.u)) * u64::from(mip.width())) >> 32;
         let per_row =
             ((self.per_row * f64::from(mip.height()) * 4_294_967_296.0) as i64).clamp(0, 1 << 32) as u64;

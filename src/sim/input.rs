@@ -18,10 +18,14 @@ pub struct Input {
     pub jump: bool,
     /// Crouches; in flight, sinks.
     pub crouch: bool,
-    /// Uses what is ahead.
+    /// Uses what is ahead, once each time that it is held. When the player is dead, it starts the map again.
     pub r#use: bool,
-    /// Fires.
+    /// Attacks with the weapon in hand.
     pub fire: bool,
+    /// Takes up this weapon, counted from 1 among those that the map has, if the player has it.
+    pub weapon: Option<u32>,
+    /// Takes up the next weapon that the player has.
+    pub next_weapon: bool,
     /// While this is held the player flies where they look, and hops through a wall that has a room behind it.
     pub fly: bool,
     /// Puts the player there before the tick.
@@ -42,4 +46,14 @@ pub struct Pose {
     pub angle: Option<f64>,
     /// Degrees above the horizon.
     pub pitch: Option<f64>,
+}
+
+/// How a map is played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// There are no creatures. What they would drop lies there, and what their deaths would set off goes off.
+    pub peaceful: bool,
+    /// Of the world's own random numbers.
+    pub seed: u32,
 }

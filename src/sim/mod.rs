@@ -1,160 +1,260 @@
 //! One tick: an input in, a changed state and events out.
 
+mod body;
+mod creatures;
+mod damage;
+mod event;
 mod input;
-mod mover;
+mod items;
+mod movers;
+mod placing;
 mod player;
+mod projectiles;
+mod random;
+mod things;
+mod triggers;
+mod weapons;
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-pub use input::{Input, Pose};
-pub use mover::Shape;
+pub use body::Shape;
+pub use event::Event;
+pub use input::{Input, PlayOptions, Pose};
+pub use placing::PlaceError;
 use player::Player;
-pub use player::looking;
-use serde::Serialize;
+pub use player::{JUMP_METRES, looking};
+pub use things::ThingView;
 
-use crate::cast::{self, Camera, Crossed, Ray, Scene};
-use crate::geometry::{Transform, heading};
-use crate::level::{Level, SectorId, Spot, State};
+use crate::assets::Sound;
+use crate::cast::{Routes, Scene, Strip};
+use crate::geometry::Transform;
+use crate::level::{
+    ItemId, KindId, Level, List, On, SectorId, Site, Spot, State, TICKS_PER_SECOND, Thing, ThingId, Track,
+    TriggerId, UnitId, WeaponId,
+};
 
-/// The world always runs at this rate, whatever the frame rate.
-pub const TICKS_PER_SECOND: u32 = 60;
+const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
+/// In metres and seconds.
+const GRAVITY: f64 = 16.0;
+/// After a death or an exit, a key that is still held down must not start the map again.
+const MOURNING_TICKS: u64 = 60;
+const STRIDE_METRES: f64 = 1.7;
 
 /// A level in play.
 #[derive(Clone, Debug)]
 pub struct World {
     level: Arc<Level>,
     state: State,
+    options: PlayOptions,
+    random: random::Random,
+    ticks: u64,
+    /// The ticks since the map last started.
+    age: u64,
+    events: Vec<Event>,
+    /// Of this tick; those of the player have no place.
+    sounds: Vec<(Sound, Option<Spot>)>,
+    pub(crate) status: Status,
+
     player: Player,
     /// The player's eye a tick ago.
     eye_before: Spot,
     /// Of the links that the player has gone through since.
     warp: Transform,
-    ticks: u64,
-    events: Vec<Event>,
+    /// `use` is held, and has done its work.
+    has_used: bool,
+    items: List<ItemId, f64>,
+    /// What the player came into the map with.
+    first_items: List<ItemId, f64>,
+
+    happenings: VecDeque<triggers::Happening>,
+    spent: List<TriggerId, bool>,
+    secrets: BTreeSet<u32>,
+    /// When each switch springs back.
+    switches: BTreeMap<Site, u64>,
+    movers: BTreeMap<(UnitId, Track), movers::Mover>,
+    /// How far the leaves of each unit have gone.
+    travelled: List<UnitId, f64>,
+    /// Those whose lights have an effect.
+    flickering: BTreeSet<SectorId>,
+
+    creatures: Vec<creatures::Creature>,
+    projectiles: Vec<projectiles::Projectile>,
+    /// Those that go off in the next tick.
+    blasts: Vec<(WeaponId, Spot, Option<ThingId>)>,
+    /// When each puff and burst is over.
+    fading: Vec<(u64, ThingId)>,
+    /// How many of the map's own things of each kind are still there.
+    left: List<KindId, u32>,
+
+    /// From the player: as sound goes, and as a creature can walk. They are searched again when they are due.
+    air: Routes,
+    ground: Routes,
+    routes_due: u64,
+    probe: Strip,
 }
 
-/// Something that happened in a tick.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "event", rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Event {
-    /// The player came into a sector.
-    #[non_exhaustive]
-    Enter {
-        /// Its id.
-        sector: String,
-    },
-}
-
-/// Why the player cannot be put somewhere.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlaceError {
-    /// No sector has this id.
-    #[error("there is no sector {0:?}")]
-    UnknownSector(String),
-    /// The x and y are in no sector.
-    #[error("[{}, {}] is outside every sector", .0[0], .0[1])]
-    Outside([f64; 2]),
-    /// The x and y are not in the sector that was named.
-    #[error("[{}, {}] is outside {:?}", .0[0], .0[1], .1)]
-    OutsideSector([f64; 2], String),
+/// What the player is shown. Times are the world's age.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub message: Option<(String, u64)>,
+    pub weapon: Option<WeaponId>,
+    pub attacked: Option<u64>,
+    pub hurt: Option<u64>,
+    /// In strides.
+    pub walked: f64,
+    pub died: Option<u64>,
+    pub exited: Option<u64>,
+    /// Counts the movers that have come to rest, so that a plan knows when it is out of date.
+    pub rests: u64,
 }
 
 impl World {
-    pub(crate) fn start(level: Arc<Level>) -> Self {
-        let player = Player::new(&level, level.start, level.start_angle, 0.0);
-        Self {
-            state: level.initial.clone(),
+    pub(crate) fn start(level: Arc<Level>, options: PlayOptions) -> Self {
+        let mut state = level.initial.clone();
+        let thing = state.add_thing(Thing::new(&level, level.rules.player, level.start, level.start_angle));
+        let (player, rules) = (Player::new(&level, thing, level.start, level.start_angle, 0.0), &level.rules);
+        let items: List<ItemId, f64> = rules.items.iter().map(|item| item.start).collect();
+        let mut world = Self {
+            options,
+            random: random::Random(options.seed.into()),
+            ticks: 0,
+            age: 0,
+            events: Vec::new(),
+            sounds: Vec::new(),
+            status: Status::default(),
+            player,
             eye_before: player.eye(),
             warp: Transform::IDENTITY,
-            player,
+            has_used: false,
+            first_items: items.clone(),
+            items,
+            happenings: VecDeque::new(),
+            spent: rules.triggers.iter().map(|_| false).collect(),
+            secrets: BTreeSet::new(),
+            switches: BTreeMap::new(),
+            movers: BTreeMap::new(),
+            travelled: rules.units.iter().map(|_| 0.0).collect(),
+            flickering: state
+                .rooms
+                .ids()
+                .filter(|&sector| state.rooms[sector].lamp.effect.is_some())
+                .collect(),
+            creatures: Vec::new(),
+            projectiles: Vec::new(),
+            blasts: Vec::new(),
+            fading: Vec::new(),
+            left: level.kinds.iter().map(|_| 0).collect(),
+            air: Routes::default(),
+            ground: Routes::default(),
+            routes_due: 0,
+            probe: Strip::default(),
+            state,
             level,
-            ticks: 0,
-            events: Vec::new(),
-        }
+        };
+        world.place_player_thing();
+        world.take_up_best_weapon();
+        world.happen(Site::Map, On::Start, thing);
+        world.muster();
+        world
     }
 
     /// Runs the world for a sixtieth of a second. The same inputs always give the same states.
     pub fn tick(&mut self, input: &Input) -> &[Event] {
-        self.ticks += 1;
         self.events.clear();
+        self.sounds.clear();
+        self.ticks += 1;
+        if (input.r#use || input.fire)
+            && self.status.died.or(self.status.exited).is_some_and(|then| self.age >= then + MOURNING_TICKS)
+        {
+            self.restart();
+        }
+        self.age += 1;
+        self.state.seconds = self.age as f64 / f64::from(TICKS_PER_SECOND);
+        (self.eye_before, self.warp) = (self.player.eye(), Transform::IDENTITY);
+        if self.status.exited.is_none() {
+            self.run_player(input);
+            self.run_creatures();
+            self.run_projectiles();
+            self.fire_triggers();
+            self.run_movers();
+        }
+        self.flickering.iter().for_each(|&sector| {
+            self.state.rooms[sector].light = self.state.rooms[sector].lamp.at(self.state.seconds)
+        });
+        &self.events
+    }
+
+    fn restart(&mut self) {
+        let (ticks, rests, items) =
+            (self.ticks, self.status.rests + 1, std::mem::take(&mut self.first_items));
+        *self = Self {
+            ticks,
+            has_used: true,
+            first_items: items.clone(),
+            items,
+            ..Self::start(self.level.clone(), self.options)
+        };
+        self.status.rests = rests;
+        self.take_up_best_weapon();
+        self.events.push(Event::Restart {});
+    }
+
+    /// Goes on from a world whose map has ended, with all that the player has but their keys.
+    pub(crate) fn follow(&mut self, old: &mut World) {
+        self.take_items_from(old, false);
+        (self.ticks, self.has_used, self.first_items) = (old.ticks, true, self.items.clone());
+        (self.events, self.sounds) = (
+            std::mem::take(&mut old.events),
+            old.sounds.drain(..).filter(|sound| sound.1.is_none()).collect(),
+        );
+    }
+
+    fn run_player(&mut self, input: &Input) {
         if let Some(pose) = &input.go_to {
             let before = self.player.feet.sector;
             match self.place(pose) {
-                Ok(()) if self.player.feet.sector != before => self.enter(self.player.feet.sector),
+                Ok(()) if self.player.feet.sector != before => {
+                    self.enter(self.player.thing, self.player.feet.sector)
+                }
                 Ok(()) => {}
                 Err(error) => log::warn!("tick {}: {error}", self.ticks),
             }
         }
-        self.eye_before = self.player.eye();
-        let scene = Scene { level: &self.level, state: &self.state };
+        let (scene, from) = (Scene { level: &self.level, state: &self.state }, self.player.feet);
+        if self.status.died.is_some() {
+            return self.player.slump(scene, input);
+        }
         let journey = self.player.tick(scene, input);
         self.warp = journey.warp;
-        for sector in journey.entered {
-            self.enter(sector);
+        self.place_player_thing();
+        self.report_journey(self.player.thing, from, &journey);
+        self.tread(from, input.fly);
+        self.pick_up();
+        self.has_used = input.r#use
+            && (self.has_used || self.use_ahead(self.player.thing, self.player.eye(), self.player.angle));
+        self.handle_weapon(input);
+    }
+
+    /// Footsteps, and what a harmful floor does.
+    fn tread(&mut self, from: Spot, is_flying: bool) {
+        const TICKS_PER_HURT: u64 = 30;
+        let (feet, room) = (self.player.feet, &self.state.rooms[self.player.feet.sector]);
+        let damage = room.damage * TICKS_PER_HURT as f64 / f64::from(TICKS_PER_SECOND);
+        let height =
+            feet.z - room.floor.plane.at(feet.at) - room.floor.plane.gradient.norm() * self.level.body.radius;
+        if is_flying || height > self.level.tolerance() {
+            return;
         }
-        &self.events
-    }
-
-    fn enter(&mut self, sector: SectorId) {
-        self.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
-    }
-
-    /// Puts the player somewhere, at rest. What the pose leaves out stays as it is.
-    pub fn place(&mut self, pose: &Pose) -> Result<(), PlaceError> {
-        let (level, state) = (&self.level, &self.state);
-        let named = |id: &String| level.sector_named(id).ok_or_else(|| PlaceError::UnknownSector(id.clone()));
-        let sector = pose.sector.as_ref().map(named).transpose()?;
-        let here = self.player.feet;
-        let at = pose.at.unwrap_or(here.at.into());
-        let feet = match (pose.at, sector) {
-            (None, None) => {
-                level.locate(state, here.at, pose.z.or(Some(here.z)), pose.z.is_none().then_some(here.sector))
-            }
-            (None, Some(sector)) => {
-                level.locate(state, here.at, pose.z, Some(sector)).or_else(|| level.stand_in(state, sector))
-            }
-            (Some(_), _) => level.locate(state, at.into(), pose.z, sector),
-        };
-        let outside =
-            || pose.sector.clone().map_or(PlaceError::Outside(at), |id| PlaceError::OutsideSector(at, id));
-        let finite = |value: Option<f64>| value.filter(|value| value.is_finite());
-        let (angle, pitch) = (
-            finite(pose.angle).unwrap_or(self.player.angle),
-            finite(pose.pitch).unwrap_or(self.player.pitch),
-        );
-        self.player = Player::new(level, feet.ok_or_else(outside)?, angle, pitch);
-        (self.eye_before, self.warp) = (self.player.eye(), Transform::IDENTITY);
-        Ok(())
-    }
-
-    /// Takes over the player of another world: where they stood if that is safe, else at the nearest place that is.
-    pub(crate) fn adopt_player(&mut self, old: &World) {
-        let (scene, was) = (self.scene(), old.player.feet);
-        let Scene { level, state } = scene;
-        let shape = Shape { height: old.player.height.min(level.body.height), ..Shape::of(&level.body) };
-        let is_safe = |spot: &Spot| shape.is_clear(scene, *spot);
-        let in_same_sector = level
-            .sector_named(old.player_sector())
-            .and_then(|sector| level.locate(state, was.at, Some(was.z), Some(sector)));
-        let rings = (0..=64)
-            .flat_map(|ring| (0..32).map(move |part| heading(11.25 * f64::from(part)) * f64::from(ring)));
-        let nearby = rings.filter_map(|offset| {
-            level.locate(state, was.at + offset * level.body.radius / 2.0, Some(was.z), None)
-        });
-        let farther = level.sectors_by_distance(was.at).filter_map(|sector| level.stand_in(state, sector));
-        let feet =
-            in_same_sector.into_iter().chain(nearby).chain(farther).find(is_safe).unwrap_or(level.start);
-        self.player = Player::new(level, feet, old.player.angle, old.player.pitch);
-        (self.eye_before, self.warp) = (self.player.eye(), Transform::IDENTITY);
-    }
-
-    /// Where the player is, in full.
-    pub fn pose(&self) -> Pose {
-        let Player { feet, angle, pitch, .. } = self.player;
-        let sector = Some(self.player_sector().to_owned());
-        Pose { at: Some(feet.at.into()), z: Some(feet.z), sector, angle: Some(angle), pitch: Some(pitch) }
+        let before = self.status.walked;
+        self.status.walked +=
+            (feet.at - self.warp.point(from.at)).norm() / (STRIDE_METRES * self.level.scale);
+        if self.status.walked.floor() > before.floor() {
+            self.sounds.push((Sound::Step, None));
+        }
+        if damage > 0.0 && self.age.is_multiple_of(TICKS_PER_HURT) {
+            self.hurt(self.player.thing, damage);
+        }
     }
 
     /// How many ticks have run.
@@ -162,61 +262,34 @@ impl World {
         self.ticks
     }
 
-    /// The x, y and z of the player's feet.
-    pub fn player_position(&self) -> [f64; 3] {
-        [self.player.feet.at.x, self.player.feet.at.y, self.player.feet.z]
+    /// How many secrets the player has found, and how many the map has.
+    pub fn secrets(&self) -> (usize, usize) {
+        (self.secrets.len(), self.level.rules.secrets)
     }
 
-    /// The id of the sector that the player is in.
-    pub fn player_sector(&self) -> &str {
-        &self.level.sectors[self.player.feet.sector].id
-    }
-
-    /// What the player sees.
-    pub fn camera(&self) -> Camera {
-        self.camera_at(self.player.eye())
-    }
-
-    /// The camera part of the way through the last tick, from 0 to 1, for smooth motion at any frame rate.
-    /// It faces as the player does now.
-    pub fn camera_between_ticks(&self, fraction: f64) -> Camera {
-        // The way is followed from where it started, so the camera goes through a link just when the eye does.
-        let (from, to, back) = (self.eye_before, self.player.eye(), self.warp.inverse());
-        let z = from.z + (to.z + back.lift - from.z) * fraction;
-        let between = cast::cross(
-            self.scene(),
-            Spot { z, ..from },
-            from.at + (back.point(to.at) - from.at) * fraction,
-            z,
-        );
-        let Some(Crossed { spot, warp, .. }) = between else { return self.camera() };
-        let angle =
-            if warp == self.warp { self.player.angle } else { warp.angle(back.angle(self.player.angle)) };
-        Camera { angle, ..self.camera_at(spot) }
-    }
-
-    fn camera_at(&self, Spot { sector, at, z }: Spot) -> Camera {
-        Camera {
-            eye: [at.x, at.y, z],
-            angle: self.player.angle,
-            pitch: self.player.pitch,
-            roll: 0.0,
-            fov: Camera::FOV,
-            sector,
-        }
-    }
-
-    /// Casts `count` rays at equal angles across the camera's field of view, which here may be 360, from right
-    /// to left. They pass things, and whatever can be seen through.
-    pub fn cast(&self, camera: &Camera, count: u32) -> Vec<Ray> {
-        cast::scan(self.scene(), camera, count, false).collect()
+    /// Shows a message, as a trigger does.
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.status.message = Some((text.into(), self.age));
     }
 
     pub(crate) fn scene(&self) -> Scene<'_> {
         Scene { level: &self.level, state: &self.state }
     }
 
-    pub(crate) fn feet(&self) -> Spot {
-        self.player.feet
+    pub(crate) fn age(&self) -> u64 {
+        self.age
+    }
+
+    pub(crate) fn options(&self) -> PlayOptions {
+        self.options
+    }
+
+    /// Of the last tick.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub(crate) fn sounds(&self) -> &[(Sound, Option<Spot>)] {
+        &self.sounds
     }
 }

@@ -2,17 +2,15 @@
 
 use smallvec::smallvec;
 
-use super::mover::{Journey, Shape};
-use super::{Input, TICKS_PER_SECOND};
+use super::body::{Journey, Shape};
+use super::{GRAVITY, Input, TICK_SECONDS};
 use crate::cast::Scene;
 use crate::geometry::{Transform, Vector, heading, left_of};
-use crate::level::{Level, Spot};
+use crate::level::{Level, Spot, ThingId};
 
-const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
-/// In metres and seconds.
-const GRAVITY: f64 = 16.0;
+/// In metres a second.
 const FASTEST_FALL: f64 = 50.0;
-const JUMP_METRES: f64 = 0.6;
+pub const JUMP_METRES: f64 = 0.6;
 const RUN: f64 = 2.0;
 /// Of the body's height, and of its speed.
 const CROUCH: f64 = 0.55;
@@ -23,8 +21,10 @@ const STEEPEST_PITCH: f64 = 60.0;
 /// The thickest wall that a flyer hops through, in metres.
 const HOP_METRES: f64 = 4.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Player {
+    /// What stands for the player among the things.
+    pub thing: ThingId,
     pub feet: Spot,
     pub angle: f64,
     pub pitch: f64,
@@ -48,8 +48,8 @@ pub fn looking(angle: f64, pitch: f64, input: &Input) -> (f64, f64) {
 }
 
 impl Player {
-    pub fn new(level: &Level, feet: Spot, angle: f64, pitch: f64) -> Self {
-        Self { feet, angle, pitch, rising: 0.0, height: level.body.height, eye: level.body.eye }
+    pub fn new(level: &Level, thing: ThingId, feet: Spot, angle: f64, pitch: f64) -> Self {
+        Self { thing, feet, angle, pitch, rising: 0.0, height: level.body.height, eye: level.body.eye }
     }
 
     pub fn eye(&self) -> Spot {
@@ -67,6 +67,15 @@ impl Player {
         journey
     }
 
+    /// The dead sink to the floor, and can only look round.
+    pub fn slump(&mut self, scene: Scene, input: &Input) {
+        (self.angle, self.pitch) = looking(self.angle, self.pitch, input);
+        let (gap, sinking) =
+            (scene.state.rooms[self.feet.sector].gap(self.feet.at), 3.0 * scene.level.scale * TICK_SECONDS);
+        self.feet.z = (self.feet.z - sinking).max(gap.bottom);
+        self.eye = (self.eye - sinking).max(scene.level.body.eye / 6.0).min(gap.top - self.feet.z).max(0.0);
+    }
+
     /// From forward and rightward to east and north.
     fn on_map(&self, wish: Vector) -> Vector {
         heading(self.angle) * wish.x - left_of(heading(self.angle)) * wish.y
@@ -74,7 +83,8 @@ impl Player {
 
     fn walk(&mut self, scene: Scene, input: &Input, wish: Vector) -> Journey {
         let (body, scale, near) = (scene.level.body, scene.level.scale, scene.level.tolerance());
-        let shape = |height: f64| Shape { height, ..Shape::of(&body) };
+        let thing = self.thing;
+        let shape = |height: f64| Shape { height, thing: Some(thing), ..Shape::of(&body) };
         let before = shape(self.height).support(scene, self.feet);
         let z_before = self.feet.z;
         self.feet.z = self.feet.z.max(before.bottom);
@@ -115,7 +125,7 @@ impl Player {
     fn fly(&mut self, scene: Scene, input: &Input, wish: Vector, pace: f64) -> Journey {
         let Scene { level, state } = scene;
         let size = level.body.radius / 2.0;
-        let shape = Shape { radius: size, height: 2.0 * size, step: level.body.step, is_ghost: true };
+        let shape = Shape { radius: size, height: 2.0 * size, is_ghost: true, ..Shape::of(&level.body) };
         let (start, tilt) = (self.eye(), heading(self.pitch));
         let gap = state.rooms[start.sector].gap(start.at);
         let mut ball = Spot { z: (start.z - size).min(gap.top - shape.height).max(gap.bottom), ..start };
@@ -133,8 +143,11 @@ impl Player {
                 ..spot
             };
             if let Some(landing) = landings.map(under_ceiling).find(|&spot| shape.is_clear(scene, spot)) {
-                journey.entered =
-                    if landing.sector == start.sector { smallvec![] } else { smallvec![landing.sector] };
+                journey.entered = if landing.sector == start.sector {
+                    smallvec![]
+                } else {
+                    smallvec![(None, landing.sector)]
+                };
                 ball = landing;
             }
         }

@@ -9,9 +9,10 @@ use sdl2::event::{Event, WindowEvent};
 use sdl2::mouse::{MouseButton, MouseUtil};
 
 use super::Settings;
-use super::controls::Controls;
+use super::controls::{Button, Controls};
 use super::keys::{self, Command};
 use super::screen::Screen;
+use super::speaker::Speaker;
 use crate::game::{Game, Reload, save};
 use crate::geometry::Point;
 use crate::overlay::{Action, Debugger, Notices, Stages};
@@ -29,6 +30,9 @@ pub struct App<'a> {
     settings: &'a Settings,
     screen: Screen,
     mouse: MouseUtil,
+    speaker: Option<Speaker>,
+    /// As the game counted them when the debugger last looked.
+    maps_opened: u64,
     frame: Frame,
     controls: Controls,
     debugger: Debugger,
@@ -50,7 +54,10 @@ impl<'a> App<'a> {
         settings: &'a Settings,
         screen: Screen,
         mouse: MouseUtil,
+        speaker: Option<Speaker>,
     ) -> Self {
+        let mut debugger = Debugger::default();
+        debugger.hud = Some(Default::default());
         Self {
             game,
             renderer,
@@ -58,8 +65,10 @@ impl<'a> App<'a> {
             screen,
             mouse,
             frame: Frame::new(1, 1),
-            controls: Controls::default(),
-            debugger: Debugger::default(),
+            speaker,
+            maps_opened: 0,
+            controls: Controls::new(&settings.preferences),
+            debugger,
             message: ("F1 shows the keys".into(), Instant::now()),
             wants_mouse: true,
             press: None,
@@ -108,7 +117,11 @@ impl<'a> App<'a> {
             }
         } else {
             self.controls.turn_by_keys(elapsed);
-            self.game.advance(elapsed, || self.controls.take());
+            self.game.advance(
+                elapsed,
+                || self.controls.take(),
+                |world| self.speaker.iter_mut().for_each(|speaker| speaker.play(world)),
+            );
         }
     }
 
@@ -120,7 +133,10 @@ impl<'a> App<'a> {
     }
 
     fn draw(&mut self) -> Stages {
-        let size @ [width, height] = self.screen.presenter.size();
+        if std::mem::replace(&mut self.maps_opened, self.game.maps_opened) != self.maps_opened {
+            self.debugger.forget_map();
+        }
+        let size @ [width, height] = self.screen.frame_size();
         if self.frame.size() != size {
             self.frame = Frame::new(width, height);
         }
@@ -146,7 +162,6 @@ impl<'a> App<'a> {
             (problems.len(), problems.iter().map(|problem| format!("{problem}\n\n")).collect::<String>());
         drop(std::io::stderr().write_all(text.as_bytes()));
         if outcome == Reload::Running {
-            self.debugger.forget_map();
             self.say(if count == 0 {
                 "reloaded".into()
             } else {
@@ -170,16 +185,18 @@ impl<'a> App<'a> {
             Event::Quit { .. } => self.is_closed = true,
             Event::Window { win_event, .. } => self.handle_window(win_event),
             Event::KeyDown { scancode, keycode, keymod, repeat, .. } => {
-                scancode.into_iter().for_each(|key| self.controls.press(key));
+                scancode.into_iter().for_each(|key| self.controls.press(Button::Key(key)));
+                let is_free = keymod.intersects(keys::COMMANDING)
+                    || !scancode.is_some_and(|key| self.controls.is_bound(Button::Key(key)));
                 let repeats = |command: &Command| {
                     matches!(command, Command::Debug(Action::Zoom(_) | Action::Deepen(_)))
                 };
                 let command = keycode
                     .and_then(|key| keys::command(key, keymod))
-                    .filter(|command| !repeat || repeats(command));
+                    .filter(|command| is_free && (!repeat || repeats(command)));
                 command.into_iter().for_each(|command| self.obey(command));
             }
-            Event::KeyUp { scancode: Some(key), .. } => self.controls.release(key),
+            Event::KeyUp { scancode: Some(key), .. } => self.controls.release(Button::Key(key)),
             Event::MouseWheel { y, .. } => {
                 self.obey(Command::Debug(Action::Zoom(keys::ZOOM_STEP.powi(y.clamp(-8, 8)))))
             }
@@ -188,6 +205,11 @@ impl<'a> App<'a> {
             Event::MouseMotion { xrel, yrel, .. } if self.wants_mouse => self.controls.move_mouse(xrel, yrel),
             Event::MouseMotion { x, y, mousestate, .. } => {
                 self.point(self.screen.pixel(x, y), mousestate.right())
+            }
+            Event::MouseButtonDown { mouse_btn, .. }
+                if self.wants_mouse && self.controls.is_bound(Button::Mouse(mouse_btn)) =>
+            {
+                self.controls.press(Button::Mouse(mouse_btn))
             }
             Event::MouseButtonDown { mouse_btn: MouseButton::Right, .. } if self.wants_mouse => {
                 self.obey(Command::Debug(Action::Inspect))
@@ -201,8 +223,9 @@ impl<'a> App<'a> {
                     self.take_mouse(true);
                 }
             }
-            Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => {
-                if let Some((_, false)) = self.press.take() {
+            Event::MouseButtonUp { mouse_btn, .. } => {
+                self.controls.release(Button::Mouse(mouse_btn));
+                if let Some((_, false)) = self.press.take_if(|_| mouse_btn == MouseButton::Left) {
                     self.controls.go_to = self.debugger.destination(&self.game.world);
                 }
             }

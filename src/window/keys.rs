@@ -4,6 +4,8 @@ use sdl2::keyboard::{Keycode, Mod};
 
 use crate::overlay::Action;
 
+/// With one of these held, even a key that moves the player gives its command.
+pub const COMMANDING: Mod = Mod::LCTRLMOD.union(Mod::RCTRLMOD).union(Mod::LALTMOD).union(Mod::RALTMOD);
 pub const ZOOM_STEP: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,9 +30,10 @@ pub const HELP: [&[(&str, &str)]; 2] = [
         ("mouse", "look; or PgUp, PgDn"),
         ("Shift", "run"),
         ("Space, C", "jump, crouch"),
+        ("E", "use: doors, lifts, switches"),
+        ("click, X", "attack; 1-9, Q pick a weapon"),
         ("F", "fly, through walls too"),
-        ("Esc", "free the mouse"),
-        ("click", "take it again"),
+        ("Esc", "free the mouse, until a click"),
         ("F11", "full screen"),
         ("F12", "screenshot"),
         ("F1", "these keys"),

@@ -1,12 +1,15 @@
-//! SDL2: events in, frames out. This is the only module that names `sdl2`.
+//! SDL2: events in, frames and samples out. This is the only module that names `sdl2`.
 
 mod app;
 mod controls;
 mod keys;
+mod preferences;
 mod presenter;
 mod screen;
+mod speaker;
 
 use app::App;
+pub use preferences::Preferences;
 
 use crate::Renderer;
 use crate::game::Game;
@@ -20,6 +23,7 @@ pub struct Settings {
     pub eye: Option<f64>,
     /// The map and its flags, as a command line gives them.
     pub map_arguments: String,
+    pub preferences: Preferences,
 }
 
 /// Runs until the window is closed.
@@ -44,7 +48,8 @@ pub fn play(game: &mut Game, renderer: Renderer, settings: &Settings) -> Result<
     video.text_input().stop();
     let screen =
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;
-    App::new(game, renderer, settings, screen, sdl.mouse()).run(&mut sdl.event_pump()?)
+    let speaker = speaker::Speaker::open(&sdl, settings.preferences.volume.unwrap_or_default());
+    App::new(game, renderer, settings, screen, sdl.mouse(), speaker).run(&mut sdl.event_pump()?)
 }
 
 /// A word as a shell must be given it.

@@ -57,12 +57,12 @@ impl Presenter {
 
     pub fn present(&mut self, frame: &Frame) -> Result<(), String> {
         let (renderer, texture) = (self.renderer.as_ptr(), self.texture_for(frame.size())?.as_ptr());
-        let [width, height] = frame.size().map(|side| side as i32);
+        let [width, height] = self.size().map(|side| side as i32);
         let (pixels, pitch) = match &mut self.rows {
             None => (bytemuck::cast_slice(frame.columns()), 4 * frame.stride() as i32),
             Some(rows) => {
                 frame.write_rows(rows);
-                (&rows[..], 4 * width)
+                (&rows[..], 4 * frame.size()[0] as i32)
             }
         };
         // Turned about its corner, not its middle, which may lie between two pixels.

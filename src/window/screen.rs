@@ -13,6 +13,7 @@ const USUAL_SIZE: [u32; 2] = [1280, 720];
 pub struct Screen {
     pub presenter: Presenter,
     window: Window,
+    render_size: Option<[u32; 2]>,
 }
 
 impl Screen {
@@ -29,12 +30,25 @@ impl Screen {
             builder.fullscreen_desktop();
         }
         let window = builder.build().map_err(|error| error.to_string())?;
-        Ok(Self { presenter: Presenter::new(&window)?, window })
+        Ok(Self {
+            presenter: Presenter::new(&window)?,
+            window,
+            render_size: settings.preferences.render_size,
+        })
+    }
+
+    /// In the window's own shape, and no larger than the settings ask for.
+    pub fn frame_size(&self) -> [u32; 2] {
+        let size = self.presenter.size().map(f64::from);
+        let share = self.render_size.map_or(1.0, |[width, height]| {
+            (f64::from(width) / size[0]).min(f64::from(height) / size[1]).min(1.0)
+        });
+        size.map(|side| ((side * share).round() as u32).max(1))
     }
 
     /// From the mouse's coordinates to pixels.
     pub fn pixel(&self, x: i32, y: i32) -> Point {
-        let density = f64::from(self.presenter.size()[0]) / f64::from(self.window.size().0.max(1));
+        let density = f64::from(self.frame_size()[0]) / f64::from(self.window.size().0.max(1));
         Point::new(x.into(), y.into()) * density
     }
 

@@ -70,7 +70,11 @@ impl Survey<'_, '_> {
                 along && !against
             } else {
                 let within = known.map_or_else(
-                    || self.outlines.winding(self.job, other, curve.at(0.5)).map(|w| w > 0),
+                    || {
+                        self.outlines
+                            .winding(self.job, other, self.outlines.witness(edge, other, self.job.tolerance))
+                            .map(|w| w > 0)
+                    },
                     Ok,
                 )?;
                 last = Some((edge.to, within));

@@ -54,8 +54,8 @@ pub fn lay_out<'a>(
     let mut group_lights = HashMap::new();
     for (index, sector) in job.document.sectors.iter().enumerate() {
         looks::check_surfaces(job, &sector.style, &KeyPath::item("sectors", index));
-        if let (Some(group), Some(light)) = (&sector.style.group, sector.style.light) {
-            group_lights.entry(group).or_insert(light);
+        if let (Some(group), Some(light)) = (&sector.style.group, &sector.style.light) {
+            group_lights.entry(&*group.0).or_insert(light);
         }
     }
     job.document
@@ -79,10 +79,8 @@ pub fn lay_out<'a>(
         pierced: vec![Vec::new(); count],
         layout: Layout { looks: vec![None; count], islands: vec![Vec::new(); count], order: Vec::new() },
     };
-    let default_group = job.document.defaults.as_ref().and_then(|style| style.group.as_ref());
     for draft in order {
-        let group = drafts.sectors[draft].written.style.group.as_ref().or(default_group);
-        survey.add(draft, group.and_then(|group| group_lights.get(group)).copied())?;
+        survey.add(draft, drafts.sectors[draft].group.and_then(|group| group_lights.get(group)).copied())?;
     }
     survey.report_overlaps()?;
     for &shaft in &survey.layout.order {
@@ -98,7 +96,11 @@ impl Survey<'_, '_> {
         self.outlines.curves(draft).flat_map(move |side| side.chords(tolerance)).map(|chord| chord.a)
     }
 
-    fn add(&mut self, index: usize, group_light: Option<f64>) -> Result<(), TooTangled> {
+    fn add(
+        &mut self,
+        index: usize,
+        group_light: Option<&crate::map::document::Light>,
+    ) -> Result<(), TooTangled> {
         let (job, draft) = (self.job, &self.drafts.sectors[index]);
         let host = self.host_of(index)?;
         let mut storeys = self.storeys_of(index)?;
@@ -107,11 +109,18 @@ impl Survey<'_, '_> {
             let top = self.layout.look(top);
             (lent.heights.ceiling, lent.ceiling) = (top.heights.ceiling, top.ceiling);
         }
-        let look = looks::resolve(job, draft, self.corners(index), lent.as_ref(), group_light);
+        let look = looks::resolve(
+            job,
+            draft,
+            self.outlines.trees[index].bounds().centre(),
+            self.corners(index),
+            lent.as_ref(),
+            group_light,
+        );
         storeys.retain(|&storey| {
             let corners: Vec<Point> = self.corners(index).collect();
             Some(storey) != host
-                && look.heights.shared(&self.layout.look(storey).heights, &corners, job.tolerance)
+                && look.travelled[1].shared(&self.layout.look(storey).heights, &corners, job.tolerance)
         });
         self.pierced[index] = storeys;
         let (floor, ceiling) = (look.heights.floor, look.heights.ceiling);
@@ -130,7 +139,7 @@ impl Survey<'_, '_> {
             self.report_on_roof(index, host);
         }
         self.hosts[index] = host;
-        self.ranges[index] = look.heights.range(self.corners(index), job.tolerance);
+        self.ranges[index] = look.travelled[0].range(self.corners(index), job.tolerance);
         self.layout.looks[index] = Some(look);
         self.layout.order.push(index);
         host.into_iter().for_each(|host| self.layout.islands[host].push(index));
@@ -145,7 +154,7 @@ impl Survey<'_, '_> {
             .written
             .through
             .iter()
-            .flat_map(|ids| ids.ids())
+            .flat_map(|ids| ids.as_slice())
             .filter_map(|id| self.drafts.named(self.job, id, path));
         for storey in named.filter(|&storey| self.outlines.areas[storey].is_some()) {
             if self.sizes[storey] <= self.sizes[index] || self.common(index, storey)?.sticks_out {
@@ -216,8 +225,10 @@ impl Survey<'_, '_> {
     fn host_of(&self, draft: usize) -> Result<Option<usize>, TooTangled> {
         let own = looks::own_heights(&self.drafts.sectors[draft], self.corners(draft));
         let bounds = self.outlines.trees[draft].bounds();
+        let own = self.drafts.sectors[draft].travel.widen(own, bounds.centre(), false);
         let is_larger = |other: usize| {
-            self.sizes[other] > self.sizes[draft] && self.outlines.trees[other].bounds().holds(&bounds)
+            self.sizes[other] > self.sizes[draft]
+                && self.outlines.trees[other].bounds().grown(self.job.tolerance).holds(&bounds)
         };
         let mut hosts = self.rivals(draft, own.range(self.corners(draft), self.job.tolerance), is_larger)?;
         let rank = |host: usize| (self.sizes[host], self.ranges[host].bottom);
@@ -237,7 +248,7 @@ impl Survey<'_, '_> {
             }
             let common = self.common(draft, host)?;
             if !common.sticks_out
-                && own.shared(&self.layout.look(host).heights, &common.corners, self.job.tolerance)
+                && own.shared(&self.layout.look(host).travelled[0], &common.corners, self.job.tolerance)
             {
                 best = Some(host);
                 if !stands_under(host) {

@@ -1,7 +1,7 @@
 //! Sectors that share space, where neither is an island of the other.
 
 use super::{Layout, Survey};
-use crate::geometry::{Bounds, Point, Segment, TooTangled};
+use crate::geometry::{Bounds, Curve, Point, Segment, TooTangled};
 use crate::map::{Code, Problem, figure, spot};
 
 /// An overlap this thin comes from rounding, or a slip of the finger.
@@ -24,8 +24,8 @@ impl Survey<'_, '_> {
                 let corners = self.common(draft, other)?.corners;
                 let is_guess = self.drafts.sectors[draft].is_guess || self.drafts.sectors[other].is_guess;
                 if !is_guess
-                    && self.layout.look(draft).heights.shared(
-                        &self.layout.look(other).heights,
+                    && self.layout.look(draft).travelled[0].shared(
+                        &self.layout.look(other).travelled[0],
                         &corners,
                         self.job.tolerance,
                     )
@@ -60,6 +60,20 @@ impl Survey<'_, '_> {
         families
     }
 
+    /// Where a wall of one starts and ends on an arc of the other without following it: the `arc` that would.
+    fn arc_advice(&self, one: usize, other: usize) -> Option<String> {
+        const TRIED: usize = 256;
+        let sides =
+            |draft: usize| self.drafts.sides[self.drafts.sectors[draft].sides.clone()].iter().take(TRIED);
+        let is_on =
+            |arc: &Curve, point: Point| (arc.at(arc.fraction_at(point)) - point).norm() <= self.job.tolerance;
+        sides(other).map(|side| side.curve).filter(|arc| !arc.is_straight()).find_map(|arc| {
+        let wall = sides(one).map(|side| side.curve).find(|wall| is_on(&arc, wall.a) && is_on(&arc, wall.b) && !is_on(&arc, wall.at(0.5)))?;
+        let degrees = figure(Curve::bent(wall.a, wall.b, -arc.curvature()).turn().to_degrees());
+        Some(format!("to share the curve, give the wall of {:?} from {} to {} \"arc\": {degrees}; or {} if it is written the other way", self.drafts.sectors[one].id, spot(wall.a), spot(wall.b), -degrees))
+    })
+    }
+
     fn overlap(&self, later: usize, earlier: usize, corners: &[Point]) -> Problem {
         let region: Bounds = corners.iter().map(|&corner| Bounds::at(corner)).collect();
         let id = |draft: usize| &self.drafts.sectors[draft].id;
@@ -76,6 +90,10 @@ impl Survey<'_, '_> {
         let help = if self.drafts.sectors[later].index == self.drafts.sectors[earlier].index {
             "the copies that \"repeat\" makes must clear each other: give it a longer \"move\" or \"turn\""
                 .to_owned()
+        } else if let Some(advice) =
+            self.arc_advice(later, earlier).or_else(|| self.arc_advice(earlier, later))
+        {
+            advice
         } else if sliver <= SLIVER_METRES * self.job.scale {
             format!(
                 "they overlap by only {}: give the wall that they share the same corners in both",
@@ -89,6 +107,8 @@ impl Survey<'_, '_> {
                 id(low),
                 id(high)
             )
+        } else if rise > self.job.tolerance && rise < self.job.scale && self.sizes[high] < self.sizes[low] {
+            format!("move {:?} wholly inside {:?}, or wholly out of it", id(high), id(low))
         } else if rise > self.job.tolerance {
             format!(
                 "move them apart, or give one a hole for the other; or a ceiling of {} in {:?} would fit",

@@ -6,8 +6,8 @@ use super::wad::Name;
 use super::wardrobe::{SKY_FLAT, Wardrobe};
 use crate::geometry::{HalfEdge, Segment};
 use crate::map::document::{
-    Anchor, Behind, Corner, MaterialName, Outline, Panel, Sector, Skin, SkinKeys, Style, Surface, Wall,
-    WallKeys,
+    Anchor, Corner, Light, MaterialName, Outline, Panel, Sector, Several, Skin, SkinKeys, Style, Surface,
+    Wall, WallKeys,
 };
 
 pub fn write(level: &Level, regions: &Regions, wardrobe: &mut Wardrobe) {
@@ -26,7 +26,7 @@ pub fn write(level: &Level, regions: &Regions, wardrobe: &mut Wardrobe) {
             group: part.has_siblings.then(|| part.sector.to_string().into()),
             floor: Some(Surface::new(sector.floor, wardrobe.flat(sector.floor_flat))),
             ceiling: Some(Surface::new(sector.ceiling.max(sector.floor), wardrobe.flat(sector.ceiling_flat))),
-            light: Some(light(sector.light)),
+            light: Some(Light::Level(light(sector.light))),
             ..Style::default()
         };
         wardrobe.out.document.sectors.push(Sector {
@@ -93,7 +93,7 @@ fn wall(
     };
     let back = &level.sectors[behind.sector];
     let under_one_sky = front.ceiling_flat.is(SKY_FLAT) && back.ceiling_flat.is(SKY_FLAT);
-    keys.portal = Some(Behind::One(behind.id.as_str().into()));
+    keys.portal = Some(Several::One(behind.id.as_str().into()));
     keys.blocks = line.blocks.then_some(true);
     keys.pane = middle(line, side.middle, true, wardrobe)
         .and_then(|pane| skin(SkinKeys { one_sided: Some(true), ..pane }));

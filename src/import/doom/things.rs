@@ -92,13 +92,9 @@ fn kind(number: u16, wardrobe: &mut Wardrobe) -> Option<&'static str> {
             if hangs { 0.0 } else { top - f64::from(image.height()) },
         ];
         let sprite = format!("sprite-{frame}");
-        wardrobe.add(&sprite, "sprites", image).glow = find(GLOWING).map(|_| 1.0);
-        let kind = Kind {
-            sprite: sprite.into(),
-            offset: Some(offset),
-            hangs: hangs.then_some(true),
-            ..Kind::default()
-        };
+        let material = wardrobe.add(&sprite, "sprites", image);
+        (material.glow, material.offset) = (find(GLOWING).map(|_| 1.0), Some(offset));
+        let kind = Kind { sprite: Some(sprite.into()), hangs: hangs.then_some(true), ..Kind::default() };
         wardrobe.out.document.kinds.insert(frame.to_owned(), kind);
     }
     Some(frame)

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Id, MaterialName, Notes, Repeat, Skin};
+use super::{Door, Flag, Hook, Id, Items, Notes, Repeat, Several, Skin};
 
 /// An x and a y, and perhaps a z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +59,11 @@ pub struct Player {
     /// Units a second when walking; running doubles it. Default: 4 m/s.
     #[schemars(range(min = 0))]
     pub speed: Option<f64>,
+    /// At the start, and the most that pick-ups give. Default: 100.
+    #[schemars(range(min = 0.0001))]
+    pub health: Option<f64>,
+    /// So many of each item, weapons included, at the start.
+    pub has: Option<Items>,
     /// The author's data, and warnings to keep quiet.
     #[serde(flatten)]
     pub notes: Notes,
@@ -69,6 +74,8 @@ pub struct Player {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Opening {
+    /// A name for triggers to use, if it has a "door".
+    pub id: Option<Id>,
     /// Its middle, on the wall. A z picks the storey.
     pub at: Place,
     /// How wide it is. Default: 1.2 m.
@@ -84,6 +91,8 @@ pub struct Opening {
     pub pane: Option<Skin>,
     /// Seen through, but not walked through. Default: false.
     pub blocks: Option<bool>,
+    /// A door fills it, and opens when it is used.
+    pub door: Option<Flag<Box<Door>>>,
     /// The author's data, and warnings to keep quiet.
     #[serde(flatten)]
     pub notes: Notes,
@@ -94,6 +103,8 @@ pub struct Opening {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Panel {
+    /// A name for triggers to use.
+    pub id: Option<Id>,
     /// The x and y of one end.
     pub from: [f64; 2],
     /// The x and y of the other end.
@@ -108,6 +119,10 @@ pub struct Panel {
     pub sector: Option<Id>,
     /// Whether it stops bodies. Default: true.
     pub blocks: Option<bool>,
+    /// It is a door, and opens when it is used.
+    pub door: Option<Flag<Box<Door>>>,
+    /// What happens when it is used, crossed or shot.
+    pub trigger: Option<Several<Hook>>,
     /// Makes copies.
     pub repeat: Option<Box<Repeat>>,
     /// The author's data, and warnings to keep quiet.
@@ -120,33 +135,21 @@ pub struct Panel {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Thing {
-    /// A name from "kinds", or any material to draw as a plain sprite.
+    /// A name from "kinds" or a built-in one, or any material to draw as a plain sprite.
     #[schemars(extend("format" = "kind"))]
     pub kind: String,
     /// x and y, and perhaps the z of its feet. Without a z it stands on the floor.
     pub at: Place,
     /// The way it faces, in degrees counter-clockwise from east. Default: 0.
     pub angle: Option<f64>,
+    /// A creature that waits until it sees the player, whatever it hears. Default: false.
+    pub ambush: Option<bool>,
+    /// What happens when it is taken, killed, used or shot.
+    pub trigger: Option<Several<Hook>>,
     /// Where sectors overlap, the one that it is in. Default: by z, else the lowest.
     pub sector: Option<Id>,
     /// Makes copies.
     pub repeat: Option<Box<Repeat>>,
-    /// The author's data, and warnings to keep quiet.
-    #[serde(flatten)]
-    pub notes: Notes,
-}
-
-/// What the things of one kind share.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Kind {
-    /// The material that is drawn, at its "size", standing on the middle of its bottom edge.
-    pub sprite: MaterialName,
-    /// Shifts the sprite to the right and up.
-    pub offset: Option<[f64; 2]>,
-    /// Without a z, it hangs from the ceiling. Default: false.
-    pub hangs: Option<bool>,
     /// The author's data, and warnings to keep quiet.
     #[serde(flatten)]
     pub notes: Notes,

@@ -47,10 +47,44 @@ pub struct Material {
     /// On a sky: how far down its image the horizon lies, from 0 to 1. Default: 0.8.
     #[schemars(range(min = 0, max = 1))]
     pub horizon: Option<f64>,
+    /// How many rows of frames its image has, or a list of images. Default: 1.
+    pub frames: Option<Frames>,
+    /// Frames a second. Default: 8.
+    #[schemars(range(min = 0))]
+    pub fps: Option<f64>,
+    /// On a sprite: how many columns of views its image has, from the front and on round by the thing's left. Default: 1.
+    #[schemars(range(min = 1, max = 32))]
+    pub directions: Option<u32>,
+    /// The units a second that it moves to the right and up; on a floor, east and north.
+    pub scroll: Option<[f64; 2]>,
+    /// The units that it sways to each side, as water does. Default: 0.
+    pub wave: Option<f64>,
+    /// On a sprite: shifts it to the right and up.
+    pub offset: Option<[f64; 2]>,
+    /// One tile is stretched over each door or panel. Default: false.
+    pub fit: Option<bool>,
+    /// What it turns into when a trigger on its wall or panel goes off; for a second, unless that works only once.
+    pub switch: Option<MaterialName>,
     /// The author's data, and warnings to keep quiet.
     #[serde(flatten)]
     pub notes: Notes,
 }
+
+/// The frames of a material that changes with time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Frames {
+    /// Its "texture" has so many, from the top down.
+    Rows(#[schemars(range(min = 1, max = 256))] u32),
+    /// In place of a "texture", one for each.
+    Images(#[schemars(length(min = 1, max = 256))] Vec<TextureName>),
+}
+
+/// The path of a PNG, JPEG or BMP image from the map's folder, or the name of a built-in material.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("format" = "texture"))]
+pub struct TextureName(pub String);
 
 /// The extent of one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

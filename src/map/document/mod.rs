@@ -4,18 +4,26 @@
 //! their doc comments are what an editor shows. A key that is `None` is left out, and takes its default.
 
 mod contents;
+mod kind;
+mod light;
 mod material;
+mod mover;
 mod sector;
+mod trigger;
 mod wall;
 
-pub use contents::{Kind, Opening, Panel, Place, Player, Thing};
+pub use contents::{Opening, Panel, Place, Player, Thing};
 use indexmap::IndexMap;
-pub use material::{Anchor, Material, MaterialName, Size, Skin, SkinKeys};
+pub use kind::{Items, Kind, Weapon};
+pub use light::{Effect, Light, LightKeys};
+pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
+pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, PushWall, Relative};
 use schemars::JsonSchema;
 pub use sector::{Circle, Fog, Outline, Rect, Repeat, Sector, Slope, Style, Surface, SurfaceKeys};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-pub use wall::{Behind, Corner, Wall, WallKeys, Walls};
+pub use trigger::{By, Change, Flag, Hook, On, Teleport, Trigger};
+pub use wall::{Corner, Wall, WallKeys, Walls};
 
 use super::limits;
 
@@ -52,6 +60,12 @@ pub struct Document {
     /// Kinds of thing by name.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub kinds: IndexMap<String, Kind>,
+    /// Weapons by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub weapons: IndexMap<String, Weapon>,
+    /// Triggers by name: for walls, sectors, panels and things to share, for the start, and for a program to set off.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub triggers: IndexMap<String, Trigger>,
     /// Sector keys that hold wherever a sector is silent.
     pub defaults: Option<Style>,
     /// The rooms.
@@ -65,6 +79,10 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SECTORS))]
     pub panels: Vec<Panel>,
+    /// Blocks that slide away when they are used.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::SECTORS))]
+    pub push_walls: Vec<PushWall>,
     /// What stands in the rooms, drawn as sprites.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SECTORS))]
@@ -103,8 +121,47 @@ pub struct Notes {
     pub allow: Vec<String>,
 }
 
+/// One, or a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum Several<T> {
+    /// A list.
+    Many(Vec<T>),
+    /// One.
+    One(T),
+}
+
+impl<T> Several<T> {
+    /// However many there are.
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::Many(many) => many,
+        }
+    }
+
+    /// Of a key that may be left out.
+    pub(crate) fn of(key: &Option<Self>) -> &[T] {
+        key.as_ref().map_or(&[], Self::as_slice)
+    }
+}
+
+impl<T> Default for Several<T> {
+    fn default() -> Self {
+        Self::Many(Vec::new())
+    }
+}
+
+impl<T> From<Vec<T>> for Several<T> {
+    /// In the shorter form.
+    fn from(many: Vec<T>) -> Self {
+        <[T; 1]>::try_from(many).map_or_else(Self::Many, |[one]| Self::One(one))
+    }
+}
+
 /// A name or a number. The number 7 and the name "7" are the same id.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "WrittenId")]
 pub struct Id(pub String);
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Behind, Corner, Id, MaterialName, Notes, Walls};
+use super::{Corner, Door, Flag, Hook, Id, Lift, Light, MaterialName, Notes, Several, Walls};
 use crate::map::limits;
 
 /// A room: an outline in the plan, with a floor and a ceiling.
@@ -21,10 +21,18 @@ pub struct Sector {
     #[schemars(length(max = limits::WALLS))]
     pub holes: Vec<Outline>,
     /// On an island: the storeys above its host that it is cut out of too, as a stair or a lift is. Left without a ceiling, it has the highest of theirs.
-    pub through: Option<Behind>,
+    pub through: Option<Several<Id>>,
     /// The keys that "defaults" may also give.
     #[serde(flatten)]
     pub style: Style,
+    /// It starts closed, and opens to its "ceiling" when it is used.
+    pub door: Option<Flag<Box<Door>>>,
+    /// Its floor goes to another height and back when it is used or stepped on.
+    pub lift: Option<Flag<Box<Lift>>>,
+    /// What happens when it is entered, used or shot.
+    pub trigger: Option<Several<Hook>>,
+    /// Coming into it counts as finding a secret. Default: false.
+    pub secret: Option<bool>,
     /// Makes copies, with the ids "step", "step.2" and so on.
     pub repeat: Option<Box<Repeat>>,
 }
@@ -51,9 +59,11 @@ pub struct Style {
     pub walls: Option<Walls>,
     /// Its walls are solid but for "openings" and named portals. Default: false.
     pub enclosed: Option<bool>,
-    /// From 0 (black) to 1. Default: 1.
-    #[schemars(range(min = 0, max = 1))]
-    pub light: Option<f64>,
+    /// From 0 (black) to 1, or an object with a colour or an effect. Default: 1.
+    pub light: Option<Light>,
+    /// The health that its floor takes from the player each second. Default: 0.
+    #[schemars(range(min = 0))]
+    pub damage: Option<f64>,
     /// Fog that fills it. Default: none.
     pub fog: Option<Box<Fog>>,
     /// The author's data, and warnings to keep quiet.

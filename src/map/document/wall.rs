@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Id, MaterialName, Notes, Skin};
+use super::{Hook, Id, MaterialName, Notes, Several, Skin};
 
 /// A corner of an outline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -45,7 +45,7 @@ pub enum Walls {
 #[non_exhaustive]
 pub struct WallKeys {
     /// The sector behind, or a list of them. Naming it on one side is enough.
-    pub portal: Option<Behind>,
+    pub portal: Option<Several<Id>>,
     /// What it is made of.
     pub material: Option<Skin>,
     /// The part above a portal's opening. Default: "material".
@@ -75,27 +75,9 @@ pub struct WallKeys {
     pub link: Option<Id>,
     /// The other wall of the "link" stays as it is. Default: false.
     pub one_way: Option<bool>,
+    /// What happens when it is used, crossed or shot.
+    pub trigger: Option<Several<Hook>>,
     /// The author's data, and warnings to keep quiet.
     #[serde(flatten)]
     pub notes: Notes,
-}
-
-/// One sector, or several.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Behind {
-    /// One sector's id.
-    One(Id),
-    /// The ids of sectors above one another, or side by side.
-    Several(Vec<Id>),
-}
-
-impl Behind {
-    pub(crate) fn ids(&self) -> &[Id] {
-        match self {
-            Self::One(id) => std::slice::from_ref(id),
-            Self::Several(ids) => ids,
-        }
-    }
 }

@@ -37,6 +37,11 @@ impl Debugger {
         self.record.false_color = self.show.map(Show::painter);
         renderer.draw(scene, camera, frame, is_on.then_some(&mut self.record));
         let render = started.elapsed();
+        let view_width = self.view_size()[0];
+        self.hud.iter_mut().for_each(|hud| hud.draw(world, frame, view_width, renderer));
+        if std::mem::replace(&mut self.rests, world.status.rests) != self.rests {
+            (self.level_drawn, self.tracing) = (None, Default::default());
+        }
         if let Some(view) = self.view.filter(|_| is_on) {
             self.seen.gather(scene, &self.record);
 

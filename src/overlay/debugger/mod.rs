@@ -83,6 +83,10 @@ pub struct Debugger {
     view: Option<Bounds>,
     panel_top: Option<f64>,
     tracing: OnceCell<Tracing>,
+    /// How many movers had come to rest when that was made.
+    rests: u64,
+    /// Nothing to draw the world alone.
+    pub hud: Option<super::Hud>,
     /// The last path that was looked up in the file, and where it is written.
     written: Option<(KeyPath, String)>,
 }

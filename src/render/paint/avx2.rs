@@ -84,6 +84,12 @@ impl Lanes for Avx2 {
             self.doubled(self.add(self.top_byte(pixels), _mm256_srli_epi32::<31>(pixels)))
         }
         fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
+        fn tint(self, pixels: __m256i, gains: [__m256i; 3]) -> __m256i {
+            let red_and_blue = _mm256_blend_epi16::<0xaa>(gains[0], gains[2]);
+            let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), red_and_blue));
+            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains[1]);
+            self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
+        }
         fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i {
             let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), gains));
             let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains);

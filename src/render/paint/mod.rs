@@ -61,6 +61,15 @@ macro_rules! for_each_eight {
     };
 }
 
+#[inline(always)]
+fn gains_of<L: Lanes>(l: L, level: L::Floats, [red, green, blue]: [f32; 3]) -> [L::Gains; 3] {
+    [
+        l.gain(l.mul_f(level, l.splat_f(red))),
+        l.gain(l.mul_f(level, l.splat_f(green))),
+        l.gain(l.mul_f(level, l.splat_f(blue))),
+    ]
+}
+
 /// One column of a mipmap. Positions on it have 32 bits of fraction.
 pub struct Upright<'a> {
     pub texels: &'a [u32],
@@ -76,7 +85,7 @@ pub fn upright<L: Lanes>(
     column: &mut [u32],
     rows: Rows,
     source: Upright,
-    gain: f32,
+    gains: [f32; 3],
     over: Option<(f32, u32)>,
 ) {
     let height = ((source.texels.len() - Mip::WRAP as usize) as u64) << 32;
@@ -85,14 +94,14 @@ pub fn upright<L: Lanes>(
         advance %= height;
     }
     let offsets = l.multiples((source.per_row >> 8) as u32);
-    let gain = l.gain(l.splat_f(gain * FULL));
+    let gains = gains_of(l, l.splat_f(FULL), gains);
     let (opacity, added) = over.unwrap_or_default();
     let (opacity, added) = (l.gain(l.splat_f(opacity * FULL)), l.splat(added));
     let mut position = source.first;
     for_each_eight!(eight in column[rows] {
         let window = source.texels[(position >> 32) as usize..].first_chunk().expect("a column wraps on by eight");
         let texels = l.pick(window, l.top_byte(l.add(l.splat(position as u32 >> 8), offsets)));
-        let mut color = l.scale(texels, gain);
+        let mut color = l.tint(texels, gains);
         if over.is_some() {
             let cover = l.cover(l.scale(texels, opacity));
             let behind = l.scale(l.load(eight), l.complement(cover));
@@ -117,7 +126,7 @@ pub struct Flat<'a> {
 
 #[inline(always)]
 pub fn flat<L: Lanes>(l: L, column: &mut [u32], rows: Rows, flat: &Flat) {
-    let Lighting { far, reach, least, most } = flat.lighting;
+    let Lighting { far, reach, least, most, tint } = flat.lighting;
     let (far, reach, least, most) =
         (l.splat_f(far * FULL), l.splat_f(reach * FULL), l.splat_f(least * FULL), l.splat_f(most * FULL));
     let (u, v, du, dv) = (
@@ -131,8 +140,12 @@ pub fn flat<L: Lanes>(l: L, column: &mut [u32], rows: Rows, flat: &Flat) {
     for_each_eight!(eight in column[rows] {
         let depth = l.div_f(l.splat_f(1.0), nearness);
         let texels = l.sample(flat.mip, l.add_f(u, l.mul_f(du, depth)), l.add_f(v, l.mul_f(dv, depth)));
-        let gain = l.gain(l.max_f(l.min_f(l.add_f(far, l.mul_f(reach, nearness)), most), least));
-        l.store(eight, l.or(l.scale(texels, gain), l.splat(OPAQUE)));
+        let level = l.max_f(l.min_f(l.add_f(far, l.mul_f(reach, nearness)), most), least);
+        let lit = match tint {
+            None => l.scale(texels, l.gain(level)),
+            Some(tint) => l.tint(texels, gains_of(l, level, tint)),
+        };
+        l.store(eight, l.or(lit, l.splat(OPAQUE)));
         nearness = l.add_f(nearness, advance);
     });
 }

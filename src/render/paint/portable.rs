@@ -129,6 +129,14 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn tint(self, pixels: Words, [red, green, blue]: [Words; 3]) -> Words {
+        let channel = |lane: usize, shift: u32, gains: &Words| {
+            ((pixels[lane] >> shift & 255).wrapping_mul(gains[lane]) >> 8) << shift
+        };
+        from_fn(|lane| channel(lane, 0, &red) | channel(lane, 8, &green) | channel(lane, 16, &blue))
+    }
+
+    #[inline(always)]
     fn scale(self, pixels: Words, gains: Words) -> Words {
         const EVEN: u32 = 0x00ff_00ff;
         each(pixels, gains, |pixel, gain| {

@@ -1,10 +1,10 @@
-//! The one mover: an upright cylinder, swept against the walls of the sectors that it reaches.
+//! How every body moves: an upright cylinder, swept against the walls of the sectors that it reaches.
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::cast::{Crossed, Scene, cross};
 use crate::geometry::{Curve, Segment, Transform, Vector};
-use crate::level::{Body, Content, Gap, Link, Opening, SectorId, Spot};
+use crate::level::{Body, Gap, Link, Opening, SectorId, Spot, ThingId, WallId};
 
 /// Enough to round a corner; a body that needs more is wedged.
 const SLIDES: usize = 4;
@@ -19,25 +19,38 @@ pub struct Shape {
     pub step: f64,
     /// Passes what only `blocks`.
     pub is_ghost: bool,
+    /// The deepest step down that it dares.
+    pub drop: f64,
+    /// Its own thing, if it bumps into others.
+    pub thing: Option<ThingId>,
 }
 
 /// What a move went through.
 pub struct Journey {
-    pub entered: SmallVec<[SectorId; 2]>,
+    /// Each with the wall that it was entered by, if any.
+    pub entered: SmallVec<[(Option<WallId>, SectorId); 2]>,
     /// Of the links on the way.
     pub warp: Transform,
 }
 
 /// What a body has around it, within some reach of its centre.
 struct Surroundings {
-    obstacles: SmallVec<[Curve; 16]>,
+    /// Each with its thickness.
+    obstacles: SmallVec<[(Curve, f64); 16]>,
     /// From the highest floor to the lowest ceiling that it could get to.
     gap: Gap,
 }
 
 impl Shape {
     pub fn of(body: &Body) -> Self {
-        Self { radius: body.radius, height: body.height, step: body.step, is_ghost: false }
+        Self {
+            radius: body.radius,
+            height: body.height,
+            step: body.step,
+            is_ghost: false,
+            drop: f64::INFINITY,
+            thing: None,
+        }
     }
 
     /// Whether a body with its feet at `z` gets through a gap.
@@ -49,18 +62,29 @@ impl Shape {
 
     /// The floor that a body stands on and the ceiling over it: the nearest of each under its whole disc.
     pub fn support(&self, scene: Scene, feet: Spot) -> Gap {
+        self.elbow_room(scene, feet).0
+    }
+
+    /// Its support, and how many walls and panels it is stuck in.
+    pub fn elbow_room(&self, scene: Scene, feet: Spot) -> (Gap, usize) {
         // A ledge that it only touches does not hold it up.
-        self.survey(scene, feet, self.radius * (1.0 - 1e-6), f64::INFINITY).gap
+        let around = Self { thing: None, drop: f64::INFINITY, ..*self }.survey(
+            scene,
+            feet,
+            self.radius * (1.0 - 1e-6),
+            f64::INFINITY,
+        );
+        (around.gap, around.obstacles.len())
     }
 
     pub fn is_clear(&self, scene: Scene, feet: Spot) -> bool {
-        let around = self.survey(scene, feet, self.radius * (1.0 - 1e-6), f64::INFINITY);
-        around.obstacles.is_empty() && around.gap.height() >= self.height
+        let (gap, obstacles) = self.elbow_room(scene, feet);
+        obstacles == 0 && gap.height() >= self.height
     }
 
     /// Moves as far as it can, sliding along what it meets and climbing steps. The feet end in the world, always.
     pub fn slide(&self, scene: Scene, feet: &mut Spot, travel: Vector) -> Journey {
-        let mut journey = Journey { entered: SmallVec::new(), warp: Transform::IDENTITY };
+        let mut journey = Journey::none();
         let parts = (2.0 * travel.norm() / self.radius).ceil().min(MOST_PARTS);
         for _ in 0..parts as usize {
             let before = *feet;
@@ -78,7 +102,8 @@ impl Shape {
         let obstacles = self.survey(scene, *feet, self.radius + wish.norm(), support.top).obstacles;
         let (mut travel, mut left, mut touched) = (wish, 1.0, None::<Vector>);
         for _ in 0..SLIDES {
-            let touches = obstacles.iter().filter_map(|wall| wall.sweep(feet.at, self.radius, travel));
+            let touches =
+                obstacles.iter().filter_map(|(wall, girth)| wall.sweep(feet.at, self.radius + girth, travel));
             let touch = touches.min_by(|a, b| a.0.total_cmp(&b.0));
             let (mut time, mut normal) = touch.map_or((1.0, None), |(time, normal)| (time, Some(normal)));
             let probe = feet.z + self.step.max(self.height / 2.0) + slack;
@@ -90,7 +115,7 @@ impl Shape {
             let there = self.support(scene, moved);
             if there.top - there.bottom.max(moved.z) >= self.height.min(support.top - feet.z) - slack {
                 (*feet, support) = (Spot { z: moved.z.max(there.bottom), ..moved }, there);
-                journey.entered.extend(entered);
+                journey.entered.extend(entered.into_iter().map(|(wall, sector)| (Some(wall), sector)));
                 journey.warp = journey.warp.then(&warp);
             } else {
                 // No wall is in the way, but the floor and the ceiling close in: slide along the line where they do.
@@ -138,11 +163,14 @@ impl Shape {
                     continue;
                 }
                 let admits = |opening: &&Opening| {
-                    let is_barred = opening.is_mirror() || (opening.blocks && !self.is_ghost);
+                    let is_barred = opening.is_mirror()
+                        || (opening.blocks && !self.is_ghost)
+                        || (self.drop.is_finite()
+                            && z - opening.beyond(&state.rooms[opening.sector], nearest).bottom > self.drop);
                     !is_barred && self.fits(z, state.gap(sector, opening, nearest).within(under_lid), slack)
                 };
                 let Some(opening) = wall.openings.iter().find(admits) else {
-                    obstacles.push(wall.curve.moved(|end| back.point(end)));
+                    obstacles.push((wall.curve.moved(|end| back.point(end)), 0.0));
                     continue;
                 };
                 narrow(state.gap(sector, opening, nearest));
@@ -154,9 +182,20 @@ impl Shape {
                     reached.push((opening.sector, onward));
                 }
             }
-            for content in room.contents.iter().filter(|_| !self.is_ghost) {
-                let Content::Panel(panel) = *content else { continue };
-                let panel = &state.panels[panel];
+            for other in if self.thing.is_some() { &room.things[..] } else { &[] }
+                .iter()
+                .map(|&other| &state.things[other])
+            {
+                if (other.spot.at - at).norm_squared() < (reach + other.girth).powi(2)
+                    && state.things[other.original].girth > 0.0
+                    && Some(other.original) != self.thing
+                    && other.body().within(Gap { bottom: z, top: z + self.height }).height() > 0.0
+                {
+                    obstacles
+                        .push((back.segment(Segment::new(other.spot.at, other.spot.at)).into(), other.girth));
+                }
+            }
+            for panel in room.panels.iter().filter(|_| !self.is_ghost).map(|&panel| &state.panels[panel]) {
                 if !panel.blocks || panel.segment.distance(at) > reach {
                     continue;
                 }
@@ -165,12 +204,18 @@ impl Shape {
                     Gap { top: panel.heights.bottom, ..Gap::ENDLESS },
                 ];
                 match over_and_under.into_iter().find(|&gap| self.fits(z, gap, slack)) {
-                    None => obstacles.push(back.segment(panel.segment).into()),
+                    None => obstacles.push((back.segment(panel.segment).into(), 0.0)),
                     Some(gap) => narrow(gap),
                 }
             }
         }
         Surroundings { obstacles, gap: narrowest }
+    }
+}
+
+impl Journey {
+    pub fn none() -> Self {
+        Self { entered: SmallVec::new(), warp: Transform::IDENTITY }
     }
 }
 

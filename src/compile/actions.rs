@@ -1,0 +1,143 @@
+//! What a trigger does.
+
+use super::hooks::{blocked, each, goal};
+use super::stage::{Request, Stage};
+use super::{Refused, kinds, looks};
+use crate::level::{Action, Blocked, Change, Datum, Goal, Move, Track, ticks_in};
+use crate::map::document::{self, Flag, Several};
+use crate::map::{Code, KeyPath, Problem};
+
+impl<'a> Stage<'a, '_> {
+    /// In the order that they are done.
+    pub(super) fn actions(
+        &mut self,
+        written: &'a document::Trigger,
+        path: &KeyPath,
+    ) -> Result<Vec<Action>, Refused> {
+        let (mut actions, at) = (Vec::new(), |key: &'static str| path.clone().key(key));
+        for (key, ids) in [("open", &written.open), ("close", &written.close)] {
+            for unit in self.units_named(Several::of(ids), &at(key))? {
+                match self.level.rules.units[unit].own {
+                    Some(own) if key == "open" => actions.push(Action::Move(unit, own)),
+                    Some(own) => actions.push(Action::Move(
+                        unit,
+                        Move {
+                            to: own.back,
+                            wait: None,
+                            blocked: if own.blocked == Blocked::Reopen { Blocked::Stop } else { own.blocked },
+                            ..own
+                        },
+                    )),
+                    None => {
+                        let message =
+                            format!("{:?} is no door, lift or push wall", self.level.rules.units[unit].name);
+                        self.job.report(Problem::new(
+                            Code::BadTrigger,
+                            at(key),
+                            message,
+                            "give it \"door\" or \"lift\", or use \"move\"",
+                        ));
+                    }
+                }
+            }
+        }
+        actions
+            .extend(self.units_named(Several::of(&written.stop), &at("stop"))?.into_iter().map(Action::Stop));
+        for (written, path) in each(&written.moves, &at("move")) {
+            actions.extend(self.moves(written, path)?);
+        }
+        for (written, path) in each(&written.change, &at("change")) {
+            let mut material = |name: &'a Option<document::MaterialName>| {
+                name.as_ref().map(|name| self.catalogue.materials.id(&name.0))
+            };
+            let (floor, ceiling, walls) =
+                (material(&written.floor), material(&written.ceiling), material(&written.walls));
+            for unit in self.units_named(written.target.as_slice(), &path.key("target"))? {
+                let light = written
+                    .light
+                    .as_ref()
+                    .map(|light| looks::light(light, &self.level.rules.units[unit].name));
+                actions.push(Action::Change(
+                    unit,
+                    Change { light, floor, ceiling, walls, damage: written.damage },
+                ));
+            }
+        }
+        actions
+            .extend(written.teleport.as_ref().and_then(|teleport| self.teleport(teleport, at("teleport"))));
+        actions.extend(
+            written
+                .give
+                .iter()
+                .flatten()
+                .map(|(name, &count)| Action::Give(self.catalogue.given(name), count)),
+        );
+        actions.extend(written.message.clone().map(Action::Message));
+        actions.extend(kinds::sound(self.job, written.sound.as_deref(), path).map(Action::Sound));
+        actions.extend(
+            Flag::details(&written.exit)
+                .map(|next| Action::Exit(Some(next.into_owned()).filter(|next| !next.is_empty()))),
+        );
+        Ok(actions)
+    }
+
+    fn moves(&mut self, written: &document::Move, path: KeyPath) -> Result<Vec<Action>, Refused> {
+        let tracks = [(Track::Floor, &written.floor), (Track::Ceiling, &written.ceiling)];
+        let units = self.units_named(written.target.as_slice(), &path.clone().key("target"))?;
+        let fault = |message: String, help: &str| {
+            self.job.report(Problem::new(Code::BadTrigger, path.clone(), message, help))
+        };
+        if tracks.iter().all(|track| track.1.is_none()) && !self.job.source.reading.is_mended(&path) {
+            fault("this move goes nowhere".into(), "give it a \"floor\" or a \"ceiling\"");
+        }
+        if let Some(unit) =
+            units.iter().map(|&unit| &self.level.rules.units[unit]).find(|unit| unit.sectors.is_empty())
+        {
+            fault(format!("{:?} has no floor or ceiling to move", unit.name), "use \"open\" or \"close\"");
+        }
+        let forever = written.forever == Some(true);
+        let moves = tracks.into_iter().filter_map(|(track, to)| {
+            Some(Move {
+                track,
+                to: goal(to.as_ref()?),
+                back: written.back.as_ref().map_or(Goal(Datum::Here, 0.0), goal),
+                speed: written.speed.unwrap_or(self.job.scale),
+                wait: written.wait.or(forever.then_some(0.0)).map(ticks_in),
+                forever,
+                blocked: written.blocked.map_or(Blocked::Stop, blocked),
+                is_paired: tracks.iter().all(|track| track.1.is_some()),
+            })
+        });
+        Ok(moves.flat_map(|each| units.iter().map(move |&unit| Action::Move(unit, each))).collect())
+    }
+
+    fn teleport(&self, written: &document::Teleport, path: KeyPath) -> Option<Action> {
+        let sector = written.sector.as_ref();
+        let spot = match (written.at, sector) {
+            (Some(at), _) => self.locate(Request {
+                at: at.plan(),
+                z: at.z(),
+                sector,
+                path,
+                key: "at",
+                what: "a teleport's end",
+                code: Code::BadTrigger,
+            }),
+            (None, Some(id)) => {
+                let draft = self.pieces.drafts.named(self.job, id, || path.clone().key("sector"))?;
+                self.level.stand_in(&self.state, self.sector_of[draft]?)
+            }
+            (None, None) if self.job.source.reading.is_mended(&path) => None,
+            (None, None) => {
+                self.job.report(Problem::new(
+                    Code::BadTrigger,
+                    path,
+                    "this teleport leads nowhere",
+                    "give it \"at\" or \"sector\"",
+                ));
+                None
+            }
+        };
+        Some(Action::Teleport(spot?, written.angle))
+    }
+}

@@ -1,0 +1,148 @@
+//! Where the player is, and putting them somewhere else.
+
+use super::player::Player;
+use super::{Pose, Shape, World};
+use crate::cast::{self, Camera, Crossed, Ray, Scene};
+use crate::geometry::{Transform, heading};
+use crate::level::Spot;
+
+/// Why the player cannot be put somewhere.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlaceError {
+    /// No sector has this id.
+    #[error("there is no sector {0:?}")]
+    UnknownSector(String),
+    /// The x and y are in no sector.
+    #[error("[{}, {}] is outside every sector", .0[0], .0[1])]
+    Outside([f64; 2]),
+    /// The x and y are not in the sector that was named.
+    #[error("[{}, {}] is outside {:?}", .0[0], .0[1], .1)]
+    OutsideSector([f64; 2], String),
+}
+
+impl World {
+    /// Puts the player somewhere, at rest. What the pose leaves out stays as it is.
+    pub fn place(&mut self, pose: &Pose) -> Result<(), PlaceError> {
+        let (level, state) = (&self.level, &self.state);
+        let named = |id: &String| level.sector_named(id).ok_or_else(|| PlaceError::UnknownSector(id.clone()));
+        let sector = pose.sector.as_ref().map(named).transpose()?;
+        let here = self.player.feet;
+        let at = pose.at.unwrap_or(here.at.into());
+        let feet = match (pose.at, sector) {
+            (None, None) => {
+                level.locate(state, here.at, pose.z.or(Some(here.z)), pose.z.is_none().then_some(here.sector))
+            }
+            (None, Some(sector)) => {
+                level.locate(state, here.at, pose.z, Some(sector)).or_else(|| level.stand_in(state, sector))
+            }
+            (Some(_), _) => level.locate(state, at.into(), pose.z, sector),
+        };
+        let outside =
+            || pose.sector.clone().map_or(PlaceError::Outside(at), |id| PlaceError::OutsideSector(at, id));
+        let finite = |value: Option<f64>| value.filter(|value| value.is_finite());
+        let (angle, pitch) = (
+            finite(pose.angle).unwrap_or(self.player.angle),
+            finite(pose.pitch).unwrap_or(self.player.pitch),
+        );
+        self.put_player(feet.ok_or_else(outside)?, angle, pitch);
+        Ok(())
+    }
+
+    /// Takes over the player of another world, with all that they have: where they stood if that is safe, else at the nearest place that is.
+    pub(crate) fn adopt_player(&mut self, old: &World) {
+        let (scene, was) = (self.scene(), old.player.feet);
+        let Scene { level, state } = scene;
+        let shape = Shape { height: old.player.height.min(level.body.height), ..Shape::of(&level.body) };
+        let is_safe = |spot: &Spot| shape.is_clear(scene, *spot);
+        let in_same_sector = level
+            .sector_named(old.player_sector())
+            .and_then(|sector| level.locate(state, was.at, Some(was.z), Some(sector)));
+        let rings = (0..=64)
+            .flat_map(|ring| (0..32).map(move |part| heading(11.25 * f64::from(part)) * f64::from(ring)));
+        let nearby = rings.filter_map(|offset| {
+            level.locate(state, was.at + offset * level.body.radius / 2.0, Some(was.z), None)
+        });
+        let farther = level.sectors_by_distance(was.at).filter_map(|sector| level.stand_in(state, sector));
+        let feet =
+            in_same_sector.into_iter().chain(nearby).chain(farther).find(is_safe).unwrap_or(level.start);
+        self.put_player(feet, old.player.angle, old.player.pitch);
+        self.take_items_from(old, true);
+    }
+
+    pub(super) fn put_player(&mut self, feet: Spot, angle: f64, pitch: f64) {
+        self.player = Player::new(&self.level, self.player.thing, feet, angle, pitch);
+        (self.eye_before, self.warp, self.routes_due) = (self.player.eye(), Transform::IDENTITY, 0);
+        self.place_player_thing();
+    }
+
+    pub(super) fn place_player_thing(&mut self) {
+        let (Player { thing: id, feet, angle, height, .. }, level) = (self.player, &self.level);
+        let thing = &mut self.state.things[id];
+        if (thing.spot, thing.height) != (feet, height) || thing.sectors.is_empty() {
+            (thing.spot, thing.angle, thing.height) = (feet, angle, height);
+            self.state.place(level, id);
+        }
+    }
+
+    /// Where the player is, in full.
+    pub fn pose(&self) -> Pose {
+        let Player { feet, angle, pitch, .. } = self.player;
+        let sector = Some(self.player_sector().to_owned());
+        Pose { at: Some(feet.at.into()), z: Some(feet.z), sector, angle: Some(angle), pitch: Some(pitch) }
+    }
+
+    /// The x, y and z of the player's feet.
+    pub fn player_position(&self) -> [f64; 3] {
+        [self.player.feet.at.x, self.player.feet.at.y, self.player.feet.z]
+    }
+
+    /// The id of the sector that the player is in.
+    pub fn player_sector(&self) -> &str {
+        &self.level.sectors[self.player.feet.sector].id
+    }
+
+    /// What the player sees.
+    pub fn camera(&self) -> Camera {
+        self.camera_at(self.player.eye())
+    }
+
+    /// The camera part of the way through the last tick, from 0 to 1, for smooth motion at any frame rate.
+    /// It faces as the player does now.
+    pub fn camera_between_ticks(&self, fraction: f64) -> Camera {
+        // The way is followed from where it started, so the camera goes through a link just when the eye does.
+        let (from, to, back) = (self.eye_before, self.player.eye(), self.warp.inverse());
+        let z = from.z + (to.z + back.lift - from.z) * fraction;
+        let between = cast::cross(
+            self.scene(),
+            Spot { z, ..from },
+            from.at + (back.point(to.at) - from.at) * fraction,
+            z,
+        );
+        let Some(Crossed { spot, warp, .. }) = between else { return self.camera() };
+        let angle =
+            if warp == self.warp { self.player.angle } else { warp.angle(back.angle(self.player.angle)) };
+        Camera { angle, ..self.camera_at(spot) }
+    }
+
+    fn camera_at(&self, Spot { sector, at, z }: Spot) -> Camera {
+        Camera {
+            eye: [at.x, at.y, z],
+            angle: self.player.angle,
+            pitch: self.player.pitch,
+            roll: 0.0,
+            fov: Camera::FOV,
+            sector,
+        }
+    }
+
+    /// Casts `count` rays at equal angles across the camera's field of view, which here may be 360, from right
+    /// to left. They pass things, and whatever can be seen through.
+    pub fn cast(&self, camera: &Camera, count: u32) -> Vec<Ray> {
+        cast::scan(self.scene(), camera, count, false).collect()
+    }
+
+    pub(crate) fn feet(&self) -> Spot {
+        self.player.feet
+    }
+}

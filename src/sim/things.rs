@@ -1,0 +1,118 @@
+//! Things coming, going and changing what they do; and what a program is told of them.
+
+use super::{Shape, World};
+use crate::level::{Act, KindId, On, Site, Spot, Thing, ThingId, ticks_in};
+
+/// A thing as it is at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ThingView<'a> {
+    /// The name of its kind.
+    pub kind: &'a str,
+    /// The x, y and z of its feet.
+    pub at: [f64; 3],
+    /// The id of the sector that it is in.
+    pub sector: &'a str,
+    /// The way it faces, in degrees counter-clockwise from east.
+    pub angle: f64,
+    /// Of its body.
+    pub height: f64,
+    /// Zero if it is dead, or cannot be hurt.
+    pub health: f64,
+    /// For a creature: `waiting`, `chasing`, `attacking`, `flinching` or `dead`.
+    pub doing: Option<&'a str>,
+    /// Its place in the document's `things`, unless it came later.
+    pub index: Option<usize>,
+}
+
+impl World {
+    /// All that are in the world now, projectiles too.
+    pub fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
+        self.state.real_things().filter(|&id| id != self.player.thing).map(|id| {
+            let (thing, kind) = (&self.state.things[id], &self.level.kinds[self.state.things[id].kind]);
+            ThingView {
+                kind: &kind.name,
+                at: [thing.shown_at().x, thing.shown_at().y, thing.spot.z],
+                sector: &self.level.sectors[thing.spot.sector].id,
+                angle: thing.angle,
+                height: thing.height,
+                health: thing.health,
+                doing: kind.is_creature.then(|| thing.act.name()),
+                index: thing.written.map(|index| index as usize),
+            }
+        })
+    }
+
+    /// Counts the map's things, and brings its creatures to life; or in peace, takes them away.
+    pub(super) fn muster(&mut self) {
+        let written: Vec<ThingId> = self.state.real_things().filter(|&id| id != self.player.thing).collect();
+        written.iter().for_each(|&id| self.left[self.state.things[id].kind] += 1);
+        for id in written {
+            match (self.level.kinds[self.state.things[id].kind].is_creature, self.options.peaceful) {
+                (true, true) => {
+                    self.note_gone(id);
+                    self.state.remove_thing(id);
+                }
+                (true, false) => self.creatures.push(super::creatures::Creature::new(id)),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn spawn(&mut self, kind: KindId, spot: Spot, angle: f64) -> ThingId {
+        let id = self
+            .state
+            .add_thing(Thing { since: self.state.seconds, ..Thing::new(&self.level, kind, spot, angle) });
+        self.state.place(&self.level, id);
+        id
+    }
+
+    pub(super) fn begin(&mut self, thing: ThingId, act: Act) {
+        (self.state.things[thing].act, self.state.things[thing].since) = (act, self.state.seconds);
+    }
+
+    /// It plays its death, and then is gone.
+    pub(super) fn fade(&mut self, thing: ThingId) {
+        self.begin(thing, Act::Die);
+        let seconds = self.state.sprite(&self.level, thing).map_or(0.0, |sprite| sprite.seconds());
+        self.fading.push((self.age + ticks_in(seconds), thing));
+    }
+
+    /// It has been taken or killed.
+    pub(super) fn note_gone(&mut self, id: ThingId) {
+        let Thing { kind, spot, angle, written, .. } = self.state.things[id];
+        if written.is_some() {
+            self.happen(Site::Thing(id), On::Gone, self.player.thing);
+            self.left[kind] -= 1;
+            if self.left[kind] == 0 {
+                self.happen(Site::Last(kind), On::Gone, self.player.thing);
+            }
+        }
+        // What is dropped drops nothing in turn, or one kind could fill the world.
+        if let Some(dropped) = self.level.kinds[kind].drops.filter(|_| written.is_some()) {
+            let thing = self.spawn(
+                dropped,
+                Spot { z: self.state.rooms[spot.sector].floor.plane.at(spot.at), ..spot },
+                angle,
+            );
+            match (self.level.kinds[dropped].is_creature, self.options.peaceful) {
+                (true, true) => self.state.remove_thing(thing),
+                (true, false) => self.creatures.push(super::creatures::Creature::new(thing)),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn is_living_body(&self, thing: ThingId) -> bool {
+        let thing = &self.state.things[thing];
+        thing.health > 0.0
+            && (thing.original == self.player.thing || self.level.kinds[thing.kind].is_creature)
+    }
+
+    pub(super) fn shape_of(&self, id: ThingId) -> Shape {
+        let (thing, usual) = (&self.state.things[id], Shape::of(&self.level.body));
+        let kind = &self.level.kinds[thing.kind];
+        let drop = if kind.flies { f64::INFINITY } else { 2.0 * usual.step };
+        Shape { radius: kind.radius, height: thing.height, drop, thing: Some(id), ..usual }
+    }
+}

@@ -1,0 +1,265 @@
+//! From what bodies do to the triggers that it sets off, and from those to their actions.
+
+use smallvec::SmallVec;
+
+use super::body::Journey;
+use super::{Event, World};
+use crate::assets::Sound;
+use crate::cast::{Aim, Stops};
+use crate::geometry::{Segment, Transform, Vector};
+use crate::level::{
+    Action, Change, Gap, On, SectorId, Site, Skin, Spot, TICKS_PER_SECOND, ThingId, TriggerId, UnitId,
+};
+
+const REACH_METRES: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Happening {
+    site: Site,
+    on: On,
+    by: ThingId,
+    /// It comes of a teleport, and so sets off no other: two that lead to each other would never let go.
+    is_arrival: bool,
+}
+
+impl World {
+    pub(super) fn happen(&mut self, site: Site, on: On, by: ThingId) {
+        if !self.level.rules.at(site).is_empty() {
+            self.happenings.push_back(Happening { site, on, by, is_arrival: false });
+        }
+    }
+
+    pub(super) fn enter(&mut self, body: ThingId, sector: SectorId) {
+        if body == self.player.thing {
+            self.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
+            self.routes_due = 0;
+        }
+        self.happen(Site::Sector(sector), On::Enter, body);
+    }
+
+    /// What a body has crossed and entered on its way from a spot.
+    pub(super) fn report_journey(&mut self, body: ThingId, from: Spot, journey: &Journey) {
+        for &(wall, sector) in &journey.entered {
+            wall.into_iter().for_each(|wall| self.happen(Site::Wall(wall), On::Cross, body));
+            self.enter(body, sector);
+        }
+        let (thing, rules) = (&self.state.things[body], &self.level.rules);
+        let path = Segment::new(from.at, thing.spot.at);
+        if rules.sites.is_empty() || journey.warp != Transform::IDENTITY {
+            return;
+        }
+        let panels = |sector: SectorId| self.state.rooms[sector].panels.iter().copied();
+        for id in panels(from.sector)
+            .chain(panels(thing.spot.sector).filter(|id| !self.state.rooms[from.sector].panels.contains(id)))
+        {
+            let panel = &self.state.panels[id];
+            let [was_left, is_left] = [path.a, path.b].map(|end| panel.segment.side(end) > 0.0);
+            let is_crossed =
+                was_left != is_left && path.side(panel.segment.a) * path.side(panel.segment.b) <= 0.0;
+            let is_its_way = |&trigger: &TriggerId| was_left || !rules.triggers[trigger].one_way;
+            if is_crossed
+                && panel.heights.within(thing.body()).height() > 0.0
+                && rules.at(Site::Panel(id)).iter().any(is_its_way)
+            {
+                self.happenings.push_back(Happening {
+                    site: Site::Panel(id),
+                    on: On::Cross,
+                    by: body,
+                    is_arrival: false,
+                });
+            }
+        }
+    }
+
+    /// Uses the nearest thing within reach that can be used, at any height of the body. Returns whether there was one.
+    pub(super) fn use_ahead(&mut self, body: ThingId, eye: Spot, angle: f64) -> bool {
+        let (level, state) = (&*self.level, &self.state);
+        let aim = Aim { from: eye, angle, slope: 0.0, reach: REACH_METRES * level.scale };
+        let reach = self.probe.probe(crate::cast::Scene { level, state }, aim, Stops::Shots).distance
+            + level.tolerance();
+        let mut found: SmallVec<[(f64, Site); 8]> =
+            smallvec::smallvec![(reach + level.scale, Site::Sector(eye.sector))];
+        for step in self.probe.steps.iter().filter(|step| step.near < reach) {
+            let (view, room) = (self.probe.view(step), &state.rooms[step.sector]);
+            let own = state.things[body].body().lifted(view.eye.z - eye.z);
+            let arm = Segment::new(view.eye.at, self.probe.point(step, reach));
+            let is_level =
+                |heights: Gap| heights.within(Gap { top: own.top + level.body.step, ..own }).height() > 0.0;
+            for &id in room.panels.iter().filter(|&&id| is_level(state.panels[id].heights)) {
+                let distance =
+                    arm.crossing(&state.panels[id].segment).map(|point| arm.fraction_at(point) * reach);
+                found.extend(distance.map(|distance| (distance - level.tolerance(), Site::Panel(id))));
+            }
+            for thing in
+                room.things.iter().map(|&id| &state.things[id]).filter(|thing| is_level(thing.body()))
+            {
+                let is_touched = arm.distance(thing.spot.at) <= level.kinds[thing.kind].radius
+                    && state.things[thing.original].written.is_some();
+                found.extend(
+                    is_touched.then(|| (arm.fraction_at(thing.spot.at) * reach, Site::Thing(thing.original))),
+                );
+            }
+            if let Some(wall) = step.wall.filter(|_| step.far < reach) {
+                let behind = level.walls[wall].openings.iter().rev().map(|way| Site::Sector(way.sector));
+                found.extend([Site::Wall(wall)].into_iter().chain(behind).map(|site| (step.far, site)));
+            }
+        }
+        found.retain(|(_, site)| {
+            level
+                .rules
+                .at(*site)
+                .iter()
+                .any(|&id| level.rules.triggers[id].on == Some(On::Use) && !self.spent[id])
+        });
+        let nearest = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.inspect(|&(_, site)| self.happen(site, On::Use, body)).is_some()
+    }
+
+    pub(super) fn fire_triggers(&mut self) {
+        let level = self.level.clone();
+        while let Some(Happening { site, on, by, is_arrival }) = self.happenings.pop_front() {
+            for &id in level.rules.at(site) {
+                let trigger = &level.rules.triggers[id];
+                let is_theirs =
+                    if by == self.player.thing { trigger.by_player } else { trigger.by_creatures };
+                let sends_on =
+                    is_arrival && trigger.actions.iter().any(|action| matches!(action, Action::Teleport(..)));
+                if trigger.on == Some(on)
+                    && is_theirs
+                    && !sends_on
+                    && self.go_off(id, by)
+                    && matches!(on, On::Use | On::Shoot)
+                {
+                    self.throw_switch(site, trigger.once);
+                }
+            }
+        }
+        let due: SmallVec<[Site; 2]> =
+            self.switches.extract_if(.., |_, when| *when <= self.age).map(|entry| entry.0).collect();
+        due.into_iter().for_each(|site| _ = self.flip(site));
+    }
+
+    /// Sets off a trigger from the map's `triggers`, as the player would. Returns whether it did anything.
+    /// Its events come with those of the last tick.
+    pub fn set_off(&mut self, name: &str) -> bool {
+        let triggers = &self.level.rules.triggers;
+        let found = triggers.ids().find(|&id| triggers[id].name.as_deref() == Some(name));
+        found.is_some_and(|id| self.go_off(id, self.player.thing))
+    }
+
+    /// One that finds all its movers busy has not gone off, and is not spent.
+    fn go_off(&mut self, id: TriggerId, by: ThingId) -> bool {
+        let level = self.level.clone();
+        let (trigger, is_player) = (&level.rules.triggers[id], by == self.player.thing);
+        if self.spent[id] {
+            return false;
+        }
+        if let Some(&key) = trigger
+            .keys
+            .first()
+            .filter(|_| !is_player || trigger.keys.iter().all(|&key| self.items[key] <= 0.0))
+        {
+            if is_player {
+                self.say(format!("You need the {}.", level.rules.items[key].name.replace('-', " ")));
+                self.events.push(Event::Locked { key: level.rules.items[key].name.clone() });
+                self.sounds.push((Sound::Locked, None));
+            }
+            return false;
+        }
+        let may_shut = is_player && trigger.on == Some(On::Use);
+        let done = trigger.actions.iter().filter(|action| self.act(action, by, may_shut)).count();
+        let has_gone_off = done > 0 || trigger.actions.is_empty();
+        self.spent[id] = has_gone_off && trigger.once;
+        self.events.extend(trigger.name.clone().filter(|_| has_gone_off).map(|name| Event::Trigger { name }));
+        has_gone_off
+    }
+
+    fn act(&mut self, action: &Action, by: ThingId, may_shut: bool) -> bool {
+        match *action {
+            Action::Move(unit, plan) => return self.start_mover(unit, plan, may_shut),
+            Action::Stop(unit) => self.stop_movers(unit),
+            Action::Change(unit, change) => self.change(unit, change),
+            Action::Teleport(spot, angle) => self.teleport(by, spot, angle),
+            Action::Give(item, count) => self.add_item(item, count),
+            Action::Message(ref text) => {
+                self.say(text);
+                self.events.push(Event::Message { text: text.clone() });
+            }
+            Action::Sound(sound) => {
+                self.sounds.push((sound, (by != self.player.thing).then(|| self.state.things[by].spot)))
+            }
+            Action::Secret(number) if !self.secrets.insert(number) => return false,
+            Action::Secret(_) => {
+                let (found, total) = self.secrets();
+                self.say(format!("A secret! That is {found} of {total}."));
+                self.events.push(Event::Secret { found, total });
+                self.sounds.push((Sound::Secret, None));
+            }
+            Action::Exit(_) if self.status.exited.is_some() => return false,
+            Action::Exit(ref next) => {
+                self.status.exited = Some(self.age);
+                self.events.push(Event::Exit { next: next.clone() });
+                self.sounds.push((Sound::Exit, None));
+            }
+        }
+        true
+    }
+
+    fn change(&mut self, unit: UnitId, change: Change) {
+        let (level, state) = (&self.level, &mut self.state);
+        let dress = |skin: &mut Skin| skin.material = change.walls.unwrap_or(skin.material);
+        for &sector in &level.rules.units[unit].sectors {
+            let room = &mut state.rooms[sector];
+            room.floor.material = change.floor.unwrap_or(room.floor.material);
+            room.ceiling.material = change.ceiling.unwrap_or(room.ceiling.material);
+            (room.damage, room.lamp) =
+                (change.damage.unwrap_or(room.damage), change.light.unwrap_or(room.lamp));
+            room.light = room.lamp.at(state.seconds);
+            self.flickering.extend(room.lamp.effect.map(|_| sector));
+            level.walls_of(sector).for_each(|wall| state.skins[wall].parts().for_each(dress));
+        }
+        level.rules.units[unit].leaves.iter().for_each(|leaf| dress(&mut state.panels[leaf.id].skin));
+    }
+
+    fn teleport(&mut self, body: ThingId, to: Spot, angle: Option<f64>) {
+        let (from, to) = (
+            self.state.things[body].spot,
+            Spot { z: self.state.rooms[to.sector].floor.plane.at(to.at), ..to },
+        );
+        // The rest of its way was never gone.
+        self.happenings.retain(|later| later.by != body || !matches!(later.on, On::Cross | On::Enter));
+        if body == self.player.thing {
+            self.put_player(to, angle.unwrap_or(self.player.angle), self.player.pitch);
+            self.events.push(Event::Teleport {});
+        } else {
+            let thing = &mut self.state.things[body];
+            (thing.spot, thing.trail, thing.angle) = (to, Vector::zeros(), angle.unwrap_or(thing.angle));
+            self.state.place(&self.level, body);
+        }
+        self.sounds.extend([from, to].map(|spot| (Sound::Teleport, Some(spot))));
+        let first = self.happenings.len();
+        self.enter(body, to.sector);
+        self.happenings.range_mut(first..).for_each(|arrival| arrival.is_arrival = true);
+    }
+
+    fn throw_switch(&mut self, site: Site, stays: bool) {
+        if !self.switches.contains_key(&site) && self.flip(site) {
+            self.sounds.push((Sound::Switch, None));
+            self.switches.insert(site, if stays { u64::MAX } else { self.age + u64::from(TICKS_PER_SECOND) });
+        }
+    }
+
+    /// Returns whether anything there is a switch.
+    fn flip(&mut self, site: Site) -> bool {
+        let flip = |skin: &mut Skin| {
+            self.level.materials[skin.material].switch.inspect(|&other| skin.material = other).is_some()
+        };
+        match site {
+            Site::Wall(wall) => {
+                self.state.skins[wall].parts().map(flip).filter(|&is_switch| is_switch).count() > 0
+            }
+            Site::Panel(panel) => flip(&mut self.state.panels[panel].skin),
+            _ => false,
+        }
+    }
+}
