@@ -23,12 +23,12 @@ pub struct Map {
 pub struct BrokenMap(Vec<Problem>);
 
 impl Map {
-    /// Opens a JSON map, or the first level of a WAD.
+    /// Opens a JSON map, the first level of a WAD, a Build map or a grid, by the extension of its name.
     pub fn open(path: impl AsRef<Path>) -> Self {
         Self::open_with(path, &OpenOptions::default())
     }
 
-    /// Opens a JSON map, or a chosen level of a WAD.
+    /// Opens a chosen level of a WAD, or one that needs another WAD.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Self {
         Self::from_source(Source::open(path.as_ref(), options))
     }
@@ -56,7 +56,23 @@ impl Map {
     }
 
     fn from_source(source: Source) -> Self {
-        Self { compiled: compile(&source), source, problems: OnceLock::new() }
+        let mut compiled = compile(&source);
+        // A rough level from another editor runs without what is wrong in it, and is mended there.
+        let is_usable = compiled.level.is_some() && compiled.problems.len() <= limits::PROBLEMS;
+        if let Some(document) = source.document.as_ref().filter(|_| source.text.json.is_none() && is_usable) {
+            for problem in compiled
+                .problems
+                .iter_mut()
+                .filter(|problem| problem.is_error() && problem.code != Code::Limit)
+            {
+                problem
+                    .message
+                    .extend(document.source_of(&problem.path).map(|source| format!(" ({source})")));
+                (problem.code, problem.help) =
+                    (Code::Imported, "the level runs without it; mend it in a level editor".into());
+            }
+        }
+        Self { compiled, source, problems: OnceLock::new() }
     }
 
     /// The map as it is written, `data` and all, unless it could not be read.

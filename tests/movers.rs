@@ -90,6 +90,18 @@ fn a_lift_comes_down_and_carries_the_player_and_a_thing_up() {
 }
 
 #[test]
+fn a_lift_stops_level_with_the_edge_of_a_slope_and_a_busy_one_gives_nothing() {
+    let ramp = json!({ "floor": { "height": 2, "slope": { "from": [4, 0], "to": [12, 0], "rise": -2 } } });
+    let lift = json!({ "ceiling": 6, "lift": { "remote": true, "stays": true }, "trigger": { "on": "use", "open": "it", "give": { "coins": 1 } } });
+    let mut world = world(
+        json!({ "sectors": [rect("it", [0.0, 0.0, 4.0, 4.0], lift), rect("ramp", [4.0, 0.0, 12.0, 4.0], ramp)] }),
+    );
+    (0..3).for_each(|_| _ = (press(&mut world, 1), wait(&mut world, 9)));
+    wait(&mut world, 100);
+    assert_near([world.player_position()[2], world.count("coins")], [2.0, 1.0]);
+}
+
+#[test]
 fn each_height_is_measured_from_the_neighbours() {
     let end = |key: &str, to: Value| {
         let around = [(-2, 9), (-1, 8), (1, 7), (2, 6)].into_iter().zip(0..).map(|((floor, ceiling), y)| json!({ "outline": { "rect": [4, y, 5, y + 1] }, "floor": floor, "ceiling": ceiling }));

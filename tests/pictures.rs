@@ -14,7 +14,8 @@ const GREEN: [u8; 4] = [0, 255, 0, 255];
 fn stage(mut map: Value) -> World {
     let mut green = glowing("#00ff00");
     green["size"] = json!([2, 1]);
-    map["materials"] = json!({ "red": glowing("#ff0000"), "blue": glowing("#0000ff"), "green": green, "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.5 } });
+    let usual = json!({ "red": glowing("#ff0000"), "blue": glowing("#0000ff"), "green": green, "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.5 } });
+    usual.as_object().unwrap().iter().for_each(|(name, material)| map["materials"][name] = material.clone());
     map["defaults"] = json!({ "walls": "red", "floor": "blue", "ceiling": "blue" });
     map["player"]["at"] = json!([0, 0]);
     world(map)
@@ -106,9 +107,11 @@ fn a_sprite_that_straddles_a_portal_is_whole_and_reaches_below_its_feet() {
         rect("north", [-1.0, 0.5, 4.9, 4.0], json!({})),
         rect("beyond", [4.9, 0.5, 9.0, 4.0], json!({})),
     ];
-    let kinds = json!({ "sunk": { "sprite": "green", "offset": [0, -0.25] } });
-    let world =
-        stage(json!({ "sectors": halves, "kinds": kinds, "things": [{ "kind": "sunk", "at": [5, 0] }] }));
+    let materials =
+        json!({ "sunk": { "color": "#00ff00", "glow": 1, "size": [2, 1], "offset": [0, -0.25] } });
+    let world = stage(
+        json!({ "sectors": halves, "materials": materials, "things": [{ "kind": "sunk", "at": [5, 0] }] }),
+    );
     assert_eq!(count(&picture(&world, &world.camera(), 200, 200), GREEN), 40 * 20);
 }
 

@@ -98,6 +98,19 @@ fn no_weapon_reaches_through_a_wall_or_glass_but_each_does_through_a_link() {
 }
 
 #[test]
+fn a_pick_up_that_is_thrown_is_not_taken_in_flight() {
+    let mut world = range(json!({ "projectile": "coin" }), &[[-5.0, 0.0]], json!({}));
+    assert_eq!(
+        [log(&mut world, 1, |input| input.fire = true), wait(&mut world, 200)]
+            .concat()
+            .iter()
+            .filter(|event| event.contains("take") || event.contains("hurt"))
+            .count(),
+        0
+    );
+}
+
+#[test]
 fn a_shot_sets_off_a_switch_and_one_keg_the_next() {
     let panel = json!({ "from": [9, -1], "to": [9, 1], "trigger": { "on": "shoot", "message": "hit" } });
     assert_eq!(

@@ -44,6 +44,9 @@ pub struct Ray {
     pub point: [f64; 3],
     /// The ids of the sectors that it passed through, in order.
     pub sectors: Vec<String>,
+    /// In a map that was made from a grid: the cell that it hit, counted along x and y from the grid's origin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<[i64; 2]>,
 }
 
 /// `count` rays at equal angles across the camera's field of view, from right to left.
@@ -57,8 +60,15 @@ pub fn scan<'a>(
     (0..count).map(move |index| {
         let aside = camera.fov * ((f64::from(index) + 0.5) / f64::from(count) - 0.5);
         let (angle, slope) = (camera.angle + aside, camera.slope());
-        let mut ray =
-            Ray { angle, hit: Hit::None, distance: 0.0, depth: 0.0, point: camera.eye, sectors: Vec::new() };
+        let mut ray = Ray {
+            angle,
+            hit: Hit::None,
+            distance: 0.0,
+            depth: 0.0,
+            point: camera.eye,
+            sectors: Vec::new(),
+            cell: None,
+        };
         let Some(eye) = eye else { return ray };
         strip.walk(scene, View::new(eye, angle), Lens::ray(slope), 0..1, BUDGET);
         let material = |span: &Span| scene.material(&strip.steps[span.step as usize], span.part);
@@ -82,6 +92,17 @@ pub fn scan<'a>(
         ray.distance = across * slope.hypot(1.0);
         ray.depth = across * heading(aside).x;
         ray.point = [end.x, end.y, view.eye.z + across * slope];
+        let wall = strip.steps[span.step as usize]
+            .wall
+            .filter(|_| matches!(span.part, Part::Wall | Part::Upper | Part::Lower));
+        ray.cell = scene.level.grid.map(|(origin, side)| {
+            // Just behind the wall, and just short of its ends.
+            let (hair, wall) = (1e-6 * side.norm(), wall.map(|wall| &scene.level.walls[wall]));
+            let inside = wall.map_or(end, |wall| {
+                end + (wall.curve.at(0.5) - end).cap_magnitude(hair) - wall.normal * hair
+            }) - origin;
+            [side.dot(&inside), side.perp(&inside)].map(|along| (along / side.norm_squared()).floor() as i64)
+        });
         let steps = &strip.steps[..=span.step as usize];
         ray.sectors = steps.iter().map(|step| scene.level.sectors[step.sector].id.clone()).collect();
         ray

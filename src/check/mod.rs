@@ -106,7 +106,7 @@ impl Checker<'_> {
             let Some((sprite, index)) = state.sprite(level, id).zip(thing.written) else { continue };
             let kind = &level.kinds[thing.kind];
             let half_width =
-                if kind.is_creature { 2.0 * (kind.radius - level.tolerance()) } else { sprite.size[0] / 2.0 };
+                if kind.blocks { 2.0 * (kind.radius - level.tolerance()) } else { sprite.size[0] / 2.0 };
             if let Some(why) = why_stuck(self.scene, level, thing.spot, half_width) {
                 let message =
                     format!("{:?} at {} is {why}", level.kinds[thing.kind].name, spot(thing.spot.at));

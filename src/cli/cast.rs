@@ -36,7 +36,8 @@ impl Cast {
                 super::json_line(out, &ray)?;
             } else {
                 let (hit, [x, y, z]) = (format!("{:?}", ray.hit).to_lowercase(), ray.point);
-                let (angle, path) = (rounded(ray.angle), ray.sectors.join(" > "));
+                let cell = ray.cell.map_or(String::new(), |cell| format!(", cell {cell:?}"));
+                let (angle, path) = (rounded(ray.angle), ray.sectors.join(" > ") + &cell);
                 writeln!(
                     out,
                     "{angle}°: {hit} at [{x}, {y}, {z}], distance {}, depth {}, through {path}",

@@ -12,7 +12,7 @@ use crate::Map;
 
 #[derive(Args)]
 pub struct Check {
-    /// JSON maps or WADs; without --level, every level of a WAD is checked
+    /// JSON maps, or any files that `import` reads; without --level, every level of a WAD is checked
     #[arg(required = true, value_name = "MAP")]
     maps: Vec<PathBuf>,
     #[command(flatten)]

@@ -37,7 +37,7 @@ pub const DEMO: &str = "demo";
 
 #[derive(Args)]
 pub struct MapFlags {
-    /// A JSON map, a WAD, or `demo`
+    /// A JSON map, any file that `import` reads, or `demo`
     pub map: PathBuf,
     #[command(flatten)]
     pub wad: WadFlags,

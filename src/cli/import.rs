@@ -12,7 +12,7 @@ use crate::game::save;
 
 #[derive(Args)]
 pub struct Import {
-    /// A WAD
+    /// A Doom, Hexen or UDMF .wad, a Build .map, a grid as .txt or an image, or a ROS .yaml
     file: PathBuf,
     #[command(flatten)]
     wad: WadFlags,

@@ -10,7 +10,7 @@ use crate::game::Game;
 
 #[derive(Args)]
 pub struct Play {
-    /// A JSON map or a WAD
+    /// A JSON map, any file that `import` reads, or `demo`
     #[arg(default_value = DEMO)]
     map: PathBuf,
     #[command(flatten)]

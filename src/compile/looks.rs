@@ -113,7 +113,7 @@ fn plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
     let Some(slope) = slope.filter(|slope| slope.from != slope.to) else { return Plane::level(height) };
     let (from, to) = (draft.motion.apply(slope.from), draft.motion.apply(slope.to));
     let gradient = (to - from) * slope.rise / (to - from).norm_squared();
-    Plane { height_at_origin: height - gradient.dot(&from.coords), gradient }
+    Plane::through(from, height, gradient)
 }
 
 fn highest(plane: &Plane, corners: impl Iterator<Item = Point>) -> f64 {

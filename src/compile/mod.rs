@@ -192,6 +192,12 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
         rules: Default::default(),
         scale: job.scale,
         vertical_stretch: job.document.vertical_stretch.unwrap_or(1.0),
+        grid: job.document.grid.as_ref().map(|grid| {
+            (
+                grid.origin.unwrap_or_default().into(),
+                crate::geometry::heading(grid.angle.unwrap_or(0.0)) * grid.cell,
+            )
+        }),
         body: contents::body(job),
         start: Default::default(),
         start_angle: 0.0,

@@ -85,16 +85,13 @@ impl<'a> Stage<'a, '_> {
         let sectors = draft.group.map_or_else(|| vec![sector], |group| self.groups[group].clone());
         let unit = level.rules.units.push(Unit::default());
         sectors.iter().for_each(|&member| level.sectors[member].unit = Some(unit));
-        let openings = sectors
-            .iter()
-            .flat_map(|&member| level.walls_of(member))
-            .flat_map(|wall| &level.walls[wall].openings);
-        let mut neighbours: Vec<SectorId> = openings
-            .filter(|way| way.link.is_none() && level.sectors[way.sector].unit != Some(unit))
-            .map(|way| way.sector)
-            .collect();
-        neighbours.sort_unstable();
-        neighbours.dedup();
+        let walls = sectors.iter().flat_map(|&member| level.walls_of(member)).map(|wall| &level.walls[wall]);
+        let ways = walls.flat_map(|wall| {
+            wall.openings.iter().filter(|way| way.link.is_none()).map(|way| (way.sector, wall.curve.at(0.5)))
+        });
+        let mut neighbours: Vec<_> = ways.filter(|way| level.sectors[way.0].unit != Some(unit)).collect();
+        neighbours.sort_by_key(|way| way.0);
+        neighbours.dedup_by_key(|way| way.0);
         let at = level.sectors[sectors[0]].tree.bounds().centre();
         let middle = Spot { sector: sectors[0], at, z: self.state.rooms[sectors[0]].floor.plane.at(at) };
         level.rules.units[unit] = Unit {
@@ -314,13 +311,29 @@ impl<'a> Stage<'a, '_> {
 
     /// Those that are doors or lifts.
     pub(super) fn drive_sectors(&mut self) -> Result<(), Refused> {
+        let mut first_of_group = BTreeMap::new();
         for sector in self.level.sectors.ids() {
             let draft = &self.pieces.drafts.sectors[self.drafts[sector.0 as usize]];
             let (door, lift) = (Flag::details(&draft.written.door), Flag::details(&draft.written.lift));
             let fault = |key, message, help| {
                 self.job.report(Problem::new(Code::BadValue, draft.path().key(key), message, help))
             };
+            let is_driven = door.is_some() || lift.is_some();
+            let first = draft
+                .group
+                .filter(|_| is_driven)
+                .map(|group| *first_of_group.entry(group).or_insert(draft.written));
             match (door, lift) {
+                _ if first.is_some_and(|first| {
+                    (&first.door, &first.lift) != (&draft.written.door, &draft.written.lift)
+                }) =>
+                {
+                    fault(
+                        "group",
+                        "another sector of this group is a different door or lift",
+                        "a group moves as one: give them the same keys, or write those on one alone",
+                    )
+                }
                 (Some(_), Some(_)) => fault(
                     "lift",
                     "a sector cannot be both a door and a lift",
@@ -361,13 +374,23 @@ impl<'a> Stage<'a, '_> {
                 self.job.work.spend(Work::NEW_PART)?;
                 let (wall, skins) =
                     (&mut self.level.walls[WallId(face as u32)], &mut self.state.skins[WallId(face as u32)]);
-                if wall.openings.first().is_some_and(|way| way.sector == member && way.frame == Gap::ENDLESS)
-                    && wall.storeys.is_empty()
+                if let Some(frame) = wall
+                    .openings
+                    .first()
+                    .filter(|way| way.sector == member && wall.storeys.is_empty())
+                    .map(|way| way.frame)
                 {
+                    let gap = gap.within(frame);
                     // The door is the part of the wall below its lintel; above that, the wall stays as it is.
                     (wall.storeys, skins.storeys) = ([gap.top].into(), [skins.whole].into());
-                    let (materials, whole) =
-                        (&mut self.catalogue.materials, self.pieces.side(own.0 as usize).curve);
+                    let (materials, whole) = (
+                        &mut self.catalogue.materials,
+                        if frame == Gap::ENDLESS {
+                            self.pieces.side(own.0 as usize).curve
+                        } else {
+                            wall.curve
+                        },
+                    );
                     skins.upper = walls::skin(
                         materials,
                         Named::plain(material.map_or(looks::DOOR, |name| &name.0)),
@@ -398,7 +421,7 @@ impl<'a> Stage<'a, '_> {
         let Unit { neighbours, middle, own: None, .. } = &self.level.rules.units[unit] else { return };
         let is_lowest = neighbours
             .iter()
-            .all(|&other| self.state.rooms[other].floor.plane.at(middle.at) >= middle.z - self.job.tolerance);
+            .all(|&(other, at)| self.state.rooms[other].floor.plane.at(at) >= middle.z - self.job.tolerance);
         let to = lift
             .to
             .as_ref()

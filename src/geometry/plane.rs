@@ -14,6 +14,10 @@ impl Plane {
         Self { height_at_origin: height, gradient: Vector::zeros() }
     }
 
+    pub fn through(point: Point, height: f64, gradient: Vector) -> Self {
+        Self { height_at_origin: height - gradient.dot(&point.coords), gradient }
+    }
+
     pub fn lifted(self, by: f64) -> Self {
         Self { height_at_origin: self.height_at_origin + by, ..self }
     }

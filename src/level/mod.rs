@@ -50,6 +50,8 @@ pub struct Level {
     /// Map units to the metre.
     pub scale: f64,
     pub vertical_stretch: f64,
+    /// If it was made from a grid: the corner of cell 0, 0, and the way from there to that of cell 1, 0.
+    pub grid: Option<(Point, Vector)>,
     pub body: Body,
     pub start: Spot,
     pub start_angle: f64,

@@ -9,7 +9,7 @@ use super::{
     UnitId, WallId, Weapon, WeaponId,
 };
 use crate::assets::Sound;
-use crate::geometry::{Segment, Vector};
+use crate::geometry::{Point, Segment, Vector};
 
 #[derive(Debug, Default)]
 pub struct Rules {
@@ -89,7 +89,8 @@ pub struct Change {
 pub struct Unit {
     pub name: String,
     pub sectors: Vec<SectorId>,
-    pub neighbours: Vec<SectorId>,
+    /// Each with the middle of a wall that it shares, where its heights count.
+    pub neighbours: Vec<(SectorId, Point)>,
     pub leaves: Vec<Leaf>,
     /// Where its heights are measured, and its sounds come from.
     pub middle: Spot,

@@ -31,7 +31,14 @@ impl Files {
             return Err(unreadable("this is a folder or a device, not a file", "name a file"));
         }
         if about.len() > limit as u64 {
-            let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
+            let message = {
+                let size = if limit < 1 << 20 {
+                    format!("{} KiB", limit >> 10)
+                } else {
+                    format!("{} MiB", limit >> 20)
+                };
+                format!("the file is larger than the limit of {size}")
+            };
             return Err(Problem::new(Code::Limit, KeyPath::default(), message, "make it smaller").into());
         }
         let mut bytes = Vec::with_capacity(about.len() as usize);
@@ -50,13 +57,17 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 pub fn read_text(path: &Path, files: &mut Files) -> Result<String, Box<Problem>> {
-    let bytes = files.read(path, limits::JSON_BYTES)?;
+    read_text_within(path, files, limits::JSON_BYTES)
+}
+
+pub fn read_text_within(path: &Path, files: &mut Files, limit: usize) -> Result<String, Box<Problem>> {
+    let bytes = files.read(path, limit)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if !malformed && !text.contains('\0') {
         return Ok(text.into_owned());
     }
     let line =
         text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default().matches('\n').count() + 1;
-    let help = "if it is JSON, save it as UTF-8; if it is a WAD, end its name in .wad";
-    Err(unreadable(format!("this is not a JSON file: line {line} is not UTF-8 text"), help))
+    let help = "if it is text, save it as UTF-8; if it is a WAD or a Build map, end its name in .wad or .map";
+    Err(unreadable(format!("line {line} is not UTF-8 text"), help))
 }

@@ -40,7 +40,7 @@ pub fn read_all(source: &mut Source, folder: &Path, files: &mut Files) {
     }
 }
 
-fn read(path: &Path, files: &mut Files, pixels_left: &mut u64) -> Result<Image, (Code, String, String)> {
+pub fn read(path: &Path, files: &mut Files, pixels_left: &mut u64) -> Result<Image, (Code, String, String)> {
     let bytes = files.read(path, IMAGE_BYTES).map_err(|problem| match problem.code {
         Code::Limit => (Code::Limit, problem.message, problem.help),
         _ => (Code::BadImage, problem.message, look_alike(path)),

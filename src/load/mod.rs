@@ -16,6 +16,8 @@ use crate::map::{self, Code, Document, KeyPath, Problem, Reading, Text, limits};
 
 /// The largest WAD that is read.
 const WAD_BYTES: usize = 512 << 20;
+/// A ROS map's has seven lines.
+const YAML_BYTES: usize = 16 << 10;
 
 /// Which part of a file to open, where it holds more than one map or needs another file.
 #[derive(Clone, Debug, Default)]
@@ -62,13 +64,35 @@ impl Source {
     }
 
     fn read(name: &str, path: &Path, options: &OpenOptions, files: &mut Files) -> Result<Self, Box<Problem>> {
-        if !is_wad(path) {
-            let json = read_text(path, files)?;
-            if options.level.is_some() || options.base.is_some() {
-                return Err(unreadable("this is not a WAD", "leave out --level and --base"));
-            }
-            return Ok(Self::from_json(name, json, path.parent().unwrap_or(Path::new("")), files));
+        let (format, folder) = (Format::of(path), path.parent().unwrap_or(Path::new("")));
+        if format != Format::Wad && (options.level.is_some() || options.base.is_some()) && path.is_file() {
+            return Err(unreadable("this is not a WAD", "leave out --level and --base"));
         }
+        let image = |path: &Path, files: &mut Files| {
+            images::read(path, files, &mut { limits::PIXELS }).map_err(|(code, why, help)| {
+                Box::new(Problem::new(
+                    code,
+                    KeyPath::default(),
+                    format!("the image {}: {why}", path.display()),
+                    help,
+                ))
+            })
+        };
+        let imported = match format {
+            Format::Json => return Ok(Self::from_json(name, read_text(path, files)?, folder, files)),
+            Format::Wad => Self::read_wad(path, options, files)?,
+            Format::Build => import::build::import(&files.read(path, limits::JSON_BYTES)?)?,
+            Format::Text => import::grid::from_text(&read_text(path, files)?)?.import()?,
+            Format::Image => import::grid::from_image(&image(path, files)?).import()?,
+            Format::Ros => {
+                let yaml = import::grid::Yaml::parse(&files::read_text_within(path, files, YAML_BYTES)?)?;
+                yaml.grid(&image(&folder.join(&yaml.image), files)?).import()?
+            }
+        };
+        Self::from_import(name, imported)
+    }
+
+    fn read_wad(path: &Path, options: &OpenOptions, files: &mut Files) -> Result<Imported, Box<Problem>> {
         let wad = files.read(path, WAD_BYTES)?;
         let base = options.base.as_deref().map(|base| {
             files.read(&find(base), WAD_BYTES).map_err(|mut problem| {
@@ -76,18 +100,24 @@ impl Source {
                 problem
             })
         });
-        let imported = import::doom::import(&wad, base.transpose()?.as_deref(), options.level.as_deref())?;
-        Ok(Self::from_import(name, imported))
+        import::doom::import(&wad, base.transpose()?.as_deref(), options.level.as_deref())
     }
 
     /// An import takes the same path as a typed map, text and all, so that saving it changes nothing.
-    fn from_import(name: &str, imported: Imported) -> Self {
-        let name = format!("{name} ({})", imported.document.name.as_deref().unwrap_or_default());
+    fn from_import(name: &str, imported: Imported) -> Result<Self, Box<Problem>> {
+        let name =
+            imported.document.name.as_ref().map_or(name.to_owned(), |level| format!("{name} ({level})"));
         let json = serde_json::to_string(&imported.document).expect("documents have only string keys");
+        if json.len() > limits::JSON_BYTES {
+            let message =
+                format!("as a map, this would be larger than the limit of {} MiB", limits::JSON_BYTES >> 20);
+            return Err(Problem::new(Code::Limit, KeyPath::default(), message, "split it").into());
+        }
+        drop(imported.document);
         let mut source = Self::without_images(&name, json);
         source.reading.problems.extend(imported.warnings);
         source.text.json = None;
-        Self { images: imported.images, ..source }
+        Ok(Self { images: imported.images, ..source })
     }
 
     fn without_images(name: &str, json: String) -> Self {
@@ -131,8 +161,32 @@ pub fn next_map(path: &Path, options: &OpenOptions, name: &str) -> Option<(PathB
     Some((path.to_owned(), OpenOptions { level: Some(level), ..options.clone() }))
 }
 
+/// It goes by the name's extension.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Json,
+    Wad,
+    Build,
+    Text,
+    Image,
+    Ros,
+}
+
+impl Format {
+    fn of(path: &Path) -> Self {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "wad" => Self::Wad,
+            "map" => Self::Build,
+            "txt" | "csv" | "grid" => Self::Text,
+            "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp" | "jpg" | "jpeg" => Self::Image,
+            "yaml" | "yml" => Self::Ros,
+            _ => Self::Json,
+        }
+    }
+}
+
 fn is_wad(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wad"))
+    Format::of(path) == Format::Wad
 }
 
 /// A WAD that is named without a folder, and is not in this one, is looked for where Doom engines look.

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Event, World};
 use crate::assets::Sound;
-use crate::level::{Gap, ItemId, ThingId};
+use crate::level::{Act, Gap, ItemId, ThingId};
 
 impl World {
     /// How many of an item the player has. `health` is one.
@@ -99,7 +99,9 @@ impl World {
         touched.dedup();
         for id in touched {
             let kind = &level.kinds[self.state.things[id].kind];
-            if !kind.is_creature
+            let is_lying = self.state.things[id].act == Act::Wait && !self.is_in_flight(id);
+            if is_lying
+                && !kind.is_creature
                 && kind.gives.iter().any(|&(item, count, most)| self.items[item] < most || count < 0.0)
             {
                 kind.gives.iter().for_each(|&(item, count, most)| {

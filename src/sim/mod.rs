@@ -63,6 +63,8 @@ pub struct World {
     warp: Transform,
     /// `use` is held, and has done its work.
     has_used: bool,
+    /// The age at which the last attack is over.
+    may_attack: u64,
     items: List<ItemId, f64>,
     /// What the player came into the map with.
     first_items: List<ItemId, f64>,
@@ -127,6 +129,7 @@ impl World {
             eye_before: player.eye(),
             warp: Transform::IDENTITY,
             has_used: false,
+            may_attack: 0,
             first_items: items.clone(),
             items,
             happenings: VecDeque::new(),

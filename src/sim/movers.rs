@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Event, Shape, TICK_SECONDS, World};
 use crate::assets::Sound;
+use crate::geometry::Point;
 use crate::level::{Blocked, Datum, Gap, Goal, Move, SectorId, Spot, ThingId, Track, UnitId};
 
 /// A crusher takes so much health, once in so many ticks.
@@ -17,6 +18,8 @@ pub struct Mover {
     is_returning: bool,
     /// It is at one end, and sets off for the other then.
     rests_until: Option<u64>,
+    /// A body was in its way in the last tick.
+    is_held: bool,
 }
 
 /// A living body that a mover can meet, as it was before the mover's step.
@@ -34,7 +37,7 @@ impl World {
             self.position(unit, plan.track),
             [plan.to, plan.back].map(|goal| self.height_of(unit, plan, goal)),
         );
-        let mut mover = Mover { plan, to, back, is_returning: false, rests_until: None };
+        let mut mover = Mover { plan, to, back, is_returning: false, rests_until: None, is_held: false };
         match self.movers.get(&(unit, plan.track)) {
             None if (to - here).abs() < self.level.tolerance()
                 && (plan.wait.is_none() || (back - here).abs() < self.level.tolerance()) =>
@@ -65,6 +68,10 @@ impl World {
         true
     }
 
+    pub(super) fn is_busy(&self, unit: UnitId, track: Track) -> bool {
+        self.movers.contains_key(&(unit, track))
+    }
+
     pub(super) fn stop_movers(&mut self, unit: UnitId) {
         [Track::Floor, Track::Ceiling, Track::Leaves]
             .into_iter()
@@ -90,10 +97,8 @@ impl World {
     /// A floor stops at its ceiling, and a ceiling at its floor.
     fn height_of(&self, id: UnitId, plan: Move, Goal(datum, plus): Goal) -> f64 {
         let (unit, near) = (&self.level.rules.units[id], self.level.tolerance());
-        let gap = |sector: &SectorId| {
-            self.state.rooms[*sector].gap(self.level.sectors[*sector].tree.bounds().centre())
-        };
-        let (own, around) = (gap(&unit.middle.sector), unit.neighbours.iter().map(gap));
+        let gap = |&(sector, at): &(SectorId, Point)| self.state.rooms[sector].gap(at);
+        let (own, around) = (gap(&(unit.middle.sector, unit.middle.at)), unit.neighbours.iter().map(gap));
         let (floors, ceilings) = (around.clone().map(|gap| gap.bottom), around.map(|gap| gap.top));
         let height = plus
             + match datum {
@@ -121,7 +126,15 @@ impl World {
 
     pub(super) fn run_movers(&mut self) {
         let mut movers = std::mem::take(&mut self.movers);
-        movers.retain(|&(unit, _), mover| self.run_mover(unit, mover));
+        // A floor and a ceiling that move together wait for each other.
+        let held: SmallVec<[UnitId; 2]> = movers
+            .iter()
+            .filter(|(_, mover)| mover.is_held && mover.plan.is_paired)
+            .map(|(key, _)| key.0)
+            .collect();
+        movers.retain(|&(unit, _), mover| {
+            (!mover.is_held && held.contains(&unit)) || self.run_mover(unit, mover)
+        });
         self.movers = movers;
     }
 
@@ -139,6 +152,7 @@ impl World {
         let arrives = left.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
         let in_the_way =
             self.try_step(unit, track, if arrives { left } else { (speed * TICK_SECONDS).copysign(left) });
+        mover.is_held = !in_the_way.is_empty();
         match blocked {
             _ if in_the_way.is_empty() => {}
             Blocked::Reopen if wait.is_some() => {

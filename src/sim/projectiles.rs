@@ -52,6 +52,10 @@ impl World {
         });
     }
 
+    pub(super) fn is_in_flight(&self, thing: ThingId) -> bool {
+        self.projectiles.iter().any(|projectile| projectile.thing == thing)
+    }
+
     /// The creature in sight that is nearest to the aim.
     fn prey_for(&mut self, aim: Aim) -> Option<ThingId> {
         self.refresh_routes();

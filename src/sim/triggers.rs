@@ -167,7 +167,22 @@ impl World {
             return false;
         }
         let may_shut = is_player && trigger.on == Some(On::Use);
-        let done = trigger.actions.iter().filter(|action| self.act(action, by, may_shut)).count();
+        let (moves, others) = trigger.actions.split_at(
+            trigger
+                .actions
+                .iter()
+                .rposition(|action| matches!(action, Action::Move(..)))
+                .map_or(0, |last| last + 1),
+        );
+        let started = moves.iter().filter(|action| self.act(action, by, may_shut)).count();
+        if started == 0
+            && moves
+                .iter()
+                .any(|action| matches!(action, Action::Move(unit, plan) if self.is_busy(*unit, plan.track)))
+        {
+            return false;
+        }
+        let done = started + others.iter().filter(|action| self.act(action, by, may_shut)).count();
         let has_gone_off = done > 0 || trigger.actions.is_empty();
         self.spent[id] = has_gone_off && trigger.once;
         self.events.extend(trigger.name.clone().filter(|_| has_gone_off).map(|name| Event::Trigger { name }));

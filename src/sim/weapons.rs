@@ -49,16 +49,17 @@ impl World {
         self.status.weapon =
             numbered.into_iter().chain(onward).copied().find(|&weapon| self.has(weapon)).or(held);
         let Some(id) = self.status.weapon.filter(|_| input.fire) else { return };
-        let weapon = &self.level.rules.weapons[id];
-        if self.status.attacked.is_some_and(|then| self.age < then + weapon.delay) {
+        let level = self.level.clone();
+        let weapon = &level.rules.weapons[id];
+        if self.age < self.may_attack {
             return;
         }
-        self.status.attacked = Some(self.age);
+        (self.status.attacked, self.may_attack) = (Some(self.age), self.age + weapon.delay);
         if !self.is_loaded(id) {
             self.sounds.push((Sound::Click, None));
             return self.take_up_best_weapon();
         }
-        weapon.ammo.into_iter().for_each(|ammo| self.items[ammo] -= 1.0);
+        weapon.ammo.into_iter().for_each(|ammo| self.add_item(ammo, -1.0));
         let tilt = heading(self.player.pitch);
         self.attack(
             self.player.thing,

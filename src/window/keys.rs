@@ -24,7 +24,7 @@ pub enum Command {
 /// What F1 shows.
 pub const HELP: [&[(&str, &str)]; 2] = [
     &[
-        ("Explore", ""),
+        ("Explore", "(the usual keys)"),
         ("W A S D", "walk"),
         ("arrows", "walk and turn"),
         ("mouse", "look; or PgUp, PgDn"),

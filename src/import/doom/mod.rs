@@ -1,21 +1,31 @@
-//! Binary Doom levels. Coordinates stay as they are in the WAD.
+//! Doom's levels, in its own format, Hexen's and UDMF. Coordinates stay as they are in the WAD.
 
+mod binary;
+mod catalogue;
+mod hexen;
+mod lights;
 mod pictures;
 mod records;
-mod regions;
 mod sectors;
+mod specials;
+mod storeys;
+mod survey;
+mod textmap;
 mod things;
+mod triggers;
+mod udmf;
 mod wad;
+mod walls;
 mod wardrobe;
 
 use pictures::Pictures;
-use records::Level;
-use wad::Wad;
+use survey::Survey;
+use wad::{Name, Wad};
 use wardrobe::Wardrobe;
 
-use super::{Imported, unreadable};
-use crate::map::document::{Notes, Portals, Style, Walls};
-use crate::map::{Code, Document, KeyPath, Problem, did_you_mean, limits};
+use super::{Imported, too_much, unreadable};
+use crate::map::document::{Style, Walls};
+use crate::map::{Problem, did_you_mean};
 
 const UNITS_PER_METRE: f64 = 32.0;
 /// Doom's pixels were this much taller than wide.
@@ -45,38 +55,44 @@ pub fn import(bytes: &[u8], base: Option<&[u8]>, wanted: Option<&str>) -> Result
             None => unreadable("this WAD holds no level", "if it holds textures, give it as --base"),
         });
     };
-    let level = Level::parse(name, lumps)?;
-    let regions = regions::find(&level).map_err(|_| {
-        let message = format!("the lines of {name} pass the limit on how much they may cross and overlap");
-        Problem::new(
-            Code::Limit,
-            KeyPath::default(),
-            message,
-            "open it in a level editor, and check it there",
-        )
-    })?;
-    if regions.parts.is_empty() {
-        return Err(unreadable(
-            format!("the lines of {name} enclose no sector"),
-            "open it in a level editor, and check it there",
-        ));
-    }
-
-    // These describe how Doom levels are built, not mistakes.
-    let quiet = [Code::AlmostTouches, Code::Unreachable, Code::Impassable, Code::Outside, Code::Stuck];
-    let document = Document {
-        version: Some(limits::VERSION),
-        name: Some(name.to_string()),
-        scale: Some(UNITS_PER_METRE),
-        vertical_stretch: Some(VERTICAL_STRETCH),
-        portals: Some(Portals::Explicit),
-        notes: Notes { allow: quiet.map(|code| code.name().to_owned()).into(), data: None },
-        defaults: Some(Style { walls: Some(Walls::Material("#404040".into())), ..Style::default() }),
-        ..Document::default()
+    let level = match lumps.iter().find(|lump| lump.name.is("TEXTMAP")) {
+        Some(text) => udmf::parse(name, text.bytes)?,
+        None => binary::parse(name, lumps)?,
     };
-    let mut wardrobe =
-        Wardrobe::new(Pictures::new(&wads), name, Imported { document, ..Imported::default() });
-    sectors::write(&level, &regions, &mut wardrobe);
-    things::write(&level, &mut wardrobe);
+    let help = "open it in a level editor, and check it there";
+    let too_tangled = |_| {
+        too_much(
+            format!("the lines of {name} pass the limit on how much they may cross, overlap and act on"),
+            help,
+        )
+    };
+    let survey = Survey::of(&level).map_err(too_tangled)?;
+    if survey.regions.parts.is_empty() {
+        return Err(unreadable(format!("the lines of {name} enclose no sector"), help));
+    }
+    let mut out = Imported::new(Some(name.to_string()), UNITS_PER_METRE);
+    out.document.vertical_stretch = Some(VERTICAL_STRETCH);
+    out.document.defaults =
+        Some(Style { walls: Some(Walls::Material("#404040".into())), ..Style::default() });
+    level.unread.iter().for_each(|(what, &count)| out.leave_out(what, count));
+    out.warn(
+        "lines that cross were split where they do, at",
+        survey.regions.crossings.iter().map(|&point| crate::map::spot(point)),
+        "nothing is needed",
+    );
+    out.warn(
+        "sectors that are not closed were taken as far as their lines lead",
+        survey.regions.disputed.iter(),
+        "look at them in a level editor",
+    );
+    let mut wardrobe = Wardrobe::new(Pictures::new(&wads), name, out);
+    things::write(&survey, &mut wardrobe);
+    triggers::write(&survey, &mut wardrobe)
+        .and_then(|()| sectors::write(&survey, &mut wardrobe))
+        .map_err(too_tangled)?;
     Ok(wardrobe.finish())
+}
+
+fn damaged(level: Name, why: String) -> Box<Problem> {
+    unreadable(format!("{level} is damaged: {why}"), "open it in a level editor, and save it again")
 }

@@ -1,139 +1,91 @@
-//! Writes Doom's sectors and lines as the document's sectors, walls and panels.
+//! Writes Doom's sectors as the document's: one for each separate part of each storey.
 
-use super::records::{self, Level, Line, Side};
-use super::regions::Regions;
-use super::wad::Name;
-use super::wardrobe::{SKY_FLAT, Wardrobe};
-use crate::geometry::{HalfEdge, Segment};
-use crate::map::document::{
-    Anchor, Corner, Light, MaterialName, Outline, Panel, Sector, Several, Skin, SkinKeys, Style, Surface,
-    Wall, WallKeys,
-};
+use super::specials::Next;
+use super::storeys::{self, Storey};
+use super::survey::Survey;
+use super::walls::Walls;
+use super::wardrobe::Wardrobe;
+use super::{lights, triggers};
+use crate::geometry::{Point, TooTangled};
+use crate::import::regions::Part;
+use crate::import::surface;
+use crate::map::document::{Flag, Fog, Hook, Id, Sector, Several, Style, Trigger};
 
-pub fn write(level: &Level, regions: &Regions, wardrobe: &mut Wardrobe) {
-    for part in &regions.parts {
-        let sector = &level.sectors[part.sector];
-        let mut outline = |ring: &[HalfEdge]| {
-            let corner = |&half: &HalfEdge| Wall {
-                at: regions.segment(half).a.into(),
-                keys: wall(level, regions, half, sector, wardrobe),
-            };
-            Outline::Corners(ring.iter().map(corner).map(|wall| Corner::Wall(wall.into())).collect())
-        };
-        let (holes, outline) =
-            (part.face.holes.iter().map(|hole| outline(hole)).collect(), outline(&part.face.outline));
-        let style = Style {
-            group: part.has_siblings.then(|| part.sector.to_string().into()),
-            floor: Some(Surface::new(sector.floor, wardrobe.flat(sector.floor_flat))),
-            ceiling: Some(Surface::new(sector.ceiling.max(sector.floor), wardrobe.flat(sector.ceiling_flat))),
-            light: Some(Light::Level(light(sector.light))),
-            ..Style::default()
-        };
-        wardrobe.out.document.sectors.push(Sector {
-            id: Some(part.id.as_str().into()),
-            outline,
-            holes,
-            style,
-            ..Sector::default()
-        });
+/// Of a sector's number or a part's id. Specials move the lowest storey, which has the plain name.
+pub fn storey_id(name: &str, storey: usize) -> Id {
+    Id(if storey == 0 { name.to_owned() } else { format!("{name}@{}", storey + 1) })
+}
+
+pub fn write(survey: &Survey, wardrobe: &mut Wardrobe) -> Result<(), TooTangled> {
+    let storeys = storeys::find(survey, &mut wardrobe.out)?;
+    let (mut walls, mut inverted) =
+        (Walls::new(survey, &storeys, wardrobe), std::collections::BTreeSet::new());
+    for part in &survey.regions.parts {
+        let corners: Vec<Point> = survey.regions.corners(part).collect();
+        survey.work.spend(survey.lines[part.sector].len())?;
+        for (number, mut storey) in storeys[part.sector].iter().copied().enumerate() {
+            if corners.iter().all(|&corner| storey.planes[1].at(corner) < storey.planes[0].at(corner)) {
+                storey.planes[1] = storey.planes[0];
+                inverted.insert(part.sector);
+            }
+            let (outline, holes) =
+                survey.regions.outlines(part, |half| walls.keys(half, part.sector, number));
+            let sector =
+                Sector { outline, holes, ..sector(survey, part, number, storey, corners[0], walls.wardrobe) };
+            walls.wardrobe.out.document.sectors.push(sector);
+        }
     }
-    let panels = regions.loose_edges().filter_map(|edge| panel(level, regions, edge, wardrobe)).collect();
+    let panels = survey.regions.loose_edges().filter_map(|edge| walls.panel(edge)).collect();
     wardrobe.out.document.panels = panels;
-    let inverted =
-        (0..level.sectors.len()).filter(|&index| level.sectors[index].ceiling < level.sectors[index].floor);
     wardrobe.out.warn(
         "a ceiling below its floor was raised to it in sectors",
         inverted,
         "nothing is needed: they stay closed",
     );
+    let bounded =
+        (0..survey.exists.len()).filter(|&sector| !survey.exists[sector] && !survey.lines[sector].is_empty());
+    wardrobe.out.leave_out("sectors that enclose nothing", bounded.count());
+    for sector in (0..survey.exists.len()).filter(|&sector| lights::special(survey, sector) < 0) {
+        wardrobe.out.leave_out(format!("sector special {}", survey.level.sectors[sector].special), 1);
+    }
+    Ok(())
 }
 
-/// The light that gives the brightness of Doom's sixteen levels.
-fn light(level: i16) -> f64 {
-    let share = f64::from(level.clamp(0, 255) / 16) / 16.0;
-    ((share / 0.85).powi(2).min(1.0) * 1000.0).round() / 1000.0
-}
-
-/// Doom shifts a texture left and up, from the left end of the whole line.
-fn offset(piece: Segment, line: &Line, side: &Side, is_back: bool) -> [f64; 2] {
-    let left_end = if is_back { line.segment.b } else { line.segment.a };
-    [0.0 - side.offset[0] - (piece.b - left_end).norm(), side.offset[1]]
-}
-
-fn anchored(material: MaterialName, anchor: Anchor) -> SkinKeys {
-    SkinKeys { material, anchor: Some(anchor), ..SkinKeys::default() }
-}
-
-fn skin(keys: SkinKeys) -> Option<Skin> {
-    Some(Skin::Keys(keys.into()))
-}
-
-/// The middle texture of a line: all of a solid one, and a single tile of one that is seen through.
-fn middle(line: &Line, texture: Name, is_open: bool, wardrobe: &mut Wardrobe) -> Option<SkinKeys> {
-    let anchor = if line.lower_unpegged { Anchor::Bottom } else { Anchor::Top };
-    (!texture.is_blank())
-        .then(|| SkinKeys { once: is_open.then_some(true), ..anchored(wardrobe.texture(texture), anchor) })
-}
-
-fn wall(
-    level: &Level,
-    regions: &Regions,
-    half: HalfEdge,
-    front: &records::Sector,
+fn sector(
+    survey: &Survey,
+    part: &Part,
+    number: usize,
+    storey: Storey,
+    corner: Point,
     wardrobe: &mut Wardrobe,
-) -> WallKeys {
-    let Some((line, side, is_back)) = regions.side(level, half) else { return WallKeys::default() };
-    let offset = offset(regions.segment(half), line, side, is_back);
-    let mut keys = WallKeys { offset: (offset != [0.0; 2]).then_some(offset), ..WallKeys::default() };
-    let Some(behind) = regions.part(half.twin()).filter(|_| line.sides.iter().all(Option::is_some)) else {
-        let texture =
-            [side.middle, side.lower].into_iter().find(|name| !name.is_blank()).unwrap_or(side.upper);
-        keys.material = middle(line, texture, false, wardrobe).and_then(skin);
-        return keys;
+) -> Sector {
+    let (record, special) = (&survey.level.sectors[part.sector], lights::special(survey, part.sector));
+    let [floor, ceiling] = [0, 1]
+        .map(|index| Some(surface(storey.planes[index], wardrobe.flat(storey.flats[index]), corner, 64.0)));
+    let fog = |color: crate::assets::Color| Fog {
+        color: Some(color.to_string()),
+        distance: Some(64.0 + 4.0 * f64::from(record.light.clamp(0, 255))),
+        ..Fog::default()
     };
-    let back = &level.sectors[behind.sector];
-    let under_one_sky = front.ceiling_flat.is(SKY_FLAT) && back.ceiling_flat.is(SKY_FLAT);
-    keys.portal = Some(Several::One(behind.id.as_str().into()));
-    keys.blocks = line.blocks.then_some(true);
-    keys.pane = middle(line, side.middle, true, wardrobe)
-        .and_then(|pane| skin(SkinKeys { one_sided: Some(true), ..pane }));
-
-    // Where a step has no texture, Doom lets the flat behind it bleed over the gap.
-    let mut part = |texture: Name, is_seen: bool, flat: Name, anchor: Anchor| match texture.is_blank() {
-        true => is_seen.then(|| anchored(wardrobe.flat(flat), anchor)),
-        false => Some(anchored(wardrobe.texture(texture), anchor)),
+    let style = Style {
+        group: part.has_siblings.then(|| storey_id(&part.sector.to_string(), number)),
+        floor,
+        ceiling,
+        light: Some(lights::light(survey, part.sector, record.light, special)),
+        damage: Some(lights::damage(survey, part.sector))
+            .filter(|&damage| damage > 0.0 && storey.slabs[0].is_none()),
+        fog: record.fade.map(|color| fog(color).into()),
+        ..Style::default()
     };
-    let anchor = if line.upper_unpegged { Anchor::Ceiling } else { Anchor::Bottom };
-    keys.upper = part(side.upper, back.ceiling < front.ceiling && !under_one_sky, back.ceiling_flat, anchor)
-        .and_then(skin);
-    let anchor = if line.lower_unpegged { Anchor::Ceiling } else { Anchor::Top };
-    // Between two skies, Doom measures from the ceiling behind.
-    let from_behind = line.lower_unpegged && under_one_sky && back.ceiling != front.ceiling;
-    let offset = from_behind.then_some([offset[0], offset[1] + back.ceiling - front.ceiling]);
-    keys.lower = part(side.lower, back.floor > front.floor, back.floor_flat, anchor)
-        .and_then(|lower| skin(SkinKeys { offset, ..lower }));
-    keys
-}
-
-/// A line that divides nothing can still carry a texture, or block.
-fn panel(level: &Level, regions: &Regions, edge: usize, wardrobe: &mut Wardrobe) -> Option<Panel> {
-    let sides = [2 * edge, 2 * edge + 1]
-        .map(HalfEdge)
-        .into_iter()
-        .filter_map(|half| Some((half, regions.side(level, half)?)));
-    let (half, (line, side, is_back)) = sides.min_by_key(|(_, (_, side, _))| side.middle.is_blank())?;
-    let (segment, is_open) = (regions.segment(half), line.sides.iter().all(Option::is_some));
-    let blocks = line.blocks || !is_open;
-    let material = match middle(line, side.middle, is_open, wardrobe) {
-        Some(keys) => skin(SkinKeys { offset: Some(offset(segment, line, side, is_back)), ..keys }),
-        None if blocks => Some(Skin::Material(wardrobe.invisible())),
-        None => return None,
+    let exit = || Trigger {
+        exit: Some(triggers::next_level(wardrobe.level, Next::Usual).map_or(Flag::Is(true), Flag::With)),
+        ..Trigger::default()
     };
-    Some(Panel {
-        from: segment.a.into(),
-        to: segment.b.into(),
-        material,
-        blocks: (!blocks).then_some(false),
-        ..Panel::default()
-    })
+    Sector {
+        id: Some(storey_id(&part.id, number)),
+        style,
+        secret: (number == 0 && lights::is_secret(survey, part.sector)).then_some(true),
+        trigger: (special == lights::ENDS_THE_LEVEL).then(|| Several::One(Hook::Keys(exit().into()))),
+        ..Sector::default()
+    }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::pictures::Pictures;
+use super::records::Patch;
 use super::wad::Name;
 use crate::assets::{Color, Image};
 use crate::import::Imported;
-use crate::map::document::{Material, MaterialName, Size};
+use crate::map::document::{Frames, Material, MaterialName, Size, TextureName};
 
 pub const SKY_FLAT: &str = "F_SKY1";
 
@@ -15,10 +16,30 @@ const SKY_TEXELS_ROUND: f64 = 1024.0;
 const SKY_TEXELS_PER_SLOPE: f64 = 160.0;
 const SKY_TEXELS_ABOVE: f64 = 100.0;
 
+/// The first and the last picture of each animation. The rest lie between them in the WAD.
+#[rustfmt::skip]
+const ANIMATIONS: [[&str; 2]; 22] = [
+    ["NUKAGE1", "NUKAGE3"], ["FWATER1", "FWATER4"], ["SWATER1", "SWATER4"], ["LAVA1", "LAVA4"], ["BLOOD1", "BLOOD3"],
+    ["RROCK05", "RROCK08"], ["SLIME01", "SLIME04"], ["SLIME05", "SLIME08"], ["SLIME09", "SLIME12"],
+    ["BLODGR1", "BLODGR4"], ["SLADRIP1", "SLADRIP3"], ["BLODRIP1", "BLODRIP4"], ["FIREWALA", "FIREWALL"],
+    ["GSTFONT1", "GSTFONT3"], ["FIRELAV3", "FIRELAVA"], ["FIREMAG1", "FIREMAG3"], ["FIREBLU1", "FIREBLU2"],
+    ["ROCKRED1", "ROCKRED3"], ["BFALL1", "BFALL4"], ["SFALL1", "SFALL4"], ["WFALL1", "WFALL4"], ["DBRAIN1", "DBRAIN4"],
+];
+const ANIMATION_FPS: f64 = 4.375;
+
+/// What a line does to its textures.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Finish {
+    pub scroll: [f64; 2],
+    pub opacity: f64,
+}
+
+const PLAIN: Finish = Finish { scroll: [0.0; 2], opacity: 1.0 };
+
 pub struct Wardrobe<'a> {
     pub pictures: Pictures<'a>,
     pub out: Imported,
-    level: Name,
+    pub level: Name,
     missing: BTreeSet<String>,
 }
 
@@ -31,27 +52,25 @@ impl<'a> Wardrobe<'a> {
         let help = "name the WAD that holds them with --base";
         self.out.warn("plain colours stand in for pictures that are missing", self.missing, help);
         self.out.document.materials.sort_keys();
-        self.out
+        self.out.finish()
     }
 
-    pub fn texture(&mut self, name: Name) -> MaterialName {
-        self.material(name.to_string(), "textures", |pictures| pictures.texture(name))
-    }
-
-    /// A flat may have the name of a texture, so its material's name says which it is.
-    pub fn flat(&mut self, name: Name) -> MaterialName {
-        if name.is(SKY_FLAT) {
-            self.sky()
-        } else {
-            self.material(format!("flat-{name}"), "flats", |pictures| pictures.flat(name))
+    pub fn texture(&mut self, patch: Patch, finish: Finish) -> MaterialName {
+        let name = self.material(patch, false, finish);
+        if let [b'S', b'W', state @ (b'1' | b'2'), ..] = patch.name.0
+            && self.out.document.materials[&name.0].switch.is_none()
+        {
+            let mut other = patch;
+            other.name.0[2] = b'1' + b'2' - state;
+            if self.pictures.height_of(other.name).is_some() {
+                self.out.document.materials[&name.0].switch = Some(self.material(other, false, finish));
+            }
         }
+        name
     }
 
-    pub fn invisible(&mut self) -> MaterialName {
-        let material =
-            Material { color: Some(Color::default().to_string()), opacity: Some(0.0), ..Material::default() };
-        self.out.document.materials.insert("invisible".into(), material);
-        "invisible".into()
+    pub fn flat(&mut self, patch: Patch) -> MaterialName {
+        if patch.name.is(SKY_FLAT) { self.sky() } else { self.material(patch, true, PLAIN) }
     }
 
     /// One texel to a unit.
@@ -66,29 +85,58 @@ impl<'a> Wardrobe<'a> {
         })
     }
 
+    /// A flat may have the name of a texture, so its material's name says which it is; and how it is scaled or finished.
     fn material(
         &mut self,
-        name: String,
-        folder: &str,
-        make: impl FnOnce(&Pictures) -> Option<Image>,
+        Patch { name: picture, scale, .. }: Patch,
+        is_flat: bool,
+        finish: Finish,
     ) -> MaterialName {
-        if !self.out.document.materials.contains_key(&name) {
-            match make(&self.pictures) {
-                Some(image) => drop(self.add(&name, folder, image)),
-                None => {
-                    // A different muted colour for each name, so that the level can still be read.
-                    let hash = name
-                        .bytes()
-                        .fold(7_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-                    let color = Some(Color::hex(0x60_6060 + (hash >> 8 & 0x3f_3f3f)).to_string());
-                    self.out
-                        .document
-                        .materials
-                        .insert(name.clone(), Material { color, ..Material::default() });
-                    self.missing.insert(name.clone());
-                }
+        let plain = |picture: Name| if is_flat { format!("flat-{picture}") } else { picture.to_string() };
+        let mut name = plain(picture);
+        name.extend((scale != [1.0; 2]).then(|| format!(" scale {} {}", scale[0], scale[1])));
+        name.extend((finish != PLAIN).then(|| {
+            format!(" scroll {} {} opacity {}", finish.scroll[0], finish.scroll[1], finish.opacity)
+        }));
+        if self.out.document.materials.contains_key(&name) {
+            return name.into();
+        }
+        let mut paths = Vec::new();
+        for frame in self.pictures.animation(picture, is_flat, &ANIMATIONS) {
+            let path = format!("{}/{}.png", if is_flat { "flats" } else { "textures" }, plain(frame));
+            if !self.out.images.contains_key(&path) {
+                self.out
+                    .images
+                    .extend(self.pictures.surface(frame, is_flat).map(|image| (path.clone(), image)));
+            }
+            paths.extend(self.out.images.contains_key(&path).then_some(path));
+        }
+        let size = paths
+            .first()
+            .map(|path| self.out.images[path].dimensions())
+            .map(|(width, height)| Size::Both([f64::from(width) / scale[0], f64::from(height) / scale[1]]));
+        let mut material = Material {
+            size,
+            scroll: Some(finish.scroll).filter(|&scroll| scroll != PLAIN.scroll),
+            opacity: Some(finish.opacity).filter(|&opacity| opacity < 1.0),
+            ..Material::default()
+        };
+        match paths.len() {
+            0 => {
+                // A different muted colour for each name, so that the level can still be read.
+                let hash = plain(picture)
+                    .bytes()
+                    .fold(7_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+                material.color = Some(Color::hex(0x60_6060 + (hash >> 8 & 0x3f_3f3f)).to_string());
+                self.missing.insert(plain(picture));
+            }
+            1 => material.texture = paths.pop(),
+            _ => {
+                (material.frames, material.fps) =
+                    (Some(Frames::Images(paths.into_iter().map(TextureName).collect())), Some(ANIMATION_FPS))
             }
         }
+        self.out.document.materials.insert(name.clone(), material);
         name.into()
     }
 
@@ -101,7 +149,7 @@ impl<'a> Wardrobe<'a> {
             _ => 1,
         };
         if !self.out.document.materials.contains_key("sky")
-            && let Some(image) = self.pictures.texture(Name::new(format!("SKY{number}")))
+            && let Some(image) = self.pictures.surface(Name::new(format!("SKY{number}")), false)
         {
             let [width, height] = [image.width(), image.height()].map(f64::from);
             // Doom draws its sky from right to left.

@@ -49,6 +49,8 @@ pub struct Document {
     pub vertical_stretch: Option<f64>,
     /// How portals come about. Default: "inferred".
     pub portals: Option<Portals>,
+    /// The grid that the map was made from, so that `cast` can say which cell a ray hits.
+    pub grid: Option<Grid>,
     /// The author's data, and warnings to keep quiet in the whole map.
     #[serde(flatten)]
     pub notes: Notes,
@@ -94,6 +96,54 @@ impl Document {
     pub fn to_json(&self) -> String {
         super::tidy_json(self)
     }
+
+    /// For a map that was imported: the sector and the line of its source that a path leads to.
+    pub(crate) fn source_of(&self, path: &super::KeyPath) -> Option<String> {
+        use super::Key::{Index, Name};
+        let said = |notes: &Notes| Some(notes.data.as_ref()?.get("source")?.as_str()?.to_owned());
+        let [Name(list), Index(index), rest @ ..] = &path.0[..] else { return None };
+        if list == "panels" {
+            return said(&self.panels.get(*index)?.notes);
+        }
+        let sector = self.sectors.get(*index).filter(|_| list == "sectors")?;
+        let corner = match rest {
+            [_, Index(hole), Index(corner), ..] => sector.holes.get(*hole).zip(Some(corner)),
+            [Name(key), Index(corner), ..] if key == "outline" => Some((&sector.outline, corner)),
+            _ => None,
+        };
+        let line = corner.and_then(|(outline, corner)| match outline {
+            Outline::Corners(corners) => {
+                if let Corner::Wall(wall) = corners.get(*corner)? {
+                    said(&wall.keys.notes)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        });
+        Some(format!(
+            "sector {}{}",
+            sector.id.as_ref()?.0,
+            line.map_or(String::new(), |line| format!(", {line}"))
+        ))
+    }
+}
+
+/// Square cells, counted from 0 along x and y.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The side of one.
+    #[schemars(range(min = 0.0001))]
+    pub cell: f64,
+    /// The x and y of the corner of cell 0, 0. Default: 0, 0.
+    pub origin: Option<[f64; 2]>,
+    /// The degrees that the grid is turned about that, counter-clockwise. Default: 0.
+    pub angle: Option<f64>,
+    /// The author's data, and warnings to keep quiet.
+    #[serde(flatten)]
+    pub notes: Notes,
 }
 
 /// How portals come about.

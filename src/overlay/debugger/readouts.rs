@@ -74,7 +74,15 @@ impl Debugger {
             let (_, written) = self.written.insert(known.unwrap_or_else(|| {
                 let line =
                     map.source.text.line_of(&finding.path).map_or(String::new(), |line| format!(":{line}"));
-                let written = format!("{}{line}  {}", map.source.text.name, finding.path);
+                let source = map
+                    .document()
+                    .filter(|_| map.source.text.json.is_none())
+                    .and_then(|document| document.source_of(&finding.path));
+                let written = format!(
+                    "{}{line}  {}",
+                    map.source.text.name,
+                    source.unwrap_or_else(|| finding.path.to_string())
+                );
                 log::info!("pointing at {}, {written}", finding.what);
                 (finding.path, written)
             }));

@@ -1,0 +1,65 @@
+//! Laser scans of a grid's sectors, against the walk through its cells.
+
+use super::*;
+use crate::geometry::GridWalk;
+use crate::{Map, Pose, World};
+
+/// Returns how many rays it tried.
+fn check_scans(grid: &Grid, random: &mut fastrand::Rng, scans: usize) -> usize {
+    let mut world = World::new(&Map::from_document(&grid.import().unwrap().document)).unwrap();
+    let free: Vec<usize> = (0..grid.cells.len()).filter(|&index| grid.cells[index] == FREE).collect();
+    let mut tried = 0;
+    for index in (0..scans).map(|_| free[random.usize(..free.len())]).collect::<Vec<_>>() {
+        let cell = [index % grid.size[0], index / grid.size[0]].map(|part| part as i64);
+        let from = cell.map(|part| part as f64 + 0.01 + 0.98 * random.f64());
+        world
+            .place(&Pose {
+                at: Some(grid.point(from).into()),
+                angle: Some(360.0 * random.f64()),
+                ..Pose::default()
+            })
+            .unwrap();
+        for ray in world.cast(&crate::Camera { fov: 270.0, ..world.camera() }, 1080) {
+            let way = heading(ray.angle - grid.placing.angle.unwrap_or(0.0)) / grid.placing.cell;
+            let hit = GridWalk::new(cell, from, way.into())
+                .find(|crossing| grid.at(crossing.cell) != FREE)
+                .unwrap();
+            assert!(
+                (ray.distance - hit.time).abs() < 1e-4 && ray.cell == Some(hit.cell),
+                "{ray:?} is not {hit:?}"
+            );
+            tried += 1;
+        }
+    }
+    tried
+}
+
+#[test]
+fn tmp_samples() {
+    for n in ["depot", "tb3_sandbox"] {
+        let d = std::path::Path::new("/work/shared/samples/grids");
+        let yaml = Yaml::parse(&std::fs::read_to_string(d.join(format!("{n}.yaml"))).unwrap()).unwrap();
+        let grid = yaml.grid(&image::open(d.join(&yaml.image)).unwrap().into_rgba8());
+        println!("{n} {}", check_scans(&grid, &mut fastrand::Rng::with_seed(1), 100));
+    }
+}
+// END
+
+#[test]
+fn scans_of_random_grids_match_the_grid_walk() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..12_u8 {
+        let cells =
+            (0..40 * 30).map(|_| if random.u8(..16) <= round { random.u8(1..3) } else { FREE }).collect();
+        let placing = document::Grid {
+            cell: 0.05,
+            origin: Some([-3.0, 7.0]),
+            angle: Some(f64::from(round % 3) * 17.0),
+            ..Default::default()
+        };
+        assert_eq!(
+            check_scans(&Grid { placing, scale: 1.0, ..Grid::new([40, 30], cells) }, &mut random, 4),
+            4320
+        );
+    }
+}
