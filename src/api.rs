@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::compile::{Compiled, compile};
 use crate::load::{Files, OpenOptions, Source};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
-use crate::{Camera, Frame, PlayOptions, Renderer, World, check};
+use crate::{Camera, Frame, PlayOptions, Renderer, TraceOptions, World, check};
 
 /// A map that has been read and compiled, with whatever is wrong with it. Opening one never fails: even a
 /// missing file is one of its [`problems`](Self::problems).
@@ -138,5 +138,10 @@ impl Renderer {
     /// Draws what a camera sees, writing every pixel of the frame. Outside the level, it sees black.
     pub fn render(&mut self, world: &World, camera: &Camera, frame: &mut Frame) {
         self.draw(world.scene(), camera, frame, None);
+    }
+
+    /// Ray traces what a camera sees: in true perspective, with shadows and reflections. It takes hundreds of times as long.
+    pub fn trace(&mut self, world: &World, camera: &Camera, frame: &mut Frame, options: &TraceOptions) {
+        crate::trace::trace(self, world.scene(), camera, frame, crate::trace::Picture::Lit(*options), || {});
     }
 }

@@ -48,6 +48,7 @@ mod map;
 mod overlay;
 mod render;
 mod sim;
+mod trace;
 #[cfg(feature = "window")]
 mod window;
 
@@ -61,3 +62,4 @@ pub use load::OpenOptions;
 pub use map::{Document, Problem, Severity, document};
 pub use render::{Frame, Renderer};
 pub use sim::{Event, Input, PlaceError, PlayOptions, Pose, ThingView, World};
+pub use trace::TraceOptions;

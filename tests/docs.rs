@@ -21,8 +21,10 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
         shipped == Folder::new().ok("sectorcast schema"),
         "run: sectorcast schema > maps/map.schema.json"
     );
-    let (schema, reference) =
-        (serde_json::from_str(&shipped).unwrap(), read("docs/map-format.md") + &read("docs/gameplay.md"));
+    let (schema, reference) = (
+        serde_json::from_str(&shipped).unwrap(),
+        read("docs/map-format.md") + &read("docs/gameplay.md") + &read("docs/ray-tracing.md"),
+    );
     for (key, about) in keys_of(&schema) {
         assert!(about["description"].is_string(), "{key} has no description");
         assert!(reference.contains(&format!("`{key}`")), "{key} is not in the reference");

@@ -69,7 +69,7 @@ fn a_missing_empty_cut_off_or_foreign_file_gets_one_message() {
         ("cut.wad", "cut off"),
         ("bare.wad", "no level"),
         ("latin.json", "line 2 is not UTF-8"),
-        ("picture.png", "not a JSON file"),
+        ("picture.png", "cannot be decoded"),
         ("picture.wad", "not a WAD"),
         ("folder.json", "not a file"),
         ("pipe.json", "not a file"),

@@ -88,16 +88,27 @@ fn all_levels_render_hold_the_player_and_agree_with_a_test_of_every_line() {
             let (map, lines) = (Map::open_with(wad(name), &options), lines(&lumps[marker..]));
             let mut world = World::new(&map).unwrap();
             assert!(
-                map.problems().iter().all(|problem| problem.message().contains("ceiling below")),
+                map.problems()
+                    .iter()
+                    .all(|problem| !problem.help().contains("--base") && !problem.help().contains("mend it")),
                 "{:?}",
                 map.problems()
             );
+            let (camera, mut frames) = (world.camera(), Vec::new());
+            let folder = Folder::new();
+            folder.ok(&format!("sectorcast import {name} --level {} -o out", lumps[marker].0));
+            for world in [&world, &World::new(&Map::open(folder.path("out/map.json"))).unwrap()] {
+                frames.push(picture(world, &camera, 160, 100));
+            }
+            assert!(frames[0] == frames[1], "{name} {options:?}");
             let colors: std::collections::HashSet<_> =
                 picture(&world, &world.camera(), 160, 100).pixels().map(|pixel| pixel.0).collect();
             assert!(colors.len() > 50, "{name} {options:?}");
             crate::bodies::stagger(&mut world, &mut random, 600, |world| {
                 assert_ne!(world.cast(&world.camera(), 1)[0].hit, Hit::None)
             });
+            // The lines say where the doors were before anything was used.
+            world = World::new(&map).unwrap();
             for _ in 0..400 {
                 let at = lines[random.usize(..lines.len())].ends[0]
                     .map(|value| value + between(&mut random, -200.0, 200.0));
@@ -149,6 +160,25 @@ fn an_imported_level_gives_the_same_pixels() {
     }
     folder.fails("sectorcast import freedm.wad -o out", 1, "--force");
     folder.fails("sectorcast cast freedoom2.wad --level MAP1", 1, "did you mean \"MAP01\"?");
+}
+
+#[test]
+#[ignore = "needs Freedoom"]
+fn the_first_levels_are_played_through_to_the_next() {
+    for (name, level, next) in [("freedoom1.wad", "E1M1", "E1M2"), ("freedoom2.wad", "MAP01", "MAP02")] {
+        let recording = root().join(format!("tests/recordings/{level}.json"));
+        let end = Folder::new()
+            .json(&format!("sectorcast replay {name} --level {level} '{}' --json", recording.display()))
+            .remove(0);
+        assert!(
+            end["events"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|event| event["event"] == "exit" && event["next"] == next),
+            "{end}"
+        );
+    }
 }
 
 /// MAP01 of Freedoom 2 alone, without its nodes.

@@ -4,12 +4,14 @@ pub mod art;
 mod color;
 mod sound;
 mod texture;
+mod voxels;
 
 pub use art::hash;
 pub use color::Color;
 pub use image::RgbaImage as Image;
 pub use sound::{SAMPLES_PER_SECOND, Sound};
 pub use texture::{Mip, Texture};
+pub use voxels::{DIRECTIONS, Voxels};
 
 /// The longest side of an image, in pixels.
 pub const MAX_IMAGE_SIDE: u32 = 8192;

@@ -63,8 +63,13 @@ impl<'a> Scene<'a> {
             let along = along.clamp(0.0, material.size[0] * 0.999_999);
             return Some(Hanging { material, texture, along, base: span.heights.top, normal: None });
         }
-        let (skin, normal, arc) = self.skin(step, span.part)?;
-        let point = view.eye.at + view.direction(k) * span.depth;
+        self.hanging_at(step, span.part, span.heights, view.eye.at + view.direction(k) * span.depth)
+    }
+
+    /// That of a wall, pane or panel at a point of it, where it has these heights.
+    #[inline(always)]
+    pub fn hanging_at(&self, step: &Step, part: Part, heights: Gap, point: Point) -> Option<Hanging<'a>> {
+        let (skin, normal, arc) = self.skin(step, part)?;
         let material = &self.level.materials[skin.material];
         let (curvature, normal) = arc.map_or((0.0, normal), |arc| (arc.curvature(), arc.normal_at(point)));
         let (texture, [right, up]) = material.at(self.state.seconds);
@@ -72,7 +77,7 @@ impl<'a> Scene<'a> {
             material,
             texture,
             along: along(curvature, normal, point, material.size[0]) - skin.origin[0] - right,
-            base: skin.base(span.heights, || self.room(step).gap(point)) + up,
+            base: skin.base(heights, || self.room(step).gap(point)) + up,
             normal: Some(normal),
         })
     }

@@ -18,7 +18,7 @@ pub use hanging::Hanging;
 pub use probe::{Aim, Landing, Stops};
 pub use routes::{Route, Routes};
 pub use scan::{Hit, Ray, scan};
-pub use walk::{Budget, Column, Strip};
+pub use walk::{Budget, Column, Strip, covered};
 
 use crate::level::{Gap, Level, PanelId, SectorId, State, ThingId, WallId};
 

@@ -59,8 +59,8 @@ impl Strip {
         }
         let (step, room) = (&self.steps[last], scene.room(&self.steps[last]));
         let (site, normal) = match (part, step.wall) {
-            (Part::Floor, _) => (None, (-room.floor.plane.gradient).push(1.0)),
-            (Part::Ceiling, _) => (None, room.ceiling.plane.gradient.push(-1.0)),
+            (Part::Floor, _) => (None, room.floor.plane.normal()),
+            (Part::Ceiling, _) => (None, -room.ceiling.plane.normal()),
             (Part::Panel(panel), _) => {
                 (Some(Site::Panel(panel)), scene.state.panels[panel].segment.normal().push(0.0))
             }

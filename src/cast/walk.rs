@@ -407,7 +407,7 @@ struct Face {
 }
 
 /// The heights that a skin covers, of a part with these in a sector with those.
-fn covered(scene: Scene, skin: &Skin, part: Gap, sector: Gap) -> Gap {
+pub fn covered(scene: Scene, skin: &Skin, part: Gap, sector: Gap) -> Gap {
     if !skin.once {
         return part;
     }

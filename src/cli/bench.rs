@@ -21,6 +21,9 @@ pub struct Bench {
     /// Draw the overlay too, with the whole map on it, and time it apart
     #[arg(long, value_name = "MODE", default_value = "off")]
     overlay: Mode,
+    /// Then ray trace the first view once, and time that too
+    #[arg(long)]
+    trace: bool,
     /// Then run so many ticks, with the player standing still and unhurt, and time those too
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     ticks: u32,
@@ -57,6 +60,16 @@ impl Bench {
         let (frame_ms, overlay_ms): (Vec<f64>, Vec<f64>) =
             (0..self.frames).map(|step| time(step.into())).unzip();
 
+        let trace_ms = self.trace.then(|| {
+            let started = std::time::Instant::now();
+            renderer.trace(
+                &world,
+                &crate::Camera { angle: start, ..camera },
+                &mut frame,
+                &Default::default(),
+            );
+            rounded(started.elapsed().as_secs_f64() * 1e3)
+        });
         let mut tick = |_| {
             world.give("health", 1e6 - world.count("health"));
             let started = std::time::Instant::now();
@@ -78,6 +91,7 @@ impl Bench {
             if self.ticks > 0 {
                 (line["tick_ms"], line["awake"]) = (tick_ms.into(), awake.into());
             }
+            trace_ms.into_iter().for_each(|time| line["trace_ms"] = time.into());
             return super::json_line(out, &line);
         }
         let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
@@ -99,6 +113,9 @@ impl Bench {
                 mean(&tick_ms),
                 mean(&tick_ms) / usual
             )?;
+        }
+        if let Some(time) = trace_ms {
+            writeln!(out, "traced: {time:.0} ms, {:.0} times the first frame", time / frame_ms[0])?;
         }
         Ok(())
     }

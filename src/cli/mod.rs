@@ -123,6 +123,14 @@ fn tell(message: impl std::fmt::Display) {
     drop(writeln!(std::io::stderr(), "{message}"));
 }
 
+/// It shows on stderr, if that is a terminal.
+fn progress(count: u64, what: &str) -> Outcome<indicatif::ProgressBar> {
+    let style = indicatif::ProgressStyle::with_template(&format!(
+        "{{wide_bar}} {{pos}}/{{len}} {what}, {{eta}} left"
+    ));
+    Ok(indicatif::ProgressBar::new(count).with_style(style.map_err(|error| error.to_string())?))
+}
+
 fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> Outcome {
     serde_json::to_writer(&mut *out, value).map_err(std::io::Error::from)?;
     Ok(writeln!(out)?)

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
 use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
-use crate::overlay::Show;
+use super::{Failure, Outcome};
+use crate::overlay::{Show, grey};
 use crate::render::Record;
+use crate::trace::{Picture, TraceOptions, trace};
 
 #[derive(Args)]
 pub struct Render {
@@ -19,6 +20,15 @@ pub struct Render {
     /// Show this in false colours
     #[arg(long, value_name = "WHAT")]
     show: Option<Show>,
+    /// Ray trace it: true pitch, shadows, reflections and voxel models
+    #[arg(long)]
+    trace: bool,
+    /// Rays for each pixel, which smooth edges and noise
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "trace", value_parser = clap::value_parser!(u32).range(1..=65536))]
+    samples: u32,
+    /// How often light is followed from one surface to the next
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "trace", value_parser = clap::value_parser!(u32).range(..=16))]
+    bounces: u32,
     /// How long the world has run, with the camera held where it is
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = |text: &str| super::flags::within(text, 0.0, 3600.0))]
     time: f64,
@@ -38,9 +48,25 @@ impl Render {
             world.tick(&Default::default());
         }
         let (mut frame, mut record) = (self.picture.frame(PictureFlags::SIZE), Record::default());
-        record.false_color = self.show.map(Show::painter);
-        self.picture.renderer().draw(world.scene(), &camera, &mut frame, self.show.map(|_| &mut record));
-
+        if self.trace {
+            let picture = match self.show {
+                None => Picture::Lit(TraceOptions {
+                    samples: self.samples,
+                    bounces: self.bounces,
+                    seed: world.options().seed,
+                }),
+                Some(Show::Depth) => Picture::Depth(grey),
+                Some(_) => return Err(Failure::Usage("with --trace, --show can only be depth".into())),
+            };
+            let progress = super::progress(frame.size()[0].into(), "columns")?;
+            trace(&mut self.picture.renderer(), world.scene(), &camera, &mut frame, picture, || {
+                progress.inc(1)
+            });
+            progress.finish_and_clear();
+        } else {
+            record.false_color = self.show.map(Show::painter);
+            self.picture.renderer().draw(world.scene(), &camera, &mut frame, self.show.map(|_| &mut record));
+        }
         Ok(crate::game::save(&self.output, &frame.to_png(), true)?)
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
@@ -127,14 +127,12 @@ impl Replay {
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[])
             .map_err(|error| error.to_string())?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| error.to_string())?;
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")
-            .map_err(|error| error.to_string())?;
         Ok(Clip {
             encoder,
             renderer: self.picture.renderer(),
             frame,
             hud: Hud::default(),
-            progress: ProgressBar::new(frames).with_style(style),
+            progress: super::progress(frames, "frames")?,
         })
     }
 

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Job, Refused};
-use crate::assets::{Color, Image, Texture, art};
-use crate::level::{Animation, List, Material, MaterialId};
+use crate::assets::{Color, DIRECTIONS, Image, Texture, Voxels, art};
+use crate::level::{Animation, List, Material, MaterialId, Sheen};
 use crate::load::{Source, is_image_path};
 use crate::map::document::{self, Frames, Size};
 use crate::map::{BUILT_IN, Code, Document, KeyPath, Problem, limits, suggest};
 
 const TILE_METRES: f64 = 2.0;
+const VOXEL_METRES: f64 = 0.05;
 const SKY_HORIZON: f64 = 0.8;
 /// Shown where an error leaves a material without an image.
 const MISSING: Color = Color::hex(0xff00ff);
@@ -84,9 +85,15 @@ impl<'a> Materials<'a> {
         pair[0]
     }
 
+    fn model(&self, name: &str) -> Option<&'a Arc<Voxels>> {
+        art::model(name).or(self.source.models.get(name))
+    }
+
     /// The textures of an image with so many columns and rows.
     fn cells(&mut self, image: &'a str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
+        let model = self.model(image);
         let make = || match (art::find(image), self.source.images.get(image), tint) {
+            _ if let Some(model) = model => Texture::cut(&tinted(model.bake(), tint), grid).into(),
             (Some(art), _, None) if grid == art.grid => art.cells(),
             (Some(art), _, tint) => Texture::cut(&tinted(art.image(), tint), grid).into(),
             (None, Some(image), None) => Texture::cut(image, grid).into(),
@@ -113,7 +120,12 @@ impl<'a> Materials<'a> {
         let built_in = art::find(image);
         let [directions, rows] = built_in.map_or([1, 1], |art| art.grid);
         let directions = written.and_then(|written| written.directions).unwrap_or(directions);
+        let model = self
+            .model(image)
+            .map(|model| (model.clone(), key(|keys| keys.voxel).unwrap_or(VOXEL_METRES * self.scale)));
+        let directions = if model.is_some() { DIRECTIONS } else { directions };
         let cells = match written.and_then(|written| written.frames.as_ref()) {
+            _ if model.is_some() => self.cells(image, color, [directions, 1]),
             Some(Frames::Images(images)) => images
                 .iter()
                 .flat_map(|image| self.cells(&image.0, color, [directions, 1]).to_vec())
@@ -128,6 +140,7 @@ impl<'a> Materials<'a> {
             if is_sky { 360.0 } else { built_in.map_or(TILE_METRES, |art| art.metres) * self.scale };
         let with_height = |width: f64| [width, aspect * if is_sky { width.to_radians() } else { width }];
         let size = match written.and_then(|written| written.size) {
+            _ if let Some((model, voxel)) = &model => model.extent().map(|side| side * voxel),
             Some(Size::Both(size)) => size,
             Some(Size::Width(width)) => with_height(width),
             None => with_height(default_width),
@@ -156,6 +169,12 @@ impl<'a> Materials<'a> {
                 .unwrap_or_default(),
             fits: written.and_then(|written| written.fit).or(built_in.map(|art| art.fits)) == Some(true),
             switch: None,
+            model,
+            sheen: Sheen {
+                gloss: key(|keys| keys.gloss).unwrap_or(0.0) as f32,
+                reflect: key(|keys| keys.reflect).unwrap_or(0.0) as f32,
+                refract: key(|keys| keys.refract).unwrap_or(1.0),
+            },
         };
         material.resize(size);
         material
@@ -186,9 +205,8 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
             continue;
         }
         used.insert(name.as_str());
-        let is_known = materials.contains_key(name)
-            || art::find(name).is_some()
-            || Color::parse_translucent(name).is_some();
+        let is_known =
+            materials.contains_key(name) || art::has(name) || Color::parse_translucent(name).is_some();
         if is_known || is_image_path(name) || job.problems.borrow().len() > limits::PROBLEMS {
             continue;
         }
@@ -233,7 +251,7 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
             .filter(|_| material.color.is_some() || cells > 1);
         copied_pixels += 256 * (cells - 1)
             + images
-                .map(|image| job.source.images.get(image).map_or(1 << 18, |image| image.len() as u64 / 4))
+                .map(|image| job.source.images.get(image).map_or(1 << 19, |image| image.len() as u64 / 4))
                 .sum::<u64>();
         if copied_pixels > limits::PIXELS {
             let message = format!(
@@ -248,7 +266,7 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
         if material.texture.is_none()
             && !matches!(material.frames, Some(Frames::Images(_)))
             && material.color.is_none()
-            && art::find(name).is_none()
+            && !art::has(name)
             && !job.source.reading.is_mended(&path)
         {
             job.report(Problem::new(
@@ -257,7 +275,7 @@ pub fn check_names(job: &Job) -> Result<(), Refused> {
                 format!("the material {name:?} has no look"),
                 "add \"texture\" or \"color\"",
             ));
-        } else if !used.contains(name.as_str()) && art::find(name).is_none() {
+        } else if !used.contains(name.as_str()) && !art::has(name) {
             job.report(Problem::new(
                 Code::UnusedMaterial,
                 path,

@@ -9,6 +9,7 @@ mod expand;
 mod hooks;
 mod islands;
 mod kinds;
+mod lights;
 mod links;
 mod looks;
 mod materials;
@@ -190,6 +191,7 @@ fn stages(job: &Job) -> Result<Compiled, Refused> {
         materials: List::default(),
         kinds: List::default(),
         rules: Default::default(),
+        point_lights: List::default(),
         scale: job.scale,
         vertical_stretch: job.document.vertical_stretch.unwrap_or(1.0),
         grid: job.document.grid.as_ref().map(|grid| {

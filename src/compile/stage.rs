@@ -84,6 +84,7 @@ impl<'a, 'b> Stage<'a, 'b> {
         self.place_things()?;
         self.drive_sectors()?;
         self.hook_triggers()?;
+        self.place_lights()?;
         self.finish()?;
         Ok((Level { initial: self.state, ..self.level }, self.origins))
     }

@@ -18,6 +18,11 @@ impl Plane {
         Self { height_at_origin: height - gradient.dot(&point.coords), gradient }
     }
 
+    /// Upwards, and one unit long.
+    pub fn normal(&self) -> nalgebra::Vector3<f64> {
+        (-self.gradient).push(1.0).normalize()
+    }
+
     pub fn lifted(self, by: f64) -> Self {
         Self { height_at_origin: self.height_at_origin + by, ..self }
     }

@@ -1,4 +1,6 @@
-//! A sector's light at each moment.
+//! A sector's light at each moment, and point lights.
+
+use nalgebra::Vector3;
 
 use crate::assets::Color;
 use crate::geometry::heading;
@@ -40,5 +42,24 @@ impl Light {
             Some(Effect::Fail) => f32::from(luck(8.0) > 0.85),
         };
         self.level + (self.low - self.level) * dimming
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointLight {
+    pub at: Vector3<f64>,
+    /// Where it really is, which beyond a link is elsewhere.
+    pub home: Vector3<f64>,
+    pub reach: f64,
+    /// Red, green and blue; 1 lights a surface fully.
+    pub color: Vector3<f32>,
+}
+
+impl PointLight {
+    /// What it gives to a point that faces some way; or to a sprite, which faces every way.
+    pub fn on(&self, point: Vector3<f64>, normal: Option<Vector3<f64>>) -> Vector3<f32> {
+        let offset = self.at - point;
+        let facing = normal.map_or(1.0, |normal| (normal.dot(&offset) / offset.norm()).max(0.0));
+        self.color * ((1.0 - offset.norm() / self.reach).max(0.0).powi(2) * facing) as f32
     }
 }

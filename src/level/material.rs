@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::MaterialId;
-use crate::assets::Texture;
+use crate::assets::{Texture, Voxels};
 use crate::geometry::heading;
 
 /// A wave takes this long to sway one way and back, and a little longer the other way, so that it never looks alike.
@@ -31,6 +31,17 @@ pub struct Material {
     pub offset: [f64; 2],
     pub fits: bool,
     pub switch: Option<MaterialId>,
+    /// With the side of a voxel. The texture is then drawn from it.
+    pub model: Option<(Arc<Voxels>, f64)>,
+    pub sheen: Sheen,
+}
+
+/// What only the ray tracer shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Sheen {
+    pub gloss: f32,
+    pub reflect: f32,
+    pub refract: f64,
 }
 
 #[derive(Clone, Debug)]

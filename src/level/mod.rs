@@ -16,9 +16,9 @@ pub use ids::{
     WeaponId,
 };
 pub use kinds::{Act, Item, Kind, Weapon};
-pub use light::{Effect, Light};
+pub use light::{Effect, Light, PointLight};
 pub use locate::Spot;
-pub use material::{Animation, Material};
+pub use material::{Animation, Material, Sheen};
 pub use rules::{
     Action, Blocked, Change, Datum, Goal, Leaf, Motion, Move, On, Rules, Site, Track, Trigger, Unit,
 };
@@ -41,6 +41,8 @@ pub struct Level {
     pub materials: List<MaterialId, Material>,
     pub kinds: List<KindId, Kind>,
     pub rules: Rules,
+    /// Those that reach into each sector, as they lie seen from there. Empty in a level with none.
+    pub point_lights: List<SectorId, Vec<PointLight>>,
     /// Of the sectors' bounds, for looking a point up. No ray uses it, since sectors may overlap.
     pub index: Bsp,
     /// What is drawn above a wall's `top` where the ceiling is no sky. Without such a wall, it is any material.
@@ -173,6 +175,11 @@ pub struct Body {
 impl Level {
     pub fn walls_of(&self, sector: SectorId) -> impl Iterator<Item = WallId> + use<> {
         self.sectors[sector].walls.clone().map(WallId)
+    }
+
+    #[inline]
+    pub fn lights_in(&self, sector: SectorId) -> &[PointLight] {
+        self.point_lights.get(sector.0 as usize).map_or(&[], Vec::as_slice)
     }
 
     pub fn sector_of(&self, wall: WallId) -> SectorId {

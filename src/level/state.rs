@@ -113,6 +113,11 @@ impl Gap {
         Self { bottom, top: if self.top < other.top { self.top } else { other.top } }
     }
 
+    /// Its top is in it and its bottom is not, as with the rows of a column.
+    pub fn holds(self, z: f64) -> bool {
+        self.bottom < z && z <= self.top
+    }
+
     pub fn lifted(self, by: f64) -> Self {
         Self { bottom: self.bottom + by, top: self.top + by }
     }

@@ -1,4 +1,4 @@
-//! The images that a document names.
+//! The images and voxel models that a document names.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
 use super::{Files, Source};
-use crate::assets::{Image, MAX_IMAGE_SIDE, art};
+use crate::assets::{Image, MAX_IMAGE_SIDE, Voxels, art};
 use crate::map::{Code, Problem, limits, suggest};
 
 /// A little more than the largest image takes as a BMP.
@@ -26,11 +26,22 @@ pub fn read_all(source: &mut Source, folder: &Path, files: &mut Files) {
             "kind" if document.kinds.contains_key(name) => false,
             _ => is_image_path(name) && !document.materials.contains_key(name),
         };
-        if !is_image || source.images.contains_key(name) || source.reading.problems.len() > limits::PROBLEMS {
+        if !is_image
+            || source.images.contains_key(name)
+            || source.models.contains_key(name)
+            || source.reading.problems.len() > limits::PROBLEMS
+        {
             continue;
         }
-        match read(&folder.join(name.replace('\\', "/")), files, &mut pixels_left) {
-            Ok(image) => drop(source.images.insert(name.clone(), image)),
+        let path = folder.join(name.replace('\\', "/"));
+        let read = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vox")) {
+            true => read_model(&path, files, &mut pixels_left)
+                .map(|model| drop(source.models.insert(name.clone(), model.into()))),
+            false => read(&path, files, &mut pixels_left)
+                .map(|image| drop(source.images.insert(name.clone(), image))),
+        };
+        match read {
+            Ok(()) => {}
             Err((code, why, help)) => {
                 source.reading.problems.extend(places.iter().map(|place| {
                     Problem::new(code, place.clone(), format!("the image {name:?}: {why}"), &help)
@@ -66,6 +77,29 @@ pub fn read(path: &Path, files: &mut Files, pixels_left: &mut u64) -> Result<Ima
     let mut image = DynamicImage::from_decoder(decoder).map_err(broken)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
+}
+
+fn read_model(
+    path: &Path,
+    files: &mut Files,
+    pixels_left: &mut u64,
+) -> Result<Voxels, (Code, String, String)> {
+    /// What a model counts as, beside its voxels, for its sprite.
+    const SPRITE_PIXELS: u64 = 1 << 20;
+    let bytes = files.read(path, IMAGE_BYTES).map_err(|problem| {
+        (Code::BadImage, problem.message, "a model's path starts from the map's folder".into())
+    })?;
+    let model = Voxels::parse(&bytes)
+        .map_err(|why| (Code::BadImage, why.into(), "save it again in MagicaVoxel".into()))?;
+    let left = pixels_left.checked_sub(SPRITE_PIXELS + model.size.iter().product::<usize>() as u64 / 4);
+    *pixels_left = left.ok_or_else(|| {
+        (
+            Code::Limit,
+            format!("the map's images and models pass the limit of {} pixels in all", limits::PIXELS),
+            "use fewer".into(),
+        )
+    })?;
+    Ok(model)
 }
 
 /// Advice on a missing file: the one beside it that was probably meant, if there is one.

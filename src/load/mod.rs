@@ -37,6 +37,7 @@ pub struct Source {
     pub reading: Reading,
     /// By their paths as the document writes them.
     pub images: HashMap<String, Image>,
+    pub models: HashMap<String, std::sync::Arc<crate::assets::Voxels>>,
     pub text: Text,
     pub files: Files,
     /// The items that the player comes with from the map before.

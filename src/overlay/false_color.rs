@@ -99,7 +99,7 @@ impl Show {
     }
 }
 
-fn grey(metres: f64) -> Color {
+pub fn grey(metres: f64) -> Color {
     Color([(255.0 * HALF_GREY_METRES / (HALF_GREY_METRES + metres) + 0.5) as u8; 3])
 }
 

@@ -72,6 +72,12 @@ impl Plan<'_> {
                 PANEL.faded(self.fade(panel.heights)),
             );
         }
+        for light in level.point_lights.iter().flatten().filter(|light| light.at == light.home).take(4096) {
+            canvas.rect(
+                Bounds::at(self.chart.pixel(light.at.xy().into())).grown(2.0 * canvas.weight()),
+                Ink::YELLOW,
+            );
+        }
         let radius = (0.18 * level.scale * self.chart.pixels_per_unit).clamp(1.0, 4.0 * canvas.weight());
         let visible = self.chart.visible().grown(level.scale);
         let things = state.real_things().map(|id| &state.things[id]);

@@ -21,7 +21,7 @@ mod tracing;
 
 pub use counters::Stages;
 pub use debugger::{Action, Debugger, Mode};
-pub use false_color::Show;
+pub use false_color::{Show, grey};
 pub use hud::Hud;
 pub use sheet::Sheet;
 

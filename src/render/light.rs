@@ -1,9 +1,12 @@
 //! How bright a surface is, and how much fog lies before it.
 
+use nalgebra::Vector3;
+
 use super::WARP_BUDGET;
+use super::paint::Glow;
 use crate::cast::{Scene, Strip, View};
 use crate::geometry::Vector;
-use crate::level::{Fog, Material, Room};
+use crate::level::{Fog, Material, PointLight, Room, Spot};
 
 /// Brightness as a function of distance: `far + reach / depth`, kept from `least` to `most`.
 ///
@@ -19,6 +22,8 @@ pub struct Lighting {
 }
 
 impl Lighting {
+    /// Leaves a surface as bright as its texture.
+    pub const FULL: Self = Self { far: 1.0, reach: 0.0, least: 1.0, most: 1.0, tint: None };
     /// At this distance, nearness alone would light a surface fully.
     const REACH_METRES: f32 = 1.25;
     /// The most that nearness adds.
@@ -53,6 +58,30 @@ fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
+/// The first few of a sector's point lights that shine on a plane along a column's ray. Returns how many.
+#[inline(never)]
+pub fn gather_glows(
+    lights: &[PointLight],
+    eye: &Spot,
+    direction: Vector,
+    (point, normal): (Vector3<f64>, Vector3<f64>),
+    glows: &mut [Glow],
+) -> usize {
+    let way = direction.normalize();
+    let found = lights.iter().filter_map(|light| {
+        let (offset, off_plane) = (light.at.xy() - eye.at.coords, normal.dot(&(light.at - point)));
+        (way.perp(&offset).abs() < light.reach && (0.0..light.reach).contains(&off_plane)).then(|| Glow {
+            ahead: way.dot(&offset) as f32,
+            above: (light.at.z - eye.z) as f32,
+            aside_squared: way.perp(&offset).powi(2) as f32,
+            off_plane: off_plane as f32,
+            per_distance: 1.0 / light.reach as f32,
+            color: light.color.into(),
+        })
+    });
+    glows.iter_mut().zip(found).map(|(slot, glow)| *slot = glow).count()
+}
+
 /// The fog between the eye and somewhere: a colour seen there arrives as `colour * through + added`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Haze {
@@ -70,6 +99,19 @@ impl Haze {
         let added =
             std::array::from_fn(|i| self.added[i] + f32::from(fog.color.0[i]) * (self.through - through));
         Self { through, added }
+    }
+
+    /// After one more link or mirror, which makes so many. Over the last half of the budget, it fades to black.
+    pub fn faded(self, warps: u32) -> Self {
+        let left = (WARP_BUDGET + 1).saturating_sub(warps) as f32;
+        Self {
+            through: if warps > WARP_BUDGET / 2 {
+                self.through * (left / (left + 1.0))
+            } else {
+                self.through
+            },
+            ..self
+        }
     }
 
     pub fn added_pixel(&self) -> u32 {
@@ -95,9 +137,8 @@ pub fn gather_haze(scene: Scene, strip: &Strip, hazes: &mut Vec<Haze>) {
             let haze = before
                 .map(|(step, haze)| haze.beyond(scene.room(step).fog, (step.far - step.near) * stretch));
             let mut haze = haze.unwrap_or(Haze::CLEAR);
-            if fades(strip.view(step)) && before.is_some_and(|(before, _)| before.view != step.view) {
-                let left = (WARP_BUDGET + 1).saturating_sub(strip.view(step).warps) as f32;
-                haze.through *= left / (left + 1.0);
+            if before.is_some_and(|(before, _)| before.view != step.view) {
+                haze = haze.faded(strip.view(step).warps);
             }
             hazes.push(haze);
         }

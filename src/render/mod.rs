@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub use frame::Frame;
+pub use light::{Haze, Lighting};
 use paint::Painters;
 use tilt::Tilt;
 
@@ -18,9 +19,9 @@ use crate::cast::{Budget, Camera, Column, Lens, Scene, Strip, View};
 /// Columns in a strip. Wider ones query the BSP trees less often; narrower ones test fewer walls for each ray.
 const STRIP_WIDTH: usize = 32;
 /// The most sectors that one column may pass through.
-const STEP_BUDGET: usize = 4096;
+pub const STEP_BUDGET: usize = 4096;
 /// The most links and mirrors that one ray may pass through. The picture fades out over the last half of them.
-const WARP_BUDGET: u32 = 24;
+pub const WARP_BUDGET: u32 = 24;
 const MAX_THREADS: usize = 256;
 
 /// Draws frames. It keeps its threads and its memory from one to the next, and nothing else.

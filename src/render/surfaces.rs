@@ -2,12 +2,14 @@
 //!
 //! All of this is inlined into one function for each instruction set.
 
-use super::light::{Haze, Lighting};
-use super::paint::{self, Flat, Lanes, Mist, Upright};
+use nalgebra::Vector3;
+
+use super::light::{Haze, Lighting, gather_glows};
+use super::paint::{self, Flat, Glow, Lanes, Mist, Shine, Upright};
 use crate::assets::Texture;
 use crate::cast::{Hanging, Lens, Part, Rows, Scene, Span, Step, Strip};
 use crate::geometry::{Vector, degrees_of};
-use crate::level::{Material, Room, Spot, Surface};
+use crate::level::{Material, PointLight, Room, Spot, Surface};
 
 pub const VOID: u32 = 0xff00_0000;
 
@@ -44,6 +46,8 @@ struct Run<'a> {
     rows: Rows,
     surface: &'a Surface,
     room: &'a Room,
+    /// Point lights reach it, so it is painted at full brightness and lit afterwards.
+    is_shone_on: bool,
     view: u32,
 }
 
@@ -73,15 +77,22 @@ pub fn paint_strip<L: Lanes>(lanes: L, job: Job, pixels: &mut [u32], stride: usi
                 None => runs[turn - spans.len()].take(),
                 Some(span) => {
                     let step = &strip.steps[span.step as usize];
-                    let room = scene.room(step);
+                    let (room, is_shone_on) =
+                        (scene.room(step), !scene.level.lights_in(step.sector).is_empty());
                     match span.part {
                         Part::Floor => extend(
                             &mut runs[0],
-                            Run { rows: span.rows, surface: &room.floor, room, view: step.view },
+                            Run { rows: span.rows, surface: &room.floor, room, is_shone_on, view: step.view },
                         ),
                         Part::Ceiling => extend(
                             &mut runs[1],
-                            Run { rows: span.rows, surface: &room.ceiling, room, view: step.view },
+                            Run {
+                                rows: span.rows,
+                                surface: &room.ceiling,
+                                room,
+                                is_shone_on,
+                                view: step.view,
+                            },
                         ),
                         _ => {
                             brush.upright::<false>(span, step);
@@ -92,6 +103,11 @@ pub fn paint_strip<L: Lanes>(lanes: L, job: Job, pixels: &mut [u32], stride: usi
             };
             if let Some(run) = finished {
                 brush.flat(&run);
+            }
+        }
+        if !scene.level.point_lights.is_empty() {
+            for span in spans {
+                brush.shine(span);
             }
         }
         if !job.hazes.is_empty() {
@@ -109,10 +125,11 @@ pub fn paint_strip<L: Lanes>(lanes: L, job: Job, pixels: &mut [u32], stride: usi
 #[inline(always)]
 fn extend<'a>(run: &mut Option<Run<'a>>, next: Run<'a>) -> Option<Run<'a>> {
     match run {
-        Some(Run { rows, surface, room, view })
+        Some(Run { rows, surface, room, is_shone_on, view })
             if (rows.top == next.rows.bottom || rows.bottom == next.rows.top)
                 && **surface == *next.surface
                 && *view == next.view
+                && *is_shone_on == next.is_shone_on
                 && room.light == next.room.light
                 && room.lamp.color == next.room.lamp.color =>
         {
@@ -164,14 +181,20 @@ impl<L: Lanes> Brush<'_, L> {
             return self.sky(material, span.rows);
         }
         let lighting = Lighting::new(room, scene.level.scale, material);
-        let mut gain = normal.map_or(lighting, |normal| lighting.facing(normal)).at(depth);
+        let level = normal.map_or(lighting, |normal| lighting.facing(normal)).at(depth);
+        let mut gains = lighting.tint.map_or([level; 3], |tint| tint.map(|share| share * level));
+        match scene.level.lights_in(step.sector) {
+            [] => {}
+            lights if OVER => gains = self.add_point_lights(gains, lights, span),
+            _ => gains = [1.0; 3],
+        }
         let mut over = None;
         if OVER {
             let haze = hazes
                 .get(span.step as usize)
                 .map(|haze| haze.beyond(room.fog, (depth - step.near) * self.direction.norm()));
             let haze = haze.unwrap_or(Haze::CLEAR);
-            gain *= haze.through * material.opacity;
+            gains = gains.map(|gain| gain * haze.through * material.opacity);
             over = Some((material.opacity, haze.added_pixel()));
         }
 
@@ -183,14 +206,7 @@ impl<L: Lanes> Brush<'_, L> {
             (base - eye.z) * up + (f64::from(span.rows.top) - self.lens.horizon_row) * tiles_per_row;
         let tiles =
             Tiles { u: along * across, v: first_row, per_column: tiles_per_column, per_row: tiles_per_row };
-        paint::upright(
-            self.lanes,
-            self.pixels,
-            span.rows,
-            tiles.on(texture),
-            lighting.tint.map_or([gain; 3], |tint| tint.map(|share| share * gain)),
-            over,
-        );
+        paint::upright(self.lanes, self.pixels, span.rows, tiles.on(texture), gains, over);
     }
 
     /// A sky goes by the angle across and by the row up, as Doom's does, with plain colour beyond its image.
@@ -235,7 +251,11 @@ impl<L: Lanes> Brush<'_, L> {
                 .map(|part| (part >> 16) as f32),
             per_depth: [self.direction.x * across, -self.direction.y * up]
                 .map(|tiles| (tiles * 65536.0) as f32),
-            lighting: Lighting::new(run.room, scene.level.scale, material),
+            lighting: if run.is_shone_on {
+                Lighting::FULL
+            } else {
+                Lighting::new(run.room, scene.level.scale, material)
+            },
         };
         // At depth t a pixel covers t * wide texels across the view, and t * t * long along it.
         let wide = material.texels_per_unit * self.pixel[0];
@@ -268,6 +288,71 @@ impl<L: Lanes> Brush<'_, L> {
             paint::flat(self.lanes, self.pixels, Rows { top, bottom }, &flat);
             top = bottom;
         }
+    }
+
+    /// A layer is lit as its middle is, from either side.
+    #[inline(never)]
+    fn add_point_lights(&self, gains: [f32; 3], lights: &[PointLight], layer: &Span) -> [f32; 3] {
+        let middle = (self.eye.at.coords + self.direction * layer.depth)
+            .push((layer.heights.bottom + layer.heights.top) / 2.0);
+        lights
+            .iter()
+            .fold(Vector3::from(gains), |sum, light| sum + light.on(middle, None))
+            .map(|gain| gain.min(1.0))
+            .into()
+    }
+
+    /// Lights a span in a sector that point lights reach.
+    #[inline(always)]
+    fn shine(&mut self, span: &Span) {
+        /// Of those that touch one span.
+        const MOST_LIGHTS: usize = 12;
+        let Job { scene, strip, .. } = self.job;
+        let step = &strip.steps[span.step as usize];
+        let (room, lights) = (scene.room(step), scene.level.lights_in(step.sector));
+        let Some(material) =
+            scene.material(step, span.part).filter(|material| !lights.is_empty() && !material.is_sky())
+        else {
+            return;
+        };
+        self.turn_to(step.view);
+        let (point, mut lighting) =
+            (self.eye.at + self.direction * span.depth, Lighting::new(room, scene.level.scale, material));
+        let (plane, (nearness, per_row)) = match (span.part, step.wall) {
+            (Part::Floor | Part::Ceiling, _) | (_, None) => {
+                let (plane, up) = if span.part == Part::Floor {
+                    (&room.floor.plane, 1.0)
+                } else {
+                    (&room.ceiling.plane, -1.0)
+                };
+                (
+                    (point.coords.push(plane.at(point)), plane.normal() * up),
+                    self.lens.nearness(self.eye, self.direction, plane, span.rows.top),
+                )
+            }
+            (_, Some(wall)) => {
+                let normal = scene.level.walls[wall].curve.normal_at(point);
+                lighting = lighting.facing(normal);
+                ((point.coords.push(0.0), normal.push(0.0)), (1.0 / span.depth, 0.0))
+            }
+        };
+        let mut glows = [Glow::default(); MOST_LIGHTS];
+        let count = gather_glows(lights, self.eye, self.direction, plane, &mut glows);
+        let (slope, stretch) =
+            ([self.lens.slope(span.rows.top) as f32, -self.pixel[1] as f32], self.direction.norm() as f32);
+        paint::shine(
+            self.lanes,
+            self.pixels,
+            span.rows,
+            &Shine {
+                nearness: nearness as f32,
+                per_row: per_row as f32,
+                slope,
+                stretch,
+                lighting,
+                glows: &glows[..count],
+            },
+        );
     }
 
     /// Lays the fog over a span that is painted.

@@ -6,20 +6,21 @@ mod effects;
 mod ground;
 mod items;
 mod masonry;
+mod models;
 mod noise;
 mod paint;
 mod panes;
 mod sky;
 mod sprites;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use creatures::{GOLD, grid};
 use effects::{BURSTING, FLYING};
 use items::{BLUE, BOBBING, FIRE, GREEN, HELD, RED, VIOLET};
 pub use noise::hash;
 
-use super::{Image, Texture};
+use super::{Image, Texture, Voxels};
 
 /// The usual frames a second.
 pub const FPS: f64 = 8.0;
@@ -153,7 +154,18 @@ static ALL: [Art; 67] = [
 ];
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-    ALL.iter().map(|art| art.name)
+    ALL.iter().map(|art| art.name).chain(MODELS.iter().map(|model| model.0))
+}
+
+static MODELS: [(&str, LazyLock<Arc<Voxels>>); 2] =
+    [("well", LazyLock::new(|| models::well().into())), ("chest", LazyLock::new(|| models::chest().into()))];
+
+pub fn model(name: &str) -> Option<&'static Arc<Voxels>> {
+    MODELS.iter().find(|model| model.0 == name).map(|model| &*model.1)
+}
+
+pub fn has(name: &str) -> bool {
+    names().any(|own| own == name)
 }
 
 pub fn find(name: &str) -> Option<&'static Art> {

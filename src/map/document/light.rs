@@ -1,10 +1,10 @@
-//! The light of a sector.
+//! The light of a sector, and point lights.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::Notes;
+use super::{Id, Notes, Place, Repeat};
 
 /// How a sector is lit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -60,4 +60,29 @@ pub enum Effect {
     Blink,
     /// It drops out at random, as a failing lamp does.
     Fail,
+}
+
+/// A light that shines from one point, on top of the sectors' own.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PointLight {
+    /// x and y, and perhaps z. Without a z it is half way up to the ceiling, or 2 m if that is less.
+    pub at: Place,
+    /// As "#rrggbb". Default: white.
+    #[schemars(extend("format" = "color"))]
+    pub color: Option<String>,
+    /// It fades to nothing over this distance. Default: 8 m.
+    #[schemars(range(min = 0.0001))]
+    pub reach: Option<f64>,
+    /// At 1, it lights what is right beside it fully. Default: 1.
+    #[schemars(range(min = 0, max = 100))]
+    pub strength: Option<f64>,
+    /// Where sectors overlap, the one that it is in. Default: by z, else the lowest.
+    pub sector: Option<Id>,
+    /// Makes copies.
+    pub repeat: Option<Box<Repeat>>,
+    /// The author's data, and warnings to keep quiet.
+    #[serde(flatten)]
+    pub notes: Notes,
 }

@@ -61,6 +61,18 @@ pub struct Material {
     pub wave: Option<f64>,
     /// On a sprite: shifts it to the right and up.
     pub offset: Option<[f64; 2]>,
+    /// If its "texture" is a MagicaVoxel .vox: the side of one voxel. Default: 0.05 m.
+    #[schemars(range(min = 0.0001))]
+    pub voxel: Option<f64>,
+    /// When it is ray traced: the share of it that is a blurred reflection, with highlights. Default: 0.
+    #[schemars(range(min = 0, max = 1))]
+    pub gloss: Option<f64>,
+    /// When it is ray traced: the share of it that is a sharp reflection. Default: 0.
+    #[schemars(range(min = 0, max = 1))]
+    pub reflect: Option<f64>,
+    /// When it is ray traced, on a pane or panel: the index by which it bends rays. Glass has 1.5. Default: 1.
+    #[schemars(range(min = 1, max = 4))]
+    pub refract: Option<f64>,
     /// One tile is stretched over each door or panel. Default: false.
     pub fit: Option<bool>,
     /// What it turns into when a trigger on its wall or panel goes off; for a second, unless that works only once.

@@ -15,7 +15,7 @@ mod wall;
 pub use contents::{Opening, Panel, Place, Player, Thing};
 use indexmap::IndexMap;
 pub use kind::{Items, Kind, Weapon};
-pub use light::{Effect, Light, LightKeys};
+pub use light::{Effect, Light, LightKeys, PointLight};
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
 pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, PushWall, Relative};
 use schemars::JsonSchema;
@@ -81,6 +81,10 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SECTORS))]
     pub panels: Vec<Panel>,
+    /// Point lights.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::SECTORS))]
+    pub lights: Vec<PointLight>,
     /// Blocks that slide away when they are used.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SECTORS))]

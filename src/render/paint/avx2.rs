@@ -64,6 +64,7 @@ impl Lanes for Avx2 {
         fn add_f(self, a: __m256, b: __m256) -> __m256 { _mm256_add_ps(a, b) }
         fn mul_f(self, a: __m256, b: __m256) -> __m256 { _mm256_mul_ps(a, b) }
         fn div_f(self, a: __m256, b: __m256) -> __m256 { _mm256_div_ps(a, b) }
+        fn sqrt_f(self, a: __m256) -> __m256 { _mm256_sqrt_ps(a) }
         fn min_f(self, a: __m256, b: __m256) -> __m256 { _mm256_min_ps(a, b) }
         fn max_f(self, a: __m256, b: __m256) -> __m256 { _mm256_max_ps(a, b) }
 

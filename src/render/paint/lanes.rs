@@ -18,6 +18,7 @@ pub trait Lanes: Copy {
     fn add_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn mul_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn div_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn sqrt_f(self, a: Self::Floats) -> Self::Floats;
     /// `b` unless `a` is less.
     fn min_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// `b` unless `a` is greater.

@@ -150,6 +150,59 @@ pub fn flat<L: Lanes>(l: L, column: &mut [u32], rows: Rows, flat: &Flat) {
     });
 }
 
+/// A point light as one column has it: how far it is ahead of the eye in the plan, and above it; the square of how far
+/// it is to the side; and its distance from the surface's plane.
+#[derive(Clone, Copy, Default)]
+pub struct Glow {
+    pub ahead: f32,
+    pub above: f32,
+    pub aside_squared: f32,
+    pub off_plane: f32,
+    pub per_distance: f32,
+    pub color: [f32; 3],
+}
+
+/// All the light on a span that was painted at full brightness.
+pub struct Shine<'a> {
+    pub nearness: f32,
+    pub per_row: f32,
+    /// Rise over depth, and its change from row to row; and the plan's distance over depth.
+    pub slope: [f32; 2],
+    pub stretch: f32,
+    pub lighting: Lighting,
+    pub glows: &'a [Glow],
+}
+
+#[inline(always)]
+pub fn shine<L: Lanes>(l: L, column: &mut [u32], rows: Rows, shine: &Shine) {
+    let (Lighting { far, reach, least, most, tint }, zero, one) =
+        (shine.lighting, l.splat_f(0.0), l.splat_f(1.0));
+    let (mut nearness, mut slope, tint) = (
+        l.ramp(shine.nearness, shine.per_row),
+        l.ramp(shine.slope[0], shine.slope[1]),
+        tint.unwrap_or([1.0; 3]),
+    );
+    for_each_eight!(eight in column[rows] {
+        let depth = l.div_f(one, nearness);
+        let level = l.max_f(l.min_f(l.add_f(l.splat_f(far), l.mul_f(l.splat_f(reach), nearness)), l.splat_f(most)), l.splat_f(least));
+        let mut light = [l.mul_f(level, l.splat_f(tint[0])), l.mul_f(level, l.splat_f(tint[1])), l.mul_f(level, l.splat_f(tint[2]))];
+        for glow in shine.glows {
+            let ahead = l.add_f(l.mul_f(depth, l.splat_f(shine.stretch)), l.splat_f(-glow.ahead));
+            let above = l.add_f(l.mul_f(depth, slope), l.splat_f(-glow.above));
+            let distance = l.sqrt_f(l.add_f(l.add_f(l.mul_f(ahead, ahead), l.mul_f(above, above)), l.splat_f(glow.aside_squared)));
+            let left = l.max_f(l.add_f(one, l.mul_f(distance, l.splat_f(-glow.per_distance))), zero);
+            let share = l.mul_f(l.mul_f(left, left), l.min_f(l.div_f(l.splat_f(glow.off_plane), distance), one));
+            for (light, channel) in light.iter_mut().zip(glow.color) {
+                *light = l.add_f(*light, l.mul_f(share, l.splat_f(channel)));
+            }
+        }
+        let (full, [red, green, blue]) = (l.splat_f(FULL), light);
+        let gains = [l.gain(l.mul_f(l.min_f(red, one), full)), l.gain(l.mul_f(l.min_f(green, one), full)), l.gain(l.mul_f(l.min_f(blue, one), full))];
+        l.store(eight, l.or(l.tint(l.load(eight), gains), l.splat(OPAQUE)));
+        (nearness, slope) = (l.add_f(nearness, l.splat_f(shine.per_row * LANES as f32)), l.add_f(slope, l.splat_f(shine.slope[1] * LANES as f32)));
+    });
+}
+
 /// The fog before a span: that of the sectors on the way, and that of its own from where the ray `entered`.
 pub struct Mist {
     pub nearness: f32,

@@ -47,6 +47,11 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn sqrt_f(self, a: Floats) -> Floats {
+        a.map(f32::sqrt)
+    }
+
+    #[inline(always)]
     fn min_f(self, a: Floats, b: Floats) -> Floats {
         each(a, b, |a, b| if a < b { a } else { b })
     }

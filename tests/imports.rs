@@ -1,0 +1,273 @@
+//! Levels in other formats, written here by their specifications.
+
+use fastrand::Rng;
+use sectorcast::{Map, World};
+use serde_json::json;
+
+use crate::support::*;
+
+fn wad(lumps: &[(&str, &[u8])]) -> Vec<u8> {
+    let (mut body, mut directory) = (Vec::new(), Vec::new());
+    for (name, lump) in lumps {
+        directory.extend([12 + body.len() as u32, lump.len() as u32].map(u32::to_le_bytes).concat());
+        directory.extend(format!("{name:\0<8}").bytes());
+        body.extend_from_slice(lump);
+    }
+    [
+        b"PWAD".as_slice(),
+        &(lumps.len() as u32).to_le_bytes(),
+        &(12 + body.len() as u32).to_le_bytes(),
+        &body,
+        &directory,
+    ]
+    .concat()
+}
+
+/// Square rooms in a row to the east, each 128 wide, with these keys. The first line of each is its west wall,
+/// whose front faces the room before; `lines` adds keys by the room and its west, north, south or last east wall.
+fn udmf(sectors: &[&str], lines: &[(usize, char, &str)]) -> Vec<u8> {
+    let mut text =
+        "// a test\nNamespace = \"ZDoom\"; /* any case */ thing { x = 64.0; y = 64; type = 1; }".to_owned();
+    for room in 0..=sectors.len() {
+        text += &format!("vertex {{ x = {0}; y = 0; }} vertex {{ x = {0}; y = 0x80; }}", 128 * room);
+    }
+    for (room, keys) in sectors.iter().enumerate() {
+        text += &format!(
+            "sidedef {{ sector = {room}; texturemiddle = \"-\"; }} sector {{ heightceiling = 128; {keys} }}"
+        );
+        let [south, north] = [2 * room, 2 * room + 1];
+        let west = if room == 0 {
+            (south, north, "sidefront = 0;".into())
+        } else {
+            (north, south, format!("sidefront = {}; sideback = {room};", room - 1))
+        };
+        let own = format!("sidefront = {room};");
+        let walls = [
+            ('w', west),
+            ('n', (north, north + 2, own.clone())),
+            ('s', (south + 2, south, own.clone())),
+            ('e', (north + 2, south + 2, own)),
+        ];
+        for (name, (from, to, sides)) in walls.into_iter().take(if room + 1 == sectors.len() { 4 } else { 3 })
+        {
+            let keys = lines.iter().find(|line| (line.0, line.1) == (room, name)).map_or("", |line| line.2);
+            text += &format!("linedef {{ v1 = {from}; v2 = {to}; {sides} {keys} }}\n");
+        }
+    }
+    wad(&[("MAP01", &[]), ("TEXTMAP", text.as_bytes()), ("ENDMAP", &[])])
+}
+
+/// Also checks that its import gives the same picture.
+fn opened(name: &str, bytes: impl AsRef<[u8]>) -> (World, Vec<String>) {
+    let folder = Folder::new();
+    folder.write(name, bytes);
+    folder.ok(&format!("sectorcast import {name} -o out && sectorcast render {name} --size 64x40 -o a.png && sectorcast render out/map.json --size 64x40 -o b.png"));
+    assert!(folder.image("a.png") == folder.image("b.png"));
+    let map = Map::open(folder.path(name));
+    (World::new(&map).unwrap(), map.problems().iter().map(|problem| problem.message().to_owned()).collect())
+}
+
+fn floor_at(world: &World, x: f64, z: f64) -> f64 {
+    let mut world = world.clone();
+    world.place(&pose([x, 64.0], Some(z), 0.0)).unwrap();
+    ray(&world, [x, 64.0, z], 0.0, -90.0).point[2]
+}
+
+#[test]
+fn udmf_has_slopes_by_line_and_by_plane_and_3d_floors() {
+    let plane = "floorplane_a = -0.5; floorplane_b = 0; floorplane_c = 1.0; floorplane_d = 128;";
+    let slab = "special = 160; arg0 = 7; arg1 = 1; arg3 = 255;";
+    let rooms =
+        ["", "heightfloor = 32;", plane, "id = 7;", "heightfloor = 60; heightceiling = 70; gravity = 0.5;"];
+    let (world, said) = opened(
+        "a.wad",
+        udmf(
+            &rooms,
+            &[
+                (1, 'w', "special = 181; arg0 = 2;"),
+                (4, 'n', slab),
+                (0, 'n', "special = 80; playeruse = true;"),
+            ],
+        ),
+    );
+    assert_near(
+        [(160.0, 99.0), (288.0, 99.0), (448.0, 99.0), (448.0, 50.0)].map(|(x, z)| floor_at(&world, x, z)),
+        [8.0, 16.0, 70.0, 0.0],
+    );
+    assert!(said.contains(&"left out: line special 80 (1), sector gravity (1)".into()), "{said:?}");
+}
+
+#[test]
+fn udmf_has_line_portals_and_mirrors() {
+    let lines =
+        [(0, 'e', "special = 156; arg0 = 2; id = 1;"), (0, 'n', "id = 2;"), (0, 's', "special = 182;")];
+    let (world, _) = opened("a.wad", udmf(&[""], &lines));
+    // East into the portal, out of the north wall, back from the mirror, and to the north wall again.
+    assert_near([ray(&world, [64.0, 64.0, 41.0], 0.0, 0.0).distance], [64.0 + 128.0 + 128.0]);
+}
+
+#[test]
+fn a_hexen_door_a_lift_and_an_exit_work() {
+    let door = "special = 12; arg1 = 64; arg2 = 150; playeruse = true; repeatspecial = true;";
+    let lines = [
+        (1, 'w', door),
+        (2, 'w', "special = 62; arg0 = 3; arg1 = 32; arg2 = 105; playercross = true;"),
+        (4, 'w', "special = 243; playercross = true;"),
+    ];
+    let (mut world, _) =
+        opened("a.wad", udmf(&["", "heightceiling = 0;", "", "id = 3; heightfloor = 64;", ""], &lines));
+    let events = log(&mut world, 200, |input| (input.forward, input.r#use) = (1.0, true));
+    let events: Vec<_> = events
+        .iter()
+        .filter_map(|event| event.split_once(' '))
+        .map(|event| event.1)
+        .filter(|event| event.starts_with("move") || event.starts_with("exit"))
+        .collect();
+    assert_eq!(events, ["move 1", "move 3", "exit MAP02"]);
+}
+
+/// Two sectors of 1024 side by side, the second sloped; and a third that overlaps the first.
+fn build() -> Vec<u8> {
+    let words =
+        |words: &[i32]| words.iter().flat_map(|&word| (word as i16).to_le_bytes()).collect::<Vec<u8>>();
+    let longs = |longs: &[i32]| longs.iter().flat_map(|long| long.to_le_bytes()).collect::<Vec<u8>>();
+    let mut bytes = [longs(&[7, 512, 256, 0]), words(&[512, 0, 3])].concat();
+    for (first, slope) in [(0, 0), (4, -1024), (8, 0)] {
+        bytes.extend(
+            [words(&[first, 4]), longs(&[-32768, 0]), words(&[0, 2, 1, 0, 0, 0, 2, slope, 0, 0, 0, 0, 0, 0])]
+                .concat(),
+        );
+    }
+    bytes.extend(words(&[12]));
+    for (wall, left) in (0..12).map(|wall| (wall, [0, 1024, 300][wall as usize / 4])) {
+        let [x, y] = [[0, 0], [1024, 0], [1024, 1024], [0, 1024]][wall as usize % 4];
+        let [behind, sector] = match wall {
+            1 => [7, 1],
+            7 => [1, 0],
+            _ => [-1, -1],
+        };
+        bytes.extend(
+            [
+                longs(&[left + x, y]),
+                words(&[wall / 4 * 4 + (wall + 1) % 4, behind, sector, 0, 5, 0, 0, 0, 0, 0, 0, 0]),
+            ]
+            .concat(),
+        );
+    }
+    [bytes, words(&[1]), vec![0; 44]].concat()
+}
+
+#[test]
+fn a_build_map_has_its_start_its_slope_and_its_overlap() {
+    let (world, said) = opened("a.MAP", build());
+    assert_eq!(
+        (world.player_position(), world.camera().angle, said),
+        ([512.0, -256.0, 0.0], 270.0, vec!["left out: sprites (1)".to_owned()])
+    );
+    let east = ray(&world, [512.0, -256.0, 640.0], 0.0, 0.0);
+    assert_eq!((east.distance, east.sectors), (1536.0, vec!["0".into(), "1".into()]));
+    assert_near([ray(&world, [1536.0, -512.0, 640.0], 0.0, -90.0).point[2]], [128.0]);
+}
+
+const MAZE: &str = "#####\n#..2#\n#N..#\n#####\n";
+
+#[test]
+fn a_text_grid_is_the_same_however_it_is_written() {
+    let table = "{1,1,1,1,1},\n{1,0,0,2,1},\n{1,N,0,0,1},\n{1,1,1,1,1}";
+    let spaced = "1 1 1 1 1\n1 0 0 2 1 \n1 N 0 0 1\n1 1 1 1 1\n\n";
+    for text in [
+        MAZE.to_owned(),
+        format!("\u{feff}{}", MAZE.replace('\n', "\r\n").replace('.', " ")),
+        table.into(),
+        spaced.into(),
+    ] {
+        let (world, _) = opened("a.txt", &text);
+        let rays = [90.0, 0.0, 30.0].map(|angle| ray(&world, world.camera().eye, angle, 0.0));
+        assert_near(rays.each_ref().map(|ray| ray.distance), [1.5, 2.5, 3_f64.sqrt()]);
+        assert_eq!(
+            (rays.map(|ray| ray.cell.unwrap()), world.camera().angle),
+            ([[1, 3], [4, 1], [3, 2]], 90.0),
+            "{text}"
+        );
+    }
+}
+
+const PGM: &str = "P2\n# a comment\n4 2\n255\n254 254 205 254\n254 0 254 254\n";
+const YAML: &str = "image: a.pgm\nresolution: 0.5\norigin: [-1.0, 10, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196 # unknown is shut\n";
+
+#[test]
+fn a_ros_map_is_in_metres_at_its_origin_with_its_own_threshold() {
+    let folder = Folder::new();
+    folder.write("a.pgm", PGM);
+    let scan = |yaml: &str, at: &str| {
+        folder.write("a.yaml", yaml);
+        let ray = folder.json(&format!("sectorcast cast a.yaml --at {at} --json")).remove(0);
+        json!([ray["distance"], ray["cell"]])
+    };
+    assert_eq!(scan(YAML, "-0.75,10.75"), json!([0.75, [2, 1]]));
+    assert_eq!(scan(&YAML.replace("0.196", "0.25"), "-0.75,10.75"), json!([1.75, [4, 1]]));
+    assert_eq!(
+        scan(&YAML.replace("10, 0]", "10, 1.5707963267948966]"), "-1.75,10.75"),
+        json!([0.25, [1, 0]])
+    );
+    assert_eq!(scan(&YAML.replace("negate: 0", "negate: true"), "-0.4,10.25"), json!([0.4, [2, 0]]));
+    folder.write("a.yaml", YAML.replace("resolution", "scale"));
+    folder.fails("sectorcast check a.yaml", 1, "resolution");
+}
+
+#[test]
+fn every_reader_opens_or_refuses_a_damaged_file_within_a_cap_on_memory_and_time() {
+    const ROUNDS: usize = 150;
+    let (folder, mut random) = (Folder::new(), Rng::with_seed(11));
+    folder.write("a.pgm", PGM);
+    let lines = [
+        (1, 'w', "special = 181; arg0 = 2;"),
+        (2, 'n', "special = 160; arg0 = 7; arg1 = 1;"),
+        (0, 'n', "special = 217; arg0 = 7; playeruse = true;"),
+    ];
+    let corners = [0, 0, 0, 64, 64, 64, 64, 0_i16].map(i16::to_le_bytes).concat();
+    let binary_lines: Vec<u8> = (0..4)
+        .flat_map(|line: u8| [line, 0, (line + 1) % 4, 0, 0, 4, 62, 1, 8, 8, 0, 0, 0, 0, 255, 255])
+        .collect();
+    let hexen = wad(&[
+        ("MAP01", &[]),
+        ("THINGS", &[1; 40]),
+        ("LINEDEFS", &binary_lines),
+        ("SIDEDEFS", &[0; 30]),
+        ("VERTEXES", &corners),
+        ("SECTORS", &[1; 26]),
+        ("BEHAVIOR", &[]),
+    ]);
+    let files = [
+        ("wad", udmf(&["", "id = 7;", "heightfloor = 9;"], &lines)),
+        ("wad", hexen),
+        ("map", build()),
+        ("txt", MAZE.into()),
+        ("pgm", PGM.into()),
+        ("yaml", YAML.into()),
+        ("vox", crate::traced::vox()),
+    ];
+    for (extension, sound) in files {
+        for round in 0..ROUNDS {
+            let mut bytes = sound.clone();
+            for _ in 0..round.min(1 + round % 6) {
+                let choices = [random.u8(..), 0, 255, b'9', b'-', sound[random.usize(..sound.len())]];
+                bytes[random.usize(..sound.len())] = choices[random.usize(..choices.len())];
+            }
+            folder.write(&format!("in/{round}.{extension}"), bytes);
+            folder.write(&format!("in/{round}.json"), TWO_ROOMS.replace("brick", &format!("{round}.vox")));
+        }
+        folder.write("in/a.pgm", PGM);
+        let pattern = if extension == "vox" { "json" } else { extension };
+        let run = folder.run(&format!(
+            "ulimit -v 1000000; ulimit -t 60; RAYON_NUM_THREADS=1 sectorcast check --json in/[0-9]*.{pattern}"
+        ));
+        assert!(
+            matches!(run.status, Some(0 | 1)) && run.stdout.lines().count() == ROUNDS,
+            "{extension}: {:?} {}",
+            run.status,
+            run.stderr
+        );
+        assert!(!run.stdout.lines().next().unwrap().contains("\"error\""), "the sound {extension} must open");
+    }
+}
