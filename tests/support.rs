@@ -160,6 +160,7 @@ impl Folder {
         let mut command = std::process::Command::new("sh");
         command.args(["-c", line]).current_dir(self.0.path());
         command.env("PATH", format!("{}:{}", program.display(), std::env::var("PATH").unwrap()));
+        command.env("XDG_CONFIG_HOME", self.path("config"));
         ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "RUST_LOG"]
             .iter()
             .for_each(|name| _ = command.env_remove(name));

@@ -249,3 +249,28 @@ fn the_overlay_explains_pixels_steps_portals_and_moves_the_player() {
         serde_json::json!([10.0, 3.0, 0.25])
     );
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn a_key_from_the_settings_opens_a_door_that_is_heard_and_a_click_attacks() {
+    let folder = Folder::new();
+    let map = TWO_ROOMS
+        .replace("[2, 3]", r#"[7, 3], "has": { "sword": 1 }"#)
+        .replace("2.5", r#"2.5, "door": true"#);
+    folder.write("a.json", map);
+    assert!(folder.ok("sectorcast settings").trim().ends_with("config/sectorcast/settings.json"));
+    let settings = folder
+        .text("config/sectorcast/settings.json")
+        .replace(r#""use": "E""#, r#""use": "R""#)
+        .replace(r#"// "render_size": [640, 360]"#, r#""render_size": [320, 180]"#);
+    folder.write("config/sectorcast/settings.json", settings);
+    let window = Window::open(folder, "software SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=sound.raw", "a.json");
+    window.xdotool("key r");
+    window.wait_for_log("move alcove");
+    window.wait("it is heard", |window| {
+        std::fs::read(window.folder.path("sound.raw")).unwrap().iter().any(|&byte| byte != 0)
+    });
+    window.xdotool("click 1");
+    window.wait_for_log("attack player sword");
+    assert!(window.view_command().contains("--size 320x180"));
+}

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{Color, Image, MAX_IMAGE_SIDE};
 
 /// An image with its mipmaps, down to one texel. Alpha is premultiplied, and red is the lowest byte.
@@ -56,7 +58,7 @@ impl Texture {
             )
             .to_image()
         };
-        (0..columns * rows).map(|index| Arc::new(Self::new(&cell(index)))).collect()
+        (0..columns * rows).into_par_iter().map(|index| Arc::new(Self::new(&cell(index)))).collect()
     }
 
     pub fn plain(color: Color) -> Self {

@@ -165,11 +165,18 @@ impl Curve {
         (point - self.nearest(point)).norm()
     }
 
-    /// The least distance between the two.
-    pub fn gap(&self, other: &Segment) -> f64 {
-        if other.a == other.b {
-            return self.distance(other.a);
+    /// Whether it comes so near to a segment, or to a point that is given as one.
+    pub fn is_within(&self, distance: f64, other: &Segment) -> bool {
+        if other.a != other.b {
+            return self.gap(other) <= distance;
         }
+        // Most points are far from an arc's whole circle, which is quicker to tell.
+        let may_be = self.is_straight()
+            || self.offset(other.a).abs() <= 2.0 * distance + self.curvature().abs() * distance * distance;
+        may_be && self.distance(other.a) <= distance
+    }
+
+    fn gap(&self, other: &Segment) -> f64 {
         if !self.crossings(&(*other).into(), 0.0).is_empty() {
             return 0.0;
         }

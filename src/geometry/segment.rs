@@ -66,6 +66,7 @@ impl Segment {
     }
 
     /// False only if the box is certainly farther than `margin`.
+    #[inline]
     pub fn may_reach(&self, bounds: &Bounds, margin: f64) -> bool {
         let (bounds, left) = (bounds.grown(margin), left_of(self.vector()));
         self.bounds().meets(&bounds)

@@ -190,7 +190,7 @@ impl Level {
     pub fn walls_near(&self, sector: SectorId, shape: Segment, radius: f64) -> impl Iterator<Item = WallId> {
         let sector = &self.sectors[sector];
         let walls = sector.tree.near(shape, radius).map(|item| sector.wall(item));
-        walls.filter(move |&wall| self.walls[wall].curve.gap(&shape) <= radius)
+        walls.filter(move |&wall| self.walls[wall].curve.is_within(radius, &shape))
     }
 
     pub fn contains(&self, sector: SectorId, point: Point) -> bool {

@@ -18,8 +18,9 @@ type Rgb = Vector3<f32>;
 
 /// A ray is reflected or bent no more often than this.
 const MOST_TURNS: u32 = 6;
-/// Where bounced light is added, the sector's own is lowered to this share, which leaves a room about as bright.
-const DIRECT_SHARE: f32 = 0.6;
+/// With bounces, the shares of the sector's own light and of that from other surfaces. They leave a room about as bright.
+const DIRECT_SHARE: f32 = 0.72;
+const BOUNCED_SHARE: f32 = 0.45;
 /// How far a glossy reflection strays, as the sine of an angle; and how small its highlights are.
 const GLOSS_BLUR: f64 = 0.12;
 const HIGHLIGHT_POWER: i32 = 96;
@@ -141,7 +142,8 @@ impl<'a> Shader<'a> {
             let way = (normal + self.random_direction()).try_normalize(1e-6).unwrap_or(normal);
             let bounced = self.leaving(at, way);
             light = light * DIRECT_SHARE
-                + self.along(bounced, History { bounces: history.bounces + 1, ..onward }) / 255.0;
+                + self.along(bounced, History { bounces: history.bounces + 1, ..onward }) * BOUNCED_SHARE
+                    / 255.0;
         }
         for lamp in level.lights_in(at.ray.sector) {
             let arriving = self.arriving(at, lamp, Some(normal));

@@ -20,7 +20,8 @@ use crate::{Camera, Frame, Renderer};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 const RELOAD_INTERVAL: Duration = Duration::from_millis(30);
-const HIDDEN_INTERVAL: Duration = Duration::from_millis(100);
+const IDLE_INTERVAL: Duration = Duration::from_millis(50);
+const SETTLING_TIME: Duration = Duration::from_millis(500);
 /// A press that moves further than this many pixels is a drag, not a click.
 const CLICK_SLOP: f64 = 4.0;
 
@@ -45,6 +46,8 @@ pub struct App<'a> {
     is_paused: bool,
     is_hidden: bool,
     is_closed: bool,
+    /// When the last event or save came.
+    stirred: Instant,
 }
 
 impl<'a> App<'a> {
@@ -76,6 +79,7 @@ impl<'a> App<'a> {
             is_paused: false,
             is_hidden: false,
             is_closed: false,
+            stirred: Instant::now(),
         }
     }
 
@@ -83,7 +87,9 @@ impl<'a> App<'a> {
         self.take_mouse(true);
         let (mut last_frame, mut last_look) = (Instant::now(), Instant::now());
         while !self.is_closed {
-            events.poll_iter().for_each(|event| self.handle(event));
+            if events.poll_iter().map(|event| self.handle(event)).count() > 0 {
+                self.stirred = Instant::now();
+            }
             if last_look.elapsed() >= RELOAD_INTERVAL {
                 last_look = Instant::now();
                 self.reload();
@@ -91,18 +97,20 @@ impl<'a> App<'a> {
             let started = Instant::now();
             self.advance(started - std::mem::replace(&mut last_frame, started));
             let ticks = started.elapsed();
-            if !self.is_hidden {
+            // A paused picture changes only by an event, or when a message is over.
+            let is_idle = self.is_hidden
+                || (self.is_paused
+                    && self.stirred.elapsed() > SETTLING_TIME
+                    && self.message.1.elapsed() > MESSAGE_TIME + SETTLING_TIME);
+            if !is_idle {
                 let stages = self.draw();
                 let drawn = Instant::now();
                 self.screen.presenter.present(&self.frame)?;
                 self.debugger.count(Stages { ticks, present: drawn.elapsed(), ..stages });
             }
             // Vsync sets the pace where it works. Where it does not, this keeps the loop from spinning.
-            let least = if self.is_hidden {
-                HIDDEN_INTERVAL
-            } else {
-                Duration::from_millis(900) / self.screen.refresh_rate()
-            };
+            let least =
+                if is_idle { IDLE_INTERVAL } else { Duration::from_millis(900) / self.screen.refresh_rate() };
             std::thread::sleep(least.saturating_sub(started.elapsed()));
         }
         Ok(())
@@ -157,6 +165,7 @@ impl<'a> App<'a> {
 
     fn reload(&mut self) {
         let Some(outcome) = self.game.reload() else { return };
+        self.stirred = Instant::now();
         let problems = if outcome == Reload::Broken { &self.game.broken } else { self.game.map.problems() };
         let (count, text) =
             (problems.len(), problems.iter().map(|problem| format!("{problem}\n\n")).collect::<String>());

@@ -3,7 +3,7 @@
 use nalgebra::{Rotation3, Vector3};
 use rayon::prelude::*;
 
-use super::noise::smooth;
+use super::noise::hash;
 use super::paint::{Rgb, pixel, rgb};
 use crate::assets::Image;
 
@@ -71,7 +71,7 @@ impl Figure {
         let mut nearest = vec![(f32::NEG_INFINITY, [0.0; 2], 0); (wide * high) as usize];
         for Roll { ends, radii, finish } in &self.0 {
             let [from, to] = ends.map(|end| turn * end * density);
-            let count = ((to - from).norm() / (0.3 * radii[0].min(radii[1]) * density).max(0.8)) as u32 + 1;
+            let count = ((to - from).norm() / (0.45 * radii[0].min(radii[1]) * density).max(0.8)) as u32 + 1;
             for share in (0..=count).map(|step| step as f32 / count as f32) {
                 let (centre, radius) =
                     (from.lerp(&to, share), (radii[0] + (radii[1] - radii[0]) * share) * density);
@@ -80,10 +80,9 @@ impl Figure {
                     for column in (x - radius) as u32..((x + radius) as u32 + 1).min(wide) {
                         let facing = [(column as f32 + 0.5 - x) / radius, (y - row as f32 - 0.5) / radius];
                         let front = 1.0 - facing[0] * facing[0] - facing[1] * facing[1];
-                        let (sample, near) =
-                            (&mut nearest[(row * wide + column) as usize], centre.x + radius * front.sqrt());
-                        if near > sample.0 {
-                            *sample = (near, facing, *finish);
+                        let sample = &mut nearest[(row * wide + column) as usize];
+                        if front > 0.0 && centre.x + radius * front.sqrt() > sample.0 {
+                            *sample = (centre.x + radius * front.sqrt(), facing, *finish);
                         }
                     }
                 }
@@ -93,8 +92,7 @@ impl Figure {
             let (near, [right, up], finish) =
                 Some(nearest[(row * wide + column) as usize]).filter(|sample| sample.0.is_finite())?;
             let front = (1.0 - right * right - up * up).max(0.0).sqrt();
-            let grain =
-                0.92 + 0.16 * smooth(column as f32 / wide as f32, row as f32 / high as f32, [48, 48], finish);
+            let grain = 0.93 + 0.14 * hash(column as i32 / 4, row as i32 / 4, finish);
             // What stands just in front casts a little shadow.
             let over =
                 nearest[(row.saturating_sub(2 * FINE) * wide + column.saturating_sub(FINE)) as usize].0;

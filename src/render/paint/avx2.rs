@@ -72,17 +72,15 @@ impl Lanes for Avx2 {
         fn multiples(self, step: u32) -> __m256i {
             _mm256_mullo_epi32(self.splat(step), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
         }
-        fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
         fn or(self, a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
-        fn top_byte(self, words: __m256i) -> __m256i { _mm256_srli_epi32::<24>(words) }
         fn add_bytes(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
-        fn pick(self, window: &[u32; LANES], indices: __m256i) -> __m256i {
-            _mm256_permutevar8x32_epi32(self.load(window), indices)
+        fn pick(self, window: &[u32; LANES], first: u32, offsets: __m256i) -> __m256i {
+            _mm256_permutevar8x32_epi32(self.load(window), _mm256_srli_epi32::<24>(_mm256_add_epi32(self.splat(first), offsets)))
         }
 
         fn gain(self, values: __m256) -> __m256i { self.doubled(_mm256_cvttps_epi32(values)) }
         fn cover(self, pixels: __m256i) -> __m256i {
-            self.doubled(self.add(self.top_byte(pixels), _mm256_srli_epi32::<31>(pixels)))
+            self.doubled(_mm256_add_epi32(_mm256_srli_epi32::<24>(pixels), _mm256_srli_epi32::<31>(pixels)))
         }
         fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
         fn tint(self, pixels: __m256i, gains: [__m256i; 3]) -> __m256i {

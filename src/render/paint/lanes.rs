@@ -27,17 +27,15 @@ pub trait Lanes: Copy {
     fn splat(self, value: u32) -> Self::Words;
     /// `step * lane`.
     fn multiples(self, step: u32) -> Self::Words;
-    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn or(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn top_byte(self, words: Self::Words) -> Self::Words;
     /// Byte by byte, stopping at 255.
     fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn load(self, pixels: &[u32; LANES]) -> Self::Words;
     /// Also hints that the pixels a column or two further on will be written soon.
     fn store(self, pixels: &mut [u32; LANES], words: Self::Words);
-    /// By the lowest three bits of each index.
-    fn pick(self, window: &[u32; LANES], indices: Self::Words) -> Self::Words;
-    /// The texels at `u` and `v`, which repeat every 65,536. One beyond 32 bits counts as 0.
+    /// By `first + offset`, which has 24 bits of fraction and is less than eight. The offsets rise from 0.
+    fn pick(self, window: &[u32; LANES], first: u32, offsets: Self::Words) -> Self::Words;
+    /// The texels at `u` and `v`, which repeat every 65,536. Beyond 32 bits, they are any.
     fn sample(self, mip: &Mip, u: Self::Floats, v: Self::Floats) -> Self::Words;
 
     /// Rounds down values from 0 to below 257.

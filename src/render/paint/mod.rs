@@ -100,7 +100,7 @@ pub fn upright<L: Lanes>(
     let mut position = source.first;
     for_each_eight!(eight in column[rows] {
         let window = source.texels[(position >> 32) as usize..].first_chunk().expect("a column wraps on by eight");
-        let texels = l.pick(window, l.top_byte(l.add(l.splat(position as u32 >> 8), offsets)));
+        let texels = l.pick(window, position as u32 >> 8, offsets);
         let mut color = l.tint(texels, gains);
         if over.is_some() {
             let cover = l.cover(l.scale(texels, opacity));

@@ -1,6 +1,9 @@
-//! The lanes as plain arrays, which the compiler turns into whatever vectors the target has.
+//! The lanes in the vectors that every processor of the target has: SSE2, NEON, or at worst none.
 
 use std::array::from_fn;
+
+use bytemuck::cast;
+use wide::{f32x8, i16x8, u8x16, u16x8, u16x16, u32x8};
 
 use super::{LANES, Lanes};
 use crate::assets::Mip;
@@ -8,144 +11,79 @@ use crate::assets::Mip;
 #[derive(Clone, Copy)]
 pub struct Portable;
 
-type Floats = [f32; LANES];
-type Words = [u32; LANES];
+const LOW_HALF: u32x8 = u32x8::from_array([0xffff; LANES]);
 
+/// Each lane's low half, in both halves.
 #[inline(always)]
-fn each<A: Copy, B: Copy, C>(a: [A; LANES], b: [B; LANES], operation: impl Fn(A, B) -> C) -> [C; LANES] {
-    from_fn(|lane| operation(a[lane], b[lane]))
+fn doubled(words: u32x8) -> u16x16 {
+    cast(words | words << 16)
+}
+
+/// The even bytes by one gain, and the odd ones by another.
+#[inline(always)]
+fn scaled(pixels: u32x8, even: u16x16, odd: u16x16) -> u32x8 {
+    let halves: u16x16 = cast(pixels);
+    cast(
+        ((halves & u16x16::splat(0x00ff)) * even) >> 8_u32
+            | ((halves >> 8_u32) * odd) & u16x16::splat(0xff00),
+    )
+}
+
+/// Methods that are always inlined.
+macro_rules! inlined {
+    ($($method:item)*) => {$( #[inline(always)] $method )*};
 }
 
 impl Lanes for Portable {
-    type Floats = Floats;
-    type Words = Words;
-    type Gains = Words;
+    type Floats = f32x8;
+    type Words = u32x8;
+    /// In both halves of each lane.
+    type Gains = u16x16;
 
-    #[inline(always)]
-    fn splat_f(self, value: f32) -> Floats {
-        [value; LANES]
-    }
+    inlined! {
+        fn splat_f(self, value: f32) -> f32x8 { f32x8::splat(value) }
+        fn ramp(self, first: f32, step: f32) -> f32x8 { first + step * f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) }
+        fn add_f(self, a: f32x8, b: f32x8) -> f32x8 { a + b }
+        fn mul_f(self, a: f32x8, b: f32x8) -> f32x8 { a * b }
+        fn div_f(self, a: f32x8, b: f32x8) -> f32x8 { a / b }
+        fn sqrt_f(self, a: f32x8) -> f32x8 { a.sqrt() }
+        fn min_f(self, a: f32x8, b: f32x8) -> f32x8 { a.fast_min(b) }
+        fn max_f(self, a: f32x8, b: f32x8) -> f32x8 { a.fast_max(b) }
 
-    #[inline(always)]
-    fn ramp(self, first: f32, step: f32) -> Floats {
-        from_fn(|lane| first + step * lane as f32)
-    }
+        fn splat(self, value: u32) -> u32x8 { u32x8::splat(value) }
+        fn multiples(self, step: u32) -> u32x8 { u32x8::from_array(from_fn(|lane| step.wrapping_mul(lane as u32))) }
+        fn or(self, a: u32x8, b: u32x8) -> u32x8 { a | b }
+        fn add_bytes(self, a: u32x8, b: u32x8) -> u32x8 {
+            let [a, b]: [[u8x16; 2]; 2] = cast([a, b]);
+            cast([a[0].saturating_add(b[0]), a[1].saturating_add(b[1])])
+        }
+        fn load(self, pixels: &[u32; LANES]) -> u32x8 { cast(*pixels) }
+        fn store(self, pixels: &mut [u32; LANES], words: u32x8) { *pixels = cast(words); }
+        fn pick(self, window: &[u32; LANES], first: u32, offsets: u32x8) -> u32x8 {
+            let indices: u32x8 = (offsets + self.splat(first)) >> 24;
+            let last = (first + offsets.to_array()[LANES - 1]) >> 24;
+            // A near wall shows at most two texels in eight rows.
+            if last <= 1 {
+                let (one, other) = (self.splat(window[0]), self.splat(window[1]));
+                return one ^ (one ^ other) & (self.splat(0) - indices);
+            }
+            cast(indices.to_array().map(|index| window[index as usize % LANES]))
+        }
+        fn sample(self, mip: &Mip, u: f32x8, v: f32x8) -> u32x8 {
+            let [u, v]: [u32x8; 2] = cast([u.fast_trunc_int(), v.fast_trunc_int()]);
+            let fractions: [u16x8; 2] = cast(u & LOW_HALF | v << 16);
+            let [sides, steps] = [mip.width() | mip.height() << 16, mip.stride() | 1 << 16].map(|pair| [pair; 4]);
+            let index = |half: usize| cast::<_, i16x8>(fractions[half].mul_keep_high(cast(sides))).dot(cast(steps));
+            let (indices, texels): ([u32; LANES], _) = (cast([index(0), index(1)]), mip.texels());
+            cast::<[u32; LANES], _>(from_fn(|lane| texels[indices[lane] as usize]))
+        }
 
-    #[inline(always)]
-    fn add_f(self, a: Floats, b: Floats) -> Floats {
-        each(a, b, |a, b| a + b)
-    }
-
-    #[inline(always)]
-    fn mul_f(self, a: Floats, b: Floats) -> Floats {
-        each(a, b, |a, b| a * b)
-    }
-
-    #[inline(always)]
-    fn div_f(self, a: Floats, b: Floats) -> Floats {
-        each(a, b, |a, b| a / b)
-    }
-
-    #[inline(always)]
-    fn sqrt_f(self, a: Floats) -> Floats {
-        a.map(f32::sqrt)
-    }
-
-    #[inline(always)]
-    fn min_f(self, a: Floats, b: Floats) -> Floats {
-        each(a, b, |a, b| if a < b { a } else { b })
-    }
-
-    #[inline(always)]
-    fn max_f(self, a: Floats, b: Floats) -> Floats {
-        each(a, b, |a, b| if a > b { a } else { b })
-    }
-
-    #[inline(always)]
-    fn splat(self, value: u32) -> Words {
-        [value; LANES]
-    }
-
-    #[inline(always)]
-    fn multiples(self, step: u32) -> Words {
-        from_fn(|lane| step.wrapping_mul(lane as u32))
-    }
-
-    #[inline(always)]
-    fn add(self, a: Words, b: Words) -> Words {
-        each(a, b, u32::wrapping_add)
-    }
-
-    #[inline(always)]
-    fn or(self, a: Words, b: Words) -> Words {
-        each(a, b, |a, b| a | b)
-    }
-
-    #[inline(always)]
-    fn top_byte(self, words: Words) -> Words {
-        from_fn(|lane| words[lane] >> 24)
-    }
-
-    #[inline(always)]
-    fn add_bytes(self, a: Words, b: Words) -> Words {
-        let [a, b]: [[u8; 4 * LANES]; 2] = bytemuck::cast([a, b]);
-        bytemuck::cast::<[u8; 4 * LANES], _>(from_fn(|byte| a[byte].saturating_add(b[byte])))
-    }
-
-    #[inline(always)]
-    fn load(self, pixels: &Words) -> Words {
-        *pixels
-    }
-
-    #[inline(always)]
-    fn store(self, pixels: &mut Words, words: Words) {
-        *pixels = words;
-    }
-
-    #[inline(always)]
-    fn pick(self, window: &Words, indices: Words) -> Words {
-        from_fn(|lane| window[indices[lane] as usize % LANES])
-    }
-
-    #[inline(always)]
-    fn sample(self, mip: &Mip, u: Floats, v: Floats) -> Words {
-        let texel = |at: f32, side: u32| {
-            let whole = if at.abs() < 2_147_483_648.0 { at as i32 } else { 0 };
-            (u32::from(whole as u16) * side) >> 16
-        };
-        each(u, v, |u, v| {
-            mip.texels()[(texel(u, mip.width()) * mip.stride() + texel(v, mip.height())) as usize]
-        })
-    }
-
-    #[inline(always)]
-    fn gain(self, values: Floats) -> Words {
-        from_fn(|lane| u32::from(values[lane] as u16))
-    }
-
-    #[inline(always)]
-    fn cover(self, pixels: Words) -> Words {
-        from_fn(|lane| (pixels[lane] >> 24) + (pixels[lane] >> 31))
-    }
-
-    #[inline(always)]
-    fn complement(self, gains: Words) -> Words {
-        from_fn(|lane| 256 - gains[lane])
-    }
-
-    #[inline(always)]
-    fn tint(self, pixels: Words, [red, green, blue]: [Words; 3]) -> Words {
-        let channel = |lane: usize, shift: u32, gains: &Words| {
-            ((pixels[lane] >> shift & 255).wrapping_mul(gains[lane]) >> 8) << shift
-        };
-        from_fn(|lane| channel(lane, 0, &red) | channel(lane, 8, &green) | channel(lane, 16, &blue))
-    }
-
-    #[inline(always)]
-    fn scale(self, pixels: Words, gains: Words) -> Words {
-        const EVEN: u32 = 0x00ff_00ff;
-        each(pixels, gains, |pixel, gain| {
-            ((pixel & EVEN).wrapping_mul(gain) >> 8) & EVEN | ((pixel >> 8) & EVEN).wrapping_mul(gain) & !EVEN
-        })
+        fn gain(self, values: f32x8) -> u16x16 { doubled(cast::<_, u32x8>(values.fast_trunc_int()) & LOW_HALF) }
+        fn cover(self, pixels: u32x8) -> u16x16 { doubled((pixels >> 24) + (pixels >> 31)) }
+        fn complement(self, gains: u16x16) -> u16x16 { u16x16::splat(256) - gains }
+        fn tint(self, pixels: u32x8, [red, green, blue]: [u16x16; 3]) -> u32x8 {
+            scaled(pixels, cast(cast::<_, u32x8>(red) & LOW_HALF | cast::<_, u32x8>(blue) << 16), green)
+        }
+        fn scale(self, pixels: u32x8, gains: u16x16) -> u32x8 { scaled(pixels, gains, gains) }
     }
 }
