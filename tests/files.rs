@@ -51,7 +51,7 @@ fn images_of_any_size_and_kind_are_found_from_the_maps_folder() {
 #[test]
 fn a_missing_empty_cut_off_or_foreign_file_gets_one_message() {
     let folder = Folder::new();
-    folder.ok("sectorcast render a.json -o picture.png --size 8x8; cp picture.png picture.wad; mkdir folder.json; mkfifo pipe.json");
+    folder.ok("sectorcast render a.json -o picture.png --size 8x8; cp picture.png picture.wad; truncate -s 40 picture.png; mkdir folder.json; mkfifo pipe.json");
     let files: [(&str, &[u8]); 6] = [
         ("empty.json", b""),
         ("empty.wad", b""),

@@ -74,6 +74,13 @@ fn floor_at(world: &World, x: f64, z: f64) -> f64 {
 }
 
 #[test]
+fn a_3d_floor_in_vavooms_manner_is_the_right_way_up() {
+    let rooms = ["id = 7;", "heightfloor = 70; heightceiling = 60;"];
+    let (world, _) = opened("a.wad", udmf(&rooms, &[(1, 'n', "special = 160; arg0 = 7; arg3 = 255;")]));
+    assert_near([99.0, 50.0].map(|z| floor_at(&world, 64.0, z)), [70.0, 0.0]);
+}
+
+#[test]
 fn udmf_has_slopes_by_line_and_by_plane_and_3d_floors() {
     let plane = "floorplane_a = -0.5; floorplane_b = 0; floorplane_c = 1.0; floorplane_d = 128;";
     let slab = "special = 160; arg0 = 7; arg1 = 1; arg3 = 255;";
@@ -180,6 +187,13 @@ fn a_text_grid_is_the_same_however_it_is_written() {
         format!("\u{feff}{}", MAZE.replace('\n', "\r\n").replace('.', " ")),
         table.into(),
         spaced.into(),
+        format!("int worldMap[4][5] =\n{{\n\t{}\n}};", table.replace('\n', "\n\t")),
+        " 1  1  1  1  1\n 1  0  0 12  1\n 1  N  0  0  1\n 1  1  1  1  1".into(),
+        spaced.replace('1', "1.0e+00").replace("0 0", "-1 0.0"),
+        "1,1,1,1,1\n1,,,2,1\n1,N,,,1\n1,1,1,1,1".into(),
+        "1\t1\t1\t1\t1\n1\t\t\t2\t1\n1\tN\t\t\t1\n1\t1\t1\t1\t1".into(),
+        MAZE.lines().map(|row| format!("  \"{row}\",\n")).collect(),
+        MAZE.replace("N..", "N.E"),
     ] {
         let (world, _) = opened("a.txt", &text);
         let rays = [90.0, 0.0, 30.0].map(|angle| ray(&world, world.camera().eye, angle, 0.0));
@@ -190,6 +204,13 @@ fn a_text_grid_is_the_same_however_it_is_written() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn words_that_are_no_cells_are_named() {
+    let folder = Folder::new();
+    folder.write("a.txt", "NO ./north.xpm\nF 220,100,0\n111\n1N1\n111");
+    folder.fails("sectorcast check a.txt", 1, "\"NO ./north.xpm\", in row 1, is not a cell");
 }
 
 const PGM: &str = "P2\n# a comment\n4 2\n255\n254 254 205 254\n254 0 254 254\n";
@@ -262,8 +283,11 @@ fn every_reader_opens_or_refuses_a_damaged_file_within_a_cap_on_memory_and_time(
         let run = folder.run(&format!(
             "ulimit -v 1000000; ulimit -t 60; RAYON_NUM_THREADS=1 sectorcast check --json in/[0-9]*.{pattern}"
         ));
+        // A WAD has a line for each of its levels.
+        let file = |line: &str| line.split_once('.').map(|parts| parts.0.to_owned());
+        let answered: std::collections::BTreeSet<_> = run.stdout.lines().map(file).collect();
         assert!(
-            matches!(run.status, Some(0 | 1)) && run.stdout.lines().count() == ROUNDS,
+            matches!(run.status, Some(0 | 1)) && answered.len() == ROUNDS,
             "{extension}: {:?} {}",
             run.status,
             run.stderr

@@ -53,10 +53,20 @@ fn light_falls_through_a_doorway_and_a_link_and_not_through_the_wall_beside() {
     );
     assert_eq!([2.99, 3.01].map(|y| floor_at(&doorway, 6.0, y)[0] > 0), [true, false]);
     let rooms = json!([{ "outline": [[0, 0], { "at": [4, 0], "link": "far" }, [4, 4], [0, 4]] }, { "outline": [{ "at": [50, 50], "id": "far" }, [54, 50], [54, 54], [50, 54]] }]);
-    assert_eq!(
-        floor_at(&world(json!({ "sectors": rooms, "lights": lights, "defaults": defaults })), 52.0, 52.0),
-        floor_at(&doorway, 6.0, 2.0)
-    );
+    let linked = json!({ "sectors": rooms, "lights": lights, "defaults": defaults });
+    assert_eq!(floor_at(&world(linked), 52.0, 52.0), floor_at(&doorway, 6.0, 2.0));
+}
+
+#[test]
+fn rays_that_branch_at_many_shining_panes_come_to_an_end() {
+    let folder = Folder::new();
+    let panes = json!([{ "from": [1, -9], "to": [1, 9], "material": "shiny", "repeat": { "count": 12, "move": [0.5, 0] } }]);
+    let materials = json!({ "shiny": { "color": "#80c0ff", "opacity": 0.2, "reflect": 0.3 } });
+    let sectors = [rect("a", [-10.0, -10.0, 10.0, 10.0], json!({}))];
+    folder
+        .write("a.json", json!({ "sectors": sectors, "panels": panes, "materials": materials }).to_string());
+    folder.ok("ulimit -t 60; sectorcast render a.json --trace --bounces 16 --size 32x18 -o a.png");
+    assert!(folder.image("a.png").get_pixel(16, 9)[2] > 40);
 }
 
 #[test]

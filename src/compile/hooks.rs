@@ -1,6 +1,7 @@
 //! Turns the document's triggers into the level's, and hooks each to the places where it is written or named.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use super::stage::Stage;
 use super::{Refused, looks, shapes};
@@ -138,12 +139,12 @@ impl<'a> Stage<'a, '_> {
                 .find(|side| side.keys.is_some_and(|keys| std::ptr::eq(&keys.trigger, hooks)));
             let draft = corner.unwrap_or(pieces.side(piece)).draft;
             let key = (std::ptr::from_ref(hooks), draft);
-            if !made.contains_key(&key) {
+            if let Entry::Vacant(entry) = made.entry(key) {
                 let path = corner.map_or_else(
                     || pieces.drafts.sectors[draft].path().key("walls"),
                     |side| side.origin.path(),
                 );
-                made.insert(key, self.resolve(hooks, path)?);
+                entry.insert(self.resolve(hooks, path)?);
             }
             for &trigger in &made[&key] {
                 self.job.work.spend(Work::NEW_PART)?;

@@ -16,12 +16,15 @@ const SKY_HORIZON: f64 = 0.8;
 /// Shown where an error leaves a material without an image.
 const MISSING: Color = Color::hex(0xff00ff);
 
+/// An image, its tint, and its columns and rows.
+type Sheet<'a> = (&'a str, Option<Color>, [u32; 2]);
+
 pub struct Materials<'a> {
     source: &'a Source,
     document: &'a Document,
     scale: f64,
     ids: HashMap<&'a str, MaterialId>,
-    cells: HashMap<(&'a str, Option<Color>, [u32; 2]), Arc<[Arc<Texture>]>>,
+    cells: HashMap<Sheet<'a>, Arc<[Arc<Texture>]>>,
     /// By the material and the bits of its size.
     fitted: HashMap<(MaterialId, [u64; 2]), MaterialId>,
     pub list: List<MaterialId, Material>,
@@ -98,9 +101,11 @@ impl<'a> Materials<'a> {
             (Some(art), _, tint) => Texture::cut(&tinted(art.image(), tint), grid).into(),
             (None, Some(image), None) => Texture::cut(image, grid).into(),
             (None, Some(image), tint) => Texture::cut(&tinted(image.clone(), tint), grid).into(),
-            (None, None, color) => {
-                vec![Arc::new(Texture::plain(color.unwrap_or(MISSING))); (grid[0] * grid[1]) as usize].into()
-            }
+            (None, None, color) => std::iter::repeat_n(
+                Arc::new(Texture::plain(color.unwrap_or(MISSING))),
+                (grid[0] * grid[1]) as usize,
+            )
+            .collect(),
         };
         self.cells.entry((image, tint, grid)).or_insert_with(make).clone()
     }

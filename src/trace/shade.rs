@@ -18,6 +18,8 @@ type Rgb = Vector3<f32>;
 
 /// A ray is reflected or bent no more often than this.
 const MOST_TURNS: u32 = 6;
+/// A ray that counts for less of its pixel than this is not followed. That bounds the work, however the rays branch.
+const LEAST_SHARE: f32 = 1.0 / 512.0;
 /// With bounces, the shares of the sector's own light and of that from other surfaces. They leave a room about as bright.
 const DIRECT_SHARE: f32 = 0.72;
 const BOUNCED_SHARE: f32 = 0.45;
@@ -35,12 +37,20 @@ pub struct Shader<'a> {
 }
 
 /// What has become of a ray since it left the eye.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct History {
+    /// How much of the pixel it decides.
+    share: f32,
     turns: u32,
     bounces: u32,
     /// It has been bent into something, and not out again.
     is_inside: bool,
+}
+
+impl History {
+    fn times(self, share: f32) -> Self {
+        Self { share: self.share * share, ..self }
+    }
 }
 
 impl<'a> Shader<'a> {
@@ -49,10 +59,14 @@ impl<'a> Shader<'a> {
     }
 
     pub fn pixel(&mut self, ray: Ray) -> Rgb {
-        self.along(ray, History::default()).map(|channel| channel.min(255.0))
+        self.along(ray, History { share: 1.0, turns: 0, bounces: 0, is_inside: false })
+            .map(|channel| channel.min(255.0))
     }
 
     fn along(&mut self, ray: Ray, history: History) -> Rgb {
+        if history.share < LEAST_SHARE {
+            return Rgb::zeros();
+        }
         let (scene, blur) = (self.scene, self.blur * f64::from(1 + 16 * history.bounces));
         let (mut sum, mut left) = (Rgb::zeros(), 1.0);
         let mut add = |at: &Meeting| {
@@ -61,16 +75,17 @@ impl<'a> Shader<'a> {
             else {
                 return ControlFlow::Continue(());
             };
-            let bent = self
-                .bend(at, &surface, history)
-                .map(|(ray, history)| self.along(ray, history) * (1.0 - surface.cover));
+            let history = history.times(left);
+            let bent = self.bend(at, &surface, history).map(|(ray, history)| {
+                self.along(ray, history.times(1.0 - surface.cover)) * (1.0 - surface.cover)
+            });
             let (color, cover) = (
                 self.light(at, &surface, history) + bent.unwrap_or_default(),
                 if bent.is_some() { 1.0 } else { surface.cover },
             );
             sum += (color * at.haze.through + Rgb::from(at.haze.added) * cover) * left;
             left *= 1.0 - cover;
-            if left < 1.0 / 512.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if left < LEAST_SHARE { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let end = follow(scene, ray, f64::INFINITY, &mut add);
         if !end.is_layer() {
@@ -142,7 +157,11 @@ impl<'a> Shader<'a> {
             let way = (normal + self.random_direction()).try_normalize(1e-6).unwrap_or(normal);
             let bounced = self.leaving(at, way);
             light = light * DIRECT_SHARE
-                + self.along(bounced, History { bounces: history.bounces + 1, ..onward }) * BOUNCED_SHARE
+                + self.along(
+                    bounced,
+                    History { bounces: history.bounces + 1, ..onward }
+                        .times(BOUNCED_SHARE * surface.cover * (1.0 - shine)),
+                ) * BOUNCED_SHARE
                     / 255.0;
         }
         for lamp in level.lights_in(at.ray.sector) {
@@ -164,7 +183,7 @@ impl<'a> Shader<'a> {
         let strayed = Some(mirrored + self.random_direction() * GLOSS_BLUR)
             .filter(|way| is_blurred && way.dot(&normal) > 0.0);
         surface.color.component_mul(&light) * (1.0 - shine)
-            + self.along(self.leaving(at, strayed.unwrap_or(mirrored)), onward) * shine
+            + self.along(self.leaving(at, strayed.unwrap_or(mirrored)), onward.times(shine)) * shine
             + shining
     }
 
@@ -179,7 +198,9 @@ impl<'a> Shader<'a> {
             let casts = |surface: &Surface| {
                 surface.normal.is_some() || (surface.material.glow < 0.8 && between.part != at.part)
             };
-            if let Some(Surface { color, cover, .. }) = surface(self.scene, between, 0.0).filter(casts) {
+            // The player, who is seen only past a warp, casts no shadow.
+            let unwarped = Meeting { warps: 0, ..*between };
+            if let Some(Surface { color, cover, .. }) = surface(self.scene, &unwarped, 0.0).filter(casts) {
                 light.component_mul_assign(&if cover < 1.0 {
                     (color / 255.0).add_scalar(1.0 - cover)
                 } else {

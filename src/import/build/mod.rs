@@ -69,7 +69,7 @@ pub fn import(bytes: &[u8]) -> Result<Imported, Box<Problem>> {
         angle: Some((-map.angle * 360.0 / 2048.0).rem_euclid(360.0)),
         radius: Some(128.0),
         height: Some(768.0),
-        eye: Some(640.0),
+        eye: Some(608.0),
         step: Some(320.0),
         speed: Some(3072.0),
         ..Player::default()

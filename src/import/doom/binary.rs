@@ -63,7 +63,7 @@ pub fn parse(name: Name, lumps: &[Lump]) -> Result<Level, Box<Problem>> {
         };
         Ok(Line {
             segment: Segment::new(*corner(0)?, *corner(2)?),
-            blocks: flag(1),
+            blocks: flag(1) || (is_hexen && flag(BLOCKS_PLAYERS_OR_ALL)),
             upper_unpegged: flag(8),
             lower_unpegged: flag(16),
             sides: if is_hexen { [12, 14] } else { [10, 12] }.map(side),
@@ -122,6 +122,7 @@ fn hexen_special(r: &Record) -> Special {
     }
 }
 
+const BLOCKS_PLAYERS_OR_ALL: u16 = 0xc000;
 const MIDDLE_SKILL: u16 = 2;
 const AMBUSH: u16 = 8;
 

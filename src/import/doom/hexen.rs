@@ -14,6 +14,9 @@ pub const SLOPE: i32 = 181;
 pub const MIRROR: i32 = 182;
 pub const TRANSLUCENT: i32 = 208;
 
+/// A speed that ends any move within a tick.
+const AT_ONCE: f64 = 1e6;
+
 /// The binary format has no field for it, so some specials give it as an argument.
 pub fn line_id(special: &Special) -> i32 {
     match (special.number, special.arguments) {
@@ -45,8 +48,11 @@ pub fn meaning(special: &Special) -> Option<Meaning> {
         249 => Effect::Ceiling(SHUT, speed, eighths(amount)),
         40 => Effect::Ceiling((None, -amount), speed, None),
         41 => Effect::Ceiling((None, amount), speed, None),
-        42 | 104 | 196 | 197 => Effect::Crusher(speed),
-        44 | 61 => Effect::Stop,
+        42 | 196 | 197 => Effect::Crusher(speed),
+        104 => Effect::Crusher((amount * TICS_PER_SECOND / 8.0).max(1.0)),
+        66 => Effect::Floor((None, -8.0 * amount), AT_ONCE, None),
+        67 => Effect::Floor((None, 8.0 * amount), AT_ONCE, None),
+        44 | 46 | 61 => Effect::Stop,
         20 => Effect::Floor((None, -amount), speed, None),
         21 => Effect::Floor(LOWEST, speed, None),
         22 => Effect::Floor((Some(Datum::NextFloorDown), 0.0), speed, None),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::hexen::{SLAB, SLOPE};
-use super::records::Patch;
+use super::records::{Patch, Side};
 use super::survey::Survey;
 use crate::geometry::{Plane, Point, TooTangled, Work};
 use crate::import::Imported;
@@ -15,6 +15,24 @@ pub struct Storey {
     pub flats: [Patch; 2],
     /// What is on the sides of the slabs under and over it.
     pub slabs: [Option<Patch>; 2],
+}
+
+/// A solid 3D floor.
+#[derive(Clone, Copy)]
+struct Slab {
+    /// Its underside and its top.
+    planes: [Plane; 2],
+    flats: [Patch; 2],
+    side: Patch,
+}
+
+impl Slab {
+    /// From its control sector, which in Vavoom's manner has its floor over its ceiling.
+    fn new(side: Side, [floor, ceiling]: [Plane; 2], [under, over]: [Patch; 2], is_vavoom: bool) -> Self {
+        let (planes, flats) =
+            if is_vavoom { ([ceiling, floor], [over, under]) } else { ([floor, ceiling], [under, over]) };
+        Self { planes, flats, side: side.middle }
+    }
 }
 
 /// By sector, from the lowest up. Each has at least one.
@@ -30,10 +48,15 @@ pub fn find(survey: &Survey, out: &mut Imported) -> Result<Vec<Vec<Storey>>, Too
         let tag = if kind & 8 == 0 && tag < 256 { tag.saturating_add(high.saturating_mul(256)) } else { tag };
         for &sector in survey.tagged(tag).iter().filter(|_| is_solid) {
             survey.work.spend(Work::NEW_PART * (8 + survey.lines[sector].len()))?;
-            slabs[sector].push(side);
+            slabs[sector].push(Slab::new(
+                side,
+                planes[side.sector],
+                level.sectors[side.sector].flats,
+                kind & 3 == 0,
+            ));
         }
     }
-    let storeys = |(sector, mut slabs): (usize, Vec<super::records::Side>)| {
+    let storeys = |(sector, mut slabs): (usize, Vec<Slab>)| {
         let whole = Storey { planes: planes[sector], flats: level.sectors[sector].flats, slabs: [None; 2] };
         if slabs.is_empty() {
             return vec![whole];
@@ -43,21 +66,22 @@ pub fn find(survey: &Survey, out: &mut Imported) -> Result<Vec<Vec<Storey>>, Too
             corners.iter().map(|corner| corner.coords).sum::<crate::geometry::Vector>()
                 / corners.len() as f64,
         );
-        slabs.sort_by(|a, b| planes[a.sector][0].at(middle).total_cmp(&planes[b.sector][0].at(middle)));
+        slabs.sort_by(|a, b| a.planes[0].at(middle).total_cmp(&b.planes[0].at(middle)));
         let (mut storeys, mut rest) = (Vec::new(), whole);
-        for side in slabs {
-            let ([bottom, top], [underside, upperside]) =
-                (planes[side.sector], level.sectors[side.sector].flats);
+        for Slab { planes: [bottom, top], flats: [underside, upperside], side } in slabs {
             if bottom.at(middle) >= rest.planes[1].at(middle) {
                 break;
             }
             storeys.push(Storey {
                 planes: [rest.planes[0], bottom],
                 flats: [rest.flats[0], underside],
-                slabs: [rest.slabs[0], Some(side.middle)],
+                slabs: [rest.slabs[0], Some(side)],
             });
+            let mut rises = corners.iter().map(|&corner| top.at(corner) - rest.planes[0].at(corner));
+            let is_crossing = rises.clone().any(|rise| rise > 0.5) && rises.any(|rise| rise < -0.5);
+            out.leave_out("the crossings of sloped 3D floors with the floor", is_crossing.into());
             if top.at(middle) >= rest.planes[0].at(middle) {
-                (rest.planes[0], rest.flats[0], rest.slabs[0]) = (top, upperside, Some(side.middle));
+                (rest.planes[0], rest.flats[0], rest.slabs[0]) = (top, upperside, Some(side));
             }
         }
         storeys.push(rest);

@@ -35,17 +35,6 @@ fn check_scans(grid: &Grid, random: &mut fastrand::Rng, scans: usize) -> usize {
 }
 
 #[test]
-fn tmp_samples() {
-    for n in ["depot", "tb3_sandbox"] {
-        let d = std::path::Path::new("/work/shared/samples/grids");
-        let yaml = Yaml::parse(&std::fs::read_to_string(d.join(format!("{n}.yaml"))).unwrap()).unwrap();
-        let grid = yaml.grid(&image::open(d.join(&yaml.image)).unwrap().into_rgba8());
-        println!("{n} {}", check_scans(&grid, &mut fastrand::Rng::with_seed(1), 100));
-    }
-}
-// END
-
-#[test]
 fn scans_of_random_grids_match_the_grid_walk() {
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..12_u8 {
