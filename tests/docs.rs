@@ -71,7 +71,10 @@ fn every_problem_code_is_in_the_reference() {
 
 #[test]
 fn every_link_in_the_docs_leads_to_a_file() {
-    for page in files_in("docs", "md").into_iter().chain([root().join("README.md")]) {
+    for page in files_in("docs", "md")
+        .into_iter()
+        .chain(["README.md", "CONTRIBUTING.md"].map(|name| root().join(name)))
+    {
         let text = std::fs::read_to_string(&page).unwrap();
         for target in text
             .split("](")

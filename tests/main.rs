@@ -16,6 +16,7 @@ mod movers;
 mod overlay;
 mod pictures;
 mod rays;
+mod released;
 mod support;
 mod traced;
 mod triggers;
