@@ -16,6 +16,12 @@ pub fn split(value: f32) -> (i32, f32) {
     (whole, value - whole as f32)
 }
 
+/// Most are in range already, and need no division.
+#[inline]
+fn wrap(index: i32, count: i32) -> i32 {
+    if (0..count).contains(&index) { index } else { index.rem_euclid(count) }
+}
+
 /// 0 at `from`, 1 at `to`, and an S between.
 pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
@@ -23,9 +29,10 @@ pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
 }
 
 /// Smooth, from 0 to 1, with so many bumps across and down.
+#[inline]
 pub fn smooth(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> f32 {
     let ((x, s), (y, t)) = (split(u * across as f32), split(v * down as f32));
-    let (x, y, s, t) = (x.rem_euclid(across), y.rem_euclid(down), ramp(0.0, 1.0, s), ramp(0.0, 1.0, t));
+    let (x, y, s, t) = (wrap(x, across), wrap(y, down), ramp(0.0, 1.0, s), ramp(0.0, 1.0, t));
     let next = |index: i32, count: i32| if index + 1 == count { 0 } else { index + 1 };
     let row = |y: i32| hash(x, y, seed) * (1.0 - s) + hash(next(x, across), y, seed) * s;
     row(y) * (1.0 - t) + row(next(y, down)) * t
@@ -52,7 +59,8 @@ pub fn cell(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> Cell {
     let ((x, s), (y, t)) = (split(u * across as f32), split(v * down as f32));
     let (mut nearest, mut second, mut luck) = (9.0, 9.0, 0.0);
     for (dx, dy) in (0..9).map(|index| (index % 3 - 1, index / 3 - 1)) {
-        let random = |salt: u32| hash((x + dx).rem_euclid(across), (y + dy).rem_euclid(down), seed + salt);
+        let (column, row) = (wrap(x + dx, across), wrap(y + dy, down));
+        let random = |salt: u32| hash(column, row, seed + salt);
         let (ox, oy) = (dx as f32 + 0.15 + 0.7 * random(0) - s, dy as f32 + 0.15 + 0.7 * random(1) - t);
         let distance = (ox * ox + oy * oy).sqrt();
         second = distance.max(nearest).min(second);

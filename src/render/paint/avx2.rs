@@ -5,7 +5,6 @@
 use std::arch::x86_64::*;
 
 use super::{LANES, Lanes};
-use crate::assets::Mip;
 use crate::render::surfaces::{self, Job};
 
 /// A frame is larger than the near caches, and spans are not painted in the order of memory, so the processor
@@ -28,6 +27,18 @@ impl Avx2 {
         }
         // SAFETY: `self` exists, so the processor has AVX2.
         unsafe { compiled_for_avx2(self, job, pixels, stride) }
+    }
+
+    /// Four words, twice over.
+    #[inline(always)]
+    fn alternate(self, [a, b, c, d]: [u32; 4]) -> __m256i {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe {
+            _mm256_blend_epi32::<0xcc>(
+                _mm256_blend_epi32::<0xaa>(self.splat(a), self.splat(b)),
+                _mm256_blend_epi32::<0xaa>(self.splat(c), self.splat(d)),
+            )
+        }
     }
 
     /// Each lane's low half, in both halves.
@@ -77,6 +88,10 @@ impl Lanes for Avx2 {
         fn pick(self, window: &[u32; LANES], first: u32, offsets: __m256i) -> __m256i {
             _mm256_permutevar8x32_epi32(self.load(window), _mm256_srli_epi32::<24>(_mm256_add_epi32(self.splat(first), offsets)))
         }
+        fn locate(self, shape: [__m256i; 2], u: __m256, v: __m256) -> __m256i {
+            let fractions = _mm256_blend_epi16::<0xaa>(_mm256_cvttps_epi32(u), _mm256_slli_epi32::<16>(_mm256_cvttps_epi32(v)));
+            _mm256_madd_epi16(_mm256_mulhi_epu16(fractions, shape[0]), shape[1])
+        }
 
         fn gain(self, values: __m256) -> __m256i { self.doubled(_mm256_cvttps_epi32(values)) }
         fn cover(self, pixels: __m256i) -> __m256i {
@@ -108,17 +123,15 @@ impl Lanes for Avx2 {
         unsafe { _mm_prefetch::<_MM_HINT_T0>(pixels.as_ptr().wrapping_add(PREFETCH_PIXELS).cast()) }
     }
 
+    /// Separate loads are quicker than a gather, which many processors run as microcode.
     #[inline(always)]
-    fn sample(self, mip: &Mip, u: __m256, v: __m256) -> __m256i {
-        // SAFETY: `self` exists, so the processor has AVX2. The high half of a 16-bit fraction times a side is
-        // less than that side, so x < width and y < height whatever u and v are. Both, and the stride, are far
-        // below 32,768, so the signed multiply-add gives x * stride + y, which `Mip` promises is a texel.
-        unsafe {
-            let (u, v) = (_mm256_cvttps_epi32(u), _mm256_cvttps_epi32(v));
-            let fractions = _mm256_blend_epi16::<0xaa>(u, _mm256_slli_epi32::<16>(v));
-            let texel = _mm256_mulhi_epu16(fractions, self.splat(mip.width() | mip.height() << 16));
-            let index = _mm256_madd_epi16(texel, self.splat(mip.stride() | 1 << 16));
-            _mm256_i32gather_epi32::<4>(mip.texels().as_ptr().cast(), index)
-        }
+    fn fetch(self, texels: &[u32], indices: &[u32; LANES]) -> __m256i {
+        let [a, b, c, d, e, f, g, h] = *indices;
+        let (front, back) = (
+            self.alternate([texels[a as usize], texels[b as usize], texels[c as usize], texels[d as usize]]),
+            self.alternate([texels[e as usize], texels[f as usize], texels[g as usize], texels[h as usize]]),
+        );
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe { _mm256_blend_epi32::<0xf0>(front, back) }
     }
 }

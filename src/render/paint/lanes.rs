@@ -1,7 +1,5 @@
 //! The few operations that the painters need, on eight values at once.
 
-use crate::assets::Mip;
-
 pub const LANES: usize = 8;
 
 /// An instruction set. Every implementation gives the same bits.
@@ -35,8 +33,10 @@ pub trait Lanes: Copy {
     fn store(self, pixels: &mut [u32; LANES], words: Self::Words);
     /// By `first + offset`, which has 24 bits of fraction and is less than eight. The offsets rise from 0.
     fn pick(self, window: &[u32; LANES], first: u32, offsets: Self::Words) -> Self::Words;
-    /// The texels at `u` and `v`, which repeat every 65,536. Beyond 32 bits, they are any.
-    fn sample(self, mip: &Mip, u: Self::Floats, v: Self::Floats) -> Self::Words;
+    /// The indices of the texels at `u` and `v`, which repeat every 65,536; beyond 32 bits, they are any texel's.
+    /// The `shape` is the image's sides, and the steps of an index along them, each as two halves below 32,768.
+    fn locate(self, shape: [Self::Words; 2], u: Self::Floats, v: Self::Floats) -> Self::Words;
+    fn fetch(self, texels: &[u32], indices: &[u32; LANES]) -> Self::Words;
 
     /// Rounds down values from 0 to below 257.
     fn gain(self, values: Self::Floats) -> Self::Gains;

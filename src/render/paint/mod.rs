@@ -49,14 +49,14 @@ impl Painters {
     }
 }
 
-/// Runs `$body` on each eight pixels of some rows. The last eight may run over the end, and what they spoil is
+/// Runs each `$body` in turn on each eight pixels of some rows. The last eight may run over the end, and what they spoil is
 /// put back: that is cheaper than a masked store. A macro, because a closure would not be compiled for AVX2.
 macro_rules! for_each_eight {
-    ($eight:ident in $column:ident[$rows:ident] $body:block) => {
+    ($eight:ident in $column:ident[$rows:ident] $($body:block)then+) => {
         let (top, bottom) = ($rows.top as usize, $rows.bottom as usize);
         let pixels = &mut $column[top..bottom + LANES];
         let after: [u32; LANES] = *pixels.last_chunk().expect("the slice is at least that long");
-        for $eight in pixels[..bottom - top + LANES - 1].as_chunks_mut::<LANES>().0 $body
+        $(for $eight in pixels[..bottom - top + LANES - 1].as_chunks_mut::<LANES>().0 $body)+
         *pixels.last_chunk_mut().expect("the slice is at least that long") = after;
     };
 }
@@ -136,10 +136,16 @@ pub fn flat<L: Lanes>(l: L, column: &mut [u32], rows: Rows, flat: &Flat) {
         l.splat_f(flat.per_depth[1]),
     );
     let mut nearness = l.ramp(flat.nearness, flat.per_row);
-    let advance = l.splat_f(flat.per_row * LANES as f32);
+    let (mut ahead, advance) = (nearness, l.splat_f(flat.per_row * LANES as f32));
+    let (mip, texels) = (flat.mip, flat.mip.texels());
+    let shape = [l.splat(mip.width() | mip.height() << 16), l.splat(mip.stride() | 1 << 16)];
+    // The pixels first hold their texels' indices. Two short chains of work overlap better than one long one.
     for_each_eight!(eight in column[rows] {
-        let depth = l.div_f(l.splat_f(1.0), nearness);
-        let texels = l.sample(flat.mip, l.add_f(u, l.mul_f(du, depth)), l.add_f(v, l.mul_f(dv, depth)));
+        let depth = l.div_f(l.splat_f(1.0), ahead);
+        l.store(eight, l.locate(shape, l.add_f(u, l.mul_f(du, depth)), l.add_f(v, l.mul_f(dv, depth))));
+        ahead = l.add_f(ahead, advance);
+    } then {
+        let texels = l.fetch(texels, eight);
         let level = l.max_f(l.min_f(l.add_f(far, l.mul_f(reach, nearness)), most), least);
         let lit = match tint {
             None => l.scale(texels, l.gain(level)),

@@ -6,7 +6,6 @@ use bytemuck::cast;
 use wide::{f32x8, i16x8, u8x16, u16x8, u16x16, u32x8};
 
 use super::{LANES, Lanes};
-use crate::assets::Mip;
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -69,13 +68,14 @@ impl Lanes for Portable {
             }
             cast(indices.to_array().map(|index| window[index as usize % LANES]))
         }
-        fn sample(self, mip: &Mip, u: f32x8, v: f32x8) -> u32x8 {
+        fn locate(self, shape: [u32x8; 2], u: f32x8, v: f32x8) -> u32x8 {
             let [u, v]: [u32x8; 2] = cast([u.fast_trunc_int(), v.fast_trunc_int()]);
-            let fractions: [u16x8; 2] = cast(u & LOW_HALF | v << 16);
-            let [sides, steps] = [mip.width() | mip.height() << 16, mip.stride() | 1 << 16].map(|pair| [pair; 4]);
-            let index = |half: usize| cast::<_, i16x8>(fractions[half].mul_keep_high(cast(sides))).dot(cast(steps));
-            let (indices, texels): ([u32; LANES], _) = (cast([index(0), index(1)]), mip.texels());
-            cast::<[u32; LANES], _>(from_fn(|lane| texels[indices[lane] as usize]))
+            let [fractions, sides, steps]: [[u16x8; 2]; 3] = cast([u & LOW_HALF | v << 16, shape[0], shape[1]]);
+            let index = |half: usize| cast::<_, i16x8>(fractions[half].mul_keep_high(sides[half])).dot(cast(steps[half]));
+            cast([index(0), index(1)])
+        }
+        fn fetch(self, texels: &[u32], indices: &[u32; LANES]) -> u32x8 {
+            u32x8::from_array(from_fn(|lane| texels[indices[lane] as usize]))
         }
 
         fn gain(self, values: f32x8) -> u16x16 { doubled(cast::<_, u32x8>(values.fast_trunc_int()) & LOW_HALF) }
