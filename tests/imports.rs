@@ -189,11 +189,12 @@ fn a_text_grid_is_the_same_however_it_is_written() {
         spaced.into(),
         format!("int worldMap[4][5] =\n{{\n\t{}\n}};", table.replace('\n', "\n\t")),
         " 1  1  1  1  1\n 1  0  0 12  1\n 1  N  0  0  1\n 1  1  1  1  1".into(),
-        spaced.replace('1', "1.0e+00").replace("0 0", "-1 0.0"),
+        spaced.replace('1', "1.0e+00").replace(" 0 0", " -1 0.0"),
         "1,1,1,1,1\n1,,,2,1\n1,N,,,1\n1,1,1,1,1".into(),
         "1\t1\t1\t1\t1\n1\t\t\t2\t1\n1\tN\t\t\t1\n1\t1\t1\t1\t1".into(),
         MAZE.lines().map(|row| format!("  \"{row}\",\n")).collect(),
         MAZE.replace("N..", "N.E"),
+        MAZE.lines().map(|row| format!("\t{row}\t\n")).collect(),
     ] {
         let (world, _) = opened("a.txt", &text);
         let rays = [90.0, 0.0, 30.0].map(|angle| ray(&world, world.camera().eye, angle, 0.0));

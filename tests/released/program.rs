@@ -14,7 +14,7 @@ const MAP: &str = r#"{
 fn it_builds_and_checks_maps() {
     let (mut document, mut sector) =
         (Document::default(), Sector::new("round", Outline::circle(0.0, 0.0, 3.0)));
-    sector.floor = Some(Surface::new(0.5, "wood"));
+    sector.style.floor = Some(Surface::new(0.5, "wood"));
     document.sectors.push(sector);
     document.sectors.push(Sector::new("square", Outline::rect(5.0, 0.0, 7.0, 2.0)));
     document.sectors.push(Sector::new("wedge", Outline::corners([[7.0, 0.0], [9.0, 1.0], [7.0, 2.0]])));

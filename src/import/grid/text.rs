@@ -32,7 +32,7 @@ pub fn from_text(text: &str) -> Result<Grid, Box<Problem>> {
             .map(|line| unquoted(line).unwrap_or(line.trim_end_matches([' ', '\u{a0}'])))
             .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with("//"))
     };
-    let layout = if lines().any(|line| line.contains(SEPARATORS)) {
+    let layout = if lines().any(|line| line.trim().contains(SEPARATORS)) {
         Layout::Separators
     } else if lines().all(is_spaced) {
         Layout::Spaces
@@ -77,10 +77,10 @@ pub fn from_text(text: &str) -> Result<Grid, Box<Problem>> {
 }
 
 impl Layout {
-    /// At most one more than a row may have.
+    /// At most one more than a row may have. A program's declaration and brackets round them are left out.
     fn words(self, line: &str) -> Vec<&str> {
         match self {
-            Self::Characters => line.split_inclusive(|_| true).take(MOST + 1).collect(),
+            Self::Characters => line.trim_matches('\t').split_inclusive(|_| true).take(MOST + 1).collect(),
             Self::Spaces => line.split_whitespace().take(MOST + 1).collect(),
             Self::Separators => {
                 let values = line
