@@ -133,6 +133,43 @@ fn a_hexen_door_a_lift_and_an_exit_work() {
     assert_eq!(events, ["move 1", "move 3", "exit MAP02"]);
 }
 
+#[test]
+fn hexen_floors_move_at_once_and_a_crusher_goes_at_its_own_speed() {
+    // The floor and the ceiling of the far room, half a second after the player uses the wall.
+    let after = |special: &str| {
+        let keys = format!("{special} arg0 = 3; playeruse = true;");
+        let (mut world, _) = opened("a.wad", udmf(&["", "id = 3;"], &[(0, 'n', &keys)]));
+        world.place(&pose([64.0, 100.0], None, 90.0)).unwrap();
+        hold(&mut world, 30, |input| input.r#use = true);
+        [-90.0, 90.0].map(|pitch| ray(&world, [192.0, 64.0, 40.0], 0.0, pitch).point[2])
+    };
+    assert_near(after("special = 66; arg2 = 2;"), [-16.0, 128.0]);
+    assert_near(after("special = 67; arg2 = 2;"), [16.0, 128.0]);
+    // 8 is 35 units a second, give or take a tick.
+    assert!((after("special = 104; arg1 = 64; arg2 = 8;")[1] - (128.0 - 17.5)).abs() < 0.6);
+}
+
+#[test]
+fn hexens_own_flags_make_a_line_block() {
+    let words = |words: &[i16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let reach = |flags: u16| {
+        let mut lines: Vec<u8> =
+            (0..4).flat_map(|line| words(&[line, (line + 1) % 4, 0, 0, 0, 0, 0, -1])).collect();
+        lines.extend(words(&[4, 5, flags as i16, 0, 0, 0, 0, 0]));
+        let file = wad(&[
+            ("MAP01", &[]),
+            ("THINGS", &words(&[0, 32, 128, 0, 0, 1, 0x107, 0, 0, 0])),
+            ("LINEDEFS", &lines),
+            ("SIDEDEFS", &[0; 30]),
+            ("VERTEXES", &words(&[0, 0, 0, 256, 256, 256, 256, 0, 128, 32, 128, 224])),
+            ("SECTORS", &words(&[0, 128, 0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0])),
+            ("BEHAVIOR", &[]),
+        ]);
+        walk(&mut opened("a.wad", file).0, 120)[0].round()
+    };
+    assert!(reach(0) > 200.0 && [0x4000, 0x8000].map(reach).iter().all(|&x| x < 128.0));
+}
+
 /// Two sectors of 1024 side by side, the second sloped; and a third that overlaps the first.
 fn build() -> Vec<u8> {
     let words =
