@@ -114,15 +114,7 @@ impl<'a> Stage<'a, '_> {
     fn teleport(&self, written: &document::Teleport, path: KeyPath) -> Option<Action> {
         let sector = written.sector.as_ref();
         let spot = match (written.at, sector) {
-            (Some(at), _) => self.locate(Request {
-                at: at.plan(),
-                z: at.z(),
-                sector,
-                path,
-                key: "at",
-                what: "a teleport's end",
-                code: Code::BadTrigger,
-            }),
+            (Some(at), _) => self.locate(Request::at(at, sector, path, "a teleport's end", Code::BadTrigger)),
             (None, Some(id)) => {
                 let draft = self.pieces.drafts.named(self.job, id, || path.clone().key("sector"))?;
                 self.level.stand_in(&self.state, self.sector_of[draft]?)

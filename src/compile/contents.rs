@@ -30,15 +30,7 @@ impl<'a> Stage<'a, '_> {
         let written =
             player.and_then(|player| player.at).filter(|_| !self.job.source.reading.has_stand_in(&path));
         let placed = match (written, sector) {
-            (Some(at), _) => self.locate(Request {
-                at: at.plan(),
-                z: at.z(),
-                sector,
-                path,
-                key: "at",
-                what: "the player",
-                code: Code::PlayerOutside,
-            }),
+            (Some(at), _) => self.locate(Request::at(at, sector, path, "the player", Code::PlayerOutside)),
             (None, Some(id)) => (self.pieces.drafts.named(self.job, id, || path.clone().key("sector")))
                 .and_then(|draft| level.stand_in(state, self.sector_of[draft]?)),
             (None, None) => None,
@@ -190,19 +182,9 @@ impl<'a> Stage<'a, '_> {
         for (index, written) in things.iter().enumerate() {
             let (path, kind) = (|| KeyPath::item("things", index), self.catalogue.kind(&written.kind));
             for motion in copies(written.repeat.as_deref()) {
-                let (at, z) = (
-                    check_range(motion.apply(written.at.plan()), path)?,
-                    written.at.z().map(|z| z + motion.lift),
-                );
-                let request = Request {
-                    at,
-                    z,
-                    sector: written.sector.as_ref(),
-                    path: path(),
-                    key: "at",
-                    what: "a thing",
-                    code: Code::Outside,
-                };
+                let request =
+                    Request::at(written.at, written.sector.as_ref(), path(), "a thing", Code::Outside)
+                        .moved(&motion)?;
                 let Some(spot) = self.locate(request) else { continue };
                 let (angle, is_deaf) =
                     (written.angle.unwrap_or(0.0) + motion.degrees, written.ambush == Some(true));

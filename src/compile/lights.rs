@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::Refused;
-use super::expand::{check_range, check_total, copies, count};
+use super::expand::{check_total, copies, count};
 use super::stage::{Request, Stage};
 use crate::assets::Color;
 use crate::geometry::{Segment, Work};
@@ -44,24 +44,17 @@ impl Stage<'_, '_> {
                 written.reach.unwrap_or(REACH_METRES * job.scale),
             );
             for motion in copies(written.repeat.as_deref()) {
-                let (at, z) = (
-                    check_range(motion.apply(written.at.plan()), path)?,
-                    written.at.z().map(|z| z + motion.lift),
-                );
-                let request = Request {
-                    at,
-                    z,
-                    sector: written.sector.as_ref(),
-                    path: path(),
-                    key: "at",
-                    what: "a light",
-                    code: Code::Outside,
-                };
+                let request =
+                    Request::at(written.at, written.sector.as_ref(), path(), "a light", Code::Outside)
+                        .moved(&motion)?;
                 let Some(spot) = self.locate(request) else { continue };
                 let gap = self.state.rooms[spot.sector].gap(spot.at);
-                let z = z.map_or(gap.bottom + (gap.height() / 2.0).min(HEIGHT_METRES * job.scale), |_| {
-                    spot.z.min(gap.top - job.tolerance).max(gap.bottom + job.tolerance)
-                });
+                let z = written
+                    .at
+                    .z()
+                    .map_or(gap.bottom + (gap.height() / 2.0).min(HEIGHT_METRES * job.scale), |_| {
+                        spot.z.min(gap.top - job.tolerance).max(gap.bottom + job.tolerance)
+                    });
                 let (home, mut pending) = (spot.at.coords.push(z), vec![(spot.sector, spot.at, z)]);
                 while let Some((sector, at, z)) = pending.pop() {
                     let light = PointLight { at: at.coords.push(z), home, reach, color };

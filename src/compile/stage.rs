@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::cuts::Cut;
+use super::expand::{Motion, check_range};
 use super::kinds::Catalogue;
 use super::materials::Materials;
 use super::pieces::Pieces;
@@ -10,7 +11,7 @@ use super::units::Target;
 use super::{Job, Origins, Refused};
 use crate::geometry::{Point, Segment};
 use crate::level::{Level, SectorId, Site, Spot, State, TriggerId};
-use crate::map::document::Id;
+use crate::map::document::{Id, Place};
 use crate::map::{Code, KeyPath, Problem, figure, spot};
 
 const SUNK_METRES: f64 = 2.0;
@@ -46,6 +47,19 @@ pub struct Request<'a> {
     pub key: &'static str,
     pub what: &'a str,
     pub code: Code,
+}
+
+impl<'a> Request<'a> {
+    /// For what the key "at" places.
+    pub fn at(place: Place, sector: Option<&'a Id>, path: KeyPath, what: &'a str, code: Code) -> Self {
+        Self { at: place.plan(), z: place.z(), sector, path, key: "at", what, code }
+    }
+
+    /// For a copy that `repeat` makes.
+    pub fn moved(self, motion: &Motion) -> Result<Self, Refused> {
+        let at = check_range(motion.apply(self.at), || self.path.clone())?;
+        Ok(Self { at, z: self.z.map(|z| z + motion.lift), ..self })
+    }
 }
 
 impl<'a, 'b> Stage<'a, 'b> {
