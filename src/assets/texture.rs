@@ -10,7 +10,9 @@ use super::{Color, Image, MAX_IMAGE_SIDE};
 /// An image with its mipmaps, down to one texel. Alpha is premultiplied, and red is the lowest byte.
 #[derive(Debug)]
 pub struct Texture {
-    mips: Vec<Mip>,
+    /// One mipmap after another, so that a painter can read several at once.
+    texels: Vec<u32>,
+    layouts: Vec<Layout>,
     /// No texel lets anything through.
     pub opaque: bool,
     /// Some texel lets everything through.
@@ -19,27 +21,62 @@ pub struct Texture {
     pub rim: [u32; 2],
 }
 
-/// One size of a texture, column after column.
-///
-/// The AVX2 painters rely on this: both sides are from 1 to [`MAX_IMAGE_SIDE`], and there are exactly
-/// `width * stride` texels.
-#[derive(Debug)]
-pub struct Mip {
-    width: u32,
-    height: u32,
-    texels: Vec<u32>,
+/// Where one mipmap lies among a texture's texels, column after column.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub start: u32,
+    /// Each from 1 to [`MAX_IMAGE_SIDE`].
+    pub width: u32,
+    pub height: u32,
+    /// Each texel lets through everything or nothing.
+    pub is_cutout: bool,
+}
+
+/// One size of a texture.
+#[derive(Clone, Copy, Debug)]
+pub struct Mip<'a> {
+    pub layout: Layout,
+    texels: &'a [u32],
 }
 
 impl Texture {
     /// The image has at least one pixel, and no side above [`MAX_IMAGE_SIDE`].
     pub fn new(image: &Image) -> Self {
-        let full = Mip::from_fn(image.width(), image.height(), |x, y| premultiplied(image.get_pixel(x, y).0));
-        let opaque = full.texels.iter().all(|texel| texel >> 24 == 255);
-        let has_holes = full.texels.iter().any(|texel| texel >> 24 == 0);
-        let rim = [0, full.height - 1].map(|y| full.mean(0..full.width, y..y + 1));
-        let mips =
-            std::iter::successors(Some(full), |mip| (mip.width * mip.height > 1).then(|| mip.halved()));
-        Self { mips: mips.collect(), opaque, has_holes, rim }
+        let size = [image.width(), image.height()];
+        assert!(size.iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)));
+        let sizes = std::iter::successors(Some(size), |&size| {
+            (size != [1, 1]).then(|| size.map(|side| (side / 2).max(1)))
+        });
+        let count = sizes.clone().map(|[width, height]| (width * (height + Layout::WRAP)) as usize).sum();
+        let mut texture = Self {
+            texels: Vec::with_capacity(count),
+            layouts: Vec::new(),
+            opaque: image.pixels().all(|pixel| pixel[3] == 255),
+            has_holes: image.pixels().any(|pixel| pixel[3] == 0),
+            rim: [0; 2],
+        };
+        texture.add_mip(size, |_, x, y| premultiplied(image.get_pixel(x, y).0));
+        for (level, [width, height]) in sizes.skip(1).enumerate() {
+            let covered =
+                |index: u32, small: u32, large: u32| index * large / small..(index + 1) * large / small;
+            texture.add_mip([width, height], |texture, x, y| {
+                let large = texture.mip(level);
+                large.mean(covered(x, width, large.width()), covered(y, height, large.height()))
+            });
+        }
+        texture.rim = [0, size[1] - 1].map(|y| texture.mip(0).mean(0..size[0], y..y + 1));
+        texture
+    }
+
+    fn add_mip(&mut self, [width, height]: [u32; 2], texel: impl Fn(&Self, u32, u32) -> u32) {
+        let start = self.texels.len();
+        for x in 0..width {
+            (0..height).for_each(|y| self.texels.push(texel(self, x, y)));
+            (0..Layout::WRAP)
+                .for_each(|_| self.texels.push(self.texels[self.texels.len() - height as usize]));
+        }
+        let is_cutout = self.texels[start..].iter().all(|texel| matches!(texel >> 24, 0 | 255));
+        self.layouts.push(Layout { start: start as u32, width, height, is_cutout });
     }
 
     /// One for each cell of an image with so many columns and rows, row after row. No cell is less than a pixel.
@@ -67,61 +104,42 @@ impl Texture {
 
     /// Level 0 is the full size. Any level past the last is the last.
     #[inline]
-    pub fn mip(&self, level: usize) -> &Mip {
-        &self.mips[level.min(self.last_level())]
+    pub fn mip(&self, level: usize) -> Mip<'_> {
+        Mip { layout: self.layouts[level.min(self.layouts.len() - 1)], texels: &self.texels }
     }
 
+    /// Of all the mipmaps.
     #[inline]
-    pub fn last_level(&self) -> usize {
-        self.mips.len() - 1
+    pub fn texels(&self) -> &[u32] {
+        &self.texels
     }
 }
 
-impl Mip {
+impl Layout {
     /// Each column runs on into its own start for this many texels, so a painter reads eight at once anywhere.
-    pub const WRAP: u32 = 8;
-
-    fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> u32) -> Self {
-        assert!([width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)));
-        let mut texels = Vec::with_capacity((width * (height + Self::WRAP)) as usize);
-        for x in 0..width {
-            texels.extend((0..height).map(|y| texel(x, y)));
-            (0..Self::WRAP).for_each(|_| texels.push(texels[texels.len() - height as usize]));
-        }
-        Self { width, height, texels }
-    }
-
-    #[inline]
-    pub fn width(&self) -> u32 {
-        self.width
-    }
-
-    #[inline]
-    pub fn height(&self) -> u32 {
-        self.height
-    }
+    const WRAP: u32 = 8;
 
     #[inline]
     pub fn stride(&self) -> u32 {
         self.height + Self::WRAP
     }
+}
 
+impl<'a> Mip<'a> {
     #[inline]
-    pub fn texels(&self) -> &[u32] {
-        &self.texels
+    pub fn width(&self) -> u32 {
+        self.layout.width
     }
 
     #[inline]
-    pub fn column(&self, x: u32) -> &[u32] {
-        &self.texels[(x * self.stride()) as usize..][..self.stride() as usize]
+    pub fn height(&self) -> u32 {
+        self.layout.height
     }
 
-    fn halved(&self) -> Self {
-        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
-        let covered = |index: u32, small: u32, large: u32| index * large / small..(index + 1) * large / small;
-        Self::from_fn(width, height, |x, y| {
-            self.mean(covered(x, width, self.width), covered(y, height, self.height))
-        })
+    #[inline]
+    pub fn column(&self, x: u32) -> &'a [u32] {
+        &self.texels[(self.layout.start + x * self.layout.stride()) as usize..]
+            [..self.layout.stride() as usize]
     }
 
     fn mean(&self, columns: Range<u32>, rows: Range<u32>) -> u32 {
@@ -147,7 +165,7 @@ mod tests {
     fn a_checkerboard_of_any_size_ends_as_one_grey_texel() {
         let square = |x, y| image::Rgba(if (x + y) % 2 == 0 { [0, 0, 0, 255] } else { [255; 4] });
         let texture = Texture::new(&Image::from_fn(12, 6, square));
-        let sizes: Vec<_> = texture.mips.iter().map(|mip| (mip.width, mip.height)).collect();
+        let sizes: Vec<_> = texture.layouts.iter().map(|mip| (mip.width, mip.height)).collect();
         assert_eq!(sizes, [(12, 6), (6, 3), (3, 1), (1, 1)]);
         assert_eq!(texture.mip(9).column(0), [0xff80_8080; 9]);
     }

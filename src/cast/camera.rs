@@ -100,6 +100,8 @@ pub struct Lens {
     pub columns_per_k: f64,
     pub horizon_row: f64,
     pub rows_per_slope: f64,
+    /// One over the two scales: the k and the slope that a pixel covers.
+    pub pixel: [f64; 2],
     pub rows: Rows,
 }
 
@@ -114,6 +116,7 @@ impl Lens {
             columns_per_k,
             horizon_row: f64::from(height - 1) / 2.0 + camera.slope() * rows_per_slope,
             rows_per_slope,
+            pixel: [1.0 / columns_per_k, 1.0 / rows_per_slope],
             rows: Rows { top: 0, bottom: height as i32 },
         }
     }
@@ -127,6 +130,7 @@ impl Lens {
             columns_per_k: 1.0,
             horizon_row: slope * rows_per_slope,
             rows_per_slope,
+            pixel: [1.0, 1.0 / rows_per_slope],
             rows,
         }
     }

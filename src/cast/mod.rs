@@ -54,6 +54,8 @@ pub struct Step {
     pub sector: SectorId,
     /// Among the strip's views; 0 until the ray has been through a link or mirror.
     pub view: u32,
+    /// Among the strip's sights: the same for all steps in one sector and one view.
+    pub sight: u32,
     /// The wall ahead, unless the walk gave up here.
     pub wall: Option<WallId>,
     pub near: f64,

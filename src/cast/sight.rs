@@ -120,7 +120,7 @@ impl Sights {
         (sight, &self.facing[range(&sight.facing)], &self.standing[range(&sight.standing)])
     }
 
-    pub fn sectors(&self) -> impl Iterator<Item = SectorId> {
+    pub fn sectors(&self) -> impl ExactSizeIterator<Item = SectorId> {
         self.list.iter().map(|sight| sight.sector)
     }
 

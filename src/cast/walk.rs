@@ -155,7 +155,17 @@ impl Strip {
         let (sector, has_contents) = (sight.sector, !standing.is_empty());
         let hit = if gives_up { None } else { self.nearest_wall(ray, &entry) };
         let (wall, far) = hit.map_or((None, near), |(facing, depth)| (Some(facing.wall), depth));
-        self.steps.push(Step { sector, view: ray.view, wall, near, far, rows, parent, portals });
+        self.steps.push(Step {
+            sector,
+            view: ray.view,
+            sight: entry.sight,
+            wall,
+            near,
+            far,
+            rows,
+            parent,
+            portals,
+        });
         let Some((facing, _)) = hit else {
             self.span(Part::Void, rows, near, Gap::ENDLESS);
             return None;

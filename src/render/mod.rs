@@ -1,14 +1,16 @@
 //! The column renderer: threads take strips, walk their rays, and paint the spans.
 
+mod crew;
 mod frame;
 mod light;
 mod paint;
 mod surfaces;
 mod tilt;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crew::Crew;
 pub use frame::Frame;
 pub use light::{Haze, Lighting};
 use paint::Painters;
@@ -28,10 +30,9 @@ const MAX_THREADS: usize = 256;
 #[derive(Debug)]
 pub struct Renderer {
     painters: Painters,
-    /// The threads beside the caller's.
-    pool: Option<rayon::ThreadPool>,
-    /// One for each thread.
-    workers: Vec<Worker>,
+    crew: Crew,
+    /// One for each of the crew.
+    workers: Vec<Mutex<Worker>>,
     /// What a rolled camera's frame is looked up in.
     upright: Option<Frame>,
 }
@@ -40,7 +41,7 @@ pub struct Renderer {
 #[derive(Debug, Default)]
 pub struct Worker {
     strip: Strip,
-    hazes: Vec<light::Haze>,
+    easel: surfaces::Easel,
 }
 
 pub type FalseColor = fn(Scene, &Strip, &Column, &mut [u32]);
@@ -94,17 +95,9 @@ impl Renderer {
     ///
     /// It paints with AVX2 where the processor has it, unless `SECTORCAST_SIMD=portable` is set.
     pub fn with_threads(threads: usize) -> Self {
-        let pool = (threads > 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(MAX_THREADS) - 1).build());
-        let pool =
-            pool.and_then(|pool| pool.inspect_err(|error| log::warn!("drawing on one thread: {error}")).ok());
-        let threads = 1 + pool.as_ref().map_or(0, rayon::ThreadPool::current_num_threads);
-        Self {
-            painters: Painters::best(),
-            upright: None,
-            pool,
-            workers: (0..threads).map(|_| Worker::default()).collect(),
-        }
+        let crew = Crew::new(threads.clamp(1, MAX_THREADS) - 1);
+        let workers = (0..crew.size()).map(|_| Mutex::default()).collect();
+        Self { painters: Painters::best(), crew, workers, upright: None }
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -175,14 +168,13 @@ impl Renderer {
         let kept = kept.into_iter().flatten().map(Some).chain(std::iter::repeat_with(|| None));
         let strips = pixels.chunks_mut(STRIP_WIDTH * stride);
         let painters = self.painters;
-        self.share(strips.zip(kept).enumerate(), |Worker { strip, hazes }, (index, (pixels, kept))| {
+        self.share(strips.zip(kept).enumerate(), |Worker { strip, easel }, (index, (pixels, kept))| {
             let first = (index * STRIP_WIDTH) as u32;
             let (strip, times) = kept.map_or((strip, None), |kept| (&mut kept.strip, Some(&mut kept.times)));
             let started = times.is_some().then(Instant::now);
             strip.walk(scene, view, lens, first..first + (pixels.len() / stride) as u32, budget);
             let walking = started.map(|started| started.elapsed());
-            light::gather_haze(scene, strip, hazes);
-            painters.paint(surfaces::Job { scene, strip, hazes }, pixels, stride);
+            easel.paint(painters, scene, strip, pixels, stride);
             if let Some(paint) = false_color {
                 strip
                     .columns
@@ -203,16 +195,9 @@ impl Renderer {
         run: impl Fn(&mut Worker, J) + Sync,
     ) {
         let jobs = Mutex::new(jobs);
-        let work = |worker: &mut Worker| {
-            std::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(|job| run(worker, job))
-        };
-        let (own, others) = self.workers.split_at_mut(1);
-        match &self.pool {
-            None => work(&mut own[0]),
-            Some(pool) => pool.in_place_scope(|scope| {
-                others.iter_mut().for_each(|worker| scope.spawn(|_| work(worker)));
-                work(&mut own[0]);
-            }),
-        }
+        self.crew.run(&|member| {
+            let worker = &mut self.workers[member].lock().unwrap_or_else(PoisonError::into_inner);
+            std::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(|job| run(worker, job));
+        });
     }
 }

@@ -47,6 +47,7 @@ impl Meeting {
     /// As much of a step as says what things are made of.
     pub fn step(&self) -> Step {
         Step {
+            sight: 0,
             sector: self.ray.sector,
             view: 0,
             wall: self.wall,

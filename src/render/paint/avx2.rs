@@ -4,12 +4,9 @@
 
 use std::arch::x86_64::*;
 
-use super::{LANES, Lanes};
-use crate::render::surfaces::{self, Job};
+use bytemuck::cast;
 
-/// A frame is larger than the near caches, and spans are not painted in the order of memory, so the processor
-/// cannot guess what comes next. About one column of a large frame ahead.
-const PREFETCH_PIXELS: usize = 1536;
+use super::{LANES, Lanes};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -18,27 +15,6 @@ pub struct Avx2(());
 impl Avx2 {
     pub fn detect() -> Option<Self> {
         is_x86_feature_detected!("avx2").then_some(Self(()))
-    }
-
-    pub fn paint_strip(self, job: Job, pixels: &mut [u32], stride: usize) {
-        #[target_feature(enable = "avx2")]
-        fn compiled_for_avx2(lanes: Avx2, job: Job, pixels: &mut [u32], stride: usize) {
-            surfaces::paint_strip(lanes, job, pixels, stride);
-        }
-        // SAFETY: `self` exists, so the processor has AVX2.
-        unsafe { compiled_for_avx2(self, job, pixels, stride) }
-    }
-
-    /// Four words, twice over.
-    #[inline(always)]
-    fn alternate(self, [a, b, c, d]: [u32; 4]) -> __m256i {
-        // SAFETY: `self` exists, so the processor has AVX2.
-        unsafe {
-            _mm256_blend_epi32::<0xcc>(
-                _mm256_blend_epi32::<0xaa>(self.splat(a), self.splat(b)),
-                _mm256_blend_epi32::<0xaa>(self.splat(c), self.splat(d)),
-            )
-        }
     }
 
     /// Each lane's low half, in both halves.
@@ -66,72 +42,104 @@ impl Lanes for Avx2 {
     /// In both halves of each lane.
     type Gains = __m256i;
 
-    on_registers! {
-        fn splat_f(self, value: f32) -> __m256 { _mm256_set1_ps(value) }
-        fn ramp(self, first: f32, step: f32) -> __m256 {
-            let lanes = _mm256_setr_ps(0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0);
-            _mm256_add_ps(_mm256_set1_ps(first), _mm256_mul_ps(_mm256_set1_ps(step), lanes))
+    #[inline(always)]
+    fn run(self, job: impl FnOnce()) {
+        #[target_feature(enable = "avx2")]
+        fn compiled_for_avx2(job: impl FnOnce()) {
+            job();
         }
-        fn add_f(self, a: __m256, b: __m256) -> __m256 { _mm256_add_ps(a, b) }
-        fn mul_f(self, a: __m256, b: __m256) -> __m256 { _mm256_mul_ps(a, b) }
-        fn div_f(self, a: __m256, b: __m256) -> __m256 { _mm256_div_ps(a, b) }
-        fn sqrt_f(self, a: __m256) -> __m256 { _mm256_sqrt_ps(a) }
-        fn min_f(self, a: __m256, b: __m256) -> __m256 { _mm256_min_ps(a, b) }
-        fn max_f(self, a: __m256, b: __m256) -> __m256 { _mm256_max_ps(a, b) }
-
-        fn splat(self, value: u32) -> __m256i { _mm256_set1_epi32(value as i32) }
-        fn multiples(self, step: u32) -> __m256i {
-            _mm256_mullo_epi32(self.splat(step), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
-        }
-        fn or(self, a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
-        fn add_bytes(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
-        fn pick(self, window: &[u32; LANES], first: u32, offsets: __m256i) -> __m256i {
-            _mm256_permutevar8x32_epi32(self.load(window), _mm256_srli_epi32::<24>(_mm256_add_epi32(self.splat(first), offsets)))
-        }
-        fn locate(self, shape: [__m256i; 2], u: __m256, v: __m256) -> __m256i {
-            let fractions = _mm256_blend_epi16::<0xaa>(_mm256_cvttps_epi32(u), _mm256_slli_epi32::<16>(_mm256_cvttps_epi32(v)));
-            _mm256_madd_epi16(_mm256_mulhi_epu16(fractions, shape[0]), shape[1])
-        }
-
-        fn gain(self, values: __m256) -> __m256i { self.doubled(_mm256_cvttps_epi32(values)) }
-        fn cover(self, pixels: __m256i) -> __m256i {
-            self.doubled(_mm256_add_epi32(_mm256_srli_epi32::<24>(pixels), _mm256_srli_epi32::<31>(pixels)))
-        }
-        fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
-        fn tint(self, pixels: __m256i, gains: [__m256i; 3]) -> __m256i {
-            let red_and_blue = _mm256_blend_epi16::<0xaa>(gains[0], gains[2]);
-            let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), red_and_blue));
-            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains[1]);
-            self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
-        }
-        fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i {
-            let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), gains));
-            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains);
-            self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
-        }
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe { compiled_for_avx2(job) }
     }
+
+    on_registers! {
+                fn splat_f(self, value: f32) -> __m256 { _mm256_set1_ps(value) }
+                fn ramp(self, first: f32, step: f32) -> __m256 {
+                    let lanes = _mm256_setr_ps(0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0);
+                    _mm256_add_ps(_mm256_set1_ps(first), _mm256_mul_ps(_mm256_set1_ps(step), lanes))
+                }
+                fn add_f(self, a: __m256, b: __m256) -> __m256 { _mm256_add_ps(a, b) }
+                fn mul_f(self, a: __m256, b: __m256) -> __m256 { _mm256_mul_ps(a, b) }
+                fn div_f(self, a: __m256, b: __m256) -> __m256 { _mm256_div_ps(a, b) }
+                fn sqrt_f(self, a: __m256) -> __m256 { _mm256_sqrt_ps(a) }
+                fn min_f(self, a: __m256, b: __m256) -> __m256 { _mm256_min_ps(a, b) }
+                fn max_f(self, a: __m256, b: __m256) -> __m256 { _mm256_max_ps(a, b) }
+
+                fn splat(self, value: u32) -> __m256i { _mm256_set1_epi32(value as i32) }
+                fn multiples(self, step: u32) -> __m256i {
+                    _mm256_mullo_epi32(self.splat(step), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
+                }
+                fn or(self, a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+                fn add_bytes(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
+                fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
+                fn is_within(self, values: __m256i, least: i32, beyond: i32) -> __m256i {
+                    _mm256_andnot_si256(_mm256_cmpgt_epi32(_mm256_set1_epi32(least), values), _mm256_cmpgt_epi32(_mm256_set1_epi32(beyond), values))
+                }
+                fn select(self, mask: __m256i, a: __m256i, b: __m256i) -> __m256i { cast(_mm256_blendv_ps(cast(b), cast(a), cast(mask))) }
+                fn with_alpha(self, colors: __m256i, alphas: __m256i) -> __m256i { _mm256_blendv_epi8(colors, alphas, self.splat(0xff00_0000)) }
+                fn pick(self, window: __m256i, places: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(window, _mm256_srli_epi32::<24>(places)) }
+        fn mul(self, a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
+            fn truncate(self, values: __m256) -> __m256i { _mm256_cvttps_epi32(values) }
+            fn prefetch(self, pixels: &[u32; LANES], ahead: usize) -> () { _mm_prefetch::<_MM_HINT_T0>(pixels.as_ptr().wrapping_add(ahead).cast()) }
+            fn locate(self, shape: [__m256i; 2], u: __m256i, v: __m256i) -> __m256i {
+                let fractions = _mm256_blend_epi16::<0xaa>(_mm256_srli_epi32::<16>(u), v);
+    _mm256_madd_epi16(_mm256_mulhi_epu16(fractions, shape[0]), shape[1])
+                }
+
+                fn gain(self, values: __m256) -> __m256i { self.doubled(_mm256_cvttps_epi32(values)) }
+                fn cover(self, pixels: __m256i) -> __m256i {
+                    self.doubled(_mm256_add_epi32(_mm256_srli_epi32::<24>(pixels), _mm256_srli_epi32::<31>(pixels)))
+                }
+                fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
+                fn tint(self, pixels: __m256i, gains: [__m256i; 3]) -> __m256i {
+                    let red_and_blue = _mm256_blend_epi16::<0xaa>(gains[0], gains[2]);
+                    let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), red_and_blue));
+                    let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains[1]);
+                    self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
+                }
+                fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i {
+                    let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), gains));
+                    let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains);
+                    self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
+                }
+            }
 
     #[inline(always)]
     fn load(self, pixels: &[u32; LANES]) -> __m256i {
-        bytemuck::cast(*pixels)
+        cast(*pixels)
     }
 
     #[inline(always)]
     fn store(self, pixels: &mut [u32; LANES], words: __m256i) {
-        *pixels = bytemuck::cast(words);
-        // SAFETY: a prefetch is only a hint, and faults at no address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(pixels.as_ptr().wrapping_add(PREFETCH_PIXELS).cast()) }
+        *pixels = cast(words);
+    }
+
+    #[inline(always)]
+    fn floats(self, values: __m256) -> [f32; LANES] {
+        cast(values)
     }
 
     /// Separate loads are quicker than a gather, which many processors run as microcode.
     #[inline(always)]
-    fn fetch(self, texels: &[u32], indices: &[u32; LANES]) -> __m256i {
-        let [a, b, c, d, e, f, g, h] = *indices;
-        let (front, back) = (
-            self.alternate([texels[a as usize], texels[b as usize], texels[c as usize], texels[d as usize]]),
-            self.alternate([texels[e as usize], texels[f as usize], texels[g as usize], texels[h as usize]]),
-        );
-        // SAFETY: `self` exists, so the processor has AVX2.
-        unsafe { _mm256_blend_epi32::<0xf0>(front, back) }
+    fn gather(
+        self,
+        texels: &[u32],
+        indices: &mut [[u32; LANES]],
+        mut find: impl FnMut(usize) -> __m256i,
+        mut take: impl FnMut(usize, __m256i),
+    ) {
+        let Some(last) = texels.len().checked_sub(1) else { return };
+        for (place, eight) in indices.iter_mut().enumerate() {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            *eight = cast(unsafe { _mm256_min_epu32(find(place), self.splat(last as u32)) });
+        }
+        for (place, eight) in indices.iter().enumerate() {
+            // SAFETY: the loop above kept every index to the last texel, and `take` cannot reach them.
+            let texel = |lane: usize| unsafe { *texels.get_unchecked(eight[lane] as usize) };
+            take(
+                place,
+                cast([texel(0), texel(1), texel(2), texel(3), texel(4), texel(5), texel(6), texel(7)]),
+            );
+        }
     }
 }

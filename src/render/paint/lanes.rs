@@ -10,6 +10,9 @@ pub trait Lanes: Copy {
     /// Factors from 0 to 256, where 256 changes nothing.
     type Gains: Copy;
 
+    /// Runs a job that is compiled for this instruction set, as is all that is inlined into it.
+    fn run(self, job: impl FnOnce());
+
     fn splat_f(self, value: f32) -> Self::Floats;
     /// `first + step * lane`.
     fn ramp(self, first: f32, step: f32) -> Self::Floats;
@@ -22,21 +25,42 @@ pub trait Lanes: Copy {
     /// `b` unless `a` is greater.
     fn max_f(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
 
+    /// Towards zero. Beyond 32 bits with a sign, it gives any number.
+    fn truncate(self, values: Self::Floats) -> Self::Words;
+    fn floats(self, values: Self::Floats) -> [f32; LANES];
+
     fn splat(self, value: u32) -> Self::Words;
     /// `step * lane`.
     fn multiples(self, step: u32) -> Self::Words;
+    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn mul(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// A mask of the values from `least` up to but not including `beyond`.
+    fn is_within(self, values: Self::Words, least: i32, beyond: i32) -> Self::Words;
+    /// `a` where the mask's highest bit is set, and `b` elsewhere.
+    fn select(self, mask: Self::Words, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// The colours of the first with the alpha of the second.
+    fn with_alpha(self, colors: Self::Words, alphas: Self::Words) -> Self::Words;
     fn or(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Byte by byte, stopping at 255.
     fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn load(self, pixels: &[u32; LANES]) -> Self::Words;
-    /// Also hints that the pixels a column or two further on will be written soon.
     fn store(self, pixels: &mut [u32; LANES], words: Self::Words);
-    /// By `first + offset`, which has 24 bits of fraction and is less than eight. The offsets rise from 0.
-    fn pick(self, window: &[u32; LANES], first: u32, offsets: Self::Words) -> Self::Words;
-    /// The indices of the texels at `u` and `v`, which repeat every 65,536; beyond 32 bits, they are any texel's.
+    /// Hints that the pixel so many further on will be written soon.
+    fn prefetch(self, pixels: &[u32; LANES], ahead: usize);
+    /// The places have 24 bits of fraction, are less than eight, and do not fall from lane to lane.
+    fn pick(self, window: Self::Words, places: Self::Words) -> Self::Words;
+    /// The indices of the texels at `u` and `v`, which are fractions of the sides in 32 bits.
     /// The `shape` is the image's sides, and the steps of an index along them, each as two halves below 32,768.
-    fn locate(self, shape: [Self::Words; 2], u: Self::Floats, v: Self::Floats) -> Self::Words;
-    fn fetch(self, texels: &[u32], indices: &[u32; LANES]) -> Self::Words;
+    fn locate(self, shape: [Self::Words; 2], u: Self::Words, v: Self::Words) -> Self::Words;
+    /// Fills each eight of `indices` by `find`, and then hands the texels at each to `take`. Two short chains of work
+    /// overlap better than one long one. An index past the last texel gives the last.
+    fn gather(
+        self,
+        texels: &[u32],
+        indices: &mut [[u32; LANES]],
+        find: impl FnMut(usize) -> Self::Words,
+        take: impl FnMut(usize, Self::Words),
+    );
 
     /// Rounds down values from 0 to below 257.
     fn gain(self, values: Self::Floats) -> Self::Gains;

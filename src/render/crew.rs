@@ -1,0 +1,154 @@
+//! Threads that help with one job at a time. A general pool allocates for each job, and makes the caller wait for
+//! a helper that is still waking when the work is already done.
+
+#![allow(unsafe_code)]
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// A thread looks out for news this long before it sleeps: waking takes as long as painting several strips.
+const VIGIL: Duration = Duration::from_micros(100);
+
+type Job<'a> = &'a (dyn Fn(usize) + Sync + 'a);
+
+#[derive(Debug)]
+pub struct Crew {
+    board: Arc<Board>,
+    helpers: Vec<JoinHandle<()>>,
+}
+
+#[derive(Debug, Default)]
+struct Board {
+    notice: Mutex<Notice>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Notice {
+    /// Alive while it is posted here or anyone is busy with it.
+    job: Option<Job<'static>>,
+    /// Counts the jobs, so that a helper takes each only once.
+    number: u64,
+    busy: usize,
+    has_panicked: bool,
+    is_dismissed: bool,
+}
+
+impl Crew {
+    /// With so many helpers, or as many as the system will start.
+    pub fn new(helpers: usize) -> Self {
+        let board = Arc::<Board>::default();
+        let start = |member| {
+            let board = Arc::clone(&board);
+            let started = std::thread::Builder::new().spawn(move || board.help(member));
+            started.inspect_err(|error| log::warn!("drawing on {member} threads: {error}")).ok()
+        };
+        Self { helpers: (1..=helpers).map_while(start).collect(), board }
+    }
+
+    /// With the caller.
+    pub fn size(&self) -> usize {
+        1 + self.helpers.len()
+    }
+
+    /// Calls `job(0)`. Each helper that comes before that returns calls it too, with its own number.
+    pub fn run(&mut self, job: Job) {
+        if self.helpers.is_empty() {
+            return job(0);
+        }
+        // SAFETY: only the lifetime changes. Even after a panic, this function does not end until the job is off the
+        // board and no helper is busy with it.
+        let posted = unsafe { std::mem::transmute::<Job, Job<'static>>(job) };
+        self.board.change(|notice| (notice.job, notice.number) = (Some(posted), notice.number + 1));
+        let outcome = catch_unwind(AssertUnwindSafe(|| job(0)));
+        self.board.lock().job = None;
+        let has_panicked = std::mem::take(&mut self.board.wait_for(|notice| notice.busy == 0).has_panicked);
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        assert!(!has_panicked, "a helper panicked");
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.board.change(|notice| notice.is_dismissed = true);
+        self.helpers.drain(..).for_each(|helper| drop(helper.join()));
+    }
+}
+
+impl Board {
+    fn help(&self, member: usize) {
+        let mut done = 0;
+        loop {
+            let mut notice = self
+                .wait_for(|notice| notice.is_dismissed || (notice.job.is_some() && notice.number != done));
+            let Some(job) = notice.job else { return };
+            (done, notice.busy) = (notice.number, notice.busy + 1);
+            drop(notice);
+            let has_panicked = catch_unwind(AssertUnwindSafe(|| job(member))).is_err();
+            self.change(|notice| {
+                (notice.busy, notice.has_panicked) = (notice.busy - 1, notice.has_panicked || has_panicked)
+            });
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Notice> {
+        self.notice.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Notice)) {
+        change(&mut self.lock());
+        self.changed.notify_all();
+    }
+
+    fn wait_for(&self, is_ready: impl Fn(&Notice) -> bool) -> MutexGuard<'_, Notice> {
+        let started = Instant::now();
+        while started.elapsed() < VIGIL && !is_ready(&self.lock()) {
+            std::thread::yield_now();
+        }
+        self.changed
+            .wait_while(self.lock(), |notice| !is_ready(notice))
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl std::fmt::Debug for Notice {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Notice")
+            .field("number", &self.number)
+            .field("busy", &self.busy)
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn each_member_takes_a_job_once_and_has_finished_when_it_returns() {
+        let (mut crew, together, seen) = (Crew::new(3), Barrier::new(4), Mutex::new([0; 4]));
+        for round in 1..=200 {
+            crew.run(&|member| {
+                together.wait();
+                seen.lock().unwrap()[member] += 1;
+            });
+            assert_eq!(*seen.lock().unwrap(), [round; 4]);
+        }
+    }
+
+    #[test]
+    fn a_panic_of_any_member_reaches_the_caller_and_the_crew_goes_on() {
+        let (mut crew, together) = (Crew::new(1), Barrier::new(2));
+        for failing in [0, 1, 2] {
+            let job = |member| {
+                together.wait();
+                assert_ne!(member, failing);
+            };
+            assert_eq!(catch_unwind(AssertUnwindSafe(|| crew.run(&job))).is_err(), failing < 2);
+        }
+    }
+}

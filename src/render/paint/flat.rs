@@ -1,0 +1,180 @@
+//! The painter of floors and ceilings. It goes across a strip in bands of eight rows, because a level plane has one
+//! depth, one brightness and one mipmap along each row.
+
+use std::ops::Range;
+
+use super::{FULL, LANES, Lanes, OPAQUE, gains_of, level_for};
+use crate::assets::{Layout, Texture};
+use crate::render::STRIP_WIDTH;
+use crate::render::light::Lighting;
+
+/// The rows that a surface covers in each column of a strip. Both are zero where it covers none.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    pub tops: [i32; STRIP_WIDTH],
+    pub bottoms: [i32; STRIP_WIDTH],
+    /// From the first that it covers to the last.
+    pub columns: Range<usize>,
+}
+
+/// A plane as a strip has it. One over the depth, its nearness, is `(row - vanishing row) * per_row`.
+pub struct Flat<'a> {
+    pub texture: &'a Texture,
+    /// In the strip's first column, and its change from one to the next: none on a level plane.
+    pub vanishing_row: f64,
+    pub vanishing_drift: f32,
+    pub per_row: f32,
+    /// The eye's place on the texture, the first ray's way across it, and the change of that from one column to the
+    /// next; at 65,536 to a tile.
+    pub origin: [f32; 2],
+    pub way: [f32; 2],
+    pub way_drift: [f32; 2],
+    /// At depth t a pixel covers `t * wide` texels across the view, and `t * t * long` along it.
+    pub wide: f32,
+    pub long: f32,
+    pub lighting: Lighting,
+}
+
+#[inline(always)]
+pub fn flat<L: Lanes>(l: L, pixels: &mut [u32], stride: usize, outline: &Outline, flat: &Flat) {
+    let Outline { tops, bottoms, columns } = outline;
+    let ends = || tops[columns.clone()].iter().zip(&bottoms[columns.clone()]);
+    let (mut rows, mut whole_rows) = (i32::MAX..0, 0..i32::MAX);
+    for (&top, &bottom) in ends() {
+        rows = rows.start.min(if top < bottom { top } else { i32::MAX })..rows.end.max(bottom);
+        whole_rows = whole_rows.start.max(top)..whole_rows.end.min(bottom);
+    }
+    let mut indices = [[0; LANES]; STRIP_WIDTH];
+    for top in rows.step_by(LANES) {
+        let (mut columns, bottom) = (columns.clone(), top + LANES as i32);
+        let is_whole = whole_rows.start <= top && bottom <= whole_rows.end;
+        let is_missed = |column: usize| tops[column] >= bottom || bottoms[column] <= top;
+        while !columns.is_empty() && is_missed(columns.start) {
+            columns.start += 1;
+        }
+        while !columns.is_empty() && is_missed(columns.end - 1) {
+            columns.end -= 1;
+        }
+        let band = Band { l, flat, outline, top, is_whole };
+        if flat.vanishing_drift == 0.0 {
+            band.paint::<true>(pixels, stride, columns, &mut indices);
+        } else {
+            band.paint::<false>(pixels, stride, columns, &mut indices);
+        }
+    }
+}
+
+/// Eight rows of a surface.
+struct Band<'a, L> {
+    l: L,
+    flat: &'a Flat<'a>,
+    outline: &'a Outline,
+    top: i32,
+    /// Every column has all eight.
+    is_whole: bool,
+}
+
+impl<L: Lanes> Band<'_, L> {
+    /// What is the same all along a `LEVEL` row is worked out once.
+    #[inline(always)]
+    fn paint<const LEVEL: bool>(
+        &self,
+        pixels: &mut [u32],
+        stride: usize,
+        columns: Range<usize>,
+        indices: &mut [[u32; LANES]; STRIP_WIDTH],
+    ) {
+        let Self { l, flat, outline, top, is_whole } = *self;
+        let (first, nearness) = (columns.start, self.nearness(columns.start.midpoint(columns.end)));
+        let (depth, gains) = (l.div_f(l.splat_f(1.0), nearness), self.gains(nearness));
+        let (start, shape) = self.mipmaps(depth);
+        let mut place = self.place(0, depth);
+        let mut drift = place;
+        for axis in 0..2 {
+            drift[axis] = l.truncate(l.mul_f(depth, l.splat_f(flat.way_drift[axis] * 65536.0)));
+            place[axis] = l.add(place[axis], l.mul(drift[axis], l.splat(first as u32)));
+        }
+        let (rows, corner) = (l.add(l.splat(top as u32), l.multiples(1)), first * stride + top as usize);
+        let (tops, bottoms) = (&outline.tops[columns.clone()], &outline.bottoms[columns.clone()]);
+        l.gather(
+            flat.texture.texels(),
+            &mut indices[columns],
+            #[inline(always)]
+            |column| {
+                let [u, v] = if LEVEL {
+                    place
+                } else {
+                    self.place(first + column, l.div_f(l.splat_f(1.0), self.nearness(first + column)))
+                };
+                place = [l.add(u, drift[0]), l.add(v, drift[1])];
+                // If the compiler sees that the sides stay the same, it widens them first, and takes five steps for one.
+                l.add(start, l.locate([*std::hint::black_box(&shape[0]), shape[1]], u, v))
+            },
+            #[inline(always)]
+            |column, texels| {
+                let eight: &mut [u32; LANES] = pixels[corner + column * stride..]
+                    .first_chunk_mut()
+                    .expect("a column has room to run over");
+                let gains = if LEVEL { gains } else { self.gains(self.nearness(first + column)) };
+                let mut color = l.or(l.tint(texels, gains), l.splat(OPAQUE));
+                if !is_whole {
+                    color = l.select(l.is_within(rows, tops[column], bottoms[column]), color, l.load(eight));
+                }
+                l.store(eight, color);
+                l.prefetch(eight, 4 * LANES);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn nearness(&self, column: usize) -> L::Floats {
+        let Self { l, flat, top, .. } = *self;
+        let below = (f64::from(top) - flat.vanishing_row) as f32 - flat.vanishing_drift * column as f32;
+        l.mul_f(l.ramp(below, 1.0), l.splat_f(flat.per_row))
+    }
+
+    /// On the texture, as fractions of a tile in 32 bits.
+    #[inline(always)]
+    fn place(&self, column: usize, depth: L::Floats) -> [L::Words; 2] {
+        let Self { l, flat: Flat { origin, way, way_drift, .. }, .. } = *self;
+        let mut place = [l.splat(0); 2];
+        for axis in 0..2 {
+            let way = l.splat_f(way[axis] + way_drift[axis] * column as f32);
+            place[axis] =
+                l.mul(l.truncate(l.add_f(l.splat_f(origin[axis]), l.mul_f(way, depth))), l.splat(1 << 16));
+        }
+        place
+    }
+
+    #[inline(always)]
+    fn gains(&self, nearness: L::Floats) -> [L::Gains; 3] {
+        let (l, Lighting { far, reach, least, most, tint }) = (self.l, self.flat.lighting);
+        let level = l.add_f(l.splat_f(far * FULL), l.mul_f(l.splat_f(reach * FULL), nearness));
+        let level = l.max_f(l.min_f(level, l.splat_f(most * FULL)), l.splat_f(least * FULL));
+        match tint {
+            None => [l.gain(level); 3],
+            Some(tint) => gains_of(l, level, tint),
+        }
+    }
+
+    /// For each row, where its mipmap starts and the shape of that.
+    #[inline(always)]
+    fn mipmaps(&self, depth: L::Floats) -> (L::Words, [L::Words; 2]) {
+        let Self { l, flat, .. } = *self;
+        let footprints =
+            l.floats(l.mul_f(depth, l.max_f(l.mul_f(l.splat_f(flat.long), depth), l.splat_f(flat.wide))));
+        let words = |footprint: f32| {
+            let layout @ Layout { start, width, height, .. } = flat.texture.mip(level_for(footprint)).layout;
+            [start, width | height << 16, layout.stride() | 1 << 16]
+        };
+        if level_for(footprints[0]) == level_for(footprints[LANES - 1]) {
+            let [start, sides, steps] = words(footprints[0]);
+            return (l.splat(start), [l.splat(sides), l.splat(steps)]);
+        }
+        let [mut starts, mut sides, mut steps] = [[0; LANES]; 3];
+        for lane in 0..LANES {
+            [starts[lane], sides[lane], steps[lane]] = words(footprints[lane]);
+        }
+        (l.load(&starts), [l.load(&sides), l.load(&steps)])
+    }
+}
