@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::camera::Ruler;
 use super::sight::{Facing, Sights};
 use super::{Lens, Part, Rows, Scene, Span, Step, View};
 use crate::geometry::{Point, Vector};
@@ -71,30 +72,6 @@ struct Ray<'a> {
     direction: Vector,
     slack: f64,
     wall_tests: u32,
-}
-
-/// Turns heights at one depth into rows.
-#[derive(Clone, Copy)]
-struct Ruler {
-    depth: f64,
-    eye_z: f64,
-    horizon_row: f64,
-    rows_per_unit: f64,
-}
-
-impl Ruler {
-    /// The first row whose centre is not above `z`, kept from `top` to `bottom`.
-    #[inline]
-    fn row(&self, z: f64, top: i32, bottom: i32) -> i32 {
-        let above_bottom = f64::from(bottom) - self.horizon_row + (z - self.eye_z) * self.rows_per_unit;
-        bottom - (above_bottom as i32).min(bottom - top).max(0)
-    }
-
-    #[inline]
-    fn rows(&self, heights: Gap, within: Rows) -> Rows {
-        let top = self.row(heights.top, within.top, within.bottom);
-        Rows { top, bottom: self.row(heights.bottom, top, within.bottom) }
-    }
 }
 
 impl Strip {
@@ -177,13 +154,13 @@ impl Strip {
         let (room, point) = (&ray.scene.state.rooms[sector], ray.eye.at + ray.direction * far);
         let gap = room.gap(point);
         let (ruler, open) = if gap.height() >= 0.0 {
-            (self.ruler(ray, far), gap)
+            (self.lens.ruler(ray.eye.z, far), gap)
         } else {
             // A slope has passed through the ceiling on the way, and the two close the view where they meet.
             let entered = room.gap(ray.eye.at + ray.direction * near).height().max(0.0);
             let meeting = near + (far - near) * entered / (entered - gap.height());
             let z = room.floor.plane.at(ray.eye.at + ray.direction * meeting);
-            (self.ruler(ray, meeting), Gap { bottom: z, top: z })
+            (self.lens.ruler(ray.eye.z, meeting), Gap { bottom: z, top: z })
         };
         let upright = ruler.rows(open, rows);
         self.span(Part::Ceiling, Rows { top: rows.top, bottom: upright.top }, far, gap);
@@ -196,7 +173,7 @@ impl Strip {
     /// "Ahead" is a positive depth: the test that a hit lies in the ray's own quadrant.
     #[inline]
     fn nearest_wall(&self, ray: &mut Ray, entry: &Entry) -> Option<(Facing, f64)> {
-        let least = (entry.near - ray.slack).max(0.0);
+        let least = if entry.near > ray.slack { entry.near - ray.slack } else { 0.0 };
         let (mut best, mut best_depth) = (None, f64::INFINITY);
         for facing in self.sights.get(entry.sight).1 {
             if facing.nearest >= best_depth {
@@ -211,7 +188,7 @@ impl Strip {
                 (best, best_depth) = (Some(facing), depth);
             }
         }
-        best.map(|facing| (*facing, best_depth.max(entry.near)))
+        best.map(|facing| (*facing, if best_depth > entry.near { best_depth } else { entry.near }))
     }
 
     #[inline(never)]
@@ -339,7 +316,7 @@ impl Strip {
             else {
                 continue;
             };
-            let ruler = self.ruler(ray, depth);
+            let ruler = self.lens.ruler(ray.eye.z, depth);
             match standing.content {
                 Some(Content::Panel(id)) => {
                     let (panel, gap) =
@@ -363,12 +340,6 @@ impl Strip {
                 }
             }
         }
-    }
-
-    #[inline]
-    fn ruler(&self, ray: &Ray, depth: f64) -> Ruler {
-        let rows_per_unit = self.lens.rows_per_slope / (depth + f64::MIN_POSITIVE.sqrt());
-        Ruler { depth, eye_z: ray.eye.z, horizon_row: self.lens.horizon_row, rows_per_unit }
     }
 
     #[inline]

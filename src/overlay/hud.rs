@@ -160,8 +160,7 @@ fn stamp(
             let texel = texels[((y as f64 - place.min.y) * step) as usize];
             if texel != 0 {
                 column[y] = (scaled(texel, gain) & 0x00ff_ffff)
-                    .wrapping_add(scaled(column[y], 255 - (texel >> 24)) & 0x00ff_ffff)
-                    | 0xff00_0000;
+                    .wrapping_add(scaled(column[y], 255 - (texel >> 24)) & 0x00ff_ffff);
             }
         }
     });

@@ -6,7 +6,8 @@ use super::paint::LANES;
 #[derive(Clone, Debug)]
 pub struct Frame {
     size: [u32; 2],
-    /// Red in the lowest byte. Each column is followed by room for a painter to run over its end.
+    /// Red is the lowest byte, and the highest means nothing. Each column is followed by room for a painter to run
+    /// over its end.
     pixels: Vec<u32>,
 }
 
@@ -66,7 +67,7 @@ impl Frame {
                 let out = row[4 * BLOCK * block..].as_chunks_mut::<4>().0;
                 out.iter_mut()
                     .zip(columns.chunks_exact(stride))
-                    .for_each(|(out, column)| *out = column[y].to_le_bytes());
+                    .for_each(|(out, column)| *out = (column[y] | 0xff00_0000).to_le_bytes());
             }
         }
     }

@@ -17,6 +17,17 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
+    /// The even bytes by one gain, and the odd ones by another.
+    #[inline(always)]
+    fn scaled(self, pixels: __m256i, even: __m256i, odd: __m256i) -> __m256i {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe {
+            let even = _mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), even);
+            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), odd);
+            _mm256_blendv_epi8(_mm256_srli_epi16::<8>(even), odd, self.splat(0xff00_ff00))
+        }
+    }
+
     /// Each lane's low half, in both halves.
     #[inline(always)]
     fn doubled(self, words: __m256i) -> __m256i {
@@ -69,7 +80,6 @@ impl Lanes for Avx2 {
                 fn multiples(self, step: u32) -> __m256i {
                     _mm256_mullo_epi32(self.splat(step), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
                 }
-                fn or(self, a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
                 fn add_bytes(self, a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
                 fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
                 fn is_within(self, values: __m256i, least: i32, beyond: i32) -> __m256i {
@@ -92,17 +102,10 @@ impl Lanes for Avx2 {
                 }
                 fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
                 fn tint(self, pixels: __m256i, gains: [__m256i; 3]) -> __m256i {
-                    let red_and_blue = _mm256_blend_epi16::<0xaa>(gains[0], gains[2]);
-                    let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), red_and_blue));
-                    let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains[1]);
-                    self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
-                }
-                fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i {
-                    let even = _mm256_srli_epi16::<8>(_mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), gains));
-                    let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), gains);
-                    self.or(even, _mm256_and_si256(odd, self.splat(0xff00_ff00)))
-                }
-            }
+            self.scaled(pixels, _mm256_blend_epi16::<0xaa>(gains[0], gains[2]), gains[1])
+        }
+        fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i { self.scaled(pixels, gains, gains) }
+    }
 
     #[inline(always)]
     fn load(self, pixels: &[u32; LANES]) -> __m256i {
@@ -126,20 +129,19 @@ impl Lanes for Avx2 {
         texels: &[u32],
         indices: &mut [[u32; LANES]],
         mut find: impl FnMut(usize) -> __m256i,
-        mut take: impl FnMut(usize, __m256i),
-    ) {
-        let Some(last) = texels.len().checked_sub(1) else { return };
+    ) -> impl Iterator<Item = __m256i> {
+        let last = self.splat(texels.len().checked_sub(1).expect("a texture has a texel") as u32);
         for (place, eight) in indices.iter_mut().enumerate() {
             // SAFETY: `self` exists, so the processor has AVX2.
-            *eight = cast(unsafe { _mm256_min_epu32(find(place), self.splat(last as u32)) });
+            *eight = cast(unsafe { _mm256_min_epu32(find(place), last) });
         }
-        for (place, eight) in indices.iter().enumerate() {
-            // SAFETY: the loop above kept every index to the last texel, and `take` cannot reach them.
-            let texel = |lane: usize| unsafe { *texels.get_unchecked(eight[lane] as usize) };
-            take(
-                place,
-                cast([texel(0), texel(1), texel(2), texel(3), texel(4), texel(5), texel(6), texel(7)]),
-            );
-        }
+        indices.iter().map(
+            #[inline(always)]
+            |eight| {
+                // SAFETY: no index is past the last texel, and they stay borrowed.
+                let texel = |lane: usize| unsafe { *texels.get_unchecked(eight[lane] as usize) };
+                cast([texel(0), texel(1), texel(2), texel(3), texel(4), texel(5), texel(6), texel(7)])
+            },
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Painters that change what is already painted: point lights and fog.
 
-use super::{FULL, LANES, Lanes, OPAQUE, in_eights};
+use super::{FULL, LANES, Lanes, in_eights};
 use crate::cast::Rows;
 use crate::render::light::{Haze, Lighting};
 
@@ -74,7 +74,7 @@ pub fn shine<L: Lanes>(l: L, column: &mut [u32], rows: Rows, shine: &Shine) {
                     l.gain(l.mul_f(l.min_f(green, one), full)),
                     l.gain(l.mul_f(l.min_f(blue, one), full)),
                 ];
-                l.store(eight, l.or(l.tint(l.load(eight), gains), l.splat(OPAQUE)));
+                l.store(eight, l.tint(l.load(eight), gains));
                 (nearness, slope) = (
                     l.add_f(nearness, l.splat_f(shine.per_row * LANES as f32)),
                     l.add_f(slope, l.splat_f(shine.slope[1] * LANES as f32)),
@@ -100,7 +100,7 @@ pub fn mist<L: Lanes>(l: L, column: &mut [u32], rows: Rows, mist: &Mist) {
     const SQUARINGS: u32 = 7;
     let rate = -mist.halvings_per_depth * std::f32::consts::LN_2 / (1 << SQUARINGS) as f32;
     let (one, through) = (l.splat_f(1.0), l.splat_f(mist.before.through * FULL));
-    let (color, added) = (l.splat(mist.color), l.splat(mist.before.added_pixel() | OPAQUE));
+    let (color, added) = (l.splat(mist.color), l.splat(mist.before.added_pixel()));
     let mut nearness = l.ramp(mist.nearness, mist.per_row);
     let (mut kept, mut fog) = (l.gain(one), added);
     in_eights(

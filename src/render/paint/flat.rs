@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{FULL, LANES, Lanes, OPAQUE, gains_of, level_for};
+use super::{FULL, LANES, Lanes, gains_of, level_for};
 use crate::assets::{Layout, Texture};
 use crate::render::STRIP_WIDTH;
 use crate::render::light::Lighting;
@@ -94,9 +94,9 @@ impl<L: Lanes> Band<'_, L> {
             drift[axis] = l.truncate(l.mul_f(depth, l.splat_f(flat.way_drift[axis] * 65536.0)));
             place[axis] = l.add(place[axis], l.mul(drift[axis], l.splat(first as u32)));
         }
-        let (rows, corner) = (l.add(l.splat(top as u32), l.multiples(1)), first * stride + top as usize);
+        let rows = l.add(l.splat(top as u32), l.multiples(1));
         let (tops, bottoms) = (&outline.tops[columns.clone()], &outline.bottoms[columns.clone()]);
-        l.gather(
+        let texels = l.gather(
             flat.texture.texels(),
             &mut indices[columns],
             #[inline(always)]
@@ -110,20 +110,21 @@ impl<L: Lanes> Band<'_, L> {
                 // If the compiler sees that the sides stay the same, it widens them first, and takes five steps for one.
                 l.add(start, l.locate([*std::hint::black_box(&shape[0]), shape[1]], u, v))
             },
-            #[inline(always)]
-            |column, texels| {
-                let eight: &mut [u32; LANES] = pixels[corner + column * stride..]
-                    .first_chunk_mut()
-                    .expect("a column has room to run over");
-                let gains = if LEVEL { gains } else { self.gains(self.nearness(first + column)) };
-                let mut color = l.or(l.tint(texels, gains), l.splat(OPAQUE));
-                if !is_whole {
-                    color = l.select(l.is_within(rows, tops[column], bottoms[column]), color, l.load(eight));
-                }
-                l.store(eight, color);
-                l.prefetch(eight, 4 * LANES);
-            },
         );
+        let columns = pixels[first * stride..].chunks_exact_mut(stride).zip(tops.iter().zip(bottoms));
+        for (column, (texels, (pixels, (&least, &beyond)))) in texels.zip(columns).enumerate() {
+            let eight = pixels[top as usize..].first_chunk_mut().expect("a column has room to run over");
+            let color = l.tint(texels, if LEVEL { gains } else { self.gains(self.nearness(first + column)) });
+            l.store(
+                eight,
+                if is_whole {
+                    color
+                } else {
+                    l.select(l.is_within(rows, least, beyond), color, l.load(eight))
+                },
+            );
+            l.prefetch(eight, 4 * LANES);
+        }
     }
 
     #[inline(always)]

@@ -40,7 +40,6 @@ pub trait Lanes: Copy {
     fn select(self, mask: Self::Words, a: Self::Words, b: Self::Words) -> Self::Words;
     /// The colours of the first with the alpha of the second.
     fn with_alpha(self, colors: Self::Words, alphas: Self::Words) -> Self::Words;
-    fn or(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Byte by byte, stopping at 255.
     fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn load(self, pixels: &[u32; LANES]) -> Self::Words;
@@ -52,15 +51,14 @@ pub trait Lanes: Copy {
     /// The indices of the texels at `u` and `v`, which are fractions of the sides in 32 bits.
     /// The `shape` is the image's sides, and the steps of an index along them, each as two halves below 32,768.
     fn locate(self, shape: [Self::Words; 2], u: Self::Words, v: Self::Words) -> Self::Words;
-    /// Fills each eight of `indices` by `find`, and then hands the texels at each to `take`. Two short chains of work
-    /// overlap better than one long one. An index past the last texel gives the last.
+    /// Fills each eight of `indices` by `find`, and then yields the texels at each. Two short chains of work overlap
+    /// better than one long one. An index past the last texel gives the last; there must be one.
     fn gather(
         self,
         texels: &[u32],
         indices: &mut [[u32; LANES]],
         find: impl FnMut(usize) -> Self::Words,
-        take: impl FnMut(usize, Self::Words),
-    );
+    ) -> impl Iterator<Item = Self::Words>;
 
     /// Rounds down values from 0 to below 257.
     fn gain(self, values: Self::Floats) -> Self::Gains;

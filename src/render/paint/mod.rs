@@ -20,7 +20,6 @@ pub use upright::{Upright, layer, wall};
 
 use crate::cast::Rows;
 
-const OPAQUE: u32 = 0xff00_0000;
 /// A gain that changes nothing.
 const FULL: f32 = 256.0;
 

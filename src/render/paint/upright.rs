@@ -1,6 +1,6 @@
 //! Painters of upright surfaces, which show one column of a texture down one column of the frame.
 
-use super::{FULL, LANES, Lanes, OPAQUE, gains_of, in_eights};
+use super::{FULL, LANES, Lanes, gains_of, in_eights};
 use crate::assets::Mip;
 use crate::cast::Rows;
 
@@ -24,7 +24,7 @@ pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright) {
         rows,
         source,
         #[inline(always)]
-        |texels| l.or(l.tint(texels, gains), l.splat(OPAQUE)),
+        |texels| l.tint(texels, gains),
         #[inline(always)]
         |color, _| color,
     );
@@ -59,9 +59,7 @@ pub fn layer<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright, o
             l.with_alpha(l.add_bytes(l.tint(texels, gains), l.scale(added, l.cover(faded))), faded)
         },
         #[inline(always)]
-        |color, behind| {
-            l.or(l.add_bytes(color, l.scale(behind, l.complement(l.cover(color)))), l.splat(OPAQUE))
-        },
+        |color, behind| l.add_bytes(color, l.scale(behind, l.complement(l.cover(color)))),
     );
 }
 

@@ -11,7 +11,7 @@ use super::paint::{Lanes, Painters, Portable};
 use crate::cast::{Column, Part, Scene, Strip, View};
 use crate::geometry::Vector;
 
-pub const VOID: u32 = 0xff00_0000;
+pub const VOID: u32 = 0;
 
 /// A surface seen at a slant has a footprint this many times too long before it takes a smaller mipmap.
 /// Less would blur it; more would shimmer.

@@ -104,8 +104,8 @@ impl<'a, L: Lanes> Brush<'a, L> {
                 let top_row = lens.horizon_row - material.horizon.unwrap_or_default() / per_row;
                 let row = |row: f64| (row.ceil() as i32).clamp(rows.top, rows.bottom);
                 let image = Rows { top: row(top_row), bottom: row(top_row + 1.0 / per_row) };
-                self.pixels[rows.top as usize..image.top as usize].fill(texture.rim[0] | VOID);
-                self.pixels[image.bottom as usize..rows.bottom as usize].fill(texture.rim[1] | VOID);
+                self.pixels[rows.top as usize..image.top as usize].fill(texture.rim[0]);
+                self.pixels[image.bottom as usize..rows.bottom as usize].fill(texture.rim[1]);
                 let tiles = Tiles {
                     u: -(degrees + drift) * across,
                     v: (f64::from(image.top) - top_row) * per_row,
