@@ -2,7 +2,7 @@
 
 use super::{Rows, Scene};
 use crate::geometry::{Plane, Point, Transform, Vector, heading, left_of};
-use crate::level::{Gap, SectorId, Spot};
+use crate::level::{SectorId, Spot};
 
 /// A point of view. A [`World`](crate::World) gives one, and its fields may then be changed freely.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,47 +145,11 @@ impl Lens {
         (self.horizon_row - f64::from(row)) / self.rows_per_slope
     }
 
-    #[inline]
-    pub fn ruler(&self, eye_z: f64, depth: f64) -> Ruler {
-        let rows_per_unit = self.rows_per_slope / (depth + f64::MIN_POSITIVE.sqrt());
-        Ruler { depth, eye_z, horizon_row: self.horizon_row, rows_per_unit }
-    }
-
     /// One over the depth at which `row` meets a plane along `direction`, and its change from row to row.
     #[inline]
     pub fn nearness(&self, eye: &Spot, direction: Vector, plane: &Plane, row: i32) -> (f64, f64) {
         let per_row = 1.0 / ((eye.z - plane.at(eye.at)) * self.rows_per_slope);
         let vanishing_row = self.horizon_row - plane.gradient.dot(&direction) * self.rows_per_slope;
         ((f64::from(row) - vanishing_row) * per_row, per_row)
-    }
-}
-
-/// Turns heights at one depth into rows.
-#[derive(Clone, Copy)]
-pub struct Ruler {
-    pub depth: f64,
-    eye_z: f64,
-    horizon_row: f64,
-    rows_per_unit: f64,
-}
-
-impl Ruler {
-    /// The first row whose centre is not above `z`, kept from `top` to `bottom`.
-    #[inline]
-    pub fn row(&self, z: f64, top: i32, bottom: i32) -> i32 {
-        /// Beyond any picture.
-        const FARTHEST: f64 = 1e6;
-        /// Added to a row, it leaves that in the low bits with 30 of fraction, rounded up. A cast takes twice as long.
-        const ROUNDER: f64 = (3 << 21) as f64 + 1.0 - 1.0 / (1 << 30) as f64;
-        let row = self.horizon_row - (z - self.eye_z) * self.rows_per_unit;
-        let row = if row < FARTHEST { row } else { FARTHEST };
-        let bits = (if row > 0.0 { row } else { 0.0 } + ROUNDER).to_bits();
-        ((bits >> 30) as i32 & 0x1f_ffff).min(bottom).max(top)
-    }
-
-    #[inline]
-    pub fn rows(&self, heights: Gap, within: Rows) -> Rows {
-        let top = self.row(heights.top, within.top, within.bottom);
-        Rows { top, bottom: self.row(heights.bottom, top, within.bottom) }
     }
 }

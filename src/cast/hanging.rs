@@ -18,6 +18,34 @@ pub struct Hanging<'a> {
     pub normal: Option<Vector>,
 }
 
+/// What is the same all along a surface, of how a texture hangs on it.
+pub struct Drape<'a> {
+    pub material: &'a Material,
+    texture: &'a Texture,
+    /// How far the texture has moved to the right and up.
+    shift: [f64; 2],
+    skin: &'a Skin,
+    normal: Vector,
+    arc: Option<&'a Curve>,
+    room: &'a Room,
+}
+
+impl<'a> Drape<'a> {
+    /// At a point of the surface, where that has these heights.
+    #[inline(always)]
+    pub fn at(&self, heights: Gap, point: Point) -> Hanging<'a> {
+        let Self { material, texture, shift: [right, up], skin, normal, arc, room } = *self;
+        let (curvature, normal) = arc.map_or((0.0, normal), |arc| (arc.curvature(), arc.normal_at(point)));
+        Hanging {
+            material,
+            texture,
+            along: along(curvature, normal, point, material.size[0]) - skin.origin[0] - right,
+            base: skin.base(heights, || room.gap(point)) + up,
+            normal: Some(normal),
+        }
+    }
+}
+
 impl<'a> Scene<'a> {
     #[inline]
     pub fn room(&self, step: &Step) -> &'a Room {
@@ -43,9 +71,10 @@ impl<'a> Scene<'a> {
         Some((skin, wall.normal, (!wall.curve.is_straight()).then_some(&wall.curve)))
     }
 
-    /// How the texture of a wall, pane, panel or sprite hangs at the column k.
+    /// How the texture of a wall, pane, panel or sprite hangs at a span.
     #[inline(always)]
-    pub fn hanging(&self, strip: &Strip, k: f64, step: &Step, span: &Span) -> Option<Hanging<'a>> {
+    pub fn hanging(&self, strip: &Strip, step: &Step, span: &Span) -> Option<Hanging<'a>> {
+        let k = strip.k(span.column);
         let view = strip.view(step);
         let sprite = match span.part {
             Part::Thing(thing) => {
@@ -63,23 +92,16 @@ impl<'a> Scene<'a> {
             let along = along.clamp(0.0, material.size[0] * 0.999_999);
             return Some(Hanging { material, texture, along, base: span.heights.top, normal: None });
         }
-        self.hanging_at(step, span.part, span.heights, view.eye.at + view.direction(k) * span.depth)
+        Some(self.drape(step, span.part)?.at(span.heights, view.eye.at + view.direction(k) * span.depth))
     }
 
-    /// That of a wall, pane or panel at a point of it, where it has these heights.
+    /// That of a wall, pane or panel.
     #[inline(always)]
-    pub fn hanging_at(&self, step: &Step, part: Part, heights: Gap, point: Point) -> Option<Hanging<'a>> {
+    pub fn drape(&self, step: &Step, part: Part) -> Option<Drape<'a>> {
         let (skin, normal, arc) = self.skin(step, part)?;
         let material = &self.level.materials[skin.material];
-        let (curvature, normal) = arc.map_or((0.0, normal), |arc| (arc.curvature(), arc.normal_at(point)));
-        let (texture, [right, up]) = material.at(self.state.seconds);
-        Some(Hanging {
-            material,
-            texture,
-            along: along(curvature, normal, point, material.size[0]) - skin.origin[0] - right,
-            base: skin.base(heights, || self.room(step).gap(point)) + up,
-            normal: Some(normal),
-        })
+        let (texture, shift) = material.at(self.state.seconds);
+        Some(Drape { material, texture, shift, skin, normal, arc, room: self.room(step) })
     }
 
     /// The frame and the side of a thing that are seen from a point.
@@ -96,9 +118,9 @@ impl<'a> Scene<'a> {
         Some((material, material.cell(frame, side)))
     }
 
-    /// Whether a layer hides at least half of what is behind it at a row.
-    pub fn shows(&self, strip: &Strip, k: f64, layer: &Span, row: i32) -> bool {
-        let step = &strip.steps[layer.step as usize];
+    /// Whether a layer hides at least half of what is behind it at one of its rows.
+    pub fn shows(&self, strip: &Strip, layer: &Span, row: i32) -> bool {
+        let step = &strip.step(layer);
         let is_covered = |Hanging { material, texture, along, base, .. }| {
             let (mip, z) = (texture.mip(0), strip.view(step).eye.z + strip.lens.slope(row) * layer.depth);
             let texel =
@@ -109,8 +131,7 @@ impl<'a> Scene<'a> {
             );
             (mip.column(x)[y as usize] >> 24) as f32 * material.opacity >= 127.0
         };
-        (layer.rows.top..layer.rows.bottom).contains(&row)
-            && self.hanging(strip, k, step, layer).is_some_and(is_covered)
+        self.hanging(strip, step, layer).is_some_and(is_covered)
     }
 
     pub fn material(&self, step: &Step, part: Part) -> Option<&'a Material> {

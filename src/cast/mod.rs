@@ -5,20 +5,27 @@
 
 mod camera;
 mod cross;
+mod face;
+mod fours;
 mod hanging;
+mod layers;
 mod probe;
 mod routes;
 mod scan;
 mod sight;
+mod strip;
 mod walk;
 
 pub use camera::{Camera, Lens, View};
 pub use cross::{Crossed, cross};
+pub use fours::Columns;
 pub use hanging::Hanging;
+pub use layers::covered;
 pub use probe::{Aim, Landing, Stops};
 pub use routes::{Route, Routes};
 pub use scan::{Hit, Ray, scan};
-pub use walk::{Budget, Column, Strip, covered};
+pub use strip::{Run, Strip};
+pub use walk::Budget;
 
 use crate::level::{Gap, Level, PanelId, SectorId, State, ThingId, WallId};
 
@@ -38,42 +45,37 @@ pub struct Rows {
 
 impl Rows {
     #[inline]
-    pub fn is_empty(self) -> bool {
-        self.top >= self.bottom
-    }
-
-    #[inline]
     pub fn range(self) -> std::ops::Range<usize> {
         self.top as usize..self.bottom as usize
     }
 }
 
 /// A ray's passage through one sector. Its distances are cosine-corrected.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Step {
+    /// Among those of the strip.
+    pub bundle: u32,
+    pub column: usize,
     pub sector: SectorId,
     /// Among the strip's views; 0 until the ray has been through a link or mirror.
     pub view: u32,
-    /// Among the strip's sights: the same for all steps in one sector and one view.
-    pub sight: u32,
     /// The wall ahead, unless the walk gave up here.
     pub wall: Option<WallId>,
     pub near: f64,
     pub far: f64,
     /// What was still open on the way in.
     pub rows: Rows,
-    /// The step before, in the strip's list; the first step names itself.
-    pub parent: u32,
     /// How many portals lie between it and the eye.
     pub portals: u32,
 }
 
-/// A run of one column that shows one surface.
+/// Some rows of one column that show one surface.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
     pub rows: Rows,
-    /// In the strip's list.
-    pub step: u32,
+    /// Among those of the strip.
+    pub bundle: u32,
+    pub column: usize,
     pub part: Part,
     /// Cosine-corrected. For a floor or ceiling, of its far end.
     pub depth: f64,
@@ -81,7 +83,7 @@ pub struct Span {
     pub heights: Gap,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Floor,
     Ceiling,

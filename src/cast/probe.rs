@@ -41,23 +41,25 @@ impl Strip {
             (scene.state.rooms[aim.from.sector].gap(aim.from.at), scene.level.tolerance() / 8.0);
         let from = Spot { z: aim.from.z.min(gap.top - margin).max(gap.bottom + margin), ..aim.from };
         self.walk(scene, View::new(from, aim.angle), Lens::ray(aim.slope), 0..1, budget);
-        let is_in_the_way = |layer: &&Span| {
-            let material = scene.material(&self.steps[layer.step as usize], layer.part);
+        let is_in_the_way = |layer: &Span| {
+            let material = scene.material(&self.step(layer), layer.part);
             material.is_some_and(|material| {
                 material.is_opaque() || (stops == Stops::Shots && material.is_unbroken())
             })
         };
-        let span = self.layers.iter().rev().find(is_in_the_way).unwrap_or(&self.spans[0]);
-        let (mut last, mut part, mut distance) =
-            (span.step as usize, span.part, self.depth_at(scene, 0.0, span, 0));
-        if let Some(mirrored) = self.steps[..=last].iter().position(|step| self.view(step).handedness < 0.0) {
-            (last, part, distance) = (mirrored - 1, Part::Wall, self.steps[mirrored].near);
+        let span = self.shown_at(0, 0, is_in_the_way).expect("each row has a span");
+        let (mut last, mut part, mut distance) = (span.bundle, span.part, self.depth_at(scene, &span, 0));
+        if let Some(mirrored) =
+            self.steps().take(last as usize + 1).find(|step| self.view(step).handedness < 0.0)
+        {
+            (last, part, distance) = (mirrored.bundle - 1, Part::Wall, mirrored.near);
         }
-        self.steps.truncate(last + 1);
+        self.bundles.truncate(last as usize + 1);
         if distance > aim.reach {
             return Landing { distance: aim.reach, met: None, site: None };
         }
-        let (step, room) = (&self.steps[last], scene.room(&self.steps[last]));
+        let step = &self.step_at(last, 0);
+        let room = scene.room(step);
         let (site, normal) = match (part, step.wall) {
             (Part::Floor, _) => (None, room.floor.plane.normal()),
             (Part::Ceiling, _) => (None, -room.ceiling.plane.normal()),
@@ -76,8 +78,10 @@ impl Strip {
 
     /// Where the last probe was at some distance, and the angle that it had there.
     pub fn spot_at(&self, distance: f64) -> (Spot, f64) {
-        let step =
-            self.steps.iter().find(|step| distance < step.far).unwrap_or(&self.steps[self.steps.len() - 1]);
+        let step = &self
+            .steps()
+            .find(|step| distance < step.far)
+            .unwrap_or_else(|| self.step_at(self.bundles.len() as u32 - 1, 0));
         let z = self.view(step).eye.z + self.lens.slope(0) * distance;
         (Spot { sector: step.sector, at: self.point(step, distance), z }, degrees_of(self.way(step)))
     }

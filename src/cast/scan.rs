@@ -71,13 +71,13 @@ pub fn scan<'a>(
         };
         let Some(eye) = eye else { return ray };
         strip.walk(scene, View::new(eye, angle), Lens::ray(slope), 0..1, BUDGET);
-        let material = |span: &Span| scene.material(&strip.steps[span.step as usize], span.part);
-        let stops = |layer: &&Span| match layer.part {
+        let material = |span: &Span| scene.material(&strip.step(span), span.part);
+        let stops = |layer: &Span| match layer.part {
             Part::Thing(_) => things,
             Part::Player => false,
             _ => material(layer).is_some_and(|material| material.is_opaque()),
         };
-        let span = strip.layers.iter().rev().find(stops).unwrap_or(&strip.spans[0]);
+        let span = &strip.shown_at(0, 0, stops).expect("each row has a span");
         ray.hit = match span.part {
             Part::Void => Hit::None,
             Part::Thing(_) => Hit::Thing,
@@ -86,15 +86,14 @@ pub fn scan<'a>(
             Part::Ceiling => Hit::Ceiling,
             _ => Hit::Wall,
         };
-        let across = strip.depth_at(scene, 0.0, span, 0);
-        let view = strip.view(&strip.steps[span.step as usize]);
+        let across = strip.depth_at(scene, span, 0);
+        let view = strip.view(&strip.step(span));
         let end = view.eye.at + view.forward * across;
         ray.distance = across * slope.hypot(1.0);
         ray.depth = across * heading(aside).x;
         ray.point = [end.x, end.y, view.eye.z + across * slope];
-        let wall = strip.steps[span.step as usize]
-            .wall
-            .filter(|_| matches!(span.part, Part::Wall | Part::Upper | Part::Lower));
+        let wall =
+            strip.step(span).wall.filter(|_| matches!(span.part, Part::Wall | Part::Upper | Part::Lower));
         ray.cell = scene.level.grid.map(|(origin, side)| {
             // Just behind the wall, and just short of its ends.
             let (hair, wall) = (1e-6 * side.norm(), wall.map(|wall| &scene.level.walls[wall]));
@@ -103,8 +102,8 @@ pub fn scan<'a>(
             }) - origin;
             [side.dot(&inside), side.perp(&inside)].map(|along| (along / side.norm_squared()).floor() as i64)
         });
-        let steps = &strip.steps[..=span.step as usize];
-        ray.sectors = steps.iter().map(|step| scene.level.sectors[step.sector].id.clone()).collect();
+        let steps = strip.steps().take(span.bundle as usize + 1);
+        ray.sectors = steps.map(|step| scene.level.sectors[step.sector].id.clone()).collect();
         ray
     })
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap as HashMap;
 
+use super::fours::Four;
 use super::{Scene, View};
 use crate::geometry::{Segment, Vector, Wedge};
-use crate::level::{Content, Link, Opening, SectorId, WallId};
+use crate::level::{Content, Link, SectorId, WallId};
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -33,8 +34,8 @@ pub struct Sights {
 pub struct Sight {
     pub sector: SectorId,
     pub view: u32,
-    facing: Range<u32>,
-    standing: Range<u32>,
+    facing: Range<usize>,
+    standing: Range<usize>,
 }
 
 /// A segment as the eye has it: each end is (right, ahead).
@@ -70,14 +71,14 @@ fn side(point: Vector, k: f64) -> f64 {
 }
 
 impl Projected {
-    /// The depth at which the ray k passes between `a` on its right and `b` on its left.
+    /// The depths at which the rays k pass between `a` on their right and `b` on their left; zero for those that do not.
     ///
     /// A corner on the ray counts as right of it. Both walls at a corner work its side out the same way, so
     /// exactly one of them is hit, and no ray slips between. A back face has its ends the other way round.
     #[inline]
-    pub fn depth(&self, k: f64) -> Option<f64> {
-        let (a, b) = (side(self.a, k), side(self.b, k));
-        (a <= 0.0 && b > 0.0).then(|| self.a.y + (self.b.y - self.a.y) * (a / (a - b)))
+    pub fn depths(&self, k: Four) -> Four {
+        let (a, b) = (k * self.a.y - self.a.x, k * self.b.y - self.b.x);
+        a.simd_le(0.0) & b.simd_gt(0.0) & (self.a.y + (self.b.y - self.a.y) * (a / (a - b)))
     }
 
     /// Whether each end lies on the ray k or to its right.
@@ -114,28 +115,31 @@ impl Sights {
     }
 
     #[inline]
-    pub fn get(&self, sight: u32) -> (&Sight, &[Facing], &[Standing]) {
-        let sight = &self.list[sight as usize];
-        let range = |range: &Range<u32>| range.start as usize..range.end as usize;
-        (sight, &self.facing[range(&sight.facing)], &self.standing[range(&sight.standing)])
+    pub fn get(&self, sight: u32) -> &Sight {
+        &self.list[sight as usize]
     }
 
-    pub fn sectors(&self) -> impl ExactSizeIterator<Item = SectorId> {
+    /// By how near they may come.
+    #[inline]
+    pub fn walls(&self, sight: u32) -> &[Facing] {
+        &self.facing[self.get(sight).facing.clone()]
+    }
+
+    #[inline]
+    pub fn standing(&self, sight: u32) -> &[Standing] {
+        &self.standing[self.get(sight).standing.clone()]
+    }
+
+    pub fn sectors(&self) -> impl Iterator<Item = SectorId> {
         self.list.iter().map(|sight| sight.sector)
     }
 
     /// The sight behind an opening of a wall that is seen in `view`.
     #[inline]
-    pub fn through(
-        &mut self,
-        scene: Scene,
-        view: u32,
-        wall: &Facing,
-        index: usize,
-        opening: &Opening,
-    ) -> u32 {
+    pub fn through(&mut self, scene: Scene, view: u32, wall: &Facing, index: usize) -> u32 {
         let slot = wall.first_behind as usize + index;
         if self.behind[slot] == UNSEEN {
+            let opening = &scene.level.walls[wall.wall].openings[index];
             let view = opening.link.as_ref().map_or(view, |link| self.view_through(view, link));
             self.behind[slot] = self.of(scene, view, opening.sector);
         }
@@ -163,7 +167,7 @@ impl Sights {
         sight
     }
 
-    fn find_walls(&mut self, Scene { level, .. }: Scene, view: &View, sector: SectorId) -> Range<u32> {
+    fn find_walls(&mut self, Scene { level, .. }: Scene, view: &View, sector: SectorId) -> Range<usize> {
         let [left, right] = self.edges;
         let [rightward, ahead] = view.measures;
         let inward = [rightward - ahead * left, ahead * right - rightward, ahead];
@@ -182,17 +186,23 @@ impl Sights {
                 continue;
             }
             let bulge = if is_arc { wall.curve.bulge().abs() + level.tolerance() } else { 0.0 };
-            let (nearest, first_behind) = (line.a.y.min(line.b.y) - bulge, self.behind.len() as u32);
-            self.behind.resize(self.behind.len() + wall.openings.len(), UNSEEN);
+            let (nearest, first_behind) =
+                ((line.a.y.min(line.b.y) - bulge).max(0.0), self.behind.len() as u32);
+            wall.openings.iter().for_each(|_| self.behind.push(UNSEEN));
             self.facing.push(Facing { line, nearest, is_arc, wall: id, first_behind });
         }
         self.facing[first..]
             .sort_unstable_by(|a, b| a.nearest.total_cmp(&b.nearest).then(a.wall.cmp(&b.wall)));
-        first as u32..self.facing.len() as u32
+        first..self.facing.len()
     }
 
-    fn find_contents(&mut self, Scene { level, state }: Scene, view: &View, sector: SectorId) -> Range<u32> {
-        let first = self.standing.len() as u32;
+    fn find_contents(
+        &mut self,
+        Scene { level, state }: Scene,
+        view: &View,
+        sector: SectorId,
+    ) -> Range<usize> {
+        let first = self.standing.len();
         let (room, edges) = (&state.rooms[sector], self.edges);
         let panels = room.panels.iter().map(|&panel| {
             let [a, b] =
@@ -225,6 +235,6 @@ impl Sights {
                 self.standing.push(Standing { line, content: None });
             }
         }
-        first..self.standing.len() as u32
+        first..self.standing.len()
     }
 }

@@ -3,8 +3,8 @@
 use super::canvas::Ink;
 
 use crate::assets::Color;
-use crate::cast::{Column, Part, Scene, Span, Strip};
-use crate::render::FalseColor;
+use crate::cast::{Part, Scene, Span, Strip};
+use crate::render::{FalseColor, STRIP_WIDTH};
 
 /// What each pixel shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,33 +48,39 @@ impl Show {
 
     pub fn painter(self) -> FalseColor {
         match self {
-            Self::Depth => |scene, strip, column, pixels| Self::Depth.paint(scene, strip, column, pixels),
-            Self::Sectors => |scene, strip, column, pixels| Self::Sectors.paint(scene, strip, column, pixels),
+            Self::Depth => |scene, strip, pixels, stride| Self::Depth.paint(scene, strip, pixels, stride),
+            Self::Sectors => |scene, strip, pixels, stride| Self::Sectors.paint(scene, strip, pixels, stride),
             Self::PortalDepth => {
-                |scene, strip, column, pixels| Self::PortalDepth.paint(scene, strip, column, pixels)
+                |scene, strip, pixels, stride| Self::PortalDepth.paint(scene, strip, pixels, stride)
             }
-            Self::Cost => |scene, strip, column, pixels| Self::Cost.paint(scene, strip, column, pixels),
+            Self::Cost => |scene, strip, pixels, stride| Self::Cost.paint(scene, strip, pixels, stride),
         }
     }
 
-    fn paint(self, scene: Scene, strip: &Strip, column: &Column, pixels: &mut [u32]) {
-        let spans = strip.spans[column.spans.clone()].iter().map(|span| (span, false));
-        for (span, is_layer) in
-            spans.chain(strip.layers[column.layers.clone()].iter().map(|layer| (layer, true)))
-        {
+    fn paint(self, scene: Scene, strip: &Strip, pixels: &mut [u32], stride: usize) {
+        let mut work = [0; STRIP_WIDTH];
+        for bundle in &strip.bundles {
+            bundle
+                .columns()
+                .iter()
+                .for_each(|column| work[column] += 1 + bundle.wall_tests / bundle.columns().count() as u32);
+        }
+        strip.spans().chain(strip.layers.iter().copied()).for_each(|span| work[span.column] += 1);
+        let layers = strip.layers.iter().rev().map(|&layer| (layer, true));
+        for (ref span, is_layer) in strip.spans().map(|span| (span, false)).chain(layers) {
+            let color = |row: i32| self.color(scene, strip, span, row, work[span.column]).pixel();
             let varies = self == Self::Depth && matches!(span.part, Part::Floor | Part::Ceiling);
-            let first = self.color(scene, strip, column, span, span.rows.top);
-            for row in (span.rows.top..span.rows.bottom)
-                .filter(|&row| !is_layer || scene.shows(strip, column.k, span, row))
+            let (first, column) = (color(span.rows.top), &mut pixels[span.column * stride..]);
+            for row in
+                (span.rows.top..span.rows.bottom).filter(|&row| !is_layer || scene.shows(strip, span, row))
             {
-                pixels[row as usize] =
-                    if varies { self.color(scene, strip, column, span, row) } else { first }.pixel();
+                column[row as usize] = if varies { color(row) } else { first };
             }
         }
     }
 
-    fn color(self, scene: Scene, strip: &Strip, column: &Column, span: &Span, row: i32) -> Color {
-        let step = &strip.steps[span.step as usize];
+    fn color(self, scene: Scene, strip: &Strip, span: &Span, row: i32, work: u32) -> Color {
+        let step = &strip.step(span);
         // Without some shading, the surfaces of one sector would run together.
         let shade = match span.part {
             Part::Floor => 0.82,
@@ -86,14 +92,12 @@ impl Show {
             Self::Depth if scene.material(step, span.part).is_none_or(|material| material.is_sky()) => {
                 return Color::default();
             }
-            Self::Depth => return grey(strip.depth_at(scene, column.k, span, row) / scene.level.scale),
+            Self::Depth => return grey(strip.depth_at(scene, span, row) / scene.level.scale),
             Self::Sectors => {
                 Color::hex(0x40_4040 + ((step.sector.0 + 1).wrapping_mul(0x9e37_79b1) >> 7 & 0xbf_bfbf))
             }
             Self::PortalDepth => of_portals(step.portals),
-            Self::Cost => of_work(
-                column.wall_tests as usize + column.steps.len() + column.spans.len() + column.layers.len(),
-            ),
+            Self::Cost => of_work(work),
         };
         Color(color.0.map(|channel| (f64::from(channel) * shade) as u8))
     }
@@ -107,6 +111,6 @@ fn of_portals(portals: u32) -> Color {
     Color::along(&RAMP, portals as f32 / 12.0)
 }
 
-fn of_work(work: usize) -> Color {
+fn of_work(work: u32) -> Color {
     Color::along(&RAMP, ((work as f32).log2() - 2.0) / 7.0)
 }

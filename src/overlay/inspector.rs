@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Ink, area, edges_of};
 use super::chart::Chart;
-use crate::cast::{Column, Scene, Step, Strip};
+use crate::cast::{Scene, Step, Strip};
 use crate::geometry::{Bounds, Point, Segment, Vector, degrees_of};
 use crate::level::Gap;
 
@@ -11,20 +11,21 @@ pub const RAY: Ink = Ink::hex(0xffffff);
 pub struct Inspector<'a> {
     pub scene: Scene<'a>,
     pub strip: &'a Strip,
-    pub column: &'a Column,
+    /// Among those of the strip.
+    pub column: usize,
 }
 
 impl Inspector<'_> {
-    fn steps(&self) -> impl Iterator<Item = &Step> + Clone {
-        self.strip.steps[self.column.steps.clone()].iter().filter(|step| step.wall.is_some())
+    fn steps(&self) -> impl Iterator<Item = Step> + Clone {
+        self.strip.steps_of(self.column).filter(|step| step.wall.is_some())
     }
 
     fn point(&self, step: &Step, depth: f64) -> Point {
-        self.strip.view(step).eye.at + self.strip.view(step).direction(self.column.k) * depth
+        self.strip.view(step).eye.at + self.strip.view(step).direction(self.strip.k(self.column)) * depth
     }
 
     pub fn draw_ray(&self, canvas: &mut dyn Canvas, chart: &Chart, width: f64, ink: Ink) {
-        for step in self.steps() {
+        for ref step in self.steps() {
             canvas.line(
                 chart.line(Segment::new(self.point(step, step.near), self.point(step, step.far))),
                 width,
@@ -36,24 +37,26 @@ impl Inspector<'_> {
     pub fn mark_hits(&self, canvas: &mut dyn Canvas, chart: &Chart) {
         let radius = 3.0 * canvas.weight();
         self.draw_ray(canvas, chart, radius / 2.0, RAY);
-        self.steps().for_each(|step| canvas.dot(chart.pixel(self.point(step, step.far)), radius, RAY));
+        self.steps().for_each(|step| canvas.dot(chart.pixel(self.point(&step, step.far)), radius, RAY));
     }
 
     /// A heading, and a line for each hit. "raw" is along the ray, and "depth" is after the cosine correction.
     pub fn table(&self) -> Vec<String> {
-        let (direction, level) = (self.strip.first_view().direction(self.column.k), self.scene.level);
+        let (direction, level) =
+            (self.strip.first_view().direction(self.strip.k(self.column)), self.scene.level);
         let heading = format!(
             "{:>2} {:12} {:>4} {:>4} {:>8} {:>8}  rows",
             "", "sector", "wall", "quad", "raw", "depth"
         );
-        let line = |(number, step): (usize, &Step)| {
+        let line = |(number, step): (usize, Step)| {
             let sector = &level.sectors[step.sector];
             let wall = step.wall.map_or(0, |wall| wall.0 - sector.walls.start);
-            let quadrant =
-                ["I", "II", "III", "IV"][(degrees_of(self.strip.view(step).direction(self.column.k))
-                    .rem_euclid(360.0)
-                    / 90.0) as usize
-                    % 4];
+            let quadrant = ["I", "II", "III", "IV"][(degrees_of(
+                self.strip.view(&step).direction(self.strip.k(self.column)),
+            )
+            .rem_euclid(360.0)
+                / 90.0) as usize
+                % 4];
             let (raw, top, bottom) = (step.far * direction.norm(), step.rows.top, step.rows.bottom - 1);
             format!(
                 "{:>2} {:12.12} {wall:>4} {quadrant:>4} {raw:>8.2} {:>8.2}  {top}-{bottom}",
@@ -69,10 +72,13 @@ impl Inspector<'_> {
     pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds, scroll: usize) -> usize {
         canvas.clip(panel);
         canvas.rect(panel, Ink::PAPER.faded(0.95));
-        let (direction, cell) = (self.strip.first_view().direction(self.column.k), canvas.cell());
+        let (direction, cell) = (self.strip.first_view().direction(self.strip.k(self.column)), canvas.cell());
         let (angle, cosine) = (degrees_of(direction).rem_euclid(360.0), 1.0 / direction.norm());
         let mut lines = vec![(
-            format!("column {}, at {angle:.1}°: depth = raw × {cosine:.4}", self.column.index),
+            format!(
+                "column {}, at {angle:.1}°: depth = raw × {cosine:.4}",
+                self.strip.columns.start as usize + self.column
+            ),
             Ink::YELLOW,
         )];
         lines.extend(
@@ -105,7 +111,7 @@ impl Inspector<'_> {
         let ends = |step: &Step| [step.near, step.far].map(|depth| (depth, gap(step, depth)));
         let corners = self
             .steps()
-            .flat_map(ends)
+            .flat_map(|step| ends(&step))
             .flat_map(|(depth, gap)| [gap.bottom, gap.top].map(|z| Bounds::at(Point::new(depth, z))));
         let extent: Bounds = corners.collect();
         let scale = within.size().component_div(&extent.size().add_scalar(1e-9));
@@ -116,7 +122,7 @@ impl Inspector<'_> {
             [pixel(near, entry.bottom), pixel(far, exit.bottom), pixel(far, exit.top), pixel(near, entry.top)]
         };
         let mut last_label = f64::NEG_INFINITY;
-        for (number, step) in self.steps().enumerate() {
+        for (number, ref step) in self.steps().enumerate() {
             let room = shape(ends(step));
             canvas.fill(&edges_of(&room).collect::<Vec<_>>(), Ink::FLOOR);
             let edge = |row: i32, depth: f64| eye.z + (lens.slope(row) + 0.5 / lens.rows_per_slope) * depth;

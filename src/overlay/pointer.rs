@@ -29,12 +29,8 @@ pub fn in_view(scene: Scene, origins: &Origins, record: &Record, pixel: Point) -
     let [x, y] = record.source(pixel.x as u32, pixel.y as u32);
     let (finder, row) = (Finder { scene, origins }, y as i32);
     let (strip, column) = record.column(x)?;
-    let layer =
-        strip.layers[column.layers.clone()].iter().rfind(|layer| scene.shows(strip, column.k, layer, row));
-    let span = layer.or_else(|| {
-        strip.spans[column.spans.clone()].iter().find(|span| span.rows.range().contains(&(row as usize)))
-    })?;
-    let step = &strip.steps[span.step as usize];
+    let span = &strip.shown_at(column, row, |layer| scene.shows(strip, layer, row))?;
+    let step = &strip.step(span);
     let mut finding = match span.part {
         Part::Floor => finder.surface(step.sector, "floor"),
         Part::Ceiling => finder.surface(step.sector, "ceiling"),
@@ -51,7 +47,7 @@ pub fn in_view(scene: Scene, origins: &Origins, record: &Record, pixel: Point) -
     if let Some(material) = scene.material(step, span.part).filter(|_| !matches!(span.part, Part::Thing(_))) {
         finding.what += &format!(": {}", material.name);
     }
-    Some((finding, strip.depth_at(scene, column.k, span, row)))
+    Some((finding, strip.depth_at(scene, span, row)))
 }
 
 /// The thing, panel, wall or sector at a pixel of the plan, in that order.

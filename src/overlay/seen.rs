@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::cast::{Column, Part, Scene, Step, Strip, View};
-use crate::geometry::{Point, Segment};
+use crate::cast::{Part, Scene, Step, Strip};
+use crate::geometry::Segment;
 use crate::level::{SectorId, WallId};
 use crate::render::Record;
 
@@ -39,75 +39,75 @@ impl Seen {
         self.floor.clear();
         (self.steps, self.spans, self.wall_tests, self.ran_out) = (0, 0, 0, 0);
         for strip in record.strips.iter().map(|kept| &kept.strip) {
-            self.steps += strip.steps.len();
-            self.spans += strip.spans.len() + strip.layers.len();
-            self.wall_tests += strip.columns.iter().map(|column| u64::from(column.wall_tests)).sum::<u64>();
-            self.ran_out += strip.columns.iter().filter(|column| column.ran_out).count();
+            self.steps += strip.bundles.iter().map(|bundle| bundle.columns().count()).sum::<usize>();
+            self.spans +=
+                strip.runs.iter().map(|run| run.columns().count()).sum::<usize>() + strip.layers.len();
+            self.wall_tests += strip.bundles.iter().map(|bundle| u64::from(bundle.wall_tests)).sum::<u64>();
+            self.ran_out += strip.ran_out.count();
             self.verdicts.extend(strip.sights.averted.iter().map(|&wall| (wall, Verdict::FacesAway)));
 
-            let walls = |column: &Column| strip.steps[column.steps.clone()].iter().map(|step| step.wall);
-            for alike in strip.columns.chunk_by(|a, b| walls(a).eq(walls(b))) {
-                self.add(scene, strip, &alike[0], &alike[alike.len() - 1]);
-            }
+            self.add_steps(strip);
+            self.add_floors(scene, strip);
         }
         self.verdicts.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(&a.1)));
         self.verdicts.dedup_by_key(|entry| entry.0);
         self.deepest = self.depths.values().copied().max().unwrap_or(0);
     }
 
-    /// Adds the columns from `first` to `last`, which all met the same walls.
-    fn add(&mut self, scene: Scene, strip: &Strip, first: &Column, last: &Column) {
-        let half = 0.5 / strip.lens.columns_per_k;
-
-        let quad = |view: &View, left: [f64; 2], right: [f64; 2]| {
-            let at = |k: f64, depth: f64| view.eye.at + view.direction(k) * depth;
-            let mut corners: [Point; 4] = [
-                at(first.k - half, left[0]),
-                at(last.k + half, right[0]),
-                at(last.k + half, right[1]),
-                at(first.k - half, left[1]),
-            ];
-            if view.handedness < 0.0 {
-                // All must wind the same way, or those that overlap would cancel.
-                corners.reverse();
-            }
-            corners
-        };
-        let floor_of = |column: &Column, index: usize| {
-            let span = strip.spans[column.spans.clone()]
-                .iter()
-                .find(|span| span.step as usize == index && span.part == Part::Floor)?;
-            Some([span.rows.bottom, span.rows.top - 1].map(|row| strip.depth_at(scene, column.k, span, row)))
-        };
-        let mut farthest = [0.0_f64; 2];
-        for (left, right) in first.steps.clone().zip(last.steps.clone()) {
-            let Step { sector, wall: Some(wall), portals, near, far, view, .. } = strip.steps[left] else {
-                continue;
-            };
+    fn add_steps(&mut self, strip: &Strip) {
+        for ends @ [first, _] in stretches(strip.steps()) {
+            let Step { sector, wall: Some(wall), portals, .. } = first else { continue };
             self.depths.entry(sector).and_modify(|least| *least = portals.min(*least)).or_insert(portals);
             self.verdicts.push((wall, Verdict::Drawn));
-            let (seen_by, other) = (strip.view(&strip.steps[left]), &strip.steps[right]);
-            if view == 0 {
-                farthest = [farthest[0].max(far), farthest[1].max(other.far)];
-            } else {
-                self.swept.extend(super::canvas::edges_of(&quad(
-                    seen_by,
-                    [near, far],
-                    [other.near, other.far],
-                )));
-            }
-            if let (Some(left), Some(right)) = (floor_of(first, left), floor_of(last, right)) {
-                self.floor.extend(super::canvas::edges_of(&quad(seen_by, left, right)));
-            }
+            self.swept.extend(outline(strip, ends.map(|step| (step, [step.near, step.far]))));
         }
-        self.swept.extend(super::canvas::edges_of(&quad(
-            strip.first_view(),
-            [0.0, farthest[0]],
-            [0.0, farthest[1]],
-        )));
+    }
+
+    fn add_floors(&mut self, scene: Scene, strip: &Strip) {
+        for run in strip.runs.iter().filter(|run| run.part == Part::Floor) {
+            let depths = |step: Step| {
+                let span = strip.span_at(run, step.column);
+                (step, [span.rows.bottom, span.rows.top - 1].map(|row| strip.depth_at(scene, &span, row)))
+            };
+            let steps = run.columns().iter().map(|column| strip.step_at(run.bundle, column));
+            self.floor.extend(stretches(steps).flat_map(|ends| outline(strip, ends.map(depths))));
+        }
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.verdicts.iter().filter(|entry| entry.1 == verdict).count()
     }
+}
+
+/// The first and the last of each row of neighbouring steps that go to one wall together.
+fn stretches(steps: impl Iterator<Item = Step>) -> impl Iterator<Item = [Step; 2]> {
+    let mut steps = steps.peekable();
+    std::iter::from_fn(move || {
+        let first = steps.next()?;
+        let after = |last: &Step| {
+            steps.next_if(|next| {
+                (next.bundle, next.wall, next.column) == (last.bundle, last.wall, last.column + 1)
+            })
+        };
+        Some([first, std::iter::successors(Some(first), after).last()?])
+    })
+}
+
+/// Of what the columns from that of one step to that of another pass over, between two depths in each.
+fn outline(strip: &Strip, [(first, left), (last, right)]: [(Step, [f64; 2]); 2]) -> [Segment; 4] {
+    let (view, half) = (strip.view(&first), strip.lens.pixel[0] / 2.0);
+    let at = |step: Step, aside: f64, depth: f64| {
+        view.eye.at + view.direction(strip.k(step.column) + aside) * depth
+    };
+    let mut corners = [
+        at(first, -half, left[0]),
+        at(last, half, right[0]),
+        at(last, half, right[1]),
+        at(first, -half, left[1]),
+    ];
+    if view.handedness < 0.0 {
+        // All must wind the same way, or those that overlap would cancel.
+        corners.reverse();
+    }
+    [0, 1, 2, 3].map(|corner| Segment::new(corners[corner], corners[(corner + 1) % 4]))
 }

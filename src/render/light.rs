@@ -47,6 +47,14 @@ impl Lighting {
         Self { far: self.far + 0.11 - 0.22 * northward, most: self.most * (1.0 - 0.11 * northward), ..self }
     }
 
+    /// For red, green and blue, on an upright surface. A sprite has no normal.
+    #[inline]
+    pub fn gains(self, normal: Option<Vector>, depth: f64) -> [f32; 3] {
+        let (level, [red, green, blue]) =
+            (normal.map_or(self, |normal| self.facing(normal)).at(depth), self.tint.unwrap_or([1.0; 3]));
+        [red * level, green * level, blue * level]
+    }
+
     #[inline]
     pub fn at(&self, depth: f64) -> f32 {
         -at_most(-at_most(self.far + self.reach / depth as f32, self.most), -self.least)
@@ -120,7 +128,7 @@ impl Haze {
     }
 }
 
-/// The haze at the start of each step of a strip; none at all if the strip meets no fog, and does not fade.
+/// The haze at the start of each step of a strip, by its slot; none at all if the strip meets no fog, and does not fade.
 pub fn gather_haze(scene: Scene, strip: &Strip, hazes: &mut Vec<Haze>) {
     hazes.clear();
     let fades = |view: &View| view.warps > WARP_BUDGET / 2;
@@ -129,18 +137,18 @@ pub fn gather_haze(scene: Scene, strip: &Strip, hazes: &mut Vec<Haze>) {
     {
         return;
     }
-    for column in &strip.columns {
-        let stretch = strip.first_view().direction(column.k).norm();
-        for step in &strip.steps[column.steps.clone()] {
-            let before =
-                (step.portals > 0).then(|| (&strip.steps[step.parent as usize], hazes[step.parent as usize]));
-            let haze = before
-                .map(|(step, haze)| haze.beyond(scene.room(step).fog, (step.far - step.near) * stretch));
-            let mut haze = haze.unwrap_or(Haze::CLEAR);
-            if before.is_some_and(|(before, _)| before.view != step.view) {
-                haze = haze.faded(strip.view(step).warps);
-            }
-            hazes.push(haze);
+    hazes.resize(strip.slots(), Haze::CLEAR);
+    for (index, bundle) in (0..).zip(&strip.bundles).skip(1) {
+        for column in bundle.columns().iter() {
+            let (before, stretch) =
+                (strip.step_at(bundle.parent, column), strip.first_view().direction(strip.k(column)).norm());
+            let haze = hazes[strip.slot(bundle.parent, column)]
+                .beyond(scene.room(&before).fog, (before.far - before.near) * stretch);
+            hazes[strip.slot(index, column)] = if before.view == bundle.view {
+                haze
+            } else {
+                haze.faded(strip.sights.views[bundle.view as usize].warps)
+            };
         }
     }
 }

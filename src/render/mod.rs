@@ -16,12 +16,13 @@ pub use light::{Haze, Lighting};
 use paint::Painters;
 use tilt::Tilt;
 
-use crate::cast::{Budget, Camera, Column, Lens, Scene, Strip, View};
+use crate::cast::{Budget, Camera, Columns, Lens, Scene, Strip, View};
 
 /// Columns in a strip. Wider ones query the BSP trees less often; narrower ones test fewer walls for each ray.
-const STRIP_WIDTH: usize = 32;
+pub const STRIP_WIDTH: usize = 32;
+const _: () = assert!(STRIP_WIDTH <= Columns::MOST);
 /// The most sectors that one column may pass through.
-pub const STEP_BUDGET: usize = 4096;
+pub const STEP_BUDGET: u32 = 4096;
 /// The most links and mirrors that one ray may pass through. The picture fades out over the last half of them.
 pub const WARP_BUDGET: u32 = 24;
 const MAX_THREADS: usize = 256;
@@ -41,10 +42,11 @@ pub struct Renderer {
 #[derive(Debug, Default)]
 pub struct Worker {
     strip: Strip,
-    easel: surfaces::Easel,
+    hazes: Vec<Haze>,
 }
 
-pub type FalseColor = fn(Scene, &Strip, &Column, &mut [u32]);
+/// Paints the columns of a strip, each so many pixels long.
+pub type FalseColor = fn(Scene, &Strip, &mut [u32], usize);
 
 /// What the renderer did for one frame, for the overlay.
 #[derive(Debug, Default)]
@@ -53,7 +55,7 @@ pub struct Record {
     pub width: Option<u32>,
     /// Asks the walk to stop after so many portals.
     pub deepest: Option<u32>,
-    /// Asks for this to be painted over each column, in place of what its spans show.
+    /// Asks for this to be painted over each strip, in place of what its spans show.
     pub false_color: Option<FalseColor>,
     tilt: Option<Tilt>,
     /// From left to right.
@@ -73,9 +75,11 @@ impl Record {
         self.tilt.map_or([x, y], |tilt| tilt.source(x, y))
     }
 
-    pub fn column(&self, index: u32) -> Option<(&Strip, &Column)> {
-        let strip = &self.strips.get(index as usize / STRIP_WIDTH)?.strip;
-        Some((strip, strip.columns.get(index as usize % STRIP_WIDTH)?))
+    /// The strip that has a column of the walk, and the column's place in it.
+    pub fn column(&self, index: u32) -> Option<(&Strip, usize)> {
+        let (strip, place) =
+            (&self.strips.get(index as usize / STRIP_WIDTH)?.strip, index as usize % STRIP_WIDTH);
+        (place < strip.columns.len()).then_some((strip, place))
     }
 }
 
@@ -168,20 +172,14 @@ impl Renderer {
         let kept = kept.into_iter().flatten().map(Some).chain(std::iter::repeat_with(|| None));
         let strips = pixels.chunks_mut(STRIP_WIDTH * stride);
         let painters = self.painters;
-        self.share(strips.zip(kept).enumerate(), |Worker { strip, easel }, (index, (pixels, kept))| {
+        self.share(strips.zip(kept).enumerate(), |Worker { strip, hazes }, (index, (pixels, kept))| {
             let first = (index * STRIP_WIDTH) as u32;
             let (strip, times) = kept.map_or((strip, None), |kept| (&mut kept.strip, Some(&mut kept.times)));
             let started = times.is_some().then(Instant::now);
             strip.walk(scene, view, lens, first..first + (pixels.len() / stride) as u32, budget);
             let walking = started.map(|started| started.elapsed());
-            easel.paint(painters, scene, strip, pixels, stride);
-            if let Some(paint) = false_color {
-                strip
-                    .columns
-                    .iter()
-                    .zip(pixels.chunks_mut(stride))
-                    .for_each(|(column, pixels)| paint(scene, strip, column, pixels));
-            }
+            surfaces::paint(painters, scene, strip, hazes, pixels, stride);
+            false_color.inspect(|paint| paint(scene, strip, pixels, stride));
             if let (Some(times), Some(started), Some(walking)) = (times, started, walking) {
                 *times = [walking, started.elapsed() - walking];
             }

@@ -79,10 +79,10 @@ impl World {
             + level.tolerance();
         let mut found: SmallVec<[(f64, Site); 8]> =
             smallvec::smallvec![(reach + level.scale, Site::Sector(eye.sector))];
-        for step in self.probe.steps.iter().filter(|step| step.near < reach) {
-            let (view, room) = (self.probe.view(step), &state.rooms[step.sector]);
+        for step in self.probe.steps().filter(|step| step.near < reach) {
+            let (view, room) = (self.probe.view(&step), &state.rooms[step.sector]);
             let own = state.things[body].body().lifted(view.eye.z - eye.z);
-            let arm = Segment::new(view.eye.at, self.probe.point(step, reach));
+            let arm = Segment::new(view.eye.at, self.probe.point(&step, reach));
             let is_level =
                 |heights: Gap| heights.within(Gap { top: own.top + level.body.step, ..own }).height() > 0.0;
             for &id in room.panels.iter().filter(|&&id| is_level(state.panels[id].heights)) {

@@ -106,8 +106,7 @@ impl World {
         let distance = body.map_or(landing.distance, |body| body.1);
         let walls = self
             .probe
-            .steps
-            .iter()
+            .steps()
             .filter(|step| step.far < distance)
             .filter_map(|step| step.wall.map(Site::Wall));
         let mut sites: smallvec::SmallVec<[Site; 8]> =
@@ -141,11 +140,11 @@ impl World {
         leeway: f64,
     ) -> Option<(ThingId, f64, Option<(Point, f64)>)> {
         let (level, state, slope) = (&self.level, &self.state, self.probe.lens.slope(0));
-        let steps = self.probe.steps.iter().filter(|step| step.near <= reach);
+        let steps = self.probe.steps().filter(|step| step.near <= reach);
         let hits = steps
             .flat_map(|step| state.rooms[step.sector].things.iter().map(move |&id| (step, &state.things[id])))
             .filter_map(|(step, thing)| {
-                let (view, radius) = (self.probe.view(step), level.kinds[thing.kind].radius);
+                let (view, radius) = (self.probe.view(&step), level.kinds[thing.kind].radius);
                 let [aside, ahead]: [f64; 2] = view.project(thing.shown_at()).into();
                 if aside.abs() > radius + leeway || ahead < 0.0 || thing.original == attacker {
                     return None;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use nalgebra::Vector3;
 use smallvec::SmallVec;
 
-use crate::cast::{Part, Rows, Scene, Step, covered};
+use crate::cast::{Part, Scene, Step, covered};
 use crate::geometry::{Point, Segment};
 use crate::level::{Gap, Opening, Room, SectorId, WallId};
 use crate::render::{Haze, STEP_BUDGET, WARP_BUDGET};
@@ -46,17 +46,7 @@ impl Ray {
 impl Meeting {
     /// As much of a step as says what things are made of.
     pub fn step(&self) -> Step {
-        Step {
-            sight: 0,
-            sector: self.ray.sector,
-            view: 0,
-            wall: self.wall,
-            near: 0.0,
-            far: self.time,
-            rows: Rows::default(),
-            parent: 0,
-            portals: 0,
-        }
+        Step { sector: self.ray.sector, wall: self.wall, far: self.time, ..Step::default() }
     }
 
     pub fn is_layer(&self) -> bool {

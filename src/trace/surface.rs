@@ -91,7 +91,7 @@ pub fn surface<'a>(scene: Scene<'a>, at: &Meeting, blur: f64) -> Option<Surface<
             )
         }
         _ => {
-            let hanging = scene.hanging_at(&step, at.part, at.heights, plan)?;
+            let hanging = scene.drape(&step, at.part)?.at(at.heights, plan);
             let normal =
                 hanging.normal.map(|normal| normal.push(0.0) * -normal.dot(&at.ray.direction.xy()).signum());
             (hanging.texture, Vector::new(hanging.along, hanging.base - point.z), normal)

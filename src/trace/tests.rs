@@ -33,20 +33,18 @@ fn worst_disagreement(map: &Map, random: &mut fastrand::Rng, views: usize) -> (f
         Renderer::with_threads(1).draw(scene, &camera, &mut Frame::new(SIZE[0], SIZE[1]), Some(&mut record));
         let differs = |&index: &u32| {
             let ((strip, column), row) = (record.column(index / SIZE[1]).unwrap(), (index % SIZE[1]) as i32);
-            let layer = strip.layers[column.layers.clone()].iter().rfind(|layer| {
-                layer.part != crate::cast::Part::Player && scene.shows(strip, column.k, layer, row)
+            let span = strip.shown_at(column, row, |layer| {
+                layer.part != crate::cast::Part::Player && scene.shows(strip, layer, row)
             });
-            let span = layer.or(strip.spans[column.spans.clone()]
-                .iter()
-                .find(|span| span.rows.range().contains(&(row as usize))));
-            let is_solid = |span: &&Span| {
-                scene
-                    .material(&strip.steps[span.step as usize], span.part)
-                    .is_some_and(|material| !material.is_sky())
+            let is_solid = |span: &Span| {
+                scene.material(&strip.step(span), span.part).is_some_and(|material| !material.is_sky())
             };
             match (
-                span.filter(is_solid).map(|span| strip.depth_at(scene, column.k, span, row)),
-                surface::depth(scene, eye.ray(Vector::new(column.index.into(), row.into()).add_scalar(0.5))),
+                span.filter(is_solid).map(|span| strip.depth_at(scene, &span, row)),
+                surface::depth(
+                    scene,
+                    eye.ray(Vector::new((index / SIZE[1]).into(), row.into()).add_scalar(0.5)),
+                ),
             ) {
                 (Some(drawn), Some(traced)) => (drawn / traced - 1.0).abs() > 0.001,
                 (drawn, traced) => drawn != traced,

@@ -17,17 +17,6 @@ impl Avx2 {
         is_x86_feature_detected!("avx2").then_some(Self(()))
     }
 
-    /// The even bytes by one gain, and the odd ones by another.
-    #[inline(always)]
-    fn scaled(self, pixels: __m256i, even: __m256i, odd: __m256i) -> __m256i {
-        // SAFETY: `self` exists, so the processor has AVX2.
-        unsafe {
-            let even = _mm256_mullo_epi16(_mm256_and_si256(pixels, self.splat(0x00ff_00ff)), even);
-            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), odd);
-            _mm256_blendv_epi8(_mm256_srli_epi16::<8>(even), odd, self.splat(0xff00_ff00))
-        }
-    }
-
     /// Each lane's low half, in both halves.
     #[inline(always)]
     fn doubled(self, words: __m256i) -> __m256i {
@@ -101,10 +90,19 @@ impl Lanes for Avx2 {
                     self.doubled(_mm256_add_epi32(_mm256_srli_epi32::<24>(pixels), _mm256_srli_epi32::<31>(pixels)))
                 }
                 fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }
-                fn tint(self, pixels: __m256i, gains: [__m256i; 3]) -> __m256i {
-            self.scaled(pixels, _mm256_blend_epi16::<0xaa>(gains[0], gains[2]), gains[1])
+                }
+
+    #[inline(always)]
+    fn tint(self, pixels: __m256i, [red, green, blue]: [__m256i; 3]) -> __m256i {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe {
+            let even = _mm256_mullo_epi16(
+                _mm256_and_si256(pixels, self.splat(0x00ff_00ff)),
+                _mm256_blend_epi16::<0xaa>(red, blue),
+            );
+            let odd = _mm256_mullo_epi16(_mm256_srli_epi16::<8>(pixels), green);
+            _mm256_blendv_epi8(_mm256_srli_epi16::<8>(even), odd, self.splat(0xff00_ff00))
         }
-        fn scale(self, pixels: __m256i, gains: __m256i) -> __m256i { self.scaled(pixels, gains, gains) }
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use crate::render::STRIP_WIDTH;
 use crate::render::light::Lighting;
 
 /// The rows that a surface covers in each column of a strip. Both are zero where it covers none.
-#[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub tops: [i32; STRIP_WIDTH],
     pub bottoms: [i32; STRIP_WIDTH],
@@ -38,14 +37,13 @@ pub struct Flat<'a> {
 #[inline(always)]
 pub fn flat<L: Lanes>(l: L, pixels: &mut [u32], stride: usize, outline: &Outline, flat: &Flat) {
     let Outline { tops, bottoms, columns } = outline;
-    let ends = || tops[columns.clone()].iter().zip(&bottoms[columns.clone()]);
-    let (mut rows, mut whole_rows) = (i32::MAX..0, 0..i32::MAX);
-    for (&top, &bottom) in ends() {
-        rows = rows.start.min(if top < bottom { top } else { i32::MAX })..rows.end.max(bottom);
+    let (mut highest, mut lowest, mut whole_rows) = (i32::MAX, 0, 0..i32::MAX);
+    for (&top, &bottom) in tops[columns.clone()].iter().zip(&bottoms[columns.clone()]) {
+        (highest, lowest) = (highest.min(if top < bottom { top } else { i32::MAX }), lowest.max(bottom));
         whole_rows = whole_rows.start.max(top)..whole_rows.end.min(bottom);
     }
     let mut indices = [[0; LANES]; STRIP_WIDTH];
-    for top in rows.step_by(LANES) {
+    for top in (highest..lowest).step_by(LANES) {
         let (mut columns, bottom) = (columns.clone(), top + LANES as i32);
         let is_whole = whole_rows.start <= top && bottom <= whole_rows.end;
         let is_missed = |column: usize| tops[column] >= bottom || bottoms[column] <= top;

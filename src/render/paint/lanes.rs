@@ -65,8 +65,11 @@ pub trait Lanes: Copy {
     /// The pixels' alpha, with 255 as 256.
     fn cover(self, pixels: Self::Words) -> Self::Gains;
     fn complement(self, gains: Self::Gains) -> Self::Gains;
-    /// Red, green and blue by their own gains. Alpha is left undefined.
+    /// Red, green and blue by their own gains, and alpha by green's.
     fn tint(self, pixels: Self::Words, gains: [Self::Gains; 3]) -> Self::Words;
-    /// All four bytes of each pixel.
-    fn scale(self, pixels: Self::Words, gains: Self::Gains) -> Self::Words;
+
+    #[inline(always)]
+    fn scale(self, pixels: Self::Words, gains: Self::Gains) -> Self::Words {
+        self.tint(pixels, [gains; 3])
+    }
 }

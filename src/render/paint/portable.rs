@@ -99,6 +99,5 @@ impl Lanes for Portable {
                     fn tint(self, pixels: u32x8, [red, green, blue]: [u16x16; 3]) -> u32x8 {
                         scaled(pixels, cast(cast::<_, u32x8>(red) & LOW_HALF | cast::<_, u32x8>(blue) << 16), green)
                     }
-                    fn scale(self, pixels: u32x8, gains: u16x16) -> u32x8 { scaled(pixels, gains, gains) }
                 }
 }

@@ -1,25 +1,22 @@
 //! Point lights and fog, on spans that are painted.
 
 use super::Brush;
-use crate::cast::{Part, Span, View};
+use crate::cast::{Part, Span, Step, View};
 use crate::level::Surface;
 use crate::render::light::{Haze, Lighting, gather_glows};
 use crate::render::paint::{self, Glow, Lanes, Mist, Shine};
 
 impl<L: Lanes> Brush<'_, L> {
-    /// Lights a span in a sector that point lights reach.
-    pub fn shine(&mut self, span: &Span) {
+    /// Lights a span in a sector that point lights reach. The step is any of its run.
+    pub fn shine(&mut self, step: &Step, span: &Span) {
         /// Of those that touch one span.
         const MOST_LIGHTS: usize = 12;
         let Self { scene, strip, .. } = *self;
-        let step = &strip.steps[span.step as usize];
         let (room, lights) = (scene.room(step), scene.level.lights_in(step.sector));
-        let Some(material) =
-            scene.material(step, span.part).filter(|material| !lights.is_empty() && !material.is_sky())
-        else {
+        let Some(material) = scene.material(step, span.part).filter(|material| !material.is_sky()) else {
             return;
         };
-        let (View { eye, .. }, direction) = self.ray(step.view);
+        let (View { eye, .. }, direction) = self.ray(step.view, span);
         let (point, mut lighting) =
             (eye.at + direction * span.depth, Lighting::new(room, scene.level.scale, material));
         let (plane, (nearness, per_row)) = match (span.part, step.wall) {
@@ -54,19 +51,19 @@ impl<L: Lanes> Brush<'_, L> {
         };
         self.lanes.run(
             #[inline(always)]
-            || paint::shine(self.lanes, self.pixels, span.rows, &shine),
+            || paint::shine(self.lanes, self.column(span), span.rows, &shine),
         );
     }
 
     /// Lays the fog over a span that is painted.
     pub fn mist(&mut self, span: &Span) {
         let Self { scene, strip, hazes, .. } = *self;
-        let (step, haze) = (&strip.steps[span.step as usize], hazes[span.step as usize]);
+        let (step, haze) = (&strip.step(span), hazes[strip.slot(span.bundle, span.column)]);
         let room = scene.room(step);
         if room.fog.is_none() && haze == Haze::CLEAR {
             return;
         }
-        let (View { eye, .. }, direction) = self.ray(step.view);
+        let (View { eye, .. }, direction) = self.ray(step.view, span);
         let on = |surface: &Surface| strip.lens.nearness(eye, direction, &surface.plane, span.rows.top);
         let (nearness, per_row) = match span.part {
             Part::Floor => on(&room.floor),
@@ -83,7 +80,7 @@ impl<L: Lanes> Brush<'_, L> {
         };
         self.lanes.run(
             #[inline(always)]
-            || paint::mist(self.lanes, self.pixels, span.rows, &mist),
+            || paint::mist(self.lanes, self.column(span), span.rows, &mist),
         );
     }
 }

@@ -4,11 +4,10 @@ mod effects;
 mod flats;
 mod uprights;
 
-use flats::Patches;
-
+use super::STRIP_WIDTH;
 use super::light::{Haze, gather_haze};
 use super::paint::{Lanes, Painters, Portable};
-use crate::cast::{Column, Part, Scene, Strip, View};
+use crate::cast::{Part, Scene, Span, Strip, View};
 use crate::geometry::Vector;
 
 pub const VOID: u32 = 0;
@@ -17,97 +16,72 @@ pub const VOID: u32 = 0;
 /// Less would blur it; more would shimmer.
 const SLANT: f64 = 3.0;
 
-/// What painting a strip needs beside the strip. It keeps its memory from one to the next.
-#[derive(Debug, Default)]
-pub struct Easel {
-    /// By step; empty where there is no fog.
-    hazes: Vec<Haze>,
-    patches: Patches,
-}
-
-/// Paints one column.
+/// Paints one strip.
 struct Brush<'a, L> {
     lanes: L,
     scene: Scene<'a>,
     strip: &'a Strip,
+    /// By slot; empty where there is no fog.
     hazes: &'a [Haze],
-    k: f64,
-    /// The view that a sky was last seen in, and the angle of this column's ray there.
-    degrees: Option<(u32, f64)>,
+    /// For each column: the view that a sky was last seen in, and the angle of its ray there.
+    degrees: [Option<(u32, f64)>; STRIP_WIDTH],
     pixels: &'a mut [u32],
+    stride: usize,
 }
 
-impl Easel {
-    /// `pixels` are the strip's columns, each `stride` long.
-    pub fn paint(
-        &mut self,
-        painters: Painters,
-        scene: Scene,
-        strip: &Strip,
-        pixels: &mut [u32],
-        stride: usize,
-    ) {
-        match painters {
-            Painters::Portable => self.paint_with(Portable, scene, strip, pixels, stride),
-            #[cfg(target_arch = "x86_64")]
-            Painters::Avx2(avx2) => self.paint_with(avx2, scene, strip, pixels, stride),
-        }
-    }
-
-    fn paint_with<L: Lanes>(
-        &mut self,
-        lanes: L,
-        scene: Scene,
-        strip: &Strip,
-        pixels: &mut [u32],
-        stride: usize,
-    ) {
-        let Self { hazes, patches } = self;
-        gather_haze(scene, strip, hazes);
-        patches.restart(strip);
-        for (place, (column, pixels)) in strip.columns.iter().zip(pixels.chunks_exact_mut(stride)).enumerate()
-        {
-            let mut brush = Brush::new(lanes, scene, strip, hazes, column, pixels);
-            for span in &strip.spans[column.spans.clone()] {
-                match span.part {
-                    Part::Floor | Part::Ceiling => patches.add(strip, place, span),
-                    _ => brush.wall(span),
-                }
-            }
-        }
-        patches.paint(lanes, scene, strip, pixels, stride);
-        for (column, pixels) in strip.columns.iter().zip(pixels.chunks_exact_mut(stride)) {
-            let (mut brush, spans) =
-                (Brush::new(lanes, scene, strip, hazes, column, pixels), &strip.spans[column.spans.clone()]);
-            if !scene.level.point_lights.is_empty() {
-                spans.iter().for_each(|span| brush.shine(span));
-            }
-            if !hazes.is_empty() {
-                spans.iter().for_each(|span| brush.mist(span));
-            }
-            strip.layers[column.layers.clone()].iter().for_each(|layer| brush.layer(layer));
-        }
+/// `pixels` are the strip's columns, each `stride` long. `hazes` only lends its memory.
+pub fn paint(
+    painters: Painters,
+    scene: Scene,
+    strip: &Strip,
+    hazes: &mut Vec<Haze>,
+    pixels: &mut [u32],
+    stride: usize,
+) {
+    gather_haze(scene, strip, hazes);
+    let degrees = [None; STRIP_WIDTH];
+    match painters {
+        Painters::Portable => Brush { lanes: Portable, scene, strip, hazes, degrees, pixels, stride }.paint(),
+        #[cfg(target_arch = "x86_64")]
+        Painters::Avx2(lanes) => Brush { lanes, scene, strip, hazes, degrees, pixels, stride }.paint(),
     }
 }
 
 impl<'a, L: Lanes> Brush<'a, L> {
-    #[inline(always)]
-    fn new(
-        lanes: L,
-        scene: Scene<'a>,
-        strip: &'a Strip,
-        hazes: &'a [Haze],
-        column: &Column,
-        pixels: &'a mut [u32],
-    ) -> Self {
-        Self { lanes, scene, strip, hazes, k: column.k, degrees: None, pixels }
+    fn paint(&mut self) {
+        let Self { scene, strip, hazes, .. } = *self;
+        for run in &strip.runs {
+            let step = &strip.step_at(run.bundle, run.columns().range().start);
+            match scene.material(step, run.part) {
+                None => strip.spans_in(run).for_each(|span| self.column(&span)[span.rows.range()].fill(VOID)),
+                Some(sky) if sky.is_sky() => {
+                    strip.spans_in(run).for_each(|span| self.sky(sky, step.view, &span))
+                }
+                Some(material) if matches!(run.part, Part::Floor | Part::Ceiling) => {
+                    self.flat(material, step, run)
+                }
+                Some(_) => self.wall(step, run),
+            }
+            if !scene.level.lights_in(step.sector).is_empty() {
+                strip.spans_in(run).for_each(|span| self.shine(step, &span));
+            }
+            if !hazes.is_empty() {
+                strip.spans_in(run).for_each(|span| self.mist(&span));
+            }
+        }
+        strip.layers.iter().rev().for_each(|layer| self.layer(layer));
     }
 
-    /// One of the strip's views, and this column's ray in it.
     #[inline(always)]
-    fn ray(&self, view: u32) -> (&'a View, Vector) {
+    fn column(&mut self, span: &Span) -> &mut [u32] {
+        &mut self.pixels[span.column * self.stride..][..self.stride]
+    }
+
+    /// One of the strip's views, and the ray of a span's column in it.
+    #[inline(always)]
+    fn ray(&self, view: u32, span: &Span) -> (&'a View, Vector) {
         let view = &self.strip.sights.views[view as usize];
-        (view, view.direction(self.k))
+        (view, view.direction(self.strip.k(span.column)))
     }
 }
 

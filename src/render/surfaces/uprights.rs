@@ -2,117 +2,96 @@
 
 use nalgebra::Vector3;
 
-use super::{Brush, SLANT, VOID, fraction};
+use super::{Brush, SLANT, fraction};
 use crate::assets::Texture;
-use crate::cast::{Hanging, Rows, Span, Step};
-use crate::geometry::degrees_of;
+use crate::cast::{Hanging, Lens, Rows, Run, Span, Step, Strip, View};
+use crate::geometry::{Vector, degrees_of};
 use crate::level::Material;
 use crate::render::light::{Haze, Lighting};
 use crate::render::paint::{self, Lanes, Upright, level_for};
 
-impl<'a, L: Lanes> Brush<'a, L> {
-    #[inline(always)]
-    pub fn wall(&mut self, span: &Span) {
-        self.lanes.run(
+impl<L: Lanes> Brush<'_, L> {
+    /// The step is any of the run's.
+    pub fn wall(&mut self, step: &Step, run: &Run) {
+        let Self { lanes, scene, strip, .. } = *self;
+        let Some(drape) = scene.drape(step, run.part) else { return };
+        let (view, lighting) =
+            (strip.view(step), Lighting::new(scene.room(step), scene.level.scale, drape.material));
+        // Where point lights reach, a surface is painted at full brightness and lit afterwards.
+        let is_shone_on = !scene.level.lights_in(step.sector).is_empty();
+        lanes.run(
             #[inline(always)]
             || {
-                let step = &self.strip.steps[span.step as usize];
-                let Some((_, mut source)) = self.upright(span, step) else { return };
-                if !self.scene.level.lights_in(step.sector).is_empty() {
-                    source.gains = [1.0; 3];
+                for span in strip.spans_in(run) {
+                    let span = &span;
+                    let direction = view.direction(strip.k(span.column));
+                    let hanging = drape.at(span.heights, view.eye.at + direction * span.depth);
+                    let gains =
+                        if is_shone_on { [1.0; 3] } else { lighting.gains(hanging.normal, span.depth) };
+                    let source =
+                        Tiles::of(&hanging, &strip.lens, view, direction, span).on(hanging.texture, gains);
+                    paint::wall(lanes, self.column(span), span.rows, &source);
                 }
-                paint::wall(self.lanes, self.pixels, span.rows, &source);
             },
         );
     }
 
     /// A pane, panel or sprite. Point lights light it as they do its middle, from either side.
-    #[inline(always)]
     pub fn layer(&mut self, span: &Span) {
-        self.lanes.run(
+        let Self { lanes, scene, strip, hazes, .. } = *self;
+        let step = &strip.step(span);
+        let Some(hanging @ Hanging { material, .. }) = scene.hanging(strip, step, span) else { return };
+        if material.is_sky() {
+            return self.sky(material, step.view, span);
+        }
+        let (view, direction) = self.ray(step.view, span);
+        let mut gains =
+            Lighting::new(scene.room(step), scene.level.scale, material).gains(hanging.normal, span.depth);
+        if let lights @ [_, ..] = scene.level.lights_in(step.sector) {
+            let middle = (view.eye.at.coords + direction * span.depth)
+                .push((span.heights.bottom + span.heights.top) / 2.0);
+            let sum = lights.iter().fold(Vector3::from(gains), |sum, light| sum + light.on(middle, None));
+            gains = sum.map(|gain| gain.min(1.0)).into();
+        }
+        let haze = hazes.get(strip.slot(span.bundle, span.column)).map_or(Haze::CLEAR, |haze| {
+            haze.beyond(scene.room(step).fog, (span.depth - step.near) * direction.norm())
+        });
+        let gains = gains.map(|gain| gain * haze.through * material.opacity);
+        let source = Tiles::of(&hanging, &strip.lens, view, direction, span).on(hanging.texture, gains);
+        let (column, added) = (self.column(span), haze.added_pixel());
+        lanes.run(
             #[inline(always)]
-            || {
-                let step = &self.strip.steps[span.step as usize];
-                let Some((material, mut source)) = self.upright(span, step) else { return };
-                let (view, direction) = self.ray(step.view);
-                if let lights @ [_, ..] = self.scene.level.lights_in(step.sector) {
-                    let middle = (view.eye.at.coords + direction * span.depth)
-                        .push((span.heights.bottom + span.heights.top) / 2.0);
-                    let sum = lights
-                        .iter()
-                        .fold(Vector3::from(source.gains), |sum, light| sum + light.on(middle, None));
-                    source.gains = sum.map(|gain| gain.min(1.0)).into();
-                }
-                let haze = self.hazes.get(span.step as usize).map_or(Haze::CLEAR, |haze| {
-                    haze.beyond(self.scene.room(step).fog, (span.depth - step.near) * direction.norm())
-                });
-                source.gains.iter_mut().for_each(|gain| *gain = *gain * haze.through * material.opacity);
-                paint::layer(
-                    self.lanes,
-                    self.pixels,
-                    span.rows,
-                    &source,
-                    material.opacity,
-                    haze.added_pixel(),
-                );
-            },
+            || paint::layer(lanes, column, span.rows, &source, material.opacity, added),
         );
     }
 
-    /// The texels of a span, in its sector's own light. The sky and the void have none: they are painted here.
-    #[inline(always)]
-    fn upright(&mut self, span: &Span, step: &Step) -> Option<(&'a Material, Upright<'a>)> {
-        let Self { scene, strip, .. } = *self;
-        let hanging = scene.hanging(strip, self.k, step, span).filter(|hanging| !hanging.material.is_sky());
-        let Some(Hanging { material, texture, along, base, normal }) = hanging else {
-            match scene.material(step, span.part) {
-                Some(sky) => self.sky(sky, step.view, span.rows),
-                None => self.pixels[span.rows.range()].fill(VOID),
-            }
-            return None;
-        };
-        let lighting = Lighting::new(scene.room(step), scene.level.scale, material);
-        let level = normal.map_or(lighting, |normal| lighting.facing(normal)).at(span.depth);
-        let [red, green, blue] = lighting.tint.unwrap_or([1.0; 3]);
-
-        let ((view, direction), [across, up]) = (self.ray(step.view), material.tiles_per_unit);
-        let squareness = normal.map_or(1.0, |normal| normal.dot(&direction).abs() * SLANT);
-        let per_row = span.depth * strip.lens.pixel[1] * up;
+    /// A sky goes by the angle across and by the row up, as Doom's does, with plain colour beyond its image.
+    pub fn sky(&mut self, material: &Material, view: u32, span: &Span) {
+        let Self { lanes, scene, strip: Strip { lens, .. }, .. } = *self;
+        let (direction, rows) = (self.ray(view, span).1, span.rows);
+        let ([across, up], (texture, [drift, _])) =
+            (material.tiles_per_unit, material.at(scene.state.seconds));
+        let known = &mut self.degrees[span.column];
+        let (_, degrees) = *known
+            .insert(known.filter(|known| known.0 == view).unwrap_or_else(|| (view, degrees_of(direction))));
+        let per_row = lens.pixel[1] * up;
+        let top_row = lens.horizon_row - material.horizon.unwrap_or_default() / per_row;
+        let row =
+            |row: f64| rows.bottom - ((f64::from(rows.bottom) - row) as i32).clamp(0, rows.bottom - rows.top);
+        let image = Rows { top: row(top_row), bottom: row(top_row + 1.0 / per_row) };
         let tiles = Tiles {
-            u: along * across,
-            v: (base - view.eye.z) * up + (f64::from(span.rows.top) - strip.lens.horizon_row) * per_row,
-            per_column: span.depth * strip.lens.pixel[0] * across / squareness,
+            u: -(degrees + drift) * across,
+            v: (f64::from(image.top) - top_row) * per_row,
+            per_column: lens.pixel[0].to_degrees() * across / SLANT,
             per_row,
         };
-        Some((material, tiles.on(texture, [red * level, green * level, blue * level])))
-    }
-
-    /// A sky goes by the angle across and by the row up, as Doom's does, with plain colour beyond its image.
-    #[inline(always)]
-    pub fn sky(&mut self, material: &Material, view: u32, rows: Rows) {
-        self.lanes.run(
+        let column = self.column(span);
+        lanes.run(
             #[inline(always)]
             || {
-                let known = self.degrees.filter(|&(known, _)| known == view);
-                let (_, degrees) = *self.degrees.insert(known.unwrap_or_else(|| {
-                    (view, degrees_of(self.strip.sights.views[view as usize].direction(self.k)))
-                }));
-                let ([across, up], (texture, [drift, _])) =
-                    (material.tiles_per_unit, material.at(self.scene.state.seconds));
-                let lens = &self.strip.lens;
-                let per_row = lens.pixel[1] * up;
-                let top_row = lens.horizon_row - material.horizon.unwrap_or_default() / per_row;
-                let row = |row: f64| (row.ceil() as i32).clamp(rows.top, rows.bottom);
-                let image = Rows { top: row(top_row), bottom: row(top_row + 1.0 / per_row) };
-                self.pixels[rows.top as usize..image.top as usize].fill(texture.rim[0]);
-                self.pixels[image.bottom as usize..rows.bottom as usize].fill(texture.rim[1]);
-                let tiles = Tiles {
-                    u: -(degrees + drift) * across,
-                    v: (f64::from(image.top) - top_row) * per_row,
-                    per_column: lens.pixel[0].to_degrees() * across / SLANT,
-                    per_row,
-                };
-                paint::wall(self.lanes, self.pixels, image, &tiles.on(texture, [1.0; 3]));
+                column[rows.top as usize..image.top as usize].fill(texture.rim[0]);
+                column[image.bottom as usize..rows.bottom as usize].fill(texture.rim[1]);
+                paint::wall(lanes, column, image, &tiles.on(texture, [1.0; 3]));
             },
         );
     }
@@ -127,6 +106,19 @@ struct Tiles {
 }
 
 impl Tiles {
+    #[inline(always)]
+    fn of(hanging: &Hanging, lens: &Lens, view: &View, direction: Vector, span: &Span) -> Self {
+        let [across, up] = hanging.material.tiles_per_unit;
+        let squareness = hanging.normal.map_or(1.0, |normal| normal.dot(&direction).abs() * SLANT);
+        let per_row = span.depth * lens.pixel[1] * up;
+        Self {
+            u: hanging.along * across,
+            v: (hanging.base - view.eye.z) * up + (f64::from(span.rows.top) - lens.horizon_row) * per_row,
+            per_column: span.depth * lens.pixel[0] * across / squareness,
+            per_row,
+        }
+    }
+
     /// On the largest mipmap that has no more than one texel to a row.
     #[inline(always)]
     fn on<'a>(&self, texture: &'a Texture, gains: [f32; 3]) -> Upright<'a> {
