@@ -266,10 +266,10 @@ fn run(
     pieces: impl Iterator<Item = Piece>,
 ) -> Option<Run> {
     let (first, mut place) = (list.len(), Place::at_end(list, &fours));
-    list.extend(fours.zip(pieces).map(|(four, piece)| {
+    for (four, piece) in fours.zip(pieces) {
         place.columns.add(four, piece.rows.has_rows());
-        piece
-    }));
+        list.push(piece);
+    }
     if place.columns.is_empty() {
         list.truncate(first);
     }

@@ -119,7 +119,7 @@ impl Strip {
     }
 
     /// That of one of a bundle's columns.
-    #[inline]
+    #[inline(always)]
     pub fn step_at(&self, index: u32, column: usize) -> Step {
         let bundle @ &Bundle { sector, view, portals, .. } = &self.bundles[index as usize];
         let beam = &self.beams[bundle.place.of_four(column / 4)];

@@ -19,7 +19,7 @@ use tilt::Tilt;
 use crate::cast::{Budget, Camera, Columns, Lens, Scene, Strip, View};
 
 /// Columns in a strip. Wider ones query the BSP trees less often; narrower ones test fewer walls for each ray.
-pub const STRIP_WIDTH: usize = 32;
+pub const STRIP_WIDTH: usize = 64;
 const _: () = assert!(STRIP_WIDTH <= Columns::MOST);
 /// The most sectors that one column may pass through.
 pub const STEP_BUDGET: u32 = 4096;

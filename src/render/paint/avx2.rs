@@ -75,7 +75,10 @@ impl Lanes for Avx2 {
                     _mm256_andnot_si256(_mm256_cmpgt_epi32(_mm256_set1_epi32(least), values), _mm256_cmpgt_epi32(_mm256_set1_epi32(beyond), values))
                 }
                 fn select(self, mask: __m256i, a: __m256i, b: __m256i) -> __m256i { cast(_mm256_blendv_ps(cast(b), cast(a), cast(mask))) }
-                fn with_alpha(self, colors: __m256i, alphas: __m256i) -> __m256i { _mm256_blendv_epi8(colors, alphas, self.splat(0xff00_0000)) }
+                fn cover_wholly(self, pixels: __m256i, behind: __m256i) -> __m256i {
+            _mm256_or_si256(pixels, _mm256_andnot_si256(_mm256_srai_epi32::<31>(pixels), behind))
+        }
+        fn with_alpha(self, colors: __m256i, alphas: __m256i) -> __m256i { _mm256_blendv_epi8(colors, alphas, self.splat(0xff00_0000)) }
                 fn pick(self, window: __m256i, places: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(window, _mm256_srli_epi32::<24>(places)) }
         fn mul(self, a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
             fn truncate(self, values: __m256) -> __m256i { _mm256_cvttps_epi32(values) }

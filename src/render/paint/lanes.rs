@@ -38,6 +38,9 @@ pub trait Lanes: Copy {
     fn is_within(self, values: Self::Words, least: i32, beyond: i32) -> Self::Words;
     /// `a` where the mask's highest bit is set, and `b` elsewhere.
     fn select(self, mask: Self::Words, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Pixels that are each opaque or all zero, over others. As a `select` and a store, it would be compiled to a
+    /// masked store, which is slow on AMD's processors.
+    fn cover_wholly(self, pixels: Self::Words, behind: Self::Words) -> Self::Words;
     /// The colours of the first with the alpha of the second.
     fn with_alpha(self, colors: Self::Words, alphas: Self::Words) -> Self::Words;
     /// Byte by byte, stopping at 255.

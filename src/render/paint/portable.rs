@@ -66,7 +66,8 @@ impl Lanes for Portable {
                         cast(!i32x8::splat(least).simd_gt(values) & i32x8::splat(beyond).simd_gt(values))
                     }
                     fn select(self, mask: u32x8, a: u32x8, b: u32x8) -> u32x8 { b ^ (a ^ b) & cast::<_, u32x8>(cast::<_, i32x8>(mask) >> 31) }
-                    fn with_alpha(self, colors: u32x8, alphas: u32x8) -> u32x8 { colors ^ (colors ^ alphas) & self.splat(0xff00_0000) }
+                    fn cover_wholly(self, pixels: u32x8, behind: u32x8) -> u32x8 { pixels | self.select(pixels, self.splat(0), behind) }
+        fn with_alpha(self, colors: u32x8, alphas: u32x8) -> u32x8 { colors ^ (colors ^ alphas) & self.splat(0xff00_0000) }
                     fn pick(self, window: u32x8, places: u32x8) -> u32x8 {
                         let (window, indices) = (window.to_array(), places >> 24_u32);
                         let [first, .., last] = indices.to_array();

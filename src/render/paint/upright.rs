@@ -43,9 +43,11 @@ pub fn layer<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright, o
             rows,
             source,
             #[inline(always)]
-            |texels| l.with_alpha(l.add_bytes(l.tint(texels, gains), added), texels),
+            |texels| {
+                l.select(texels, l.with_alpha(l.add_bytes(l.tint(texels, gains), added), texels), l.splat(0))
+            },
             #[inline(always)]
-            |color, behind| l.select(color, color, behind),
+            |color, behind| l.cover_wholly(color, behind),
         );
     }
     stretch(
