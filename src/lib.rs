@@ -57,6 +57,9 @@ pub use cast::{Camera, Hit, Ray};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use game::Inputs;
 pub use level::TICKS_PER_SECOND;
 pub use load::OpenOptions;
 pub use map::{Document, Problem, Severity, document};

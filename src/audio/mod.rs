@@ -19,6 +19,7 @@ pub struct Voice {
     gains: [f32; 2],
 }
 
+/// It keeps its memory from one tick to the next.
 #[derive(Default)]
 pub struct Listener(Routes);
 
@@ -30,7 +31,7 @@ impl Listener {
         ear: Spot,
         angle: f64,
         sounds: &[(Sound, Option<Spot>)],
-    ) -> Vec<Voice> {
+    ) -> impl Iterator<Item = Voice> {
         let (level, state) = (scene.level, scene.state);
         if sounds.iter().any(|sound| sound.1.is_some()) {
             // A shut door is heard from both sides, but nothing is heard through it.
@@ -51,7 +52,7 @@ impl Listener {
                         }))
             });
         }
-        let gains = |place: Option<Spot>| {
+        let gains = move |place: Option<Spot>| {
             let Some(place) = place else { return Some([0.7; 2]) };
             let route = self.0.to(place.sector)?;
             let (metres, way) =
@@ -62,8 +63,7 @@ impl Listener {
         };
         sounds
             .iter()
-            .filter_map(|&(sound, place)| Some(Voice { gains: gains(place)?, samples: sound.samples() }))
-            .collect()
+            .filter_map(move |&(sound, place)| Some(Voice { gains: gains(place)?, samples: sound.samples() }))
     }
 }
 
@@ -77,9 +77,9 @@ impl Mixer {
         Self { volume, voices: Vec::new() }
     }
 
-    pub fn add(&mut self, voices: Vec<Voice>) {
+    pub fn add(&mut self, voices: impl Iterator<Item = Voice>) {
         self.voices.extend(voices);
-        self.voices.sort_by(|a, b| (b.gains[0] + b.gains[1]).total_cmp(&(a.gains[0] + a.gains[1])));
+        self.voices.sort_unstable_by(|a, b| (b.gains[0] + b.gains[1]).total_cmp(&(a.gains[0] + a.gains[1])));
         self.voices.truncate(MOST_VOICES);
     }
 

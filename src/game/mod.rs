@@ -98,7 +98,8 @@ impl Game {
         match World::with_options(&map, &self.world.options()) {
             Ok(mut world) => {
                 world.follow(&mut self.world);
-                (self.map, self.world, self.maps_opened) = (map, world, self.maps_opened + 1);
+                (self.map, self.world, self.broken) = (map, world, Vec::new());
+                self.maps_opened += 1;
                 self.watch(path, options);
             }
             Err(broken) => log::error!("the next map cannot run:\n{broken}"),
@@ -148,53 +149,4 @@ impl Game {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn walk_at(frames_per_second: u32) -> Game {
-        let mut game = Game::new(Map::demo(), PlayOptions::default()).unwrap();
-        game.record();
-        let mut tick = 0_u32;
-        while tick < 600 {
-            game.advance(
-                Duration::from_secs(1) / frames_per_second,
-                || {
-                    tick += 1;
-                    let moving = f64::from(u8::from(tick <= 500));
-                    Input {
-                        forward: moving,
-                        turn: moving * f64::from(tick % 7) / 3.0,
-                        jump: tick % 90 == 1 && tick < 500,
-                        ..Input::default()
-                    }
-                },
-                |_| {},
-            );
-        }
-        game
-    }
-
-    #[test]
-    fn movement_does_not_depend_on_the_frame_rate() {
-        let end = walk_at(60).world.pose();
-        assert_ne!(end.at, World::new(&Map::demo()).unwrap().pose().at);
-        for rate in [7, 30, 144, 1000] {
-            assert_eq!(walk_at(rate).world.pose(), end, "at {rate} frames a second");
-        }
-    }
-
-    #[test]
-    fn the_camera_moves_evenly_between_ticks() {
-        let mut game = Game::new(
-            Map::from_json(r#"{"sectors": [{"outline": {"rect": [-50, -5, 50, 5]}}]}"#),
-            PlayOptions::default(),
-        )
-        .unwrap();
-        let mut after_a_frame = || {
-            game.advance(Duration::from_millis(4), || Input { forward: 1.0, ..Input::default() }, |_| {});
-            game.camera(&Input::default()).eye[0]
-        };
-        let path: Vec<f64> = (0..100).map(|_| after_a_frame()).collect();
-        assert!(path[5..].windows(2).all(|pair| (pair[1] - pair[0] - 0.016).abs() < 1e-9), "{path:?}");
-    }
-}
+mod tests;

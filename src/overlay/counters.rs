@@ -20,8 +20,14 @@ pub struct Stages {
     pub present: Duration,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Counters(VecDeque<Stages>);
+
+impl Default for Counters {
+    fn default() -> Self {
+        Self(VecDeque::with_capacity(FRAMES))
+    }
+}
 
 impl Counters {
     pub fn add(&mut self, stages: Stages) {
@@ -31,35 +37,39 @@ impl Counters {
         self.0.push_back(stages);
     }
 
+    /// Over about half a second.
+    pub fn mean(&self) -> Stages {
+        let recent = self.0.iter().rev().take(FRAMES / 4);
+        let of = |stage: fn(&Stages) -> Duration| {
+            recent.clone().map(stage).sum::<Duration>() / recent.len().max(1) as u32
+        };
+        Stages {
+            ticks: of(|one| one.ticks),
+            render: of(|one| one.render),
+            overlay: of(|one| one.overlay),
+            present: of(|one| one.present),
+        }
+    }
+
     /// In the top left corner of `within`. Returns the area that it took.
     pub fn draw(&self, canvas: &mut dyn Canvas, within: Bounds, record: &Record, seen: &Seen) -> Bounds {
         let ms = |time: Duration| time.as_secs_f64() * 1e3;
-        let recent = || self.0.iter().rev().take(FRAMES / 4);
-        let mean = |stage: fn(&Stages) -> Duration| {
-            recent().map(|stages| ms(stage(stages))).sum::<f64>() / recent().len().max(1) as f64
-        };
+        let mean = self.mean();
         let busy = |stages: &Stages| stages.ticks + stages.render + stages.overlay;
         let [walking, painting] =
             [0, 1].map(|stage| record.strips.iter().map(|kept| ms(kept.times[stage])).sum::<f64>());
-        let (render, walk_share) = (mean(|stages| stages.render), walking / (walking + painting).max(1e-9));
+        let (render, walk_share) = (ms(mean.render), walking / (walking + painting).max(1e-9));
         let tallest = self.0.iter().map(|stages| ms(busy(stages))).fold(1.0, f64::max).ceil();
         let lines = [
-            (format!("frame {:5.2} ms   (graph to {tallest})", mean(busy)), Ink::TEXT),
+            (format!("frame {:5.2} ms   (graph to {tallest})", ms(busy(&mean))), Ink::TEXT),
             (String::new(), Ink::TEXT),
             (String::new(), Ink::TEXT),
             (
                 format!("walk  {:5.2}  paint   {:5.2}", render * walk_share, render * (1.0 - walk_share)),
                 Ink::BLUE,
             ),
-            (
-                format!(
-                    "ticks {:5.2}  overlay {:5.2}",
-                    mean(|stages| stages.ticks),
-                    mean(|stages| stages.overlay)
-                ),
-                Ink::ORANGE,
-            ),
-            (format!("display and wait    {:6.2}", mean(|stages| stages.present)), Ink::FAINT),
+            (format!("ticks {:5.2}  overlay {:5.2}", ms(mean.ticks), ms(mean.overlay)), Ink::ORANGE),
+            (format!("display and wait    {:6.2}", ms(mean.present)), Ink::FAINT),
             (format!("sectors {}, {} portals deep", seen.depths.len(), seen.deepest), Ink::TEXT),
             (
                 format!(

@@ -2,166 +2,161 @@
 
 use super::canvas::{Canvas, Ink, area, wrap};
 use super::layer::Layer;
-use crate::assets::Texture;
+use super::memo::Memo;
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
-use crate::level::{ItemId, TICKS_PER_SECOND};
+use crate::level::{ItemId, Material, TICKS_PER_SECOND, WeaponId};
+use crate::render::Stamp;
 use crate::{Frame, Renderer, World};
 
 /// A message shows for so long, and so much longer for each letter.
 const MESSAGE_SECONDS: [f64; 2] = [2.5, 0.06];
 const FLASH_SECONDS: f64 = 0.3;
+const MOST_KEYS: usize = 12;
 
-/// It keeps its memory from one frame to the next.
+type Lines = Vec<(String, Ink)>;
+
+/// For one map. It keeps its memory from one frame to the next.
 #[derive(Debug, Default)]
-pub struct Hud(Layer);
+pub struct Hud {
+    layer: Layer,
+    /// By the health, the weapon and its ammunition.
+    figures: Memo<(f64, Option<WeaponId>, Option<f64>), Lines>,
+    /// By its width, and the ages of the message, the death and the exit.
+    caption: Memo<(usize, [Option<u64>; 3]), Lines>,
+}
 
 impl Hud {
     /// Over the first `width` columns. In a map without weapons, a player in full health sees only messages.
     pub fn draw(&mut self, world: &World, frame: &mut Frame, width: u32, renderer: &mut Renderer) {
-        let (level, status, canvas) = (world.scene().level, &world.status, &mut self.0);
+        let (level, status, canvas) = (world.scene().level, &world.status, &mut self.layer);
         canvas.begin(frame.size());
         let (view, cell) =
             (area(Point::origin(), Vector::new(width.into(), frame.size()[1].into())), canvas.cell());
-        let since = |tick: Option<u64>| {
-            tick.map_or(f64::INFINITY, |tick| (world.age() - tick) as f64 / f64::from(TICKS_PER_SECOND))
-        };
-        let (weapon, is_over) = (
-            status.weapon.map(|weapon| &level.rules.weapons[weapon]),
-            status.died.or(status.exited).is_some(),
-        );
-        if let Some(sprite) = weapon
-            .and_then(|weapon| weapon.sprite)
-            .filter(|_| !is_over)
-            .map(|sprite| &level.materials[sprite])
+        let weapon = status.weapon.map(|weapon| &level.rules.weapons[weapon]);
+        if let Some(sprite) =
+            weapon.and_then(|weapon| weapon.sprite).filter(|_| status.died.or(status.exited).is_none())
         {
-            let frame_now = Some(sprite.frame_at(since(status.attacked).min(1e6)) + 1)
-                .filter(|&frame| frame < sprite.frames())
-                .unwrap_or(0);
-            let (sway, pixels) = (heading(180.0 * status.walked), view.max.y / level.scale);
-            let foot = Point::new(view.centre().x, view.max.y)
-                + Vector::new(0.015 * sway.y, 0.012 * sway.y * sway.y) * view.max.y;
-            let (size, [right, up]) = (Vector::from(sprite.size) * pixels, sprite.offset);
-            let light =
-                world.scene().state.rooms[world.feet().sector].light.sqrt().max(0.35).max(sprite.glow);
-            let place = area(foot + Vector::new(right * pixels - size.x / 2.0, -up * pixels - size.y), size);
-            stamp(frame, renderer, width, sprite.cell(frame_now, 0.0), place, light);
-            for way in [Vector::x(), -Vector::x(), Vector::y(), -Vector::y()].map(|way| way * canvas.weight())
-            {
-                canvas.line(
-                    Segment::new(view.centre() + way * 3.0, view.centre() + way * 7.0),
-                    1.5 * canvas.weight(),
-                    Ink::TEXT.faded(0.7),
-                );
-            }
+            renderer.stamp(frame, width, in_hand(world, &level.materials[sprite], view));
+            crosshair(canvas, view.centre());
         }
-        let flash = if status.died.is_some() { 1.0 } else { 1.0 - since(status.hurt) / FLASH_SECONDS };
+        let flash = if status.died.is_some() { 1.0 } else { 1.0 - since(world, status.hurt) / FLASH_SECONDS };
         if flash > 0.0 {
             canvas.rect(view, Ink::hex(0xc01010).faded(0.3 * flash as f32));
         }
 
-        let (health, full) = (world.count_of(ItemId::HEALTH), level.rules.items[ItemId::HEALTH].start);
-        let mut lines = Vec::new();
-        if !level.rules.arsenal.is_empty() || health < full {
-            lines.push((
-                format!("health {}", health.ceil()),
-                if health > full / 4.0 { Ink::TEXT } else { Ink::RED },
-            ));
-        }
-        let ammo = weapon
-            .and_then(|weapon| weapon.ammo)
-            .map_or(String::new(), |ammo| format!(" {}", world.count_of(ammo).floor()));
-        let number = level.rules.arsenal.iter().position(|&weapon| Some(weapon) == status.weapon);
-        lines.extend(
-            world
-                .weapon()
-                .zip(number)
-                .map(|(name, number)| (format!("[{}] {name:.24}{ammo}", number + 1), Ink::YELLOW)),
+        let (health, ammo) = (
+            world.count_of(ItemId::HEALTH),
+            weapon.and_then(|weapon| weapon.ammo).map(|ammo| world.count_of(ammo)),
         );
+        let lines = self.figures.get((health, status.weapon, ammo), || figures(world, health, ammo));
         let mut corner = Point::new(view.min.x + cell.x, view.max.y - cell.x);
         if !lines.is_empty() {
-            corner.x = canvas.card(corner - Vector::y() * canvas.card_size(&lines).y, view, &lines).max.x;
+            corner.x = canvas.card(corner - Vector::y() * canvas.card_size(lines).y, view, lines).max.x;
         }
         let keys = level
             .rules
             .items
             .ids()
             .filter(|&item| level.rules.items[item].is_key && world.count_of(item) > 0.0);
-        for icon in
-            keys.filter_map(|key| level.rules.items[key].icon).map(|icon| &level.materials[icon]).take(12)
+        for icon in keys
+            .filter_map(|key| level.rules.items[key].icon)
+            .map(|icon| &level.materials[icon])
+            .take(MOST_KEYS)
         {
             let size = Vector::new(icon.size[0] / icon.size[1], 1.0) * 3.0 * cell.y;
-            stamp(frame, renderer, width, &icon.texture, area(corner - Vector::y() * size.y, size), 1.0);
+            renderer.stamp(
+                frame,
+                width,
+                Stamp {
+                    texture: &icon.texture,
+                    place: area(corner - Vector::y() * size.y, size),
+                    light: 1.0,
+                },
+            );
             corner.x += size.x;
         }
 
-        let is_fresh = |(text, tick): &&(String, u64)| {
-            since(Some(*tick)) < MESSAGE_SECONDS[0] + MESSAGE_SECONDS[1] * text.len() as f64
-        };
-        let (found, total) = world.secrets();
-        let text = match (status.died, status.exited) {
-            (Some(_), _) => "You died. Use or fire to start again.".to_owned(),
-            (_, Some(ticks)) => {
-                let seconds = ticks / u64::from(TICKS_PER_SECOND);
-                format!(
-                    "The end, in {}:{:02}, with {found} of {total} secrets. Use or fire to start again.",
-                    seconds / 60,
-                    seconds % 60
-                )
-            }
-            _ => status.message.as_ref().filter(is_fresh).map_or(String::new(), |message| message.0.clone()),
-        };
-        if !text.is_empty() {
-            caption(canvas, view, &text);
+        let message = status.message.as_ref().filter(|(text, age)| {
+            since(world, Some(*age)) < MESSAGE_SECONDS[0] + MESSAGE_SECONDS[1] * text.len() as f64
+        });
+        let letters = (view.size().x / cell.x - 4.0).min(70.0) as usize;
+        let lines = self.caption.get(
+            (letters, [message.map(|message| message.1), status.died, status.exited]),
+            || {
+                let text =
+                    ending(world).or_else(|| message.map(|message| message.0.clone())).unwrap_or_default();
+                text.lines()
+                    .flat_map(|line| wrap(line, letters))
+                    .take(8)
+                    .map(|line| (line, Ink::TEXT))
+                    .collect()
+            },
+        );
+        if !lines.is_empty() {
+            canvas.card(
+                Point::new(view.centre().x - canvas.card_size(lines).x / 2.0, 0.16 * view.max.y),
+                view,
+                lines,
+            );
         }
         Layer::put_on(&[canvas], frame, renderer);
     }
 }
 
-fn caption(canvas: &mut dyn Canvas, view: Bounds, text: &str) {
-    let width = (view.size().x / canvas.cell().x - 4.0).min(70.0) as usize;
-    let lines: Vec<_> =
-        text.lines().flat_map(|line| wrap(line, width)).take(8).map(|line| (line, Ink::TEXT)).collect();
-    canvas.card(
-        Point::new(view.centre().x - canvas.card_size(&lines).x / 2.0, 0.16 * view.max.y),
-        view,
-        &lines,
-    );
+/// The seconds since the world had an age.
+fn since(world: &World, age: Option<u64>) -> f64 {
+    age.map_or(f64::INFINITY, |age| (world.age() - age) as f64 / f64::from(TICKS_PER_SECOND))
 }
 
-/// Lays a texture over a place in the frame's first `width` columns.
-fn stamp(
-    frame: &mut Frame,
-    renderer: &mut Renderer,
-    width: u32,
-    texture: &Texture,
-    place: Bounds,
-    light: f32,
-) {
-    const EVEN: u32 = 0x00ff_00ff;
-    let scaled =
-        |pixel: u32, gain: u32| ((pixel & EVEN) * gain) >> 8 & EVEN | ((pixel >> 8 & EVEN) * gain) & !EVEN;
-    let mip = texture.mip((f64::from(texture.mip(0).height()) / place.size().y).log2() as usize);
-    let (stride, rows) =
-        (frame.stride(), place.min.y.ceil() as usize..(place.max.y as usize).min(frame.size()[1] as usize));
-    let (step, gain) = (f64::from(mip.height()) / place.size().y, (light * 256.0) as u32);
-    let columns = frame
-        .columns_mut()
-        .chunks_mut(stride)
-        .enumerate()
-        .take((place.max.x as usize).min(width as usize))
-        .skip(place.min.x.ceil() as usize);
-    renderer.share(columns, |_, (x, column)| {
-        let texels = mip.column(
-            (((x as f64 - place.min.x) / place.size().x * f64::from(mip.width())) as u32)
-                .min(mip.width() - 1),
+/// It sways with each stride, and plays its other frames after an attack.
+fn in_hand<'a>(world: &World, sprite: &'a Material, view: Bounds) -> Stamp<'a> {
+    let (scene, status) = (world.scene(), &world.status);
+    let frame = Some(sprite.frame_at(since(world, status.attacked).min(1e6)) + 1)
+        .filter(|&frame| frame < sprite.frames());
+    let (sway, pixels) = (heading(180.0 * status.walked).y, view.max.y / scene.level.scale);
+    let foot =
+        Point::new(view.centre().x, view.max.y) + Vector::new(0.015 * sway, 0.012 * sway * sway) * view.max.y;
+    let (size, [right, up]) = (Vector::from(sprite.size) * pixels, sprite.offset);
+    Stamp {
+        texture: sprite.cell(frame.unwrap_or(0), 0.0),
+        place: area(foot + Vector::new(right * pixels - size.x / 2.0, -up * pixels - size.y), size),
+        light: scene.state.rooms[world.feet().sector].light.sqrt().max(0.35).max(sprite.glow),
+    }
+}
+
+fn crosshair(canvas: &mut dyn Canvas, centre: Point) {
+    for way in [Vector::x(), -Vector::x(), Vector::y(), -Vector::y()].map(|way| way * canvas.weight()) {
+        canvas.line(
+            Segment::new(centre + way * 3.0, centre + way * 7.0),
+            1.5 * canvas.weight(),
+            Ink::TEXT.faded(0.7),
         );
-        let Some(first) = texels.iter().position(|&texel| texel != 0) else { return };
-        for y in rows.start.max((place.min.y + first as f64 / step) as usize)..rows.end {
-            let texel = texels[((y as f64 - place.min.y) * step) as usize];
-            if texel != 0 {
-                column[y] = (scaled(texel, gain) & 0x00ff_ffff)
-                    .wrapping_add(scaled(column[y], 255 - (texel >> 24)) & 0x00ff_ffff);
-            }
-        }
-    });
+    }
+}
+
+fn figures(world: &World, health: f64, ammo: Option<f64>) -> Lines {
+    let rules = &world.scene().level.rules;
+    let full = rules.items[ItemId::HEALTH].start;
+    let ink = if health > full / 4.0 { Ink::TEXT } else { Ink::RED };
+    let health =
+        (!rules.arsenal.is_empty() || health < full).then(|| (format!("health {}", health.ceil()), ink));
+    let ammo = ammo.map_or(String::new(), |ammo| format!(" {}", ammo.floor()));
+    let number = rules.arsenal.iter().position(|&weapon| Some(weapon) == world.status.weapon);
+    let weapon = world
+        .weapon()
+        .zip(number)
+        .map(|(name, number)| (format!("[{}] {name:.24}{ammo}", number + 1), Ink::YELLOW));
+    health.into_iter().chain(weapon).collect()
+}
+
+fn ending(world: &World) -> Option<String> {
+    if world.status.died.is_some() {
+        return Some("You died. Use or fire to start again.".to_owned());
+    }
+    let (seconds, (found, total)) = (world.status.exited? / u64::from(TICKS_PER_SECOND), world.secrets());
+    Some(format!(
+        "The end, in {}:{:02}, with {found} of {total} secrets. Use or fire to start again.",
+        seconds / 60,
+        seconds % 60
+    ))
 }

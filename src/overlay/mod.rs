@@ -10,6 +10,7 @@ mod hud;
 mod inspector;
 mod layer;
 mod life;
+mod memo;
 mod notices;
 mod plan;
 mod pointer;
@@ -23,11 +24,13 @@ pub use counters::Stages;
 pub use debugger::{Action, Debugger, Mode};
 pub use false_color::{Show, grey};
 pub use hud::Hud;
+pub use memo::Memo;
+pub use notices::Notices;
 pub use sheet::Sheet;
 
 use crate::geometry::{Bounds, Point};
 use crate::map::Key;
-use crate::{Camera, Frame, Map, Problem, Renderer, World};
+use crate::{Camera, Map, Problem, World};
 
 /// What the overlay is about.
 #[derive(Clone, Copy)]
@@ -56,36 +59,5 @@ impl Subject<'_> {
                 .filter(|&at| list == "sectors" && written.get(at) == Some(index))?;
             Some(self.map.level()?.sectors.get(sector)?.tree.bounds().centre())
         })
-    }
-}
-
-/// What the window says over everything else.
-#[derive(Default)]
-pub struct Notices<'a> {
-    pub message: Option<&'a str>,
-    /// The file of a broken save, and its problems.
-    pub broken: Option<(&'a str, &'a [Problem])>,
-    pub keys: Option<[&'a [(&'a str, &'a str)]; 2]>,
-}
-
-impl Notices<'_> {
-    pub fn draw(&self, frame: &mut Frame, renderer: &mut Renderer) {
-        let canvas = &mut layer::Layer::default();
-        canvas.begin(frame.size());
-        let whole = canvas.bounds();
-        if let Some((file, problems)) = self.broken {
-            let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
-            notices::problems(
-                canvas,
-                top,
-                "This save is broken. The last good one runs until it is mended.",
-                file,
-                problems,
-            );
-        } else if let Some(message) = self.message {
-            notices::message(canvas, whole, message);
-        }
-        self.keys.into_iter().for_each(|lists| notices::keys(canvas, whole, lists));
-        layer::Layer::put_on(&[canvas], frame, renderer);
     }
 }

@@ -1,15 +1,79 @@
 //! Text over the picture: the keys, messages, and problems.
 
+use std::time::{Duration, Instant};
+
 use super::canvas::{Canvas, Ink, wrap};
-use crate::Problem;
+use super::layer::Layer;
+use super::memo::Memo;
 use crate::geometry::{Bounds, Point};
+use crate::{Frame, Problem, Renderer};
+
+const MESSAGE_TIME: Duration = Duration::from_secs(4);
+
+/// Two lists of keys, each with what it does.
+pub type KeyLists = [&'static [(&'static str, &'static str)]; 2];
+
+/// What the window says over everything else.
+#[derive(Default)]
+pub struct Notices {
+    pub keys: Option<KeyLists>,
+    message: Option<(String, Instant)>,
+    /// The file of a broken save, and its problems.
+    broken: Option<(String, Vec<Problem>)>,
+    /// By the frame's size, and whether it has a message, a pause and the keys.
+    layer: Memo<([u32; 2], [bool; 3]), Layer>,
+}
+
+impl Notices {
+    pub fn say(&mut self, message: String) {
+        log::info!("{message}");
+        (self.message, self.layer) = (Some((message, Instant::now())), Memo::default());
+    }
+
+    /// They stay until there are none.
+    pub fn show_problems(&mut self, file: &str, problems: &[Problem]) {
+        (self.broken, self.layer) =
+            ((!problems.is_empty()).then(|| (file.to_owned(), problems.to_vec())), Memo::default());
+    }
+
+    /// Whether it has a message that will go by itself.
+    pub fn is_passing(&self) -> bool {
+        self.message.is_some()
+    }
+
+    pub fn draw(&mut self, is_paused: bool, frame: &mut Frame, renderer: &mut Renderer) {
+        self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_TIME);
+        let layer =
+            self.layer.get((frame.size(), [self.message.is_some(), is_paused, self.keys.is_some()]), || {
+                let mut canvas = Layer::default();
+                canvas.begin(frame.size());
+                let (whole, news) =
+                    (canvas.bounds(), self.message.as_ref().map(|message| message.0.as_str()));
+                if let Some((file, found)) = &self.broken {
+                    let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
+                    problems(
+                        &mut canvas,
+                        top,
+                        "This save is broken. The last good one runs until it is mended.",
+                        file,
+                        found,
+                    );
+                } else if let Some(text) = news.or(is_paused.then_some("paused")) {
+                    message(&mut canvas, whole, text);
+                }
+                self.keys.into_iter().for_each(|lists| keys(&mut canvas, whole, lists));
+                canvas
+            });
+        Layer::put_on(&[layer], frame, renderer);
+    }
+}
 
 fn columns(canvas: &dyn Canvas, within: Bounds) -> usize {
     (within.size().x / canvas.cell().x - 2.0) as usize
 }
 
 /// One line of news, at the top in the middle.
-pub fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
+fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
     let lines: Vec<_> =
         wrap(text, columns(canvas, within)).into_iter().take(4).map(|line| (line, Ink::TEXT)).collect();
     let at = Point::new(within.centre().x - canvas.card_size(&lines).x / 2.0, within.min.y + canvas.cell().y);
@@ -18,7 +82,7 @@ pub fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
 }
 
 /// Two lists side by side, in the middle.
-pub fn keys(canvas: &mut dyn Canvas, within: Bounds, lists: [&[(&str, &str)]; 2]) {
+fn keys(canvas: &mut dyn Canvas, within: Bounds, lists: KeyLists) {
     let entry = |list: &[(&str, &str)], row: usize| {
         list.get(row).map_or(String::new(), |(keys, action)| format!("{keys:12}{action}"))
     };

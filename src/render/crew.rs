@@ -141,6 +141,12 @@ mod tests {
     }
 
     #[test]
+    fn a_job_allocates_nothing() {
+        let mut crew = Crew::new(2);
+        assert_eq!(allocation_counter::measure(|| (0..200).for_each(|_| crew.run(&|_| {}))).count_total, 0);
+    }
+
+    #[test]
     fn a_panic_of_any_member_reaches_the_caller_and_the_crew_goes_on() {
         let (mut crew, together) = (Crew::new(1), Barrier::new(2));
         for failing in [0, 1, 2] {

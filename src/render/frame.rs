@@ -1,6 +1,11 @@
 //! The picture in memory.
 
+use wide::u32x4;
+
 use super::paint::LANES;
+
+/// The pixels in a cache line.
+const BLOCK: usize = 16;
 
 /// A picture, stored column after column, as it is painted.
 #[derive(Clone, Debug)]
@@ -33,9 +38,9 @@ impl Frame {
 
     /// The pixels row after row from the top, four bytes each: red, green, blue and alpha.
     pub fn to_rgba(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.write_rows(&mut bytes);
-        bytes
+        let mut pixels = vec![0; self.size[0] as usize * self.size[1] as usize];
+        self.write_rows(0, &mut pixels, self.size[0] as usize, |pixels| pixels | u32x4::splat(0xff00_0000));
+        pixels.into_iter().flat_map(u32::to_le_bytes).collect()
     }
 
     /// The picture as the bytes of a PNG file.
@@ -44,9 +49,10 @@ impl Frame {
         crate::assets::png(&image.expect("a frame has as many pixels as its size says"))
     }
 
-    /// Pixels from the start of one column to the start of the next.
+    /// Pixels from the start of one column to the start of the next. With an odd number of blocks, the pixels of
+    /// a row do not crowd each other out of the cache.
     pub(crate) fn stride(&self) -> usize {
-        (self.size[1] as usize + LANES).next_multiple_of(2 * LANES)
+        ((self.size[1] as usize + LANES).div_ceil(BLOCK) | 1) * BLOCK
     }
 
     pub(crate) fn columns(&self) -> &[u32] {
@@ -57,17 +63,35 @@ impl Frame {
         &mut self.pixels
     }
 
-    /// Transposes into rows, a cache line's worth of columns at a time.
-    pub(crate) fn write_rows(&self, rows: &mut Vec<u8>) {
-        const BLOCK: usize = 16;
-        let (stride, pitch) = (self.stride(), 4 * self.size[0] as usize);
-        rows.resize(pitch * self.size[1] as usize, 0);
-        for (block, columns) in self.pixels.chunks(BLOCK * stride).enumerate() {
-            for (y, row) in rows.chunks_mut(pitch).enumerate() {
-                let out = row[4 * BLOCK * block..].as_chunks_mut::<4>().0;
-                out.iter_mut()
-                    .zip(columns.chunks_exact(stride))
-                    .for_each(|(out, column)| *out = (column[y] | 0xff00_0000).to_le_bytes());
+    /// Fills rows that are `pitch` pixels apart with the picture from the row `top` on, with its colours rearranged by `convert`.
+    /// `top` is a multiple of a block.
+    pub(crate) fn write_rows(
+        &self,
+        top: usize,
+        rows: &mut [u32],
+        pitch: usize,
+        convert: impl Fn(u32x4) -> u32x4,
+    ) {
+        let (stride, width) = (self.stride(), self.size[0] as usize);
+        for (top, rows) in (top..).step_by(BLOCK).zip(rows.chunks_mut(BLOCK * pitch)) {
+            for x in (0..width).step_by(4) {
+                // The last four may reach past the picture's side, and past its bottom.
+                let columns: [&[u32; BLOCK]; 4] = std::array::from_fn(|right| {
+                    self.pixels[(x + right).min(width - 1) * stride + top..]
+                        .first_chunk()
+                        .expect("a column is a whole number of blocks")
+                });
+                let square = |four: usize| {
+                    u32x4::transpose(
+                        columns.map(|column| convert(u32x4::from_array(column.as_chunks().0[four]))),
+                    )
+                };
+                for (row, four) in rows.chunks_mut(pitch).zip([0, 1, 2, 3].map(square).as_flattened()) {
+                    match row[x..width].first_chunk_mut() {
+                        Some(whole) => *whole = four.to_array(),
+                        None => row[x..width].copy_from_slice(&four.as_array()[..width - x]),
+                    }
+                }
             }
         }
     }

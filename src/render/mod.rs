@@ -4,6 +4,7 @@ mod crew;
 mod frame;
 mod light;
 mod paint;
+mod stamp;
 mod surfaces;
 mod tilt;
 
@@ -14,6 +15,7 @@ use crew::Crew;
 pub use frame::Frame;
 pub use light::{Haze, Lighting};
 use paint::Painters;
+pub use stamp::Stamp;
 use tilt::Tilt;
 
 use crate::cast::{Budget, Camera, Columns, Lens, Scene, Strip, View};

@@ -1,5 +1,6 @@
 //! Things coming, going and changing what they do; and what a program is told of them.
 
+use super::creatures::Creature;
 use super::{Shape, World};
 use crate::level::{Act, KindId, On, Site, Spot, Thing, ThingId, ticks_in};
 
@@ -43,19 +44,28 @@ impl World {
         })
     }
 
-    /// Counts the map's things, and brings its creatures to life; or in peace, takes them away.
+    /// Counts the map's things, and brings its creatures to life.
     pub(super) fn muster(&mut self) {
         let written: Vec<ThingId> = self.state.real_things().filter(|&id| id != self.player.thing).collect();
         written.iter().for_each(|&id| self.left[self.state.things[id].kind] += 1);
         for id in written {
-            match (self.level.kinds[self.state.things[id].kind].is_creature, self.options.peaceful) {
-                (true, true) => {
-                    self.note_gone(id);
-                    self.state.remove_thing(id);
-                }
-                (true, false) => self.creatures.push(super::creatures::Creature::new(id)),
-                _ => {}
+            if self.is_banned(id) {
+                self.note_gone(id);
             }
+            self.bring_to_life(id);
+        }
+    }
+
+    fn is_banned(&self, id: ThingId) -> bool {
+        self.options.peaceful && self.level.kinds[self.state.things[id].kind].is_creature
+    }
+
+    /// A creature starts to take its turns; or in peace, is taken away.
+    fn bring_to_life(&mut self, id: ThingId) {
+        if self.is_banned(id) {
+            self.state.remove_thing(id);
+        } else if self.level.kinds[self.state.things[id].kind].is_creature {
+            self.creatures.push(Creature::new(id));
         }
     }
 
@@ -95,11 +105,7 @@ impl World {
                 Spot { z: self.state.rooms[spot.sector].floor.plane.at(spot.at), ..spot },
                 angle,
             );
-            match (self.level.kinds[dropped].is_creature, self.options.peaceful) {
-                (true, true) => self.state.remove_thing(thing),
-                (true, false) => self.creatures.push(super::creatures::Creature::new(thing)),
-                _ => {}
-            }
+            self.bring_to_life(thing);
         }
     }
 

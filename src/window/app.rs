@@ -15,10 +15,10 @@ use super::screen::Screen;
 use super::speaker::Speaker;
 use crate::game::{Game, Reload, save};
 use crate::geometry::Point;
-use crate::overlay::{Action, Debugger, Notices, Stages};
+use crate::level::SectorId;
+use crate::overlay::{Action, Debugger, Memo, Notices, Stages};
 use crate::{Camera, Frame, Renderer};
 
-const MESSAGE_TIME: Duration = Duration::from_secs(4);
 const RELOAD_INTERVAL: Duration = Duration::from_millis(30);
 const IDLE_INTERVAL: Duration = Duration::from_millis(50);
 const SETTLING_TIME: Duration = Duration::from_millis(500);
@@ -37,12 +37,13 @@ pub struct App<'a> {
     frame: Frame,
     controls: Controls,
     debugger: Debugger,
-    message: (String, Instant),
+    notices: Notices,
+    /// By the map and the sector that it names, and whether the last save is broken.
+    title: Memo<(u64, SectorId, bool), ()>,
     /// The player has not freed the mouse. It is taken only while the window has the focus.
     wants_mouse: bool,
     /// Where the left button went down on the plan, and whether it has been dragged since.
     press: Option<(Point, bool)>,
-    shows_help: bool,
     is_paused: bool,
     is_hidden: bool,
     is_closed: bool,
@@ -72,10 +73,10 @@ impl<'a> App<'a> {
             maps_opened: 0,
             controls: Controls::new(&settings.preferences),
             debugger,
-            message: ("F1 shows the keys".into(), Instant::now()),
+            notices: Notices::default(),
+            title: Memo::default(),
             wants_mouse: true,
             press: None,
-            shows_help: false,
             is_paused: false,
             is_hidden: false,
             is_closed: false,
@@ -85,6 +86,7 @@ impl<'a> App<'a> {
 
     pub fn run(mut self, events: &mut EventPump) -> Result<(), String> {
         self.take_mouse(true);
+        self.notices.say("F1 shows the keys".into());
         let (mut last_frame, mut last_look) = (Instant::now(), Instant::now());
         while !self.is_closed {
             if events.poll_iter().map(|event| self.handle(event)).count() > 0 {
@@ -99,20 +101,19 @@ impl<'a> App<'a> {
             let ticks = started.elapsed();
             // A paused picture changes only by an event, or when a message is over.
             let is_idle = self.is_hidden
-                || (self.is_paused
-                    && self.stirred.elapsed() > SETTLING_TIME
-                    && self.message.1.elapsed() > MESSAGE_TIME + SETTLING_TIME);
+                || (self.is_paused && self.stirred.elapsed() > SETTLING_TIME && !self.notices.is_passing());
             if !is_idle {
                 let stages = self.draw();
                 let drawn = Instant::now();
-                self.screen.presenter.present(&self.frame)?;
-                self.debugger.count(Stages { ticks, present: drawn.elapsed(), ..stages });
+                self.screen.presenter.present(&self.frame, &mut self.renderer)?;
+                self.debugger.counters.add(Stages { ticks, present: drawn.elapsed(), ..stages });
             }
             // Vsync sets the pace where it works. Where it does not, this keeps the loop from spinning.
             let least =
                 if is_idle { IDLE_INTERVAL } else { Duration::from_millis(900) / self.screen.refresh_rate() };
             std::thread::sleep(least.saturating_sub(started.elapsed()));
         }
+        log::info!("the last frames took, on average: {:.2?}", self.debugger.counters.mean());
         Ok(())
     }
 
@@ -143,6 +144,7 @@ impl<'a> App<'a> {
     fn draw(&mut self) -> Stages {
         if std::mem::replace(&mut self.maps_opened, self.game.maps_opened) != self.maps_opened {
             self.debugger.forget_map();
+            self.notices.show_problems(&self.game.map.source.text.name, &self.game.broken);
         }
         let size @ [width, height] = self.screen.frame_size();
         if self.frame.size() != size {
@@ -150,38 +152,34 @@ impl<'a> App<'a> {
         }
         let (camera, Game { map, world, broken, .. }) = (self.camera(), &*self.game);
         let stages = self.debugger.draw(&mut self.renderer, map, world, &camera, &mut self.frame);
-        let news = Some(self.message.0.as_str()).filter(|_| self.message.1.elapsed() < MESSAGE_TIME);
-        let notices = Notices {
-            message: news.or((self.is_paused && !self.debugger.is_stepping()).then_some("paused")),
-            broken: (!broken.is_empty()).then_some((&map.source.text.name, broken)),
-            keys: self.shows_help.then_some(keys::HELP),
-        };
-        notices.draw(&mut self.frame, &mut self.renderer);
-        let state = if broken.is_empty() { "" } else { " (broken save)" };
-        let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
-        self.screen.set_title(&title.replace(char::is_control, " "));
+        self.notices.draw(
+            self.is_paused && !self.debugger.is_stepping(),
+            &mut self.frame,
+            &mut self.renderer,
+        );
+        self.title.get((self.maps_opened, world.feet().sector, broken.is_empty()), || {
+            let state = if broken.is_empty() { "" } else { " (broken save)" };
+            let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
+            self.screen.set_title(&title.replace(char::is_control, " "));
+        });
         stages
     }
 
     fn reload(&mut self) {
         let Some(outcome) = self.game.reload() else { return };
         self.stirred = Instant::now();
+        self.notices.show_problems(&self.game.map.source.text.name, &self.game.broken);
         let problems = if outcome == Reload::Broken { &self.game.broken } else { self.game.map.problems() };
         let (count, text) =
             (problems.len(), problems.iter().map(|problem| format!("{problem}\n\n")).collect::<String>());
         drop(std::io::stderr().write_all(text.as_bytes()));
         if outcome == Reload::Running {
-            self.say(if count == 0 {
+            self.notices.say(if count == 0 {
                 "reloaded".into()
             } else {
                 format!("reloaded; warnings: {count} (J shows them)")
             });
         }
-    }
-
-    fn say(&mut self, message: String) {
-        log::info!("{message}");
-        self.message = (message, Instant::now());
     }
 
     fn take_mouse(&mut self, taken: bool) {
@@ -274,19 +272,21 @@ impl<'a> App<'a> {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Quit => self.is_closed = true,
-            Command::Help => self.shows_help ^= true,
+            Command::Help => self.notices.keys = self.notices.keys.xor(Some(keys::HELP)),
             Command::FreeMouse => {
                 if self.wants_mouse {
                     self.take_mouse(false);
                     self.screen.centre_pointer(&self.mouse);
                 }
-                (self.wants_mouse, self.shows_help) = (false, false);
+                (self.wants_mouse, self.notices.keys) = (false, None);
             }
-            Command::Fullscreen => self.screen.toggle_fullscreen().unwrap_or_else(|error| self.say(error)),
+            Command::Fullscreen => {
+                self.screen.toggle_fullscreen().unwrap_or_else(|error| self.notices.say(error))
+            }
             Command::Screenshot => self.save_screenshot(),
             Command::Fly => {
                 self.controls.is_flying ^= true;
-                self.say(
+                self.notices.say(
                     if self.controls.is_flying { "flying: Space rises, C sinks, F lands" } else { "walking" }
                         .into(),
                 );
@@ -298,10 +298,10 @@ impl<'a> App<'a> {
             Command::PrintView => {
                 let command = self.render_command();
                 drop(writeln!(std::io::stdout(), "{command}"));
-                self.say(command);
+                self.notices.say(command);
             }
             Command::Debug(Action::NextProblem) if self.game.map.problems().is_empty() => {
-                self.say("no problems".into())
+                self.notices.say("no problems".into())
             }
             Command::Debug(action) => {
                 self.is_paused |= matches!(action, Action::Deepen(_));
@@ -331,6 +331,6 @@ impl<'a> App<'a> {
         let mut names = (1..).map(|number: u32| PathBuf::from(format!("sectorcast-{number:03}.png")));
         let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
         let saved = save(&path, &self.frame.to_png(), false);
-        self.say(saved.map_or_else(|error| error, |()| format!("saved {}", path.display())));
+        self.notices.say(saved.map_or_else(|error| error, |()| format!("saved {}", path.display())));
     }
 }

@@ -6,12 +6,13 @@
 #![allow(unsafe_code)]
 
 use std::ffi::CStr;
-use std::ptr::{NonNull, null};
+use std::ptr::{NonNull, null, null_mut};
 
 use sdl2::sys;
 use sdl2::video::Window;
+use wide::u32x4;
 
-use crate::Frame;
+use crate::{Frame, Renderer};
 
 pub struct Presenter {
     /// It lives as long as `self`, and so does its window.
@@ -19,8 +20,8 @@ pub struct Presenter {
     /// Of this renderer, with the size of the frame that it is for.
     texture: Option<([u32; 2], NonNull<sys::SDL_Texture>)>,
     /// A GPU turns the frame's columns into rows for nothing. SDL's software renderer does it slowly, and a
-    /// pixel out, so for that one they are turned into `rows`.
-    rows: Option<Vec<u8>>,
+    /// pixel out, so for that one they are turned as they are written into its texture.
+    needs_rows: bool,
     _window: Window,
 }
 
@@ -35,7 +36,7 @@ impl Presenter {
         // SAFETY: the window is alive, and the clone below keeps it so.
         let renderer = NonNull::new(unsafe { sys::SDL_CreateRenderer(window.raw(), -1, flags) })
             .ok_or_else(sdl2::get_error)?;
-        let mut presenter = Self { renderer, texture: None, rows: None, _window: window.clone() };
+        let mut presenter = Self { renderer, texture: None, needs_rows: false, _window: window.clone() };
         // SAFETY: all zeros is a valid info. On success SDL has filled it, and its name is a static C string.
         let name = unsafe {
             let mut info: sys::SDL_RendererInfo = std::mem::zeroed();
@@ -43,7 +44,7 @@ impl Presenter {
             CStr::from_ptr(info.name)
         };
         log::info!("SDL draws with {name:?}");
-        presenter.rows = (name == c"software").then(Vec::new);
+        presenter.needs_rows = name == c"software";
         Ok(presenter)
     }
 
@@ -55,37 +56,43 @@ impl Presenter {
         [width, height].map(|side| side.clamp(1, Frame::MAX_SIDE as i32) as u32)
     }
 
-    pub fn present(&mut self, frame: &Frame) -> Result<(), String> {
+    pub fn present(&mut self, frame: &Frame, threads: &mut Renderer) -> Result<(), String> {
         let (renderer, texture) = (self.renderer.as_ptr(), self.texture_for(frame.size())?.as_ptr());
         let [width, height] = self.size().map(|side| side as i32);
-        let (pixels, pitch) = match &mut self.rows {
-            None => (bytemuck::cast_slice(frame.columns()), 4 * frame.stride() as i32),
-            Some(rows) => {
-                frame.write_rows(rows);
-                (&rows[..], 4 * frame.size()[0] as i32)
+        if self.needs_rows {
+            let (mut start, mut pitch) = (null_mut(), 0);
+            // SAFETY: the renderer and its texture are alive. A locked texture of four-byte pixels is `pitch` bytes for each
+            // row, aligned and initialised, and nothing else touches them until it is unlocked.
+            unsafe {
+                checked(sys::SDL_LockTexture(texture, null(), &mut start, &mut pitch))?;
+                let pitch = pitch as usize / 4;
+                write_rows(
+                    frame,
+                    std::slice::from_raw_parts_mut(start.cast(), pitch * frame.size()[1] as usize),
+                    pitch,
+                    threads,
+                );
+                sys::SDL_UnlockTexture(texture);
+                checked(sys::SDL_RenderCopy(renderer, texture, null(), null()))?;
             }
-        };
-        // Turned about its corner, not its middle, which may lie between two pixels.
-        let (place, corner) =
-            (sys::SDL_Rect { x: width, y: 0, w: height, h: width }, sys::SDL_Point { x: 0, y: 0 });
-        // SAFETY: the renderer and its texture are alive. `pixels` holds a line of `pitch` bytes for each line
-        // of the texture, which was made for this size of frame and this way round.
-        unsafe {
-            checked(sys::SDL_UpdateTexture(texture, null(), pixels.as_ptr().cast(), pitch))?;
-            checked(match self.rows {
-                None => sys::SDL_RenderCopyEx(
-                    renderer,
+        } else {
+            // Turned about its corner, not its middle, which may lie between two pixels.
+            let (place, corner) =
+                (sys::SDL_Rect { x: width, y: 0, w: height, h: width }, sys::SDL_Point { x: 0, y: 0 });
+            let flip = sys::SDL_RendererFlip::SDL_FLIP_VERTICAL;
+            // SAFETY: the renderer and its texture are alive, and the frame has a column for each line of the texture.
+            unsafe {
+                checked(sys::SDL_UpdateTexture(
                     texture,
                     null(),
-                    &place,
-                    90.0,
-                    &corner,
-                    sys::SDL_RendererFlip::SDL_FLIP_VERTICAL,
-                ),
-                Some(_) => sys::SDL_RenderCopy(renderer, texture, null(), null()),
-            })?;
-            sys::SDL_RenderPresent(renderer);
+                    frame.columns().as_ptr().cast(),
+                    4 * frame.stride() as i32,
+                ))?;
+                checked(sys::SDL_RenderCopyEx(renderer, texture, null(), &place, 90.0, &corner, flip))?;
+            }
         }
+        // SAFETY: the renderer is alive.
+        unsafe { sys::SDL_RenderPresent(renderer) };
         Ok(())
     }
 
@@ -97,17 +104,30 @@ impl Presenter {
         if let Some((_, texture)) = self.texture {
             return Ok(texture);
         }
-        let [across, down] = if self.rows.is_some() { size } else { [height, width] }.map(|side| side as i32);
-        let (format, access) = (
-            sys::SDL_PixelFormatEnum::SDL_PIXELFORMAT_XBGR8888 as u32,
-            sys::SDL_TextureAccess::SDL_TEXTUREACCESS_STREAMING as i32,
-        );
+        let (format, [across, down]) = match self.needs_rows {
+            true => (sys::SDL_PixelFormatEnum::SDL_PIXELFORMAT_XRGB8888 as u32, size.map(|side| side as i32)),
+            false => {
+                (sys::SDL_PixelFormatEnum::SDL_PIXELFORMAT_XBGR8888 as u32, [height as i32, width as i32])
+            }
+        };
+        let access = sys::SDL_TextureAccess::SDL_TEXTUREACCESS_STREAMING as i32;
         // SAFETY: the renderer is alive.
         let made = unsafe { sys::SDL_CreateTexture(self.renderer.as_ptr(), format, access, across, down) };
         let texture = NonNull::new(made)
             .ok_or_else(|| format!("cannot make a {width} × {height} picture: {}", sdl2::get_error()))?;
         Ok(self.texture.insert((size, texture)).1)
     }
+}
+
+/// With blue in the lowest byte, as screens have it, so that SDL has only to copy them.
+fn write_rows(frame: &Frame, rows: &mut [u32], pitch: usize, threads: &mut Renderer) {
+    const BAND: usize = 64;
+    let exchange = |pixels: u32x4| {
+        pixels & u32x4::splat(0xff00) | (pixels << 16 | pixels >> 16) & u32x4::splat(0x00ff_00ff)
+    };
+    threads.share((0..).step_by(BAND).zip(rows.chunks_mut(BAND * pitch)), |_, (top, rows)| {
+        frame.write_rows(top, rows, pitch, exchange)
+    });
 }
 
 impl Drop for Presenter {

@@ -69,9 +69,7 @@ impl Screen {
     }
 
     pub fn set_title(&mut self, title: &str) {
-        if self.window.title() != title {
-            self.window.set_title(title).unwrap_or_else(|error| log::warn!("the title: {error}"));
-        }
+        self.window.set_title(title).unwrap_or_else(|error| log::warn!("the title: {error}"));
     }
 
     pub fn toggle_fullscreen(&mut self) -> Result<(), String> {

@@ -6,7 +6,7 @@ mod readouts;
 use std::cell::OnceCell;
 
 use super::chart::Chart;
-use super::counters::{Counters, Stages};
+use super::counters::Counters;
 use super::layer::Layer;
 use super::seen::Seen;
 use super::tracing::Tracing;
@@ -71,7 +71,7 @@ pub struct Debugger {
     /// How many of the column's hits are scrolled out of its list.
     scroll: usize,
     problem: Option<usize>,
-    counters: Counters,
+    pub counters: Counters,
     record: Record,
     seen: Seen,
     layer: Layer,
@@ -96,10 +96,7 @@ impl Debugger {
     pub fn forget_map(&mut self) {
         (self.written, self.problem, self.level_drawn) = (None, None, None);
         self.tracing.take();
-    }
-
-    pub fn count(&mut self, stages: Stages) {
-        self.counters.add(stages);
+        self.hud.iter_mut().for_each(|hud| *hud = Default::default());
     }
 
     /// Of the view as it was last drawn.

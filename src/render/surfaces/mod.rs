@@ -4,6 +4,8 @@ mod effects;
 mod flats;
 mod uprights;
 
+pub use uprights::Tiles;
+
 use super::STRIP_WIDTH;
 use super::light::{Haze, gather_haze};
 use super::paint::{Lanes, Painters, Portable};

@@ -98,11 +98,11 @@ impl<L: Lanes> Brush<'_, L> {
 }
 
 /// Where a column of pixels starts on a texture and how fast it moves over it, in tiles.
-struct Tiles {
-    u: f64,
-    v: f64,
-    per_column: f64,
-    per_row: f64,
+pub struct Tiles {
+    pub u: f64,
+    pub v: f64,
+    pub per_column: f64,
+    pub per_row: f64,
 }
 
 impl Tiles {
@@ -121,7 +121,7 @@ impl Tiles {
 
     /// On the largest mipmap that has no more than one texel to a row.
     #[inline(always)]
-    fn on<'a>(&self, texture: &'a Texture, gains: [f32; 3]) -> Upright<'a> {
+    pub fn on<'a>(&self, texture: &'a Texture, gains: [f32; 3]) -> Upright<'a> {
         let full = texture.mip(0);
         let (wide, high) =
             (self.per_column * f64::from(full.width()), self.per_row * f64::from(full.height()));
