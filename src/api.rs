@@ -10,6 +10,14 @@ use crate::{Camera, Frame, PlayOptions, Renderer, TraceOptions, World, check};
 
 /// A map that has been read and compiled, with whatever is wrong with it. Opening one never fails: even a
 /// missing file is one of its [`problems`](Self::problems).
+///
+/// ```
+/// let map = sectorcast::Map::from_json(r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 6] }, "celing": 4 }] }"#);
+/// let problem = &map.problems()[0];
+/// assert!(map.has_errors());
+/// assert_eq!((problem.code(), problem.help()), ("unknown-key", r#"did you mean "ceiling"?"#));
+/// eprintln!("{problem}"); // With its line, as `sectorcast check` prints it.
+/// ```
 #[derive(Debug)]
 pub struct Map {
     pub(crate) source: Source,
@@ -141,6 +149,17 @@ impl Renderer {
     }
 
     /// Ray traces what a camera sees: in true perspective, with shadows and reflections. It takes hundreds of times as long.
+    ///
+    /// ```
+    /// use sectorcast::{Frame, Renderer, TraceOptions, World};
+    /// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [2, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+    ///
+    /// let (world, mut frame, mut options) = (World::new(&map)?, Frame::new(64, 36), TraceOptions::default());
+    /// options.samples = 4;
+    /// Renderer::new().trace(&world, &world.camera(), &mut frame, &options);
+    /// assert!(frame.to_png().starts_with(b"\x89PNG"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn trace(&mut self, world: &World, camera: &Camera, frame: &mut Frame, options: &TraceOptions) {
         crate::trace::trace(self, world.scene(), camera, frame, crate::trace::Picture::Lit(*options), || {});
     }

@@ -27,6 +27,9 @@
 //! ```
 //!
 //! To write maps from code, see [`document`].
+//!
+//! The default features, `cli` and `window`, are for the `sectorcast` program. The library is the same with
+//! `default-features = false`, and then needs no SDL.
 
 // Much of the engine is reached only through the command line and the window.
 #![cfg_attr(not(all(feature = "cli", feature = "window")), allow(dead_code, unused_imports))]

@@ -1,4 +1,4 @@
-//! Input past a limit is refused by name, within a cap on memory and processor time.
+//! Input past a limit is refused by name, and a view past a budget ends, within a cap on memory and processor time.
 
 use serde_json::json;
 
@@ -72,4 +72,45 @@ fn a_mistake_in_every_copy_is_worked_out_once() {
 #[test]
 fn too_many_problems() {
     refused(format!("{{\"sectors\": [{}]}}", "{\"a\":1},".repeat(200_000)), "more problems");
+}
+
+/// The middle pixel of a view, and how many pixels are black, drawn within a cap on memory and processor time.
+fn drawn(mut map: serde_json::Value) -> ([u8; 4], usize) {
+    let folder = Folder::new();
+    map["materials"] =
+        json!({ "white": glowing("#ffffff"), "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.1 } });
+    map["defaults"] = json!({ "walls": "white", "floor": "white", "ceiling": "white" });
+    folder.write("a.json", map.to_string());
+    folder.ok("ulimit -v 2000000; ulimit -t 20; sectorcast render a.json --size 129x65 --threads 1 -o a.png");
+    let picture = folder.image("a.png");
+    (picture.get_pixel(64, 32).0, picture.pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count())
+}
+
+#[test]
+fn a_room_of_mirrors_fades_to_black_at_the_horizon_alone() {
+    let room = rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "walls": { "mirror": true } }));
+    let (middle, black) =
+        drawn(json!({ "player": { "at": [2, 2], "angle": 37, "radius": 0.01 }, "sectors": [room] }));
+    assert!(middle == [0, 0, 0, 255] && (1..129 * 5).contains(&black), "{middle:?} {black}");
+}
+
+#[test]
+fn a_ray_crosses_two_thousand_nested_islands_and_gives_up_on_more() {
+    let nested = |count: u32| {
+        let island =
+            |inset: f64| json!({ "outline": { "rect": [inset, inset, 2200.0 - inset, 2200.0 - inset] } });
+        let sectors: Vec<_> = (0..count).map(|number| island(f64::from(number) / 2.0)).collect();
+        drawn(json!({ "player": { "at": [0.25, 1100] }, "sectors": sectors })).0
+    };
+    // In and out again, 2,048 islands are 4,095 steps.
+    assert_eq!([nested(2048), nested(2049)], [[255; 4], [0, 0, 0, 255]]);
+}
+
+#[test]
+fn a_wall_of_a_thousand_panes_has_their_colour_and_no_other() {
+    let slices = json!({ "walls": { "pane": "veil" }, "repeat": { "count": 1000, "move": [0.01, 0] } });
+    let sectors =
+        [rect("a", [-4.0, -40.0, 0.0, 40.0], json!({})), rect("b", [0.0, -40.0, 0.01, 40.0], slices)];
+    let ([red, green, blue, _], black) = drawn(json!({ "player": { "at": [-2, 0] }, "sectors": sectors }));
+    assert!((red, blue, black) == (0, 0, 0) && green > 240, "{red} {green} {blue} {black}");
 }

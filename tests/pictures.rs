@@ -192,6 +192,62 @@ fn textures_stand_upright_run_on_across_a_split_and_fade_to_their_mean_far_away(
 }
 
 #[test]
+fn a_floor_shows_the_texel_under_each_pixel_on_the_level_and_on_a_slope() {
+    let folder = Folder::new();
+    let square = |x: u32, y: u32| if (x / 8 + y / 8).is_multiple_of(2) { RED } else { GREEN };
+    image::RgbaImage::from_fn(16, 16, |x, y| square(x, y).into()).save(folder.path("board.png")).unwrap();
+    for rise in [0.0, 0.2] {
+        let floor = json!({ "material": "board", "slope": { "from": [0, 0], "to": [0, 1], "rise": rise } });
+        let materials = json!({ "board": { "texture": "board.png", "size": 2, "glow": 1 } });
+        let sectors = [rect("a", [-1.0, -30.0, 30.0, 30.0], json!({ "floor": floor }))];
+        folder.write(
+            "a.json",
+            json!({ "player": { "at": [0, 0] }, "materials": materials, "sectors": sectors }).to_string(),
+        );
+        let world = World::new(&Map::open(folder.path("a.json"))).unwrap();
+        let mut camera = world.camera();
+        camera.eye[2] = 1.5;
+        let picture = picture(&world, &camera, 301, 301);
+        for (column, row, pixel) in picture.enumerate_pixels().filter(|&(_, row, _)| row > 210) {
+            let [right, down] = [column, row].map(|part| (f64::from(part) - 150.0) / 150.5);
+            let x = 1.5 / (down - rise * right);
+            let place = [x, x * right].map(|part| part.rem_euclid(2.0));
+            let is_at_an_edge = place.iter().any(|part| (part - part.round()).abs() < 0.001);
+            let wanted = square((8.0 * place[0]) as u32, (8.0 * place[1]) as u32);
+            assert!(is_at_an_edge || pixel.0 == wanted, "{column}, {row} with a rise of {rise}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_shows_the_texel_at_each_row_however_much_it_is_magnified() {
+    let folder = Folder::new();
+    image::RgbaImage::from_fn(1, 13, |_, y| [y as u8, 0, 0, 255].into())
+        .save(folder.path("ramp.png"))
+        .unwrap();
+    // Rows to a texel, on both sides of each change in how a painter goes about it.
+    for rows in [1.001, 2.142, 2.143, 4.428, 4.429, 8.999, 9.001, 77.7] {
+        let materials =
+            json!({ "ramp": { "texture": "ramp.png", "size": [9, 13.0 * rows / 400.0], "glow": 1 } });
+        let sectors = [rect("a", [-1.0, -9.0, 1.0, 9.0], json!({ "walls": "ramp", "ceiling": 9 }))];
+        folder.write(
+            "a.json",
+            json!({ "player": { "at": [0, 0] }, "materials": materials, "sectors": sectors }).to_string(),
+        );
+        let world = World::new(&Map::open(folder.path("a.json"))).unwrap();
+        let picture = picture(&world, &world.camera(), 800, 603);
+        for row in 0..603 {
+            let texels: f64 = (f64::from(row) - 301.0 - 1.6 * 400.0) / rows;
+            let is_at_an_edge = (texels - texels.round()).abs() < 0.001;
+            assert!(
+                is_at_an_edge || picture.get_pixel(400, row).0[0] == texels.rem_euclid(13.0) as u8,
+                "{row} at {rows}"
+            );
+        }
+    }
+}
+
+#[test]
 fn rolling_a_quarter_to_the_right_turns_the_picture_a_quarter_to_the_left() {
     let world = world(TWO_ROOMS);
     let mut camera = world.camera();

@@ -8,7 +8,7 @@ use super::layers::covered_in;
 use super::sight::Facing;
 use super::strip::{Beam, Bundle, Piece, Run};
 use super::{Part, Scene, Span, Strip};
-use crate::level::{Gap, Opening, Room, Skin, Wall};
+use crate::level::{Gap, Opening, Skin, Wall};
 
 /// Where four rays meet the walls ahead of them.
 #[derive(Clone, Debug)]
@@ -109,12 +109,13 @@ impl Strip {
                     open = Band { top: is_shut.select(z, gap.top), bottom: z };
                 }
                 let (ruler, has_wall) = (Ruler::new(&self.lens, view, depth), beam.facing.simd_ge(0.0));
-                let rows = ruler.rows(open, beam.rows);
-                let rows = Band {
-                    top: has_wall.select(rows.top, beam.rows.top),
-                    bottom: has_wall.select(rows.bottom, beam.rows.bottom),
-                };
-                Face { k, depth: beam.far, ruler, gap, rows }
+                Face {
+                    k,
+                    depth: beam.far,
+                    ruler,
+                    gap,
+                    rows: ruler.rows(open, beam.rows).or(has_wall, beam.rows),
+                }
             },
         ));
     }
@@ -136,14 +137,13 @@ impl Strip {
 
     /// Yields the parts of a wall from the top down, and sends the rays on through its openings.
     fn yield_wall(&mut self, meeting: &mut Meeting, facing: &Facing) {
-        let (Scene { level, state }, bundle) = (meeting.scene, self.bundles[meeting.bundle as usize]);
-        let wall = &level.walls[facing.wall];
-        let is_sky = |room: &Room| level.materials[room.ceiling.material].is_sky();
+        let (wall, bundle) = (&meeting.scene.level.walls[facing.wall], self.bundles[meeting.bundle as usize]);
         let mut part = if wall.openings.is_empty() { Part::Wall } else { Part::Upper };
         for (index, opening) in wall.openings.iter().enumerate() {
             self.open(meeting, opening);
-            let is_between_skies =
-                index == 0 && is_sky(&state.rooms[bundle.sector]) && is_sky(&state.rooms[opening.sector]);
+            let is_between_skies = index == 0
+                && meeting.scene.is_under_sky(bundle.sector)
+                && meeting.scene.is_under_sky(opening.sector);
             self.yield_solid(meeting, wall, part, is_between_skies);
             opening.pane.iter().for_each(|pane| self.yield_pane(meeting, Part::Pane(index as u32), pane));
             self.go_through(meeting, facing, index);
@@ -208,7 +208,7 @@ impl Strip {
         }
     }
 
-    /// Makes a bundle of the rays that find an opening open.
+    /// Sends on the rays that find an opening open.
     fn go_through(&mut self, meeting: &mut Meeting, wall: &Facing, opening: usize) {
         let (parent, first) = (self.bundles[meeting.bundle as usize], self.beams.len());
         let mut place = Place::at_end(&self.beams, &meeting.fours);
@@ -228,16 +228,7 @@ impl Strip {
             return self.beams.truncate(first);
         }
         let sight = self.sights.through(meeting.scene, parent.view, wall, opening);
-        let (entered, portals) = (self.sights.get(sight), parent.portals + 1);
-        self.bundles.push(Bundle {
-            sector: entered.sector,
-            view: entered.view,
-            parent: meeting.bundle,
-            portals,
-            wall_tests: 0,
-            sight,
-            place,
-        });
+        self.send_on(meeting.bundle, sight, place);
     }
 
     /// One part of a wall, with the rows and the heights that `take` gives it.

@@ -23,6 +23,14 @@ impl Columns {
         self.0 |= u64::from(mask.to_bitmask()) << (4 * four);
     }
 
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -70,7 +78,7 @@ impl Columns {
 pub struct Place {
     pub columns: Columns,
     /// Where the strip's first four would lie, were it among them. It may wrap round.
-    base: usize,
+    pub(super) base: usize,
 }
 
 impl Place {
@@ -137,6 +145,12 @@ impl Band {
     #[inline]
     pub fn has_rows(&self) -> Four {
         self.top.simd_lt(self.bottom)
+    }
+
+    /// Its own where a mask is set, and the other's elsewhere.
+    #[inline]
+    pub fn or(self, mask: Four, other: Self) -> Self {
+        Self { top: mask.select(self.top, other.top), bottom: mask.select(self.bottom, other.bottom) }
     }
 
     /// The heights that the two have in common.

@@ -3,7 +3,7 @@
 use super::{Part, Scene, Span, Step, Strip};
 use crate::assets::Texture;
 use crate::geometry::{Curve, Point, Vector, degrees_of};
-use crate::level::{Act, Anchor, Gap, Material, MaterialId, Room, Skin, ThingId, along};
+use crate::level::{Act, Anchor, Gap, Material, MaterialId, Room, SectorId, Skin, ThingId, along};
 
 /// A texture on an upright surface, at one column.
 pub struct Hanging<'a> {
@@ -50,6 +50,11 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn room(&self, step: &Step) -> &'a Room {
         &self.state.rooms[step.sector]
+    }
+
+    #[inline]
+    pub fn is_under_sky(&self, sector: SectorId) -> bool {
+        self.level.materials[self.state.rooms[sector].ceiling.material].is_sky()
     }
 
     /// What hangs on an upright part, with the normal of the face that the skin is measured on, and its arc if it has one.
@@ -148,8 +153,7 @@ impl<'a> Scene<'a> {
 
     /// The sector's own sky if its ceiling is one, else the level's.
     fn sky_over(&self, step: &Step) -> MaterialId {
-        let ceiling = self.room(step).ceiling.material;
-        if self.level.materials[ceiling].is_sky() { ceiling } else { self.level.sky }
+        if self.is_under_sky(step.sector) { self.room(step).ceiling.material } else { self.level.sky }
     }
 }
 

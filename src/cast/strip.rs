@@ -88,6 +88,16 @@ impl Beam {
     pub fn new(near: Four, rows: Band, sprite_rows: Band) -> Self {
         Self { near, far: near, facing: -Four::ONE, rows, sprite_rows }
     }
+
+    /// Of two that are on their way in: its own rays, and the other's where it has none.
+    pub fn or(self, other: Self) -> Self {
+        let is_own = self.rows.has_rows();
+        Self::new(
+            is_own.select(self.near, other.near),
+            self.rows.or(is_own, other.rows),
+            self.sprite_rows.or(is_own, other.sprite_rows),
+        )
+    }
 }
 
 impl Bundle {

@@ -65,6 +65,37 @@ impl Strip {
         (self.lens, self.columns, self.ran_out) = (lens, columns, Columns::default());
     }
 
+    /// Makes a bundle of beams that leave one for a sight. Rays that a corner has parted join again if both its walls
+    /// lead there; otherwise a flight of curved steps would wear a bundle down to single rays.
+    pub(super) fn send_on(&mut self, parent: u32, sight: u32, place: Place) {
+        let mut siblings =
+            self.bundles[parent as usize + 1..].iter_mut().rev().take_while(|other| other.parent == parent);
+        if let Some(sibling) =
+            siblings.find(|other| other.sight == sight && !other.columns().meets(place.columns))
+        {
+            let columns = sibling.columns().with(place.columns);
+            let joined = Place { columns, ..Place::at_end(&self.beams, &columns.fours()) };
+            for four in columns.fours() {
+                let beam = |place: Place| {
+                    place.columns.fours().contains(&four).then(|| self.beams[place.of_four(four)])
+                };
+                let both = [beam(sibling.place), beam(place)].into_iter().flatten().reduce(Beam::or);
+                self.beams.push(both.unwrap_or(Beam::new(Four::ZERO, Band::default(), Band::default())));
+            }
+            return sibling.place = joined;
+        }
+        let (entered, portals) = (self.sights.get(sight), self.bundles[parent as usize].portals + 1);
+        self.bundles.push(Bundle {
+            sector: entered.sector,
+            view: entered.view,
+            parent,
+            portals,
+            wall_tests: 0,
+            sight,
+            place,
+        });
+    }
+
     /// Sets each ray's `far` to the depth that it may look to: without end, or if it gives up here, none at all.
     fn spend(&mut self, bundle: &Bundle, budget: Budget) {
         let steps = if self.sights.views[bundle.view as usize].warps > budget.warps {

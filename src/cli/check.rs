@@ -68,7 +68,9 @@ impl Check {
             (&map.source.text.name, tally(&[(errors, "error"), (problems.len() - errors, "warning")]));
         if self.json {
             let [sectors, walls, portals] = counts;
-            let mut line = json!({ "map": file, "sectors": sectors, "walls": walls, "portals": portals, "problems": problems });
+            let mut line = json!({
+                "map": file, "sectors": sectors, "walls": walls, "portals": portals, "problems": problems,
+            });
             if let Some(level) = level {
                 line["level"] = level.into();
             }

@@ -54,7 +54,7 @@ pub struct PlayFlags {
     /// Leave the creatures out
     #[arg(long)]
     peaceful: bool,
-    /// Of the world's random numbers [default: 0, or a recording's own]
+    /// The seed of the world's random numbers [default: 0, or a recording's own]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
 }

@@ -53,7 +53,8 @@ struct Clip {
     encoder: gif::Encoder<Vec<u8>>,
     renderer: Renderer,
     frame: Frame,
-    hud: Hud,
+    /// With the count of maps that had been opened when it was made.
+    hud: (u64, Hud),
     progress: ProgressBar,
 }
 
@@ -78,7 +79,7 @@ impl Replay {
         let mut clip = self.output.as_ref().map(|_| self.start_clip(inputs.ticks())).transpose()?;
 
         let mut events = Vec::new();
-        clip.iter_mut().try_for_each(|clip| self.film(clip, &game.world))?;
+        clip.iter_mut().try_for_each(|clip| self.film(clip, &game))?;
         for (tick, input) in (1..).zip(inputs.each_tick()) {
             events.extend(game.tick(&input).iter().map(|event| Timed { tick, event: event.clone() }));
             if self.every_tick {
@@ -86,7 +87,7 @@ impl Replay {
             }
             clip.iter_mut()
                 .filter(|_| tick % TICKS_PER_FRAME == 0)
-                .try_for_each(|clip| self.film(clip, &game.world))?;
+                .try_for_each(|clip| self.film(clip, &game))?;
         }
         if let Some((clip, path)) = clip.zip(self.output.as_ref()) {
             clip.progress.finish_and_clear();
@@ -105,7 +106,10 @@ impl Replay {
             let items: serde_json::Map<_, _> =
                 world.items().map(|(name, count)| (name.to_owned(), count.into())).collect();
             let (health, secrets) = (world.count("health"), world.secrets().0);
-            let line = serde_json::json!({ "tick": tick, "at": at, "angle": angle, "pitch": pitch, "player_sector": sector, "health": health, "items": items, "secrets": secrets, "events": events });
+            let line = serde_json::json!({
+                "tick": tick, "at": at, "angle": angle, "pitch": pitch, "player_sector": sector,
+                "health": health, "items": items, "secrets": secrets, "events": events,
+            });
             return super::json_line(out, &line);
         }
         for Timed { tick, event } in events {
@@ -131,17 +135,20 @@ impl Replay {
             encoder,
             renderer: self.picture.renderer(),
             frame,
-            hud: Hud::default(),
+            hud: Default::default(),
             progress: super::progress(frames, "frames")?,
         })
     }
 
-    fn film(&self, clip: &mut Clip, world: &World) -> Outcome {
+    fn film(&self, clip: &mut Clip, Game { world, maps_opened, .. }: &Game) -> Outcome {
         /// From 1, the best colours, to 30, the fastest.
         const QUANTISER_SPEED: i32 = 20;
         clip.renderer.render(world, &self.camera.adjust(world), &mut clip.frame);
         let [width, height] = clip.frame.size().map(|side| side as u16);
-        clip.hud.draw(world, &mut clip.frame, width.into(), &mut clip.renderer);
+        if clip.hud.0 != *maps_opened {
+            clip.hud = (*maps_opened, Hud::default());
+        }
+        clip.hud.1.draw(world, &mut clip.frame, width.into(), &mut clip.renderer);
         let mut picture =
             gif::Frame::from_rgba_speed(width, height, &mut clip.frame.to_rgba(), QUANTISER_SPEED);
         picture.delay = (100 * TICKS_PER_FRAME / u64::from(TICKS_PER_SECOND)) as u16;

@@ -1,7 +1,7 @@
 //! What a trigger does.
 
 use super::hooks::{blocked, each, goal};
-use super::stage::{Request, Stage};
+use super::stage::Stage;
 use super::{Refused, kinds, looks};
 use crate::level::{Action, Blocked, Change, Datum, Goal, Move, Track, ticks_in};
 use crate::map::document::{self, Flag, Several};
@@ -112,24 +112,12 @@ impl<'a> Stage<'a, '_> {
     }
 
     fn teleport(&self, written: &document::Teleport, path: KeyPath) -> Option<Action> {
-        let sector = written.sector.as_ref();
-        let spot = match (written.at, sector) {
-            (Some(at), _) => self.locate(Request::at(at, sector, path, "a teleport's end", Code::BadTrigger)),
-            (None, Some(id)) => {
-                let draft = self.pieces.drafts.named(self.job, id, || path.clone().key("sector"))?;
-                self.level.stand_in(&self.state, self.sector_of[draft]?)
-            }
-            (None, None) if self.job.source.reading.is_mended(&path) => None,
-            (None, None) => {
-                self.job.report(Problem::new(
-                    Code::BadTrigger,
-                    path,
-                    "this teleport leads nowhere",
-                    "give it \"at\" or \"sector\"",
-                ));
-                None
-            }
-        };
+        if written.at.is_none() && written.sector.is_none() && !self.job.source.reading.is_mended(&path) {
+            let (message, help) = ("this teleport leads nowhere", "give it \"at\" or \"sector\"");
+            self.job.report(Problem::new(Code::BadTrigger, path.clone(), message, help));
+        }
+        let spot =
+            self.landing(written.at, written.sector.as_ref(), path, "a teleport's end", Code::BadTrigger);
         Some(Action::Teleport(spot?, written.angle))
     }
 }

@@ -3,7 +3,7 @@
 use super::expand::{check_range, check_total, copies, count};
 use super::looks::{self, Named};
 use super::stage::{Request, Stage};
-use super::{Job, Refused, walls};
+use super::{Job, Refused, doors, walls};
 use crate::geometry::{Segment, Vector};
 use crate::level::{Action, Anchor, Body, Gap, ItemId, Kind, Leaf, Motion, Panel, SectorId, Site, Thing};
 use crate::map::document::{self, Flag};
@@ -29,12 +29,7 @@ impl<'a> Stage<'a, '_> {
         let (sector, path) = (player.and_then(|player| player.sector.as_ref()), KeyPath::top("player"));
         let written =
             player.and_then(|player| player.at).filter(|_| !self.job.source.reading.has_stand_in(&path));
-        let placed = match (written, sector) {
-            (Some(at), _) => self.locate(Request::at(at, sector, path, "the player", Code::PlayerOutside)),
-            (None, Some(id)) => (self.pieces.drafts.named(self.job, id, || path.clone().key("sector")))
-                .and_then(|draft| level.stand_in(state, self.sector_of[draft]?)),
-            (None, None) => None,
-        };
+        let placed = self.landing(written, sector, path, "the player", Code::PlayerOutside);
         let anywhere = || level.sectors.ids().find_map(|sector| level.stand_in(state, sector));
         match placed.or_else(anywhere) {
             Some(start) => self.level.start = start,
@@ -96,23 +91,19 @@ impl<'a> Stage<'a, '_> {
                     );
                     fault(message, "heights are absolute: raise \"top\"");
                 }
-                let door = match &written.door {
-                    Some(Flag::With(door)) => door.material.as_ref().map_or(looks::DOOR, |name| &name.0),
-                    Some(Flag::Is(true)) => looks::DOOR,
-                    _ => looks::PANEL,
+                let usual = if Flag::details(&written.door).is_some() {
+                    doors::material_of(&written.door)
+                } else {
+                    Named::plain(looks::PANEL)
                 };
                 let panel = self.panel(
-                    written.material.as_ref().map_or(Named::plain(door), Named::of),
+                    written.material.as_ref().map_or(usual, Named::of),
                     segment,
                     heights,
                     written.blocks != Some(false),
                 );
                 let door = Flag::details(&written.door);
-                let motion = if door.as_ref().is_some_and(|door| door.slides == Some(true)) {
-                    Motion::Slide
-                } else {
-                    Motion::Rise
-                };
+                let motion = door.as_deref().map_or(Motion::Rise, |door| doors::motion_of(door));
                 let leaves = self.stand(panel, home.sector, motion, 0.0, &path())?;
                 if written.trigger.is_some() {
                     self.placed.push((

@@ -213,7 +213,9 @@ impl<'a> Drafts<'a> {
         hole: Option<u32>,
         place: impl Fn([f64; 2]) -> Point,
     ) -> Result<(), Refused> {
-        if matches!(outline, Outline::Circle(circle) if circle.inner.is_some_and(|inner| inner >= circle.radius || circle.slice.is_none_or(|[from, to]| to - from >= 360.0)))
+        if let Outline::Circle(circle) = outline
+            && let Some(inner) = circle.inner
+            && (inner >= circle.radius || circle.slice.is_none_or(|[from, to]| to - from >= 360.0))
         {
             let path = WallOrigin { sector: draft.index as u32, hole, corner: None }.outline().key("inner");
             job.report(Problem::new(

@@ -5,6 +5,8 @@
 mod actions;
 mod contents;
 mod cuts;
+mod doors;
+mod drives;
 mod expand;
 mod hooks;
 mod islands;
@@ -13,9 +15,11 @@ mod lights;
 mod links;
 mod looks;
 mod materials;
+mod names;
 mod outlines;
 mod pieces;
 mod portals;
+mod push_walls;
 mod shapes;
 mod stage;
 mod travel;
@@ -151,7 +155,7 @@ pub fn compile(source: &Source) -> Compiled {
 }
 
 fn stages(job: &Job) -> Result<Compiled, Refused> {
-    materials::check_names(job)?;
+    names::check(job)?;
     let drafts = Drafts::expand(job)?;
     let mut outlines = Outlines::weld(job, &drafts)?;
     let layout = islands::lay_out(job, &drafts, &outlines)?;

@@ -103,13 +103,31 @@ impl<'a, 'b> Stage<'a, 'b> {
         Ok((Level { initial: self.state, ..self.level }, self.origins))
     }
 
+    /// Where the player is put: at a place, or else at an open spot of a sector.
+    pub fn landing(
+        &self,
+        at: Option<Place>,
+        sector: Option<&Id>,
+        path: KeyPath,
+        what: &str,
+        code: Code,
+    ) -> Option<Spot> {
+        match at {
+            Some(at) => self.locate(Request::at(at, sector, path, what, code)),
+            None => self.level.stand_in(&self.state, self.sector_named(sector?, &path)?),
+        }
+    }
+
+    /// That of the key "sector" in the object at `path`.
+    fn sector_named(&self, id: &Id, path: &KeyPath) -> Option<SectorId> {
+        self.sector_of[self.pieces.drafts.named(self.job, id, || path.clone().key("sector"))?]
+    }
+
     pub fn locate(&self, request: Request) -> Option<Spot> {
         let Self { level, state, .. } = self;
         let Request { at, z, path, key, what, code, .. } = request;
         let sector = match request.sector {
-            Some(id) => {
-                Some(self.sector_of[self.pieces.drafts.named(self.job, id, || path.clone().key("sector"))?]?)
-            }
+            Some(id) => Some(self.sector_named(id, &path)?),
             None => None,
         };
         let (found, place) = (level.locate(state, at, z, sector), path.key(key));

@@ -80,7 +80,7 @@ impl<'a> Raster<'a> {
         }
         if share == 192 {
             // The veil over a whole view: a quarter of each channel is a shift.
-            let veil = blend(0, color, 192) & 0x00ff_ffff | 0xc000_0000;
+            let veil = blend(0, color, 192) & 0x00ff_ffff;
             return run.iter_mut().for_each(|pixel| *pixel = (*pixel >> 2 & 0x3f3f_3f3f) + veil);
         }
         // As sixteen-bit halves, four pixels at a time, which the compiler turns into vectors.

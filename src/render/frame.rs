@@ -7,12 +7,12 @@ use super::paint::LANES;
 /// The pixels in a cache line.
 const BLOCK: usize = 16;
 
-/// A picture, stored column after column, as it is painted.
+/// A picture for a [`Renderer`](super::Renderer) to draw into.
 #[derive(Clone, Debug)]
 pub struct Frame {
     size: [u32; 2],
-    /// Red is the lowest byte, and the highest means nothing. Each column is followed by room for a painter to run
-    /// over its end.
+    /// Column after column, as they are painted, each with room for a painter to run over its end. Red is the lowest
+    /// byte, and the highest means nothing.
     pixels: Vec<u32>,
 }
 
@@ -38,9 +38,25 @@ impl Frame {
 
     /// The pixels row after row from the top, four bytes each: red, green, blue and alpha.
     pub fn to_rgba(&self) -> Vec<u8> {
-        let mut pixels = vec![0; self.size[0] as usize * self.size[1] as usize];
-        self.write_rows(0, &mut pixels, self.size[0] as usize, |pixels| pixels | u32x4::splat(0xff00_0000));
-        pixels.into_iter().flat_map(u32::to_le_bytes).collect()
+        let mut bytes = vec![0; 4 * self.size[0] as usize * self.size[1] as usize];
+        self.write_rgba(&mut bytes);
+        bytes
+    }
+
+    /// The same as [`to_rgba`](Self::to_rgba), into memory that you keep.
+    ///
+    /// # Panics
+    ///
+    /// If there are not exactly four bytes for each pixel.
+    pub fn write_rgba(&self, bytes: &mut [u8]) {
+        let [width, height] = self.size.map(|side| side as usize);
+        assert_eq!(
+            bytes.len(),
+            4 * width * height,
+            "a frame of {width} × {height} needs four bytes for each pixel"
+        );
+        let opaque = |pixels: u32x4| pixels.to_array().map(|pixel| (pixel | 0xff00_0000).to_le()).into();
+        self.write_rows(0, bytes.as_chunks_mut().0, width, opaque);
     }
 
     /// The picture as the bytes of a PNG file.
@@ -68,7 +84,7 @@ impl Frame {
     pub(crate) fn write_rows(
         &self,
         top: usize,
-        rows: &mut [u32],
+        rows: &mut [[u8; 4]],
         pitch: usize,
         convert: impl Fn(u32x4) -> u32x4,
     ) {
@@ -87,9 +103,10 @@ impl Frame {
                     )
                 };
                 for (row, four) in rows.chunks_mut(pitch).zip([0, 1, 2, 3].map(square).as_flattened()) {
+                    let four = four.to_array().map(u32::to_ne_bytes);
                     match row[x..width].first_chunk_mut() {
-                        Some(whole) => *whole = four.to_array(),
-                        None => row[x..width].copy_from_slice(&four.as_array()[..width - x]),
+                        Some(whole) => *whole = four,
+                        None => row[x..width].copy_from_slice(&four[..width - x]),
                     }
                 }
             }

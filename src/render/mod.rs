@@ -29,7 +29,24 @@ pub const STEP_BUDGET: u32 = 4096;
 pub const WARP_BUDGET: u32 = 24;
 const MAX_THREADS: usize = 256;
 
-/// Draws frames. It keeps its threads and its memory from one to the next, and nothing else.
+/// Draws frames. It keeps its threads and its memory from one to the next, and nothing else. It draws the world
+/// alone: no weapon, figures or messages.
+///
+/// ```
+/// use sectorcast::{Frame, Input, Renderer, World};
+/// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [2, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+///
+/// let mut world = World::new(&map)?;
+/// let (mut renderer, mut frame) = (Renderer::new(), Frame::new(320, 180));
+/// let mut screen = vec![0; 320 * 180 * 4]; // Such as the texture of your own window.
+/// for _ in 0..3 {
+///     world.tick(&Input::default());
+///     renderer.render(&world, &world.camera(), &mut frame);
+///     frame.write_rgba(&mut screen);
+/// }
+/// assert_eq!(screen, frame.to_rgba());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Renderer {
     painters: Painters,

@@ -41,7 +41,22 @@ const GRAVITY: f64 = 16.0;
 const MOURNING_TICKS: u64 = 60;
 const STRIDE_METRES: f64 = 1.7;
 
-/// A level in play.
+/// A level in play. A clone goes its own way, so it serves as a saved game.
+///
+/// ```
+/// use sectorcast::{Event, Input, Map, World};
+///
+/// let mut world = World::new(&Map::from_json(r#"{
+///     "player": { "at": [1, 2] },
+///     "sectors": [{ "outline": { "rect": [0, 0, 8, 4] } }],
+///     "things": [{ "kind": "coin", "at": [3, 2] }]
+/// }"#))?;
+/// let (saved, mut input) = (world.clone(), Input::default());
+/// input.forward = 1.0;
+/// while !world.tick(&input).iter().any(|event| matches!(event, Event::Take { .. })) {}
+/// assert_eq!([saved.count("coins"), world.count("coins")], [0.0, 1.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct World {
     level: Arc<Level>,

@@ -23,6 +23,15 @@ pub enum PlaceError {
 
 impl World {
     /// Puts the player somewhere, at rest. What the pose leaves out stays as it is.
+    ///
+    /// ```
+    /// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [2, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+    /// let (mut world, mut pose) = (sectorcast::World::new(&map)?, sectorcast::Pose::default());
+    /// pose.at = Some([5.0, 1.0]);
+    /// world.place(&pose)?;
+    /// assert_eq!(world.player_position(), [5.0, 1.0, 0.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn place(&mut self, pose: &Pose) -> Result<(), PlaceError> {
         let (level, state) = (&self.level, &self.state);
         let named = |id: &String| level.sector_named(id).ok_or_else(|| PlaceError::UnknownSector(id.clone()));
@@ -138,6 +147,16 @@ impl World {
 
     /// Casts `count` rays at equal angles across the camera's field of view, which here may be 360, from right
     /// to left. They pass things, and whatever can be seen through.
+    ///
+    /// ```
+    /// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [2, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+    /// let world = sectorcast::World::new(&map)?; // At [2, 3] in a room of 8 by 6.
+    /// let mut camera = world.camera();
+    /// (camera.angle, camera.fov) = (45.0, 360.0);
+    /// let distances: Vec<f64> = world.cast(&camera, 4).iter().map(|ray| ray.distance).collect();
+    /// assert_eq!(distances, [3.0, 6.0, 3.0, 2.0]); // South, east, north and west.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cast(&self, camera: &Camera, count: u32) -> Vec<Ray> {
         cast::scan(self.scene(), camera, count, false).collect()
     }

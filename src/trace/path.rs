@@ -210,16 +210,12 @@ fn pass<'a>(scene: Scene<'a>, wall: WallId, at: &mut Meeting) -> Option<&'a Open
     let (whole, mut sky_from) = (room.gap(point), wall.top);
     (at.part, at.heights) = (if wall.openings.is_empty() { Part::Wall } else { Part::Upper }, whole);
     for (index, opening) in (0..).zip(&wall.openings) {
-        let behind = &state.rooms[opening.sector];
-        let beyond = opening.beyond(behind, point);
+        let beyond = opening.beyond(&state.rooms[opening.sector], point);
         let gap = whole.within(beyond).within(opening.frame);
         if z > gap.top {
-            let is_sky = |room: &Room| level.materials[room.ceiling.material].is_sky();
-            sky_from = if index == 0 && is_sky(room) && is_sky(behind) {
-                sky_from.min(beyond.top)
-            } else {
-                sky_from
-            };
+            if index == 0 && scene.is_under_sky(at.ray.sector) && scene.is_under_sky(opening.sector) {
+                sky_from = sky_from.min(beyond.top);
+            }
             at.heights.bottom = gap.top;
             break;
         }

@@ -319,7 +319,8 @@ impl<'a> App<'a> {
         let (map, sector) = (&self.settings.map_arguments, super::quoted(&scene.level.sectors[sector].id));
         let show = self.debugger.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
         format!(
-            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {} --angle {angle} --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show} -o view.png",
+            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {} \
+             --angle {angle} --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show} -o view.png",
             z - floor
         )
     }

@@ -62,7 +62,7 @@ impl Presenter {
         if self.needs_rows {
             let (mut start, mut pitch) = (null_mut(), 0);
             // SAFETY: the renderer and its texture are alive. A locked texture of four-byte pixels is `pitch` bytes for each
-            // row, aligned and initialised, and nothing else touches them until it is unlocked.
+            // row, all initialised, and nothing else touches them until it is unlocked.
             unsafe {
                 checked(sys::SDL_LockTexture(texture, null(), &mut start, &mut pitch))?;
                 let pitch = pitch as usize / 4;
@@ -120,7 +120,7 @@ impl Presenter {
 }
 
 /// With blue in the lowest byte, as screens have it, so that SDL has only to copy them.
-fn write_rows(frame: &Frame, rows: &mut [u32], pitch: usize, threads: &mut Renderer) {
+fn write_rows(frame: &Frame, rows: &mut [[u8; 4]], pitch: usize, threads: &mut Renderer) {
     const BAND: usize = 64;
     let exchange = |pixels: u32x4| {
         pixels & u32x4::splat(0xff00) | (pixels << 16 | pixels >> 16) & u32x4::splat(0x00ff_00ff)

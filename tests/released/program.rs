@@ -74,5 +74,6 @@ fn it_plays_casts_and_draws() {
     Renderer::new().render(&world, &camera, &mut frame);
     Renderer::with_threads(1).trace(&world, &camera, &mut frame, &TraceOptions::default());
     assert_eq!((frame.size(), frame.to_rgba().len()), ([32, 18], 32 * 18 * 4));
+    frame.write_rgba(&mut [0; 32 * 18 * 4]);
     assert!(frame.to_png().starts_with(b"\x89PNG"));
 }

@@ -68,10 +68,17 @@ impl Survey<'_, '_> {
         let is_on =
             |arc: &Curve, point: Point| (arc.at(arc.fraction_at(point)) - point).norm() <= self.job.tolerance;
         sides(other).map(|side| side.curve).filter(|arc| !arc.is_straight()).find_map(|arc| {
-        let wall = sides(one).map(|side| side.curve).find(|wall| is_on(&arc, wall.a) && is_on(&arc, wall.b) && !is_on(&arc, wall.at(0.5)))?;
-        let degrees = figure(Curve::bent(wall.a, wall.b, -arc.curvature()).turn().to_degrees());
-        Some(format!("to share the curve, give the wall of {:?} from {} to {} \"arc\": {degrees}; or {} if it is written the other way", self.drafts.sectors[one].id, spot(wall.a), spot(wall.b), -degrees))
-    })
+            let cuts_across =
+                |wall: &Curve| is_on(&arc, wall.a) && is_on(&arc, wall.b) && !is_on(&arc, wall.at(0.5));
+            let wall = sides(one).map(|side| side.curve).find(cuts_across)?;
+            let degrees = figure(Curve::bent(wall.a, wall.b, -arc.curvature()).turn().to_degrees());
+            let (id, from, to, other_way) =
+                (&self.drafts.sectors[one].id, spot(wall.a), spot(wall.b), -degrees);
+            Some(format!(
+                "to share the curve, give the wall of {id:?} from {from} to {to} \"arc\": {degrees}; \
+                 or {other_way} if it is written the other way"
+            ))
+        })
     }
 
     fn overlap(&self, later: usize, earlier: usize, corners: &[Point]) -> Problem {

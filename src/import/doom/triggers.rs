@@ -211,13 +211,14 @@ impl Writer<'_, '_, '_> {
                 }
             }
             Effect::Stairs(rise, speed) => {
-                for (step, sector) in sectors.iter().flat_map(|&first| self.stairs(first)) {
-                    survey.work.spend(8 * Work::NEW_PART + survey.lines[sector.1].len())?;
-                    moves.push(floor(
-                        &[sector.1],
-                        (None, records[sector.0].floor() + rise * step - records[sector.1].floor()),
-                        speed,
-                    ));
+                for &first in sectors {
+                    for (number, step) in
+                        (1..).zip(self.stairs(first)).filter(|&(_, step)| survey.exists[step])
+                    {
+                        survey.work.spend(8 * Work::NEW_PART + survey.lines[step].len())?;
+                        let goal = records[first].floor() + rise * f64::from(number);
+                        moves.push(floor(&[step], (None, goal - records[step].floor()), speed));
+                    }
                 }
             }
             Effect::Donut => {
@@ -264,21 +265,17 @@ impl Writer<'_, '_, '_> {
         Change { target: ids(&[sector]), floor: Some(floor), damage: Some(damage), ..Change::default() }
     }
 
-    /// Each step's number from 1, with the first sector and its own. The next lies behind a line, and has the same floor.
-    fn stairs(&self, first: usize) -> impl Iterator<Item = (f64, (usize, usize))> {
+    /// The sector of each step. The next lies behind a line, and has the same floor.
+    fn stairs(&self, first: usize) -> impl Iterator<Item = usize> {
         let (survey, mut climbed) = (self.survey, BTreeSet::from([first]));
         let flat = move |sector: usize| survey.level.sectors[sector].flats[0].name;
-        let steps = std::iter::successors(Some(first), move |&step| {
+        std::iter::successors(Some(first), move |&step| {
             let mut behind = survey
                 .lines_of(step)
                 .filter(|line| line.sector(0) == Some(step))
                 .filter_map(|line| line.sector(1));
             behind.find(|&next| flat(next) == flat(first) && climbed.insert(next))
-        });
-        (1..)
-            .zip(steps)
-            .filter(move |step| survey.exists[step.1])
-            .map(move |(number, sector)| (f64::from(number), (first, sector)))
+        })
     }
 
     fn landing(&self, id: i32, sectors: &[usize]) -> Result<Option<Teleport>, TooTangled> {

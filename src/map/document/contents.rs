@@ -9,6 +9,7 @@ use super::{Door, Flag, Hook, Id, Items, Notes, Repeat, Several, Skin};
 /// An x and a y, and perhaps a z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Place {
     /// x and y.
     Plan([f64; 2]),

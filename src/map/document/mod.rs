@@ -2,6 +2,22 @@
 //!
 //! These types are the map format: the JSON Schema and the checks on a file are generated from them, and
 //! their doc comments are what an editor shows. A key that is `None` is left out, and takes its default.
+//! The format will gain keys, so start each value from its default and set what you need:
+//!
+//! ```
+//! use sectorcast::document::{Document, Outline, Place, Sector, Surface, Thing};
+//!
+//! let mut pool = Sector::new("pool", Outline::circle(4.0, 3.0, 1.0));
+//! pool.style.floor = Some(Surface::new(-0.3, "water"));
+//! let mut coin = Thing::default();
+//! (coin.kind, coin.at) = ("coin".into(), Place::Plan([1.0, 1.0]));
+//!
+//! let mut document = Document::default();
+//! document.sectors = vec![Sector::new("hall", Outline::rect(0.0, 0.0, 8.0, 6.0)), pool];
+//! document.things.push(coin);
+//! assert_eq!(sectorcast::Map::from_document(&document).problems(), []);
+//! assert!(document.to_json().contains(r#""id": "pool""#));
+//! ```
 
 mod contents;
 mod kind;
@@ -13,7 +29,8 @@ mod trigger;
 mod wall;
 
 pub use contents::{Opening, Panel, Place, Player, Thing};
-use indexmap::IndexMap;
+#[doc(no_inline)]
+pub use indexmap::IndexMap;
 pub use kind::{Items, Kind, Weapon};
 pub use light::{Effect, Light, LightKeys, PointLight};
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
@@ -21,6 +38,8 @@ pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, PushWall, Relat
 use schemars::JsonSchema;
 pub use sector::{Circle, Fog, Outline, Rect, Repeat, Sector, Slope, Style, Surface, SurfaceKeys};
 use serde::{Deserialize, Serialize};
+#[doc(no_inline)]
+pub use serde_json::Value;
 use serde_with::skip_serializing_none;
 pub use trigger::{By, Change, Flag, Hook, On, Teleport, Trigger};
 pub use wall::{Corner, Wall, WallKeys, Walls};
@@ -168,7 +187,7 @@ pub enum Portals {
 #[non_exhaustive]
 pub struct Notes {
     /// Your own JSON, which the library hands back untouched.
-    pub data: Option<Box<serde_json::Value>>,
+    pub data: Option<Box<Value>>,
     /// Codes of warnings to keep quiet here, and in all that this object holds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(schema_with = "super::schema::warning_codes")]
@@ -179,6 +198,7 @@ pub struct Notes {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
+#[non_exhaustive]
 pub enum Several<T> {
     /// A list.
     Many(Vec<T>),

@@ -65,6 +65,7 @@ pub struct Trigger {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
+#[non_exhaustive]
 pub enum Flag<T> {
     /// With the defaults, or not at all.
     Is(bool),
