@@ -33,6 +33,7 @@
 
 // Much of the engine is reached only through the command line and the window.
 #![cfg_attr(not(all(feature = "cli", feature = "window")), allow(dead_code, unused_imports))]
+#![cfg_attr(fuzzing, allow(missing_docs))]
 
 mod api;
 mod assets;

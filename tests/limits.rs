@@ -79,6 +79,7 @@ fn drawn(mut map: serde_json::Value) -> ([u8; 4], usize) {
     let folder = Folder::new();
     map["materials"] =
         json!({ "white": glowing("#ffffff"), "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.1 } });
+    map["materials"]["player"] = json!({ "color": "#00000000" });
     map["defaults"] = json!({ "walls": "white", "floor": "white", "ceiling": "white" });
     folder.write("a.json", map.to_string());
     folder.ok("ulimit -v 2000000; ulimit -t 20; sectorcast render a.json --size 129x65 --threads 1 -o a.png");
@@ -89,8 +90,7 @@ fn drawn(mut map: serde_json::Value) -> ([u8; 4], usize) {
 #[test]
 fn a_room_of_mirrors_fades_to_black_at_the_horizon_alone() {
     let room = rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "walls": { "mirror": true } }));
-    let (middle, black) =
-        drawn(json!({ "player": { "at": [2, 2], "angle": 37, "radius": 0.01 }, "sectors": [room] }));
+    let (middle, black) = drawn(json!({ "player": { "at": [2, 2], "angle": 37 }, "sectors": [room] }));
     assert!(middle == [0, 0, 0, 255] && (1..129 * 5).contains(&black), "{middle:?} {black}");
 }
 
