@@ -220,6 +220,25 @@ fn a_floor_shows_the_texel_under_each_pixel_on_the_level_and_on_a_slope() {
 }
 
 #[test]
+fn a_slope_blurs_along_lines_of_equal_depth() {
+    let folder = Folder::new();
+    image::RgbImage::from_fn(2, 2, |x, y| image::Rgb([255 * ((x + y) % 2) as u8; 3]))
+        .save(folder.path("checks.png"))
+        .unwrap();
+    let floor = json!({ "material": "checks", "slope": { "from": [0, 0], "to": [0, 10], "rise": 5 } });
+    let room = rect("a", [-60.0, -60.0, 60.0, 60.0], json!({ "floor": floor, "ceiling": 40 }));
+    let materials = json!({ "checks": { "texture": folder.path("checks.png"), "size": 0.1, "glow": 1 } });
+    let world = world(json!({ "player": { "at": [0, 0] }, "materials": materials, "sectors": [room] }));
+    let picture = picture(&world, &world.camera(), 320, 400);
+    let is_sharp = |x, y| picture.get_pixel(x, y).0[..3].iter().all(|&part| !(20..235).contains(&part));
+    let edge: Vec<u32> = (0..320).map(|x| (0..400).rev().find(|&y| !is_sharp(x, y)).unwrap()).collect();
+    assert!(
+        edge[319] > edge[0] + 150 && edge.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 1),
+        "{edge:?}"
+    );
+}
+
+#[test]
 fn a_wall_shows_the_texel_at_each_row_however_much_it_is_magnified() {
     let folder = Folder::new();
     image::RgbaImage::from_fn(1, 13, |_, y| [y as u8, 0, 0, 255].into())

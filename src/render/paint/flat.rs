@@ -85,7 +85,7 @@ impl<L: Lanes> Band<'_, L> {
         let Self { l, flat, outline, top, is_whole } = *self;
         let (first, nearness) = (columns.start, self.nearness(columns.start.midpoint(columns.end)));
         let (depth, gains) = (l.div_f(l.splat_f(1.0), nearness), self.gains(nearness));
-        let (start, shape) = self.mipmaps(depth);
+        let mipmaps = self.mipmaps(depth);
         let mut place = self.place(0, depth);
         let mut drift = place;
         for axis in 0..2 {
@@ -99,14 +99,15 @@ impl<L: Lanes> Band<'_, L> {
             &mut indices[columns],
             #[inline(always)]
             |column| {
-                let [u, v] = if LEVEL {
-                    place
+                let ([u, v], (start, shape)) = if LEVEL {
+                    (place, &mipmaps)
                 } else {
-                    self.place(first + column, l.div_f(l.splat_f(1.0), self.nearness(first + column)))
+                    let depth = l.div_f(l.splat_f(1.0), self.nearness(first + column));
+                    (self.place(first + column, depth), &self.mipmaps(depth))
                 };
                 place = [l.add(u, drift[0]), l.add(v, drift[1])];
                 // If the compiler sees that the sides stay the same, it widens them first, and takes five steps for one.
-                l.add(start, l.locate([*std::hint::black_box(&shape[0]), shape[1]], u, v))
+                l.add(*start, l.locate([*std::hint::black_box(&shape[0]), shape[1]], u, v))
             },
         );
         let columns = pixels[first * stride..].chunks_exact_mut(stride).zip(tops.iter().zip(bottoms));
