@@ -79,7 +79,7 @@ fn drawn(mut map: serde_json::Value) -> ([u8; 4], usize) {
     let folder = Folder::new();
     map["materials"] =
         json!({ "white": glowing("#ffffff"), "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.1 } });
-    map["materials"]["player"] = json!({ "color": "#00000000" });
+    map["materials"]["player"] = json!({ "color": "#000000", "opacity": 0 });
     map["defaults"] = json!({ "walls": "white", "floor": "white", "ceiling": "white" });
     folder.write("a.json", map.to_string());
     folder.ok("ulimit -v 2000000; ulimit -t 20; sectorcast render a.json --size 129x65 --threads 1 -o a.png");
