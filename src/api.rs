@@ -1,5 +1,6 @@
 //! Ties the stages together for those who use them: a map from a file, a world from a map, a frame from a world.
 
+use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +19,6 @@ use crate::{Camera, Frame, PlayOptions, Renderer, TraceOptions, World, check};
 /// assert_eq!((problem.code(), problem.help()), ("unknown-key", r#"did you mean "ceiling"?"#));
 /// eprintln!("{problem}"); // With its line, as `sectorcast check` prints it.
 /// ```
-#[derive(Debug)]
 pub struct Map {
     pub(crate) source: Source,
     pub(crate) compiled: Compiled,
@@ -26,9 +26,32 @@ pub struct Map {
 }
 
 /// A map has errors, and cannot run. It displays them all.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n"))]
 pub struct BrokenMap(Vec<Problem>);
+
+impl BrokenMap {
+    /// The map's errors, and its warnings too.
+    pub fn problems(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+/// The same as it displays, since this is what `unwrap` and a failed `main` print.
+impl fmt::Debug for BrokenMap {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "\n{self}")
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Map")
+            .field("title", &self.title())
+            .field("has_errors", &self.has_errors())
+            .finish_non_exhaustive()
+    }
+}
 
 impl Map {
     /// Opens a JSON map, the first level of a WAD, a Build map or a grid, by the extension of its name.

@@ -30,6 +30,13 @@
 //!
 //! The default features, `cli` and `window`, are for the `sectorcast` program. The library is the same with
 //! `default-features = false`, and then needs no SDL.
+//!
+//! Unoptimised, the engine is too slow to play. For your debug builds, put this in `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 2
+//! ```
 
 // Much of the engine is reached only through the command line and the window.
 #![cfg_attr(not(all(feature = "cli", feature = "window")), allow(dead_code, unused_imports))]

@@ -104,6 +104,7 @@ fn wrong_usage_is_status_two_and_bad_input_is_one() {
     for flags in ["--size 0x5", "--size big", "--fov 180", "--at 1", "--angle nan", "--threads 0", "--wat"] {
         folder.fails(&format!("sectorcast render a.json -o x.png {flags}"), 2, "error");
     }
+    folder.fails("sectorcast chek a.json", 2, r#"did you mean "check"?"#);
     folder.fails("sectorcast render a.json -o a.json", 2, ".png");
     folder.fails("sectorcast render a.json -o x.png --at -5,-5", 1, "outside every sector");
     folder.fails("sectorcast render a.json -o x.png --sector attic", 1, "no sector");

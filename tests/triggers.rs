@@ -109,6 +109,41 @@ fn an_exit_leads_to_the_next_map_with_all_but_the_keys() {
 }
 
 #[test]
+fn an_exit_to_a_map_that_is_not_there_is_a_warning_and_fails_a_replay() {
+    let folder = Folder::new();
+    folder.write("second.json", TWO_ROOMS);
+    folder.write("in.json", r#"{"inputs": [{"ticks": 5}]}"#);
+    for (next, help) in
+        [("secnd.json", "second.json"), ("second", "second.json"), ("second.json", ""), ("MAP02", "")]
+    {
+        let triggers = json!({ "go": { "on": "start", "exit": next } });
+        folder.write(
+            "a.json",
+            json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({}))], "triggers": triggers })
+                .to_string(),
+        );
+        let map = sectorcast::Map::open(folder.path("a.json"));
+        let found: Vec<_> =
+            map.problems().iter().map(|problem| (problem.code(), problem.help().contains(help))).collect();
+        assert_eq!(found, if help.is_empty() { vec![] } else { vec![("no-exit", true)] }, "{next}");
+        assert_eq!(
+            folder.run("sectorcast replay a.json in.json").status,
+            Some((next == "secnd.json").into()),
+            "{next}"
+        );
+    }
+}
+
+#[test]
+fn what_a_program_sets_off_is_reported_once_by_the_next_tick() {
+    let mut world = two_rooms(json!({}), json!({ "triggers": { "bye": { "exit": true } } }));
+    wait(&mut world, 1);
+    assert!(world.set_off("bye") && world.has_ended());
+    let mut tick = || world.tick(&Default::default()).iter().map(ToString::to_string).collect::<Vec<_>>();
+    assert_eq!([tick(), tick()], [vec!["exit", "trigger bye"], vec![]]);
+}
+
+#[test]
 fn frames_scrolling_and_lights_go_by_the_time() {
     let folder = Folder::new();
     let pixels = image::RgbImage::from_fn(2, 2, |x, y| image::Rgb([255 * x as u8, 255 * y as u8, 0]));

@@ -22,7 +22,7 @@ pub enum Hit {
     Ceiling,
     /// A surface that is drawn as sky.
     Sky,
-    /// A thing's sprite, if things were asked for.
+    /// A thing's sprite. Only `sectorcast cast --things` stops at those.
     Thing,
     /// Nothing: the eye is outside the level, or the ray ran out of budget.
     None,

@@ -1,14 +1,15 @@
-//! Triggers that do nothing, keys that cannot be had, and exits that cannot be reached.
+//! Triggers that do nothing, keys that cannot be had, and exits that cannot be reached or lead nowhere.
 //!
 //! It plays the map in the most hopeful way: whatever has been set moving is taken to clear the way, and whatever
 //! can be seen can be shot. So what it reports is really out of reach, and not all that it passes can be won.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Checker;
 use crate::cast::Scene;
 use crate::level::{Action, ItemId, KindId, List, On, Opening, SectorId, Site, TriggerId, UnitId, Wall};
-use crate::map::{Code, Problem, did_you_mean};
+use crate::load::why_no_next_map;
+use crate::map::{Code, Problem, did_you_mean, limits};
 use crate::sim::{JUMP_METRES, Shape};
 
 /// After so many keys and switches, each of which led to the next, it gives the map the benefit of the doubt.
@@ -41,6 +42,7 @@ pub fn report(checker: &mut Checker) {
             help,
         ));
     }
+    report_next_maps(checker);
     if rules.triggers.is_empty() || (checker.is_off(Code::NoKey) && checker.is_off(Code::NoExit)) {
         return;
     }
@@ -88,6 +90,28 @@ pub fn report(checker: &mut Checker) {
             "the player cannot reach this exit",
             help,
         ));
+    }
+}
+
+fn report_next_maps(checker: &mut Checker) {
+    let (triggers, Some(path)) = (&checker.scene.level.rules.triggers, &checker.source.path) else { return };
+    let mut first_to = BTreeMap::new();
+    for id in triggers.ids() {
+        for action in &triggers[id].actions {
+            if let Action::Exit(Some(name)) = action {
+                first_to.entry(name).or_insert(id);
+            }
+        }
+    }
+    for (name, id) in first_to.into_iter().take(limits::PROBLEMS) {
+        if let Some((message, help)) = why_no_next_map(path, name) {
+            checker.report(Problem::new(
+                Code::NoExit,
+                checker.origins.triggers[id].clone().key("exit"),
+                message,
+                help,
+            ));
+        }
     }
 }
 

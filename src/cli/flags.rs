@@ -10,7 +10,7 @@ use crate::{Camera, Frame, Map, OpenOptions, PlaceError, PlayOptions, Pose, Rend
 
 #[derive(Args)]
 pub struct WadFlags {
-    /// The level of a WAD [default: its first]
+    /// The level of a WAD [default: its first; for `check`, all]
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
     /// The WAD that holds the textures which this one lacks
@@ -104,7 +104,7 @@ impl CameraFlags {
         let pose = Pose { at, z, sector: self.sector.clone(), angle: self.angle, pitch: self.pitch };
         let Err(error) = world.place(&pose) else { return Ok(()) };
         let advice = match &error {
-            PlaceError::UnknownSector(id) => format!(
+            PlaceError::UnknownSector { id } => format!(
                 "; {}",
                 did_you_mean(id, world.scene().level.sectors.iter().map(|sector| &*sector.id))
             ),

@@ -14,7 +14,7 @@ mod replay;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A sector and portal engine. With no command it plays: the map that is named, or the built-in demo.
 #[derive(Parser)]
@@ -90,7 +90,8 @@ impl From<std::io::Error> for Failure {
 /// Runs the program. It is public only so that `main` can call it.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    let Arguments { command, play } = Arguments::parse();
+    let Arguments { command, play } =
+        Arguments::try_parse().unwrap_or_else(|error| mistyped_command().unwrap_or(error).exit());
     let mut out = std::io::BufWriter::new(std::io::stdout());
     let outcome = match command.unwrap_or(Command::Play(play)) {
         Command::Play(play) => play.run(),
@@ -116,6 +117,21 @@ pub fn main() -> ExitCode {
     };
     tell(message);
     ExitCode::from(status)
+}
+
+/// A first word that is no command is taken for a map, so the parser itself would blame the word after it.
+fn mistyped_command() -> Option<clap::Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let mut program = Arguments::command();
+    let (meant, advice) = crate::map::suggest(&word, program.get_subcommands().map(clap::Command::get_name));
+    let is_slip =
+        meant? != word && word.chars().all(char::is_alphabetic) && !std::path::Path::new(&word).exists();
+    is_slip.then(|| {
+        program.error(
+            clap::error::ErrorKind::InvalidSubcommand,
+            format!("there is no command {word:?}; {advice}"),
+        )
+    })
 }
 
 /// Writes to stderr. If even that is closed, there is nobody left to tell.

@@ -96,7 +96,7 @@ impl Replay {
         if !self.every_tick || game.world.ticks() == 0 {
             self.print(out, &game.world, events)?;
         }
-        Ok(())
+        game.dead_end.map_or(Ok(()), |broken| Err(format!("the next map cannot run\n\n{broken}").into()))
     }
 
     fn print(&self, out: &mut impl Write, world: &World, events: Vec<Timed>) -> Outcome {

@@ -23,6 +23,8 @@ pub struct Game {
     pub world: World,
     /// Of the last save, while it is broken and the map before it runs on.
     pub broken: Vec<Problem>,
+    /// Why the map behind an exit could not run, until somebody takes it to tell the user.
+    pub dead_end: Option<BrokenMap>,
     pub recording: Option<Inputs>,
     /// Counts the maps that have taken the place of the first.
     pub maps_opened: u64,
@@ -51,6 +53,7 @@ impl Game {
             maps_opened: 0,
             map,
             broken: Vec::new(),
+            dead_end: None,
             recording: None,
             watch: None,
             lag: 0.0,
@@ -102,7 +105,7 @@ impl Game {
                 self.maps_opened += 1;
                 self.watch(path, options);
             }
-            Err(broken) => log::error!("the next map cannot run:\n{broken}"),
+            Err(broken) => self.dead_end = Some(broken),
         }
     }
 

@@ -78,3 +78,17 @@ fn a_steady_frame_allocates_nothing() {
         assert_eq!(allocation_counter::measure(&mut turn).count_total, 0);
     }
 }
+
+#[test]
+fn a_reload_keeps_the_weapon_in_hand_and_what_is_left_of_its_ammunition() {
+    let map = |mana: u8| {
+        let has = serde_json::json!({ "sword": 1, "pistol": 1, "bullets": 9, "mana": mana });
+        let map = serde_json::json!({ "player": { "has": has }, "sectors": [{ "outline": { "rect": [0, 0, 8, 4] } }] });
+        World::new(&Map::from_json(map.to_string())).unwrap()
+    };
+    let (mut old, mut new) = (map(1), map(5));
+    old.tick(&Input { fire: true, ..Input::default() });
+    old.tick(&Input { weapon: Some(1), ..Input::default() });
+    new.adopt_player(&old);
+    assert_eq!((new.weapon(), new.count("bullets"), new.count("mana")), (Some("sword"), 8.0, 5.0));
+}

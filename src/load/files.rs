@@ -71,3 +71,13 @@ pub fn read_text_within(path: &Path, files: &mut Files, limit: usize) -> Result<
     let help = "if it is text, save it as UTF-8; if it is a WAD or a Build map, end its name in .wad or .map";
     Err(unreadable(format!("line {line} is not UTF-8 text"), help))
 }
+
+/// The first files of a file's folder, among which to suggest what was meant.
+pub fn names_beside(path: &Path) -> Vec<String> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    let entries = folder.read_dir().into_iter().flatten().flatten().take(2000);
+    let mut names: Vec<String> =
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
+use super::files::names_beside;
 use super::{Files, Source};
 use crate::assets::{Image, MAX_IMAGE_SIDE, Voxels, art};
 use crate::map::{Code, Problem, limits, suggest};
@@ -104,12 +105,8 @@ fn read_model(
 
 /// Advice on a missing file: the one beside it that was probably meant, if there is one.
 fn look_alike(path: &Path) -> String {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    let entries = folder.read_dir().into_iter().flatten().flatten().take(2000);
-    let mut names: Vec<String> =
-        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let mut names = names_beside(path);
     names.retain(|name| image::ImageFormat::from_path(name).is_ok());
-    names.sort();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
     match suggest(&wanted, names.iter().map(String::as_str).chain(art::names())) {
         (Some(_), advice) => advice,

@@ -39,6 +39,8 @@ pub struct Source {
     pub images: HashMap<String, Image>,
     pub models: HashMap<String, std::sync::Arc<crate::assets::Voxels>>,
     pub text: Text,
+    /// Of its own file, if it has one.
+    pub path: Option<PathBuf>,
     pub files: Files,
     /// The items that the player comes with from the map before.
     pub brought: Vec<String>,
@@ -54,7 +56,7 @@ impl Source {
             source.reading.problems.push(*problem);
             source
         });
-        Self { files, ..source }
+        Self { files, path: Some(path.to_owned()), ..source }
     }
 
     /// Images are read from `folder`.
@@ -156,10 +158,33 @@ pub fn levels(path: &Path) -> Vec<String> {
 /// What an exit names: with an extension, a file from this map's folder; else a level of this file, if it has that.
 pub fn next_map(path: &Path, options: &OpenOptions, name: &str) -> Option<(PathBuf, OpenOptions)> {
     if Path::new(name).extension().is_some() {
-        return Some((path.with_file_name(name.replace('\\', "/")), OpenOptions::default()));
+        return Some((beside(path, name), OpenOptions::default()));
     }
     let level = levels(path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
     Some((path.to_owned(), OpenOptions { level: Some(level), ..options.clone() }))
+}
+
+/// Why an exit that seems meant for another file will not lead there, and what to do.
+pub fn why_no_next_map(path: &Path, name: &str) -> Option<(String, String)> {
+    if Path::new(name).extension().is_some() {
+        let next = find(&beside(path, name));
+        return (!next.is_file()).then(|| {
+            let (wanted, names) =
+                (next.file_name().unwrap_or_default().to_string_lossy(), files::names_beside(&next));
+            let help = match map::suggest(&wanted, names.iter().map(String::as_str)) {
+                (Some(_), advice) => advice,
+                (None, _) => "its path starts from this map's folder".to_owned(),
+            };
+            (format!("there is no map {name:?}"), help)
+        });
+    }
+    let file = format!("{name}.json");
+    (!is_wad(path) && beside(path, &file).is_file())
+        .then(|| (format!("{name:?} has no extension, so the game ends here"), format!("write {file:?}")))
+}
+
+fn beside(path: &Path, name: &str) -> PathBuf {
+    path.with_file_name(name.replace('\\', "/"))
 }
 
 /// It goes by the name's extension.

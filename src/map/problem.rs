@@ -147,6 +147,11 @@ impl Problem {
         self.path.to_string()
     }
 
+    /// Where in the plan, if it has a place there.
+    pub fn point(&self) -> Option<[f64; 2]> {
+        self.at.map(Into::into)
+    }
+
     /// Where in the file, counted from 1, if the map was read from JSON.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
         self.line_and_column
@@ -169,7 +174,7 @@ impl Serialize for Problem {
         entry.serialize_entry("path", &self.path())?;
         entry.serialize_entry("line", &self.line_and_column.map(|place| place.0))?;
         entry.serialize_entry("column", &self.line_and_column.map(|place| place.1))?;
-        entry.serialize_entry("at", &self.at.map(|point| [point.x, point.y]))?;
+        entry.serialize_entry("at", &self.point())?;
         entry.end()
     }
 }

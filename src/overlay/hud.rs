@@ -33,9 +33,7 @@ impl Hud {
         let (view, cell) =
             (area(Point::origin(), Vector::new(width.into(), frame.size()[1].into())), canvas.cell());
         let weapon = status.weapon.map(|weapon| &level.rules.weapons[weapon]);
-        if let Some(sprite) =
-            weapon.and_then(|weapon| weapon.sprite).filter(|_| status.died.or(status.exited).is_none())
-        {
+        if let Some(sprite) = weapon.and_then(|weapon| weapon.sprite).filter(|_| !world.has_ended()) {
             renderer.stamp(frame, width, in_hand(world, &level.materials[sprite], view));
             crosshair(canvas, view.centre());
         }

@@ -8,12 +8,18 @@ use super::paint::LANES;
 const BLOCK: usize = 16;
 
 /// A picture for a [`Renderer`](super::Renderer) to draw into.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Frame {
     size: [u32; 2],
     /// Column after column, as they are painted, each with room for a painter to run over its end. Red is the lowest
     /// byte, and the highest means nothing.
     pixels: Vec<u32>,
+}
+
+impl std::fmt::Debug for Frame {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Frame").field("size", &self.size).finish_non_exhaustive()
+    }
 }
 
 impl Frame {

@@ -47,7 +47,6 @@ const MAX_THREADS: usize = 256;
 /// assert_eq!(screen, frame.to_rgba());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
 pub struct Renderer {
     painters: Painters,
     crew: Crew,
@@ -55,6 +54,12 @@ pub struct Renderer {
     workers: Vec<Mutex<Worker>>,
     /// What a rolled camera's frame is looked up in.
     upright: Option<Frame>,
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Renderer").field("threads", &self.threads()).finish_non_exhaustive()
+    }
 }
 
 /// One thread's memory.

@@ -93,7 +93,7 @@ pub enum Event {
     /// The map started again.
     #[non_exhaustive]
     Restart {},
-    /// The map ended.
+    /// The map ended. A [`World`](crate::World) stays where it is: it is for the program to open the next.
     #[non_exhaustive]
     Exit {
         /// The next map, as the trigger names it.

@@ -23,7 +23,8 @@ impl World {
             .map(|(item, &count)| (&*item.name, count))
     }
 
-    /// Gives the player so many of an item, or takes them away. Returns false if the map names no such item.
+    /// Gives the player so many of an item, or takes them away. Returns false if the map names no such item, or the
+    /// count is not finite.
     pub fn give(&mut self, item: &str, count: f64) -> bool {
         self.level
             .rules
@@ -60,23 +61,29 @@ impl World {
         }
     }
 
-    /// Whatever the two maps both know by name. The dead come back to life with nothing.
-    pub(super) fn take_items_from(&mut self, old: &World, with_keys: bool) {
-        for (item, &count) in
-            old.level.rules.items.iter().zip(old.items.iter()).filter(|_| old.status.died.is_none())
-        {
-            if let Some(own) = self.level.rules.item_named(&item.name).filter(|_| with_keys || !item.is_key) {
-                // What the map starts the player with still counts, unless they have used some of it up.
-                self.items[own] = if count == item.start && with_keys {
-                    self.items[own]
-                } else if own == ItemId::HEALTH {
-                    count
-                } else {
-                    count.max(self.items[own])
+    /// Whatever the two maps both know by name, and the weapon in hand. The dead come back to life with nothing.
+    /// Keys stay behind unless it `is_same_map`, saved anew.
+    pub(super) fn take_items_from(&mut self, old: &World, is_same_map: bool) {
+        if old.status.died.is_some() {
+            return;
+        }
+        let rules = &self.level.rules;
+        for (item, &count) in old.level.rules.items.iter().zip(old.items.iter()) {
+            if let Some(own) = rules.item_named(&item.name).filter(|_| is_same_map || !item.is_key) {
+                self.items[own] = match is_same_map {
+                    // A change to what the map starts the player with shows, unless play has changed the count too.
+                    true if count == item.start => self.items[own],
+                    false if own != ItemId::HEALTH => count.max(self.items[own]),
+                    _ => count,
                 };
             }
         }
-        self.take_up_best_weapon();
+        let held =
+            old.weapon().and_then(|name| rules.item_named(name)).filter(|&item| self.items[item] > 0.0);
+        match rules.arsenal.iter().find(|&&weapon| Some(rules.weapons[weapon].item) == held) {
+            Some(&weapon) => self.status.weapon = Some(weapon),
+            None => self.take_up_best_weapon(),
+        }
     }
 
     pub(super) fn pick_up(&mut self) {

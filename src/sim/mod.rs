@@ -57,7 +57,7 @@ const STRIDE_METRES: f64 = 1.7;
 /// assert_eq!([saved.count("coins"), world.count("coins")], [0.0, 1.0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct World {
     level: Arc<Level>,
     state: State,
@@ -67,6 +67,8 @@ pub struct World {
     /// The ticks since the map last started.
     age: u64,
     events: Vec<Event>,
+    /// How many of them the last tick returned. The rest were caused since, and come with the next.
+    reported: usize,
     /// Of this tick; those of the player have no place.
     sounds: Vec<(Sound, Option<Spot>)>,
     pub(crate) status: Status,
@@ -111,6 +113,15 @@ pub struct World {
     probe: Strip,
 }
 
+impl std::fmt::Debug for World {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("World")
+            .field("ticks", &self.ticks)
+            .field("pose", &self.pose())
+            .finish_non_exhaustive()
+    }
+}
+
 /// What the player is shown. Times are the world's age.
 #[derive(Clone, Debug, Default)]
 pub struct Status {
@@ -138,6 +149,7 @@ impl World {
             ticks: 0,
             age: 0,
             events: Vec::new(),
+            reported: 0,
             sounds: Vec::new(),
             status: Status::default(),
             player,
@@ -179,7 +191,7 @@ impl World {
 
     /// Runs the world for a sixtieth of a second. The same inputs always give the same states.
     pub fn tick(&mut self, input: &Input) -> &[Event] {
-        self.events.clear();
+        self.events.drain(..self.reported);
         self.sounds.clear();
         self.ticks += 1;
         if (input.r#use || input.fire)
@@ -200,6 +212,7 @@ impl World {
         self.flickering.iter().for_each(|&sector| {
             self.state.rooms[sector].light = self.state.rooms[sector].lamp.at(self.state.seconds)
         });
+        self.reported = self.events.len();
         &self.events
     }
 
@@ -208,6 +221,7 @@ impl World {
             (self.ticks, self.status.rests + 1, std::mem::take(&mut self.first_items));
         *self = Self {
             ticks,
+            events: std::mem::take(&mut self.events),
             has_used: true,
             first_items: items.clone(),
             items,
@@ -221,7 +235,8 @@ impl World {
     /// Goes on from a world whose map has ended, with all that the player has but their keys.
     pub(crate) fn follow(&mut self, old: &mut World) {
         self.take_items_from(old, false);
-        (self.ticks, self.has_used, self.first_items) = (old.ticks, true, self.items.clone());
+        (self.ticks, self.reported, self.has_used, self.first_items) =
+            (old.ticks, old.reported, true, self.items.clone());
         (self.events, self.sounds) = (
             std::mem::take(&mut old.events),
             old.sounds.drain(..).filter(|sound| sound.1.is_none()).collect(),
@@ -285,8 +300,12 @@ impl World {
         (self.secrets.len(), self.level.rules.secrets)
     }
 
-    /// Shows a message, as a trigger does.
-    pub fn say(&mut self, text: impl Into<String>) {
+    /// Whether the player has died or taken an exit. A second later, `use` or `fire` starts the map again.
+    pub fn has_ended(&self) -> bool {
+        self.status.died.or(self.status.exited).is_some()
+    }
+
+    fn say(&mut self, text: impl Into<String>) {
         self.status.message = Some((text.into(), self.age));
     }
 

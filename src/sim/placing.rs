@@ -10,15 +10,22 @@ use crate::level::Spot;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlaceError {
-    /// No sector has this id.
-    #[error("there is no sector {0:?}")]
-    UnknownSector(String),
-    /// The x and y are in no sector.
-    #[error("[{}, {}] is outside every sector", .0[0], .0[1])]
-    Outside([f64; 2]),
-    /// The x and y are not in the sector that was named.
-    #[error("[{}, {}] is outside {:?}", .0[0], .0[1], .1)]
-    OutsideSector([f64; 2], String),
+    /// The pose's `sector` is not in the map.
+    #[error("there is no sector {id:?}")]
+    #[non_exhaustive]
+    UnknownSector {
+        /// As the pose has it.
+        id: String,
+    },
+    /// The place is in no sector, or not in the one that was named.
+    #[error("[{}, {}] is outside {}", at[0], at[1], sector.as_ref().map_or("every sector".into(), |id| format!("{id:?}")))]
+    #[non_exhaustive]
+    Outside {
+        /// Its x and y.
+        at: [f64; 2],
+        /// The one that was named.
+        sector: Option<String>,
+    },
 }
 
 impl World {
@@ -34,22 +41,22 @@ impl World {
     /// ```
     pub fn place(&mut self, pose: &Pose) -> Result<(), PlaceError> {
         let (level, state) = (&self.level, &self.state);
-        let named = |id: &String| level.sector_named(id).ok_or_else(|| PlaceError::UnknownSector(id.clone()));
+        let named =
+            |id: &String| level.sector_named(id).ok_or_else(|| PlaceError::UnknownSector { id: id.clone() });
         let sector = pose.sector.as_ref().map(named).transpose()?;
         let here = self.player.feet;
-        let at = pose.at.unwrap_or(here.at.into());
+        let finite = |value: Option<f64>| value.filter(|value| value.is_finite());
+        let (at, z) = (pose.at.unwrap_or(here.at.into()), finite(pose.z));
         let feet = match (pose.at, sector) {
             (None, None) => {
-                level.locate(state, here.at, pose.z.or(Some(here.z)), pose.z.is_none().then_some(here.sector))
+                level.locate(state, here.at, z.or(Some(here.z)), z.is_none().then_some(here.sector))
             }
             (None, Some(sector)) => {
-                level.locate(state, here.at, pose.z, Some(sector)).or_else(|| level.stand_in(state, sector))
+                level.locate(state, here.at, z, Some(sector)).or_else(|| level.stand_in(state, sector))
             }
-            (Some(_), _) => level.locate(state, at.into(), pose.z, sector),
+            (Some(_), _) => level.locate(state, at.into(), z, sector),
         };
-        let outside =
-            || pose.sector.clone().map_or(PlaceError::Outside(at), |id| PlaceError::OutsideSector(at, id));
-        let finite = |value: Option<f64>| value.filter(|value| value.is_finite());
+        let outside = || PlaceError::Outside { at, sector: pose.sector.clone() };
         let (angle, pitch) = (
             finite(pose.angle).unwrap_or(self.player.angle),
             finite(pose.pitch).unwrap_or(self.player.pitch),

@@ -22,7 +22,7 @@ pub struct ThingView<'a> {
     pub health: f64,
     /// For a creature: `waiting`, `chasing`, `attacking`, `flinching` or `dead`.
     pub doing: Option<&'a str>,
-    /// Its place in the document's `things`, unless it came later.
+    /// Its place in the document's `things`, which the copies of a `repeat` share; none if it came later.
     pub index: Option<usize>,
 }
 

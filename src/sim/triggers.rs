@@ -140,7 +140,7 @@ impl World {
     }
 
     /// Sets off a trigger from the map's `triggers`, as the player would. Returns whether it did anything.
-    /// Its events come with those of the last tick.
+    /// Its events come with those of the next tick.
     pub fn set_off(&mut self, name: &str) -> bool {
         let triggers = &self.level.rules.triggers;
         let found = triggers.ids().find(|&id| triggers[id].name.as_deref() == Some(name));

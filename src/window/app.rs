@@ -132,6 +132,12 @@ impl<'a> App<'a> {
                 |world| self.speaker.iter_mut().for_each(|speaker| speaker.play(world)),
             );
         }
+        if let Some(broken) = self.game.dead_end.take() {
+            drop(writeln!(std::io::stderr(), "{broken}"));
+            let error = broken.problems().iter().find(|problem| problem.is_error());
+            self.notices
+                .say(format!("the next map cannot run: {}", error.map_or("", |error| error.message())));
+        }
     }
 
     fn camera(&self) -> Camera {

@@ -30,7 +30,8 @@ fn it_builds_and_checks_maps() {
             && problem.path().starts_with("sectors[0]")
     );
     let error: BrokenMap = World::new(&broken).err().unwrap();
-    assert!(error.to_string().contains("outlin"));
+    assert!(error.to_string().contains("outlin") && error.problems().len() == broken.problems().len());
+    assert_eq!(problem.point(), None);
     assert!(
         Map::open("missing.json").has_errors()
             && Map::open_with("missing.wad", &OpenOptions::default()).has_errors()
@@ -52,14 +53,14 @@ fn it_plays_casts_and_draws() {
             && world.set_off("hello")
             && world.items().any(|item| item == ("coins", 3.0))
     );
-    world.say("Goodbye");
+    assert!(!world.has_ended());
     assert_eq!(
         (world.count("coins"), world.ticks(), world.secrets(), world.weapon()),
         (3.0, 60, (0, 0), None)
     );
 
     pose.at = Some([20.0, 2.0]);
-    assert!(matches!(world.place(&pose), Err(PlaceError::Outside(_))));
+    assert!(matches!(world.place(&pose), Err(PlaceError::Outside { at: [20.0, 2.0], .. })));
     pose.at = Some([2.0, 2.0]);
     world.place(&pose).unwrap();
     assert_eq!(

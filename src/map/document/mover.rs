@@ -156,7 +156,7 @@ pub struct PushWall {
     pub id: Option<Id>,
     /// Its corners, or a "rect".
     pub outline: Outline,
-    /// How far it goes, in x and y.
+    /// `move`: how far it goes, in x and y.
     #[serde(rename = "move")]
     pub travel: [f64; 2],
     /// What it is made of. Default: the material of its sector's walls.

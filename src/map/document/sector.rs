@@ -151,7 +151,7 @@ pub struct Repeat {
     /// How many there are in all, the first included.
     #[schemars(range(min = 1, max = limits::SECTORS))]
     pub count: u32,
-    /// The step from each to the next: x, y and perhaps z. Default: none.
+    /// `move`: the step from each to the next: x, y and perhaps z. Default: none.
     #[serde(rename = "move")]
     pub step: Option<super::Place>,
     /// The degrees, counter-clockwise, from each to the next. Default: 0.

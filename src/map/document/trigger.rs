@@ -41,7 +41,7 @@ pub struct Trigger {
     pub close: Option<Several<Id>>,
     /// Halts whatever these are doing.
     pub stop: Option<Several<Id>>,
-    /// Moves floors or ceilings.
+    /// `move`: moves floors or ceilings.
     #[serde(rename = "move")]
     pub moves: Option<Several<Move>>,
     /// Changes the light, the materials or the damage of sectors.
