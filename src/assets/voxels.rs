@@ -130,13 +130,15 @@ impl Voxels {
         let [wide, high] = self.extent();
         let [width, height] =
             [wide, high].map(|side| (side * (160.0 / wide.max(high)).min(6.0)).ceil() as u32);
-        Image::from_fn(width * DIRECTIONS, height, |x, y| {
+        // The rays are level, so one row of them serves a whole layer of voxels.
+        let rows = height.min(self.size[2] as u32);
+        let layers = Image::from_fn(width * DIRECTIONS, rows, |x, y| {
             let toward_eye = heading(360.0 * f64::from(x / width) / f64::from(DIRECTIONS));
             let right = crate::geometry::left_of(toward_eye);
             let origin =
                 toward_eye * wide + right * wide * ((f64::from(x % width) + 0.5) / f64::from(width) - 0.5);
             let hit = self.hit(
-                origin.push(high * (1.0 - (f64::from(y) + 0.5) / f64::from(height))),
+                origin.push(high * (1.0 - (f64::from(y) + 0.5) / f64::from(rows))),
                 (-toward_eye).push(0.0),
             );
             hit.map_or([0; 4], |VoxelHit { color, normal, .. }| {
@@ -144,7 +146,8 @@ impl Voxels {
                 Color(color.0.map(|channel| (f64::from(channel) * light) as u8)).pixel().to_le_bytes()
             })
             .into()
-        })
+        });
+        Image::from_fn(layers.width(), height, |x, y| *layers.get_pixel(x, (2 * y + 1) * rows / (2 * height)))
     }
 }
 
