@@ -178,6 +178,11 @@ impl Rules {
     pub fn item_named(&self, name: &str) -> Option<ItemId> {
         self.items.ids().find(|&item| self.items[item].name == name)
     }
+
+    /// The weapon of the player's that an item is, if it is one.
+    pub fn weapon_of(&self, item: ItemId) -> Option<WeaponId> {
+        self.arsenal.iter().copied().find(|&weapon| self.weapons[weapon].item == item)
+    }
 }
 
 impl Action {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::unreadable;
-use crate::map::{Code, KeyPath, Problem, limits};
+use crate::map::{Code, KeyPath, Problem, limits, suggest};
 
 /// Enough to tell two saves of a file apart. Nothing if it is missing.
 type Stamp = Option<(Option<SystemTime>, Option<SystemTime>, u64)>;
@@ -72,12 +72,21 @@ pub fn read_text_within(path: &Path, files: &mut Files, limit: usize) -> Result<
     Err(unreadable(format!("line {line} is not UTF-8 text"), help))
 }
 
-/// The first files of a file's folder, among which to suggest what was meant.
-pub fn names_beside(path: &Path) -> Vec<String> {
+/// Advice on a missing file, if a `fitting` one beside it or one of some `others` was probably meant.
+pub fn look_alike<'a>(
+    path: &Path,
+    fitting: fn(&str) -> bool,
+    others: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     let entries = folder.read_dir().into_iter().flatten().flatten().take(2000);
-    let mut names: Vec<String> =
-        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let mut names: Vec<String> = entries
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .filter(|name| fitting(name))
+        .collect();
     names.sort();
-    names
+    names.extend(others.into_iter().map(str::to_owned));
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let (meant, advice) = suggest(&wanted, names.iter().map(String::as_str));
+    meant.and(Some(advice))
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
-use super::files::names_beside;
+use super::files::look_alike;
 use super::{Files, Source};
 use crate::assets::{Image, MAX_IMAGE_SIDE, Voxels, art};
-use crate::map::{Code, Problem, limits, suggest};
+use crate::map::{Code, Problem, limits};
 
 /// A little more than the largest image takes as a BMP.
 const IMAGE_BYTES: usize = 260 << 20;
@@ -55,7 +55,7 @@ pub fn read_all(source: &mut Source, folder: &Path, files: &mut Files) {
 pub fn read(path: &Path, files: &mut Files, pixels_left: &mut u64) -> Result<Image, (Code, String, String)> {
     let bytes = files.read(path, IMAGE_BYTES).map_err(|problem| match problem.code {
         Code::Limit => (Code::Limit, problem.message, problem.help),
-        _ => (Code::BadImage, problem.message, look_alike(path)),
+        _ => (Code::BadImage, problem.message, advice_on_missing(path)),
     })?;
     let broken = |error: ImageError| {
         let why = format!("it cannot be decoded ({})", error.to_string().trim_end_matches(['.', '\n']));
@@ -103,13 +103,7 @@ fn read_model(
     Ok(model)
 }
 
-/// Advice on a missing file: the one beside it that was probably meant, if there is one.
-fn look_alike(path: &Path) -> String {
-    let mut names = names_beside(path);
-    names.retain(|name| image::ImageFormat::from_path(name).is_ok());
-    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    match suggest(&wanted, names.iter().map(String::as_str).chain(art::names())) {
-        (Some(_), advice) => advice,
-        (None, _) => "an image's path starts from the map's folder".to_owned(),
-    }
+fn advice_on_missing(path: &Path) -> String {
+    look_alike(path, |name| image::ImageFormat::from_path(name).is_ok(), art::names())
+        .unwrap_or_else(|| "an image's path starts from the map's folder".to_owned())
 }

@@ -157,8 +157,8 @@ pub fn levels(path: &Path) -> Vec<String> {
 
 /// What an exit names: with an extension, a file from this map's folder; else a level of this file, if it has that.
 pub fn next_map(path: &Path, options: &OpenOptions, name: &str) -> Option<(PathBuf, OpenOptions)> {
-    if Path::new(name).extension().is_some() {
-        return Some((beside(path, name), OpenOptions::default()));
+    if let Some(file) = file_beside(path, name) {
+        return Some((file, OpenOptions::default()));
     }
     let level = levels(path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
     Some((path.to_owned(), OpenOptions { level: Some(level), ..options.clone() }))
@@ -166,25 +166,21 @@ pub fn next_map(path: &Path, options: &OpenOptions, name: &str) -> Option<(PathB
 
 /// Why an exit that seems meant for another file will not lead there, and what to do.
 pub fn why_no_next_map(path: &Path, name: &str) -> Option<(String, String)> {
-    if Path::new(name).extension().is_some() {
-        let next = find(&beside(path, name));
+    if let Some(next) = file_beside(path, name).map(|next| find(&next)) {
         return (!next.is_file()).then(|| {
-            let (wanted, names) =
-                (next.file_name().unwrap_or_default().to_string_lossy(), files::names_beside(&next));
-            let help = match map::suggest(&wanted, names.iter().map(String::as_str)) {
-                (Some(_), advice) => advice,
-                (None, _) => "its path starts from this map's folder".to_owned(),
-            };
+            let help = files::look_alike(&next, |_| true, [])
+                .unwrap_or_else(|| "its path starts from this map's folder".to_owned());
             (format!("there is no map {name:?}"), help)
         });
     }
     let file = format!("{name}.json");
-    (!is_wad(path) && beside(path, &file).is_file())
+    (!is_wad(path) && file_beside(path, &file)?.is_file())
         .then(|| (format!("{name:?} has no extension, so the game ends here"), format!("write {file:?}")))
 }
 
-fn beside(path: &Path, name: &str) -> PathBuf {
-    path.with_file_name(name.replace('\\', "/"))
+/// Only a name with an extension is a file's.
+fn file_beside(path: &Path, name: &str) -> Option<PathBuf> {
+    Path::new(name).extension().map(|_| path.with_file_name(name.replace('\\', "/")))
 }
 
 /// It goes by the name's extension.

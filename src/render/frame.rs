@@ -85,7 +85,7 @@ impl Frame {
         &mut self.pixels
     }
 
-    /// Fills rows that are `pitch` pixels apart with the picture from the row `top` on, with its colours rearranged by `convert`.
+    /// Fills rows that are `pitch` pixels apart with the picture from the row `top` on, with its colours rearranged by `convert`..
     /// `top` is a multiple of a block.
     pub(crate) fn write_rows(
         &self,

@@ -53,7 +53,7 @@ impl World {
         }
         let (rules, is_new) = (&self.level.rules, self.items[item] <= 0.0);
         self.items[item] = (self.items[item] + count).max(0.0);
-        let weapon = rules.arsenal.iter().copied().find(|&weapon| rules.weapons[weapon].item == item);
+        let weapon = rules.weapon_of(item);
         match weapon {
             Some(_) if self.items[item] <= 0.0 => self.take_up_best_weapon(),
             Some(_) if is_new => self.status.weapon = weapon,
@@ -80,8 +80,8 @@ impl World {
         }
         let held =
             old.weapon().and_then(|name| rules.item_named(name)).filter(|&item| self.items[item] > 0.0);
-        match rules.arsenal.iter().find(|&&weapon| Some(rules.weapons[weapon].item) == held) {
-            Some(&weapon) => self.status.weapon = Some(weapon),
+        match held.and_then(|item| rules.weapon_of(item)) {
+            Some(weapon) => self.status.weapon = Some(weapon),
             None => self.take_up_best_weapon(),
         }
     }

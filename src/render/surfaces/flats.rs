@@ -1,6 +1,6 @@
 //! Floors and ceilings, which are set up once for a run of spans.
 
-use super::{Brush, SLANT, fraction};
+use super::{Brush, SLANT, fraction, is_shone_on};
 use crate::cast::{Part, Run, Scene, Span, Step, Strip};
 use crate::geometry::Vector;
 use crate::level::{Material, Surface};
@@ -40,8 +40,7 @@ fn flat<'a>(
     let ([across, up], (texture, [east, north])) =
         (material.tiles_per_unit, material.at(scene.state.seconds));
     let on_texture = |way: Vector| [(way.x * across * 65536.0) as f32, (-way.y * up * 65536.0) as f32];
-    // Where point lights reach, a surface is painted at full brightness and lit afterwards.
-    let is_shone_on = !scene.level.lights_in(step.sector).is_empty();
+
     Flat {
         texture,
         vanishing_row: -at_top / per_row,
@@ -53,7 +52,7 @@ fn flat<'a>(
         way_drift: on_texture(per_column),
         wide: (material.texels_per_unit * lens.pixel[0]) as f32,
         long: (material.texels_per_unit * per_row.abs() / SLANT) as f32,
-        lighting: if is_shone_on {
+        lighting: if is_shone_on(scene, step) {
             Lighting::FULL
         } else {
             Lighting::new(scene.room(step), scene.level.scale, material)

@@ -9,7 +9,7 @@ pub use uprights::Tiles;
 use super::STRIP_WIDTH;
 use super::light::{Haze, gather_haze};
 use super::paint::{Lanes, Painters, Portable};
-use crate::cast::{Part, Scene, Span, Strip, View};
+use crate::cast::{Part, Scene, Span, Step, Strip, View};
 use crate::geometry::Vector;
 
 pub const VOID: u32 = 0;
@@ -64,7 +64,7 @@ impl<'a, L: Lanes> Brush<'a, L> {
                 }
                 Some(_) => self.wall(step, run),
             }
-            if !scene.level.lights_in(step.sector).is_empty() {
+            if is_shone_on(scene, step) {
                 strip.spans_in(run).for_each(|span| self.shine(step, &span));
             }
             if !hazes.is_empty() {
@@ -85,6 +85,12 @@ impl<'a, L: Lanes> Brush<'a, L> {
         let view = &self.strip.sights.views[view as usize];
         (view, view.direction(self.strip.k(span.column)))
     }
+}
+
+/// Where point lights reach, a surface is painted at full brightness and lit afterwards.
+#[inline]
+fn is_shone_on(scene: Scene, step: &Step) -> bool {
+    !scene.level.lights_in(step.sector).is_empty()
 }
 
 /// The fraction of a number, in 32 bits.

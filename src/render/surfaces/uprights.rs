@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::{Brush, SLANT, fraction};
+use super::{Brush, SLANT, fraction, is_shone_on};
 use crate::assets::Texture;
 use crate::cast::{Hanging, Lens, Rows, Run, Span, Step, Strip, View};
 use crate::geometry::{Vector, degrees_of};
@@ -17,8 +17,7 @@ impl<L: Lanes> Brush<'_, L> {
         let Some(drape) = scene.drape(step, run.part) else { return };
         let (view, lighting) =
             (strip.view(step), Lighting::new(scene.room(step), scene.level.scale, drape.material));
-        // Where point lights reach, a surface is painted at full brightness and lit afterwards.
-        let is_shone_on = !scene.level.lights_in(step.sector).is_empty();
+        let is_shone_on = is_shone_on(scene, step);
         lanes.run(
             #[inline(always)]
             || {
