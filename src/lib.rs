@@ -42,38 +42,27 @@
 #![cfg_attr(not(all(feature = "cli", feature = "window")), allow(dead_code, unused_imports))]
 #![cfg_attr(fuzzing, allow(missing_docs))]
 
-mod api;
 mod assets;
-mod audio;
-mod cast;
-mod check;
-#[cfg(feature = "cli")]
-mod cli;
-mod compile;
+mod devtools;
 mod game;
 mod geometry;
-mod import;
 mod level;
-mod load;
 mod map;
-mod overlay;
-mod render;
-mod sim;
-mod trace;
-#[cfg(feature = "window")]
-mod window;
-
-pub use api::{BrokenMap, Map};
-pub use cast::{Camera, Hit, Ray};
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as run_command_line;
+mod platform;
+mod query;
+mod render;
+
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use game::Inputs;
+pub use game::rules::{Event, Input, PlaceError, PlayOptions, Pose, ThingView, World};
 pub use level::TICKS_PER_SECOND;
-pub use load::OpenOptions;
-pub use map::{Document, Problem, Severity, document};
+pub use map::load::OpenOptions;
+pub use map::{BrokenMap, Document, Map, Problem, Severity, document};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use platform::cli::main as run_command_line;
+pub use query::{Camera, Hit, Ray};
+pub use render::trace::TraceOptions;
 pub use render::{Frame, Renderer};
-pub use sim::{Event, Input, PlaceError, PlayOptions, Pose, ThingView, World};
-pub use trace::TraceOptions;

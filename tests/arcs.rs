@@ -147,7 +147,8 @@ fn a_texture_goes_evenly_round_a_circle_with_no_seam() {
     // Thirteen tiles of 2 come nearest to the circumference, 25.1.
     for quarter in 0..4 * 13 {
         let mut camera = world.camera();
-        (camera.angle, camera.fov) = (-(f64::from(quarter) + 0.5) * 360.0 / 52.0 + 180.0, 0.1);
+        camera.angle = -(f64::from(quarter) + 0.5) * 360.0 / 52.0 + 180.0;
+        camera.fov = 0.1;
         assert_eq!(
             picture(&world, &camera, 1, 1).get_pixel(0, 0).0[0],
             if quarter % 4 < 2 { 255 } else { 0 }

@@ -21,10 +21,8 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
         shipped == Folder::new().ok("sectorcast schema"),
         "run: sectorcast schema > maps/map.schema.json"
     );
-    let (schema, reference) = (
-        serde_json::from_str(&shipped).unwrap(),
-        read("docs/map-format.md") + &read("docs/gameplay.md") + &read("docs/ray-tracing.md"),
-    );
+    let schema = serde_json::from_str(&shipped).unwrap();
+    let reference = read("docs/map-format.md") + &read("docs/gameplay.md") + &read("docs/ray-tracing.md");
     for (key, about) in keys_of(&schema) {
         assert!(about["description"].is_string(), "{key} has no description");
         assert!(reference.contains(&format!("`{key}`")), "{key} is not in the reference");
@@ -59,7 +57,8 @@ fn every_map_that_is_shipped_or_shown_passes_the_schema_and_has_no_problem() {
 
 #[test]
 fn every_problem_code_is_in_the_reference() {
-    let (source, reference) = (read("src/map/problem.rs"), read("docs/problems.md"));
+    let source = read("src/map/problem.rs");
+    let reference = read("docs/problems.md");
     let rows = source
         .lines()
         .map(str::trim)

@@ -58,7 +58,8 @@ fn agrees(lines: &[Line], eye: [f64; 3], angle: f64, distance: f64) -> Option<bo
     for (t, line) in met {
         let [a, b] = line.ends;
         let near = usize::from((b[0] - a[0]) * way[1] - (b[1] - a[1]) * way[0] < 0.0);
-        let (front, back) = (line.sides[near]?, line.sides[1 - near]);
+        let front = line.sides[near]?;
+        let back = line.sides[1 - near];
         if sector.is_some_and(|sector| sector != front.0) {
             return None;
         }
@@ -77,15 +78,19 @@ fn agrees(lines: &[Line], eye: [f64; 3], angle: f64, distance: f64) -> Option<bo
 #[test]
 #[ignore = "needs Freedoom"]
 fn all_levels_render_hold_the_player_and_agree_with_a_test_of_every_line() {
-    let (mut random, mut levels, mut rays, mut undecided, mut wrong) =
-        (Rng::with_seed(6), 0, 0, 0, Vec::new());
+    let mut random = Rng::with_seed(6);
+    let mut levels = 0;
+    let mut rays = 0;
+    let mut undecided = 0;
+    let mut wrong = Vec::new();
     for name in ["freedoom1.wad", "freedoom2.wad", "freedm.wad"] {
         let bytes = std::fs::read(wad(name)).unwrap();
         let lumps = lumps(&bytes);
         for marker in (0..lumps.len() - 1).filter(|&index| lumps[index + 1].0 == "THINGS") {
             let mut options = OpenOptions::default();
             options.level = Some(lumps[marker].0.clone());
-            let (map, lines) = (Map::open_with(wad(name), &options), lines(&lumps[marker..]));
+            let map = Map::open_with(wad(name), &options);
+            let lines = lines(&lumps[marker..]);
             let mut world = World::new(&map).unwrap();
             assert!(
                 map.problems()
@@ -94,7 +99,8 @@ fn all_levels_render_hold_the_player_and_agree_with_a_test_of_every_line() {
                 "{:?}",
                 map.problems()
             );
-            let (camera, mut frames) = (world.camera(), Vec::new());
+            let camera = world.camera();
+            let mut frames = Vec::new();
             let folder = Folder::new();
             folder.ok(&format!("sectorcast import {name} --level {} -o out", lumps[marker].0));
             for world in [&world, &World::new(&Map::open(folder.path("out/map.json"))).unwrap()] {
@@ -184,7 +190,8 @@ fn the_first_levels_are_played_through_to_the_next() {
 /// MAP01 of Freedoom 2 alone, without its nodes.
 fn pwad() -> Vec<u8> {
     let bytes = std::fs::read(wad("freedoom2.wad")).unwrap();
-    let (mut body, mut directory) = (Vec::new(), Vec::new());
+    let mut body = Vec::new();
+    let mut directory = Vec::new();
     for (name, lump) in lumps(&bytes).iter().skip_while(|lump| lump.0 != "MAP01").take(9) {
         let lump = if ["SEGS", "NODES", "SSECTORS"].contains(&&**name) { &[] } else { *lump };
         directory.extend([12 + body.len() as u32, lump.len() as u32].map(u32::to_le_bytes).concat());
@@ -208,7 +215,10 @@ fn a_pwad_without_nodes_takes_its_pictures_from_its_base() {
 #[test]
 #[ignore = "needs Freedoom"]
 fn a_damaged_wad_opens_or_is_refused() {
-    let (folder, sound, mut random, mut opened) = (Folder::new(), pwad(), Rng::with_seed(7), 0);
+    let folder = Folder::new();
+    let sound = pwad();
+    let mut random = Rng::with_seed(7);
+    let mut opened = 0;
     for _ in 0..60 {
         let mut bytes = sound.clone();
         (0..random.usize(1..12)).for_each(|_| bytes[random.usize(..sound.len())] = random.u8(..4));

@@ -7,7 +7,8 @@ use serde_json::json;
 use crate::support::*;
 
 fn wad(lumps: &[(&str, &[u8])]) -> Vec<u8> {
-    let (mut body, mut directory) = (Vec::new(), Vec::new());
+    let mut body = Vec::new();
+    let mut directory = Vec::new();
     for (name, lump) in lumps {
         directory.extend([12 + body.len() as u32, lump.len() as u32].map(u32::to_le_bytes).concat());
         directory.extend(format!("{name:\0<8}").bytes());
@@ -277,7 +278,8 @@ fn a_ros_map_is_in_metres_at_its_origin_with_its_own_threshold() {
 #[test]
 fn every_reader_opens_or_refuses_a_damaged_file_within_a_cap_on_memory_and_time() {
     const ROUNDS: usize = 150;
-    let (folder, mut random) = (Folder::new(), Rng::with_seed(11));
+    let folder = Folder::new();
+    let mut random = Rng::with_seed(11);
     folder.write("a.pgm", PGM);
     let lines = [
         (1, 'w', "special = 181; arg0 = 2;"),

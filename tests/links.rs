@@ -134,7 +134,8 @@ fn random_input_among_links_and_mirrors_never_leaves_the_world() {
                 world(map.replacen("\"player\": {", &format!("\"player\": {{ \"speed\": {speed},"), 1));
             crate::bodies::stagger(&mut world, &mut random, 4000, |world| {
                 for mut camera in [world.camera(), world.camera_between_ticks(0.5)] {
-                    (camera.pitch, camera.fov) = (-5.0, 360.0);
+                    camera.pitch = -5.0;
+                    camera.fov = 360.0;
                     assert!(
                         world.cast(&camera, 4).iter().all(|ray| ray.hit != Hit::None),
                         "{camera:?} in {name}"

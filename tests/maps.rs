@@ -66,10 +66,8 @@ fn islands_above_one_another_make_a_bridge_even_where_they_cross() {
 #[test]
 fn an_enclosed_room_is_open_only_at_its_openings() {
     let garden = rect("garden", [0.0, 0.0, 24.0, 16.0], json!({ "ceiling": 12 }));
-    let (hut, roof) = (
-        rect("hut", [12.0, 4.0, 18.0, 10.0], json!({ "enclosed": true })),
-        rect("roof", [12.0, 4.0, 18.0, 10.0], json!({ "floor": 3.2 })),
-    );
+    let hut = rect("hut", [12.0, 4.0, 18.0, 10.0], json!({ "enclosed": true }));
+    let roof = rect("roof", [12.0, 4.0, 18.0, 10.0], json!({ "floor": 3.2 }));
     let rug = rect("rug", [12.0, 4.0, 14.0, 6.0], json!({}));
     let map = json!({ "player": { "at": [2, 7] }, "sectors": [garden, hut, roof, rug], "openings": [{ "at": [12, 7], "width": 1.2 }] });
     assert_eq!(codes(&map), [""; 0]);
@@ -163,8 +161,8 @@ fn stacked_furniture_and_a_thin_wall_with_a_doorway_are_no_mistake() {
         [3.0, 3.0, 4.0, 4.0],
         json!({ "floor": 0.75, "repeat": { "count": 3, "move": [1, 0] } }),
     );
-    let (doorway, den) =
-        (rect("doorway", [8.0, 1.0, 8.05, 2.0], json!({})), rect("den", [8.05, 0.0, 12.0, 6.0], json!({})));
+    let doorway = rect("doorway", [8.0, 1.0, 8.05, 2.0], json!({}));
+    let den = rect("den", [8.05, 0.0, 12.0, 6.0], json!({}));
     let sectors = [
         rect("hall", [0.0, 0.0, 8.0, 6.0], json!({})),
         table,

@@ -52,7 +52,8 @@ fn a_door_in_an_opening_slides_aside_with_its_texture() {
     let mut world = world(json!({ "player": { "at": [3, 2] }, "sectors": sectors, "openings": [opening] }));
     let column = |world: &World, y: f64| {
         let mut camera = world.camera();
-        (camera.eye, camera.fov) = ([3.0, y, 1.0], 1.0);
+        camera.eye = [3.0, y, 1.0];
+        camera.fov = 1.0;
         picture(world, &camera, 1, 40)
     };
     let shut = column(&world, 2.601);
@@ -174,7 +175,8 @@ fn random_input_among_movers_and_creatures_never_leaves_the_world_and_plays_back
     for (name, at) in starts {
         let mut world = World::new(&Map::open(root().join(format!("maps/{name}.json")))).unwrap();
         world.place(&pose(at, None, 90.0)).unwrap();
-        let (mut twin, mut twins_random) = (world.clone(), random.clone());
+        let mut twin = world.clone();
+        let mut twins_random = random.clone();
         crate::bodies::stagger(&mut world, &mut random, 6000, |world| {
             let mut camera = world.camera();
             camera.pitch = -60.0;

@@ -64,10 +64,11 @@ fn every_pixel_is_written_with_no_cracks_at_any_size_and_view() {
         map["materials"] = json!({ "#808080": glowing("#00ff00") });
         map["player"] =
             json!({ "at": prisms[random.usize(..prisms.len())].corners[1], "angle": 45 * random.u16(..8) });
-        let (world, size) = (world(&map), [(); 2].map(|()| random.u32(1..=161)));
+        let world = world(&map);
+        let size = [(); 2].map(|()| random.u32(1..=161));
         let mut camera = world.camera();
-        (camera.fov, camera.pitch) =
-            ([90.0, 1.0, 179.0][round as usize % 3], [0.0, 0.0, 80.0, -45.0][round as usize % 4]);
+        camera.fov = [90.0, 1.0, 179.0][round as usize % 3];
+        camera.pitch = [0.0, 0.0, 80.0, -45.0][round as usize % 4];
         camera.roll = if round % 5 < 2 { between(&mut random, -180.0, 180.0) } else { 0.0 };
         let picture = picture(&world, &camera, size[0], size[1]);
         assert_eq!(count(&picture, GREEN), picture.len() / 4, "{camera:?} at {size:?} in {map}");
@@ -278,8 +279,9 @@ fn rolling_a_quarter_to_the_right_turns_the_picture_a_quarter_to_the_left() {
 #[test]
 fn the_pixels_do_not_depend_on_the_threads_or_the_frame_before() {
     let world = World::new(&Map::demo()).unwrap();
-    let (mut frame, mut renderer, mut camera) =
-        (Frame::new(333, 187), Renderer::with_threads(5), world.camera());
+    let mut frame = Frame::new(333, 187);
+    let mut renderer = Renderer::with_threads(5);
+    let mut camera = world.camera();
     for angle in [0.0, 100.0, 200.0] {
         camera.angle = angle;
         renderer.render(&world, &camera, &mut frame);

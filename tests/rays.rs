@@ -44,7 +44,9 @@ fn a_ray_passes_glass_and_stops_at_an_opaque_panel() {
 
 #[test]
 fn rays_agree_with_the_brute_force_witness() {
-    let (mut random, mut tried, mut warped) = (Rng::with_seed(1), 0, 0);
+    let mut random = Rng::with_seed(1);
+    let mut tried = 0;
+    let mut warped = 0;
     for round in 0..90 {
         let (map, prisms) = random_map(&mut random, 1.0, round % 3 > 0);
         let mut world = world(&map);
@@ -53,15 +55,14 @@ fn rays_agree_with_the_brute_force_witness() {
                 .map(|(least, most)| between(&mut random, least, most));
             if prisms.iter().any(|prism| prism.holds([x, y, z])) {
                 world.place(&pose([x, y], Some(z), 0.0)).unwrap();
-                let (ours, (expected, warps)) = (
-                    ray(&world, [x, y, z], angle, pitch).distance,
-                    witness::distance(&prisms, [x, y, z], angle, pitch),
-                );
+                let ours = ray(&world, [x, y, z], angle, pitch).distance;
+                let (expected, warps) = witness::distance(&prisms, [x, y, z], angle, pitch);
                 assert!(
                     (ours - expected).abs() < 1e-5,
                     "{ours} is not {expected} from {x},{y},{z} at {angle},{pitch} in {map}"
                 );
-                (tried, warped) = (tried + 1, warped + warps.min(1));
+                tried = tried + 1;
+                warped = warped + warps.min(1);
             }
         }
     }

@@ -43,7 +43,9 @@ pub fn rect(id: &str, rect: [f64; 4], mut keys: Value) -> Value {
 
 pub fn pose(at: [f64; 2], z: Option<f64>, angle: f64) -> Pose {
     let mut pose = Pose::default();
-    (pose.at, pose.z, pose.angle) = (Some(at), z, Some(angle));
+    pose.at = Some(at);
+    pose.z = z;
+    pose.angle = Some(angle);
     pose
 }
 
@@ -61,7 +63,8 @@ pub fn hold(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> [f64
 
 /// The events of some ticks, each as its tick and its words.
 pub fn log(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> Vec<String> {
-    let (input, mut lines) = (input(set), Vec::new());
+    let input = input(set);
+    let mut lines = Vec::new();
     for _ in 0..ticks {
         let tick = world.ticks() + 1;
         lines.extend(world.tick(&input).iter().map(|event| format!("{tick} {event}")));
@@ -97,7 +100,9 @@ pub fn follow(world: &mut World, points: impl IntoIterator<Item = [f64; 2]>) {
 
 pub fn ray(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> Ray {
     let mut camera = world.camera();
-    (camera.eye, camera.angle, camera.pitch) = (eye, angle, pitch);
+    camera.eye = eye;
+    camera.angle = angle;
+    camera.pitch = pitch;
     world.cast(&camera, 1).remove(0)
 }
 

@@ -18,8 +18,12 @@ fn room(mut map: Value) -> World {
 
 /// The one pixel that is seen from a point, straight along a line.
 fn traced(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> [u8; 3] {
-    let (mut camera, mut frame) = (world.camera(), Frame::new(1, 1));
-    (camera.eye, camera.angle, camera.pitch, camera.fov) = (eye, angle, pitch, 0.01);
+    let mut camera = world.camera();
+    let mut frame = Frame::new(1, 1);
+    camera.eye = eye;
+    camera.angle = angle;
+    camera.pitch = pitch;
+    camera.fov = 0.01;
     Renderer::with_threads(1).trace(world, &camera, &mut frame, &TraceOptions::default());
     *frame.to_rgba().first_chunk().unwrap()
 }

@@ -115,7 +115,8 @@ impl Window {
     fn wait_for_plain_view(&self) {
         self.wait("the window shows what `render` draws", |window| {
             window.folder.ok(&window.view_command());
-            let (shown, drawn) = (window.picture(), window.folder.image("view.png"));
+            let shown = window.picture();
+            let drawn = window.folder.image("view.png");
             shown.dimensions() == drawn.dimensions()
                 && shown.rows().zip(drawn.rows()).skip(100).all(|(a, b)| a.eq(b))
         });

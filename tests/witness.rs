@@ -23,15 +23,18 @@ pub struct Prism {
 /// The multiple of `direction` at which a ray from `from` crosses the segment from `a` to `b`.
 pub fn crossing(from: [f64; 2], direction: [f64; 2], a: [f64; 2], b: [f64; 2]) -> Option<f64> {
     let cross = |u: [f64; 2], v: [f64; 2]| u[0] * v[1] - u[1] * v[0];
-    let (along, offset) = ([b[0] - a[0], b[1] - a[1]], [a[0] - from[0], a[1] - from[1]]);
-    let (t, share) =
-        (cross(offset, along) / cross(direction, along), cross(offset, direction) / cross(direction, along));
+    let along = [b[0] - a[0], b[1] - a[1]];
+    let offset = [a[0] - from[0], a[1] - from[1]];
+    let t = cross(offset, along) / cross(direction, along);
+    let share = cross(offset, direction) / cross(direction, along);
     (t > 0.0 && (0.0..=1.0).contains(&share)).then_some(t)
 }
 
 /// The multiples of `direction` at which a ray crosses a circle.
 fn through_circle(from: [f64; 2], direction: [f64; 2], [x, y, radius]: [f64; 3]) -> Vec<f64> {
-    let (dx, dy, speed) = (x - from[0], y - from[1], direction[0].powi(2) + direction[1].powi(2));
+    let dx = x - from[0];
+    let dy = y - from[1];
+    let speed = direction[0].powi(2) + direction[1].powi(2);
     let middle = (dx * direction[0] + dy * direction[1]) / speed;
     let half = (middle * middle - (dx * dx + dy * dy - radius * radius) / speed).sqrt();
     [middle - half, middle + half].into_iter().filter(|&t| t > 0.0).collect()
@@ -50,7 +53,9 @@ impl Prism {
                 found.extend(crossing(from, direction, a, b));
                 continue;
             }
-            let (dx, dy, left) = (b[0] - a[0], b[1] - a[1], 0.5 / (arc / 2.0).tan());
+            let dx = b[0] - a[0];
+            let dy = b[1] - a[1];
+            let left = 0.5 / (arc / 2.0).tan();
             let (x, y) = (a[0] + dx / 2.0 - dy * left, a[1] + dy / 2.0 + dx * left);
             let is_on_arc = |t: &f64| {
                 arc * (dx * (from[1] + direction[1] * t - a[1]) - dy * (from[0] + direction[0] * t - a[0]))
@@ -77,9 +82,10 @@ impl Prism {
     /// The middle of a side at the floor, and the unit vectors along the side and into the prism.
     fn frame(&self, side: usize) -> [[f64; 3]; 3] {
         let [a, b] = self.side(side);
-        let ([x, y], length) =
-            ([0, 1].map(|axis| (a[axis] + b[axis]) / 2.0), (b[0] - a[0]).hypot(b[1] - a[1]));
-        let (floor, [dx, dy]) = (self.heights([x, y])[0], [0, 1].map(|axis| (b[axis] - a[axis]) / length));
+        let [x, y] = [0, 1].map(|axis| (a[axis] + b[axis]) / 2.0);
+        let length = (b[0] - a[0]).hypot(b[1] - a[1]);
+        let floor = self.heights([x, y])[0];
+        let [dx, dy] = [0, 1].map(|axis| (b[axis] - a[axis]) / length);
         let sign = if self.holds([x - dy * 1e-3, y + dx * 1e-3, floor + 1.0]) { 1.0 } else { -1.0 };
         [[x, y, floor], [dx * sign, dy * sign, 0.0], [-dy * sign, dx * sign, 0.0]]
     }
@@ -88,11 +94,14 @@ impl Prism {
 /// How far a ray goes before it leaves the air, and through how many links and mirrors.
 pub fn distance(prisms: &[Prism], mut eye: [f64; 3], angle: f64, pitch: f64) -> (f64, usize) {
     const HAIR: f64 = 1e-7;
-    let (angle, pitch) = (angle.to_radians(), pitch.to_radians());
-    let (mut way, mut gone) = ([angle.cos() * pitch.cos(), angle.sin() * pitch.cos(), pitch.sin()], 0.0);
+    let angle = angle.to_radians();
+    let pitch = pitch.to_radians();
+    let mut way = [angle.cos() * pitch.cos(), angle.sin() * pitch.cos(), pitch.sin()];
+    let mut gone = 0.0;
     for warps in 0.. {
         // Try the gap after every wall and plane there is.
-        let (from, direction) = ([eye[0], eye[1]], [way[0], way[1]]);
+        let from = [eye[0], eye[1]];
+        let direction = [way[0], way[1]];
         let at = |t: f64| [0, 1, 2].map(|axis| eye[axis] + way[axis] * t);
         let on_plane =
             |[a, b, c]: [f64; 3]| (a + b * eye[0] + c * eye[1] - eye[2]) / (way[2] - b * way[0] - c * way[1]);
@@ -112,15 +121,18 @@ pub fn distance(prisms: &[Prism], mut eye: [f64; 3], angle: f64, pitch: f64) -> 
             prisms[index].holds(at(end - HAIR)) && crossing(from, direction, a, b) == Some(end)
         });
         let Some((index, (side, other, exit))) = met.next() else { return (gone, warps) };
-        let ([start, along, inward], [there, onward, out]) =
-            (prisms[index].frame(side), prisms[other].frame(exit));
+        let [start, along, inward] = prisms[index].frame(side);
+        let [there, onward, out] = prisms[other].frame(exit);
         let hand = if (index, side) == (other, exit) { 1.0 } else { -1.0 };
         let carry = |[x, y, z]: [f64; 3]| {
-            let (ahead, deep) = (hand * (x * along[0] + y * along[1]), -x * inward[0] - y * inward[1]);
+            let ahead = hand * (x * along[0] + y * along[1]);
+            let deep = -x * inward[0] - y * inward[1];
             [onward[0] * ahead + out[0] * deep, onward[1] * ahead + out[1] * deep, z]
         };
         let offset = carry([0, 1, 2].map(|axis| at(end + HAIR)[axis] - start[axis]));
-        (eye, way, gone) = ([0, 1, 2].map(|axis| there[axis] + offset[axis]), carry(way), gone + HAIR);
+        eye = [0, 1, 2].map(|axis| there[axis] + offset[axis]);
+        way = carry(way);
+        gone = gone + HAIR;
         if !prisms[other].holds(eye) {
             return (gone, warps);
         }
@@ -146,7 +158,9 @@ pub fn random_map(random: &mut Rng, jitter: f64, is_warped: bool) -> (Value, Vec
         [i, j].map(|index| index as f64 * CELL + between(random, -jitter, jitter))
     };
     let grid: Vec<Vec<[f64; 2]>> = (0..=CELLS).map(|i| (0..=CELLS).map(|j| moved(i, j)).collect()).collect();
-    let (mut prisms, mut arcs, mut rim) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut prisms = Vec::new();
+    let mut arcs = HashMap::new();
+    let mut rim = Vec::new();
     for (i, j) in (0..CELLS * CELLS).map(|cell| (cell / CELLS, cell % CELLS)) {
         let mut knots = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)];
         if random.bool() {

@@ -25,7 +25,7 @@ impl Color {
     }
 
     /// The colour at `share` of the way along evenly spaced stops.
-    pub fn along(stops: &[u32], share: f32) -> Self {
+    pub fn gradient(stops: &[u32], share: f32) -> Self {
         let place = share.clamp(0.0, 0.9999) * (stops.len() - 1) as f32;
         let [from, to] = [0, 1].map(|next| Self::hex(stops[place as usize + next]).0.map(f32::from));
         Self(std::array::from_fn(|i| {

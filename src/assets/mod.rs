@@ -10,7 +10,7 @@ pub use art::hash;
 pub use color::Color;
 pub use image::RgbaImage as Image;
 pub use sound::{SAMPLES_PER_SECOND, Sound};
-pub use texture::{Layout, Mip, Texture};
+pub use texture::{Mip, MipLayout, Texture};
 pub use voxels::{DIRECTIONS, Voxels};
 
 /// The longest side of an image, in pixels.

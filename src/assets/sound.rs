@@ -79,10 +79,12 @@ impl Voice {
     fn add_to(&self, samples: &mut Vec<f32>) {
         /// A sound that starts at once clicks.
         const ATTACK_SAMPLES: f32 = 120.0;
-        let (&Self(wave, [first, last], times, loudness), rate) = (self, SAMPLES_PER_SECOND as f32);
+        let &Self(wave, [first, last], times, loudness) = self;
+        let rate = SAMPLES_PER_SECOND as f32;
         let [start, count] = times.map(|seconds| (seconds * rate) as usize);
         samples.resize(samples.len().max(start + count), 0.0);
-        let (mut phase, mut filtered) = (0.0_f32, [0.0; 2]);
+        let mut phase = 0.0_f32;
+        let mut filtered = [0.0; 2];
         for (index, sample) in samples[start..start + count].iter_mut().enumerate() {
             let through = index as f32 / count as f32;
             let pitch = first * libm::powf(last / first, through);

@@ -12,18 +12,18 @@ use super::{Color, Image, MAX_IMAGE_SIDE};
 pub struct Texture {
     /// One mipmap after another, so that a painter can read several at once.
     texels: Vec<u32>,
-    layouts: Vec<Layout>,
+    layouts: Vec<MipLayout>,
     /// No texel lets anything through.
     pub opaque: bool,
     /// Some texel lets everything through.
     pub has_holes: bool,
     /// The mean of the top row and of the bottom row: what a sky shows beyond its image.
-    pub rim: [u32; 2],
+    pub edge_colors: [u32; 2],
 }
 
 /// Where one mipmap lies among a texture's texels, column after column.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct MipLayout {
     pub start: u32,
     /// Each from 1 to [`MAX_IMAGE_SIDE`].
     pub width: u32,
@@ -35,7 +35,7 @@ pub struct Layout {
 /// One size of a texture.
 #[derive(Clone, Copy, Debug)]
 pub struct Mip<'a> {
-    pub layout: Layout,
+    pub layout: MipLayout,
     texels: &'a [u32],
 }
 
@@ -47,13 +47,13 @@ impl Texture {
         let sizes = std::iter::successors(Some(size), |&size| {
             (size != [1, 1]).then(|| size.map(|side| (side / 2).max(1)))
         });
-        let count = sizes.clone().map(|[width, height]| (width * (height + Layout::WRAP)) as usize).sum();
+        let count = sizes.clone().map(|[width, height]| (width * (height + MipLayout::WRAP)) as usize).sum();
         let mut texture = Self {
             texels: Vec::with_capacity(count),
             layouts: Vec::new(),
             opaque: image.pixels().all(|pixel| pixel[3] == 255),
             has_holes: image.pixels().any(|pixel| pixel[3] == 0),
-            rim: [0; 2],
+            edge_colors: [0; 2],
         };
         texture.add_mip(size, |_, x, y| premultiplied(image.get_pixel(x, y).0));
         for (level, [width, height]) in sizes.skip(1).enumerate() {
@@ -64,7 +64,7 @@ impl Texture {
                 large.mean(covered(x, width, large.width()), covered(y, height, large.height()))
             });
         }
-        texture.rim = [0, size[1] - 1].map(|y| texture.mip(0).mean(0..size[0], y..y + 1));
+        texture.edge_colors = [0, size[1] - 1].map(|y| texture.mip(0).mean(0..size[0], y..y + 1));
         texture
     }
 
@@ -72,15 +72,15 @@ impl Texture {
         let start = self.texels.len();
         for x in 0..width {
             (0..height).for_each(|y| self.texels.push(texel(self, x, y)));
-            (0..Layout::WRAP)
+            (0..MipLayout::WRAP)
                 .for_each(|_| self.texels.push(self.texels[self.texels.len() - height as usize]));
         }
         let is_cutout = self.texels[start..].iter().all(|texel| matches!(texel >> 24, 0 | 255));
-        self.layouts.push(Layout { start: start as u32, width, height, is_cutout });
+        self.layouts.push(MipLayout { start: start as u32, width, height, is_cutout });
     }
 
     /// One for each cell of an image with so many columns and rows, row after row. No cell is less than a pixel.
-    pub fn cut(image: &Image, [columns, rows]: [u32; 2]) -> Vec<Arc<Self>> {
+    pub fn from_sheet(image: &Image, [columns, rows]: [u32; 2]) -> Vec<Arc<Self>> {
         if [columns, rows] == [1, 1] {
             return vec![Arc::new(Self::new(image))];
         }
@@ -98,7 +98,7 @@ impl Texture {
         (0..columns * rows).into_par_iter().map(|index| Arc::new(Self::new(&cell(index)))).collect()
     }
 
-    pub fn plain(color: Color) -> Self {
+    pub fn solid_color(color: Color) -> Self {
         Self::new(&Image::from_pixel(1, 1, image::Rgba(color.pixel().to_le_bytes())))
     }
 
@@ -115,7 +115,7 @@ impl Texture {
     }
 }
 
-impl Layout {
+impl MipLayout {
     /// Each column runs on into its own start for this many texels, so a painter reads eight at once anywhere.
     const WRAP: u32 = 8;
 

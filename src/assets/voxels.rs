@@ -47,7 +47,9 @@ impl Voxels {
         };
         let mut rest =
             bytes.strip_prefix(b"VOX ").ok_or("it is not a MagicaVoxel file")?.get(4..).ok_or(CUT_OFF)?;
-        let (mut sizes, mut filled, mut palette) = (Vec::new(), &[][..], usual_palette());
+        let mut sizes = Vec::new();
+        let mut filled = &[][..];
+        let mut palette = usual_palette();
         // A chunk's children follow its own content, so the tree can be read as a list.
         while !rest.is_empty() {
             let (content, after) = rest
@@ -97,15 +99,16 @@ impl Voxels {
     /// For a ray given as forward, left and up, in voxels from the middle of its base.
     pub fn hit(&self, origin: Vector3<f64>, direction: Vector3<f64>) -> Option<VoxelHit> {
         let size = self.size.map(|side| side as f64);
-        let (origin, direction) = (
-            [origin.y + size[0] / 2.0, size[1] / 2.0 - origin.x, origin.z],
-            [direction.y, -direction.x, direction.z],
-        );
-        let (mut enters, mut leaves, mut axis) = (0.0, f64::INFINITY, 2);
+        let origin = [origin.y + size[0] / 2.0, size[1] / 2.0 - origin.x, origin.z];
+        let direction = [direction.y, -direction.x, direction.z];
+        let mut enters = 0.0;
+        let mut leaves = f64::INFINITY;
+        let mut axis = 2;
         for each in 0..3 {
             let [low, high] = [0.0, size[each]].map(|face| (face - origin[each]) / direction[each]);
             if low.min(high) > enters {
-                (enters, axis) = (low.min(high), each);
+                enters = low.min(high);
+                axis = each;
             }
             leaves = leaves.min(low.max(high));
         }

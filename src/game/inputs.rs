@@ -70,7 +70,7 @@ impl Inputs {
     }
 
     pub fn open(path: &Path) -> Result<Self, Vec<Problem>> {
-        crate::load::read_json(path, VERSION, |inputs: &Self| {
+        crate::map::load::read_json(path, VERSION, |inputs: &Self| {
             let message = format!("the inputs last longer than the limit of {MOST_TICKS} ticks");
             Vec::from_iter(
                 (inputs.ticks() > MOST_TICKS)
@@ -165,7 +165,8 @@ impl From<&Input> for Entry {
 
 impl From<&WrittenPose> for Pose {
     fn from(pose: &WrittenPose) -> Self {
-        let (at, z) = (pose.at.map(|at| at.plan().into()), pose.at.and_then(Place::z));
+        let at = pose.at.map(|at| at.plan().into());
+        let z = pose.at.and_then(Place::z);
         Self { at, z, sector: pose.sector.clone().map(|id| id.0), angle: pose.angle, pitch: pose.pitch }
     }
 }

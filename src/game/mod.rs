@@ -1,6 +1,8 @@
 //! The one game loop, for the window and for `replay`: ticks, reloading, the next map, and recording.
 
+pub mod audio;
 mod inputs;
+pub mod rules;
 mod save;
 
 use std::path::PathBuf;
@@ -9,8 +11,8 @@ use std::time::Duration;
 pub use inputs::Inputs;
 pub use save::save;
 
-use crate::load::Files;
-use crate::sim::looking;
+use crate::game::rules::looking;
+use crate::map::load::Files;
 use crate::{
     BrokenMap, Camera, Event, Input, Map, OpenOptions, PlayOptions, Problem, TICKS_PER_SECOND, World,
 };
@@ -18,13 +20,13 @@ use crate::{
 /// After a longer stall the world skips the rest, instead of racing to catch up.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
-pub struct Game {
+pub struct Session {
     pub map: Map,
     pub world: World,
     /// Of the last save, while it is broken and the map before it runs on.
-    pub broken: Vec<Problem>,
+    pub reload_problems: Vec<Problem>,
     /// Why the map behind an exit could not run, until somebody takes it to tell the user.
-    pub dead_end: Option<BrokenMap>,
+    pub next_map_error: Option<BrokenMap>,
     pub recording: Option<Inputs>,
     /// Counts the maps that have taken the place of the first.
     pub maps_opened: u64,
@@ -46,14 +48,14 @@ pub enum Reload {
     Broken,
 }
 
-impl Game {
+impl Session {
     pub fn new(map: Map, options: PlayOptions) -> Result<Self, BrokenMap> {
         Ok(Self {
             world: World::with_options(&map, &options)?,
             maps_opened: 0,
             map,
-            broken: Vec::new(),
-            dead_end: None,
+            reload_problems: Vec::new(),
+            next_map_error: None,
             recording: None,
             watch: None,
             lag: 0.0,
@@ -67,12 +69,14 @@ impl Game {
 
     /// Starts afresh from where the player stands.
     pub fn record(&mut self) {
-        let (start, options) = (self.world.pose(), self.world.options());
+        let start = self.world.pose();
+        let options = self.world.options();
         // A replay begins with these same calls, so the two begin alike.
         if let Ok(mut world) = World::with_options(&self.map, &options)
             && world.place(&start).is_ok()
         {
-            (self.world, self.recording) = (world, Some(Inputs::starting_at(&start, options)));
+            self.world = world;
+            self.recording = Some(Inputs::starting_at(&start, options));
         }
     }
 
@@ -92,20 +96,24 @@ impl Game {
 
     /// Where there is no such level, the game is over.
     fn go_on_to(&mut self, name: &str) {
-        let Some((path, options)) =
-            self.watch.as_ref().and_then(|watch| crate::load::next_map(&watch.path, &watch.options, name))
+        let Some((path, options)) = self
+            .watch
+            .as_ref()
+            .and_then(|watch| crate::map::load::next_map(&watch.path, &watch.options, name))
         else {
             return;
         };
         let map = Map::open_bringing(&path, &options, self.world.luggage());
         match World::with_options(&map, &self.world.options()) {
             Ok(mut world) => {
-                world.follow(&mut self.world);
-                (self.map, self.world, self.broken) = (map, world, Vec::new());
+                world.continue_from(&mut self.world);
+                self.map = map;
+                self.world = world;
+                self.reload_problems = Vec::new();
                 self.maps_opened += 1;
                 self.watch(path, options);
             }
-            Err(broken) => self.dead_end = Some(broken),
+            Err(broken) => self.next_map_error = Some(broken),
         }
     }
 
@@ -137,11 +145,13 @@ impl Game {
         let map = Map::open_bringing(&watch.path, &watch.options, self.map.source.brought.clone());
         watch.files = map.source.files.clone();
         let Ok(mut world) = World::with_options(&map, &self.world.options()) else {
-            self.broken = map.problems().to_vec();
+            self.reload_problems = map.problems().to_vec();
             return Some(Reload::Broken);
         };
         world.adopt_player(&self.world);
-        (self.map, self.world, self.broken) = (map, world, Vec::new());
+        self.map = map;
+        self.world = world;
+        self.reload_problems = Vec::new();
         self.maps_opened += 1;
         if self.recording.is_some() {
             // What was recorded so far belongs to a map that is gone.

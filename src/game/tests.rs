@@ -2,8 +2,8 @@
 
 use super::*;
 
-fn walk_at(frames_per_second: u32) -> Game {
-    let mut game = Game::new(Map::demo(), PlayOptions::default()).unwrap();
+fn walk_at(frames_per_second: u32) -> Session {
+    let mut game = Session::new(Map::demo(), PlayOptions::default()).unwrap();
     game.record();
     let mut tick = 0_u32;
     while tick < 600 {
@@ -36,7 +36,7 @@ fn movement_does_not_depend_on_the_frame_rate() {
 
 #[test]
 fn the_camera_moves_evenly_between_ticks() {
-    let mut game = Game::new(
+    let mut game = Session::new(
         Map::from_json(r#"{"sectors": [{"outline": {"rect": [-50, -5, 50, 5]}}]}"#),
         PlayOptions::default(),
     )
@@ -51,7 +51,7 @@ fn the_camera_moves_evenly_between_ticks() {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    use crate::overlay::{Debugger, Hud, Notices};
+    use crate::devtools::{Hud, Notices, Overlay};
     use crate::{Frame, Renderer};
 
     let maps = [
@@ -60,9 +60,11 @@ fn a_steady_frame_allocates_nothing() {
         include_str!("../../maps/lights.json"),
     ];
     for (map, roll) in maps.map(Map::from_json).into_iter().chain([Map::demo()]).zip([0.0, 20.0, 0.0, 0.0]) {
-        let mut game = Game::new(map, PlayOptions { peaceful: true, seed: 0 }).unwrap();
-        let (mut renderer, mut frame) = (Renderer::with_threads(1), Frame::new(200, 120));
-        let (mut debugger, mut notices) = (Debugger::default(), Notices::default());
+        let mut game = Session::new(map, PlayOptions { peaceful: true, seed: 0 }).unwrap();
+        let mut renderer = Renderer::with_threads(1);
+        let mut frame = Frame::new(200, 120);
+        let mut debugger = Overlay::default();
+        let mut notices = Notices::default();
         debugger.hud = Some(Hud::default());
         notices.keys = Some([&[("F1", "keys")], &[]]);
         let mut turn = || {
@@ -86,7 +88,8 @@ fn a_reload_keeps_the_weapon_in_hand_and_what_is_left_of_its_ammunition() {
         let map = serde_json::json!({ "player": { "has": has }, "sectors": [{ "outline": { "rect": [0, 0, 8, 4] } }] });
         World::new(&Map::from_json(map.to_string())).unwrap()
     };
-    let (mut old, mut new) = (map(1), map(5));
+    let mut old = map(1);
+    let mut new = map(5);
     old.tick(&Input { fire: true, ..Input::default() });
     old.tick(&Input { weapon: Some(1), ..Input::default() });
     new.adopt_player(&old);

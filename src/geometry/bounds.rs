@@ -23,7 +23,7 @@ impl Bounds {
         Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
 
-    pub fn grown(self, margin: f64) -> Self {
+    pub fn expanded(self, margin: f64) -> Self {
         Self { min: self.min - Vector::repeat(margin), max: self.max + Vector::repeat(margin) }
     }
 
@@ -35,19 +35,19 @@ impl Bounds {
         self.max - self.min
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         self.min.x <= other.max.x
             && other.min.x <= self.max.x
             && self.min.y <= other.max.y
             && other.min.y <= self.max.y
     }
 
-    pub fn holds(&self, other: &Self) -> bool {
+    pub fn contains(&self, other: &Self) -> bool {
         self.min <= other.min && other.max <= self.max
     }
 
     /// The greatest of `(point - origin) · direction` over the box.
-    pub fn reach(&self, origin: Point, direction: Vector) -> f64 {
+    pub fn max_along(&self, origin: Point, direction: Vector) -> f64 {
         let (low, high) = (self.min - origin, self.max - origin);
         (low.x * direction.x).max(high.x * direction.x) + (low.y * direction.y).max(high.y * direction.y)
     }

@@ -12,12 +12,12 @@ pub struct Curve {
     pub a: Point,
     pub b: Point,
     /// The cosine and sine of half the angle that it turns through, counter-clockwise.
-    half: Vector,
+    half_angle: Vector,
 }
 
 impl From<Segment> for Curve {
     fn from(Segment { a, b }: Segment) -> Self {
-        Self { a, b, half: Vector::x() }
+        Self { a, b, half_angle: Vector::x() }
     }
 }
 
@@ -25,18 +25,22 @@ impl Curve {
     /// Positive degrees bulge to the right.
     pub fn arc(a: Point, b: Point, degrees: f64) -> Self {
         let half = heading(degrees.abs() / 2.0);
-        Self { a, b, half: if a == b { Vector::x() } else { Vector::new(half.x, half.y.copysign(degrees)) } }
+        Self {
+            a,
+            b,
+            half_angle: if a == b { Vector::x() } else { Vector::new(half.x, half.y.copysign(degrees)) },
+        }
     }
 
     /// The shorter arc with this [`curvature`](Self::curvature).
-    pub fn bent(a: Point, b: Point, curvature: f64) -> Self {
+    pub fn with_curvature(a: Point, b: Point, curvature: f64) -> Self {
         let sine = if curvature == 0.0 { 0.0 } else { (curvature * (b - a).norm() / 2.0).clamp(-1.0, 1.0) };
-        Self { a, b, half: Vector::new((1.0 - sine * sine).sqrt(), sine) }
+        Self { a, b, half_angle: Vector::new((1.0 - sine * sine).sqrt(), sine) }
     }
 
     #[inline]
     pub fn is_straight(&self) -> bool {
-        self.half.y == 0.0
+        self.half_angle.y == 0.0
     }
 
     #[inline]
@@ -45,36 +49,40 @@ impl Curve {
     }
 
     pub fn reversed(self) -> Self {
-        Self { a: self.b, b: self.a, half: Vector::new(self.half.x, -self.half.y) }
+        Self { a: self.b, b: self.a, half_angle: Vector::new(self.half_angle.x, -self.half_angle.y) }
     }
 
     /// With its ends turned and shifted, but not reflected.
-    pub fn moved(self, motion: impl Fn(Point) -> Point) -> Self {
+    pub fn map_ends(self, motion: impl Fn(Point) -> Point) -> Self {
         Self { a: motion(self.a), b: motion(self.b), ..self }
     }
 
     /// One over the radius; negative where it turns clockwise.
     pub fn curvature(&self) -> f64 {
-        if self.is_straight() { 0.0 } else { 2.0 * self.half.y / self.chord().length() }
+        if self.is_straight() { 0.0 } else { 2.0 * self.half_angle.y / self.chord().length() }
     }
 
     /// In radians, counter-clockwise.
-    pub fn turn(&self) -> f64 {
-        if self.is_straight() { 0.0 } else { 2.0 * libm::atan2(self.half.y, self.half.x) }
+    pub fn sweep_angle(&self) -> f64 {
+        if self.is_straight() { 0.0 } else { 2.0 * libm::atan2(self.half_angle.y, self.half_angle.x) }
     }
 
     pub fn length(&self) -> f64 {
-        if self.is_straight() { self.chord().length() } else { self.turn() / self.curvature() }
+        if self.is_straight() { self.chord().length() } else { self.sweep_angle() / self.curvature() }
     }
 
     /// How far its middle lies to the right of its chord.
     pub fn bulge(&self) -> f64 {
-        if self.is_straight() { 0.0 } else { self.chord().length() / 2.0 * self.half.y / (1.0 + self.half.x) }
+        if self.is_straight() {
+            0.0
+        } else {
+            self.chord().length() / 2.0 * self.half_angle.y / (1.0 + self.half_angle.x)
+        }
     }
 
     /// The area between it and its chord; negative where that is to the left.
     pub fn bulging_area(&self) -> f64 {
-        let turn = self.turn();
+        let turn = self.sweep_angle();
         match turn.abs() {
             ..0.001 => self.bulge() * self.chord().length() / 1.5,
             _ => (turn - libm::sin(turn)) / (2.0 * self.curvature().powi(2)),
@@ -87,20 +95,21 @@ impl Curve {
             return self.chord().at(fraction);
         }
         // The chord to that point is turned from the whole chord, and shorter.
-        let (half, end) = (self.turn() / 2.0, if fraction < 0.5 { 0.0 } else { 1.0 });
+        let half = self.sweep_angle() / 2.0;
+        let end = if fraction < 0.5 { 0.0 } else { 1.0 };
         let (sin, cos) = libm::sincos(half * (fraction + end - 1.0));
-        let way = super::turned(self.b - self.a, Vector::new(cos, sin));
+        let way = super::rotated(self.b - self.a, Vector::new(cos, sin));
         (if fraction < 0.5 { self.a } else { self.b })
-            + way * libm::sin(half * (fraction - end)) / self.half.y
+            + way * libm::sin(half * (fraction - end)) / self.half_angle.y
     }
 
     pub fn part(&self, from: f64, to: f64) -> Self {
-        Self::arc(self.at(from), self.at(to), (self.turn() * (to - from)).to_degrees())
+        Self::arc(self.at(from), self.at(to), (self.sweep_angle() * (to - from)).to_degrees())
     }
 
     /// Equal parts, each of at most so many degrees.
     pub fn parts(self, degrees: f64) -> impl Iterator<Item = Self> + Clone {
-        let count = (self.turn().abs().to_degrees() / degrees - 1e-9).ceil().max(1.0);
+        let count = (self.sweep_angle().abs().to_degrees() / degrees - 1e-9).ceil().max(1.0);
         let part = move |index: f64| self.part(index / count, (index + 1.0) / count);
         (0..count as u32).map(move |index| if count == 1.0 { self } else { part(index.into()) })
     }
@@ -122,7 +131,7 @@ impl Curve {
     }
 
     fn leftward(&self, point: Point) -> Vector {
-        self.normal() * self.half.x - (point - nalgebra::center(&self.a, &self.b)) * self.curvature()
+        self.normal() * self.half_angle.x - (point - nalgebra::center(&self.a, &self.b)) * self.curvature()
     }
 
     /// Zero on its line or circle, and close by, the distance to the right of that. Reversing it changes
@@ -130,7 +139,7 @@ impl Curve {
     fn offset(&self, point: Point) -> f64 {
         let from_middle = point - nalgebra::center(&self.a, &self.b);
         self.curvature() / 2.0 * (point - self.a).dot(&(point - self.b))
-            - self.half.x * self.normal().dot(&from_middle)
+            - self.half_angle.x * self.normal().dot(&from_middle)
     }
 
     /// How far from `a` to `b` the point's foot lies, not clamped.
@@ -143,7 +152,7 @@ impl Curve {
     }
 
     fn fraction_facing(&self, normal: Vector) -> f64 {
-        0.5 + libm::atan2(self.normal().perp(&normal), self.normal().dot(&normal)) / self.turn()
+        0.5 + libm::atan2(self.normal().perp(&normal), self.normal().dot(&normal)) / self.sweep_angle()
     }
 
     /// The fractions between its ends at which an arc reaches farthest along a direction, or against it.
@@ -168,7 +177,7 @@ impl Curve {
     /// Whether it comes so near to a segment, or to a point that is given as one.
     pub fn is_within(&self, distance: f64, other: &Segment) -> bool {
         if other.a != other.b {
-            return self.gap(other) <= distance;
+            return self.distance_to_segment(other) <= distance;
         }
         // Most points are far from an arc's whole circle, which is quicker to tell.
         let may_be = self.is_straight()
@@ -176,7 +185,7 @@ impl Curve {
         may_be && self.distance(other.a) <= distance
     }
 
-    fn gap(&self, other: &Segment) -> f64 {
+    fn distance_to_segment(&self, other: &Segment) -> f64 {
         if !self.crossings(&(*other).into(), 0.0).is_empty() {
             return 0.0;
         }
@@ -210,7 +219,9 @@ impl Curve {
         let offset = |fraction: f64| other.offset(self.at(fraction));
         stops.retain(|stop| offset(*stop).abs() > tolerance);
         let bisect = |pair: &[f64]| {
-            let (mut from, mut to, is_right) = (pair[0], pair[1], offset(pair[0]) > 0.0);
+            let mut from = pair[0];
+            let mut to = pair[1];
+            let is_right = offset(pair[0]) > 0.0;
             for _ in 0..f64::MANTISSA_DIGITS {
                 let middle = (from + to) / 2.0;
                 *(if (offset(middle) > 0.0) == is_right { &mut from } else { &mut to }) = middle;
@@ -231,7 +242,8 @@ impl Curve {
 
     /// What it adds to the winding number of a point, by a ray to the east.
     pub fn winding(&self, point: Point) -> i32 {
-        let (chord, sense) = (self.chord(), self.half.y.signum());
+        let chord = self.chord();
+        let sense = self.half_angle.y.signum();
         if self.is_straight() {
             return chord.winding(point);
         }
@@ -257,14 +269,18 @@ impl Curve {
         // With both ends on one side, it must swing out towards the line and back.
         let towards = if are_right[0] { direction } else { -direction };
         let [leaves, returns] = [-1.0, 1.0].map(|end| {
-            towards.perp(&super::turned(self.b - self.a, Vector::new(self.half.x, end * self.half.y)))
+            towards.perp(&super::rotated(
+                self.b - self.a,
+                Vector::new(self.half_angle.x, end * self.half_angle.y),
+            ))
         });
         (are_right == [true, false] || (steepness > GRAZING && leaves > 0.0 && returns < 0.0)).then_some(time)
     }
 
     /// How a line passes from left to right through the circle that lies `aside` to the right of an arc's.
     fn passage(&self, origin: Point, direction: Vector, aside: f64) -> Passage {
-        let (curvature, speed) = (self.curvature(), direction.norm_squared());
+        let curvature = self.curvature();
+        let speed = direction.norm_squared();
         // Starting beside the arc keeps the digits that a far origin would cancel.
         let beside = (nalgebra::center(&self.a, &self.b) - origin).dot(&direction) / speed;
         let start = origin + direction * beside;
@@ -285,8 +301,10 @@ impl Curve {
         let radius = radius.min(self.distance(centre));
         let on_face = |face: Self| {
             let Passage { time, steepness } = face.passage(centre, travel, -radius);
-            let (curvature, touch) = (face.curvature(), centre + travel * time.max(0.0));
-            let (normal, room) = (face.normal_at(touch), 1.0 / curvature - radius);
+            let curvature = face.curvature();
+            let touch = centre + travel * time.max(0.0);
+            let normal = face.normal_at(touch);
+            let room = 1.0 / curvature - radius;
             if curvature < 0.0 {
                 let is_nearing = face.offset(centre) < 0.0
                     && steepness > 1e-6

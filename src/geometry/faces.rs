@@ -1,6 +1,6 @@
 //! The regions that a set of edges cuts the plan into.
 
-use super::{Bounds, Bsp, Edge, Mesh, TooTangled, Work, degrees_of, signed_area};
+use super::{Bounds, BudgetExceeded, Bvh, Edge, Mesh, WorkBudget, degrees_of, signed_area};
 
 /// One side of an edge: the side to the left of its direction, or of its reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Face {
 
 /// The faces between straight edges that are distinct and meet only at their ends. An edge with one face on both
 /// sides bounds nothing, and is in no loop.
-pub fn faces(mesh: &Mesh, edges: &[Edge], work: &Work) -> Result<Vec<Face>, TooTangled> {
+pub fn faces(mesh: &Mesh, edges: &[Edge], work: &WorkBudget) -> Result<Vec<Face>, BudgetExceeded> {
     let mut cycle_of = vec![0; edges.len() * 2];
     for (index, cycle) in cycles(mesh, edges, |_| true).iter().enumerate() {
         cycle.iter().for_each(|half| cycle_of[half.0] = index);
@@ -47,18 +47,18 @@ pub fn faces(mesh: &Mesh, edges: &[Edge], work: &Work) -> Result<Vec<Face>, TooT
             .partition(|cycle| area(cycle) > 0.0);
 
     let areas: Vec<f64> = outlines.iter().map(|outline| area(outline)).collect();
-    let trees: Vec<Bsp> =
-        outlines.iter().map(|outline| Bsp::new(outline.iter().map(|half| segment(half).bounds()))).collect();
-    let index = Bsp::new(trees.iter().map(Bsp::bounds));
+    let trees: Vec<Bvh> =
+        outlines.iter().map(|outline| Bvh::new(outline.iter().map(|half| segment(half).bounds()))).collect();
+    let index = Bvh::new(trees.iter().map(Bvh::bounds));
     let mut faces: Vec<Face> = outlines.into_iter().map(|outline| Face { outline, holes: vec![] }).collect();
     for hole in holes {
         let corner = segment(&hole[0]).a;
         let mut smallest: Option<usize> = None;
-        for face in index.meeting(Bounds::at(corner)) {
+        for face in index.intersecting(Bounds::at(corner)) {
             work.spend(4)?;
             let side = |item: usize| segment(&faces[face].outline[item]);
             // The faces inside the hole touch its corner; the one around it cannot.
-            let touches = || trees[face].meeting(Bounds::at(corner)).any(|i| side(i).a == corner);
+            let touches = || trees[face].intersecting(Bounds::at(corner)).any(|i| side(i).a == corner);
             if smallest.is_none_or(|best| areas[face] < areas[best])
                 && trees[face].winding(corner, side) > 0
                 && !touches()

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::{Bounds, Bsp, Curve, Point, TooTangled, Work};
+use super::{Bounds, BudgetExceeded, Bvh, Curve, Point, WorkBudget};
 
 /// Splitting bends an edge a little, which can bring it near another point. This many rounds settle that.
 const SPLIT_ROUNDS: usize = 4;
@@ -53,8 +53,8 @@ impl Mesh {
     pub fn weld(
         segments: impl IntoIterator<Item = impl Into<Curve>>,
         tolerance: f64,
-        work: &Work,
-    ) -> Result<Self, TooTangled> {
+        work: &WorkBudget,
+    ) -> Result<Self, BudgetExceeded> {
         let mut mesh = Self { points: Vec::new(), edges: Vec::new(), tolerance, cells: HashMap::new() };
         for (source, whole) in (0..).zip(segments) {
             let whole: Curve = whole.into();
@@ -72,11 +72,11 @@ impl Mesh {
     }
 
     pub fn curve(&self, edge: Edge) -> Curve {
-        Curve::bent(self.points[edge.from as usize], self.points[edge.to as usize], edge.curvature)
+        Curve::with_curvature(self.points[edge.from as usize], self.points[edge.to as usize], edge.curvature)
     }
 
     /// Splits every edge that passes through one of the points.
-    pub fn split_at(&mut self, points: &[Point], work: &Work) -> Result<(), TooTangled> {
+    pub fn split_at(&mut self, points: &[Point], work: &WorkBudget) -> Result<(), BudgetExceeded> {
         if points.is_empty() {
             return Ok(());
         }
@@ -87,12 +87,16 @@ impl Mesh {
     }
 
     /// A tree over some of the edges.
-    pub fn index(&self, edges: &[Edge]) -> Bsp {
-        Bsp::new(edges.iter().map(|&edge| self.curve(edge).bounds()))
+    pub fn index(&self, edges: &[Edge]) -> Bvh {
+        Bvh::new(edges.iter().map(|&edge| self.curve(edge).bounds()))
     }
 
     /// Each pair among `edges` that cross, the earlier first, and where.
-    pub fn crossings(&self, edges: &[Edge], work: &Work) -> Result<Vec<(Edge, Edge, Point)>, TooTangled> {
+    pub fn crossings(
+        &self,
+        edges: &[Edge],
+        work: &WorkBudget,
+    ) -> Result<Vec<(Edge, Edge, Point)>, BudgetExceeded> {
         let tree = self.index(edges);
         let mut found = Vec::new();
         for (index, &edge) in edges.iter().enumerate() {
@@ -100,7 +104,7 @@ impl Mesh {
             for other in tree.near(curve, self.tolerance).filter(|&other| other > index) {
                 work.spend(2)?;
                 for point in curve.crossings(&self.curve(edges[other]), self.tolerance) {
-                    work.spend(2 * Work::NEW_PART)?;
+                    work.spend(2 * WorkBudget::ALLOCATION_COST)?;
                     found.push((edge, edges[other], point));
                 }
             }
@@ -127,7 +131,7 @@ impl Mesh {
         new
     }
 
-    fn split_edges(&mut self, work: &Work) -> Result<(), TooTangled> {
+    fn split_edges(&mut self, work: &WorkBudget) -> Result<(), BudgetExceeded> {
         self.split_at_points(work)?;
         for _ in 0..SPLIT_ROUNDS {
             if !self.tell_arcs_apart() {
@@ -160,8 +164,8 @@ impl Mesh {
         self.points.len() > points
     }
 
-    fn split_at_points(&mut self, work: &Work) -> Result<(), TooTangled> {
-        let tree = Bsp::new(self.points.iter().map(|&point| Bounds::at(point)));
+    fn split_at_points(&mut self, work: &WorkBudget) -> Result<(), BudgetExceeded> {
+        let tree = Bvh::new(self.points.iter().map(|&point| Bounds::at(point)));
         let mut edges = Vec::with_capacity(self.edges.len());
         let mut pending = Vec::new();
         for &whole in &self.edges {
@@ -173,7 +177,7 @@ impl Mesh {
                     edges.push(edge);
                     continue;
                 }
-                work.spend(stops.len() * Work::NEW_PART)?;
+                work.spend(stops.len() * WorkBudget::ALLOCATION_COST)?;
                 let mut to = edge.to;
                 for from in stops.into_iter().rev().chain([edge.from]) {
                     pending.push((Edge { from, to, ..edge }, round + 1));
@@ -186,7 +190,7 @@ impl Mesh {
     }
 
     /// The points that lie on an edge, in order. An edge and its reverse get the same ones.
-    fn points_on(&self, edge: Edge, tree: &Bsp, work: &Work) -> Result<Vec<u32>, TooTangled> {
+    fn points_on(&self, edge: Edge, tree: &Bvh, work: &WorkBudget) -> Result<Vec<u32>, BudgetExceeded> {
         let (from, to) = edge.undirected();
         let curve = self.curve(if from == edge.from { edge } else { edge.reversed() });
         let mut stops = Vec::new();
@@ -215,7 +219,7 @@ mod tests {
     fn a_short_wall_along_a_long_one_shares_its_points() {
         let line = |a: [f64; 2], b: [f64; 2]| Segment::new(a.into(), b.into());
         let walls = [line([0.0, 0.0], [8.0, 0.0]), line([5.0, 0.0009], [2.0, -0.0009])];
-        let mesh = Mesh::weld(walls, 0.001, &Work::new()).unwrap();
+        let mesh = Mesh::weld(walls, 0.001, &WorkBudget::new()).unwrap();
         let ends: Vec<_> = mesh.edges.iter().map(Edge::ends).collect();
         assert_eq!(ends, [(0, 3), (3, 2), (2, 1), (2, 3)]);
     }

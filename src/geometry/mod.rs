@@ -1,7 +1,7 @@
 //! Shapes in the plan and the queries on them. Nothing here knows what a map is.
 
 mod bounds;
-mod bsp;
+mod bvh;
 mod curve;
 mod faces;
 mod grid;
@@ -9,10 +9,10 @@ mod mesh;
 mod plane;
 mod segment;
 mod transform;
-mod work;
+mod work_budget;
 
 pub use bounds::Bounds;
-pub use bsp::{Bsp, Wedge};
+pub use bvh::{Bvh, Frustum};
 pub use curve::Curve;
 pub use faces::{Face, HalfEdge, faces};
 pub use grid::{Crossing, GridWalk};
@@ -20,7 +20,7 @@ pub use mesh::{Edge, Mesh};
 pub use plane::Plane;
 pub use segment::Segment;
 pub use transform::Transform;
-pub use work::{TooTangled, Work};
+pub use work_budget::{BudgetExceeded, WorkBudget};
 
 pub type Point = nalgebra::Point2<f64>;
 pub type Vector = nalgebra::Vector2<f64>;
@@ -49,7 +49,7 @@ pub fn left_of(vector: Vector) -> Vector {
 }
 
 /// The vector turned counter-clockwise by the angle of the unit vector `turn`.
-pub fn turned(vector: Vector, turn: Vector) -> Vector {
+pub fn rotated(vector: Vector, turn: Vector) -> Vector {
     vector * turn.x + left_of(vector) * turn.y
 }
 

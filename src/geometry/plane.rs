@@ -10,7 +10,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub fn level(height: f64) -> Self {
+    pub fn horizontal(height: f64) -> Self {
         Self { height_at_origin: height, gradient: Vector::zeros() }
     }
 
@@ -23,7 +23,7 @@ impl Plane {
         (-self.gradient).push(1.0).normalize()
     }
 
-    pub fn lifted(self, by: f64) -> Self {
+    pub fn raised(self, by: f64) -> Self {
         Self { height_at_origin: self.height_at_origin + by, ..self }
     }
 

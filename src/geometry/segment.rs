@@ -67,17 +67,18 @@ impl Segment {
 
     /// False only if the box is certainly farther than `margin`.
     #[inline]
-    pub fn may_reach(&self, bounds: &Bounds, margin: f64) -> bool {
-        let (bounds, left) = (bounds.grown(margin), left_of(self.vector()));
-        self.bounds().meets(&bounds)
-            && bounds.reach(self.a, left) >= 0.0
-            && bounds.reach(self.a, -left) >= 0.0
+    pub fn may_come_within(&self, bounds: &Bounds, margin: f64) -> bool {
+        let bounds = bounds.expanded(margin);
+        let left = left_of(self.vector());
+        self.bounds().intersects(&bounds)
+            && bounds.max_along(self.a, left) >= 0.0
+            && bounds.max_along(self.a, -left) >= 0.0
     }
 
     /// The part that lies within a box.
     #[inline]
     pub fn clipped(&self, bounds: &Bounds) -> Option<Self> {
-        if bounds.holds(&self.bounds()) {
+        if bounds.contains(&self.bounds()) {
             return Some(*self);
         }
         let (mut from, mut to) = (0.0_f64, 1.0_f64);
@@ -86,7 +87,7 @@ impl Segment {
                 [bounds.min, bounds.max].map(|side| (side[axis] - self.a[axis]) / self.vector()[axis]);
             (from, to) = (from.max(low.min(high)), to.min(low.max(high)));
         }
-        (from <= to && bounds.meets(&self.bounds())).then(|| Self::new(self.at(from), self.at(to)))
+        (from <= to && bounds.intersects(&self.bounds())).then(|| Self::new(self.at(from), self.at(to)))
     }
 
     /// What the segment adds to the winding number of a point, by a ray to the east.
@@ -119,7 +120,8 @@ impl Segment {
         let on_face = meets_face.then_some((time, normal));
         let on_end = |end: Point| {
             let offset = centre - end;
-            let (speed, closing) = (travel.norm_squared(), -offset.dot(&travel));
+            let speed = travel.norm_squared();
+            let closing = -offset.dot(&travel);
             let discriminant = closing * closing - speed * (offset.norm_squared() - radius * radius);
             let time = ((closing - discriminant.sqrt()) / speed).max(0.0);
             (closing > 0.0 && discriminant > 0.0).then(|| (time, (offset + travel * time).normalize()))

@@ -9,12 +9,12 @@ use super::{Point, Segment, Vector, degrees_of, heading};
 pub struct Transform {
     linear: Matrix2<f64>,
     shift: Vector,
-    pub lift: f64,
+    pub z_offset: f64,
 }
 
 impl Transform {
     pub const IDENTITY: Self =
-        Self { linear: Matrix2::new(1.0, 0.0, 0.0, 1.0), shift: Vector::new(0.0, 0.0), lift: 0.0 };
+        Self { linear: Matrix2::new(1.0, 0.0, 0.0, 1.0), shift: Vector::new(0.0, 0.0), z_offset: 0.0 };
 
     /// Lays `from` on `to`, end on end, so that what goes out to the right of `from` goes on `inward`.
     /// Onto the reverse of another wall, that is a link; onto the same wall, a mirror.
@@ -23,7 +23,7 @@ impl Transform {
         const INSIDE: f64 = 1.0 - 1e-9;
         let along = to.vector() * INSIDE * from.vector().transpose() / from.vector().norm_squared();
         let linear = along - inward * from.normal().transpose();
-        Self { linear, shift: to.at(0.5).coords - linear * from.at(0.5).coords, lift: 0.0 }
+        Self { linear, shift: to.at(0.5).coords - linear * from.at(0.5).coords, z_offset: 0.0 }
     }
 
     #[inline]
@@ -51,13 +51,13 @@ impl Transform {
         Self {
             linear: next.linear * self.linear,
             shift: next.linear * self.shift + next.shift,
-            lift: self.lift + next.lift,
+            z_offset: self.z_offset + next.z_offset,
         }
     }
 
     pub fn inverse(&self) -> Self {
         let linear = self.linear.try_inverse().unwrap_or(Self::IDENTITY.linear);
-        Self { linear, shift: -(linear * self.shift), lift: -self.lift }
+        Self { linear, shift: -(linear * self.shift), z_offset: -self.z_offset }
     }
 
     pub fn reflects(&self) -> bool {

@@ -27,7 +27,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId, UnitId, TriggerId, WeaponId, ItemId);
+ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId, MoverGroupId, TriggerId, WeaponId, ItemId);
 
 /// Something that stands free in a sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +38,9 @@ pub enum Content {
 
 /// An array that only its own kind of id indexes.
 #[derive(Clone, Debug, PartialEq)]
-pub struct List<I, T>(Vec<T>, PhantomData<I>);
+pub struct IdVec<I, T>(Vec<T>, PhantomData<I>);
 
-impl<I: Id, T> List<I, T> {
+impl<I: Id, T> IdVec<I, T> {
     pub fn push(&mut self, item: T) -> I {
         self.0.push(item);
         I::new(self.0.len() - 1)
@@ -51,25 +51,25 @@ impl<I: Id, T> List<I, T> {
     }
 }
 
-impl<I, T> std::ops::DerefMut for List<I, T> {
+impl<I, T> std::ops::DerefMut for IdVec<I, T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
     }
 }
 
-impl<I, T> Default for List<I, T> {
+impl<I, T> Default for IdVec<I, T> {
     fn default() -> Self {
         Self(Vec::new(), PhantomData)
     }
 }
 
-impl<I, T> FromIterator<T> for List<I, T> {
+impl<I, T> FromIterator<T> for IdVec<I, T> {
     fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
         Self(items.into_iter().collect(), PhantomData)
     }
 }
 
-impl<I, T> Deref for List<I, T> {
+impl<I, T> Deref for IdVec<I, T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -77,7 +77,7 @@ impl<I, T> Deref for List<I, T> {
     }
 }
 
-impl<I: Id, T> Index<I> for List<I, T> {
+impl<I: Id, T> Index<I> for IdVec<I, T> {
     type Output = T;
 
     #[inline]
@@ -86,7 +86,7 @@ impl<I: Id, T> Index<I> for List<I, T> {
     }
 }
 
-impl<I: Id, T> IndexMut<I> for List<I, T> {
+impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.0[id.index()]

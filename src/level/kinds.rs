@@ -9,7 +9,7 @@ pub struct Kind {
     /// By [`Act`]. Without one, it is not drawn.
     pub sprites: [Option<MaterialId>; 5],
     /// How far its body or any of its sprites reaches from its middle, and how far below and above its feet.
-    pub reach: [f64; 3],
+    pub extent: [f64; 3],
     pub radius: f64,
     pub height: f64,
     pub blocks: bool,
@@ -23,7 +23,7 @@ pub struct Kind {
     pub speed: f64,
     pub weapons: Vec<WeaponId>,
     pub flies: bool,
-    pub flinch: f64,
+    pub flinch_chance: f64,
     pub drops: Option<KindId>,
     pub explodes: Option<WeaponId>,
     pub sound: Option<Sound>,
@@ -31,7 +31,7 @@ pub struct Kind {
 
 /// What a thing is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Act {
+pub enum Activity {
     #[default]
     Wait,
     Chase,
@@ -40,7 +40,7 @@ pub enum Act {
     Die,
 }
 
-impl Act {
+impl Activity {
     pub fn name(self) -> &'static str {
         ["waiting", "chasing", "attacking", "flinching", "dead"][self as usize]
     }
@@ -52,7 +52,7 @@ pub struct Weapon {
     pub item: ItemId,
     pub damage: f64,
     pub range: f64,
-    pub leeway: f64,
+    pub aim_tolerance: f64,
     pub delay: u64,
     pub shots: u32,
     pub spread: f64,

@@ -6,11 +6,11 @@ use crate::assets::Color;
 use crate::geometry::heading;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Light {
+pub struct SectorLight {
     pub level: f32,
     /// Nothing for white.
     pub color: Option<Color>,
-    pub effect: Option<Effect>,
+    pub effect: Option<LightEffect>,
     pub low: f32,
     /// In seconds.
     pub period: f32,
@@ -19,16 +19,16 @@ pub struct Light {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum LightEffect {
     Flicker,
     Pulse,
     Blink,
     Fail,
 }
 
-impl Light {
+impl SectorLight {
     /// Every effect starts at the full level.
-    pub fn at(&self, seconds: f64) -> f32 {
+    pub fn brightness_at(&self, seconds: f64) -> f32 {
         let rounds = seconds / f64::from(self.period);
         let luck = |per_round: f64| match (rounds * per_round) as i32 {
             0 => 0.0,
@@ -36,10 +36,10 @@ impl Light {
         };
         let dimming = match self.effect {
             None => 0.0,
-            Some(Effect::Flicker) => luck(10.0),
-            Some(Effect::Pulse) => (0.5 - 0.5 * heading(360.0 * rounds).x) as f32,
-            Some(Effect::Blink) => f32::from(rounds.fract() >= 0.2),
-            Some(Effect::Fail) => f32::from(luck(8.0) > 0.85),
+            Some(LightEffect::Flicker) => luck(10.0),
+            Some(LightEffect::Pulse) => (0.5 - 0.5 * heading(360.0 * rounds).x) as f32,
+            Some(LightEffect::Blink) => f32::from(rounds.fract() >= 0.2),
+            Some(LightEffect::Fail) => f32::from(luck(8.0) > 0.85),
         };
         self.level + (self.low - self.level) * dimming
     }
@@ -47,9 +47,9 @@ impl Light {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointLight {
-    pub at: Vector3<f64>,
+    pub position: Vector3<f64>,
     /// Where it really is, which beyond a link is elsewhere.
-    pub home: Vector3<f64>,
+    pub real_position: Vector3<f64>,
     pub reach: f64,
     /// Red, green and blue; 1 lights a surface fully.
     pub color: Vector3<f32>,
@@ -58,7 +58,7 @@ pub struct PointLight {
 impl PointLight {
     /// What it gives to a point that faces some way; or to a sprite, which faces every way.
     pub fn on(&self, point: Vector3<f64>, normal: Option<Vector3<f64>>) -> Vector3<f32> {
-        let offset = self.at - point;
+        let offset = self.position - point;
         let facing = normal.map_or(1.0, |normal| (normal.dot(&offset) / offset.norm()).max(0.0));
         self.color * ((1.0 - offset.norm() / self.reach).max(0.0).powi(2) * facing) as f32
     }

@@ -1,11 +1,11 @@
 //! Finding the sector of a point. Only starts and jumps do this; a body changes sector by crossing a portal.
 
-use super::{Level, SectorId, State};
+use super::{Level, LevelState, SectorId};
 use crate::geometry::{Bounds, Point, Segment, heading};
 
 /// A place in a level. Its point is strictly inside its sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
+pub struct Location {
     pub sector: SectorId,
     pub at: Point,
     pub z: f64,
@@ -13,20 +13,28 @@ pub struct Spot {
 
 impl Level {
     /// Where sectors overlap, `sector` decides, else `z`, else the lowest. Without `z`, it is on the floor.
-    pub fn locate(&self, state: &State, at: Point, z: Option<f64>, sector: Option<SectorId>) -> Option<Spot> {
-        let near =
-            self.index.meeting(Bounds::at(at).grown(self.tolerance())).map(|item| SectorId(item as u32));
+    pub fn locate(
+        &self,
+        state: &LevelState,
+        at: Point,
+        z: Option<f64>,
+        sector: Option<SectorId>,
+    ) -> Option<Location> {
+        let near = self
+            .sector_bvh
+            .intersecting(Bounds::at(at).expanded(self.tolerance()))
+            .map(|item| SectorId(item as u32));
         let spots = near.filter(|&found| sector.is_none_or(|wanted| wanted == found)).filter_map(|sector| {
-            let (at, gap) = (self.settle(sector, at)?, state.rooms[sector].gap(at));
+            let (at, gap) = (self.nudge_inside(sector, at)?, state.sectors[sector].heights_at(at));
             // Feet at the very top of one storey are on the floor of the next.
             let miss = z.map_or(0.0, |z| {
                 (gap.bottom - z - self.tolerance()).max(z - gap.top + self.tolerance()).max(0.0)
             });
             let z = z.map_or(gap.bottom, |z| z.min(gap.top).max(gap.bottom));
-            Some((Spot { sector, at, z }, gap, miss))
+            Some((Location { sector, at, z }, gap, miss))
         });
-        let rank = |(spot, gap, miss): &(Spot, super::Gap, f64)| {
-            let was_outside = (spot.at - at).norm() > 64.0 * self.hair();
+        let rank = |(spot, gap, miss): &(Location, super::HeightRange, f64)| {
+            let was_outside = (spot.at - at).norm() > 64.0 * self.nudge_distance();
             (was_outside, gap.height() <= 0.0, *miss, gap.bottom, spot.sector)
         };
         spots
@@ -36,8 +44,8 @@ impl Level {
 
     /// The point itself if it is well inside the sector; a hair inside if it is on the boundary, or within a
     /// millimetre of it. An eye exactly on a wall would not know which side of it to draw.
-    pub fn settle(&self, sector: SectorId, point: Point) -> Option<Point> {
-        let hair = self.hair();
+    pub fn nudge_inside(&self, sector: SectorId, point: Point) -> Option<Point> {
+        let hair = self.nudge_distance();
         let is_near_wall =
             |point, radius| self.walls_near(sector, Segment::new(point, point), radius).next().is_some();
         let is_inside = |point: &Point| self.contains(sector, *point) && !is_near_wall(*point, hair);
@@ -55,23 +63,25 @@ impl Level {
     }
 
     /// Far more than rounding, and far less than anyone measures.
-    fn hair(&self) -> f64 {
-        64.0 * self.slack()
+    fn nudge_distance(&self) -> f64 {
+        64.0 * self.epsilon()
     }
 
     /// On the floor, with room around.
-    pub fn stand_in(&self, state: &State, sector: SectorId) -> Option<Spot> {
-        self.open_spot(sector).map(|at| Spot { sector, at, z: state.rooms[sector].floor.plane.at(at) })
+    pub fn standing_location(&self, state: &LevelState, sector: SectorId) -> Option<Location> {
+        self.open_point(sector).map(|at| Location { sector, at, z: state.sectors[sector].floor.plane.at(at) })
     }
 
     /// The sectors whose walls are nearest to a point, the nearest first. It gives out after a few.
     pub fn sectors_by_distance(&self, point: Point) -> impl Iterator<Item = SectorId> {
         const ENOUGH: usize = 16;
-        let whole = self.index.bounds().union(Bounds::at(point)).size().norm();
-        let (mut radius, mut near) = (self.scale / 2.0, Vec::new());
+        let whole = self.sector_bvh.bounds().union(Bounds::at(point)).size().norm();
+        let mut radius = self.scale / 2.0;
+        let mut near = Vec::new();
         while near.len() < ENOUGH.min(self.sectors.len()) && radius < 2.0 * whole {
             radius *= 2.0;
-            near = self.index.meeting(Bounds::at(point).grown(radius)).take(64 * ENOUGH).collect();
+            near =
+                self.sector_bvh.intersecting(Bounds::at(point).expanded(radius)).take(64 * ENOUGH).collect();
         }
         let distance = |sector: SectorId| {
             let walls = self.walls_of(sector).take(64 * ENOUGH);
@@ -84,15 +94,16 @@ impl Level {
     }
 
     /// A point of the sector where a body has room: its middle if that will do.
-    pub fn open_spot(&self, sector: SectorId) -> Option<Point> {
-        self.roomiest_spot(sector, 3.0 * self.body.radius).map(|(spot, _)| spot)
+    pub fn open_point(&self, sector: SectorId) -> Option<Point> {
+        self.clearest_point(sector, 3.0 * self.body.radius).map(|(spot, _)| spot)
     }
 
     /// Of some points of a sector, the first that is `enough` from every wall, or else the farthest from them;
     /// with the room that it has.
-    pub fn roomiest_spot(&self, sector: SectorId, enough: f64) -> Option<(Point, f64)> {
+    pub fn clearest_point(&self, sector: SectorId, enough: f64) -> Option<(Point, f64)> {
         const WALLS_TRIED: usize = 24;
-        let (bounds, count) = (self.sectors[sector].tree.bounds(), self.sectors[sector].walls.len());
+        let bounds = self.sectors[sector].bvh.bounds();
+        let count = self.sectors[sector].walls.len();
         let enough = enough.min(bounds.size().min() / 2.0);
         let room_around = |point: Point| {
             let near = self.walls_near(sector, Segment::new(point, point), enough);
@@ -107,6 +118,6 @@ impl Level {
         let roomier =
             |best: (f64, Point), next: (f64, Point)| if next.0 > best.0 * 1.001 { next } else { best };
         let (room, point) = inside.map(|point| (room_around(point), point)).reduce(roomier)?;
-        Some((self.settle(sector, point)?, room))
+        Some((self.nudge_inside(sector, point)?, room))
     }
 }

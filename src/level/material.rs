@@ -29,16 +29,16 @@ pub struct Material {
     pub horizon: Option<f64>,
     /// From a thing to the middle of its sprite's bottom edge: right, and up.
     pub offset: [f64; 2],
-    pub fits: bool,
+    pub is_stretched_to_fit: bool,
     pub switch: Option<MaterialId>,
     /// With the side of a voxel. The texture is then drawn from it.
     pub model: Option<(Arc<Voxels>, f64)>,
-    pub sheen: Sheen,
+    pub reflectance: Reflectance,
 }
 
 /// What only the ray tracer shows.
 #[derive(Clone, Copy, Debug)]
-pub struct Sheen {
+pub struct Reflectance {
     pub gloss: f32,
     pub reflect: f32,
     pub refract: f64,
@@ -65,7 +65,7 @@ impl Material {
     }
 
     /// Glass stops a shot; a fence does not.
-    pub fn is_unbroken(&self) -> bool {
+    pub fn stops_shots(&self) -> bool {
         !self.texture.has_holes && self.opacity > 0.0
     }
 
@@ -77,7 +77,7 @@ impl Material {
 
     /// On a surface at some time: its texture, and how far that has moved to the right and up.
     #[inline(always)]
-    pub fn at(&self, seconds: f64) -> (&Texture, [f64; 2]) {
+    pub fn texture_at(&self, seconds: f64) -> (&Texture, [f64; 2]) {
         match &self.animation {
             None => (&self.texture, [0.0; 2]),
             Some(animation) => {
@@ -96,7 +96,7 @@ impl Material {
     }
 
     /// How long it takes to play once.
-    pub fn seconds(&self) -> f64 {
+    pub fn duration(&self) -> f64 {
         self.animation
             .as_ref()
             .filter(|animation| animation.fps > 0.0)

@@ -12,20 +12,21 @@ mod state;
 use std::ops::Range;
 
 pub use ids::{
-    Content, ItemId, KindId, List, MaterialId, PanelId, SectorId, ThingId, TriggerId, UnitId, WallId,
+    Content, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, SectorId, ThingId, TriggerId, WallId,
     WeaponId,
 };
-pub use kinds::{Act, Item, Kind, Weapon};
-pub use light::{Effect, Light, PointLight};
-pub use locate::Spot;
-pub use material::{Animation, Material, Sheen};
+pub use kinds::{Activity, Item, Kind, Weapon};
+pub use light::{LightEffect, PointLight, SectorLight};
+pub use locate::Location;
+pub use material::{Animation, Material, Reflectance};
 pub use rules::{
-    Action, Blocked, Change, Datum, Goal, Leaf, Motion, Move, On, Rules, Site, Track, Trigger, Unit,
+    Action, Activation, Change, HeightReference, Move, MoverGroup, MovingPanel, MovingPart, PanelMotion,
+    Rules, TargetHeight, Trigger, TriggerSite, WhenBlocked,
 };
 use smallvec::SmallVec;
-pub use state::{Fog, Gap, Panel, Room, Skins, State, Surface, Thing};
+pub use state::{Flat, Fog, HeightRange, LevelState, Panel, SectorState, Thing, WallState};
 
-use crate::geometry::{Bsp, Curve, Point, Segment, Transform, Vector};
+use crate::geometry::{Bvh, Curve, Point, Segment, Transform, Vector};
 
 /// The world always runs at this rate, whatever the frame rate.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -36,29 +37,29 @@ pub fn ticks_in(seconds: f64) -> u64 {
 
 #[derive(Debug)]
 pub struct Level {
-    pub sectors: List<SectorId, Sector>,
-    pub walls: List<WallId, Wall>,
-    pub materials: List<MaterialId, Material>,
-    pub kinds: List<KindId, Kind>,
+    pub sectors: IdVec<SectorId, Sector>,
+    pub walls: IdVec<WallId, Wall>,
+    pub materials: IdVec<MaterialId, Material>,
+    pub kinds: IdVec<KindId, Kind>,
     pub rules: Rules,
     /// Those that reach into each sector, as they lie seen from there. Empty in a level with none.
-    pub point_lights: List<SectorId, Vec<PointLight>>,
+    pub point_lights: IdVec<SectorId, Vec<PointLight>>,
     /// Of the sectors' bounds, for looking a point up. No ray uses it, since sectors may overlap.
-    pub index: Bsp,
+    pub sector_bvh: Bvh,
     /// What is drawn above a wall's `top` where the ceiling is no sky. Without such a wall, it is any material.
     pub sky: MaterialId,
     /// The player's sprite, in a level with links or mirrors to see it through.
-    pub figure: Option<MaterialId>,
+    pub player_sprite: Option<MaterialId>,
     /// Map units to the metre.
     pub scale: f64,
     pub vertical_stretch: f64,
     /// If it was made from a grid: the corner of cell 0, 0, and the way from there to that of cell 1, 0.
     pub grid: Option<(Point, Vector)>,
     pub body: Body,
-    pub start: Spot,
+    pub start: Location,
     pub start_angle: f64,
     /// How things stand before the first tick.
-    pub initial: State,
+    pub initial_state: LevelState,
 }
 
 /// A bag of directed walls. It need be neither convex nor connected.
@@ -67,9 +68,9 @@ pub struct Sector {
     pub id: String,
     pub walls: Range<u32>,
     /// Of its own walls, numbered from its first.
-    pub tree: Bsp,
+    pub bvh: Bvh,
     /// If any trigger moves or changes it.
-    pub unit: Option<UnitId>,
+    pub mover_group: Option<MoverGroupId>,
 }
 
 #[derive(Debug)]
@@ -91,11 +92,11 @@ pub struct Wall {
 pub struct Opening {
     pub sector: SectorId,
     /// The heights of a doorway's or window's sill and lintel; otherwise without end.
-    pub frame: Gap,
+    pub frame: HeightRange,
     pub blocks: bool,
     /// The door that hangs in it.
-    pub door: Option<UnitId>,
-    pub pane: Option<Skin>,
+    pub door: Option<MoverGroupId>,
+    pub pane: Option<WallTexture>,
     pub link: Option<Box<Link>>,
 }
 
@@ -116,17 +117,17 @@ impl Opening {
 
     /// The floor and ceiling of `behind`, its sector, as they lie seen from a point on this side.
     #[inline]
-    pub fn beyond(&self, behind: &Room, point: Point) -> Gap {
+    pub fn heights_behind(&self, behind: &SectorState, point: Point) -> HeightRange {
         match &self.link {
-            None => behind.gap(point),
-            Some(link) => behind.gap(link.transform.point(point)).lifted(-link.transform.lift),
+            None => behind.heights_at(point),
+            Some(link) => behind.heights_at(link.transform.point(point)).raised(-link.transform.z_offset),
         }
     }
 }
 
 /// A material as it hangs on a wall, pane or panel.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Skin {
+pub struct WallTexture {
     pub material: MaterialId,
     pub anchor: Anchor,
     /// One tile high.
@@ -153,7 +154,7 @@ pub fn rightwards(normal: Vector) -> Vector {
 /// How far to the right a point of a wall lies, for someone who faces it there: from the origin on a line, and from
 /// the east on a circle. A circle counts as a whole number of tiles round, so that its texture has no seam.
 #[inline]
-pub fn along(curvature: f64, normal: Vector, point: Point, tile_width: f64) -> f64 {
+pub fn distance_along_wall(curvature: f64, normal: Vector, point: Point, tile_width: f64) -> f64 {
     if curvature == 0.0 {
         return rightwards(normal).dot(&point.coords);
     }
@@ -189,13 +190,13 @@ impl Level {
     /// The walls of a sector that come within `radius` of a segment, or of a point given as one.
     pub fn walls_near(&self, sector: SectorId, shape: Segment, radius: f64) -> impl Iterator<Item = WallId> {
         let sector = &self.sectors[sector];
-        let walls = sector.tree.near(shape, radius).map(|item| sector.wall(item));
+        let walls = sector.bvh.near(shape, radius).map(|item| sector.wall(item));
         walls.filter(move |&wall| self.walls[wall].curve.is_within(radius, &shape))
     }
 
     pub fn contains(&self, sector: SectorId, point: Point) -> bool {
         let sector = &self.sectors[sector];
-        sector.tree.winding(point, |item| self.walls[sector.wall(item)].curve) > 0
+        sector.bvh.winding(point, |item| self.walls[sector.wall(item)].curve) > 0
     }
 
     pub fn sector_named(&self, id: &str) -> Option<SectorId> {
@@ -208,8 +209,8 @@ impl Level {
     }
 
     /// More than rounding can move a distance in this level.
-    pub fn slack(&self) -> f64 {
-        let bounds = self.index.bounds();
+    pub fn epsilon(&self) -> f64 {
+        let bounds = self.sector_bvh.bounds();
         1e-11 * self.scale + 4e-15 * bounds.min.coords.amax().max(bounds.max.coords.amax())
     }
 }

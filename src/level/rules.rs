@@ -5,28 +5,28 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::{
-    Item, ItemId, KindId, Light, List, MaterialId, Panel, PanelId, SectorId, Spot, ThingId, TriggerId,
-    UnitId, WallId, Weapon, WeaponId,
+    IdVec, Item, ItemId, KindId, Location, MaterialId, MoverGroupId, Panel, PanelId, SectorId, SectorLight,
+    ThingId, TriggerId, WallId, Weapon, WeaponId,
 };
 use crate::assets::Sound;
 use crate::geometry::{Point, Segment, Vector};
 
 #[derive(Debug, Default)]
 pub struct Rules {
-    pub units: List<UnitId, Unit>,
-    pub triggers: List<TriggerId, Trigger>,
-    pub sites: BTreeMap<Site, SmallVec<[TriggerId; 1]>>,
-    pub items: List<ItemId, Item>,
-    pub weapons: List<WeaponId, Weapon>,
+    pub mover_groups: IdVec<MoverGroupId, MoverGroup>,
+    pub triggers: IdVec<TriggerId, Trigger>,
+    pub triggers_by_site: BTreeMap<TriggerSite, SmallVec<[TriggerId; 1]>>,
+    pub items: IdVec<ItemId, Item>,
+    pub weapons: IdVec<WeaponId, Weapon>,
     /// Those that the player can come by, in the order of the number keys.
-    pub arsenal: Vec<WeaponId>,
+    pub player_weapons: Vec<WeaponId>,
     pub player: KindId,
     pub secrets: usize,
 }
 
 /// Where a trigger is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Site {
+pub enum TriggerSite {
     Map,
     Wall(WallId),
     Sector(SectorId),
@@ -37,7 +37,7 @@ pub enum Site {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum On {
+pub enum Activation {
     Use,
     Cross,
     Enter,
@@ -51,7 +51,7 @@ pub struct Trigger {
     /// In the map's `triggers`.
     pub name: Option<String>,
     /// Nothing for one that only a program sets off.
-    pub on: Option<On>,
+    pub activation: Option<Activation>,
     pub by_player: bool,
     pub by_creatures: bool,
     pub once: bool,
@@ -63,10 +63,10 @@ pub struct Trigger {
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    Move(UnitId, Move),
-    Stop(UnitId),
-    Change(UnitId, Change),
-    Teleport(Spot, Option<f64>),
+    Move(MoverGroupId, Move),
+    Stop(MoverGroupId),
+    Change(MoverGroupId, Change),
+    Teleport(Location, Option<f64>),
     Give(ItemId, f64),
     Message(String),
     Sound(Sound),
@@ -77,7 +77,7 @@ pub enum Action {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
-    pub light: Option<Light>,
+    pub light: Option<SectorLight>,
     pub floor: Option<MaterialId>,
     pub ceiling: Option<MaterialId>,
     pub walls: Option<MaterialId>,
@@ -86,34 +86,34 @@ pub struct Change {
 
 /// Sectors, or panels, that move and change as one.
 #[derive(Debug, Default)]
-pub struct Unit {
+pub struct MoverGroup {
     pub name: String,
     pub sectors: Vec<SectorId>,
     /// Each with the middle of a wall that it shares, where its heights count.
     pub neighbours: Vec<(SectorId, Point)>,
-    pub leaves: Vec<Leaf>,
+    pub panels: Vec<MovingPanel>,
     /// Where its heights are measured, and its sounds come from.
-    pub middle: Spot,
+    pub centre: Location,
     /// What a door, lift or push wall does when it is opened.
-    pub own: Option<Move>,
+    pub default_move: Option<Move>,
     /// Some trigger moves it.
     pub moves: bool,
     /// A creature can get it out of its way.
-    pub yields: bool,
+    pub opens_for_creatures: bool,
 }
 
 /// A panel of a unit, as it stands before it moves.
 #[derive(Clone, Debug)]
-pub struct Leaf {
+pub struct MovingPanel {
     pub id: PanelId,
-    pub shut: Panel,
-    pub motion: Motion,
+    pub closed: Panel,
+    pub motion: PanelMotion,
     /// Every sector that it can come to reach.
     pub sectors: Vec<SectorId>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Motion {
+pub enum PanelMotion {
     /// Into the lintel.
     Rise,
     /// Into the jamb at its end `a`.
@@ -124,29 +124,29 @@ pub enum Motion {
 
 /// What of a unit moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Track {
+pub enum MovingPart {
     Floor,
     Ceiling,
-    Leaves,
+    Panels,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Move {
-    pub track: Track,
-    pub to: Goal,
-    pub back: Goal,
+    pub part: MovingPart,
+    pub to: TargetHeight,
+    pub back: TargetHeight,
     /// Units a second.
     pub speed: f64,
     /// Without one, it stays.
     pub wait: Option<u64>,
     pub forever: bool,
-    pub blocked: Blocked,
+    pub blocked: WhenBlocked,
     /// The floor and the ceiling move together, so neither stops at the other.
     pub is_paired: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blocked {
+pub enum WhenBlocked {
     Stop,
     Reopen,
     Crush,
@@ -154,10 +154,10 @@ pub enum Blocked {
 
 /// So much above something, as that is when the move starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Goal(pub Datum, pub f64);
+pub struct TargetHeight(pub HeightReference, pub f64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Datum {
+pub enum HeightReference {
     Zero,
     Here,
     Floor,
@@ -171,8 +171,8 @@ pub enum Datum {
 }
 
 impl Rules {
-    pub fn at(&self, site: Site) -> &[TriggerId] {
-        self.sites.get(&site).map_or(&[], |triggers| triggers)
+    pub fn triggers_at(&self, site: TriggerSite) -> &[TriggerId] {
+        self.triggers_by_site.get(&site).map_or(&[], |triggers| triggers)
     }
 
     pub fn item_named(&self, name: &str) -> Option<ItemId> {
@@ -181,7 +181,7 @@ impl Rules {
 
     /// The weapon of the player's that an item is, if it is one.
     pub fn weapon_of(&self, item: ItemId) -> Option<WeaponId> {
-        self.arsenal.iter().copied().find(|&weapon| self.weapons[weapon].item == item)
+        self.player_weapons.iter().copied().find(|&weapon| self.weapons[weapon].item == item)
     }
 }
 
@@ -200,7 +200,7 @@ impl Action {
         }
     }
 
-    pub fn unit(&self) -> Option<UnitId> {
+    pub fn mover_group(&self) -> Option<MoverGroupId> {
         match *self {
             Self::Move(unit, _) | Self::Stop(unit) | Self::Change(unit, _) => Some(unit),
             _ => None,
@@ -208,23 +208,23 @@ impl Action {
     }
 }
 
-impl Leaf {
+impl MovingPanel {
     /// Puts a panel where this is after it has gone so far. Its texture goes with it.
     pub fn place(&self, panel: &mut Panel, distance: f64) {
-        let Panel { segment, heights, skin, .. } = self.shut;
+        let Panel { segment, heights, texture: skin, .. } = self.closed;
         let mut carried = Vector::zeros();
         match self.motion {
-            Motion::Rise => panel.heights.bottom = (heights.bottom + distance).min(heights.top),
-            Motion::Slide => {
+            PanelMotion::Rise => panel.heights.bottom = (heights.bottom + distance).min(heights.top),
+            PanelMotion::Slide => {
                 // A sliver stays in the jamb, so that the panel keeps a direction.
                 carried = -segment.vector() * (distance / segment.length()).min(0.9999);
                 panel.segment.b = segment.b + carried;
             }
-            Motion::Shift(way) => {
+            PanelMotion::Shift(way) => {
                 carried = way * distance;
                 panel.segment = Segment::new(segment.a + carried, segment.b + carried);
             }
         }
-        panel.skin.origin[0] = skin.origin[0] + super::rightwards(segment.normal()).dot(&carried);
+        panel.texture.origin[0] = skin.origin[0] + super::rightwards(segment.normal()).dot(&carried);
     }
 }

@@ -1,22 +1,26 @@
-//! The JSON map as it is typed: its types, reading, writing, schema and problems.
+//! Everything between a map's files and a level that can run.
+//!
+//! [`load`] reads a file into a [`Document`], by way of [`import`] if it is in another format. [`expand`] writes out
+//! the document's repeats, [`compile`] turns the result into a level, and [`check`] looks for mistakes that only
+//! show in play. [`Map`] runs these stages in order.
 
 mod built_in;
+mod check;
+pub mod compile;
 pub mod document;
+mod import;
+mod json;
+mod key_path;
 pub mod limits;
-mod path;
+pub mod load;
+mod open;
 mod problem;
-mod read;
 mod schema;
-mod shape;
-mod syntax;
-mod text;
-mod write;
 
 pub use built_in::BUILT_IN;
 pub use document::Document;
-pub use path::{Key, KeyPath};
-pub use problem::{Code, Problem, Severity, did_you_mean, figure, spot, suggest};
-pub use read::{Reading, read};
+pub use json::{ReadReport, SourceText, read, tidy_json};
+pub use key_path::{Key, KeyPath};
+pub use open::{BrokenMap, Map};
+pub use problem::{Code, Problem, Severity, did_you_mean, format_point, suggest, tidy_number};
 pub use schema::schema;
-pub use text::Text;
-pub use write::tidy_json;

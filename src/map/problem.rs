@@ -106,7 +106,9 @@ impl Problem {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        let (message, help, report) = (message.into(), help.into(), String::new());
+        let message = message.into();
+        let help = help.into();
+        let report = String::new();
         Self { code, message, help, path, at: None, span: None, line_and_column: None, report }
     }
 
@@ -191,7 +193,8 @@ pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> (Op
     const NAMES: usize = 2000;
     const LISTED: usize = 24;
     let plain = |name: &str| name.chars().take(LETTERS).flat_map(char::to_lowercase).collect::<String>();
-    let (wrong, valid) = (plain(wrong), valid.into_iter().take(NAMES).collect::<Vec<_>>());
+    let wrong = plain(wrong);
+    let valid = valid.into_iter().take(NAMES).collect::<Vec<_>>();
     let likeness = |name: &str| {
         let name = plain(name);
         let longer = name.chars().count().max(wrong.chars().count()).max(1);
@@ -209,11 +212,11 @@ pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> (Op
 }
 
 /// A number as a person would type it, to four places.
-pub fn figure(value: f64) -> f64 {
+pub fn tidy_number(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0
 }
 
 /// A point as a person would type it.
-pub fn spot(point: Point) -> String {
-    format!("[{}, {}]", figure(point.x), figure(point.y))
+pub fn format_point(point: Point) -> String {
+    format!("[{}, {}]", tidy_number(point.x), tidy_number(point.y))
 }

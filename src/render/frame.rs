@@ -94,7 +94,8 @@ impl Frame {
         pitch: usize,
         convert: impl Fn(u32x4) -> u32x4,
     ) {
-        let (stride, width) = (self.stride(), self.size[0] as usize);
+        let stride = self.stride();
+        let width = self.size[0] as usize;
         for (top, rows) in (top..).step_by(BLOCK).zip(rows.chunks_mut(BLOCK * pitch)) {
             for x in (0..width).step_by(4) {
                 // The last four may reach past the picture's side, and past its bottom.

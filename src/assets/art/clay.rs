@@ -64,7 +64,9 @@ impl Figure {
     }
 
     fn draw(&self, [width, height]: [u32; 2], metres: f32, radians: f32) -> Vec<[u8; 4]> {
-        let (wide, high, density) = (width * FINE, height * FINE, (width * FINE) as f32 / metres);
+        let wide = width * FINE;
+        let high = height * FINE;
+        let density = (width * FINE) as f32 / metres;
         let turn = Rotation3::from_euler_angles(0.0, LOOK_DOWN, 0.0)
             * Rotation3::from_euler_angles(0.0, 0.0, -radians);
         // How near each sample's surface is, how far right and up it faces, and its finish.
@@ -73,9 +75,10 @@ impl Figure {
             let [from, to] = ends.map(|end| turn * end * density);
             let count = ((to - from).norm() / (0.45 * radii[0].min(radii[1]) * density).max(0.8)) as u32 + 1;
             for share in (0..=count).map(|step| step as f32 / count as f32) {
-                let (centre, radius) =
-                    (from.lerp(&to, share), (radii[0] + (radii[1] - radii[0]) * share) * density);
-                let (x, y) = (wide as f32 / 2.0 + centre.y, high as f32 * (1.0 - BELOW_FEET) - centre.z);
+                let centre = from.lerp(&to, share);
+                let radius = (radii[0] + (radii[1] - radii[0]) * share) * density;
+                let x = wide as f32 / 2.0 + centre.y;
+                let y = high as f32 * (1.0 - BELOW_FEET) - centre.z;
                 for row in (y - radius) as u32..((y + radius) as u32 + 1).min(high) {
                     for column in (x - radius) as u32..((x + radius) as u32 + 1).min(wide) {
                         let facing = [(column as f32 + 0.5 - x) / radius, (y - row as f32 - 0.5) / radius];

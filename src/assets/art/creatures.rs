@@ -56,7 +56,8 @@ pub fn guard<const ACT: u8>() -> Image {
 fn model_guard(figure: &mut Figure, Stance { stride, attack, reel, fall }: Stance) {
     const COAT: u32 = 0x0028_4898;
     for side in [-1.0_f32, 1.0] {
-        let (swing, y) = (0.24 * stride * side, 0.11 * side);
+        let swing = 0.24 * stride * side;
+        let y = 0.11 * side;
         figure.roll([0.0, y, 0.92], [0.06 + 0.7 * swing, y * 1.1, 0.52], [0.105, 0.08], 0x0044_3c48);
         figure.roll([0.06 + 0.7 * swing, y * 1.1, 0.5], [swing, y * 1.2, 0.1], [0.088, 0.06], LEATHER);
         figure.roll([swing, y * 1.2, 0.06], [swing + 0.14, y * 1.4, 0.05], [0.065, 0.05], LEATHER);
@@ -109,7 +110,8 @@ pub fn spider<const ACT: u8>() -> Image {
 
 fn model_spider(figure: &mut Figure, Stance { stride, attack, reel, fall }: Stance) {
     const SHELL: u32 = 0x7044_3450;
-    let (high, spread) = (0.62 - 0.4 * fall, 1.0 - 0.2 * fall);
+    let high = 0.62 - 0.4 * fall;
+    let spread = 1.0 - 0.2 * fall;
     figure.roll([-0.25, 0.0, high + 0.16], [-0.42, 0.0, high + 0.22], [0.27, 0.29], SHELL);
     figure.roll([0.05, 0.0, high], [0.24, 0.0, high + 0.02], [0.19, 0.15], SHELL);
     [0.0, 0.13, 0.26]
@@ -156,7 +158,8 @@ pub fn wisp<const ACT: u8>() -> Image {
 }
 
 fn model_wisp(figure: &mut Figure, Stance { stride, attack, reel, fall }: Stance) {
-    let (mist, size) = (if reel > 0.9 { 0x60ff_ffff } else { 0x60a0_f0e0 }, 1.0 - 0.7 * fall);
+    let mist = if reel > 0.9 { 0x60ff_ffff } else { 0x60a0_f0e0 };
+    let size = 1.0 - 0.7 * fall;
     let at = |forward: f32, left: f32, up: f32| {
         [forward * size, left * size, (up + 0.03 * stride) * (1.0 - 0.93 * fall)]
     };
@@ -185,8 +188,8 @@ fn model_wisp(figure: &mut Figure, Stance { stride, attack, reel, fall }: Stance
         0x0010_2838,
     );
     for tail in 0..6 {
-        let ((sin, cos), sway) =
-            (libm::sincosf(tail as f32), 0.06 * stride * if tail % 2 == 0 { 1.0 } else { -1.0 });
+        let (sin, cos) = libm::sincosf(tail as f32);
+        let sway = 0.06 * stride * if tail % 2 == 0 { 1.0 } else { -1.0 };
         figure.chain(
             &[
                 at(0.12 * cos, 0.14 * sin, 0.66),

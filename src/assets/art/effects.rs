@@ -47,8 +47,8 @@ pub fn door() -> Image {
     let planks = super::masonry::wood();
     relief(|u, v| {
         let [red, green, blue, _] = planks.get_pixel((u * 192.0) as u32, (v * 255.0) as u32).0.map(f32::from);
-        let (edge, band) =
-            ((0.5 - (u - 0.5).abs()).min(1.7 * (0.5 - (v - 0.5).abs())), ((v - 0.5).abs() - 0.28).abs());
+        let edge = (0.5 - (u - 0.5).abs()).min(1.7 * (0.5 - (v - 0.5).abs()));
+        let band = ((v - 0.5).abs() - 0.28).abs();
         let stud = ramp(0.022, 0.01, libm::hypotf((split(u * 6.0).1 - 0.5) / 6.0, 1.7 * band));
         let ring = ramp(0.016, 0.008, (libm::hypotf(u - 0.78, 1.7 * (v - 0.54)) - 0.06).abs());
         let iron = ramp(0.055, 0.045, edge).max(ramp(0.034, 0.028, band));
@@ -64,8 +64,9 @@ pub fn door() -> Image {
 /// A lever on a plate, under a lamp.
 pub fn switch<const IS_ON: bool>() -> Image {
     relief(|u, v| {
-        let (x, knob, edge) =
-            ((u - 0.5).abs(), if IS_ON { 0.42 } else { 0.8 }, 0.5 - (u - 0.5).abs().max((v - 0.5).abs()));
+        let x = (u - 0.5).abs();
+        let knob = if IS_ON { 0.42 } else { 0.8 };
+        let edge = 0.5 - (u - 0.5).abs().max((v - 0.5).abs());
         let dome =
             |radius: f32, height: f32| (1.0 - (libm::hypotf(x, v - height) / radius).powi(2)).max(0.0).sqrt();
         match () {

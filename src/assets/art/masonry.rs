@@ -28,7 +28,8 @@ fn grit(u: f32, v: f32) -> f32 {
 /// Blocks in mortar. `wear` chips their edges and pits their faces.
 fn laid(u: f32, v: f32, block: &Block, face: Rgb, mortar: Rgb, joint: f32, wear: f32) -> (Rgb, f32) {
     let inset = block.inset + wear * 3.0 * rough(u, v, [24, 24], 2, 3);
-    let (pits, stains) = (rough(u + block.luck, v, [12, 16], 4, 11), rough(u, v, [3, 2], 3, 21));
+    let pits = rough(u + block.luck, v, [12, 16], 4, 11);
+    let stains = rough(u, v, [3, 2], 3, 21);
     let face = face
         * (1.0 + 0.3 * pits * wear + 0.22 * stains + 0.09 * grit(u, v))
         * (0.9 + 0.1 * ramp(joint, joint + 6.0, inset));

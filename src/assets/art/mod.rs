@@ -66,18 +66,23 @@ impl Art {
     }
 
     const fn fitted(mut self, switch: Option<&'static str>) -> Self {
-        (self.fits, self.switch) = (true, switch);
+        self.fits = true;
+        self.switch = switch;
         self
     }
 
     const fn of_clay(mut self, grid: [u32; 2], fps: f64) -> Self {
-        (self.grid, self.fps, self.lift) = (grid, fps, -clay::BELOW_FEET as f64);
+        self.grid = grid;
+        self.fps = fps;
+        self.lift = -clay::BELOW_FEET as f64;
         self
     }
 
     /// It is drawn round its place, and does not stand on it.
     const fn centred(mut self, grid: [u32; 2], fps: f64) -> Self {
-        (self.grid, self.fps, self.lift) = (grid, fps, -0.5);
+        self.grid = grid;
+        self.fps = fps;
+        self.lift = -0.5;
         self
     }
 }
@@ -179,6 +184,6 @@ impl Art {
 
     /// Made once, so that reloading a map does not draw it again.
     pub fn cells(&self) -> Arc<[Arc<Texture>]> {
-        self.cells.get_or_init(|| Texture::cut(&self.image(), self.grid).into()).clone()
+        self.cells.get_or_init(|| Texture::from_sheet(&self.image(), self.grid).into()).clone()
     }
 }

@@ -19,7 +19,8 @@ pub fn well() -> Voxels {
         [0x9a9892, 0x85878a, 0xaaa59a, 0x7a4e2c, 0x94643a, 0xa14e36, 0xb86844, 0x2890b4, 0xd8c8a0, 0x50565c];
     Voxels::from_fn([36, 36, 50], &PALETTE, |cell| {
         let [x, y, z] = centred(cell, [36.0; 2]);
-        let (radius, ridge) = (libm::hypotf(x, y), 49.0 - 0.65 * y.abs());
+        let radius = libm::hypotf(x, y);
+        let ridge = 49.0 - 0.65 * y.abs();
         let stone = [(libm::atan2f(y, x) * 2.5 + 8.0 + (z / 4.0).floor() * 0.5) as usize, 0, cell[2] / 4];
         match () {
             () if z <= ridge && z > ridge - 2.0 && y.abs() < 16.0 => {
@@ -53,7 +54,8 @@ pub fn chest() -> Voxels {
     const PALETTE: [u32; 5] = [0x7a4e2c, 0x94643a, 0x484c54, 0xe0b454, 0x20140c];
     Voxels::from_fn([22, 16, 15], &PALETTE, |cell| {
         let [x, y, z] = centred(cell, [22.0, 16.0]);
-        let (girth, is_band) = (libm::hypotf(y, (z - 7.0).max(0.0)), (6.0..8.0).contains(&x.abs()));
+        let girth = libm::hypotf(y, (z - 7.0).max(0.0));
+        let is_band = (6.0..8.0).contains(&x.abs());
         match () {
             () if x.abs() < 2.0 && y < -7.0 && (5.0..10.0).contains(&z) => {
                 if x.abs() < 1.0 && z == 7.0 {

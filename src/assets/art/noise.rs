@@ -31,8 +31,12 @@ pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
 /// Smooth, from 0 to 1, with so many bumps across and down.
 #[inline]
 pub fn smooth(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> f32 {
-    let ((x, s), (y, t)) = (split(u * across as f32), split(v * down as f32));
-    let (x, y, s, t) = (wrap(x, across), wrap(y, down), ramp(0.0, 1.0, s), ramp(0.0, 1.0, t));
+    let (x, s) = split(u * across as f32);
+    let (y, t) = split(v * down as f32);
+    let x = wrap(x, across);
+    let y = wrap(y, down);
+    let s = ramp(0.0, 1.0, s);
+    let t = ramp(0.0, 1.0, t);
     let next = |index: i32, count: i32| if index + 1 == count { 0 } else { index + 1 };
     let row = |y: i32| hash(x, y, seed) * (1.0 - s) + hash(next(x, across), y, seed) * s;
     row(y) * (1.0 - t) + row(next(y, down)) * t
@@ -56,16 +60,22 @@ pub struct Cell {
 }
 
 pub fn cell(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> Cell {
-    let ((x, s), (y, t)) = (split(u * across as f32), split(v * down as f32));
-    let (mut nearest, mut second, mut luck) = (9.0, 9.0, 0.0);
+    let (x, s) = split(u * across as f32);
+    let (y, t) = split(v * down as f32);
+    let mut nearest = 9.0;
+    let mut second = 9.0;
+    let mut luck = 0.0;
     for (dx, dy) in (0..9).map(|index| (index % 3 - 1, index / 3 - 1)) {
-        let (column, row) = (wrap(x + dx, across), wrap(y + dy, down));
+        let column = wrap(x + dx, across);
+        let row = wrap(y + dy, down);
         let random = |salt: u32| hash(column, row, seed + salt);
-        let (ox, oy) = (dx as f32 + 0.15 + 0.7 * random(0) - s, dy as f32 + 0.15 + 0.7 * random(1) - t);
+        let ox = dx as f32 + 0.15 + 0.7 * random(0) - s;
+        let oy = dy as f32 + 0.15 + 0.7 * random(1) - t;
         let distance = (ox * ox + oy * oy).sqrt();
         second = distance.max(nearest).min(second);
         if distance < nearest {
-            (nearest, luck) = (distance, random(2));
+            nearest = distance;
+            luck = random(2);
         }
     }
     Cell { to_centre: nearest, to_border: (second - nearest) / 2.0, luck }

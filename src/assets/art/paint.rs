@@ -20,7 +20,7 @@ pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
 }
 
 pub fn gradient(stops: &[u32], share: f32) -> Rgb {
-    Color::along(stops, share).0.map(f32::from).into()
+    Color::gradient(stops, share).0.map(f32::from).into()
 }
 
 /// `texel` at the middle of each pixel, with u and v from 0 to 1.

@@ -26,7 +26,8 @@ pub fn stained_glass() -> Image {
     const JEWELS: [u32; 6] = [0x2850c0, 0x3878d8, 0xc83030, 0x2858b8, 0x30985c, 0x7840b0];
     image([128, 128], |u, v| {
         let (x, y) = (u - 0.5, v - 0.5);
-        let (radius, turn) = (libm::hypotf(x, y), libm::atan2f(y, x) / std::f32::consts::TAU);
+        let radius = libm::hypotf(x, y);
+        let turn = libm::atan2f(y, x) / std::f32::consts::TAU;
         let shard = cell(u, v, [6, 6], 201);
         let petal = 0.31 - 0.36 * off_centre(turn, 8.0).powi(2) - radius;
         let (color, to_lead) = match radius {
@@ -63,7 +64,8 @@ pub fn banner() -> Image {
         let (x, y) = (u - 0.5, v * 2.5);
         let inset = (0.44 - x.abs()).min((2.14 + 0.8 * x.abs() - y) * 0.78);
         // A wedge of rays from an eye: the engine's own emblem.
-        let (below, spread) = (1.45 - y, x / (1.45 - y));
+        let below = 1.45 - y;
+        let spread = x / (1.45 - y);
         let is_ray = (0.2..0.95).contains(&libm::hypotf(x, below))
             && below > 0.0
             && spread.abs() < 0.34

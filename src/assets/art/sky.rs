@@ -15,7 +15,8 @@ pub fn sky() -> Image {
             // Bands of cloud crowd together towards the horizon, as a flat layer would.
             let far = 0.3 / (up + 0.22);
             let cloud = |far: f32, layers| rough(u, far, [12, 7], layers, 301);
-            let (density, thinning) = (cloud(far, 6), 0.3 * ramp(0.45, 0.9, up) + 0.12 * ramp(0.12, 0.0, up));
+            let density = cloud(far, 6);
+            let thinning = 0.3 * ramp(0.45, 0.9, up) + 0.12 * ramp(0.12, 0.0, up);
             let cover = ramp(0.03, 0.17, density - thinning) * ramp(0.9, 0.75, up);
             if cover > 0.0 {
                 let shade = 0.3 + 4.5 * (cloud(far - 0.025, 3) - density);

@@ -15,13 +15,15 @@ fn turned(hex: u32, across: f32) -> (Rgb, f32) {
 /// Scatters dabs of leaf over a ball at (x, y), lighter towards its upper left.
 fn foliage(canvas: &mut Image, [x, y, radius]: [f32; 3], light: f32, colors: &[u32], seed: u32) {
     for dab in 0..(radius * radius * 1.3) as i32 {
-        let (dx, dy) = (2.0 * hash(dab, 0, seed) - 1.0, 2.0 * hash(dab, 1, seed) - 1.0);
+        let dx = 2.0 * hash(dab, 0, seed) - 1.0;
+        let dy = 2.0 * hash(dab, 1, seed) - 1.0;
         if dx * dx + dy * dy > 1.0 {
             continue;
         }
         let color = gradient(colors, light - 0.16 * dx - 0.27 * dy + 0.26 * (hash(dab, 2, seed) - 0.5));
         for (ox, oy) in [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (-1, 1), (1, -1)] {
-            let (px, py) = ((x + dx * radius) as i32 + ox, (y + dy * radius) as i32 + oy);
+            let px = (x + dx * radius) as i32 + ox;
+            let py = (y + dy * radius) as i32 + oy;
             if let Some(texel) = canvas.get_pixel_mut_checked(px as u32, py as u32) {
                 texel.0 = pixel(color, 1.0);
             }
@@ -34,7 +36,9 @@ fn crown(canvas: &mut Image, [x, y]: [f32; 2], [wide, high]: [f32; 2], ball: f32
     for index in 0..count {
         let reach = (1.0 - index as f32 / count as f32).sqrt();
         let (sin, cos) = libm::sincosf(index as f32 * 2.4 + seed as f32);
-        let (dx, dy, size) = (cos * reach, sin * reach, 0.75 + 0.4 * hash(index, 7, seed));
+        let dx = cos * reach;
+        let dy = sin * reach;
+        let size = 0.75 + 0.4 * hash(index, 7, seed);
         foliage(
             canvas,
             [x + dx * wide, y + dy * high, ball * size],
@@ -69,7 +73,8 @@ pub fn tree() -> Image {
 pub fn cypress() -> Image {
     let mut canvas = trunk([112, 420], 0.07);
     for index in 0..150 {
-        let (height, across) = (index as f32 / 150.0, 2.0 * hash(index, 0, 9) - 1.0);
+        let height = index as f32 / 150.0;
+        let across = 2.0 * hash(index, 0, 9) - 1.0;
         let girth = 38.0 * (ramp(-0.2, 0.25, height) * (1.0 - height * height)).max(0.0);
         let ball = [56.0 + across * girth, 378.0 - 366.0 * height, 15.0 - 8.0 * height];
         foliage(&mut canvas, ball, 0.33 - 0.2 * across + 0.08 * height, &LEAVES, index as u32);
@@ -153,7 +158,8 @@ pub fn brazier() -> Image {
 pub fn crystal() -> Image {
     image([96, 128], |u, v| {
         let shard = |&(foot, lean, height, girth): &(f32, f32, f32, f32)| {
-            let (up, across) = (1.0 - v, (u - foot - lean * (1.0 - v)) / girth);
+            let up = 1.0 - v;
+            let across = (u - foot - lean * (1.0 - v)) / girth;
             let to_tip = height - up - across.abs() * girth * 1.2;
             let facet = if to_tip < 0.07 {
                 0.3
@@ -180,8 +186,8 @@ pub fn crystal() -> Image {
 pub fn player() -> Image {
     image([80, 200], |u, v| {
         let (x, y) = (u - 0.5, v * 2.5);
-        let (face, hood) =
-            (libm::hypotf(x / 0.105, (y - 0.25) / 0.135), libm::hypotf(x / 0.19, (y - 0.22) / 0.22));
+        let face = libm::hypotf(x / 0.105, (y - 0.25) / 0.135);
+        let hood = libm::hypotf(x / 0.19, (y - 0.22) / 0.22);
         let cloak = 0.12 + 0.22 * ramp(0.38, 0.62, y) + 0.1 * ramp(0.6, 2.1, y);
         let folds = 0.92 + 0.6 * rough(0.5 + x / (0.6 + y), v, [24, 2], 2, 23);
         match y {

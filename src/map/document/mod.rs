@@ -35,7 +35,7 @@ pub use kind::{Items, Kind, Weapon};
 pub use light::{Effect, Light, LightKeys, PointLight};
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
 pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, PushWall, Relative};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 pub use sector::{Circle, Fog, Outline, Rect, Repeat, Sector, Slope, Style, Surface, SurfaceKeys};
 use serde::{Deserialize, Serialize};
 #[doc(no_inline)]
@@ -44,7 +44,7 @@ use serde_with::skip_serializing_none;
 pub use trigger::{By, Change, Flag, Hook, On, Teleport, Trigger};
 pub use wall::{Corner, Wall, WallKeys, Walls};
 
-use super::limits;
+use super::{Code, Severity, limits};
 
 /// A Sectorcast map. x runs east, y north and z up; angles are degrees, counter-clockwise from east.
 #[skip_serializing_none]
@@ -190,7 +190,7 @@ pub struct Notes {
     pub data: Option<Box<Value>>,
     /// Codes of warnings to keep quiet here, and in all that this object holds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(schema_with = "super::schema::warning_codes")]
+    #[schemars(schema_with = "warning_codes")]
     pub allow: Vec<String>,
 }
 
@@ -266,4 +266,10 @@ impl From<String> for Id {
     fn from(name: String) -> Self {
         Self(name)
     }
+}
+
+fn warning_codes(_: &mut SchemaGenerator) -> Schema {
+    let warnings = Code::ALL.iter().filter(|code| code.severity() == Severity::Warning);
+    let names: Vec<_> = warnings.map(|code| code.name()).collect();
+    json_schema!({ "type": "array", "items": { "type": "string", "enum": names } })
 }

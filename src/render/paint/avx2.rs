@@ -80,13 +80,13 @@ impl Lanes for Avx2 {
         fn select(self, mask: __m256i, a: __m256i, b: __m256i) -> __m256i {
             cast(_mm256_blendv_ps(cast(b), cast(a), cast(mask)))
         }
-        fn cover_wholly(self, pixels: __m256i, behind: __m256i) -> __m256i {
+        fn blend_cutout(self, pixels: __m256i, behind: __m256i) -> __m256i {
             _mm256_or_si256(pixels, _mm256_andnot_si256(_mm256_srai_epi32::<31>(pixels), behind))
         }
         fn with_alpha(self, colors: __m256i, alphas: __m256i) -> __m256i {
             _mm256_blendv_epi8(colors, alphas, self.splat(0xff00_0000))
         }
-        fn pick(self, window: __m256i, places: __m256i) -> __m256i {
+        fn shuffle(self, window: __m256i, places: __m256i) -> __m256i {
             _mm256_permutevar8x32_epi32(window, _mm256_srli_epi32::<24>(places))
         }
         fn mul(self, a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
@@ -94,13 +94,13 @@ impl Lanes for Avx2 {
         fn prefetch(self, pixels: &[u32; LANES], ahead: usize) -> () {
             _mm_prefetch::<_MM_HINT_T0>(pixels.as_ptr().wrapping_add(ahead).cast())
         }
-        fn locate(self, shape: [__m256i; 2], u: __m256i, v: __m256i) -> __m256i {
+        fn texel_indices(self, shape: [__m256i; 2], u: __m256i, v: __m256i) -> __m256i {
             let fractions = _mm256_blend_epi16::<0xaa>(_mm256_srli_epi32::<16>(u), v);
             _mm256_madd_epi16(_mm256_mulhi_epu16(fractions, shape[0]), shape[1])
         }
 
         fn gain(self, values: __m256) -> __m256i { self.doubled(_mm256_cvttps_epi32(values)) }
-        fn cover(self, pixels: __m256i) -> __m256i {
+        fn alpha_gain(self, pixels: __m256i) -> __m256i {
             self.doubled(_mm256_add_epi32(_mm256_srli_epi32::<24>(pixels), _mm256_srli_epi32::<31>(pixels)))
         }
         fn complement(self, gains: __m256i) -> __m256i { _mm256_sub_epi16(_mm256_set1_epi16(256), gains) }

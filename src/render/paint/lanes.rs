@@ -40,7 +40,7 @@ pub trait Lanes: Copy {
     fn select(self, mask: Self::Words, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Pixels that are each opaque or all zero, over others. As a `select` and a store, it would be compiled to a
     /// masked store, which is slow on AMD's processors.
-    fn cover_wholly(self, pixels: Self::Words, behind: Self::Words) -> Self::Words;
+    fn blend_cutout(self, pixels: Self::Words, behind: Self::Words) -> Self::Words;
     /// The colours of the first with the alpha of the second.
     fn with_alpha(self, colors: Self::Words, alphas: Self::Words) -> Self::Words;
     /// Byte by byte, stopping at 255.
@@ -50,10 +50,10 @@ pub trait Lanes: Copy {
     /// Hints that the pixel so many further on will be written soon.
     fn prefetch(self, pixels: &[u32; LANES], ahead: usize);
     /// The places have 24 bits of fraction, are less than eight, and do not fall from lane to lane.
-    fn pick(self, window: Self::Words, places: Self::Words) -> Self::Words;
+    fn shuffle(self, window: Self::Words, places: Self::Words) -> Self::Words;
     /// The indices of the texels at `u` and `v`, which are fractions of the sides in 32 bits.
     /// The `shape` is the image's sides, and the steps of an index along them, each as two halves below 32,768.
-    fn locate(self, shape: [Self::Words; 2], u: Self::Words, v: Self::Words) -> Self::Words;
+    fn texel_indices(self, shape: [Self::Words; 2], u: Self::Words, v: Self::Words) -> Self::Words;
     /// Fills each eight of `indices` by `find`, and then yields the texels at each. Two short chains of work overlap
     /// better than one long one. An index past the last texel gives the last; there must be one.
     fn gather(
@@ -66,7 +66,7 @@ pub trait Lanes: Copy {
     /// Rounds down values from 0 to below 257.
     fn gain(self, values: Self::Floats) -> Self::Gains;
     /// The pixels' alpha, with 255 as 256.
-    fn cover(self, pixels: Self::Words) -> Self::Gains;
+    fn alpha_gain(self, pixels: Self::Words) -> Self::Gains;
     fn complement(self, gains: Self::Gains) -> Self::Gains;
     /// Red, green and blue by their own gains, and alpha by green's.
     fn tint(self, pixels: Self::Words, gains: [Self::Gains; 3]) -> Self::Words;

@@ -12,25 +12,25 @@ mod upright;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
-pub use effects::{Glow, Mist, Shine, mist, shine};
-pub use flat::{Flat, Outline, flat};
+pub use effects::{ColumnLight, FoggedSpan, LitSpan, apply_fog, apply_lights};
+pub use flat::{FlatMapping, RowCoverage, flat};
 pub use lanes::{LANES, Lanes};
 pub use portable::Portable;
-pub use upright::{Upright, layer, wall};
+pub use upright::{TexelColumn, layer, wall};
 
-use crate::cast::Rows;
+use crate::query::Rows;
 
 /// A gain that changes nothing.
-const FULL: f32 = 256.0;
+const UNIT_GAIN: f32 = 256.0;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Painters {
+pub enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
 }
 
-impl Painters {
+impl InstructionSet {
     pub fn best() -> Self {
         #[cfg(target_arch = "x86_64")]
         if std::env::var_os("SECTORCAST_SIMD").is_none_or(|choice| choice != "portable")
@@ -49,8 +49,9 @@ impl Painters {
 /// Hands some rows of a column to `paint` in eights. The last eight may run over the end, and what they spoil is
 /// put back: that is cheaper than a masked store.
 #[inline(always)]
-fn in_eights(column: &mut [u32], rows: Rows, paint: impl FnOnce(&mut [[u32; LANES]])) {
-    let (top, bottom) = (rows.top as usize, rows.bottom as usize);
+fn for_each_vector(column: &mut [u32], rows: Rows, paint: impl FnOnce(&mut [[u32; LANES]])) {
+    let top = rows.top as usize;
+    let bottom = rows.bottom as usize;
     let pixels = &mut column[top..bottom + LANES];
     let after: [u32; LANES] = *pixels.last_chunk().expect("the slice is at least that long");
     paint(pixels[..bottom - top + LANES - 1].as_chunks_mut().0);

@@ -72,14 +72,15 @@ impl Lanes for Portable {
         fn select(self, mask: u32x8, a: u32x8, b: u32x8) -> u32x8 {
             b ^ (a ^ b) & cast::<_, u32x8>(cast::<_, i32x8>(mask) >> 31)
         }
-        fn cover_wholly(self, pixels: u32x8, behind: u32x8) -> u32x8 {
+        fn blend_cutout(self, pixels: u32x8, behind: u32x8) -> u32x8 {
             pixels | self.select(pixels, self.splat(0), behind)
         }
         fn with_alpha(self, colors: u32x8, alphas: u32x8) -> u32x8 {
             colors ^ (colors ^ alphas) & self.splat(0xff00_0000)
         }
-        fn pick(self, window: u32x8, places: u32x8) -> u32x8 {
-            let (window, indices) = (window.to_array(), places >> 24_u32);
+        fn shuffle(self, window: u32x8, places: u32x8) -> u32x8 {
+            let window = window.to_array();
+            let indices = places >> 24_u32;
             let [first, .., last] = indices.to_array();
             // A near wall shows at most two texels in eight rows.
             if last - first <= 1 {
@@ -91,7 +92,7 @@ impl Lanes for Portable {
         fn mul(self, a: u32x8, b: u32x8) -> u32x8 { a * b }
         fn truncate(self, values: f32x8) -> u32x8 { cast(values.fast_trunc_int()) }
         fn prefetch(self, _: &[u32; LANES], _: usize) {}
-        fn locate(self, shape: [u32x8; 2], u: u32x8, v: u32x8) -> u32x8 {
+        fn texel_indices(self, shape: [u32x8; 2], u: u32x8, v: u32x8) -> u32x8 {
             let [fractions, sides, steps]: [[u16x8; 2]; 3] =
                 cast([u >> 16 | v & !LOW_HALF, shape[0], shape[1]]);
             let index = |half: usize| {
@@ -117,7 +118,7 @@ impl Lanes for Portable {
         fn gain(self, values: f32x8) -> u16x16 {
             doubled(cast::<_, u32x8>(values.fast_trunc_int()) & LOW_HALF)
         }
-        fn cover(self, pixels: u32x8) -> u16x16 { doubled((pixels >> 24) + (pixels >> 31)) }
+        fn alpha_gain(self, pixels: u32x8) -> u16x16 { doubled((pixels >> 24) + (pixels >> 31)) }
         fn complement(self, gains: u16x16) -> u16x16 { u16x16::splat(256) - gains }
         fn tint(self, pixels: u32x8, [red, green, blue]: [u16x16; 3]) -> u32x8 {
             scaled(pixels, cast(cast::<_, u32x8>(red) & LOW_HALF | cast::<_, u32x8>(blue) << 16), green)

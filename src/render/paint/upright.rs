@@ -1,11 +1,11 @@
 //! Painters of upright surfaces, which show one column of a texture down one column of the frame.
 
-use super::{FULL, LANES, Lanes, gains_of, in_eights};
+use super::{LANES, Lanes, UNIT_GAIN, for_each_vector, gains_of};
 use crate::assets::Mip;
-use crate::cast::Rows;
+use crate::query::Rows;
 
 /// One column of a mipmap. Positions on it have 32 bits of fraction.
-pub struct Upright<'a> {
+pub struct TexelColumn<'a> {
     pub mip: Mip<'a>,
     pub x: u32,
     pub first: u64,
@@ -16,8 +16,8 @@ pub struct Upright<'a> {
 }
 
 #[inline(always)]
-pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright) {
-    let gains = gains_of(l, l.splat_f(FULL), source.gains);
+pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &TexelColumn) {
+    let gains = gains_of(l, l.splat_f(UNIT_GAIN), source.gains);
     stretch(
         l,
         column,
@@ -32,10 +32,11 @@ pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright) {
 
 /// Blends over what is there, with the colour that fog adds.
 #[inline(always)]
-pub fn layer<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright, opacity: f32, added: u32) {
-    let (gains, is_cutout) =
-        (gains_of(l, l.splat_f(FULL), source.gains), source.mip.layout.is_cutout && opacity >= 1.0);
-    let (opacity, added) = (l.gain(l.splat_f(opacity * FULL)), l.splat(added));
+pub fn layer<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &TexelColumn, opacity: f32, added: u32) {
+    let gains = gains_of(l, l.splat_f(UNIT_GAIN), source.gains);
+    let is_cutout = source.mip.layout.is_cutout && opacity >= 1.0;
+    let opacity = l.gain(l.splat_f(opacity * UNIT_GAIN));
+    let added = l.splat(added);
     if is_cutout {
         return stretch(
             l,
@@ -47,7 +48,7 @@ pub fn layer<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright, o
                 l.select(texels, l.with_alpha(l.add_bytes(l.tint(texels, gains), added), texels), l.splat(0))
             },
             #[inline(always)]
-            |color, behind| l.cover_wholly(color, behind),
+            |color, behind| l.blend_cutout(color, behind),
         );
     }
     stretch(
@@ -58,10 +59,10 @@ pub fn layer<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &Upright, o
         #[inline(always)]
         |texels| {
             let faded = l.scale(texels, opacity);
-            l.with_alpha(l.add_bytes(l.tint(texels, gains), l.scale(added, l.cover(faded))), faded)
+            l.with_alpha(l.add_bytes(l.tint(texels, gains), l.scale(added, l.alpha_gain(faded))), faded)
         },
         #[inline(always)]
-        |color, behind| l.add_bytes(color, l.scale(behind, l.complement(l.cover(color)))),
+        |color, behind| l.add_bytes(color, l.scale(behind, l.complement(l.alpha_gain(color)))),
     );
 }
 
@@ -72,7 +73,7 @@ fn stretch<L: Lanes>(
     l: L,
     column: &mut [u32],
     rows: Rows,
-    source: &Upright,
+    source: &TexelColumn,
     light: impl Fn(L::Words) -> L::Words,
     lay: impl Fn(L::Words, L::Words) -> L::Words,
 ) {
@@ -91,18 +92,22 @@ fn stretch_by<L: Lanes, const EIGHTS: usize>(
     l: L,
     column: &mut [u32],
     rows: Rows,
-    source: &Upright,
+    source: &TexelColumn,
     light: impl Fn(L::Words) -> L::Words,
     lay: impl Fn(L::Words, L::Words) -> L::Words,
 ) {
-    let (texels, height) = (source.mip.column(source.x), u64::from(source.mip.height()) << 32);
-    let (mut position, mut advance) = (source.first, (EIGHTS * LANES) as u64 * source.per_row);
+    let texels = source.mip.column(source.x);
+    let height = u64::from(source.mip.height()) << 32;
+    let mut position = source.first;
+    let mut advance = (EIGHTS * LANES) as u64 * source.per_row;
     if advance >= height {
         advance %= height;
     }
-    let (per_row, stride) = ((source.per_row >> 8) as u32, column.len());
-    let (offsets, per_eight) = (l.multiples(per_row), l.splat(per_row * LANES as u32));
-    in_eights(
+    let per_row = (source.per_row >> 8) as u32;
+    let stride = column.len();
+    let offsets = l.multiples(per_row);
+    let per_eight = l.splat(per_row * LANES as u32);
+    for_each_vector(
         column,
         rows,
         #[inline(always)]
@@ -112,10 +117,10 @@ fn stretch_by<L: Lanes, const EIGHTS: usize>(
                 |eights: &mut [[u32; LANES]]| {
                     let first = (position >> 32) as usize;
                     let window = texels[first..first + LANES].first_chunk().expect("the slice is that long");
-                    let (window, mut places) =
-                        (light(l.load(window)), l.add(l.splat(position as u32 >> 8), offsets));
+                    let window = light(l.load(window));
+                    let mut places = l.add(l.splat(position as u32 >> 8), offsets);
                     for (index, eight) in eights.iter_mut().enumerate() {
-                        l.store(eight, lay(l.pick(window, places), l.load(eight)));
+                        l.store(eight, lay(l.shuffle(window, places), l.load(eight)));
                         places = l.add(places, per_eight);
                         if index % 2 == 0 {
                             l.prefetch(eight, stride);

@@ -1,34 +1,35 @@
 //! Point lights and fog, on spans that are painted.
 
-use super::Brush;
-use crate::cast::{Part, Span, Step, View};
-use crate::level::Surface;
-use crate::render::light::{Haze, Lighting, gather_glows};
-use crate::render::paint::{self, Glow, Lanes, Mist, Shine};
+use super::SpanPainter;
+use crate::level::Flat;
+use crate::query::{Span, Step, SurfaceKind, View};
+use crate::render::light::{RayFog, SurfaceLight, lights_on_span};
+use crate::render::paint::{self, ColumnLight, FoggedSpan, Lanes, LitSpan};
 
-impl<L: Lanes> Brush<'_, L> {
+impl<L: Lanes> SpanPainter<'_, L> {
     /// Lights a span in a sector that point lights reach. The step is any of its run.
-    pub fn shine(&mut self, step: &Step, span: &Span) {
+    pub fn apply_lights(&mut self, step: &Step, span: &Span) {
         /// Of those that touch one span.
         const MOST_LIGHTS: usize = 12;
         let Self { scene, strip, .. } = *self;
-        let (room, lights) = (scene.room(step), scene.level.lights_in(step.sector));
-        let Some(material) = scene.material(step, span.part).filter(|material| !material.is_sky()) else {
+        let room = scene.sector_state(step);
+        let lights = scene.level.lights_in(step.sector);
+        let Some(material) = scene.material(step, span.kind).filter(|material| !material.is_sky()) else {
             return;
         };
         let (View { eye, .. }, direction) = self.ray(step.view, span);
-        let (point, mut lighting) =
-            (eye.at + direction * span.depth, Lighting::new(room, scene.level.scale, material));
-        let (plane, (nearness, per_row)) = match (span.part, step.wall) {
-            (Part::Floor | Part::Ceiling, _) | (_, None) => {
-                let (plane, up) = if span.part == Part::Floor {
+        let point = eye.at + direction * span.depth;
+        let mut lighting = SurfaceLight::new(room, scene.level.scale, material);
+        let (plane, (nearness, per_row)) = match (span.kind, step.wall) {
+            (SurfaceKind::Floor | SurfaceKind::Ceiling, _) | (_, None) => {
+                let (plane, up) = if span.kind == SurfaceKind::Floor {
                     (&room.floor.plane, 1.0)
                 } else {
                     (&room.ceiling.plane, -1.0)
                 };
                 (
                     (point.coords.push(plane.at(point)), plane.normal() * up),
-                    strip.lens.nearness(eye, direction, plane, span.rows.top),
+                    strip.projection.inverse_depth(eye, direction, plane, span.rows.top),
                 )
             }
             (_, Some(wall)) => {
@@ -37,41 +38,43 @@ impl<L: Lanes> Brush<'_, L> {
                 ((point.coords.push(0.0), normal.push(0.0)), (1.0 / span.depth, 0.0))
             }
         };
-        let mut glows = [Glow::default(); MOST_LIGHTS];
-        let count = gather_glows(lights, eye, direction, plane, &mut glows);
-        let (slope, stretch) =
-            ([strip.lens.slope(span.rows.top) as f32, -strip.lens.pixel[1] as f32], direction.norm() as f32);
-        let shine = Shine {
-            nearness: nearness as f32,
+        let mut glows = [ColumnLight::default(); MOST_LIGHTS];
+        let count = lights_on_span(lights, eye, direction, plane, &mut glows);
+        let slope = [strip.projection.slope(span.rows.top) as f32, -strip.projection.pixel_size[1] as f32];
+        let stretch = direction.norm() as f32;
+        let shine = LitSpan {
+            inverse_depth: nearness as f32,
             per_row: per_row as f32,
             slope,
             stretch,
             lighting,
-            glows: &glows[..count],
+            lights: &glows[..count],
         };
         self.lanes.run(
             #[inline(always)]
-            || paint::shine(self.lanes, self.column(span), span.rows, &shine),
+            || paint::apply_lights(self.lanes, self.column(span), span.rows, &shine),
         );
     }
 
     /// Lays the fog over a span that is painted.
-    pub fn mist(&mut self, span: &Span) {
-        let Self { scene, strip, hazes, .. } = *self;
-        let (step, haze) = (&strip.step(span), hazes[strip.slot(span.bundle, span.column)]);
-        let room = scene.room(step);
-        if room.fog.is_none() && haze == Haze::CLEAR {
+    pub fn apply_fog(&mut self, span: &Span) {
+        let Self { scene, strip, fog: hazes, .. } = *self;
+        let step = &strip.step(span);
+        let haze = hazes[strip.slot(span.bundle, span.column)];
+        let room = scene.sector_state(step);
+        if room.fog.is_none() && haze == RayFog::CLEAR {
             return;
         }
         let (View { eye, .. }, direction) = self.ray(step.view, span);
-        let on = |surface: &Surface| strip.lens.nearness(eye, direction, &surface.plane, span.rows.top);
-        let (nearness, per_row) = match span.part {
-            Part::Floor => on(&room.floor),
-            Part::Ceiling => on(&room.ceiling),
+        let on =
+            |surface: &Flat| strip.projection.inverse_depth(eye, direction, &surface.plane, span.rows.top);
+        let (nearness, per_row) = match span.kind {
+            SurfaceKind::Floor => on(&room.floor),
+            SurfaceKind::Ceiling => on(&room.ceiling),
             _ => (1.0 / span.depth, 0.0),
         };
-        let mist = Mist {
-            nearness: nearness as f32,
+        let mist = FoggedSpan {
+            inverse_depth: nearness as f32,
             per_row: per_row as f32,
             entered: step.near as f32,
             halvings_per_depth: room.fog.map_or(0.0, |fog| (direction.norm() / fog.distance).min(1e9) as f32),
@@ -80,7 +83,7 @@ impl<L: Lanes> Brush<'_, L> {
         };
         self.lanes.run(
             #[inline(always)]
-            || paint::mist(self.lanes, self.column(span), span.rows, &mist),
+            || paint::apply_fog(self.lanes, self.column(span), span.rows, &mist),
         );
     }
 }

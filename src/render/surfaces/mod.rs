@@ -4,13 +4,13 @@ mod effects;
 mod flats;
 mod uprights;
 
-pub use uprights::Tiles;
+pub use uprights::TileCoordinates;
 
 use super::STRIP_WIDTH;
-use super::light::{Haze, gather_haze};
-use super::paint::{Lanes, Painters, Portable};
-use crate::cast::{Part, Scene, Span, Step, Strip, View};
+use super::light::{RayFog, accumulate_fog};
+use super::paint::{InstructionSet, Lanes, Portable};
 use crate::geometry::Vector;
+use crate::query::{Scene, Span, Step, Strip, SurfaceKind, View};
 
 pub const VOID: u32 = 0;
 
@@ -19,12 +19,12 @@ pub const VOID: u32 = 0;
 const SLANT: f64 = 3.0;
 
 /// Paints one strip.
-struct Brush<'a, L> {
+struct SpanPainter<'a, L> {
     lanes: L,
     scene: Scene<'a>,
     strip: &'a Strip,
     /// By slot; empty where there is no fog.
-    hazes: &'a [Haze],
+    fog: &'a [RayFog],
     /// For each column: the view that a sky was last seen in, and the angle of its ray there.
     degrees: [Option<(u32, f64)>; STRIP_WIDTH],
     pixels: &'a mut [u32],
@@ -33,42 +33,46 @@ struct Brush<'a, L> {
 
 /// `pixels` are the strip's columns, each `stride` long. `hazes` only lends its memory.
 pub fn paint(
-    painters: Painters,
+    painters: InstructionSet,
     scene: Scene,
     strip: &Strip,
-    hazes: &mut Vec<Haze>,
+    hazes: &mut Vec<RayFog>,
     pixels: &mut [u32],
     stride: usize,
 ) {
-    gather_haze(scene, strip, hazes);
+    accumulate_fog(scene, strip, hazes);
     let degrees = [None; STRIP_WIDTH];
     match painters {
-        Painters::Portable => Brush { lanes: Portable, scene, strip, hazes, degrees, pixels, stride }.paint(),
+        InstructionSet::Portable => {
+            SpanPainter { lanes: Portable, scene, strip, fog: hazes, degrees, pixels, stride }.paint()
+        }
         #[cfg(target_arch = "x86_64")]
-        Painters::Avx2(lanes) => Brush { lanes, scene, strip, hazes, degrees, pixels, stride }.paint(),
+        InstructionSet::Avx2(lanes) => {
+            SpanPainter { lanes, scene, strip, fog: hazes, degrees, pixels, stride }.paint()
+        }
     }
 }
 
-impl<'a, L: Lanes> Brush<'a, L> {
+impl<'a, L: Lanes> SpanPainter<'a, L> {
     fn paint(&mut self) {
-        let Self { scene, strip, hazes, .. } = *self;
+        let Self { scene, strip, fog: hazes, .. } = *self;
         for run in &strip.runs {
             let step = &strip.step_at(run.bundle, run.columns().range().start);
-            match scene.material(step, run.part) {
+            match scene.material(step, run.kind) {
                 None => strip.spans_in(run).for_each(|span| self.column(&span)[span.rows.range()].fill(VOID)),
                 Some(sky) if sky.is_sky() => {
                     strip.spans_in(run).for_each(|span| self.sky(sky, step.view, &span))
                 }
-                Some(material) if matches!(run.part, Part::Floor | Part::Ceiling) => {
+                Some(material) if matches!(run.kind, SurfaceKind::Floor | SurfaceKind::Ceiling) => {
                     self.flat(material, step, run)
                 }
                 Some(_) => self.wall(step, run),
             }
-            if is_shone_on(scene, step) {
-                strip.spans_in(run).for_each(|span| self.shine(step, &span));
+            if has_point_lights(scene, step) {
+                strip.spans_in(run).for_each(|span| self.apply_lights(step, &span));
             }
             if !hazes.is_empty() {
-                strip.spans_in(run).for_each(|span| self.mist(&span));
+                strip.spans_in(run).for_each(|span| self.apply_fog(&span));
             }
         }
         strip.layers.iter().rev().for_each(|layer| self.layer(layer));
@@ -82,14 +86,14 @@ impl<'a, L: Lanes> Brush<'a, L> {
     /// One of the strip's views, and the ray of a span's column in it.
     #[inline(always)]
     fn ray(&self, view: u32, span: &Span) -> (&'a View, Vector) {
-        let view = &self.strip.sights.views[view as usize];
+        let view = &self.strip.visibility.views[view as usize];
         (view, view.direction(self.strip.k(span.column)))
     }
 }
 
 /// Where point lights reach, a surface is painted at full brightness and lit afterwards.
 #[inline]
-fn is_shone_on(scene: Scene, step: &Step) -> bool {
+fn has_point_lights(scene: Scene, step: &Step) -> bool {
     !scene.level.lights_in(step.sector).is_empty()
 }
 

@@ -1,0 +1,293 @@
+//! From what bodies do to the triggers that it sets off, and from those to their actions.
+
+use smallvec::SmallVec;
+
+use super::body::Movement;
+use super::{Event, World};
+use crate::assets::Sound;
+use crate::geometry::{Segment, Transform, Vector};
+use crate::level::{
+    Action, Activation, Change, HeightRange, Location, MoverGroupId, SectorId, TICKS_PER_SECOND, ThingId,
+    TriggerId, TriggerSite, WallTexture,
+};
+use crate::query::{Aim, Stops};
+
+const REACH_METRES: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TriggerEvent {
+    site: TriggerSite,
+    on: Activation,
+    by: ThingId,
+    /// It comes of a teleport, and so sets off no other: two that lead to each other would never let go.
+    is_arrival: bool,
+}
+
+impl World {
+    pub(super) fn queue_event(&mut self, site: TriggerSite, on: Activation, by: ThingId) {
+        if !self.level.rules.triggers_at(site).is_empty() {
+            self.happenings.push_back(TriggerEvent { site, on, by, is_arrival: false });
+        }
+    }
+
+    pub(super) fn enter(&mut self, body: ThingId, sector: SectorId) {
+        if body == self.player.thing {
+            self.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
+            self.routes_due = 0;
+        }
+        self.queue_event(TriggerSite::Sector(sector), Activation::Enter, body);
+    }
+
+    /// What a body has crossed and entered on its way from a spot.
+    pub(super) fn report_movement(&mut self, body: ThingId, from: Location, journey: &Movement) {
+        for &(wall, sector) in &journey.entered {
+            wall.into_iter()
+                .for_each(|wall| self.queue_event(TriggerSite::Wall(wall), Activation::Cross, body));
+            self.enter(body, sector);
+        }
+        let thing = &self.state.things[body];
+        let rules = &self.level.rules;
+        let path = Segment::new(from.at, thing.location.at);
+        if rules.triggers_by_site.is_empty() || journey.transform != Transform::IDENTITY {
+            return;
+        }
+        let panels = |sector: SectorId| self.state.sectors[sector].panels.iter().copied();
+        for id in panels(from.sector).chain(
+            panels(thing.location.sector).filter(|id| !self.state.sectors[from.sector].panels.contains(id)),
+        ) {
+            let panel = &self.state.panels[id];
+            let [was_left, is_left] = [path.a, path.b].map(|end| panel.segment.side(end) > 0.0);
+            let is_crossed =
+                was_left != is_left && path.side(panel.segment.a) * path.side(panel.segment.b) <= 0.0;
+            let is_its_way = |&trigger: &TriggerId| was_left || !rules.triggers[trigger].one_way;
+            if is_crossed
+                && panel.heights.intersection(thing.body_heights()).height() > 0.0
+                && rules.triggers_at(TriggerSite::Panel(id)).iter().any(is_its_way)
+            {
+                self.happenings.push_back(TriggerEvent {
+                    site: TriggerSite::Panel(id),
+                    on: Activation::Cross,
+                    by: body,
+                    is_arrival: false,
+                });
+            }
+        }
+    }
+
+    /// Uses the nearest thing within reach that can be used, at any height of the body. Returns whether there was one.
+    pub(super) fn use_ahead(&mut self, body: ThingId, eye: Location, angle: f64) -> bool {
+        let level = &*self.level;
+        let state = &self.state;
+        let aim = Aim { from: eye, angle, slope: 0.0, reach: REACH_METRES * level.scale };
+        let reach = self.probe.probe(crate::query::Scene { level, state }, aim, Stops::Shots).distance
+            + level.tolerance();
+        let mut found: SmallVec<[(f64, TriggerSite); 8]> =
+            smallvec::smallvec![(reach + level.scale, TriggerSite::Sector(eye.sector))];
+        for step in self.probe.steps().filter(|step| step.near < reach) {
+            let view = self.probe.view(&step);
+            let room = &state.sectors[step.sector];
+            let own = state.things[body].body_heights().raised(view.eye.z - eye.z);
+            let arm = Segment::new(view.eye.at, self.probe.point(&step, reach));
+            let is_level = |heights: HeightRange| {
+                heights.intersection(HeightRange { top: own.top + level.body.step, ..own }).height() > 0.0
+            };
+            for &id in room.panels.iter().filter(|&&id| is_level(state.panels[id].heights)) {
+                let distance =
+                    arm.crossing(&state.panels[id].segment).map(|point| arm.fraction_at(point) * reach);
+                found.extend(distance.map(|distance| (distance - level.tolerance(), TriggerSite::Panel(id))));
+            }
+            for thing in
+                room.things.iter().map(|&id| &state.things[id]).filter(|thing| is_level(thing.body_heights()))
+            {
+                let is_touched = arm.distance(thing.location.at) <= level.kinds[thing.kind].radius
+                    && state.things[thing.original].document_index.is_some();
+                found.extend(is_touched.then(|| {
+                    (arm.fraction_at(thing.location.at) * reach, TriggerSite::Thing(thing.original))
+                }));
+            }
+            if let Some(wall) = step.wall.filter(|_| step.far < reach) {
+                let behind =
+                    level.walls[wall].openings.iter().rev().map(|way| TriggerSite::Sector(way.sector));
+                found
+                    .extend([TriggerSite::Wall(wall)].into_iter().chain(behind).map(|site| (step.far, site)));
+            }
+        }
+        found.retain(|(_, site)| {
+            level
+                .rules
+                .triggers_at(*site)
+                .iter()
+                .any(|&id| level.rules.triggers[id].activation == Some(Activation::Use) && !self.spent[id])
+        });
+        let nearest = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.inspect(|&(_, site)| self.queue_event(site, Activation::Use, body)).is_some()
+    }
+
+    pub(super) fn fire_triggers(&mut self) {
+        let level = self.level.clone();
+        while let Some(TriggerEvent { site, on, by, is_arrival }) = self.happenings.pop_front() {
+            for &id in level.rules.triggers_at(site) {
+                let trigger = &level.rules.triggers[id];
+                let is_theirs =
+                    if by == self.player.thing { trigger.by_player } else { trigger.by_creatures };
+                let sends_on =
+                    is_arrival && trigger.actions.iter().any(|action| matches!(action, Action::Teleport(..)));
+                if trigger.activation == Some(on)
+                    && is_theirs
+                    && !sends_on
+                    && self.fire_trigger(id, by)
+                    && matches!(on, Activation::Use | Activation::Shoot)
+                {
+                    self.throw_switch(site, trigger.once);
+                }
+            }
+        }
+        let due: SmallVec<[TriggerSite; 2]> =
+            self.switches.extract_if(.., |_, when| *when <= self.age).map(|entry| entry.0).collect();
+        due.into_iter().for_each(|site| _ = self.flip(site));
+    }
+
+    /// Sets off a trigger from the map's `triggers`, as the player would. Returns whether it did anything.
+    /// Its events come with those of the next tick.
+    pub fn set_off(&mut self, name: &str) -> bool {
+        let triggers = &self.level.rules.triggers;
+        let found = triggers.ids().find(|&id| triggers[id].name.as_deref() == Some(name));
+        found.is_some_and(|id| self.fire_trigger(id, self.player.thing))
+    }
+
+    /// One that finds all its movers busy has not gone off, and is not spent.
+    fn fire_trigger(&mut self, id: TriggerId, by: ThingId) -> bool {
+        let level = self.level.clone();
+        let trigger = &level.rules.triggers[id];
+        let is_player = by == self.player.thing;
+        if self.spent[id] {
+            return false;
+        }
+        if let Some(&key) = trigger
+            .keys
+            .first()
+            .filter(|_| !is_player || trigger.keys.iter().all(|&key| self.items[key] <= 0.0))
+        {
+            if is_player {
+                self.show_message(format!("You need the {}.", level.rules.items[key].name.replace('-', " ")));
+                self.events.push(Event::Locked { key: level.rules.items[key].name.clone() });
+                self.sounds.push((Sound::Locked, None));
+            }
+            return false;
+        }
+        let may_shut = is_player && trigger.activation == Some(Activation::Use);
+        let (moves, others) = trigger.actions.split_at(
+            trigger
+                .actions
+                .iter()
+                .rposition(|action| matches!(action, Action::Move(..)))
+                .map_or(0, |last| last + 1),
+        );
+        let started = moves.iter().filter(|action| self.run_action(action, by, may_shut)).count();
+        if started == 0
+            && moves
+                .iter()
+                .any(|action| matches!(action, Action::Move(unit, plan) if self.is_busy(*unit, plan.part)))
+        {
+            return false;
+        }
+        let done = started + others.iter().filter(|action| self.run_action(action, by, may_shut)).count();
+        let has_gone_off = done > 0 || trigger.actions.is_empty();
+        self.spent[id] = has_gone_off && trigger.once;
+        self.events.extend(trigger.name.clone().filter(|_| has_gone_off).map(|name| Event::Trigger { name }));
+        has_gone_off
+    }
+
+    fn run_action(&mut self, action: &Action, by: ThingId, may_shut: bool) -> bool {
+        match *action {
+            Action::Move(unit, plan) => return self.start_mover(unit, plan, may_shut),
+            Action::Stop(unit) => self.stop_movers(unit),
+            Action::Change(unit, change) => self.change(unit, change),
+            Action::Teleport(spot, angle) => self.teleport(by, spot, angle),
+            Action::Give(item, count) => self.add_item(item, count),
+            Action::Message(ref text) => {
+                self.show_message(text);
+                self.events.push(Event::Message { text: text.clone() });
+            }
+            Action::Sound(sound) => {
+                self.sounds.push((sound, (by != self.player.thing).then(|| self.state.things[by].location)))
+            }
+            Action::Secret(number) if !self.secrets.insert(number) => return false,
+            Action::Secret(_) => {
+                let (found, total) = self.secrets();
+                self.show_message(format!("A secret! That is {found} of {total}."));
+                self.events.push(Event::Secret { found, total });
+                self.sounds.push((Sound::Secret, None));
+            }
+            Action::Exit(_) if self.status.exited.is_some() => return false,
+            Action::Exit(ref next) => {
+                self.status.exited = Some(self.age);
+                self.events.push(Event::Exit { next: next.clone() });
+                self.sounds.push((Sound::Exit, None));
+            }
+        }
+        true
+    }
+
+    fn change(&mut self, unit: MoverGroupId, change: Change) {
+        let level = &self.level;
+        let state = &mut self.state;
+        let dress = |skin: &mut WallTexture| skin.material = change.walls.unwrap_or(skin.material);
+        for &sector in &level.rules.mover_groups[unit].sectors {
+            let room = &mut state.sectors[sector];
+            room.floor.material = change.floor.unwrap_or(room.floor.material);
+            room.ceiling.material = change.ceiling.unwrap_or(room.ceiling.material);
+            (room.damage, room.light) =
+                (change.damage.unwrap_or(room.damage), change.light.unwrap_or(room.light));
+            room.brightness = room.light.brightness_at(state.seconds);
+            self.flickering.extend(room.light.effect.map(|_| sector));
+            level.walls_of(sector).for_each(|wall| state.walls[wall].textures_mut().for_each(dress));
+        }
+        level.rules.mover_groups[unit]
+            .panels
+            .iter()
+            .for_each(|leaf| dress(&mut state.panels[leaf.id].texture));
+    }
+
+    fn teleport(&mut self, body: ThingId, to: Location, angle: Option<f64>) {
+        let from = self.state.things[body].location;
+        let to = Location { z: self.state.sectors[to.sector].floor.plane.at(to.at), ..to };
+        // The rest of its way was never gone.
+        self.happenings
+            .retain(|later| later.by != body || !matches!(later.on, Activation::Cross | Activation::Enter));
+        if body == self.player.thing {
+            self.put_player(to, angle.unwrap_or(self.player.angle), self.player.pitch);
+            self.events.push(Event::Teleport {});
+        } else {
+            let thing = &mut self.state.things[body];
+            (thing.location, thing.draw_offset, thing.angle) =
+                (to, Vector::zeros(), angle.unwrap_or(thing.angle));
+            self.state.update_sector_lists(&self.level, body);
+        }
+        self.sounds.extend([from, to].map(|spot| (Sound::Teleport, Some(spot))));
+        let first = self.happenings.len();
+        self.enter(body, to.sector);
+        self.happenings.range_mut(first..).for_each(|arrival| arrival.is_arrival = true);
+    }
+
+    fn throw_switch(&mut self, site: TriggerSite, stays: bool) {
+        if !self.switches.contains_key(&site) && self.flip(site) {
+            self.sounds.push((Sound::Switch, None));
+            self.switches.insert(site, if stays { u64::MAX } else { self.age + u64::from(TICKS_PER_SECOND) });
+        }
+    }
+
+    /// Returns whether anything there is a switch.
+    fn flip(&mut self, site: TriggerSite) -> bool {
+        let flip = |skin: &mut WallTexture| {
+            self.level.materials[skin.material].switch.inspect(|&other| skin.material = other).is_some()
+        };
+        match site {
+            TriggerSite::Wall(wall) => {
+                self.state.walls[wall].textures_mut().map(flip).filter(|&is_switch| is_switch).count() > 0
+            }
+            TriggerSite::Panel(panel) => flip(&mut self.state.panels[panel].texture),
+            _ => false,
+        }
+    }
+}

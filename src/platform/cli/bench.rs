@@ -1,0 +1,126 @@
+//! `sectorcast bench`
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
+use super::{Outcome, rounded};
+use crate::devtools::{Overlay, OverlayAction, PlanMode};
+
+const WARM_UP_FRAMES: u32 = 8;
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    map: MapFlags,
+    /// How many equal steps the turn takes
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+    /// Draw the overlay too, with the whole map on it, and time it apart
+    #[arg(long, value_name = "MODE", default_value = "off")]
+    overlay: PlanMode,
+    /// Then ray trace the first view once, and time that too
+    #[arg(long)]
+    trace: bool,
+    /// Then run so many ticks, with the player standing still and unhurt, and time those too
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    ticks: u32,
+    /// Print every frame's time, as a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+impl Bench {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let map = self.map.open();
+        let (mut world, mut camera) = self.camera.view(&map, &self.play)?;
+        let mut renderer = self.picture.renderer();
+        let mut frame = self.picture.frame([1920, 1080]);
+        // The window draws through this same call.
+        let mut debugger = Overlay::default();
+        debugger.mode = self.overlay;
+        debugger.act(OverlayAction::WholeMap, &map);
+        let start = camera.angle;
+        let mut time = |step: f64| {
+            camera.angle = start + 360.0 * step / f64::from(self.frames);
+            let stages = debugger.draw(&mut renderer, &map, &world, &camera, &mut frame);
+            std::hint::black_box(&frame);
+            [stages.render, stages.overlay].map(|time| rounded(time.as_secs_f64() * 1e3)).into()
+        };
+        for early in (1..=WARM_UP_FRAMES).rev() {
+            time(-f64::from(early));
+        }
+        let (frame_ms, overlay_ms): (Vec<f64>, Vec<f64>) =
+            (0..self.frames).map(|step| time(step.into())).unzip();
+
+        let trace_ms = self.trace.then(|| {
+            let started = std::time::Instant::now();
+            renderer.trace(
+                &world,
+                &crate::Camera { angle: start, ..camera },
+                &mut frame,
+                &Default::default(),
+            );
+            rounded(started.elapsed().as_secs_f64() * 1e3)
+        });
+        let mut tick = |_| {
+            world.give("health", 1e6 - world.count("health"));
+            let started = std::time::Instant::now();
+            world.tick(&Default::default());
+            rounded(started.elapsed().as_secs_f64() * 1e3)
+        };
+        let tick_ms: Vec<f64> = (0..self.ticks).map(&mut tick).collect();
+        let awake = world
+            .things()
+            .filter(|thing| thing.doing.is_some_and(|doing| !["waiting", "dead"].contains(&doing)))
+            .count();
+        let threads = renderer.threads();
+        let simd = renderer.simd();
+        let [width, height] = frame.size();
+        if self.json {
+            let mut line =
+                json!({ "frame_ms": frame_ms, "threads": threads, "simd": simd, "size": [width, height] });
+            if self.overlay != PlanMode::Off {
+                line["overlay_ms"] = overlay_ms.into();
+            }
+            if self.ticks > 0 {
+                (line["tick_ms"], line["awake"]) = (tick_ms.into(), awake.into());
+            }
+            trace_ms.into_iter().for_each(|time| line["trace_ms"] = time.into());
+            return super::json_line(out, &line);
+        }
+        let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
+        let usual = mean(&frame_ms);
+        let worst = frame_ms.iter().copied().fold(0.0, f64::max);
+        writeln!(out, "{width}x{height}, {simd}, threads: {threads}")?;
+        writeln!(out, "frame: mean {usual:.2} ms ({:.0} a second), worst {worst:.2} ms", 1e3 / usual)?;
+        if self.overlay != PlanMode::Off {
+            writeln!(
+                out,
+                "overlay: mean {:.2} ms, {:.2} times the frame",
+                mean(&overlay_ms),
+                mean(&overlay_ms) / usual
+            )?;
+        }
+        if self.ticks > 0 {
+            writeln!(
+                out,
+                "tick: mean {:.2} ms, {:.2} times the frame, with {awake} creatures awake",
+                mean(&tick_ms),
+                mean(&tick_ms) / usual
+            )?;
+        }
+        if let Some(time) = trace_ms {
+            writeln!(out, "traced: {time:.0} ms, {:.0} times the first frame", time / frame_ms[0])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! `sectorcast cast`
+
+use std::io::Write;
+
+use clap::Args;
+
+use super::flags::{CameraFlags, MapFlags};
+use super::{Outcome, rounded};
+use crate::World;
+
+#[derive(Args)]
+pub struct Cast {
+    #[command(flatten)]
+    map: MapFlags,
+    /// How many, at equal angles across the field of view, from right to left
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    rays: u32,
+    /// Stop at things too
+    #[arg(long)]
+    things: bool,
+    /// Print a line of JSON for each ray
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    camera: CameraFlags,
+}
+
+impl Cast {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let mut world = World::new(&self.map.open())?;
+        self.camera.place(&mut world)?;
+        for mut ray in crate::query::scan(world.scene(), &self.camera.adjust(&world), self.rays, self.things)
+        {
+            ([ray.distance, ray.depth], ray.point) =
+                ([ray.distance, ray.depth].map(rounded), ray.point.map(rounded));
+            if self.json {
+                super::json_line(out, &ray)?;
+            } else {
+                let hit = format!("{:?}", ray.hit).to_lowercase();
+                let [x, y, z] = ray.point;
+                let cell = ray.cell.map_or(String::new(), |cell| format!(", cell {cell:?}"));
+                let angle = rounded(ray.angle);
+                let path = ray.sectors.join(" > ") + &cell;
+                writeln!(
+                    out,
+                    "{angle}°: {hit} at [{x}, {y}, {z}], distance {}, depth {}, through {path}",
+                    ray.distance, ray.depth
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

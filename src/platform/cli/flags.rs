@@ -1,0 +1,191 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Failure, Outcome};
+use crate::map::{did_you_mean, limits};
+use crate::{Camera, Frame, Map, OpenOptions, PlaceError, PlayOptions, Pose, Renderer, World};
+
+#[derive(Args)]
+pub struct WadFlags {
+    /// The level of a WAD [default: its first; for `check`, all]
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<String>,
+    /// The WAD that holds the textures which this one lacks
+    #[arg(long, value_name = "FILE")]
+    pub base: Option<PathBuf>,
+}
+
+impl WadFlags {
+    pub fn options(&self) -> OpenOptions {
+        OpenOptions { level: self.level.clone(), base: self.base.clone() }
+    }
+
+    /// The name `demo` is the built-in map, unless a file has it.
+    pub fn open(&self, path: &Path) -> Map {
+        if path == Path::new(DEMO) && !path.is_file() {
+            Map::demo()
+        } else {
+            Map::open_with(path, &self.options())
+        }
+    }
+}
+
+pub const DEMO: &str = "demo";
+
+#[derive(Args)]
+pub struct MapFlags {
+    /// A JSON map, any file that `import` reads, or `demo`
+    pub map: PathBuf,
+    #[command(flatten)]
+    pub wad: WadFlags,
+}
+
+impl MapFlags {
+    pub fn open(&self) -> Map {
+        self.wad.open(&self.map)
+    }
+}
+
+#[derive(Args)]
+pub struct PlayFlags {
+    /// Leave the creatures out
+    #[arg(long)]
+    peaceful: bool,
+    /// The seed of the world's random numbers [default: 0, or a recording's own]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+impl PlayFlags {
+    pub fn over(&self, usual: PlayOptions) -> PlayOptions {
+        PlayOptions { peaceful: self.peaceful || usual.peaceful, seed: self.seed.unwrap_or(usual.seed) }
+    }
+}
+
+/// What is left out comes from the map's `player`.
+#[derive(Args)]
+#[command(next_help_heading = "Camera")]
+pub struct CameraFlags {
+    /// Where the feet are; on the floor without Z
+    #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, value_parser = place)]
+    at: Option<([f64; 2], Option<f64>)>,
+    /// The sector to be in, where several overlap [default: by Z, else the lowest]
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+    sector: Option<String>,
+    /// The height of the eye above the feet
+    #[arg(long, value_name = "H", allow_hyphen_values = true, value_parser = number)]
+    pub eye: Option<f64>,
+    /// Degrees counter-clockwise from east
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number)]
+    angle: Option<f64>,
+    /// Degrees above the horizon, from -90 to 90
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| within(text, -90.0, 90.0))]
+    pitch: Option<f64>,
+    /// Degrees that the camera leans to the right
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number)]
+    pub roll: Option<f64>,
+    /// Degrees across; under 180 for a picture, and up to 360 for `cast` [default: 90]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| within(text, 0.0, 360.0))]
+    pub fov: Option<f64>,
+}
+
+impl CameraFlags {
+    pub fn are_given(&self) -> bool {
+        self.at.is_some()
+            || self.sector.is_some()
+            || [self.eye, self.angle, self.pitch, self.roll, self.fov].iter().any(Option::is_some)
+    }
+
+    pub fn place(&self, world: &mut World) -> Outcome {
+        let (at, z) = (self.at.map(|at| at.0), self.at.and_then(|at| at.1));
+        let pose = Pose { at, z, sector: self.sector.clone(), angle: self.angle, pitch: self.pitch };
+        let Err(error) = world.place(&pose) else { return Ok(()) };
+        let advice = match &error {
+            PlaceError::UnknownSector { id } => format!(
+                "; {}",
+                did_you_mean(id, world.scene().level.sectors.iter().map(|sector| &*sector.id))
+            ),
+            _ => String::new(),
+        };
+        Err(format!("cannot put the camera there: {error}{advice}").into())
+    }
+
+    /// The player's camera, with the flags that belong to the camera alone.
+    pub fn adjust(&self, world: &World) -> Camera {
+        let mut camera = world.camera();
+        camera.roll = self.roll.unwrap_or(0.0);
+        camera.fov = self.fov.unwrap_or(camera.fov);
+        camera.eye[2] = self.eye.map_or(camera.eye[2], |eye| world.player_position()[2] + eye);
+        camera
+    }
+
+    /// A flat picture cannot show half of all round.
+    pub fn picture_fov(&self) -> Outcome<f64> {
+        let fov = Some(self.fov.unwrap_or(Camera::DEFAULT_FOV)).filter(|&fov| fov > 0.0 && fov < 180.0);
+        fov.ok_or_else(|| Failure::Usage("for a picture, --fov must be above 0 and below 180".into()))
+    }
+
+    /// A world and a camera in it, for a picture.
+    pub fn view(&self, map: &Map, play: &PlayFlags) -> Outcome<(World, Camera)> {
+        self.picture_fov()?;
+        let mut world = World::with_options(map, &play.over(PlayOptions::default()))?;
+        self.place(&mut world)?;
+        let camera = self.adjust(&world);
+        Ok((world, camera))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureFlags {
+    /// In pixels [default: 1280x720; for `bench` 1920x1080, and for a GIF 480x270]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// How many threads draw [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+}
+
+impl PictureFlags {
+    pub const SIZE: [u32; 2] = [1280, 720];
+
+    pub fn renderer(&self) -> Renderer {
+        self.threads.map_or_else(Renderer::new, |threads| Renderer::with_threads(threads.into()))
+    }
+
+    pub fn frame(&self, default: [u32; 2]) -> Frame {
+        let [width, height] = self.size.unwrap_or(default);
+        Frame::new(width, height)
+    }
+}
+
+pub fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let value = text.trim().parse().ok().filter(|value| (least..=most).contains(value));
+    value.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    within(text, -limits::MAGNITUDE, limits::MAGNITUDE)
+}
+
+pub fn numbers(text: &str) -> Result<Vec<f64>, String> {
+    text.split(',').map(number).collect()
+}
+
+fn place(text: &str) -> Result<([f64; 2], Option<f64>), String> {
+    match numbers(text)?[..] {
+        [x, y] => Ok(([x, y], None)),
+        [x, y, z] => Ok(([x, y], Some(z))),
+        _ => Err("expected X,Y or X,Y,Z".into()),
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Frame::MAX_SIDE).contains(side));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("expected a size such as 1280x720, with sides from 1 to {}", Frame::MAX_SIDE))
+}

@@ -1,0 +1,166 @@
+//! The command line: a file for each command.
+
+mod bench;
+mod cast;
+mod check;
+mod flags;
+mod import;
+mod new;
+mod plan;
+mod play;
+mod render;
+mod replay;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// A sector and portal engine. With no command it plays: the map that is named, or the built-in demo.
+#[derive(Parser)]
+#[command(name = "sectorcast", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Walk through a map in a window, and see each save at once
+    Play(play::Play),
+    /// Report every problem in maps
+    Check(check::Check),
+    /// Draw one frame as a PNG
+    Render(render::Render),
+    /// Draw a map from above, as a PNG or an SVG
+    Plan(plan::Plan),
+    /// Cast rays from the eye, like a laser scanner
+    Cast(cast::Cast),
+    /// Run recorded or hand-written inputs without a window
+    Replay(replay::Replay),
+    /// Time the frames of one full turn on the spot
+    Bench(bench::Bench),
+    /// Write a level of another format as a JSON map with its images
+    Import(import::Import),
+    /// Write a small map to start from, with the schema beside it
+    New(new::New),
+    /// Print the JSON Schema of the map format
+    Schema,
+    /// Print where the settings file is, and write one with the defaults if there is none
+    #[cfg(feature = "window")]
+    Settings,
+}
+
+enum Failure {
+    /// With its cause, ready to print.
+    Input(String),
+    /// The command has given the cause itself.
+    Reported,
+    Usage(String),
+    /// Whoever read the output has stopped, which is no fault.
+    ClosedPipe,
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Input(format!("error: {message}"))
+    }
+}
+
+impl From<crate::BrokenMap> for Failure {
+    fn from(broken: crate::BrokenMap) -> Self {
+        Self::Input(broken.to_string())
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        if error.kind() == ErrorKind::BrokenPipe {
+            Self::ClosedPipe
+        } else {
+            format!("cannot write the output: {error}").into()
+        }
+    }
+}
+
+/// Runs the program. It is public only so that `main` can call it.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    let Arguments { command, play } =
+        Arguments::try_parse().unwrap_or_else(|error| mistyped_command().unwrap_or(error).exit());
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    let outcome = match command.unwrap_or(Command::Play(play)) {
+        Command::Play(play) => play.run(),
+        Command::Check(check) => check.run(&mut out),
+        Command::Render(render) => render.run(),
+        Command::Plan(plan) => plan.run(),
+        Command::Cast(cast) => cast.run(&mut out),
+        Command::Replay(replay) => replay.run(&mut out),
+        Command::Bench(bench) => bench.run(&mut out),
+        Command::Import(import) => import.run(&mut out),
+        Command::New(new) => new.run(&mut out),
+        #[cfg(feature = "window")]
+        Command::Settings => crate::platform::sdl::Preferences::write_if_missing()
+            .map_err(Failure::from)
+            .and_then(|path| Ok(writeln!(out, "{}", path.display())?)),
+        Command::Schema => out.write_all(crate::map::schema().as_bytes()).map_err(Failure::from),
+    };
+    let (status, message) = match outcome.and(out.flush().map_err(Failure::from)) {
+        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, format!("error: {message}")),
+    };
+    tell(message);
+    ExitCode::from(status)
+}
+
+/// A first word that is no command is taken for a map, so the parser itself would blame the word after it.
+fn mistyped_command() -> Option<clap::Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let mut program = Arguments::command();
+    let (meant, advice) = crate::map::suggest(&word, program.get_subcommands().map(clap::Command::get_name));
+    let is_slip =
+        meant? != word && word.chars().all(char::is_alphabetic) && !std::path::Path::new(&word).exists();
+    is_slip.then(|| {
+        program.error(
+            clap::error::ErrorKind::InvalidSubcommand,
+            format!("there is no command {word:?}; {advice}"),
+        )
+    })
+}
+
+/// Writes to stderr. If even that is closed, there is nobody left to tell.
+fn tell(message: impl std::fmt::Display) {
+    drop(writeln!(std::io::stderr(), "{message}"));
+}
+
+/// It shows on stderr, if that is a terminal.
+fn progress(count: u64, what: &str) -> Outcome<indicatif::ProgressBar> {
+    let style = indicatif::ProgressStyle::with_template(&format!(
+        "{{wide_bar}} {{pos}}/{{len}} {what}, {{eta}} left"
+    ));
+    Ok(indicatif::ProgressBar::new(count).with_style(style.map_err(|error| error.to_string())?))
+}
+
+fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> Outcome {
+    serde_json::to_writer(&mut *out, value).map_err(std::io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+/// To a millionth, which hides the rounding of the arithmetic and nothing else.
+fn rounded(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
+}
+
+/// Refuses an output whose name promises another format. Returns which of the extensions it has.
+fn extension_of(path: &std::path::Path, extensions: &[&str]) -> Outcome<usize> {
+    let is = |wanted: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    let wrong =
+        || Failure::Usage(format!("the name {} must end in .{}", path.display(), extensions.join(" or .")));
+    extensions.iter().position(is).ok_or_else(wrong)
+}

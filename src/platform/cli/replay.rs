@@ -1,0 +1,163 @@
+//! `sectorcast replay`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
+use super::{Failure, Outcome, rounded};
+use crate::devtools::Hud;
+use crate::game::{Inputs, Session};
+use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
+
+/// A GIF counts time in hundredths of a second, so this gives its frames an exact length.
+const TICKS_PER_FRAME: u64 = 3;
+/// Of all a clip's frames together: six minutes at the usual size.
+const MOST_CLIP_PIXELS: u64 = 1 << 30;
+
+#[derive(Args)]
+pub struct Replay {
+    #[command(flatten)]
+    map: MapFlags,
+    /// A file from `play --record`, or one written by hand
+    #[arg(value_name = "INPUTS.json")]
+    inputs: PathBuf,
+    /// Print the state after each tick, not only the last
+    #[arg(long)]
+    every_tick: bool,
+    /// Also write a clip
+    #[arg(short, long, value_name = "FILE.gif")]
+    output: Option<PathBuf>,
+    /// Print each state as a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+#[derive(Serialize)]
+struct Timed {
+    tick: u64,
+    #[serde(flatten)]
+    event: Event,
+}
+
+struct Clip {
+    encoder: gif::Encoder<Vec<u8>>,
+    renderer: Renderer,
+    frame: Frame,
+    /// With the count of maps that had been opened when it was made.
+    hud: (u64, Hud),
+    progress: ProgressBar,
+}
+
+impl Replay {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        self.output.iter().try_for_each(|path| {
+            super::extension_of(path, &["gif"]).and(self.camera.picture_fov()).map(drop)
+        })?;
+
+        let describe = |problems: Vec<crate::Problem>| {
+            problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
+        };
+        let inputs = Inputs::open(&self.inputs).map_err(|problems| Failure::Input(describe(problems)))?;
+        let mut game = Session::new(self.map.open(), self.play.over(inputs.options()))?;
+        game.watch(self.map.map.clone(), self.map.wad.options());
+        if let Some(start) = inputs.start() {
+            game.world
+                .place(&start)
+                .map_err(|error| format!("the inputs' start does not fit this map: {error}"))?;
+        }
+        self.camera.place(&mut game.world)?;
+        let mut clip = self.output.as_ref().map(|_| self.start_clip(inputs.ticks())).transpose()?;
+
+        let mut events = Vec::new();
+        clip.iter_mut().try_for_each(|clip| self.film(clip, &game))?;
+        for (tick, input) in (1..).zip(inputs.each_tick()) {
+            events.extend(game.tick(&input).iter().map(|event| Timed { tick, event: event.clone() }));
+            if self.every_tick {
+                self.print(out, &game.world, std::mem::take(&mut events))?;
+            }
+            clip.iter_mut()
+                .filter(|_| tick % TICKS_PER_FRAME == 0)
+                .try_for_each(|clip| self.film(clip, &game))?;
+        }
+        if let Some((clip, path)) = clip.zip(self.output.as_ref()) {
+            clip.progress.finish_and_clear();
+            crate::game::save(path, &clip.encoder.into_inner().map_err(|error| error.to_string())?, true)?;
+        }
+        if !self.every_tick || game.world.ticks() == 0 {
+            self.print(out, &game.world, events)?;
+        }
+        game.next_map_error
+            .map_or(Ok(()), |broken| Err(format!("the next map cannot run\n\n{broken}").into()))
+    }
+
+    fn print(&self, out: &mut impl Write, world: &World, events: Vec<Timed>) -> Outcome {
+        let tick = world.ticks();
+        let at = world.player_position().map(rounded);
+        let sector = world.player_sector();
+        let [angle, pitch] = [world.camera().angle, world.camera().pitch].map(rounded);
+        if self.json {
+            let items: serde_json::Map<_, _> =
+                world.items().map(|(name, count)| (name.to_owned(), count.into())).collect();
+            let health = world.count("health");
+            let secrets = world.secrets().0;
+            let line = serde_json::json!({
+                "tick": tick, "at": at, "angle": angle, "pitch": pitch, "player_sector": sector,
+                "health": health, "items": items, "secrets": secrets, "events": events,
+            });
+            return super::json_line(out, &line);
+        }
+        for Timed { tick, event } in events {
+            writeln!(out, "tick {tick}: {event}")?;
+        }
+        Ok(writeln!(
+            out,
+            "tick {tick}: at [{}, {}, {}], angle {angle}, player_sector {sector}",
+            at[0], at[1], at[2]
+        )?)
+    }
+
+    fn start_clip(&self, ticks: u64) -> Outcome<Clip> {
+        let frame = self.picture.frame([480, 270]);
+        let frames = ticks / TICKS_PER_FRAME + 1;
+        let [width, height] = frame.size();
+        if frames * u64::from(width * height) > MOST_CLIP_PIXELS {
+            return Err(format!("the clip would pass the limit of {MOST_CLIP_PIXELS} pixels in all; shorten the inputs, or lower --size").into());
+        }
+        let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[])
+            .map_err(|error| error.to_string())?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| error.to_string())?;
+        Ok(Clip {
+            encoder,
+            renderer: self.picture.renderer(),
+            frame,
+            hud: Default::default(),
+            progress: super::progress(frames, "frames")?,
+        })
+    }
+
+    fn film(&self, clip: &mut Clip, Session { world, maps_opened, .. }: &Session) -> Outcome {
+        /// From 1, the best colours, to 30, the fastest.
+        const QUANTISER_SPEED: i32 = 20;
+        clip.renderer.render(world, &self.camera.adjust(world), &mut clip.frame);
+        let [width, height] = clip.frame.size().map(|side| side as u16);
+        if clip.hud.0 != *maps_opened {
+            clip.hud = (*maps_opened, Hud::default());
+        }
+        clip.hud.1.draw(world, &mut clip.frame, width.into(), &mut clip.renderer);
+        let mut picture =
+            gif::Frame::from_rgba_speed(width, height, &mut clip.frame.to_rgba(), QUANTISER_SPEED);
+        picture.delay = (100 * TICKS_PER_FRAME / u64::from(TICKS_PER_SECOND)) as u16;
+        clip.progress.inc(1);
+        Ok(clip.encoder.write_frame(&picture).map_err(|error| error.to_string())?)
+    }
+}

@@ -1,0 +1,131 @@
+//! From held keys and mouse motion to the input of each tick.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use sdl2::keyboard::Scancode;
+
+use sdl2::mouse::MouseButton;
+
+use super::Preferences;
+use crate::{Input, Pose};
+
+const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
+const KEY_DEGREES_PER_SECOND: f64 = 130.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Button {
+    Key(Scancode),
+    Mouse(MouseButton),
+}
+
+/// Movement goes by where a key is, not by its letter, so it is the same on every layout.
+#[derive(Default)]
+pub struct Controls {
+    bindings: Vec<(Button, String)>,
+    /// Degrees to the left and up for each count of the mouse to the right and down.
+    mouse: [f64; 2],
+    held: HashSet<Button>,
+    /// Pressed since the last tick, even if let go again.
+    tapped: HashSet<Button>,
+    turn: f64,
+    pitch: f64,
+    pub is_flying: bool,
+    pub go_to: Option<Pose>,
+}
+
+impl Controls {
+    pub fn new(preferences: &Preferences) -> Self {
+        let speed = DEGREES_PER_MOUSE_COUNT * preferences.mouse_speed.unwrap_or(1.0);
+        let mouse = [-speed, if preferences.invert_mouse == Some(true) { speed } else { -speed }];
+        Self { bindings: preferences.bindings(), mouse, ..Self::default() }
+    }
+
+    /// Such a key gives no command.
+    pub fn is_bound(&self, key: Button) -> bool {
+        self.bindings.iter().any(|binding| binding.0 == key)
+    }
+
+    pub fn press(&mut self, key: Button) {
+        self.held.insert(key);
+        self.tapped.insert(key);
+    }
+
+    pub fn release(&mut self, key: Button) {
+        self.held.remove(&key);
+    }
+
+    pub fn release_all(&mut self) {
+        self.held.clear();
+        self.tapped.clear();
+    }
+
+    pub fn move_mouse(&mut self, right: i32, down: i32) {
+        self.turn += f64::from(right) * self.mouse[0];
+        self.pitch += f64::from(down) * self.mouse[1];
+    }
+
+    /// Turning keys count by the frame, as the mouse does, so that they are smooth at any frame rate.
+    pub fn turn_by_keys(&mut self, elapsed: Duration) {
+        let degrees = KEY_DEGREES_PER_SECOND * elapsed.as_secs_f64().min(0.1);
+        self.turn += degrees * self.axis("turn_left", "turn_right");
+        self.pitch += degrees / 2.0 * self.axis("look_up", "look_down");
+    }
+
+    fn buttons(&self, action: &str) -> impl Iterator<Item = &Button> {
+        self.bindings.iter().filter(move |binding| binding.1 == action).map(|binding| &binding.0)
+    }
+
+    fn is_down(&self, action: &str) -> bool {
+        self.buttons(action).any(|key| self.held.contains(key) || self.tapped.contains(key))
+    }
+
+    fn axis(&self, positive: &str, negative: &str) -> f64 {
+        f64::from(i8::from(self.is_down(positive)) - i8::from(self.is_down(negative)))
+    }
+
+    /// What the next tick would get.
+    pub fn waiting(&self) -> Input {
+        // Rounded, to keep recordings short.
+        let [turn, pitch] = [self.turn, self.pitch].map(|degrees| (degrees * 1000.0).round() / 1000.0);
+        Input {
+            forward: self.axis("forward", "back"),
+            strafe: self.axis("right", "left"),
+            turn,
+            pitch,
+            run: self.is_down("run"),
+            jump: self.is_down("jump"),
+            crouch: self.is_down("crouch"),
+            r#use: self.is_down("use"),
+            fire: self.is_down("fire"),
+            weapon: (1..=9).find(|&number| {
+                Scancode::from_i32(Scancode::Num1 as i32 + number as i32 - 1)
+                    .is_some_and(|key| self.tapped.contains(&Button::Key(key)))
+            }),
+            next_weapon: self.buttons("next_weapon").any(|key| self.tapped.contains(key)),
+            fly: self.is_flying,
+            ..Input::default()
+        }
+    }
+
+    pub fn take(&mut self) -> Input {
+        let input = Input { go_to: self.go_to.take().map(Box::new), ..self.waiting() };
+        self.tapped.clear();
+        self.turn = 0.0;
+        self.pitch = 0.0;
+        input
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_press_between_two_ticks_counts_once() {
+        let mut controls = Controls::new(&Preferences::defaults());
+        controls.press(Button::Key(Scancode::Space));
+        controls.release(Button::Key(Scancode::Space));
+        assert_eq!([controls.take().jump, controls.take().jump], [true, false]);
+    }
+}

@@ -1,0 +1,88 @@
+//! The keys that give commands. They go by their letters, wherever a layout puts them.
+
+use sdl2::keyboard::{Keycode, Mod};
+
+use crate::devtools::OverlayAction;
+
+/// With one of these held, even a key that moves the player gives its command.
+pub const COMMANDING: Mod = Mod::LCTRLMOD.union(Mod::RCTRLMOD).union(Mod::LALTMOD).union(Mod::RALTMOD);
+pub const ZOOM_STEP: f64 = 1.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Help,
+    FreeMouse,
+    Fullscreen,
+    Screenshot,
+    Fly,
+    Pause,
+    PrintView,
+    Quit,
+    Debug(OverlayAction),
+}
+
+/// What F1 shows.
+pub const HELP: [&[(&str, &str)]; 2] = [
+    &[
+        ("Explore", "(the usual keys)"),
+        ("W A S D", "walk"),
+        ("arrows", "walk and turn"),
+        ("mouse", "look; or PgUp, PgDn"),
+        ("Shift", "run"),
+        ("Space, C", "jump, crouch"),
+        ("E", "use: doors, lifts, switches"),
+        ("click, X", "attack; 1-9, Q pick a weapon"),
+        ("F", "fly, through walls too"),
+        ("Esc", "free the mouse, until a click"),
+        ("F11", "full screen"),
+        ("F12", "screenshot"),
+        ("F1", "these keys"),
+        ("Ctrl+Q", "quit"),
+    ],
+    &[
+        ("Debug", ""),
+        ("Tab", "minimap, plan, both, off"),
+        ("wheel, + -", "zoom; drag to pan"),
+        ("M, H", "whole map, follow the player"),
+        ("N, G", "north or heading up, grid"),
+        ("point", "what it is, where it is written"),
+        ("click plan", "go there"),
+        ("right click", "inspect a column; I hides it"),
+        ("P, [ ]", "pause, step by portal depth"),
+        ("V", "false colours"),
+        ("J", "jump to the next problem"),
+        ("F2", "print this view's command"),
+        ("F3", "counters"),
+    ],
+];
+
+pub fn command(key: Keycode, modifiers: Mod) -> Option<Command> {
+    let is_alt = modifiers.intersects(Mod::LALTMOD | Mod::RALTMOD);
+    let is_ctrl = modifiers.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD);
+    Some(match key {
+        Keycode::F1 => Command::Help,
+        Keycode::F2 => Command::PrintView,
+        Keycode::F3 => Command::Debug(OverlayAction::Counters),
+        Keycode::F11 => Command::Fullscreen,
+        Keycode::RETURN if is_alt => Command::Fullscreen,
+        Keycode::F12 => Command::Screenshot,
+        Keycode::ESCAPE => Command::FreeMouse,
+        Keycode::Q if is_ctrl => Command::Quit,
+        Keycode::F => Command::Fly,
+        Keycode::P | Keycode::PAUSE => Command::Pause,
+        Keycode::TAB if !is_alt => Command::Debug(OverlayAction::NextMode),
+        Keycode::PLUS | Keycode::EQUALS | Keycode::KP_PLUS => Command::Debug(OverlayAction::Zoom(ZOOM_STEP)),
+        Keycode::MINUS | Keycode::KP_MINUS => Command::Debug(OverlayAction::Zoom(1.0 / ZOOM_STEP)),
+        Keycode::M => Command::Debug(OverlayAction::WholeMap),
+        Keycode::H => Command::Debug(OverlayAction::Follow),
+        Keycode::N => Command::Debug(OverlayAction::HeadingUp),
+        Keycode::G => Command::Debug(OverlayAction::Grid),
+        Keycode::J => Command::Debug(OverlayAction::NextProblem),
+        Keycode::V => Command::Debug(OverlayAction::NextShow),
+        Keycode::I => Command::Debug(OverlayAction::Inspect),
+        // Many layouts have no keys of their own for brackets.
+        Keycode::LEFTBRACKET | Keycode::COMMA => Command::Debug(OverlayAction::Deepen(-1)),
+        Keycode::RIGHTBRACKET | Keycode::PERIOD => Command::Debug(OverlayAction::Deepen(1)),
+        _ => return None,
+    })
+}
