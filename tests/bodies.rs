@@ -1,4 +1,4 @@
-//! How the player moves.
+//! Tests of player movement and collision.
 
 use fastrand::Rng;
 use sectorcast::{Event, Map, World};
@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 use crate::support::*;
 use crate::witness::random_map;
 
-/// A room from x = 0 to 4, and beyond it another with these keys.
-fn next_door(keys: Value) -> World {
+/// Builds two adjoining rooms. The player starts in the first, from x = 0 to 4, and the second has the given
+/// `keys`.
+fn two_rooms(keys: Value) -> World {
     let sectors = [rect("near", [0.0, 0.0, 4.0, 4.0], json!({})), rect("far", [4.0, 0.0, 8.0, 4.0], keys)];
     world(json!({ "player": { "at": [2, 2] }, "sectors": sectors }))
 }
 
 #[test]
-fn walking_east_ends_in_the_alcove_a_radius_short_of_its_wall() {
+fn walking_east_stops_one_radius_from_the_far_wall_of_the_alcove() {
     let mut world = world(TWO_ROOMS);
     assert_near(walk(&mut world, 300), [11.7, 3.0, 0.25]);
     assert_eq!(world.player_sector(), "alcove");
@@ -22,57 +23,66 @@ fn walking_east_ends_in_the_alcove_a_radius_short_of_its_wall() {
 
 #[test]
 fn a_second_of_walking_is_four_metres_in_any_direction_and_running_doubles_it() {
-    let open = || {
-        world(
-            json!({ "player": { "at": [0, 0] }, "sectors": [rect("a", [-20.0, -20.0, 20.0, 20.0], json!({}))] }),
-        )
+    let open_room = || {
+        world(json!({
+            "player": { "at": [0, 0] },
+            "sectors": [rect("a", [-20.0, -20.0, 20.0, 20.0], json!({}))],
+        }))
     };
-    assert_near(hold(&mut open(), 60, |input| input.strafe = 1.0), [0.0, -4.0, 0.0]);
-    assert_near(hold(&mut open(), 60, |input| (input.forward, input.run) = (1.0, true)), [8.0, 0.0, 0.0]);
+    assert_near(hold_input(&mut open_room(), 60, |input| input.strafe = 1.0), [0.0, -4.0, 0.0]);
     assert_near(
-        hold(&mut open(), 60, |input| (input.forward, input.strafe) = (1.0, -1.0)),
+        hold_input(&mut open_room(), 60, |input| (input.forward, input.run) = (1.0, true)),
+        [8.0, 0.0, 0.0],
+    );
+    assert_near(
+        hold_input(&mut open_room(), 60, |input| (input.forward, input.strafe) = (1.0, -1.0)),
         [8_f64.sqrt(), 8_f64.sqrt(), 0.0],
     );
 }
 
 #[test]
-fn a_step_is_climbed_up_to_the_bodys_step_and_jumped_above_it() {
-    assert_near(walk(&mut next_door(json!({ "floor": 0.4 })), 120), [7.7, 2.0, 0.4]);
-    let mut ledge = next_door(json!({ "floor": 0.8 }));
+fn a_low_step_is_climbed_and_a_higher_one_needs_a_jump() {
+    assert_near(walk(&mut two_rooms(json!({ "floor": 0.4 })), 120), [7.7, 2.0, 0.4]);
+    let mut ledge = two_rooms(json!({ "floor": 0.8 }));
     assert_near(walk(&mut ledge, 120), [3.7, 2.0, 0.0]);
-    hold(&mut ledge, 1, |input| input.jump = true);
+    hold_input(&mut ledge, 1, |input| input.jump = true);
     assert_near(walk(&mut ledge, 120), [7.7, 2.0, 0.8]);
 }
 
 #[test]
-fn a_low_gap_takes_a_crouch_and_the_body_stays_low_under_it() {
-    let mut world = next_door(json!({ "ceiling": 1.2 }));
+fn a_low_ceiling_needs_a_crouch_and_keeps_the_player_crouched() {
+    let mut world = two_rooms(json!({ "ceiling": 1.2 }));
     assert_near(walk(&mut world, 120), [3.7, 2.0, 0.0]);
-    hold(&mut world, 60, |input| (input.forward, input.crouch) = (1.0, true));
-    hold(&mut world, 60, |input| input.jump = true);
+    hold_input(&mut world, 60, |input| (input.forward, input.crouch) = (1.0, true));
+    hold_input(&mut world, 60, |input| input.jump = true);
     assert!(world.player_sector() == "far" && world.camera().eye[2] < 1.2);
 }
 
 #[test]
-fn a_body_stands_on_the_highest_floor_under_its_disc_and_then_falls() {
-    let mut world = next_door(json!({ "floor": -5, "ceiling": 3 }));
+fn the_player_stands_on_the_highest_floor_within_their_radius_and_then_falls() {
+    let mut world = two_rooms(json!({ "floor": -5, "ceiling": 3 }));
     assert_near(walk(&mut world, 33), [4.2, 2.0, 0.0]);
     assert_eq!(world.player_sector(), "far");
     assert_near(walk(&mut world, 120), [7.7, 2.0, -5.0]);
 }
 
 #[test]
-fn a_ramp_is_walked_up_and_a_closing_wedge_stops_the_body() {
-    let ramp = |rise: f64| json!({ "floor": { "slope": { "from": [4, 0], "to": [8, 0], "rise": rise } }, "ceiling": 3 });
-    assert_near(walk(&mut next_door(ramp(1.0)), 200), [7.7, 2.0, 1.0]);
-    let [x, _, z] = walk(&mut next_door(ramp(4.0)), 200);
+fn the_player_walks_up_a_ramp_until_the_headroom_runs_out() {
+    let ramp = |rise: f64| {
+        json!({
+            "floor": { "slope": { "from": [4, 0], "to": [8, 0], "rise": rise } },
+            "ceiling": 3,
+        })
+    };
+    assert_near(walk(&mut two_rooms(ramp(1.0)), 200), [7.7, 2.0, 1.0]);
+    let [x, _, z] = walk(&mut two_rooms(ramp(4.0)), 200);
     assert!((4.85..=4.95).contains(&x) && 3.0 - z >= 1.75 - 1e-6, "{x} {z}");
 }
 
 #[test]
-fn blocking_portals_and_panels_stop_a_body() {
-    assert_near(walk(&mut next_door(json!({ "walls": { "blocks": true } })), 120), [3.7, 2.0, 0.0]);
-    let past = |panel: Value| {
+fn blocking_portals_and_panels_stop_the_player() {
+    assert_near(walk(&mut two_rooms(json!({ "walls": { "blocks": true } })), 120), [3.7, 2.0, 0.0]);
+    let final_x = |panel: Value| {
         walk(
             &mut world(json!({ "sectors": [rect("a", [0.0, 0.0, 8.0, 4.0], json!({}))], "panels": [panel] })),
             120,
@@ -80,15 +90,16 @@ fn blocking_portals_and_panels_stop_a_body() {
     };
     let panels = [json!({}), json!({ "blocks": false }), json!({ "top": 0.3 }), json!({ "bottom": 2 })].map(
         |mut keys| {
-            (keys["from"], keys["to"]) = (json!([6, 0]), json!([6, 4]));
-            past(keys)
+            keys["from"] = json!([6, 0]);
+            keys["to"] = json!([6, 4]);
+            final_x(keys)
         },
     );
     assert_near(panels, [5.7, 7.7, 7.7, 7.7]);
 }
 
 #[test]
-fn sliding_along_a_wall_keeps_its_pace_past_the_joints() {
+fn sliding_along_a_wall_keeps_its_speed_across_sector_boundaries() {
     let hall = rect("a", [0.0, 0.0, 1.0, 4.0], json!({ "repeat": { "count": 20, "move": [1, 0] } }));
     let mut world = world(json!({ "player": { "at": [0.5, 0.3], "angle": -60 }, "sectors": [hall] }));
     for tick in 1..400 {
@@ -97,14 +108,16 @@ fn sliding_along_a_wall_keeps_its_pace_past_the_joints() {
 }
 
 #[test]
-fn a_body_comes_to_rest_in_a_corner_of_any_angle() {
+fn the_player_comes_to_rest_in_a_corner_of_any_angle() {
     for half_width in [0.5, 3.0, 10.0, 40.0] {
         let outline = json!([[0.0, -half_width], [10, 0], [0.0, half_width], [-5, 0]]);
         let mut world =
             world(json!({ "player": { "at": [0, 0.1], "angle": 1 }, "sectors": [{ "outline": outline }] }));
         let rest = walk(&mut world, 600);
         assert!(rest[1].abs() < 1e-3, "{rest:?}");
-        (0..10).for_each(|_| assert_near(walk(&mut world, 1), rest));
+        for _ in 0..10 {
+            assert_near(walk(&mut world, 1), rest);
+        }
     }
 }
 
@@ -119,7 +132,7 @@ fn a_step_that_ends_exactly_on_a_portal_crosses_it_once() {
 }
 
 #[test]
-fn no_speed_passes_through_a_wall() {
+fn the_player_cannot_tunnel_through_a_wall_at_any_speed() {
     for speed in [100.0, 1e4, 1e7] {
         let mut world = world(TWO_ROOMS.replace("[2, 3]", &format!("[2, 1], \"speed\": {speed}")));
         assert_near(walk(&mut world, 10), [7.7, 1.0, 0.0]);
@@ -127,7 +140,7 @@ fn no_speed_passes_through_a_wall() {
 }
 
 #[test]
-fn a_body_keeps_to_its_own_storey() {
+fn the_player_stays_on_their_own_storey() {
     let storeys = [
         rect("hall", [0.0, 0.0, 4.0, 4.0], json!({ "ceiling": 6 })),
         rect("up", [4.0, 0.0, 8.0, 4.0], json!({ "floor": 3 })),
@@ -142,24 +155,29 @@ fn a_body_keeps_to_its_own_storey() {
 }
 
 #[test]
-fn a_flyer_hops_through_a_wall_only_into_a_room() {
-    let mut world = world(
-        json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({})), rect("b", [5.0, 0.0, 9.0, 4.0], json!({}))] }),
-    );
-    let [x, ..] = hold(&mut world, 200, |input| (input.forward, input.fly) = (1.0, true));
+fn a_flying_player_passes_through_a_wall_only_into_another_sector() {
+    let mut world = world(json!({
+        "sectors": [
+            rect("a", [0.0, 0.0, 4.0, 4.0], json!({})),
+            rect("b", [5.0, 0.0, 9.0, 4.0], json!({})),
+        ],
+    }));
+    let [x, ..] = hold_input(&mut world, 200, |input| (input.forward, input.fly) = (1.0, true));
     assert!(world.player_sector() == "b" && x < 9.0);
 }
 
-/// Runs random input, and calls `check` after each tick.
-pub fn stagger(world: &mut World, random: &mut Rng, ticks: u32, mut check: impl FnMut(&World)) {
+/// Runs `ticks` ticks of random input that changes every ten ticks, and calls `check` after each tick.
+pub fn run_random_input(world: &mut World, random: &mut Rng, ticks: u32, mut check: impl FnMut(&World)) {
     for _ in 0..ticks / 10 {
         let input = input(|input| {
             [input.forward, input.strafe, input.turn, input.pitch] =
-                [1.5, 1.0, 9.0, 3.0].map(|most| between(random, -most, most));
+                [1.5, 1.0, 9.0, 3.0].map(|max| random_between(random, -max, max));
             [input.run, input.jump, input.crouch, input.fly] =
                 [2, 4, 6, 12].map(|odds| random.u8(..odds) == 0);
             [input.r#use, input.fire, input.next_weapon] = [2, 3, 20].map(|odds| random.u8(..odds) == 0);
-            input.turn = if random.u8(..50) == 0 { f64::NAN } else { input.turn };
+            if random.u8(..50) == 0 {
+                input.turn = f64::NAN;
+            }
         });
         for _ in 0..10 {
             world.tick(&input);
@@ -173,16 +191,19 @@ fn random_input_from_any_start_never_leaves_the_world() {
     let mut random = Rng::with_seed(3);
     for round in 0..72 {
         let (mut map, prisms) = random_map(&mut random, f64::from(round % 2), round >= 24);
-        map["player"] = json!({ "at": prisms[random.usize(..prisms.len())].corners[0], "speed": ([4, 4, 40, 4000][round as usize % 4]) });
-        stagger(&mut world(&map), &mut random, 2000, |world| {
+        map["player"] = json!({
+            "at": prisms[random.usize(..prisms.len())].corners[0],
+            "speed": ([4, 4, 40, 4000][round as usize % 4]),
+        });
+        run_random_input(&mut world(&map), &mut random, 2000, |world| {
             for mut camera in [world.camera(), world.camera_between_ticks(0.5)] {
-                // A level ray may go round links for ever.
+                // The ray is tilted because a horizontal ray could loop through links for ever.
                 camera.pitch = camera.pitch.abs().max(1.0).copysign(camera.pitch);
                 assert_ne!(world.cast(&camera, 1)[0].hit, sectorcast::Hit::None, "{camera:?} in {map}");
             }
             let sector: usize = world.player_sector().parse().unwrap();
             assert!(
-                prisms[sector].holds(world.camera().eye),
+                prisms[sector].contains(world.camera().eye),
                 "{:?} is not in {sector} of {map}",
                 world.camera()
             );
@@ -191,17 +212,19 @@ fn random_input_from_any_start_never_leaves_the_world() {
 }
 
 #[test]
-fn a_walking_body_keeps_its_radius_from_every_wall() {
+fn a_walking_player_stays_a_radius_from_every_wall() {
     let mut random = Rng::with_seed(8);
     for _ in 0..10 {
         let outline: Vec<_> = (0..9)
-            .map(|corner| (f64::from(40 * corner).to_radians().sin_cos(), between(&mut random, 1.0, 4.0)))
-            .map(|((sin, cos), far)| [cos * far, sin * far])
+            .map(|corner| {
+                (f64::from(40 * corner).to_radians().sin_cos(), random_between(&mut random, 1.0, 4.0))
+            })
+            .map(|((sin, cos), radius)| [cos * radius, sin * radius])
             .collect();
         let mut world = world(json!({ "player": { "at": [0, 0] }, "sectors": [{ "outline": outline }] }));
         for _ in 0..300 {
-            let turn = between(&mut random, -9.0, 9.0);
-            hold(&mut world, 7, |input| (input.forward, input.turn, input.run) = (1.0, turn, true));
+            let turn = random_between(&mut random, -9.0, 9.0);
+            hold_input(&mut world, 7, |input| (input.forward, input.turn, input.run) = (1.0, turn, true));
             let mut camera = world.camera();
             camera.fov = 360.0;
             assert!(
@@ -213,7 +236,7 @@ fn a_walking_body_keeps_its_radius_from_every_wall() {
 }
 
 #[test]
-fn the_demo_is_walked_from_the_garden_to_its_locked_door() {
+fn the_player_walks_from_the_demo_garden_to_the_locked_door() {
     let mut world = World::new(&Map::demo()).unwrap();
     world.place(&pose([2.0, 16.0], None, 0.0)).unwrap();
     walk(&mut world, 1200);

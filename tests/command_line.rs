@@ -1,4 +1,4 @@
-//! The commands, their output and their exit statuses.
+//! Tests of the command line: each command's output and exit status.
 
 use serde_json::json;
 
@@ -7,7 +7,14 @@ use crate::support::*;
 #[test]
 fn cast_prints_a_line_for_each_ray() {
     let folder = Folder::new();
-    let line = json!({ "angle": 0.0, "hit": "wall", "distance": 10.0, "depth": 10.0, "point": [12.0, 3.0, 1.6], "sectors": ["hall", "alcove"] });
+    let line = json!({
+        "angle": 0.0,
+        "hit": "wall",
+        "distance": 10.0,
+        "depth": 10.0,
+        "point": [12.0, 3.0, 1.6],
+        "sectors": ["hall", "alcove"],
+    });
     assert_eq!(folder.json("sectorcast cast a.json --json"), [line]);
     let rays =
         folder.json("sectorcast cast a.json --json --rays 4 --fov 360 --angle -45 --at 1,1,0.5 --eye 1");
@@ -26,7 +33,7 @@ fn cast_prints_a_line_for_each_ray() {
 }
 
 #[test]
-fn check_counts_and_locates_and_strict_fails_on_warnings() {
+fn check_reports_counts_and_problem_locations_and_strict_fails_on_warnings() {
     let folder = Folder::new();
     assert_eq!(
         folder.json("sectorcast check a.json --json"),
@@ -57,10 +64,22 @@ fn replay_prints_states_and_events() {
     last.as_object_mut().unwrap().remove("pitch");
     assert_eq!(
         last,
-        json!({ "tick": 151, "at": [10.01, 3.0, 0.25], "angle": 90.0, "player_sector": "alcove", "health": 100.0, "items": { "health": 100.0 }, "secrets": 0, "events": events })
+        json!({
+            "tick": 151,
+            "at": [10.01, 3.0, 0.25],
+            "angle": 90.0,
+            "player_sector": "alcove",
+            "health": 100.0,
+            "items": { "health": 100.0 },
+            "secrets": 0,
+            "events": events,
+        })
     );
-    let every = folder.json("sectorcast replay a.json in.json --at 2.01,3 --every-tick --json");
-    assert_eq!((every.len(), &every[89]["events"], &every[90]["events"]), (151, &json!(events), &json!([])));
+    let every_tick = folder.json("sectorcast replay a.json in.json --at 2.01,3 --every-tick --json");
+    assert_eq!(
+        (every_tick.len(), &every_tick[89]["events"], &every_tick[90]["events"]),
+        (151, &json!(events), &json!([]))
+    );
     folder.write("bad.json", r#"{"inputs": [{"foward": 1}]}"#);
     folder.fails("sectorcast replay a.json bad.json", 1, "did you mean \"forward\"?");
     folder.write("new.json", r#"{"version": 2, "inputs": []}"#);
@@ -68,7 +87,7 @@ fn replay_prints_states_and_events() {
 }
 
 #[test]
-fn replay_writes_a_clip_of_twenty_frames_a_second() {
+fn replay_writes_a_gif_at_twenty_frames_per_second() {
     let folder = Folder::new();
     folder.write("in.json", r#"{"inputs": [{"ticks": 30, "forward": 1}]}"#);
     folder.ok("sectorcast replay a.json in.json -o clip.gif --size 64x36");
@@ -89,7 +108,7 @@ fn bench_times_each_frame() {
 }
 
 #[test]
-fn new_writes_a_sound_map_and_overwrites_nothing() {
+fn new_writes_a_valid_map_and_overwrites_only_with_force() {
     let folder = Folder::new();
     folder.ok("sectorcast new home.json && sectorcast check --strict home.json");
     assert_eq!(folder.text("map.schema.json"), folder.ok("sectorcast schema"));
@@ -99,7 +118,7 @@ fn new_writes_a_sound_map_and_overwrites_nothing() {
 }
 
 #[test]
-fn wrong_usage_is_status_two_and_bad_input_is_one() {
+fn wrong_usage_exits_with_status_two_and_bad_input_with_status_one() {
     let folder = Folder::new();
     for flags in ["--size 0x5", "--size big", "--fov 180", "--at 1", "--angle nan", "--threads 0", "--wat"] {
         folder.fails(&format!("sectorcast render a.json -o x.png {flags}"), 2, "error");
@@ -113,12 +132,12 @@ fn wrong_usage_is_status_two_and_bad_input_is_one() {
 }
 
 #[test]
-fn without_a_display_play_points_to_render() {
+fn play_suggests_render_when_there_is_no_display() {
     Folder::new().fails("timeout 20 sectorcast a.json", 1, "sectorcast render a.json");
 }
 
 #[test]
-fn a_closed_pipe_is_no_fault() {
+fn a_closed_output_pipe_is_not_an_error() {
     let run = Folder::new().run("(sectorcast cast a.json --rays 100000 --json; echo $? >&2) | head -n 1");
     assert_eq!(run.stderr, "0\n");
 }

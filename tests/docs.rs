@@ -1,4 +1,4 @@
-//! The docs, the shipped maps and the schema say what the program does.
+//! Tests that the docs, the shipped maps and the schema agree with the program.
 
 use sectorcast::Map;
 use serde_json::Value;
@@ -9,7 +9,8 @@ fn read(name: &str) -> String {
     std::fs::read_to_string(root().join(name)).unwrap()
 }
 
-fn keys_of(schema: &Value) -> Vec<(&String, &Value)> {
+/// Returns the name and the schema of every property in a JSON schema and in its definitions.
+fn schema_properties(schema: &Value) -> Vec<(&String, &Value)> {
     let objects = [schema].into_iter().chain(schema["definitions"].as_object().unwrap().values());
     objects.filter_map(|object| object["properties"].as_object()).flatten().collect()
 }
@@ -23,14 +24,14 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
     );
     let schema = serde_json::from_str(&shipped).unwrap();
     let reference = read("docs/map-format.md") + &read("docs/gameplay.md") + &read("docs/ray-tracing.md");
-    for (key, about) in keys_of(&schema) {
-        assert!(about["description"].is_string(), "{key} has no description");
+    for (key, property) in schema_properties(&schema) {
+        assert!(property["description"].is_string(), "{key} has no description");
         assert!(reference.contains(&format!("`{key}`")), "{key} is not in the reference");
     }
 }
 
 #[test]
-fn every_map_that_is_shipped_or_shown_passes_the_schema_and_has_no_problem() {
+fn every_shipped_or_documented_map_matches_the_schema_and_has_no_problems() {
     let validator =
         jsonschema::validator_for(&serde_json::from_str(&read("maps/map.schema.json")).unwrap()).unwrap();
     let text = |path| std::fs::read_to_string(path).unwrap();
@@ -46,11 +47,11 @@ fn every_map_that_is_shipped_or_shown_passes_the_schema_and_has_no_problem() {
         let problems: Vec<String> =
             Map::from_json(&*json).problems().iter().map(ToString::to_string).collect();
         assert!(problems.is_empty(), "{}\n{json}", problems.join("\n"));
-        let written = jsonc_parser::parse_to_ast(&json, &Default::default(), &Default::default())
+        let document = jsonc_parser::parse_to_ast(&json, &Default::default(), &Default::default())
             .unwrap()
             .value
             .unwrap();
-        validator.validate(&written.into()).unwrap_or_else(|error| panic!("{error}\n{json}"));
+        validator.validate(&document.into()).unwrap_or_else(|error| panic!("{error}\n{json}"));
     }
     assert!(!validator.is_valid(&serde_json::from_str(&TWO_ROOMS.replace("ceiling", "celing")).unwrap()));
 }
@@ -65,7 +66,9 @@ fn every_problem_code_is_in_the_reference() {
         .filter(|line| line.starts_with("Error ") || line.starts_with("Warning "));
     let codes: Vec<&str> = rows.filter_map(|row| row.split('"').nth(1)).collect();
     assert!(codes.len() > 20);
-    codes.iter().for_each(|code| assert!(reference.contains(&format!("| `{code}` |")), "{code}"));
+    for code in codes {
+        assert!(reference.contains(&format!("| `{code}` |")), "{code}");
+    }
 }
 
 #[test]

@@ -1,22 +1,23 @@
-//! Files as people save them.
+//! Tests of reading map and image files: encodings, formatting, paths and damaged files.
 
 use sectorcast::{Map, World};
 use serde_json::json;
 
 use crate::support::*;
 
-fn view(folder: &Folder, name: &str) -> image::RgbaImage {
+/// Opens a map that must have no problems, and renders the player's starting view.
+fn render_map(folder: &Folder, name: &str) -> image::RgbaImage {
     let map = Map::open(folder.path(name));
     assert_eq!(map.problems(), []);
     let world = World::new(&map).unwrap();
-    picture(&world, &world.camera(), 160, 90)
+    render(&world, &world.camera(), 160, 90)
 }
 
 #[test]
-fn every_way_of_saving_a_map_gives_the_same_level() {
+fn encoding_and_formatting_do_not_change_the_level() {
     let folder = Folder::new();
-    let clean = view(&folder, "a.json");
-    let wide: Vec<u8> = format!("\u{feff}{TWO_ROOMS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let expected = render_map(&folder, "a.json");
+    let utf16: Vec<u8> = format!("\u{feff}{TWO_ROOMS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants = [
         format!("\u{feff}{TWO_ROOMS}"),
         TWO_ROOMS.replace('\n', "\r\n"),
@@ -27,14 +28,14 @@ fn every_way_of_saving_a_map_gives_the_same_level() {
         TWO_ROOMS.replace("\"hall\"", "7").replace("alcove", "小部屋 №2"),
         TWO_ROOMS.replace("[8, 0]", "[8.0, 0e0]"),
     ];
-    for bytes in variants.map(String::into_bytes).into_iter().chain([wide]) {
+    for bytes in variants.map(String::into_bytes).into_iter().chain([utf16]) {
         folder.write("b.json", &bytes);
-        assert!(view(&folder, "b.json") == clean, "{}", String::from_utf8_lossy(&bytes));
+        assert!(render_map(&folder, "b.json") == expected, "{}", String::from_utf8_lossy(&bytes));
     }
 }
 
 #[test]
-fn images_of_any_size_and_kind_are_found_from_the_maps_folder() {
+fn images_of_any_size_and_format_load_relative_to_the_map() {
     let folder = Folder::new();
     for (name, size) in [("стена 1.png", [1, 1]), ("b.JPG", [37, 5]), ("c.bmp", [3, 700])] {
         let sectors = [rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "walls": format!("my art\\{name}") }))];
@@ -43,15 +44,16 @@ fn images_of_any_size_and_kind_are_found_from_the_maps_folder() {
         image::RgbImage::from_pixel(size[0], size[1], [200, 100, 0].into())
             .save(folder.path("my maps/my art").join(name))
             .unwrap();
-        let [red, green, blue, _] = view(&folder, "my maps/é.json").get_pixel(80, 45).0;
+        let [red, green, blue, _] = render_map(&folder, "my maps/é.json").get_pixel(80, 45).0;
         assert!(red.abs_diff(200) < 4 && green.abs_diff(100) < 4 && blue < 4, "{name}");
     }
 }
 
 #[test]
-fn a_missing_empty_cut_off_or_foreign_file_gets_one_message() {
+fn a_missing_empty_truncated_or_wrong_format_file_gives_one_error() {
     let folder = Folder::new();
-    folder.ok("sectorcast render a.json -o picture.png --size 8x8; cp picture.png picture.wad; truncate -s 40 picture.png; mkdir folder.json; mkfifo pipe.json");
+    folder.ok("sectorcast render a.json -o picture.png --size 8x8; cp picture.png picture.wad; \
+        truncate -s 40 picture.png; mkdir folder.json; mkfifo pipe.json");
     let files: [(&str, &[u8]); 6] = [
         ("empty.json", b""),
         ("empty.wad", b""),
@@ -60,7 +62,9 @@ fn a_missing_empty_cut_off_or_foreign_file_gets_one_message() {
         ("bare.wad", b"PWAD\0\0\0\0\x0c\0\0\0"),
         ("latin.json", b"{\n\"name\": \"caf\xe9\" }"),
     ];
-    files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+    for (name, bytes) in files {
+        folder.write(name, bytes);
+    }
     let causes = [
         ("missing.json", "no such file"),
         ("empty.json", "empty"),
@@ -84,7 +88,7 @@ fn a_missing_empty_cut_off_or_foreign_file_gets_one_message() {
 }
 
 #[test]
-fn a_damaged_image_is_a_located_error() {
+fn a_damaged_image_is_reported_at_its_line_in_the_map() {
     let folder = Folder::new();
     folder.write("a.json", TWO_ROOMS.replace("brick", "wall.png"));
     folder.write("wall.png", b"\x89PNG\r\n\x1a\n\0\0");

@@ -1,4 +1,4 @@
-//! Levels in other formats, written here by their specifications.
+//! Tests of importing levels in other formats. Each test file is built here from its format's specification.
 
 use fastrand::Rng;
 use sectorcast::{Map, World};
@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::support::*;
 
+/// Packs named lumps into a PWAD.
 fn wad(lumps: &[(&str, &[u8])]) -> Vec<u8> {
     let mut body = Vec::new();
     let mut directory = Vec::new();
@@ -24,8 +25,10 @@ fn wad(lumps: &[(&str, &[u8])]) -> Vec<u8> {
     .concat()
 }
 
-/// Square rooms in a row to the east, each 128 wide, with these keys. The first line of each is its west wall,
-/// whose front faces the room before; `lines` adds keys by the room and its west, north, south or last east wall.
+/// Returns a WAD with a UDMF level: a west-to-east row of square rooms 128 units wide, one for each entry of
+/// `sectors`, which holds that room's extra keys. A room's first linedef is its west wall, whose front faces
+/// the previous room. Each entry of `lines` adds keys to one wall, given by its room and by `w`, `n`, `s` or,
+/// in the last room, `e`.
 fn udmf(sectors: &[&str], lines: &[(usize, char, &str)]) -> Vec<u8> {
     let mut text =
         "// a test\nNamespace = \"ZDoom\"; /* any case */ thing { x = 64.0; y = 64; type = 1; }".to_owned();
@@ -42,12 +45,12 @@ fn udmf(sectors: &[&str], lines: &[(usize, char, &str)]) -> Vec<u8> {
         } else {
             (north, south, format!("sidefront = {}; sideback = {room};", room - 1))
         };
-        let own = format!("sidefront = {room};");
+        let one_sided = format!("sidefront = {room};");
         let walls = [
             ('w', west),
-            ('n', (north, north + 2, own.clone())),
-            ('s', (south + 2, south, own.clone())),
-            ('e', (north + 2, south + 2, own)),
+            ('n', (north, north + 2, one_sided.clone())),
+            ('s', (south + 2, south, one_sided.clone())),
+            ('e', (north + 2, south + 2, one_sided)),
         ];
         for (name, (from, to, sides)) in walls.into_iter().take(if room + 1 == sectors.len() { 4 } else { 3 })
         {
@@ -58,26 +61,32 @@ fn udmf(sectors: &[&str], lines: &[(usize, char, &str)]) -> Vec<u8> {
     wad(&[("MAP01", &[]), ("TEXTMAP", text.as_bytes()), ("ENDMAP", &[])])
 }
 
-/// Also checks that its import gives the same picture.
-fn opened(name: &str, bytes: impl AsRef<[u8]>) -> (World, Vec<String>) {
+/// Opens a level file, and returns its world and its problem messages. Also asserts that the map which
+/// `sectorcast import` makes from the file renders the same image.
+fn open_level(name: &str, bytes: impl AsRef<[u8]>) -> (World, Vec<String>) {
     let folder = Folder::new();
     folder.write(name, bytes);
-    folder.ok(&format!("sectorcast import {name} -o out && sectorcast render {name} --size 64x40 -o a.png && sectorcast render out/map.json --size 64x40 -o b.png"));
+    folder.ok(&format!(
+        "sectorcast import {name} -o out && \
+        sectorcast render {name} --size 64x40 -o a.png && \
+        sectorcast render out/map.json --size 64x40 -o b.png"
+    ));
     assert!(folder.image("a.png") == folder.image("b.png"));
     let map = Map::open(folder.path(name));
     (World::new(&map).unwrap(), map.problems().iter().map(|problem| problem.message().to_owned()).collect())
 }
 
+/// Returns the height of the floor below the point (`x`, 64, `z`).
 fn floor_at(world: &World, x: f64, z: f64) -> f64 {
     let mut world = world.clone();
     world.place(&pose([x, 64.0], Some(z), 0.0)).unwrap();
-    ray(&world, [x, 64.0, z], 0.0, -90.0).point[2]
+    cast_ray(&world, [x, 64.0, z], 0.0, -90.0).point[2]
 }
 
 #[test]
-fn a_3d_floor_in_vavooms_manner_is_the_right_way_up() {
+fn a_vavoom_style_3d_floor_is_the_right_way_up() {
     let rooms = ["id = 7;", "heightfloor = 70; heightceiling = 60;"];
-    let (world, _) = opened("a.wad", udmf(&rooms, &[(1, 'n', "special = 160; arg0 = 7; arg3 = 255;")]));
+    let (world, _) = open_level("a.wad", udmf(&rooms, &[(1, 'n', "special = 160; arg0 = 7; arg3 = 255;")]));
     assert_near([99.0, 50.0].map(|z| floor_at(&world, 64.0, z)), [70.0, 0.0]);
 }
 
@@ -87,7 +96,7 @@ fn udmf_has_slopes_by_line_and_by_plane_and_3d_floors() {
     let slab = "special = 160; arg0 = 7; arg1 = 1; arg3 = 255;";
     let rooms =
         ["", "heightfloor = 32;", plane, "id = 7;", "heightfloor = 60; heightceiling = 70; gravity = 0.5;"];
-    let (world, said) = opened(
+    let (world, messages) = open_level(
         "a.wad",
         udmf(
             &rooms,
@@ -102,16 +111,17 @@ fn udmf_has_slopes_by_line_and_by_plane_and_3d_floors() {
         [(160.0, 99.0), (288.0, 99.0), (448.0, 99.0), (448.0, 50.0)].map(|(x, z)| floor_at(&world, x, z)),
         [8.0, 16.0, 70.0, 0.0],
     );
-    assert!(said.contains(&"left out: line special 80 (1), sector gravity (1)".into()), "{said:?}");
+    assert!(messages.contains(&"left out: line special 80 (1), sector gravity (1)".into()), "{messages:?}");
 }
 
 #[test]
 fn udmf_has_line_portals_and_mirrors() {
     let lines =
         [(0, 'e', "special = 156; arg0 = 2; id = 1;"), (0, 'n', "id = 2;"), (0, 's', "special = 182;")];
-    let (world, _) = opened("a.wad", udmf(&[""], &lines));
-    // East into the portal, out of the north wall, back from the mirror, and to the north wall again.
-    assert_near([ray(&world, [64.0, 64.0, 41.0], 0.0, 0.0).distance], [64.0 + 128.0 + 128.0]);
+    let (world, _) = open_level("a.wad", udmf(&[""], &lines));
+    // The ray goes east into the portal, leaves the north wall, reflects off the mirror and returns to the
+    // north wall.
+    assert_near([cast_ray(&world, [64.0, 64.0, 41.0], 0.0, 0.0).distance], [64.0 + 128.0 + 128.0]);
 }
 
 #[test]
@@ -123,8 +133,8 @@ fn a_hexen_door_a_lift_and_an_exit_work() {
         (4, 'w', "special = 243; playercross = true;"),
     ];
     let (mut world, _) =
-        opened("a.wad", udmf(&["", "heightceiling = 0;", "", "id = 3; heightfloor = 64;", ""], &lines));
-    let events = log(&mut world, 200, |input| (input.forward, input.r#use) = (1.0, true));
+        open_level("a.wad", udmf(&["", "heightceiling = 0;", "", "id = 3; heightfloor = 64;", ""], &lines));
+    let events = record_events(&mut world, 200, |input| (input.forward, input.r#use) = (1.0, true));
     let events: Vec<_> = events
         .iter()
         .filter_map(|event| event.split_once(' '))
@@ -135,25 +145,25 @@ fn a_hexen_door_a_lift_and_an_exit_work() {
 }
 
 #[test]
-fn hexen_floors_move_at_once_and_a_crusher_goes_at_its_own_speed() {
-    // The floor and the ceiling of the far room, half a second after the player uses the wall.
-    let after = |special: &str| {
+fn hexen_instant_floors_move_at_once_and_a_crusher_moves_at_its_given_speed() {
+    // Returns the far room's floor and ceiling heights half a second after the player uses the wall.
+    let heights_after = |special: &str| {
         let keys = format!("{special} arg0 = 3; playeruse = true;");
-        let (mut world, _) = opened("a.wad", udmf(&["", "id = 3;"], &[(0, 'n', &keys)]));
+        let (mut world, _) = open_level("a.wad", udmf(&["", "id = 3;"], &[(0, 'n', &keys)]));
         world.place(&pose([64.0, 100.0], None, 90.0)).unwrap();
-        hold(&mut world, 30, |input| input.r#use = true);
-        [-90.0, 90.0].map(|pitch| ray(&world, [192.0, 64.0, 40.0], 0.0, pitch).point[2])
+        hold_input(&mut world, 30, |input| input.r#use = true);
+        [-90.0, 90.0].map(|pitch| cast_ray(&world, [192.0, 64.0, 40.0], 0.0, pitch).point[2])
     };
-    assert_near(after("special = 66; arg2 = 2;"), [-16.0, 128.0]);
-    assert_near(after("special = 67; arg2 = 2;"), [16.0, 128.0]);
-    // 8 is 35 units a second, give or take a tick.
-    assert!((after("special = 104; arg1 = 64; arg2 = 8;")[1] - (128.0 - 17.5)).abs() < 0.6);
+    assert_near(heights_after("special = 66; arg2 = 2;"), [-16.0, 128.0]);
+    assert_near(heights_after("special = 67; arg2 = 2;"), [16.0, 128.0]);
+    // A Hexen speed of 8 is 35 map units per second. The tolerance allows for one tick.
+    assert!((heights_after("special = 104; arg1 = 64; arg2 = 8;")[1] - (128.0 - 17.5)).abs() < 0.6);
 }
 
 #[test]
-fn hexens_own_flags_make_a_line_block() {
+fn hexen_blocking_flags_make_a_line_solid() {
     let words = |words: &[i16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
-    let reach = |flags: u16| {
+    let final_x = |flags: u16| {
         let mut lines: Vec<u8> =
             (0..4).flat_map(|line| words(&[line, (line + 1) % 4, 0, 0, 0, 0, 0, -1])).collect();
         lines.extend(words(&[4, 5, flags as i16, 0, 0, 0, 0, 0]));
@@ -166,27 +176,32 @@ fn hexens_own_flags_make_a_line_block() {
             ("SECTORS", &words(&[0, 128, 0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0])),
             ("BEHAVIOR", &[]),
         ]);
-        walk(&mut opened("a.wad", file).0, 120)[0].round()
+        walk(&mut open_level("a.wad", file).0, 120)[0].round()
     };
-    assert!(reach(0) > 200.0 && [0x4000, 0x8000].map(reach).iter().all(|&x| x < 128.0));
+    assert!(final_x(0) > 200.0 && [0x4000, 0x8000].map(final_x).iter().all(|&x| x < 128.0));
 }
 
-/// Two sectors of 1024 side by side, the second sloped; and a third that overlaps the first.
-fn build() -> Vec<u8> {
+/// Returns a Build engine map with three sectors, each 1024 units square. The first two are side by side, the
+/// second has a sloped floor, and the third overlaps the first.
+fn build_engine_map() -> Vec<u8> {
     let words =
         |words: &[i32]| words.iter().flat_map(|&word| (word as i16).to_le_bytes()).collect::<Vec<u8>>();
     let longs = |longs: &[i32]| longs.iter().flat_map(|long| long.to_le_bytes()).collect::<Vec<u8>>();
     let mut bytes = [longs(&[7, 512, 256, 0]), words(&[512, 0, 3])].concat();
-    for (first, slope) in [(0, 0), (4, -1024), (8, 0)] {
+    for (first_wall, slope) in [(0, 0), (4, -1024), (8, 0)] {
         bytes.extend(
-            [words(&[first, 4]), longs(&[-32768, 0]), words(&[0, 2, 1, 0, 0, 0, 2, slope, 0, 0, 0, 0, 0, 0])]
-                .concat(),
+            [
+                words(&[first_wall, 4]),
+                longs(&[-32768, 0]),
+                words(&[0, 2, 1, 0, 0, 0, 2, slope, 0, 0, 0, 0, 0, 0]),
+            ]
+            .concat(),
         );
     }
     bytes.extend(words(&[12]));
     for (wall, left) in (0..12).map(|wall| (wall, [0, 1024, 300][wall as usize / 4])) {
         let [x, y] = [[0, 0], [1024, 0], [1024, 1024], [0, 1024]][wall as usize % 4];
-        let [behind, sector] = match wall {
+        let [next_wall, next_sector] = match wall {
             1 => [7, 1],
             7 => [1, 0],
             _ => [-1, -1],
@@ -194,7 +209,7 @@ fn build() -> Vec<u8> {
         bytes.extend(
             [
                 longs(&[left + x, y]),
-                words(&[wall / 4 * 4 + (wall + 1) % 4, behind, sector, 0, 5, 0, 0, 0, 0, 0, 0, 0]),
+                words(&[wall / 4 * 4 + (wall + 1) % 4, next_wall, next_sector, 0, 5, 0, 0, 0, 0, 0, 0, 0]),
             ]
             .concat(),
         );
@@ -203,21 +218,21 @@ fn build() -> Vec<u8> {
 }
 
 #[test]
-fn a_build_map_has_its_start_its_slope_and_its_overlap() {
-    let (world, said) = opened("a.MAP", build());
+fn a_build_map_keeps_its_player_start_slope_and_overlapping_sectors() {
+    let (world, messages) = open_level("a.MAP", build_engine_map());
     assert_eq!(
-        (world.player_position(), world.camera().angle, said),
+        (world.player_position(), world.camera().angle, messages),
         ([512.0, -256.0, 0.0], 270.0, vec!["left out: sprites (1)".to_owned()])
     );
-    let east = ray(&world, [512.0, -256.0, 640.0], 0.0, 0.0);
+    let east = cast_ray(&world, [512.0, -256.0, 640.0], 0.0, 0.0);
     assert_eq!((east.distance, east.sectors), (1536.0, vec!["0".into(), "1".into()]));
-    assert_near([ray(&world, [1536.0, -512.0, 640.0], 0.0, -90.0).point[2]], [128.0]);
+    assert_near([cast_ray(&world, [1536.0, -512.0, 640.0], 0.0, -90.0).point[2]], [128.0]);
 }
 
 const MAZE: &str = "#####\n#..2#\n#N..#\n#####\n";
 
 #[test]
-fn a_text_grid_is_the_same_however_it_is_written() {
+fn every_text_grid_notation_gives_the_same_level() {
     let table = "{1,1,1,1,1},\n{1,0,0,2,1},\n{1,N,0,0,1},\n{1,1,1,1,1}";
     let spaced = "1 1 1 1 1\n1 0 0 2 1 \n1 N 0 0 1\n1 1 1 1 1\n\n";
     for text in [
@@ -234,8 +249,8 @@ fn a_text_grid_is_the_same_however_it_is_written() {
         MAZE.replace("N..", "N.E"),
         MAZE.lines().map(|row| format!("\t{row}\t\n")).collect(),
     ] {
-        let (world, _) = opened("a.txt", &text);
-        let rays = [90.0, 0.0, 30.0].map(|angle| ray(&world, world.camera().eye, angle, 0.0));
+        let (world, _) = open_level("a.txt", &text);
+        let rays = [90.0, 0.0, 30.0].map(|angle| cast_ray(&world, world.camera().eye, angle, 0.0));
         assert_near(rays.each_ref().map(|ray| ray.distance), [1.5, 2.5, 3_f64.sqrt()]);
         assert_eq!(
             (rays.map(|ray| ray.cell.unwrap()), world.camera().angle),
@@ -246,17 +261,18 @@ fn a_text_grid_is_the_same_however_it_is_written() {
 }
 
 #[test]
-fn words_that_are_no_cells_are_named() {
+fn a_text_grid_error_quotes_text_that_is_not_a_cell() {
     let folder = Folder::new();
     folder.write("a.txt", "NO ./north.xpm\nF 220,100,0\n111\n1N1\n111");
     folder.fails("sectorcast check a.txt", 1, "\"NO ./north.xpm\", in row 1, is not a cell");
 }
 
 const PGM: &str = "P2\n# a comment\n4 2\n255\n254 254 205 254\n254 0 254 254\n";
-const YAML: &str = "image: a.pgm\nresolution: 0.5\norigin: [-1.0, 10, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196 # unknown is shut\n";
+const YAML: &str = "image: a.pgm\nresolution: 0.5\norigin: [-1.0, 10, 0]\nnegate: 0\n\
+    occupied_thresh: 0.65\nfree_thresh: 0.196 # unknown is shut\n";
 
 #[test]
-fn a_ros_map_is_in_metres_at_its_origin_with_its_own_threshold() {
+fn a_ros_map_uses_its_resolution_origin_and_threshold() {
     let folder = Folder::new();
     folder.write("a.pgm", PGM);
     let scan = |yaml: &str, at: &str| {
@@ -276,7 +292,7 @@ fn a_ros_map_is_in_metres_at_its_origin_with_its_own_threshold() {
 }
 
 #[test]
-fn every_reader_opens_or_refuses_a_damaged_file_within_a_cap_on_memory_and_time() {
+fn every_importer_opens_or_rejects_a_damaged_file_within_memory_and_time_limits() {
     const ROUNDS: usize = 150;
     let folder = Folder::new();
     let mut random = Rng::with_seed(11);
@@ -302,18 +318,18 @@ fn every_reader_opens_or_refuses_a_damaged_file_within_a_cap_on_memory_and_time(
     let files = [
         ("wad", udmf(&["", "id = 7;", "heightfloor = 9;"], &lines)),
         ("wad", hexen),
-        ("map", build()),
+        ("map", build_engine_map()),
         ("txt", MAZE.into()),
         ("pgm", PGM.into()),
         ("yaml", YAML.into()),
-        ("vox", crate::traced::vox()),
+        ("vox", crate::traced::vox_file()),
     ];
-    for (extension, sound) in files {
+    for (extension, valid) in files {
         for round in 0..ROUNDS {
-            let mut bytes = sound.clone();
+            let mut bytes = valid.clone();
             for _ in 0..round.min(1 + round % 6) {
-                let choices = [random.u8(..), 0, 255, b'9', b'-', sound[random.usize(..sound.len())]];
-                bytes[random.usize(..sound.len())] = choices[random.usize(..choices.len())];
+                let choices = [random.u8(..), 0, 255, b'9', b'-', valid[random.usize(..valid.len())]];
+                bytes[random.usize(..valid.len())] = choices[random.usize(..choices.len())];
             }
             folder.write(&format!("in/{round}.{extension}"), bytes);
             folder.write(&format!("in/{round}.json"), TWO_ROOMS.replace("brick", &format!("{round}.vox")));
@@ -323,11 +339,11 @@ fn every_reader_opens_or_refuses_a_damaged_file_within_a_cap_on_memory_and_time(
         let run = folder.run(&format!(
             "ulimit -v 1000000; ulimit -t 60; RAYON_NUM_THREADS=1 sectorcast check --json in/[0-9]*.{pattern}"
         ));
-        // A WAD has a line for each of its levels.
-        let file = |line: &str| line.split_once('.').map(|parts| parts.0.to_owned());
-        let answered: std::collections::BTreeSet<_> = run.stdout.lines().map(file).collect();
+        // The output has one line for each level of a WAD, so count distinct file names instead of lines.
+        let file_name = |line: &str| line.split_once('.').map(|parts| parts.0.to_owned());
+        let reported: std::collections::BTreeSet<_> = run.stdout.lines().map(file_name).collect();
         assert!(
-            matches!(run.status, Some(0 | 1)) && answered.len() == ROUNDS,
+            matches!(run.status, Some(0 | 1)) && reported.len() == ROUNDS,
             "{extension}: {:?} {}",
             run.status,
             run.stderr

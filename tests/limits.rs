@@ -1,11 +1,14 @@
-//! Input past a limit is refused by name, and a view past a budget ends, within a cap on memory and processor time.
+//! Tests of resource limits, run with caps on memory and CPU time. A map that exceeds a limit must be
+//! rejected with a message that names the limit, and a view that exceeds a work budget must still finish
+//! rendering.
 
 use serde_json::json;
 
 use crate::support::*;
 
+/// Asserts that `sectorcast check` rejects a map with a `limit` error that mentions `cause`.
 #[track_caller]
-fn refused(map: impl ToString, cause: &str) {
+fn assert_rejected(map: impl ToString, cause: &str) {
     let folder = Folder::new();
     folder.write("a.json", map.to_string());
     image::GrayImage::new(8193, 1).save(folder.path("wide.png")).unwrap();
@@ -13,49 +16,57 @@ fn refused(map: impl ToString, cause: &str) {
     assert!(message.contains("error[limit]"), "{message}");
 }
 
-fn repeated(count: u64, step: [f64; 3], holes: u32) -> serde_json::Value {
+/// Returns a map of `count` copies of a room, each offset by `step` and each with `holes` coincident pillars.
+fn repeated_rooms(count: u64, step: [f64; 3], holes: u32) -> serde_json::Value {
     let holes = json!([{ "rect": [1, 1, 2, 2], "repeat": { "count": holes } }]);
-    json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "holes": holes, "repeat": { "count": count, "move": step } }))] })
+    json!({
+        "sectors": [
+            rect("a", [0.0, 0.0, 4.0, 4.0], json!({
+                "holes": holes,
+                "repeat": { "count": count, "move": step },
+            })),
+        ],
+    })
 }
 
 #[test]
-fn too_much_json() {
-    refused(format!("{TWO_ROOMS}{}", " ".repeat(32 << 20)), "32 MiB");
-    refused(format!("{{\"data\": {}", "[".repeat(1_000_000)), "64 levels");
-    refused(format!("{{\"data\": [{}0]}}", "0,".repeat(15_000_000)), "6000000 values");
+fn oversized_json_is_rejected() {
+    assert_rejected(format!("{TWO_ROOMS}{}", " ".repeat(32 << 20)), "32 MiB");
+    assert_rejected(format!("{{\"data\": {}", "[".repeat(1_000_000)), "64 levels");
+    assert_rejected(format!("{{\"data\": [{}0]}}", "0,".repeat(15_000_000)), "6000000 values");
 }
 
 #[test]
-fn too_many_sectors_walls_and_things() {
-    refused(repeated(1_000_000_000, [4.0, 0.0, 0.0], 1), "250000");
-    refused(repeated(250_000, [4.0, 0.0, 0.0], 250_000), "1000000 walls");
-    refused(format!("{{\"sectors\": [{}]}}", "{\"outline\":[]},".repeat(2_000_000)), "250000");
+fn too_many_sectors_walls_or_things_are_rejected() {
+    assert_rejected(repeated_rooms(1_000_000_000, [4.0, 0.0, 0.0], 1), "250000");
+    assert_rejected(repeated_rooms(250_000, [4.0, 0.0, 0.0], 250_000), "1000000 walls");
+    assert_rejected(format!("{{\"sectors\": [{}]}}", "{\"outline\":[]},".repeat(2_000_000)), "250000");
     let things = vec![json!({ "kind": "tree", "at": [1, 1], "repeat": { "count": 250_000 } }); 4000];
-    refused(
+    assert_rejected(
         json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({}))], "things": things }),
         "250000 things",
     );
 }
 
 #[test]
-fn too_far_out() {
-    refused(TWO_ROOMS.replace("[12, 2]", "[1e999, 2]"), "10000000");
-    refused(repeated(3, [9e6, 0.0, 0.0], 1), "10000000");
+fn coordinates_too_far_from_the_origin_are_rejected() {
+    assert_rejected(TWO_ROOMS.replace("[12, 2]", "[1e999, 2]"), "10000000");
+    assert_rejected(repeated_rooms(3, [9e6, 0.0, 0.0], 1), "10000000");
 }
 
 #[test]
-fn too_large_an_image() {
-    refused(TWO_ROOMS.replace("brick", "wide.png"), "8192 × 8192");
+fn an_oversized_image_is_rejected() {
+    assert_rejected(TWO_ROOMS.replace("brick", "wide.png"), "8192 × 8192");
 }
 
 #[test]
-fn too_tangled() {
-    refused(repeated(100_000, [0.0, 0.0, 3.0], 1), "overlap in plan");
-    refused(repeated(1, [0.0; 3], 200_000), "overlap in plan");
+fn too_many_overlapping_outlines_are_rejected() {
+    assert_rejected(repeated_rooms(100_000, [0.0, 0.0, 3.0], 1), "overlap in plan");
+    assert_rejected(repeated_rooms(1, [0.0; 3], 200_000), "overlap in plan");
 }
 
 #[test]
-fn a_mistake_in_every_copy_is_worked_out_once() {
+fn an_error_in_a_repeated_thing_is_diagnosed_once() {
     let things = [
         json!({ "kind": "#ffffff", "at": [1, 1], "sector": "nowhere", "repeat": { "count": 100_000 } }),
         json!({ "kind": "#ffffff", "at": [-5, 1], "allow": ["outside"], "repeat": { "count": 100_000 } }),
@@ -70,12 +81,12 @@ fn a_mistake_in_every_copy_is_worked_out_once() {
 }
 
 #[test]
-fn too_many_problems() {
-    refused(format!("{{\"sectors\": [{}]}}", "{\"a\":1},".repeat(200_000)), "more problems");
+fn the_number_of_reported_problems_is_capped() {
+    assert_rejected(format!("{{\"sectors\": [{}]}}", "{\"a\":1},".repeat(200_000)), "more problems");
 }
 
-/// The middle pixel of a view, and how many pixels are black, drawn within a cap on memory and processor time.
-fn drawn(mut map: serde_json::Value) -> ([u8; 4], usize) {
+/// Renders a map with caps on memory and CPU time. Returns the centre pixel and the number of black pixels.
+fn render_capped(mut map: serde_json::Value) -> ([u8; 4], usize) {
     let folder = Folder::new();
     map["materials"] =
         json!({ "white": glowing("#ffffff"), "veil": { "color": "#00ff00", "glow": 1, "opacity": 0.1 } });
@@ -83,15 +94,16 @@ fn drawn(mut map: serde_json::Value) -> ([u8; 4], usize) {
     map["defaults"] = json!({ "walls": "white", "floor": "white", "ceiling": "white" });
     folder.write("a.json", map.to_string());
     folder.ok("ulimit -v 2000000; ulimit -t 20; sectorcast render a.json --size 129x65 --threads 1 -o a.png");
-    let picture = folder.image("a.png");
-    (picture.get_pixel(64, 32).0, picture.pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count())
+    let image = folder.image("a.png");
+    (image.get_pixel(64, 32).0, image.pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count())
 }
 
 #[test]
-fn a_room_of_mirrors_fades_to_black_at_the_horizon_alone() {
+fn a_room_of_mirrors_fades_to_black_only_at_the_horizon() {
     let room = rect("a", [0.0, 0.0, 4.0, 4.0], json!({ "walls": { "mirror": true } }));
-    let (middle, black) = drawn(json!({ "player": { "at": [2, 2], "angle": 37 }, "sectors": [room] }));
-    assert!(middle == [0, 0, 0, 255] && (1..129 * 5).contains(&black), "{middle:?} {black}");
+    let (center, black) =
+        render_capped(json!({ "player": { "at": [2, 2], "angle": 37 }, "sectors": [room] }));
+    assert!(center == [0, 0, 0, 255] && (1..129 * 5).contains(&black), "{center:?} {black}");
 }
 
 #[test]
@@ -100,17 +112,18 @@ fn a_ray_crosses_two_thousand_nested_islands_and_gives_up_on_more() {
         let island =
             |inset: f64| json!({ "outline": { "rect": [inset, inset, 2200.0 - inset, 2200.0 - inset] } });
         let sectors: Vec<_> = (0..count).map(|number| island(f64::from(number) / 2.0)).collect();
-        drawn(json!({ "player": { "at": [0.25, 1100] }, "sectors": sectors })).0
+        render_capped(json!({ "player": { "at": [0.25, 1100] }, "sectors": sectors })).0
     };
-    // In and out again, 2,048 islands are 4,095 steps.
+    // A ray into and back out of 2,048 nested sectors takes 4,095 traversal steps.
     assert_eq!([nested(2048), nested(2049)], [[255; 4], [0, 0, 0, 255]]);
 }
 
 #[test]
-fn a_wall_of_a_thousand_panes_has_their_colour_and_no_other() {
+fn a_thousand_translucent_panes_blend_to_their_own_color() {
     let slices = json!({ "walls": { "pane": "veil" }, "repeat": { "count": 1000, "move": [0.01, 0] } });
     let sectors =
         [rect("a", [-4.0, -40.0, 0.0, 40.0], json!({})), rect("b", [0.0, -40.0, 0.01, 40.0], slices)];
-    let ([red, green, blue, _], black) = drawn(json!({ "player": { "at": [-2, 0] }, "sectors": sectors }));
+    let ([red, green, blue, _], black) =
+        render_capped(json!({ "player": { "at": [-2, 0] }, "sectors": sectors }));
     assert!((red, blue, black) == (0, 0, 0) && green > 240, "{red} {green} {blue} {black}");
 }

@@ -1,10 +1,11 @@
-//! What the tests share.
+//! Helpers that the tests share: building maps, simulating input, rendering and running the program.
 
 use std::path::{Path, PathBuf};
 
 use sectorcast::{Camera, Frame, Input, Map, Pose, Ray, Renderer, World};
 use serde_json::{Value, json};
 
+/// A map of an 8 × 6 hall with a raised alcove to its east. The player starts in the hall, facing the alcove.
 pub const TWO_ROOMS: &str = r#"{
   "player": { "at": [2, 3] },
   "sectors": [
@@ -13,31 +14,38 @@ pub const TWO_ROOMS: &str = r#"{
   ]
 }"#;
 
+/// Returns the root directory of the repository.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Returns the sorted paths of the files with `extension` in a folder of the repository, except the map
+/// schema.
 pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     let mut found: Vec<_> =
         root().join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     found.retain(|path| {
-        path.extension().is_some_and(|own| own == extension) && !path.ends_with("map.schema.json")
+        path.extension().is_some_and(|actual| actual == extension) && !path.ends_with("map.schema.json")
     });
     found.sort();
     assert!(!found.is_empty(), "no .{extension} in {folder}");
     found
 }
 
+/// Builds a world from a map's JSON, and panics if the map has errors.
 pub fn world(map: impl ToString) -> World {
-    World::new(&Map::from_json(map.to_string())).unwrap_or_else(|broken| panic!("{broken}"))
+    World::new(&Map::from_json(map.to_string())).unwrap_or_else(|error| panic!("{error}"))
 }
 
-pub fn codes(map: impl ToString) -> Vec<String> {
+/// Returns the code of every error and warning in a map.
+pub fn problem_codes(map: impl ToString) -> Vec<String> {
     Map::from_json(map.to_string()).problems().iter().map(|problem| problem.code().to_owned()).collect()
 }
 
-pub fn rect(id: &str, rect: [f64; 4], mut keys: Value) -> Value {
-    (keys["id"], keys["outline"]) = (json!(id), json!({ "rect": rect }));
+/// Returns the JSON of a rectangular sector with the bounds `[x0, y0, x1, y1]` and any further `keys`.
+pub fn rect(id: &str, bounds: [f64; 4], mut keys: Value) -> Value {
+    keys["id"] = json!(id);
+    keys["outline"] = json!({ "rect": bounds });
     keys
 }
 
@@ -49,20 +57,25 @@ pub fn pose(at: [f64; 2], z: Option<f64>, angle: f64) -> Pose {
     pose
 }
 
+/// Returns the default input with the changes that `set` makes.
 pub fn input(set: impl FnOnce(&mut Input)) -> Input {
     let mut input = Input::default();
     set(&mut input);
     input
 }
 
-pub fn hold(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> [f64; 3] {
+/// Holds one input for `ticks` ticks, and returns the player's final position.
+pub fn hold_input(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> [f64; 3] {
     let input = input(set);
-    (0..ticks).for_each(|_| _ = world.tick(&input));
+    for _ in 0..ticks {
+        world.tick(&input);
+    }
     world.player_position()
 }
 
-/// The events of some ticks, each as its tick and its words.
-pub fn log(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> Vec<String> {
+/// Holds one input for `ticks` ticks, and returns each event as a line such as `31 move door`, tick number
+/// first.
+pub fn record_events(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> Vec<String> {
     let input = input(set);
     let mut lines = Vec::new();
     for _ in 0..ticks {
@@ -72,33 +85,37 @@ pub fn log(world: &mut World, ticks: u32, set: impl FnOnce(&mut Input)) -> Vec<S
     lines
 }
 
+/// Runs `ticks` ticks with no input, and returns the events as text.
 pub fn wait(world: &mut World, ticks: u32) -> Vec<String> {
-    log(world, ticks, |_| {})
+    record_events(world, ticks, |_| {})
 }
 
-pub fn press(world: &mut World, ticks: u32) -> Vec<String> {
-    log(world, ticks, |input| input.r#use = true)
+/// Holds the use key for `ticks` ticks, and returns the events as text.
+pub fn press_use(world: &mut World, ticks: u32) -> Vec<String> {
+    record_events(world, ticks, |input| input.r#use = true)
 }
 
+/// Walks forward for `ticks` ticks, and returns the player's final position.
 pub fn walk(world: &mut World, ticks: u32) -> [f64; 3] {
-    hold(world, ticks, |input| input.forward = 1.0)
+    hold_input(world, ticks, |input| input.forward = 1.0)
 }
 
-/// Walks to each point in turn.
+/// Walks the player to each point in turn, and panics if the player gets stuck.
 #[track_caller]
-pub fn follow(world: &mut World, points: impl IntoIterator<Item = [f64; 2]>) {
+pub fn walk_route(world: &mut World, points: impl IntoIterator<Item = [f64; 2]>) {
     for [x, y] in points {
         let has_arrived = (0..1200).any(|_| {
             let [here_x, here_y, _] = world.player_position();
             let turn = (y - here_y).atan2(x - here_x).to_degrees() - world.camera().angle;
-            let [here_x, here_y, _] = hold(world, 1, |input| (input.forward, input.turn) = (1.0, turn));
+            let [here_x, here_y, _] = hold_input(world, 1, |input| (input.forward, input.turn) = (1.0, turn));
             (x - here_x).hypot(y - here_y) < 0.1
         });
         assert!(has_arrived, "stuck at {:?} on the way to {x}, {y}", world.player_position());
     }
 }
 
-pub fn ray(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> Ray {
+/// Casts one ray from `eye`. The angle and the pitch are in degrees.
+pub fn cast_ray(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> Ray {
     let mut camera = world.camera();
     camera.eye = eye;
     camera.angle = angle;
@@ -106,13 +123,14 @@ pub fn ray(world: &World, eye: [f64; 3], angle: f64, pitch: f64) -> Ray {
     world.cast(&camera, 1).remove(0)
 }
 
-pub fn picture(world: &World, camera: &Camera, width: u32, height: u32) -> image::RgbaImage {
+/// Renders a camera's view on one thread.
+pub fn render(world: &World, camera: &Camera, width: u32, height: u32) -> image::RgbaImage {
     let mut frame = Frame::new(width, height);
     Renderer::with_threads(1).render(world, camera, &mut frame);
     image::RgbaImage::from_raw(width, height, frame.to_rgba()).unwrap()
 }
 
-/// A material that is this colour in any light.
+/// Returns a self-lit material, which renders as exactly `color` in any lighting.
 pub fn glowing(color: &str) -> Value {
     json!({ "color": color, "glow": 1 })
 }
@@ -122,13 +140,14 @@ pub fn assert_near<const N: usize>(actual: [f64; N], expected: [f64; N]) {
     assert!(actual.iter().zip(expected).all(|(a, e)| (a - e).abs() < 1e-5), "{actual:?} is not {expected:?}");
 }
 
-pub fn between(random: &mut fastrand::Rng, least: f64, most: f64) -> f64 {
-    least + random.f64() * (most - least)
+pub fn random_between(random: &mut fastrand::Rng, min: f64, max: f64) -> f64 {
+    min + random.f64() * (max - min)
 }
 
-/// A folder of its own, in which the program runs.
+/// A temporary directory in which a test runs the program.
 pub struct Folder(tempfile::TempDir);
 
+/// The exit status and output of a finished command.
 pub struct Run {
     pub status: Option<i32>,
     pub stdout: String,
@@ -136,6 +155,7 @@ pub struct Run {
 }
 
 impl Folder {
+    /// Creates a temporary directory that holds the map `TWO_ROOMS` as `a.json`.
     pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("a.json", TWO_ROOMS);
@@ -159,19 +179,20 @@ impl Folder {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
 
-    /// A line for the shell, with `sectorcast` on its path and no display.
+    /// Builds a shell command that runs in this directory, with `sectorcast` on its `PATH` and no display.
     pub fn command(&self, line: &str) -> std::process::Command {
-        let program = Path::new(env!("CARGO_BIN_EXE_sectorcast")).parent().unwrap();
+        let program_dir = Path::new(env!("CARGO_BIN_EXE_sectorcast")).parent().unwrap();
         let mut command = std::process::Command::new("sh");
         command.args(["-c", line]).current_dir(self.0.path());
-        command.env("PATH", format!("{}:{}", program.display(), std::env::var("PATH").unwrap()));
+        command.env("PATH", format!("{}:{}", program_dir.display(), std::env::var("PATH").unwrap()));
         command.env("XDG_CONFIG_HOME", self.path("config"));
-        ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "RUST_LOG"]
-            .iter()
-            .for_each(|name| _ = command.env_remove(name));
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "RUST_LOG"] {
+            command.env_remove(name);
+        }
         command
     }
 
+    /// Runs a shell command, and asserts that the program did not panic.
     pub fn run(&self, line: &str) -> Run {
         let output = self.command(line).output().unwrap();
         let [stdout, stderr] =
@@ -180,6 +201,7 @@ impl Folder {
         Run { status: output.status.code(), stdout, stderr }
     }
 
+    /// Runs a shell command that must succeed, and returns its standard output.
     #[track_caller]
     pub fn ok(&self, line: &str) -> String {
         let run = self.run(line);
@@ -187,11 +209,13 @@ impl Folder {
         run.stdout
     }
 
+    /// Runs a shell command that must succeed, and parses each line of its output as JSON.
     #[track_caller]
     pub fn json(&self, line: &str) -> Vec<Value> {
         self.ok(line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// Runs a shell command that must exit with `status` and mention `cause`, and returns its standard error.
     #[track_caller]
     pub fn fails(&self, line: &str, status: i32, cause: &str) -> String {
         let run = self.run(line);

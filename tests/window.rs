@@ -1,4 +1,4 @@
-//! The real window, under Xvfb, driven with xdotool.
+//! Tests of the real game window, run under Xvfb and driven with xdotool.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -8,27 +8,29 @@ use image::RgbaImage;
 
 use crate::support::*;
 
-/// Ends its process when the test does, however that ends.
-struct Running(Child);
+/// A child process that is killed when the test ends, whether the test passes or panics.
+struct ChildGuard(Child);
 
-impl Drop for Running {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
     }
 }
 
+/// A running game and the private X server that shows its window.
 struct Window {
-    game: Running,
-    _server: Running,
+    game: ChildGuard,
+    _server: ChildGuard,
     folder: Folder,
     display: String,
+    /// The X window ID of the game.
     id: String,
 }
 
 impl Window {
     fn open(folder: Folder, driver: &str, arguments: &str) -> Self {
-        let mut server = Running(
+        let mut server = ChildGuard(
             folder
                 .command("exec Xvfb -displayfd 1 -noreset -screen 0 800x600x24")
                 .stdout(Stdio::piped())
@@ -41,19 +43,22 @@ impl Window {
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap()
         );
         let line = format!(
-            "DISPLAY={display} SDL_RENDER_DRIVER={driver} RUST_LOG=info exec sectorcast {arguments} --size 640x360 >out.txt 2>log.txt"
+            "DISPLAY={display} SDL_RENDER_DRIVER={driver} RUST_LOG=info exec sectorcast {arguments} --size \
+                640x360 >out.txt 2>log.txt"
         );
-        let game = Running(folder.command(&line).spawn().unwrap());
+        let game = ChildGuard(folder.command(&line).spawn().unwrap());
         let mut window = Self { game, _server: server, folder, display, id: String::new() };
-        window.wait("the window opens", |window| {
-            !window.try_x("xdotool search --name ' - Sectorcast'").is_empty()
+        window.wait_until("the window opens", |window| {
+            !window.run_on_display("xdotool search --name ' - Sectorcast'").is_empty()
         });
-        window.id = window.try_x("xdotool search --name ' - Sectorcast'");
+        window.id = window.run_on_display("xdotool search --name ' - Sectorcast'");
         window.xdotool("windowfocus --sync ID");
         window
     }
 
-    fn try_x(&self, line: &str) -> String {
+    /// Runs a shell command on the test's X display, with `ID` replaced by the game's window ID. Returns the
+    /// command's output, and ignores its exit status.
+    fn run_on_display(&self, line: &str) -> String {
         self.folder
             .run(&format!("export DISPLAY={}; {}", self.display, line.replace("ID", &self.id)))
             .stdout
@@ -61,18 +66,18 @@ impl Window {
             .to_owned()
     }
 
-    fn xdotool(&self, words: &str) -> String {
-        self.try_x(&format!("xdotool {words}"))
+    fn xdotool(&self, arguments: &str) -> String {
+        self.run_on_display(&format!("xdotool {arguments}"))
     }
 
-    /// Waits for as long as a very busy machine might take.
+    /// Polls until `condition` holds. The 30-second timeout allows for a very busy machine.
     #[track_caller]
-    fn wait(&self, what: &str, mut is_so: impl FnMut(&Self) -> bool) {
+    fn wait_until(&self, description: &str, mut condition: impl FnMut(&Self) -> bool) {
         let started = Instant::now();
-        while !is_so(self) {
+        while !condition(self) {
             assert!(
                 started.elapsed() < Duration::from_secs(30),
-                "never: {what}\n{}",
+                "never: {description}\n{}",
                 self.folder.text("log.txt")
             );
             std::thread::sleep(Duration::from_millis(40));
@@ -80,18 +85,18 @@ impl Window {
     }
 
     #[track_caller]
-    fn wait_for_title(&self, part: &str) {
-        self.wait(part, |window| window.xdotool("getwindowname ID").contains(part));
+    fn wait_for_title(&self, text: &str) {
+        self.wait_until(text, |window| window.xdotool("getwindowname ID").contains(text));
     }
 
     #[track_caller]
-    fn wait_for_log(&self, part: &str) {
-        self.wait(part, |window| window.folder.text("log.txt").contains(part));
+    fn wait_for_log(&self, text: &str) {
+        self.wait_until(text, |window| window.folder.text("log.txt").contains(text));
     }
 
-    /// What the X server shows, from the dump that xwd makes of it.
-    fn picture(&self) -> RgbaImage {
-        self.try_x("xwd -silent -id ID -out shot.xwd");
+    /// Takes a screenshot of the window with xwd, and decodes the dump.
+    fn screenshot(&self) -> RgbaImage {
+        self.run_on_display("xwd -silent -id ID -out shot.xwd");
         let dump = std::fs::read(self.folder.path("shot.xwd")).unwrap();
         let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap());
         let pixels = &dump[(field(0) + 12 * field(19)) as usize..];
@@ -101,24 +106,25 @@ impl Window {
         })
     }
 
-    /// Presses F2, and returns the command that it prints.
+    /// Presses F2, and returns the `sectorcast render` command that the game prints for its current view.
     fn view_command(&self) -> String {
         let count = |window: &Self| window.folder.text("out.txt").lines().count();
         let before = count(self);
         self.xdotool("key F2");
-        self.wait("F2 prints a command", |window| count(window) > before);
+        self.wait_until("F2 prints a command", |window| count(window) > before);
         self.folder.text("out.txt").lines().last().unwrap().to_owned()
     }
 
-    /// Waits until the window, below its messages, shows what the printed command draws.
+    /// Waits until the window matches the image that the F2 command renders. The top 100 rows are ignored,
+    /// because messages appear there.
     #[track_caller]
-    fn wait_for_plain_view(&self) {
-        self.wait("the window shows what `render` draws", |window| {
+    fn wait_for_view_to_match_render(&self) {
+        self.wait_until("the window shows what `render` draws", |window| {
             window.folder.ok(&window.view_command());
-            let shown = window.picture();
-            let drawn = window.folder.image("view.png");
-            shown.dimensions() == drawn.dimensions()
-                && shown.rows().zip(drawn.rows()).skip(100).all(|(a, b)| a.eq(b))
+            let shown = window.screenshot();
+            let rendered = window.folder.image("view.png");
+            shown.dimensions() == rendered.dimensions()
+                && shown.rows().zip(rendered.rows()).skip(100).all(|(a, b)| a.eq(b))
         });
     }
 
@@ -134,17 +140,18 @@ fn keys_walk_the_player_into_another_sector_and_the_recording_replays() {
     for driver in ["software", "opengl"] {
         let mut window = Window::open(Folder::new(), driver, "a.json --record in.json");
         window.wait_for_title("hall");
-        window.wait_for_plain_view();
+        window.wait_for_view_to_match_render();
         let before = window.folder.image("view.png");
         window.xdotool("keydown w");
         window.wait_for_title("alcove");
         window.xdotool("keyup w keydown Left sleep 0.3 keyup Left key space sleep 1");
-        window.wait_for_plain_view();
+        window.wait_for_view_to_match_render();
         assert!(window.folder.image("view.png") != before);
 
         window.xdotool("windowsize --sync ID 333 217");
-        window.wait("the picture follows the window", |window| window.view_command().contains("333x217"));
-        window.wait_for_plain_view();
+        window
+            .wait_until("the picture follows the window", |window| window.view_command().contains("333x217"));
+        window.wait_for_view_to_match_render();
         window.xdotool("key F12");
         window.wait_for_log("saved sectorcast-001.png");
         assert!(window.folder.image("sectorcast-001.png") == window.folder.image("view.png"));
@@ -152,12 +159,12 @@ fn keys_walk_the_player_into_another_sector_and_the_recording_replays() {
         let command = window.view_command();
         window.quit();
         let end = window.folder.json("sectorcast replay a.json in.json --json").remove(0);
-        let after = |flag: &str| {
+        let flag_value = |flag: &str| {
             command.split(flag).nth(1).unwrap().split([' ', ',']).next().unwrap().parse::<f64>().unwrap()
         };
         assert_near(
             [end["at"][0].as_f64().unwrap(), end["angle"].as_f64().unwrap()],
-            [after("--at "), after("--angle ")],
+            [flag_value("--at "), flag_value("--angle ")],
         );
         assert_eq!(end["player_sector"], "alcove");
     }
@@ -165,27 +172,27 @@ fn keys_walk_the_player_into_another_sector_and_the_recording_replays() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
-fn the_mouse_looks_until_it_is_freed_and_again_after_the_focus_comes_back() {
+fn mouse_look_works_until_released_and_resumes_when_focus_returns() {
     let window = Window::open(Folder::new(), "software", "a.json");
-    let turns = |window: &Window| {
+    let mouse_turns_view = |window: &Window| {
         let before = window.view_command();
         window.xdotool("mousemove_relative 9 0 sleep 0.1 mousemove_relative 9 0 sleep 0.2");
         window.view_command() != before
     };
-    window.wait("the mouse turns the view", turns);
-    window.try_x(
+    window.wait_until("the mouse turns the view", mouse_turns_view);
+    window.run_on_display(
         "xdotool windowfocus $(xdotool search --maxdepth 0 --name '') sleep 0.5 windowfocus --sync ID",
     );
-    window.wait("the mouse turns the view again", turns);
+    window.wait_until("the mouse turns the view again", mouse_turns_view);
     window.xdotool("key Escape sleep 0.3");
-    assert!(!turns(&window));
+    assert!(!mouse_turns_view(&window));
     window.xdotool("windowsize --sync ID 1 1 key Tab F3 i F1 sleep 0.2 key Tab sleep 0.2 key Tab sleep 0.2");
-    window.wait("a window of one pixel runs on", |window| window.view_command().contains("1x1"));
+    window.wait_until("a window of one pixel runs on", |window| window.view_command().contains("1x1"));
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
-fn a_running_map_is_edited_broken_and_mended() {
+fn a_running_map_reloads_when_it_is_edited_broken_and_fixed() {
     let folder = Folder::new();
     let paint = |folder: &Folder, color: [u8; 3]| {
         image::RgbImage::from_pixel(2, 2, color.into()).save(folder.path("wall.png")).unwrap()
@@ -194,22 +201,22 @@ fn a_running_map_is_edited_broken_and_mended() {
     paint(&folder, [255, 0, 0]);
     folder.write("a.json", &painted);
     let window = Window::open(folder, "software", "a.json --at 7,1");
-    let wall_is = |color: [u8; 4]| {
-        window.wait("the wall changes", |window| window.picture().get_pixel(320, 300).0 == color)
+    let wait_for_wall_color = |color: [u8; 4]| {
+        window.wait_until("the wall changes", |window| window.screenshot().get_pixel(320, 300).0 == color)
     };
-    wall_is([255, 0, 0, 255]);
+    wait_for_wall_color([255, 0, 0, 255]);
     paint(&window.folder, [0, 0, 255]);
-    wall_is([0, 0, 255, 255]);
+    wait_for_wall_color([0, 0, 255, 255]);
 
     window.folder.write("a.json", painted.replace("ceiling", "celing"));
     window.wait_for_title("broken save");
     window.wait_for_log("did you mean \"ceiling\"?");
-    window.wait("the problems are listed", |window| window.picture().get_pixel(2, 2).0[2] < 100);
-    wall_is([0, 0, 255, 255]);
+    window.wait_until("the problems are listed", |window| window.screenshot().get_pixel(2, 2).0[2] < 100);
+    wait_for_wall_color([0, 0, 255, 255]);
 
     window.folder.write("a.json.new", painted.replace("wall.png", "#00ff00"));
     window.folder.ok("mv a.json.new a.json");
-    wall_is([0, 255, 0, 255]);
+    wait_for_wall_color([0, 255, 0, 255]);
     assert!(
         window.view_command().contains("--at 7,1 ") && !window.xdotool("getwindowname ID").contains("broken")
     );
@@ -221,29 +228,34 @@ fn a_running_map_is_edited_broken_and_mended() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
-fn the_overlay_explains_pixels_steps_portals_and_moves_the_player() {
+fn the_overlay_inspects_pixels_steps_through_portals_and_moves_the_player() {
     let mut window = Window::open(Folder::new(), "software", "a.json --record in.json");
-    window.wait_for_plain_view();
+    window.wait_for_view_to_match_render();
     let plain = window.folder.image("view.png");
-    let differs_at = |x, y| {
-        window.wait("the picture changes", |window| window.picture().get_pixel(x, y) != plain.get_pixel(x, y))
+    let wait_for_change_at = |x, y| {
+        window.wait_until("the picture changes", |window| {
+            window.screenshot().get_pixel(x, y) != plain.get_pixel(x, y)
+        })
     };
     window.xdotool("key Escape bracketright");
-    window.wait("the alcove is not drawn", |window| window.picture().get_pixel(320, 180).0 == [0, 0, 0, 255]);
+    window.wait_until("the alcove is not drawn", |window| {
+        window.screenshot().get_pixel(320, 180).0 == [0, 0, 0, 255]
+    });
     window.xdotool("key p Tab");
-    differs_at(600, 120);
+    wait_for_change_at(600, 120);
     window.xdotool("mousemove --window ID 320 190");
     window.wait_for_log("pointing at wall 1 of \"alcove\": stone, a.json:5  sectors[1].outline[1]");
     window.xdotool("click 3");
-    differs_at(5, 355);
+    wait_for_change_at(5, 355);
 
-    // The plan is 24 m high and follows the player, so 8 m east is 120 pixels to the right.
+    // The plan shows 24 m from top to bottom and is centred on the player, so 8 m east is 120 pixels to the
+    // right.
     window.xdotool("key i Tab sleep 0.3 mousemove --window ID 440 180 sleep 0.2 click 1");
     window.wait_for_title("alcove");
     window.xdotool("key Tab");
-    window.wait("the view takes half", |window| window.view_command().contains("320x360"));
+    window.wait_until("the view takes half", |window| window.view_command().contains("320x360"));
     window.xdotool("key Tab");
-    window.wait_for_plain_view();
+    window.wait_for_view_to_match_render();
     window.quit();
     assert_eq!(
         window.folder.json("sectorcast replay a.json in.json --json")[0]["at"],
@@ -253,7 +265,7 @@ fn the_overlay_explains_pixels_steps_portals_and_moves_the_player() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
-fn a_key_from_the_settings_opens_a_door_that_is_heard_and_a_click_attacks() {
+fn a_rebound_key_opens_a_door_with_a_sound_and_a_click_attacks() {
     let folder = Folder::new();
     let map = TWO_ROOMS
         .replace("[2, 3]", r#"[7, 3], "has": { "sword": 1 }"#)
@@ -268,7 +280,7 @@ fn a_key_from_the_settings_opens_a_door_that_is_heard_and_a_click_attacks() {
     let window = Window::open(folder, "software SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=sound.raw", "a.json");
     window.xdotool("key r");
     window.wait_for_log("move alcove");
-    window.wait("it is heard", |window| {
+    window.wait_until("it is heard", |window| {
         std::fs::read(window.folder.path("sound.raw")).unwrap().iter().any(|&byte| byte != 0)
     });
     window.xdotool("click 1");

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Shows how time and memory grow with a level, a picture and a game. It needs GNU time, and `cargo build --release`."""
+"""Measures how time and memory grow with level size, image size and length of play.
+
+This script needs GNU time, and the program from `cargo build --release`.
+"""
 
 import json
 import math
@@ -19,7 +22,7 @@ Json = dict[str, object]
 
 
 def rooms(count: int) -> Json:
-    """Rows of rooms that are each joined to the next by half a wall, so that few are in view."""
+    """Returns rows of staggered rooms, each open to the next by part of a wall, so few are in view."""
     def room(number: int) -> Json:
         row, column = divmod(number, 100)
         x, y = 4 * column, 8 * row + 2 * (column % 2)
@@ -28,6 +31,7 @@ def rooms(count: int) -> Json:
 
 
 def pillars(count: int) -> Json:
+    """Returns a map of one hall with `count` square pillars."""
     side = math.ceil(math.sqrt(count))
     corners = ((2 + 2 * (number % side), 2 + 2 * (number // side)) for number in range(count))
     holes = [{"rect": [x, y, x + 0.5, y + 0.5]} for x, y in corners]
@@ -36,6 +40,7 @@ def pillars(count: int) -> Json:
 
 
 def corners(count: int) -> Json:
+    """Returns a map of one jagged, roughly circular sector with `count` corners."""
     def corner(number: int) -> list[float]:
         angle, radius = math.tau * number / count, count / 20 + number % 2 / 10
         return [round(radius * math.cos(angle), 3), round(radius * math.sin(angle), 3)]
@@ -43,16 +48,16 @@ def corners(count: int) -> Json:
 
 
 def random_inputs(minutes: int) -> Json:
-    chance = random.Random(1)
+    rng = random.Random(1)
 
     def second() -> Json:
-        held = {key: chance.random() < 0.3 for key in ["run", "jump", "use", "fire"]}
-        return {"ticks": 60, "forward": chance.choice([1, 1, -1]), "turn": chance.uniform(-2, 2), **held}
+        held = {key: rng.random() < 0.3 for key in ["run", "jump", "use", "fire"]}
+        return {"ticks": 60, "forward": rng.choice([1, 1, -1]), "turn": rng.uniform(-2, 2), **held}
     return {"inputs": [second() for _ in range(60 * minutes)]}
 
 
-def cost(*arguments: object) -> tuple[float, float]:
-    """The seconds and the megabytes of one run."""
+def measure(*arguments: object) -> tuple[float, float]:
+    """Runs the program once, and returns the elapsed seconds and the peak memory in megabytes."""
     start = time.perf_counter()
     report = subprocess.run(["time", "-f", "%M", str(PROGRAM), *map(str, arguments)],
                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
@@ -62,7 +67,9 @@ def cost(*arguments: object) -> tuple[float, float]:
 
 
 def frame_ms(level: object, size: str = "1920x1080") -> float:
-    command = [str(PROGRAM), "bench", str(level), "--size", size, "--frames", "32", "--threads", "1", "--json"]
+    """Returns the mean frame time in milliseconds, taking each frame's best time over all rounds."""
+    command = [str(PROGRAM), "bench", str(level), "--size", size,
+               "--frames", "32", "--threads", "1", "--json"]
     rounds = [json.loads(subprocess.check_output(command))["frame_ms"] for _ in range(ROUNDS)]
     return sum(map(min, zip(*rounds, strict=True))) / 32
 
@@ -72,26 +79,28 @@ def write(name: str, content: Json) -> str:
     return name
 
 
-def compare(what: str, small: float, large: float, unit: str) -> None:
-    print(f"{what:52} {small:8.2f} {large:8.2f} {unit:3} x{large / small:.2f}", flush=True)
+def compare(label: str, small: float, large: float, unit: str) -> None:
+    print(f"{label:52} {small:8.2f} {large:8.2f} {unit:3} x{large / small:.2f}", flush=True)
 
 
-def loading(make: Callable[[int], Json], count: int) -> list[str]:
+def compare_loading(make: Callable[[int], Json], count: int) -> list[str]:
+    """Compares the cost of loading maps of size `count` and ten times that, and returns their file names."""
     maps = [write(f"{size}.json", make(size)) for size in (count, 10 * count)]
-    small, large = (min(cost("cast", level, "--rays", 1) for _ in range(ROUNDS)) for level in maps)
+    small, large = (min(measure("cast", level, "--rays", 1) for _ in range(ROUNDS)) for level in maps)
     for part, unit in enumerate(["s", "MB"]):
         compare(f"opening {count:,} and {10 * count:,} {make.__name__}", small[part], large[part], unit)
     return maps
 
 
 def main() -> None:
-    small, large = loading(rooms, 10_000)
+    small, large = compare_loading(rooms, 10_000)
     compare("the same view in each", frame_ms(small), frame_ms(large), "ms")
-    loading(pillars, 1_000)
-    loading(corners, 10_000)
+    compare_loading(pillars, 1_000)
+    compare_loading(corners, 10_000)
     compare("the demo at 320x200 and 3840x2160 (x130 the pixels)",
             frame_ms("demo", "320x200"), frame_ms("demo", "3840x2160"), "ms")
-    short, long = (cost("replay", ROOT / "maps/arena.json", write("inputs.json", random_inputs(minutes)))[1]
+    short, long = (measure("replay", ROOT / "maps/arena.json",
+                           write("inputs.json", random_inputs(minutes)))[1]
                    for minutes in (1, 60))
     compare("a minute and an hour of random input", short, long, "MB")
 

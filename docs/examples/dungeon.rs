@@ -9,10 +9,10 @@ use std::collections::HashSet;
 use sectorcast::document::{Outline, Place, Sector, Surface, Thing, Walls};
 use sectorcast::{Document, Map};
 
-/// Rooms along each side.
+/// The number of rooms along each side of the dungeon.
 const ROOMS: i32 = 5;
-/// From the middle of one room to the middle of the next.
-const PITCH: f64 = 14.0;
+/// The distance between the centres of neighbouring rooms, in map units.
+const ROOM_SPACING: f64 = 14.0;
 
 type Cell = (i32, i32);
 
@@ -25,63 +25,65 @@ fn main() {
     print!("{}", document.to_json());
 }
 
-/// A maze of rooms, dug depth first.
+/// Generates a maze of rooms by a randomised depth-first search.
 fn dungeon(seed: u64) -> Document {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut document = Document::default();
     document.name = Some(format!("Dungeon {seed}"));
-    let mut dug = HashSet::from([(0, 0)]);
-    let mut trail = vec![((0, 0), add_room(&mut document, (0, 0), &mut random))];
-    while let Some(&(from @ (x, y), from_half)) = trail.last() {
-        let mut beside = vec![(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
-        beside.retain(|&cell @ (x, y)| {
-            (0..ROOMS).contains(&x) && (0..ROOMS).contains(&y) && !dug.contains(&cell)
+    let mut visited = HashSet::from([(0, 0)]);
+    let mut stack = vec![((0, 0), add_room(&mut document, (0, 0), &mut random))];
+    while let Some(&(from @ (x, y), from_half_width)) = stack.last() {
+        let mut neighbours = vec![(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+        neighbours.retain(|&cell @ (x, y)| {
+            (0..ROOMS).contains(&x) && (0..ROOMS).contains(&y) && !visited.contains(&cell)
         });
-        let Some(to) = random.choice(beside) else {
-            trail.pop();
+        let Some(to) = random.choice(neighbours) else {
+            stack.pop();
             continue;
         };
-        let half = add_room(&mut document, to, &mut random);
-        add_corridor(&mut document, [(from, from_half), (to, half)]);
-        dug.insert(to);
-        trail.push((to, half));
+        let half_width = add_room(&mut document, to, &mut random);
+        add_corridor(&mut document, [(from, from_half_width), (to, half_width)]);
+        visited.insert(to);
+        stack.push((to, half_width));
     }
     document
 }
 
-fn middle((x, y): Cell) -> [f64; 2] {
-    [f64::from(x) * PITCH, f64::from(y) * PITCH]
+fn center((x, y): Cell) -> [f64; 2] {
+    [f64::from(x) * ROOM_SPACING, f64::from(y) * ROOM_SPACING]
 }
 
-/// Returns half of its width.
+/// Adds a square room of random size and style, and returns half of its width.
 fn add_room(document: &mut Document, cell: Cell, random: &mut fastrand::Rng) -> f64 {
-    let [x, y] = middle(cell);
-    let half = f64::from(random.u8(3..=5));
+    let [x, y] = center(cell);
+    let half_width = f64::from(random.u8(3..=5));
     let mut room = Sector::new(
         format!("room-{}-{}", cell.0, cell.1),
-        Outline::rect(x - half, y - half, x + half, y + half),
+        Outline::rect(x - half_width, y - half_width, x + half_width, y + half_width),
     );
     room.style.floor = Some(Surface::new(0.0, ["cobbles", "tiles", "wood"][random.usize(..3)]));
-    room.style.ceiling = Some(Surface::new(half, "stone"));
+    room.style.ceiling = Some(Surface::new(half_width, "stone"));
     room.style.walls = Some(Walls::Material(["stone", "brick", "sandstone"][random.usize(..3)].into()));
     room.style.light = Some((f64::from(random.u8(5..=9)) / 10.0).into());
     document.sectors.push(room);
 
     let mut thing = Thing::default();
     thing.kind = ["brazier", "crystal", "barrel"][random.usize(..3)].into();
-    thing.at = Place::Plan([x + half - 1.0, y + half - 1.0]);
+    thing.at = Place::Plan([x + half_width - 1.0, y + half_width - 1.0]);
     document.things.push(thing);
-    half
+    half_width
 }
 
-/// It shares a stretch of wall with each of its two rooms, and that is all that a portal takes.
+/// Adds a corridor between two rooms, each given as its cell and half-width. The corridor shares a stretch of
+/// wall with each room, and the engine turns shared walls into portals.
 fn add_corridor(document: &mut Document, mut ends: [(Cell, f64); 2]) {
     ends.sort_by_key(|end| end.0);
-    let [([x0, y0], first), ([x1, y1], second)] = ends.map(|(cell, half)| (middle(cell), half));
+    let [([x0, y0], half_width0), ([x1, y1], half_width1)] =
+        ends.map(|(cell, half_width)| (center(cell), half_width));
     let outline = if y0 == y1 {
-        Outline::rect(x0 + first, y0 - 1.0, x1 - second, y0 + 1.0)
+        Outline::rect(x0 + half_width0, y0 - 1.0, x1 - half_width1, y0 + 1.0)
     } else {
-        Outline::rect(x0 - 1.0, y0 + first, x0 + 1.0, y1 - second)
+        Outline::rect(x0 - 1.0, y0 + half_width0, x0 + 1.0, y1 - half_width1)
     };
     let mut corridor = Sector::new(format!("corridor-{}", document.sectors.len() / 2), outline);
     corridor.style.ceiling = Some(Surface::new(2.4, "wood"));
@@ -90,7 +92,7 @@ fn add_corridor(document: &mut Document, mut ends: [(Cell, f64); 2]) {
 }
 
 #[test]
-fn every_dungeon_is_sound() {
+fn every_dungeon_is_valid() {
     for seed in 0..20 {
         let document = dungeon(seed);
         let rooms = (ROOMS * ROOMS) as usize;

@@ -1,5 +1,5 @@
-//! A rule that the map format does not have: the gate opens once the player has picked up three coins,
-//! and every coin heals. The program reads each tick's events, and answers with the map's own named triggers.
+//! Adds game rules that the map format cannot express: every coin heals the player, and the gate opens after
+//! three coins. The program reads each tick's events, and responds by firing the map's named triggers.
 
 use sectorcast::{BrokenMap, Event, Input, Map, World};
 

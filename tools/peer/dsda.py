@@ -1,4 +1,4 @@
-"""Runs dsda-doom's software renderer without a display, for its frame times and its pictures."""
+"""Runs dsda-doom's software renderer without a display, to collect frame times and screenshots."""
 
 import os
 import subprocess
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from views import View
 
-PROGRAM = os.environ.get("PEER", "/usr/games/dsda-doom")  # Its forks take the same flags.
+PROGRAM = os.environ.get("PEER", "/usr/games/dsda-doom")  # Forks of dsda-doom take the same flags.
 WIDTH, HEIGHT = 1920, 1080
-FOV = 106.26  # What dsda-doom shows across a 16:9 screen.
+FOV = 106.26  # The horizontal field of view of dsda-doom on a 16:9 screen, in degrees.
 WARM_UP_TICS = 8
 SETTINGS = f"""videomode "Software"
 screen_resolution "{WIDTH}x{HEIGHT}"
@@ -24,13 +24,14 @@ show_messages 0
 
 
 def demo(level: str, turns: list[int]) -> bytes:
-    """A Doom 1.9 demo of a player who stands still and turns by n/256 of a circle each tic."""
+    """Returns a Doom 1.9 demo in which the player stands still and turns by turns[i]/256 circle in tic i."""
     episode, number = (1, int(level[3:])) if level.startswith("MAP") else (int(level[1]), int(level[3]))
     header = bytes([109, 2, episode, number, 0, 0, 0, 1, 0, 1, 0, 0, 0])
     return header + b"".join(bytes([0, 0, turn, 0]) for turn in turns) + b"\x80"
 
 
 def run(view: View, turns: list[int], **extra_env: str) -> list[tuple[float, float]]:
+    """Plays a demo of the given turns, and returns the two timings of each frame in milliseconds."""
     folder = view.pwad.parent
     clock = folder / "frame_clock.so"
     if not clock.exists():
@@ -51,12 +52,12 @@ def run(view: View, turns: list[int], **extra_env: str) -> list[tuple[float, flo
 
 
 def frame_times(view: View, frames: int) -> list[tuple[float, float]]:
-    """Milliseconds (drawing, expanding to 32 bits) of each frame of one full turn."""
+    """Returns the milliseconds spent (drawing, converting to 32 bits) on each frame of one full turn."""
     return run(view, [256 // frames] * (WARM_UP_TICS + frames))[-frames:]
 
 
-def picture(view: View, turn: int) -> bytes:
-    """BGRA rows of the view after turning left by turn/256 of a circle."""
+def screenshot(view: View, turn: int) -> bytes:
+    """Returns the view as raw BGRA rows, after turning left by turn/256 of a circle."""
     dump = view.pwad.with_suffix(".raw")
     run(view, [0, turn] + [0] * 4, FRAME_DUMP=str(dump), FRAME_DUMP_AT="3")
     return dump.read_bytes()

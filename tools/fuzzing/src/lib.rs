@@ -1,4 +1,5 @@
-//! What each target does with the fuzzer's bytes: open them as a file, and play whatever that gives.
+//! Helpers that the fuzz targets share. They open the fuzzer's bytes as a file, and play the level if it
+//! loads.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -7,22 +8,36 @@ use sectorcast::{Frame, Input, Map, Renderer, World};
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 
+/// Writes `bytes` to a file in a temporary directory, and returns its path.
 pub fn save(name: &str, bytes: &[u8]) -> PathBuf {
     let path = FOLDER.path().join(name);
     std::fs::write(&path, bytes).unwrap();
     path
 }
 
+/// Opens `bytes` as a level file called `name`, formats its problems, and plays it briefly if it has no
+/// errors.
 pub fn open(name: &str, bytes: &[u8]) {
     let map = Map::open(save(name, bytes));
-    map.problems().iter().for_each(|problem| drop(problem.to_string()));
+    for problem in map.problems() {
+        drop(problem.to_string());
+    }
     let mut input = Input::default();
-    (input.forward, input.turn, input.run, input.r#use, input.fire) = (1.0, 1.0, true, true, true);
-    World::new(&map).into_iter().for_each(|world| play(world, std::iter::repeat_n(input.clone(), 40)));
+    input.forward = 1.0;
+    input.turn = 1.0;
+    input.run = true;
+    input.r#use = true;
+    input.fire = true;
+    if let Ok(world) = World::new(&map) {
+        play(world, std::iter::repeat_n(input, 40));
+    }
 }
 
+/// Runs the inputs, then renders a small frame and casts two rays.
 pub fn play(mut world: World, inputs: impl Iterator<Item = Input>) {
-    inputs.for_each(|input| _ = world.tick(&input));
+    for input in inputs {
+        world.tick(&input);
+    }
     Renderer::with_threads(1).render(&world, &world.camera(), &mut Frame::new(37, 21));
     world.cast(&world.camera(), 2);
 }

@@ -7,10 +7,16 @@ use sectorcast::{Inputs, Map, World};
 static MAP: LazyLock<Map> = LazyLock::new(|| Map::from_json(include_str!("../../../maps/arena.json")));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match Inputs::open(&sectorcast_fuzz::save("a.json", bytes)) {
-    Err(problems) => problems.iter().for_each(|problem| drop(problem.to_string())),
+    Err(problems) => {
+        for problem in problems {
+            drop(problem.to_string());
+        }
+    }
     Ok(inputs) => {
         let mut world = World::with_options(&MAP, &inputs.options()).unwrap();
-        inputs.start().iter().for_each(|start| drop(world.place(start)));
+        if let Some(start) = inputs.start() {
+            drop(world.place(&start));
+        }
         sectorcast_fuzz::play(world, inputs.each_tick().take(100));
     }
 });
