@@ -1,18 +1,18 @@
-//! Colours as maps write them and as frames hold them.
+//! Colours, and their conversions from a map's text and to a frame's pixels.
 
-/// Red, green and blue, in sRGB.
+/// An sRGB colour: red, green and blue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {
-    /// Reads `#rrggbb`.
+    /// Parses `#rrggbb`.
     pub fn parse(text: &str) -> Option<Self> {
         let digits =
             text.strip_prefix('#').filter(|d| d.len() == 6 && d.bytes().all(|b| b.is_ascii_hexdigit()))?;
         u32::from_str_radix(digits, 16).ok().map(Self::hex)
     }
 
-    /// Reads `#rrggbb`, or `#rrggbbaa` with an opacity from 0 to 1.
+    /// Parses `#rrggbb` or `#rrggbbaa`. Returns the colour and its opacity from 0 to 1.
     pub fn parse_translucent(text: &str) -> Option<(Self, f64)> {
         let (color, alpha) = text.split_at_checked(7)?;
         let alpha = if alpha.is_empty() { 255 } else { Self::parse(&format!("#{alpha}0000"))?.0[0] };
@@ -24,16 +24,16 @@ impl Color {
         Self([red, green, blue])
     }
 
-    /// The colour at `share` of the way along evenly spaced stops.
-    pub fn gradient(stops: &[u32], share: f32) -> Self {
-        let place = share.clamp(0.0, 0.9999) * (stops.len() - 1) as f32;
-        let [from, to] = [0, 1].map(|next| Self::hex(stops[place as usize + next]).0.map(f32::from));
-        Self(std::array::from_fn(|i| {
-            (from[i] + (to[i] - from[i]) * (place - (place as usize) as f32) + 0.5) as u8
-        }))
+    /// Samples a gradient of evenly spaced `0xrrggbb` stops, at a `fraction` from 0 to 1.
+    pub fn gradient(stops: &[u32], fraction: f32) -> Self {
+        let position = fraction.clamp(0.0, 0.9999) * (stops.len() - 1) as f32;
+        let index = position as usize;
+        let blend = position - index as f32;
+        let [from, to] = [0, 1].map(|next| Self::hex(stops[index + next]).0.map(f32::from));
+        Self(std::array::from_fn(|i| (from[i] + (to[i] - from[i]) * blend + 0.5) as u8))
     }
 
-    /// Opaque, with red in the lowest byte.
+    /// Packs the colour into an opaque RGBA pixel, with red in the lowest byte.
     pub const fn pixel(self) -> u32 {
         u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 255])
     }

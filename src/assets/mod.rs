@@ -13,10 +13,10 @@ pub use sound::{SAMPLES_PER_SECOND, Sound};
 pub use texture::{Mip, MipLayout, Texture};
 pub use voxels::{DIRECTIONS, Voxels};
 
-/// The longest side of an image, in pixels.
+/// The maximum width or height of an image, in pixels.
 pub const MAX_IMAGE_SIDE: u32 = 8192;
 
-/// The bytes of a PNG file.
+/// Encodes an image as the bytes of a PNG file.
 pub fn png(image: &Image) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     image.write_to(&mut bytes, image::ImageFormat::Png).expect("an image with pixels encodes into memory");

@@ -1,4 +1,4 @@
-//! Images laid out for the painters.
+//! Mipmapped textures, stored column by column because the renderer draws in columns.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,32 +7,35 @@ use rayon::prelude::*;
 
 use super::{Color, Image, MAX_IMAGE_SIDE};
 
-/// An image with its mipmaps, down to one texel. Alpha is premultiplied, and red is the lowest byte.
+/// An image with its mipmaps, down to one texel. Texels are RGBA with premultiplied alpha, and red is the
+/// lowest byte.
 #[derive(Debug)]
 pub struct Texture {
-    /// One mipmap after another, so that a painter can read several at once.
+    /// The texels of all the mipmaps in one buffer, so that the renderer can read from several mipmaps at
+    /// once.
     texels: Vec<u32>,
     layouts: Vec<MipLayout>,
-    /// No texel lets anything through.
+    /// Whether every texel is fully opaque.
     pub opaque: bool,
-    /// Some texel lets everything through.
+    /// Whether any texel is fully transparent.
     pub has_holes: bool,
-    /// The mean of the top row and of the bottom row: what a sky shows beyond its image.
+    /// The mean colours of the top row and the bottom row. A sky shows them above and below its image.
     pub edge_colors: [u32; 2],
 }
 
-/// Where one mipmap lies among a texture's texels, column after column.
+/// The position and size of one mipmap in a texture's buffer. The mipmap is stored column by column.
 #[derive(Clone, Copy, Debug)]
 pub struct MipLayout {
+    /// The index of the mipmap's first texel.
     pub start: u32,
-    /// Each from 1 to [`MAX_IMAGE_SIDE`].
+    /// The width in texels. Both it and the height are from 1 to [`MAX_IMAGE_SIDE`].
     pub width: u32,
     pub height: u32,
-    /// Each texel lets through everything or nothing.
+    /// Whether every texel is either fully opaque or fully transparent.
     pub is_cutout: bool,
 }
 
-/// One size of a texture.
+/// A view of one mipmap of a texture.
 #[derive(Clone, Copy, Debug)]
 pub struct Mip<'a> {
     pub layout: MipLayout,
@@ -40,14 +43,15 @@ pub struct Mip<'a> {
 }
 
 impl Texture {
-    /// The image has at least one pixel, and no side above [`MAX_IMAGE_SIDE`].
+    /// Builds a texture and its mipmaps. Panics if the image is empty or has a side above [`MAX_IMAGE_SIDE`].
     pub fn new(image: &Image) -> Self {
         let size = [image.width(), image.height()];
         assert!(size.iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)));
         let sizes = std::iter::successors(Some(size), |&size| {
             (size != [1, 1]).then(|| size.map(|side| (side / 2).max(1)))
         });
-        let count = sizes.clone().map(|[width, height]| (width * (height + MipLayout::WRAP)) as usize).sum();
+        let count =
+            sizes.clone().map(|[width, height]| (width * (height + MipLayout::PADDING)) as usize).sum();
         let mut texture = Self {
             texels: Vec::with_capacity(count),
             layouts: Vec::new(),
@@ -57,11 +61,11 @@ impl Texture {
         };
         texture.add_mip(size, |_, x, y| premultiplied(image.get_pixel(x, y).0));
         for (level, [width, height]) in sizes.skip(1).enumerate() {
-            let covered =
+            let source_range =
                 |index: u32, small: u32, large: u32| index * large / small..(index + 1) * large / small;
             texture.add_mip([width, height], |texture, x, y| {
                 let large = texture.mip(level);
-                large.mean(covered(x, width, large.width()), covered(y, height, large.height()))
+                large.mean(source_range(x, width, large.width()), source_range(y, height, large.height()))
             });
         }
         texture.edge_colors = [0, size[1] - 1].map(|y| texture.mip(0).mean(0..size[0], y..y + 1));
@@ -71,29 +75,29 @@ impl Texture {
     fn add_mip(&mut self, [width, height]: [u32; 2], texel: impl Fn(&Self, u32, u32) -> u32) {
         let start = self.texels.len();
         for x in 0..width {
-            (0..height).for_each(|y| self.texels.push(texel(self, x, y)));
-            (0..MipLayout::WRAP)
-                .for_each(|_| self.texels.push(self.texels[self.texels.len() - height as usize]));
+            for y in 0..height {
+                self.texels.push(texel(self, x, y));
+            }
+            for _ in 0..MipLayout::PADDING {
+                self.texels.push(self.texels[self.texels.len() - height as usize]);
+            }
         }
         let is_cutout = self.texels[start..].iter().all(|texel| matches!(texel >> 24, 0 | 255));
         self.layouts.push(MipLayout { start: start as u32, width, height, is_cutout });
     }
 
-    /// One for each cell of an image with so many columns and rows, row after row. No cell is less than a pixel.
+    /// Cuts a sprite sheet into `columns` by `rows` cells, and returns a texture for each, row by row. Each
+    /// cell is at least one pixel wide and high.
     pub fn from_sheet(image: &Image, [columns, rows]: [u32; 2]) -> Vec<Arc<Self>> {
         if [columns, rows] == [1, 1] {
             return vec![Arc::new(Self::new(image))];
         }
         let cell = |index: u32| {
-            let [x, y] = [index % columns * image.width() / columns, index / columns * image.height() / rows];
-            image::imageops::crop_imm(
-                image,
-                x,
-                y,
-                (image.width() / columns).max(1),
-                (image.height() / rows).max(1),
-            )
-            .to_image()
+            let x = index % columns * image.width() / columns;
+            let y = index / columns * image.height() / rows;
+            let width = (image.width() / columns).max(1);
+            let height = (image.height() / rows).max(1);
+            image::imageops::crop_imm(image, x, y, width, height).to_image()
         };
         (0..columns * rows).into_par_iter().map(|index| Arc::new(Self::new(&cell(index)))).collect()
     }
@@ -102,13 +106,13 @@ impl Texture {
         Self::new(&Image::from_pixel(1, 1, image::Rgba(color.pixel().to_le_bytes())))
     }
 
-    /// Level 0 is the full size. Any level past the last is the last.
+    /// Returns the mipmap at `level`. Level 0 is the full size, and a level past the last gives the smallest.
     #[inline]
     pub fn mip(&self, level: usize) -> Mip<'_> {
         Mip { layout: self.layouts[level.min(self.layouts.len() - 1)], texels: &self.texels }
     }
 
-    /// Of all the mipmaps.
+    /// Returns the buffer that holds the texels of all the mipmaps.
     #[inline]
     pub fn texels(&self) -> &[u32] {
         &self.texels
@@ -116,12 +120,14 @@ impl Texture {
 }
 
 impl MipLayout {
-    /// Each column runs on into its own start for this many texels, so a painter reads eight at once anywhere.
-    const WRAP: u32 = 8;
+    /// The number of texels after each column that repeat its start, so that the renderer can read eight
+    /// texels at once from any row.
+    const PADDING: u32 = 8;
 
+    /// Returns the number of texels from the start of one column to the start of the next.
     #[inline]
     pub fn stride(&self) -> u32 {
-        self.height + Self::WRAP
+        self.height + Self::PADDING
     }
 }
 
@@ -136,17 +142,21 @@ impl<'a> Mip<'a> {
         self.layout.height
     }
 
+    /// Returns the texels of column `x` from the top down, followed by its padding.
     #[inline]
     pub fn column(&self, x: u32) -> &'a [u32] {
         &self.texels[(self.layout.start + x * self.layout.stride()) as usize..]
             [..self.layout.stride() as usize]
     }
 
+    /// Returns the rounded mean colour of a rectangle of texels.
     fn mean(&self, columns: Range<u32>, rows: Range<u32>) -> u32 {
         let count = (columns.len() * rows.len()) as u32;
         let mut sums = [count / 2; 4];
         for texel in columns.flat_map(|x| &self.column(x)[rows.start as usize..rows.end as usize]) {
-            sums.iter_mut().zip(texel.to_le_bytes()).for_each(|(sum, byte)| *sum += u32::from(byte));
+            for (sum, byte) in sums.iter_mut().zip(texel.to_le_bytes()) {
+                *sum += u32::from(byte);
+            }
         }
         u32::from_le_bytes(sums.map(|sum| (sum / count) as u8))
     }

@@ -1,73 +1,76 @@
-//! Voxel models: reading MagicaVoxel's files, finding what a ray hits, and drawing them from all round.
+//! Voxel models: parsing MagicaVoxel files, casting rays at a model, and baking it into a sprite sheet.
 
 use nalgebra::Vector3;
 
 use super::{Color, Image};
 use crate::geometry::{Crossing, GridWalk, heading};
 
-const MOST_SIDE: usize = 256;
-/// A model's sprite has so many views.
+const MAX_SIDE: usize = 256;
+/// The number of viewing directions in a model's baked sprite sheet.
 pub const DIRECTIONS: u32 = 16;
 
-/// Its x runs to its left, y to its back and z up.
+/// A voxel model. In its grid, x points to the model's left, y to its back, and z up.
 #[derive(Debug)]
 pub struct Voxels {
     pub size: [usize; 3],
-    /// Indices into the palette, x first; 0 is empty.
+    /// Each voxel's palette index plus one, or 0 if the voxel is empty. x varies fastest, then y, then z.
     cells: Vec<u8>,
     palette: Vec<Color>,
 }
 
-/// Where a ray meets a model.
+/// A ray's intersection with a voxel model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VoxelHit {
-    /// In multiples of the ray's direction.
+    /// The distance to the hit, in multiples of the ray's direction.
     pub time: f64,
     pub color: Color,
-    /// Forward, left and up.
+    /// The normal of the face that was hit, along the model's forward, left and up axes.
     pub normal: Vector3<f64>,
 }
 
 impl Voxels {
+    /// Builds a model from a function that gives each voxel its palette index plus one, or 0 for empty.
     pub fn from_fn(size: [usize; 3], palette: &[u32], cell: impl Fn([usize; 3]) -> u8) -> Self {
         let cells = (0..size.iter().product())
             .map(|index| cell([index % size[0], index / size[0] % size[1], index / size[0] / size[1]]));
         Self { size, cells: cells.collect(), palette: palette.iter().copied().map(Color::hex).collect() }
     }
 
-    /// A file with one model. An error says what is wrong.
+    /// Parses a MagicaVoxel `.vox` file that holds exactly one model. The error says what is wrong with the
+    /// file.
     pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
-        const CUT_OFF: &str = "it is cut off";
-        let number = |bytes: &[u8], at: usize| {
+        const TRUNCATED: &str = "it is cut off";
+        let read_u32 = |bytes: &[u8], at: usize| {
             bytes
                 .get(at..)
                 .and_then(<[u8]>::first_chunk)
                 .map(|four| u32::from_le_bytes(*four) as usize)
-                .ok_or(CUT_OFF)
+                .ok_or(TRUNCATED)
         };
         let mut rest =
-            bytes.strip_prefix(b"VOX ").ok_or("it is not a MagicaVoxel file")?.get(4..).ok_or(CUT_OFF)?;
+            bytes.strip_prefix(b"VOX ").ok_or("it is not a MagicaVoxel file")?.get(4..).ok_or(TRUNCATED)?;
         let mut sizes = Vec::new();
         let mut filled = &[][..];
-        let mut palette = usual_palette();
+        let mut palette = default_palette();
         // A chunk's children follow its own content, so the tree can be read as a list.
         while !rest.is_empty() {
             let (content, after) = rest
                 .get(12..)
-                .and_then(|body| body.split_at_checked(number(rest, 4).ok()?))
-                .ok_or(CUT_OFF)?;
+                .and_then(|body| body.split_at_checked(read_u32(rest, 4).ok()?))
+                .ok_or(TRUNCATED)?;
             match &rest[..4] {
-                b"SIZE" => sizes.push([number(content, 0)?, number(content, 4)?, number(content, 8)?]),
+                b"SIZE" => sizes.push([read_u32(content, 0)?, read_u32(content, 4)?, read_u32(content, 8)?]),
                 b"XYZI" => {
                     filled = content
                         .get(4..)
-                        .and_then(|list| list.as_chunks::<4>().0.get(..number(content, 0).ok()?))
-                        .ok_or(CUT_OFF)?
+                        .and_then(|list| list.as_chunks::<4>().0.get(..read_u32(content, 0).ok()?))
+                        .ok_or(TRUNCATED)?
                 }
-                b"RGBA" => palette
-                    .iter_mut()
-                    .zip(content.as_chunks().0)
-                    .for_each(|(color, &[red, green, blue, _])| *color = Color([red, green, blue])),
+                b"RGBA" => {
+                    for (color, &[red, green, blue, _]) in palette.iter_mut().zip(content.as_chunks().0) {
+                        *color = Color([red, green, blue]);
+                    }
+                }
                 _ => {}
             }
             rest = after;
@@ -75,12 +78,14 @@ impl Voxels {
         let [size] = sizes[..] else {
             return Err("it must hold exactly one model; merge its objects in MagicaVoxel");
         };
-        if !size.iter().all(|side| (1..=MOST_SIDE).contains(side)) {
+        if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err("its sides must be from 1 to 256");
         }
         let mut model = Self { size, cells: vec![0; size.iter().product()], palette };
         for &[x, y, z, color] in filled {
-            model.index([x, y, z].map(i64::from)).into_iter().for_each(|index| model.cells[index] = color);
+            if let Some(index) = model.index([x, y, z].map(i64::from)) {
+                model.cells[index] = color;
+            }
         }
         Ok(model)
     }
@@ -91,34 +96,36 @@ impl Voxels {
             .then(|| x + self.size[0] * (y + self.size[1] * z))
     }
 
-    /// In voxels: how wide it can look from any side, and how high it is.
+    /// Returns the model's greatest width from any side (the diagonal of its base) and its height, in voxels.
     pub fn extent(&self) -> [f64; 2] {
         [libm::hypot(self.size[0] as f64, self.size[1] as f64), self.size[2] as f64]
     }
 
-    /// For a ray given as forward, left and up, in voxels from the middle of its base.
+    /// Returns the first voxel that a ray hits. The ray is given along the model's forward, left and up axes,
+    /// in voxels from the centre of its base.
     pub fn hit(&self, origin: Vector3<f64>, direction: Vector3<f64>) -> Option<VoxelHit> {
         let size = self.size.map(|side| side as f64);
         let origin = [origin.y + size[0] / 2.0, size[1] / 2.0 - origin.x, origin.z];
         let direction = [direction.y, -direction.x, direction.z];
-        let mut enters = 0.0;
-        let mut leaves = f64::INFINITY;
-        let mut axis = 2;
-        for each in 0..3 {
-            let [low, high] = [0.0, size[each]].map(|face| (face - origin[each]) / direction[each]);
-            if low.min(high) > enters {
-                enters = low.min(high);
-                axis = each;
+        // The slab test clips the ray to the model's bounding box.
+        let mut enter_time = 0.0;
+        let mut exit_time = f64::INFINITY;
+        let mut entry_axis = 2;
+        for axis in 0..3 {
+            let [low, high] = [0.0, size[axis]].map(|face| (face - origin[axis]) / direction[axis]);
+            if low.min(high) > enter_time {
+                enter_time = low.min(high);
+                entry_axis = axis;
             }
-            leaves = leaves.min(low.max(high));
+            exit_time = exit_time.min(low.max(high));
         }
-        if enters >= leaves || enters.is_infinite() {
+        if enter_time >= exit_time || enter_time.is_infinite() {
             return None;
         }
-        let cell = std::array::from_fn(|each| {
-            (origin[each] + direction[each] * enters).clamp(0.0, size[each] - 0.5) as i64
+        let cell = std::array::from_fn(|axis| {
+            (origin[axis] + direction[axis] * enter_time).clamp(0.0, size[axis] - 0.5) as i64
         });
-        let crossings = std::iter::once(Crossing { cell, time: enters, axis })
+        let crossings = std::iter::once(Crossing { cell, time: enter_time, axis: entry_axis })
             .chain(GridWalk::new(cell, origin, direction));
         let (found, index) = crossings
             .map_while(|crossing| Some((crossing, self.cells[self.index(crossing.cell)?])))
@@ -128,20 +135,20 @@ impl Voxels {
         Some(VoxelHit { time: found.time, color: *self.palette.get(usize::from(index) - 1)?, normal })
     }
 
-    /// A column for each of [`DIRECTIONS`], as a sprite has them.
+    /// Renders the model into a sprite sheet, with a column for each of the [`DIRECTIONS`] views.
     pub fn bake(&self) -> Image {
-        let [wide, high] = self.extent();
-        let [width, height] =
-            [wide, high].map(|side| (side * (160.0 / wide.max(high)).min(6.0)).ceil() as u32);
-        // The rays are level, so one row of them serves a whole layer of voxels.
+        let [extent_width, extent_height] = self.extent();
+        let [width, height] = [extent_width, extent_height]
+            .map(|side| (side * (160.0 / extent_width.max(extent_height)).min(6.0)).ceil() as u32);
+        // The rays are horizontal, so one row of rays is enough for a whole layer of voxels.
         let rows = height.min(self.size[2] as u32);
         let layers = Image::from_fn(width * DIRECTIONS, rows, |x, y| {
             let toward_eye = heading(360.0 * f64::from(x / width) / f64::from(DIRECTIONS));
             let right = crate::geometry::left_of(toward_eye);
-            let origin =
-                toward_eye * wide + right * wide * ((f64::from(x % width) + 0.5) / f64::from(width) - 0.5);
+            let origin = toward_eye * extent_width
+                + right * extent_width * ((f64::from(x % width) + 0.5) / f64::from(width) - 0.5);
             let hit = self.hit(
-                origin.push(high * (1.0 - (f64::from(y) + 0.5) / f64::from(rows))),
+                origin.push(extent_height * (1.0 - (f64::from(y) + 0.5) / f64::from(rows))),
                 (-toward_eye).push(0.0),
             );
             hit.map_or([0; 4], |VoxelHit { color, normal, .. }| {
@@ -154,8 +161,9 @@ impl Voxels {
     }
 }
 
-/// That of a file without one: a cube of colours without its black, and then ramps of red, green, blue and grey.
-fn usual_palette() -> Vec<Color> {
+/// Returns the palette for a file that has none: a 6×6×6 colour cube without black, followed by ramps of red,
+/// green, blue and grey.
+fn default_palette() -> Vec<Color> {
     let cube =
         (0..215).map(|index: u8| Color([index / 36, index / 6 % 6, index % 6].map(|step| 255 - 51 * step)));
     let ramp = |mask: [u8; 3]| {

@@ -1,4 +1,4 @@
-//! Axis-aligned boxes.
+//! Axis-aligned bounding boxes in 2D.
 
 use super::{Point, Vector};
 
@@ -9,7 +9,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Holds nothing, and changes nothing in a union.
+    /// The box that contains no points. Its union with another box is that other box.
     pub const EMPTY: Self = Self {
         min: Point::new(f64::INFINITY, f64::INFINITY),
         max: Point::new(f64::NEG_INFINITY, f64::NEG_INFINITY),
@@ -46,9 +46,10 @@ impl Bounds {
         self.min <= other.min && other.max <= self.max
     }
 
-    /// The greatest of `(point - origin) · direction` over the box.
+    /// Returns the maximum of `(point - origin) · direction` over all the points in the box.
     pub fn max_along(&self, origin: Point, direction: Vector) -> f64 {
-        let (low, high) = (self.min - origin, self.max - origin);
+        let low = self.min - origin;
+        let high = self.max - origin;
         (low.x * direction.x).max(high.x * direction.x) + (low.y * direction.y).max(high.y * direction.y)
     }
 }

@@ -1,8 +1,8 @@
-//! The regions that a set of edges cuts the plan into.
+//! Finds the faces of a planar graph: the regions into which a set of edges divides the plane.
 
 use super::{Bounds, BudgetExceeded, Bvh, Edge, Mesh, WorkBudget, degrees_of, signed_area};
 
-/// One side of an edge: the side to the left of its direction, or of its reverse.
+/// One side of an edge. Half-edge `2 * i` is the left side of edge `i`, and `2 * i + 1` is its right side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HalfEdge(pub usize);
 
@@ -19,25 +19,27 @@ impl HalfEdge {
         Self(self.0 ^ 1)
     }
 
-    /// The edge, directed so that this side is on its left.
+    /// Returns the edge, directed so that this side is on its left.
     pub fn of(self, edges: &[Edge]) -> Edge {
         if self.is_reversed() { edges[self.edge()].reversed() } else { edges[self.edge()] }
     }
 }
 
-/// A bounded region. Its loops have it on their left.
+/// A bounded region of the plane. The region lies on the left of its outline and of each hole's loop.
 #[derive(Debug)]
 pub struct Face {
     pub outline: Vec<HalfEdge>,
     pub holes: Vec<Vec<HalfEdge>>,
 }
 
-/// The faces between straight edges that are distinct and meet only at their ends. An edge with one face on both
-/// sides bounds nothing, and is in no loop.
-pub fn faces(mesh: &Mesh, edges: &[Edge], work: &WorkBudget) -> Result<Vec<Face>, BudgetExceeded> {
+/// Returns the bounded faces between `edges`, which must be straight and distinct, and meet only at their
+/// ends. An edge with the same face on both sides is left out of every loop.
+pub fn faces(mesh: &Mesh, edges: &[Edge], budget: &WorkBudget) -> Result<Vec<Face>, BudgetExceeded> {
     let mut cycle_of = vec![0; edges.len() * 2];
     for (index, cycle) in cycles(mesh, edges, |_| true).iter().enumerate() {
-        cycle.iter().for_each(|half| cycle_of[half.0] = index);
+        for half in cycle {
+            cycle_of[half.0] = index;
+        }
     }
     let segment = |half: &HalfEdge| mesh.curve(half.of(edges));
     let area = |cycle: &[HalfEdge]| signed_area(cycle.iter().map(segment));
@@ -55,9 +57,10 @@ pub fn faces(mesh: &Mesh, edges: &[Edge], work: &WorkBudget) -> Result<Vec<Face>
         let corner = segment(&hole[0]).a;
         let mut smallest: Option<usize> = None;
         for face in index.intersecting(Bounds::at(corner)) {
-            work.spend(4)?;
+            budget.spend(4)?;
             let side = |item: usize| segment(&faces[face].outline[item]);
-            // The faces inside the hole touch its corner; the one around it cannot.
+            // Each hole belongs to the smallest face around it. A face that has the hole's corner on its
+            // outline lies inside the hole, so it is skipped.
             let touches = || trees[face].intersecting(Bounds::at(corner)).any(|i| side(i).a == corner);
             if smallest.is_none_or(|best| areas[face] < areas[best])
                 && trees[face].winding(corner, side) > 0
@@ -73,15 +76,16 @@ pub fn faces(mesh: &Mesh, edges: &[Edge], work: &WorkBudget) -> Result<Vec<Face>
     Ok(faces)
 }
 
-/// Follows the kept half-edges, turning as far left as possible at each point.
+/// Links the half-edges that pass `keep` into closed loops, by turning as far left as possible at each
+/// vertex.
 fn cycles(mesh: &Mesh, edges: &[Edge], keep: impl Fn(HalfEdge) -> bool) -> Vec<Vec<HalfEdge>> {
     let kept = || (0..edges.len() * 2).map(HalfEdge).filter(|&half| keep(half));
-    let mut leaving: Vec<(u32, f64, HalfEdge)> = kept()
+    let mut outgoing: Vec<(u32, f64, HalfEdge)> = kept()
         .map(|half| (half.of(edges).from, degrees_of(mesh.curve(half.of(edges)).chord().vector()), half))
         .collect();
-    leaving.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    outgoing.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let mut next = vec![None; edges.len() * 2];
-    for fan in leaving.chunk_by(|a, b| a.0 == b.0) {
+    for fan in outgoing.chunk_by(|a, b| a.0 == b.0) {
         for (index, (_, _, half)) in fan.iter().enumerate() {
             next[half.twin().0] = Some(fan[(index + fan.len() - 1) % fan.len()].2);
         }
@@ -89,7 +93,8 @@ fn cycles(mesh: &Mesh, edges: &[Edge], keep: impl Fn(HalfEdge) -> bool) -> Vec<V
     let follow = |mut half: HalfEdge| {
         let mut cycle = Vec::new();
         while let Some(after) = next[half.0].take() {
-            cycle.push(std::mem::replace(&mut half, after));
+            cycle.push(half);
+            half = after;
         }
         cycle
     };

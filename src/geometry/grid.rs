@@ -1,27 +1,30 @@
-//! The cells that a ray passes through, in two dimensions or in three, by its time to collision with each axis's next border.
+//! Grid traversal (DDA): visits the cells that a ray passes through, in 2D or 3D. Each step crosses whichever
+//! cell border the ray reaches first.
 
-/// Cells are one unit wide, and cell 0 starts at 0. It never ends.
+/// An endless iterator over the cells that a ray enters. Cells are one unit wide, and cell 0 starts at 0.
 #[derive(Clone, Debug)]
 pub struct GridWalk<const N: usize> {
     cell: [i64; N],
     step: [i64; N],
-    /// For each axis: when the ray next crosses a border, and how long it takes from one to the next.
+    /// For each axis, the time at which the ray next crosses a cell border.
     next: [f64; N],
+    /// For each axis, the time that the ray takes from one cell border to the next.
     period: [f64; N],
 }
 
-/// A ray's coming into a cell.
+/// A ray's entry into a grid cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crossing<const N: usize> {
     pub cell: [i64; N],
-    /// In multiples of the direction.
+    /// The distance to the entry point, in multiples of the ray's direction.
     pub time: f64,
-    /// That it crossed a border of.
+    /// The axis along which the ray stepped into the cell.
     pub axis: usize,
 }
 
 impl<const N: usize> GridWalk<N> {
-    /// From a point in `cell`, or on its border.
+    /// Starts a traversal at `origin`, which must lie in `cell` or on its border. The iterator does not yield
+    /// that first cell.
     pub fn new(cell: [i64; N], origin: [f64; N], direction: [f64; N]) -> Self {
         let border = |axis: usize| (cell[axis] + i64::from(direction[axis] > 0.0)) as f64;
         let next = std::array::from_fn(|axis| {

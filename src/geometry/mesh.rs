@@ -1,7 +1,7 @@
-//! Welding: turns loose lines and arcs into edges between shared points.
+//! Welding: turns separate segments and arcs into edges between shared vertices.
 //!
-//! Afterwards two that run along each other are made of the same pairs of points there, so
-//! everything that follows compares integers and needs no tolerance.
+//! After welding, curves that run along each other have the same pairs of vertices where they overlap. Later
+//! stages can then compare vertex indices, and need no tolerance.
 
 use std::collections::HashMap;
 
@@ -9,17 +9,20 @@ use smallvec::SmallVec;
 
 use super::{Bounds, BudgetExceeded, Bvh, Curve, Point, WorkBudget};
 
-/// Splitting bends an edge a little, which can bring it near another point. This many rounds settle that.
+/// The maximum number of rounds of splitting. A split bends an edge slightly, which can bring the edge near
+/// another vertex and call for another split.
 const SPLIT_ROUNDS: usize = 4;
 
-/// The side of a cell of the welding grid, in tolerances: wide, so that most look-ups need one cell.
-const CELL_SIDE: f64 = 16.0;
+/// The cell size of the spatial hash of vertices, as a multiple of the tolerance. Cells are wide so that most
+/// look-ups need only one.
+const CELL_SIZE: f64 = 16.0;
 
+/// A directed straight or curved edge. `from` and `to` are indices into [`Mesh::points`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
     pub from: u32,
     pub to: u32,
-    /// Which of the welded segments this is a piece of.
+    /// The index of the input curve that this edge is a part of.
     pub source: u32,
     curvature: f64,
 }
@@ -29,7 +32,7 @@ impl Edge {
         (self.from, self.to)
     }
 
-    /// The same for an edge and its reverse.
+    /// Returns the edge's vertex indices in ascending order, which is the same for an edge and its reverse.
     pub fn undirected(&self) -> (u32, u32) {
         (self.from.min(self.to), self.from.max(self.to))
     }
@@ -39,21 +42,24 @@ impl Edge {
     }
 }
 
+/// A set of welded vertices and the edges between them.
 #[derive(Debug)]
 pub struct Mesh {
     pub points: Vec<Point>,
-    /// In the order of the segments that they came from.
+    /// The edges, in the order of the input curves that they came from.
     pub edges: Vec<Edge>,
     tolerance: f64,
+    /// A spatial hash: the indices of the vertices in each grid cell.
     cells: HashMap<[i64; 2], SmallVec<[u32; 2]>>,
 }
 
 impl Mesh {
-    /// Joins ends that are within `tolerance` of each other or of another segment. The first of two stays put.
+    /// Builds a mesh by joining each curve's ends to any end or curve within `tolerance`. When two ends
+    /// merge, the earlier one keeps its position.
     pub fn weld(
         segments: impl IntoIterator<Item = impl Into<Curve>>,
         tolerance: f64,
-        work: &WorkBudget,
+        budget: &WorkBudget,
     ) -> Result<Self, BudgetExceeded> {
         let mut mesh = Self { points: Vec::new(), edges: Vec::new(), tolerance, cells: HashMap::new() };
         for (source, whole) in (0..).zip(segments) {
@@ -61,13 +67,14 @@ impl Mesh {
             let is_flat = whole.bulge().abs() < tolerance / 16.0;
             let whole = if is_flat { whole.chord().into() } else { whole };
             for part in whole.parts(90.0) {
-                let (from, to) = (mesh.point_at(part.a), mesh.point_at(part.b));
+                let from = mesh.find_or_add_point(part.a);
+                let to = mesh.find_or_add_point(part.b);
                 if from != to {
                     mesh.edges.push(Edge { from, to, source, curvature: whole.curvature() });
                 }
             }
         }
-        mesh.split_edges(work)?;
+        mesh.split_edges(budget)?;
         Ok(mesh)
     }
 
@@ -76,35 +83,36 @@ impl Mesh {
     }
 
     /// Splits every edge that passes through one of the points.
-    pub fn split_at(&mut self, points: &[Point], work: &WorkBudget) -> Result<(), BudgetExceeded> {
+    pub fn split_at(&mut self, points: &[Point], budget: &WorkBudget) -> Result<(), BudgetExceeded> {
         if points.is_empty() {
             return Ok(());
         }
         for &point in points {
-            self.point_at(point);
+            self.find_or_add_point(point);
         }
-        self.split_edges(work)
+        self.split_edges(budget)
     }
 
-    /// A tree over some of the edges.
+    /// Builds a bounding volume hierarchy over the given edges.
     pub fn index(&self, edges: &[Edge]) -> Bvh {
         Bvh::new(edges.iter().map(|&edge| self.curve(edge).bounds()))
     }
 
-    /// Each pair among `edges` that cross, the earlier first, and where.
+    /// Returns every crossing among `edges`: the earlier edge, the later edge, and the point where they
+    /// cross.
     pub fn crossings(
         &self,
         edges: &[Edge],
-        work: &WorkBudget,
+        budget: &WorkBudget,
     ) -> Result<Vec<(Edge, Edge, Point)>, BudgetExceeded> {
         let tree = self.index(edges);
         let mut found = Vec::new();
         for (index, &edge) in edges.iter().enumerate() {
             let curve = self.curve(edge);
             for other in tree.near(curve, self.tolerance).filter(|&other| other > index) {
-                work.spend(2)?;
+                budget.spend(2)?;
                 for point in curve.crossings(&self.curve(edges[other]), self.tolerance) {
-                    work.spend(2 * WorkBudget::ALLOCATION_COST)?;
+                    budget.spend(2 * WorkBudget::ALLOCATION_COST)?;
                     found.push((edge, edges[other], point));
                 }
             }
@@ -112,18 +120,20 @@ impl Mesh {
         Ok(found)
     }
 
-    fn point_at(&mut self, point: Point) -> u32 {
-        // The half keeps round coordinates away from the cells' borders.
-        let cell = |value: f64| (value / (self.tolerance * CELL_SIDE) + 0.53).floor() as i64;
+    /// Returns the index of the earliest vertex within the tolerance of `point`. Adds a vertex if there is
+    /// none.
+    fn find_or_add_point(&mut self, point: Point) -> u32 {
+        // The offset of about half a cell keeps round coordinates away from the cell borders.
+        let cell = |value: f64| (value / (self.tolerance * CELL_SIZE) + 0.53).floor() as i64;
         let around = |value: f64| cell(value - self.tolerance)..=cell(value + self.tolerance);
         let welded = around(point.x)
             .flat_map(|x| around(point.y).map(move |y| [x, y]))
             .filter_map(|key| self.cells.get(&key))
             .flatten()
-            .filter(|&&known| (self.points[known as usize] - point).norm() <= self.tolerance)
+            .filter(|&&existing| (self.points[existing as usize] - point).norm() <= self.tolerance)
             .min();
-        if let Some(&known) = welded {
-            return known;
+        if let Some(&existing) = welded {
+            return existing;
         }
         let new = self.points.len() as u32;
         self.cells.entry([cell(point.x), cell(point.y)]).or_default().push(new);
@@ -131,26 +141,30 @@ impl Mesh {
         new
     }
 
-    fn split_edges(&mut self, work: &WorkBudget) -> Result<(), BudgetExceeded> {
-        self.split_at_points(work)?;
+    fn split_edges(&mut self, budget: &WorkBudget) -> Result<(), BudgetExceeded> {
+        self.split_at_points(budget)?;
         for _ in 0..SPLIT_ROUNDS {
-            if !self.tell_arcs_apart() {
+            if !self.disambiguate_arcs() {
                 break;
             }
-            self.split_at_points(work)?;
+            self.split_at_points(budget)?;
         }
         Ok(())
     }
 
-    /// Two ends must name one shape. Edges between the same points take the shape of the first if they run within the
-    /// tolerance of it; the others get a point in their middle, and then this returns true.
-    fn tell_arcs_apart(&mut self) -> bool {
+    /// Ensures that a pair of vertices identifies only one curve. An edge takes the curvature of the first
+    /// edge between the same vertices if it runs within the tolerance of that edge. Otherwise the pair is
+    /// told apart by a new vertex at the midpoint of an arc.
+    ///
+    /// Returns whether any vertices were added, in which case the edges must be split again.
+    fn disambiguate_arcs(&mut self) -> bool {
         let arcs = self.edges.iter().filter(|edge| edge.curvature != 0.0);
-        let mut firsts: HashMap<_, Option<Edge>> = arcs.map(|edge| (edge.undirected(), None)).collect();
-        let points = self.points.len();
+        let mut first_edges: HashMap<_, Option<Edge>> = arcs.map(|edge| (edge.undirected(), None)).collect();
+        let old_point_count = self.points.len();
         for index in 0..self.edges.len() {
             let edge = self.edges[index];
-            let Some(&mut first) = firsts.get_mut(&edge.undirected()).map(|first| first.get_or_insert(edge))
+            let Some(&mut first) =
+                first_edges.get_mut(&edge.undirected()).map(|first| first.get_or_insert(edge))
             else {
                 continue;
             };
@@ -158,28 +172,29 @@ impl Mesh {
             if (self.curve(first).bulge() - self.curve(edge).bulge()).abs() <= self.tolerance {
                 self.edges[index].curvature = first.curvature;
             } else {
-                self.point_at(self.curve(if edge.curvature == 0.0 { first } else { edge }).at(0.5));
+                self.find_or_add_point(self.curve(if edge.curvature == 0.0 { first } else { edge }).at(0.5));
             }
         }
-        self.points.len() > points
+        self.points.len() > old_point_count
     }
 
-    fn split_at_points(&mut self, work: &WorkBudget) -> Result<(), BudgetExceeded> {
+    /// Splits each edge at all the vertices that lie on it.
+    fn split_at_points(&mut self, budget: &WorkBudget) -> Result<(), BudgetExceeded> {
         let tree = Bvh::new(self.points.iter().map(|&point| Bounds::at(point)));
         let mut edges = Vec::with_capacity(self.edges.len());
         let mut pending = Vec::new();
         for &whole in &self.edges {
             pending.push((whole, 0));
             while let Some((edge, round)) = pending.pop() {
-                let stops =
-                    if round < SPLIT_ROUNDS { self.points_on(edge, &tree, work)? } else { Vec::new() };
-                if stops.is_empty() {
+                let splits =
+                    if round < SPLIT_ROUNDS { self.points_on(edge, &tree, budget)? } else { Vec::new() };
+                if splits.is_empty() {
                     edges.push(edge);
                     continue;
                 }
-                work.spend(stops.len() * WorkBudget::ALLOCATION_COST)?;
+                budget.spend(splits.len() * WorkBudget::ALLOCATION_COST)?;
                 let mut to = edge.to;
-                for from in stops.into_iter().rev().chain([edge.from]) {
+                for from in splits.into_iter().rev().chain([edge.from]) {
                     pending.push((Edge { from, to, ..edge }, round + 1));
                     to = from;
                 }
@@ -189,24 +204,25 @@ impl Mesh {
         Ok(())
     }
 
-    /// The points that lie on an edge, in order. An edge and its reverse get the same ones.
-    fn points_on(&self, edge: Edge, tree: &Bvh, work: &WorkBudget) -> Result<Vec<u32>, BudgetExceeded> {
+    /// Returns the vertices that lie on an edge between its ends, in order. An edge and its reverse get the
+    /// same vertices.
+    fn points_on(&self, edge: Edge, tree: &Bvh, budget: &WorkBudget) -> Result<Vec<u32>, BudgetExceeded> {
         let (from, to) = edge.undirected();
         let curve = self.curve(if from == edge.from { edge } else { edge.reversed() });
-        let mut stops = Vec::new();
+        let mut splits = Vec::new();
         for index in tree.near(curve, self.tolerance) {
-            work.spend(1)?;
+            budget.spend(1)?;
             let fraction = curve.fraction_at(self.points[index]);
-            let between = fraction > 0.0 && fraction < 1.0 && ![from, to].contains(&(index as u32));
-            if between && (curve.at(fraction) - self.points[index]).norm() <= self.tolerance {
-                stops.push((fraction, index as u32));
+            let is_interior = fraction > 0.0 && fraction < 1.0 && ![from, to].contains(&(index as u32));
+            if is_interior && (curve.at(fraction) - self.points[index]).norm() <= self.tolerance {
+                splits.push((fraction, index as u32));
             }
         }
-        stops.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        splits.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         if from != edge.from {
-            stops.reverse();
+            splits.reverse();
         }
-        Ok(stops.into_iter().map(|stop| stop.1).collect())
+        Ok(splits.into_iter().map(|split| split.1).collect())
     }
 }
 

@@ -1,11 +1,12 @@
-//! Floors and ceilings.
+//! The planes of floors and ceilings, which may slope.
 
 use super::{Point, Vector};
 
-/// A height for every point of the plan.
+/// A non-vertical plane, which gives a height for every point in the xy plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
     pub height_at_origin: f64,
+    /// The rise in height per unit of distance along x and along y.
     pub gradient: Vector,
 }
 
@@ -18,7 +19,7 @@ impl Plane {
         Self { height_at_origin: height - gradient.dot(&point.coords), gradient }
     }
 
-    /// Upwards, and one unit long.
+    /// Returns the plane's upward unit normal.
     pub fn normal(&self) -> nalgebra::Vector3<f64> {
         (-self.gradient).push(1.0).normalize()
     }

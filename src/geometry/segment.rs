@@ -25,7 +25,7 @@ impl Segment {
         self.vector().norm()
     }
 
-    /// The unit vector to the left.
+    /// Returns the unit normal that points to the segment's left.
     pub fn normal(&self) -> Vector {
         left_of(self.vector().normalize())
     }
@@ -38,16 +38,18 @@ impl Segment {
         Bounds::at(self.a).union(Bounds::at(self.b))
     }
 
-    /// Positive to the left, negative to the right, and zero only exactly on the line.
+    /// Returns a positive number if `point` is left of the segment's line, and a negative one if it is to the
+    /// right. The sign is exact, so zero means exactly on the line.
     pub fn side(&self, point: Point) -> f64 {
         let [a, b, c] = [self.a, self.b, point].map(|p| robust::Coord { x: p.x, y: p.y });
         robust::orient2d(a, b, c)
     }
 
-    /// How far from `a` to `b` the point's foot lies, not clamped.
+    /// Projects `point` onto the segment's line, and returns how far along it lies: 0 at `a` and 1 at `b`.
+    /// The result is not clamped.
     pub fn fraction_at(&self, point: Point) -> f64 {
-        let squared = self.vector().norm_squared();
-        if squared > 0.0 { (point - self.a).dot(&self.vector()) / squared } else { 0.0 }
+        let length_squared = self.vector().norm_squared();
+        if length_squared > 0.0 { (point - self.a).dot(&self.vector()) / length_squared } else { 0.0 }
     }
 
     pub fn nearest(&self, point: Point) -> Point {
@@ -58,14 +60,16 @@ impl Segment {
         (point - self.nearest(point)).norm()
     }
 
-    /// Where each passes from one side of the other to its other side. Touching is no crossing.
+    /// Returns the point at which two segments cross, if any. Touching does not count as crossing.
     pub fn crossing(&self, other: &Self) -> Option<Point> {
-        let (from, to) = (other.side(self.a), other.side(self.b));
+        let from = other.side(self.a);
+        let to = other.side(self.b);
         (from * to < 0.0 && self.side(other.a) * self.side(other.b) < 0.0)
             .then(|| self.at(from / (from - to)))
     }
 
-    /// False only if the box is certainly farther than `margin`.
+    /// Tests conservatively whether the segment comes within `margin` of a box. Returns false only if the box
+    /// is certainly farther away.
     #[inline]
     pub fn may_come_within(&self, bounds: &Bounds, margin: f64) -> bool {
         let bounds = bounds.expanded(margin);
@@ -75,22 +79,24 @@ impl Segment {
             && bounds.max_along(self.a, -left) >= 0.0
     }
 
-    /// The part that lies within a box.
+    /// Returns the part of the segment that lies within a box, or `None` if the segment misses the box.
     #[inline]
     pub fn clipped(&self, bounds: &Bounds) -> Option<Self> {
         if bounds.contains(&self.bounds()) {
             return Some(*self);
         }
-        let (mut from, mut to) = (0.0_f64, 1.0_f64);
+        let mut from = 0.0_f64;
+        let mut to = 1.0_f64;
         for axis in (0..2).filter(|&axis| self.a[axis] != self.b[axis]) {
             let [low, high] =
                 [bounds.min, bounds.max].map(|side| (side[axis] - self.a[axis]) / self.vector()[axis]);
-            (from, to) = (from.max(low.min(high)), to.min(low.max(high)));
+            from = from.max(low.min(high));
+            to = to.min(low.max(high));
         }
         (from <= to && bounds.intersects(&self.bounds())).then(|| Self::new(self.at(from), self.at(to)))
     }
 
-    /// What the segment adds to the winding number of a point, by a ray to the east.
+    /// Returns the segment's contribution to the winding number of `point`, counted along a ray to the east.
     pub fn winding(&self, point: Point) -> i32 {
         match (self.a.y <= point.y, self.b.y <= point.y) {
             (true, false) => i32::from(self.side(point) > 0.0),
@@ -99,10 +105,13 @@ impl Segment {
         }
     }
 
-    /// The fraction of `travel` after which a disc first touches the segment, and the normal of that touch.
-    /// A disc that already overlaps is stopped at once if it goes deeper, and let go if it leaves.
+    /// Sweeps a disc along `travel`. Returns the fraction of `travel` at which the disc first touches the
+    /// segment, and the contact normal, or `None` if it never touches.
+    ///
+    /// A disc that already overlaps is stopped at once if it moves deeper, and is free to move away.
     pub fn sweep(&self, centre: Point, radius: f64, travel: Vector) -> Option<(f64, Vector)> {
-        /// In radians. A slide along the wall is parallel to it only this nearly, and must not catch on it.
+        /// The angle in radians below which a move counts as parallel to the segment. A slide along a wall is
+        /// never exactly parallel, and must not catch on the wall.
         const GRAZING: f64 = 1e-7;
         let away = centre - self.nearest(centre);
         if away.dot(&travel) >= -GRAZING * away.norm() * travel.norm() {
@@ -112,22 +121,22 @@ impl Segment {
             return Some((0.0, away.normalize()));
         }
         let normal = self.normal() * self.side(centre).signum();
-        // Rounding can put a disc that touches the face a hair inside it.
+        // Rounding can put a touching disc slightly inside the segment, so the time is clamped at zero.
         let time = (((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal)).max(0.0);
-        let meets_face = self.a != self.b
+        let hits_face = self.a != self.b
             && travel.dot(&normal) < 0.0
             && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time));
-        let on_face = meets_face.then_some((time, normal));
-        let on_end = |end: Point| {
+        let face_contact = hits_face.then_some((time, normal));
+        let end_contact = |end: Point| {
             let offset = centre - end;
-            let speed = travel.norm_squared();
+            let travel_squared = travel.norm_squared();
             let closing = -offset.dot(&travel);
-            let discriminant = closing * closing - speed * (offset.norm_squared() - radius * radius);
-            let time = ((closing - discriminant.sqrt()) / speed).max(0.0);
+            let discriminant = closing * closing - travel_squared * (offset.norm_squared() - radius * radius);
+            let time = ((closing - discriminant.sqrt()) / travel_squared).max(0.0);
             (closing > 0.0 && discriminant > 0.0).then(|| (time, (offset + travel * time).normalize()))
         };
-        let touches = [on_face, on_end(self.a), on_end(self.b)].into_iter().flatten();
-        touches.filter(|touch| touch.0 <= 1.0).min_by(|x, y| x.0.total_cmp(&y.0))
+        let contacts = [face_contact, end_contact(self.a), end_contact(self.b)].into_iter().flatten();
+        contacts.filter(|contact| contact.0 <= 1.0).min_by(|x, y| x.0.total_cmp(&y.0))
     }
 }
 
@@ -139,8 +148,8 @@ mod tests {
 
     #[test]
     fn a_disc_stops_a_radius_from_the_face() {
-        let touch = WALL.sweep(Point::origin(), 1.0, Vector::new(6.0, 0.0));
-        assert_eq!(touch, Some((0.5, Vector::new(-1.0, 0.0))));
+        let contact = WALL.sweep(Point::origin(), 1.0, Vector::new(6.0, 0.0));
+        assert_eq!(contact, Some((0.5, Vector::new(-1.0, 0.0))));
     }
 
     #[test]
@@ -153,6 +162,6 @@ mod tests {
     fn an_overlapping_disc_may_leave_but_not_go_deeper() {
         let centre = Point::new(3.5, 0.0);
         assert_eq!(WALL.sweep(centre, 1.0, Vector::new(-1.0, 0.0)), None);
-        assert_eq!(WALL.sweep(centre, 1.0, Vector::new(1.0, 0.0)).map(|touch| touch.0), Some(0.0));
+        assert_eq!(WALL.sweep(centre, 1.0, Vector::new(1.0, 0.0)).map(|contact| contact.0), Some(0.0));
     }
 }

@@ -1,34 +1,36 @@
-//! What links and mirrors do to space.
+//! The coordinate transforms of links and mirrors.
 
 use nalgebra::Matrix2;
 
 use super::{Point, Segment, Vector, degrees_of, heading};
 
-/// Turns or reflects the plan, shifts it, and lifts it.
+/// A rotation or reflection in the xy plane, followed by a translation and a vertical offset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     linear: Matrix2<f64>,
-    shift: Vector,
+    translation: Vector,
     pub z_offset: f64,
 }
 
 impl Transform {
     pub const IDENTITY: Self =
-        Self { linear: Matrix2::new(1.0, 0.0, 0.0, 1.0), shift: Vector::new(0.0, 0.0), z_offset: 0.0 };
+        Self { linear: Matrix2::new(1.0, 0.0, 0.0, 1.0), translation: Vector::new(0.0, 0.0), z_offset: 0.0 };
 
-    /// Lays `from` on `to`, end on end, so that what goes out to the right of `from` goes on `inward`.
-    /// Onto the reverse of another wall, that is a link; onto the same wall, a mirror.
+    /// Returns the transform that maps the ends of `from` to the ends of `to`, and the right-hand normal of
+    /// `from` to `inward`. A link maps a wall onto the reverse of another wall, and a mirror maps a wall onto
+    /// itself.
     pub fn onto(from: Segment, to: Segment, inward: Vector) -> Self {
-        // A hair short of the ends, so that rounding cannot put a ray outside the walls that meet there.
-        const INSIDE: f64 = 1.0 - 1e-9;
-        let along = to.vector() * INSIDE * from.vector().transpose() / from.vector().norm_squared();
+        // The mapped wall is slightly shorter than `to`, so that rounding cannot put a ray outside the walls
+        // that meet at its ends.
+        const SHRINK: f64 = 1.0 - 1e-9;
+        let along = to.vector() * SHRINK * from.vector().transpose() / from.vector().norm_squared();
         let linear = along - inward * from.normal().transpose();
-        Self { linear, shift: to.at(0.5).coords - linear * from.at(0.5).coords, z_offset: 0.0 }
+        Self { linear, translation: to.at(0.5).coords - linear * from.at(0.5).coords, z_offset: 0.0 }
     }
 
     #[inline]
     pub fn point(&self, point: Point) -> Point {
-        self.linear * point + self.shift
+        self.linear * point + self.translation
     }
 
     pub fn vector(&self, vector: Vector) -> Vector {
@@ -39,6 +41,7 @@ impl Transform {
         Segment::new(self.point(segment.a), self.point(segment.b))
     }
 
+    /// Transforms a heading, given in degrees counter-clockwise from east.
     pub fn angle(&self, degrees: f64) -> f64 {
         if *self == Self::IDENTITY {
             degrees
@@ -47,17 +50,18 @@ impl Transform {
         }
     }
 
+    /// Returns the transform that applies `self` first and `next` second.
     pub fn then(&self, next: &Self) -> Self {
         Self {
             linear: next.linear * self.linear,
-            shift: next.linear * self.shift + next.shift,
+            translation: next.linear * self.translation + next.translation,
             z_offset: self.z_offset + next.z_offset,
         }
     }
 
     pub fn inverse(&self) -> Self {
         let linear = self.linear.try_inverse().unwrap_or(Self::IDENTITY.linear);
-        Self { linear, shift: -(linear * self.shift), z_offset: -self.z_offset }
+        Self { linear, translation: -(linear * self.translation), z_offset: -self.z_offset }
     }
 
     pub fn reflects(&self) -> bool {

@@ -1,24 +1,28 @@
-//! A bound on the comparisons that a hostile or absurd shape can cause.
+//! A limit on the time and memory that malicious or extremely complex geometry can consume.
 
 use std::cell::Cell;
 
-/// Shapes overlap so much that comparing them would take too long.
+/// The error for shapes that overlap so much that comparing them would take too long.
 #[derive(Clone, Copy, Debug)]
 pub struct BudgetExceeded;
 
-/// An allowance of simple comparisons, shared by all the steps of one job.
+/// The number of simple comparisons that remain, shared by all the stages of one task, such as compiling a
+/// map.
 #[derive(Debug)]
 pub struct WorkBudget(Cell<u64>);
 
 impl WorkBudget {
-    /// What making one new point or edge costs, so that the allowance bounds memory too.
+    /// The cost of creating one vertex or edge, in comparisons. Charging for these makes the budget limit
+    /// memory too.
     pub const ALLOCATION_COST: usize = 60;
 
-    /// A few seconds' worth, and enough for a grid of as many sectors as a map may have.
+    /// Returns a budget of a few seconds of work, which is enough for a grid with the maximum number of
+    /// sectors.
     pub fn new() -> Self {
         Self(Cell::new(150_000_000))
     }
 
+    /// Deducts `comparisons` from the budget, or fails if too few remain.
     pub fn spend(&self, comparisons: usize) -> Result<(), BudgetExceeded> {
         self.0.set(self.0.get().checked_sub(comparisons as u64).ok_or(BudgetExceeded)?);
         Ok(())

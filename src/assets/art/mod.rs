@@ -1,6 +1,6 @@
-//! The built-in materials. All are drawn by code, when they are first used.
+//! The built-in materials. Their images are generated procedurally on first use.
 
-mod clay;
+mod capsules;
 mod creatures;
 mod effects;
 mod ground;
@@ -15,29 +15,34 @@ mod sprites;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use creatures::{GOLD, grid};
-use effects::{BURSTING, FLYING};
-use items::{BLUE, BOBBING, FIRE, GREEN, HELD, RED, VIOLET};
+use creatures::{ATTACK, DIE, GOLD, PAIN, REST, WALK, sheet_grid};
+use effects::{BURST_GRID, PROJECTILE_GRID};
+use items::{BLUE, FIRE, GREEN, HELD_GRID, PICKUP_GRID, RED, VIOLET};
 pub use noise::hash;
 
 use super::{Image, Texture, Voxels};
 
-/// The usual frames a second.
+/// The default animation speed, in frames per second.
 pub const FPS: f64 = 8.0;
 
+/// A built-in material: the function that draws its image, and the defaults for its settings.
 pub struct Art {
     name: &'static str,
-    /// The width of a tile.
+    /// The width of one tile or sprite, in metres.
     pub metres: f64,
+    /// The material's minimum brightness in any light, from 0 to 1.
     pub glow: f64,
-    /// Its columns of directions, and its rows of frames.
+    /// The layout of the sprite sheet: the number of columns (viewing directions) and rows (animation
+    /// frames).
     pub grid: [u32; 2],
     pub fps: f64,
-    /// In metres.
+    /// How far the texture sways to each side, as water does, in metres.
     pub wave: f64,
-    /// The share of its height by which a sprite is raised.
+    /// The sprite's upward offset, as a fraction of its height.
     pub lift: f64,
+    /// Whether one tile is stretched over each door or panel.
     pub fits: bool,
+    /// The material that replaces this one when a trigger on its wall or panel fires.
     pub switch: Option<&'static str>,
     draw: fn() -> Image,
     cells: OnceLock<Arc<[Arc<Texture>]>>,
@@ -71,15 +76,17 @@ impl Art {
         self
     }
 
-    const fn of_clay(mut self, grid: [u32; 2], fps: f64) -> Self {
+    /// Marks the image as a sprite sheet from [`capsules`], and lowers it so that the figure's feet touch the
+    /// floor.
+    const fn standing_sprite(mut self, grid: [u32; 2], fps: f64) -> Self {
         self.grid = grid;
         self.fps = fps;
-        self.lift = -clay::BELOW_FEET as f64;
+        self.lift = -capsules::BELOW_FEET as f64;
         self
     }
 
-    /// It is drawn round its place, and does not stand on it.
-    const fn centred(mut self, grid: [u32; 2], fps: f64) -> Self {
+    /// Marks the image as a sprite sheet that is centred on its thing's position instead of standing on it.
+    const fn centred_sprite(mut self, grid: [u32; 2], fps: f64) -> Self {
         self.grid = grid;
         self.fps = fps;
         self.lift = -0.5;
@@ -119,45 +126,46 @@ static ALL: [Art; 67] = [
     art("door", 1.2, 0.0, effects::door).fitted(None),
     art("switch", 0.4, 0.6, effects::switch::<false>).fitted(Some("switch-on")),
     art("switch-on", 0.4, 0.6, effects::switch::<true>).fitted(Some("switch")),
-    art("keg", 0.8, 0.0, items::keg).of_clay([1, 1], FPS),
-    art("red-key", 0.8, 0.8, items::key::<RED>).of_clay(BOBBING, FPS),
-    art("blue-key", 0.8, 0.8, items::key::<BLUE>).of_clay(BOBBING, FPS),
-    art("gold-key", 0.8, 0.8, items::key::<GOLD>).of_clay(BOBBING, FPS),
-    art("potion", 0.8, 0.8, items::flask::<RED>).of_clay(BOBBING, FPS),
-    art("mana", 0.8, 0.8, items::flask::<BLUE>).of_clay(BOBBING, FPS),
-    art("coin", 0.8, 0.8, items::coin).of_clay(BOBBING, FPS),
-    art("bullets", 0.8, 0.8, items::bullets).of_clay(BOBBING, FPS),
-    art("sword", 0.8, 0.8, items::sword).of_clay(BOBBING, FPS),
-    art("pistol", 0.8, 0.8, items::pistol).of_clay(BOBBING, FPS),
-    art("fire-wand", 0.8, 0.8, items::wand::<FIRE>).of_clay(BOBBING, FPS),
-    art("orb-wand", 0.8, 0.8, items::wand::<GREEN>).of_clay(BOBBING, FPS),
-    art("seeker-wand", 0.8, 0.8, items::wand::<VIOLET>).of_clay(BOBBING, FPS),
-    art("held-sword", 1.1, 0.0, items::held_sword).of_clay(HELD, 12.0),
-    art("held-pistol", 1.1, 0.0, items::held_pistol).of_clay(HELD, 12.0),
-    art("held-fire-wand", 1.1, 0.0, items::held_wand::<FIRE>).of_clay(HELD, 12.0),
-    art("held-orb-wand", 1.1, 0.0, items::held_wand::<GREEN>).of_clay(HELD, 12.0),
-    art("held-seeker-wand", 1.1, 0.0, items::held_wand::<VIOLET>).of_clay(HELD, 12.0),
-    art("guard", 2.0, 0.0, creatures::guard::<b'r'>).of_clay(grid(b'r'), 6.0),
-    art("guard-walk", 2.0, 0.0, creatures::guard::<b'w'>).of_clay(grid(b'w'), 6.0),
-    art("guard-attack", 2.0, 0.0, creatures::guard::<b'a'>).of_clay(grid(b'a'), 3.0),
-    art("guard-pain", 2.0, 0.0, creatures::guard::<b'p'>).of_clay(grid(b'p'), 8.0),
-    art("guard-die", 2.0, 0.0, creatures::guard::<b'd'>).of_clay(grid(b'd'), 10.0),
-    art("spider", 2.0, 0.0, creatures::spider::<b'r'>).of_clay(grid(b'r'), 6.0),
-    art("spider-walk", 2.0, 0.0, creatures::spider::<b'w'>).of_clay(grid(b'w'), 12.0),
-    art("spider-attack", 2.0, 0.0, creatures::spider::<b'a'>).of_clay(grid(b'a'), 3.0),
-    art("spider-pain", 2.0, 0.0, creatures::spider::<b'p'>).of_clay(grid(b'p'), 8.0),
-    art("spider-die", 2.0, 0.0, creatures::spider::<b'd'>).of_clay(grid(b'd'), 10.0),
-    art("wisp", 1.3, 0.9, creatures::wisp::<b'w'>).of_clay(grid(b'w'), 6.0),
-    art("wisp-attack", 1.3, 0.9, creatures::wisp::<b'a'>).of_clay(grid(b'a'), 3.0),
-    art("wisp-pain", 1.3, 0.9, creatures::wisp::<b'p'>).of_clay(grid(b'p'), 8.0),
-    art("wisp-die", 1.3, 0.9, creatures::wisp::<b'd'>).of_clay(grid(b'd'), 10.0),
-    art("fireball", 0.5, 1.0, effects::bolt::<FIRE>).centred(FLYING, 15.0),
-    art("orb", 0.4, 1.0, effects::bolt::<GREEN>).centred(FLYING, 15.0),
-    art("spark", 0.4, 1.0, effects::bolt::<VIOLET>).centred(FLYING, 15.0),
-    art("burst", 1.8, 1.0, effects::burst).centred(BURSTING, 15.0),
-    art("puff", 0.35, 0.7, effects::puff).centred(BURSTING, 20.0),
+    art("keg", 0.8, 0.0, items::keg).standing_sprite([1, 1], FPS),
+    art("red-key", 0.8, 0.8, items::key::<RED>).standing_sprite(PICKUP_GRID, FPS),
+    art("blue-key", 0.8, 0.8, items::key::<BLUE>).standing_sprite(PICKUP_GRID, FPS),
+    art("gold-key", 0.8, 0.8, items::key::<GOLD>).standing_sprite(PICKUP_GRID, FPS),
+    art("potion", 0.8, 0.8, items::flask::<RED>).standing_sprite(PICKUP_GRID, FPS),
+    art("mana", 0.8, 0.8, items::flask::<BLUE>).standing_sprite(PICKUP_GRID, FPS),
+    art("coin", 0.8, 0.8, items::coin).standing_sprite(PICKUP_GRID, FPS),
+    art("bullets", 0.8, 0.8, items::bullets).standing_sprite(PICKUP_GRID, FPS),
+    art("sword", 0.8, 0.8, items::sword).standing_sprite(PICKUP_GRID, FPS),
+    art("pistol", 0.8, 0.8, items::pistol).standing_sprite(PICKUP_GRID, FPS),
+    art("fire-wand", 0.8, 0.8, items::wand::<FIRE>).standing_sprite(PICKUP_GRID, FPS),
+    art("orb-wand", 0.8, 0.8, items::wand::<GREEN>).standing_sprite(PICKUP_GRID, FPS),
+    art("seeker-wand", 0.8, 0.8, items::wand::<VIOLET>).standing_sprite(PICKUP_GRID, FPS),
+    art("held-sword", 1.1, 0.0, items::held_sword).standing_sprite(HELD_GRID, 12.0),
+    art("held-pistol", 1.1, 0.0, items::held_pistol).standing_sprite(HELD_GRID, 12.0),
+    art("held-fire-wand", 1.1, 0.0, items::held_wand::<FIRE>).standing_sprite(HELD_GRID, 12.0),
+    art("held-orb-wand", 1.1, 0.0, items::held_wand::<GREEN>).standing_sprite(HELD_GRID, 12.0),
+    art("held-seeker-wand", 1.1, 0.0, items::held_wand::<VIOLET>).standing_sprite(HELD_GRID, 12.0),
+    art("guard", 2.0, 0.0, creatures::guard::<REST>).standing_sprite(sheet_grid(REST), 6.0),
+    art("guard-walk", 2.0, 0.0, creatures::guard::<WALK>).standing_sprite(sheet_grid(WALK), 6.0),
+    art("guard-attack", 2.0, 0.0, creatures::guard::<ATTACK>).standing_sprite(sheet_grid(ATTACK), 3.0),
+    art("guard-pain", 2.0, 0.0, creatures::guard::<PAIN>).standing_sprite(sheet_grid(PAIN), 8.0),
+    art("guard-die", 2.0, 0.0, creatures::guard::<DIE>).standing_sprite(sheet_grid(DIE), 10.0),
+    art("spider", 2.0, 0.0, creatures::spider::<REST>).standing_sprite(sheet_grid(REST), 6.0),
+    art("spider-walk", 2.0, 0.0, creatures::spider::<WALK>).standing_sprite(sheet_grid(WALK), 12.0),
+    art("spider-attack", 2.0, 0.0, creatures::spider::<ATTACK>).standing_sprite(sheet_grid(ATTACK), 3.0),
+    art("spider-pain", 2.0, 0.0, creatures::spider::<PAIN>).standing_sprite(sheet_grid(PAIN), 8.0),
+    art("spider-die", 2.0, 0.0, creatures::spider::<DIE>).standing_sprite(sheet_grid(DIE), 10.0),
+    art("wisp", 1.3, 0.9, creatures::wisp::<WALK>).standing_sprite(sheet_grid(WALK), 6.0),
+    art("wisp-attack", 1.3, 0.9, creatures::wisp::<ATTACK>).standing_sprite(sheet_grid(ATTACK), 3.0),
+    art("wisp-pain", 1.3, 0.9, creatures::wisp::<PAIN>).standing_sprite(sheet_grid(PAIN), 8.0),
+    art("wisp-die", 1.3, 0.9, creatures::wisp::<DIE>).standing_sprite(sheet_grid(DIE), 10.0),
+    art("fireball", 0.5, 1.0, effects::projectile::<FIRE>).centred_sprite(PROJECTILE_GRID, 15.0),
+    art("orb", 0.4, 1.0, effects::projectile::<GREEN>).centred_sprite(PROJECTILE_GRID, 15.0),
+    art("spark", 0.4, 1.0, effects::projectile::<VIOLET>).centred_sprite(PROJECTILE_GRID, 15.0),
+    art("burst", 1.8, 1.0, effects::burst).centred_sprite(BURST_GRID, 15.0),
+    art("puff", 0.35, 0.7, effects::puff).centred_sprite(BURST_GRID, 20.0),
 ];
 
+/// Returns the names of all the built-in materials, including the voxel models.
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     ALL.iter().map(|art| art.name).chain(MODELS.iter().map(|model| model.0))
 }
@@ -170,7 +178,7 @@ pub fn model(name: &str) -> Option<&'static Arc<Voxels>> {
 }
 
 pub fn has(name: &str) -> bool {
-    names().any(|own| own == name)
+    names().any(|built_in| built_in == name)
 }
 
 pub fn find(name: &str) -> Option<&'static Art> {
@@ -182,7 +190,8 @@ impl Art {
         (self.draw)()
     }
 
-    /// Made once, so that reloading a map does not draw it again.
+    /// Returns a texture for each cell of the sprite sheet. The textures are cached, so reloading a map does
+    /// not draw them again.
     pub fn cells(&self) -> Arc<[Arc<Texture>]> {
         self.cells.get_or_init(|| Texture::from_sheet(&self.image(), self.grid).into()).clone()
     }

@@ -1,6 +1,6 @@
-//! Noise that repeats when u or v grows by one.
+//! Noise functions for procedural textures. The noise tiles, with a period of 1 in both u and v.
 
-/// From 0 to 1, the same for the same arguments everywhere.
+/// Hashes the arguments to a pseudo-random number from 0 to 1, which is the same on every platform.
 pub fn hash(x: i32, y: i32, seed: u32) -> f32 {
     let mut bits = (x as u32).wrapping_mul(0x9e37_79b1)
         ^ (y as u32).wrapping_mul(0x85eb_ca77)
@@ -10,73 +10,76 @@ pub fn hash(x: i32, y: i32, seed: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
-/// The whole part and the fraction.
-pub fn split(value: f32) -> (i32, f32) {
+/// Splits a value into its whole part and its non-negative fractional part.
+pub fn split_fraction(value: f32) -> (i32, f32) {
     let whole = value as i32 - i32::from(value < 0.0);
     (whole, value - whole as f32)
 }
 
-/// Most are in range already, and need no division.
+/// Wraps an index into `0..count`. Most indices are already in range, and skip the division.
 #[inline]
 fn wrap(index: i32, count: i32) -> i32 {
     if (0..count).contains(&index) { index } else { index.rem_euclid(count) }
 }
 
-/// 0 at `from`, 1 at `to`, and an S between.
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+/// Returns 0 at `from`, 1 at `to`, and an S-shaped curve between them. `from` may be greater than `to`.
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
-/// Smooth, from 0 to 1, with so many bumps across and down.
+/// Returns smooth value noise from 0 to 1, on a lattice of `across` by `down` cells per tile.
 #[inline]
-pub fn smooth(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> f32 {
-    let (x, s) = split(u * across as f32);
-    let (y, t) = split(v * down as f32);
+pub fn value_noise(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> f32 {
+    let (x, s) = split_fraction(u * across as f32);
+    let (y, t) = split_fraction(v * down as f32);
     let x = wrap(x, across);
     let y = wrap(y, down);
-    let s = ramp(0.0, 1.0, s);
-    let t = ramp(0.0, 1.0, t);
+    let s = smoothstep(0.0, 1.0, s);
+    let t = smoothstep(0.0, 1.0, t);
     let next = |index: i32, count: i32| if index + 1 == count { 0 } else { index + 1 };
     let row = |y: i32| hash(x, y, seed) * (1.0 - s) + hash(next(x, across), y, seed) * s;
     row(y) * (1.0 - t) + row(next(y, down)) * t
 }
 
-/// Layers of [`smooth`], each twice as fine. Mostly from -0.3 to 0.3.
-pub fn rough(u: f32, v: f32, bumps: [i32; 2], layers: u32, seed: u32) -> f32 {
-    let layer = |index: u32| {
-        (smooth(u, v, bumps.map(|count| count << index), seed + index) - 0.5) / (1 << index) as f32
+/// Returns fractal noise (fractional Brownian motion), mostly from -0.3 to 0.3. It sums octaves of
+/// [`value_noise`], each with twice the frequency and half the amplitude of the one before.
+pub fn fbm(u: f32, v: f32, frequency: [i32; 2], octaves: u32, seed: u32) -> f32 {
+    let octave = |index: u32| {
+        (value_noise(u, v, frequency.map(|count| count << index), seed + index) - 0.5) / (1 << index) as f32
     };
-    (0..layers).map(layer).sum::<f32>() * 0.6
+    (0..octaves).map(octave).sum::<f32>() * 0.6
 }
 
-/// One of a field of scattered cells.
-pub struct Cell {
-    /// To its centre, and to its border, in cells.
+/// The Voronoi cell that contains a sample point.
+pub struct VoronoiSample {
+    /// The distance to the cell's centre, in lattice cells.
     pub to_centre: f32,
+    /// The approximate distance to the cell's border, in lattice cells.
     pub to_border: f32,
-    /// From 0 to 1, different for each.
-    pub luck: f32,
+    /// A random number from 0 to 1 that is constant over the cell.
+    pub random: f32,
 }
 
-pub fn cell(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> Cell {
-    let (x, s) = split(u * across as f32);
-    let (y, t) = split(v * down as f32);
+/// Samples Voronoi (Worley) noise that has one random centre in each of `across` by `down` lattice cells.
+pub fn voronoi(u: f32, v: f32, [across, down]: [i32; 2], seed: u32) -> VoronoiSample {
+    let (x, s) = split_fraction(u * across as f32);
+    let (y, t) = split_fraction(v * down as f32);
     let mut nearest = 9.0;
     let mut second = 9.0;
-    let mut luck = 0.0;
+    let mut random = 0.0;
     for (dx, dy) in (0..9).map(|index| (index % 3 - 1, index / 3 - 1)) {
         let column = wrap(x + dx, across);
         let row = wrap(y + dy, down);
-        let random = |salt: u32| hash(column, row, seed + salt);
-        let ox = dx as f32 + 0.15 + 0.7 * random(0) - s;
-        let oy = dy as f32 + 0.15 + 0.7 * random(1) - t;
+        let cell_hash = |salt: u32| hash(column, row, seed + salt);
+        let ox = dx as f32 + 0.15 + 0.7 * cell_hash(0) - s;
+        let oy = dy as f32 + 0.15 + 0.7 * cell_hash(1) - t;
         let distance = (ox * ox + oy * oy).sqrt();
         second = distance.max(nearest).min(second);
         if distance < nearest {
             nearest = distance;
-            luck = random(2);
+            random = cell_hash(2);
         }
     }
-    Cell { to_centre: nearest, to_border: (second - nearest) / 2.0, luck }
+    VoronoiSample { to_centre: nearest, to_border: (second - nearest) / 2.0, random }
 }

@@ -1,26 +1,27 @@
-//! Sprites for things.
+//! Single-view sprites, painted in 2D: plants, props and the player.
 
-use super::noise::{hash, ramp, rough};
+use super::noise::{fbm, hash, smoothstep};
 use super::paint::{Rgb, gradient, image, mix, pixel, rgb};
 use crate::assets::Image;
 
-const CLEAR: (Rgb, f32) = (Rgb::new(0.0, 0.0, 0.0), 0.0);
+const TRANSPARENT: (Rgb, f32) = (Rgb::new(0.0, 0.0, 0.0), 0.0);
 const LEAVES: [u32; 5] = [0x16301c, 0x2c5826, 0x4c8432, 0x84b044, 0xc4d868];
 
-/// A shape turned on a lathe, lit from the left: `across` runs from -1 to 1 over it.
-fn turned(hex: u32, across: f32) -> (Rgb, f32) {
-    if across.abs() > 1.0 { CLEAR } else { (rgb(hex) * (1.2 - 0.42 * (across + 0.35).powi(2)), 1.0) }
+/// Returns the colour and alpha of an upright round shape that is lit from the left. `across` runs from -1 at
+/// its left edge to 1 at its right edge; beyond those the result is transparent.
+fn shade_cylinder(hex: u32, across: f32) -> (Rgb, f32) {
+    if across.abs() > 1.0 { TRANSPARENT } else { (rgb(hex) * (1.2 - 0.42 * (across + 0.35).powi(2)), 1.0) }
 }
 
-/// Scatters dabs of leaf over a ball at (x, y), lighter towards its upper left.
+/// Paints a round clump of small leaves centred on the pixel `(x, y)`, lighter towards its upper left.
 fn foliage(canvas: &mut Image, [x, y, radius]: [f32; 3], light: f32, colors: &[u32], seed: u32) {
-    for dab in 0..(radius * radius * 1.3) as i32 {
-        let dx = 2.0 * hash(dab, 0, seed) - 1.0;
-        let dy = 2.0 * hash(dab, 1, seed) - 1.0;
+    for leaf in 0..(radius * radius * 1.3) as i32 {
+        let dx = 2.0 * hash(leaf, 0, seed) - 1.0;
+        let dy = 2.0 * hash(leaf, 1, seed) - 1.0;
         if dx * dx + dy * dy > 1.0 {
             continue;
         }
-        let color = gradient(colors, light - 0.16 * dx - 0.27 * dy + 0.26 * (hash(dab, 2, seed) - 0.5));
+        let color = gradient(colors, light - 0.16 * dx - 0.27 * dy + 0.26 * (hash(leaf, 2, seed) - 0.5));
         for (ox, oy) in [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (-1, 1), (1, -1)] {
             let px = (x + dx * radius) as i32 + ox;
             let py = (y + dy * radius) as i32 + oy;
@@ -31,34 +32,41 @@ fn foliage(canvas: &mut Image, [x, y, radius]: [f32; 3], light: f32, colors: &[u
     }
 }
 
-/// Balls of foliage within an ellipse, the outer and lower ones first.
-fn crown(canvas: &mut Image, [x, y]: [f32; 2], [wide, high]: [f32; 2], ball: f32, count: i32, seed: u32) {
+/// Paints a plant's crown: `count` clumps of foliage in an ellipse, spiralling in from its edge.
+fn crown(
+    canvas: &mut Image,
+    [x, y]: [f32; 2],
+    [half_width, half_height]: [f32; 2],
+    clump_radius: f32,
+    count: i32,
+    seed: u32,
+) {
     for index in 0..count {
-        let reach = (1.0 - index as f32 / count as f32).sqrt();
+        let distance = (1.0 - index as f32 / count as f32).sqrt();
         let (sin, cos) = libm::sincosf(index as f32 * 2.4 + seed as f32);
-        let dx = cos * reach;
-        let dy = sin * reach;
+        let dx = cos * distance;
+        let dy = sin * distance;
         let size = 0.75 + 0.4 * hash(index, 7, seed);
         foliage(
             canvas,
-            [x + dx * wide, y + dy * high, ball * size],
-            0.52 - 0.12 * dx - 0.2 * dy - 0.08 * reach,
+            [x + dx * half_width, y + dy * half_height, clump_radius * size],
+            0.52 - 0.12 * dx - 0.2 * dy - 0.08 * distance,
             &LEAVES,
             seed + index as u32,
         );
     }
 }
 
-fn trunk(size: [u32; 2], girth: f32) -> Image {
+fn trunk(size: [u32; 2], thickness: f32) -> Image {
     image(size, |u, v| {
-        let width = girth * (0.7 + 0.3 * v + 0.8 * ramp(0.9, 1.05, v));
-        let fork = 0.5 * (0.74 - v).max(0.0) * ramp(0.03, 0.04, girth);
-        let (color, alpha) = turned(
+        let width = thickness * (0.7 + 0.3 * v + 0.8 * smoothstep(0.9, 1.05, v));
+        let fork = 0.5 * (0.74 - v).max(0.0) * smoothstep(0.03, 0.04, thickness);
+        let (color, alpha) = shade_cylinder(
             0x5c4430,
-            ((u - 0.5 + 0.05 * rough(0.0, v, [1, 4], 1, 5)).abs() - fork).copysign(u - 0.5) / width,
+            ((u - 0.5 + 0.05 * fbm(0.0, v, [1, 4], 1, 5)).abs() - fork).copysign(u - 0.5) / width,
         );
         (
-            color * (0.5 + 0.5 * ramp(0.68, 0.85, v) + 0.7 * rough(u, v, [96, 12], 2, 7)),
+            color * (0.5 + 0.5 * smoothstep(0.68, 0.85, v) + 0.7 * fbm(u, v, [96, 12], 2, 7)),
             if v > 0.5 { alpha } else { 0.0 },
         )
     })
@@ -75,9 +83,9 @@ pub fn cypress() -> Image {
     for index in 0..150 {
         let height = index as f32 / 150.0;
         let across = 2.0 * hash(index, 0, 9) - 1.0;
-        let girth = 38.0 * (ramp(-0.2, 0.25, height) * (1.0 - height * height)).max(0.0);
-        let ball = [56.0 + across * girth, 378.0 - 366.0 * height, 15.0 - 8.0 * height];
-        foliage(&mut canvas, ball, 0.33 - 0.2 * across + 0.08 * height, &LEAVES, index as u32);
+        let thickness = 38.0 * (smoothstep(-0.2, 0.25, height) * (1.0 - height * height)).max(0.0);
+        let clump = [56.0 + across * thickness, 378.0 - 366.0 * height, 15.0 - 8.0 * height];
+        foliage(&mut canvas, clump, 0.33 - 0.2 * across + 0.08 * height, &LEAVES, index as u32);
     }
     canvas
 }
@@ -86,8 +94,8 @@ pub fn bush() -> Image {
     let mut canvas = Image::new(112, 84);
     crown(&mut canvas, [56.0, 50.0], [36.0, 27.0], 16.0, 16, 11);
     for index in 0..26 {
-        let ball = [18.0 + 76.0 * hash(index, 0, 13), 22.0 + 44.0 * hash(index, 1, 13), 2.4];
-        foliage(&mut canvas, ball, 0.6, &[0xa82858, 0xe8608c, 0xffd0dc], index as u32);
+        let clump = [18.0 + 76.0 * hash(index, 0, 13), 22.0 + 44.0 * hash(index, 1, 13), 2.4];
+        foliage(&mut canvas, clump, 0.6, &[0xa82858, 0xe8608c, 0xffd0dc], index as u32);
     }
     canvas
 }
@@ -97,15 +105,15 @@ pub fn barrel() -> Image {
         let across = (u - 0.5) / (0.49 - 0.36 * (v - 0.5).powi(2));
         let stave = libm::asinf(across.clamp(-1.0, 1.0)) * 2.6 + 8.0;
         if [0.06, 0.3, 0.7, 0.94].iter().any(|hoop| (v - hoop).abs() < 0.032) {
-            return turned(0x50565c, across);
+            return shade_cylinder(0x50565c, across);
         }
-        let (color, alpha) = turned(0x8c6038, across);
+        let (color, alpha) = shade_cylinder(0x8c6038, across);
         (
             color
                 * (0.55
-                    + 0.4 * ramp(0.0, 0.14, stave.fract())
+                    + 0.4 * smoothstep(0.0, 0.14, stave.fract())
                     + 0.14 * hash(stave as i32, 0, 1)
-                    + 0.3 * rough(u, v, [40, 3], 2, 3)),
+                    + 0.3 * fbm(u, v, [40, 3], 2, 3)),
             alpha,
         )
     })
@@ -113,21 +121,22 @@ pub fn barrel() -> Image {
 
 pub fn lamp() -> Image {
     image([72, 288], |u, v| {
-        let (x, y) = (u - 0.5, v * 4.0);
+        let x = u - 0.5;
+        let y = v * 4.0;
         let width = match y {
             ..0.1 => 0.0,
             ..0.36 => 0.03 + 1.2 * (y - 0.18).max(0.0),
             ..0.82 => 0.21 - 0.16 * (y - 0.36),
             ..0.9 => 0.16,
-            ..3.2 => 0.045 + 0.035 * ramp(0.06, 0.0, (y - 1.1).abs()),
-            _ => 0.075 + 0.1 * ramp(3.7, 4.0, y),
+            ..3.2 => 0.045 + 0.035 * smoothstep(0.06, 0.0, (y - 1.1).abs()),
+            _ => 0.075 + 0.1 * smoothstep(3.7, 4.0, y),
         };
-        let halo = ramp(0.5, 0.05, libm::hypotf(x, y - 0.6));
+        let halo = smoothstep(0.5, 0.05, libm::hypotf(x, y - 0.6));
         match (x / width).abs() {
             ..0.84 if (0.38..0.8).contains(&y) && x.abs() > 0.012 => {
                 (gradient(&[0xffb040, 0xffe8a0, 0xfffff0], halo * halo), 1.0)
             }
-            ..1.0 => turned(0x2c3034, x / width),
+            ..1.0 => shade_cylinder(0x2c3034, x / width),
             _ => (rgb(0xffd890), 0.4 * halo),
         }
     })
@@ -135,19 +144,20 @@ pub fn lamp() -> Image {
 
 pub fn brazier() -> Image {
     image([80, 160], |u, v| {
-        let (x, y) = (u - 0.5, v * 2.0);
+        let x = u - 0.5;
+        let y = v * 2.0;
         let width = match y {
             ..0.85 => 0.0,
             ..1.15 => 0.4 * (1.0 - ((y - 0.85) / 0.31).powi(2)).sqrt(),
-            _ => 0.05 + 0.04 * ramp(0.07, 0.0, (y - 1.45).abs()) + 0.22 * ramp(1.75, 2.05, y),
+            _ => 0.05 + 0.04 * smoothstep(0.07, 0.0, (y - 1.45).abs()) + 0.22 * smoothstep(1.75, 2.05, y),
         };
         if x.abs() < width {
-            let (color, alpha) = turned(0x5c4424, x / width);
-            return (color * (0.7 + 0.8 * ramp(0.98, 0.85, y)), alpha);
+            let (color, alpha) = shade_cylinder(0x5c4424, x / width);
+            return (color * (0.7 + 0.8 * smoothstep(0.98, 0.85, y)), alpha);
         }
-        let heat = 1.0 - libm::hypotf(x * 2.7, (0.88 - y) * 1.15) + 1.1 * rough(u, v, [9, 5], 3, 17);
-        let halo = 0.3 * ramp(0.5, 0.1, libm::hypotf(x, y - 0.6));
-        let flame = if y < 0.85 { ramp(0.05, 0.2, heat - 2.0 * (0.3 - y).max(0.0)) } else { 0.0 };
+        let heat = 1.0 - libm::hypotf(x * 2.7, (0.88 - y) * 1.15) + 1.1 * fbm(u, v, [9, 5], 3, 17);
+        let halo = 0.3 * smoothstep(0.5, 0.1, libm::hypotf(x, y - 0.6));
+        let flame = if y < 0.85 { smoothstep(0.05, 0.2, heat - 2.0 * (0.3 - y).max(0.0)) } else { 0.0 };
         (
             mix(rgb(0xff9838), gradient(&[0xd83810, 0xff8820, 0xffd858, 0xfffce0], heat), flame),
             flame.max(halo),
@@ -157,10 +167,10 @@ pub fn brazier() -> Image {
 
 pub fn crystal() -> Image {
     image([96, 128], |u, v| {
-        let shard = |&(foot, lean, height, girth): &(f32, f32, f32, f32)| {
+        let shard = |&(foot, lean, height, thickness): &(f32, f32, f32, f32)| {
             let up = 1.0 - v;
-            let across = (u - foot - lean * (1.0 - v)) / girth;
-            let to_tip = height - up - across.abs() * girth * 1.2;
+            let across = (u - foot - lean * (1.0 - v)) / thickness;
+            let to_tip = height - up - across.abs() * thickness * 1.2;
             let facet = if to_tip < 0.07 {
                 0.3
             } else if across < -0.35 {
@@ -178,34 +188,36 @@ pub fn crystal() -> Image {
         shards
             .iter()
             .find_map(shard)
-            .unwrap_or((rgb(0x60d0ff), 0.28 * ramp(0.5, 0.1, libm::hypotf(u - 0.5, v - 0.52))))
+            .unwrap_or((rgb(0x60d0ff), 0.28 * smoothstep(0.5, 0.1, libm::hypotf(u - 0.5, v - 0.52))))
     })
 }
 
-/// A traveller in a hooded cloak, with a satchel on one side so that a reflection can be told from a link.
+/// Draws the player: a traveller in a hooded cloak. A satchel on one side lets a viewer tell a mirror image
+/// from a view through a link.
 pub fn player() -> Image {
     image([80, 200], |u, v| {
-        let (x, y) = (u - 0.5, v * 2.5);
+        let x = u - 0.5;
+        let y = v * 2.5;
         let face = libm::hypotf(x / 0.105, (y - 0.25) / 0.135);
         let hood = libm::hypotf(x / 0.19, (y - 0.22) / 0.22);
-        let cloak = 0.12 + 0.22 * ramp(0.38, 0.62, y) + 0.1 * ramp(0.6, 2.1, y);
-        let folds = 0.92 + 0.6 * rough(0.5 + x / (0.6 + y), v, [24, 2], 2, 23);
+        let cloak = 0.12 + 0.22 * smoothstep(0.38, 0.62, y) + 0.1 * smoothstep(0.6, 2.1, y);
+        let folds = 0.92 + 0.6 * fbm(0.5 + x / (0.6 + y), v, [24, 2], 2, 23);
         match y {
             _ if libm::hypotf(x.abs() - 0.042, y - 0.225) < 0.016 => (rgb(0x302018), 1.0),
-            _ if face < 1.0 => turned(0xd8a880, x / 0.105),
+            _ if face < 1.0 => shade_cylinder(0xd8a880, x / 0.105),
             _ if face < 1.25 => (rgb(0x381410), 1.0),
-            _ if hood < 1.0 => turned(0xa83828, x / 0.19),
+            _ if hood < 1.0 => shade_cylinder(0xa83828, x / 0.19),
             1.2..1.48 if (0.16..0.44).contains(&x) => {
-                turned(if y < 1.32 { 0x8c6038 } else { 0x6c4828 }, (x - 0.3) / 0.14)
+                shade_cylinder(if y < 1.32 { 0x8c6038 } else { 0x6c4828 }, (x - 0.3) / 0.14)
             }
             0.5..1.2 if (x + 0.22 - (y - 0.5) * 0.7).abs() < 0.03 => (rgb(0x4c3018), 1.0),
             0.4..2.1 => {
                 let (color, alpha) =
-                    turned(if y > 2.03 || x.abs() < 0.012 { 0xd0a44c } else { 0x983024 }, x / cloak);
+                    shade_cylinder(if y > 2.03 || x.abs() < 0.012 { 0xd0a44c } else { 0x983024 }, x / cloak);
                 (color * folds, alpha)
             }
-            2.1.. => turned(0x403028, (x.abs() - 0.13) / (0.07 + 0.04 * ramp(2.36, 2.46, y))),
-            _ => CLEAR,
+            2.1.. => shade_cylinder(0x403028, (x.abs() - 0.13) / (0.07 + 0.04 * smoothstep(2.36, 2.46, y))),
+            _ => TRANSPARENT,
         }
     })
 }

@@ -1,4 +1,5 @@
-//! Other formats in; a document and its images out. All knowledge of those formats ends here.
+//! Importers that convert Doom, Build and grid maps into a map document and its images. No code outside this
+//! module depends on the contents of those formats.
 
 pub mod build;
 pub mod doom;
@@ -12,20 +13,22 @@ use crate::geometry::{Plane, Point};
 use crate::map::document::{MaterialName, Notes, Portals, Slope, Surface, SurfaceKeys};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
 
+/// The result of an import.
 #[derive(Debug, Default)]
 pub struct Imported {
     pub document: Document,
-    /// By their paths in the document.
+    /// The imported images, keyed by the paths that the document uses for them.
     pub images: HashMap<String, Image>,
     pub warnings: Vec<Problem>,
-    /// How often each thing was met that has no place in a map.
+    /// The number of occurrences of each unsupported feature that the import left out.
     left_out: BTreeMap<String, usize>,
 }
 
 impl Imported {
-    /// With portals as the source names them, and no warnings about how such levels are built.
+    /// Starts an empty import. Its document uses explicit portals, as the source gives them, and suppresses
+    /// the warnings that other engines' levels routinely cause.
     fn new(name: Option<String>, scale: f64) -> Self {
-        let quiet = [
+        let allowed = [
             Code::AlmostTouches,
             Code::Unreachable,
             Code::Impassable,
@@ -39,41 +42,48 @@ impl Imported {
             name,
             scale: Some(scale),
             portals: Some(Portals::Explicit),
-            notes: Notes { allow: quiet.map(|code| code.name().to_owned()).into(), data: None },
+            notes: Notes { allow: allowed.map(|code| code.name().to_owned()).into(), data: None },
             ..Document::default()
         };
         Self { document, ..Self::default() }
     }
 
-    /// One warning for all the cases of one kind, if there are any.
+    /// Adds one warning that lists the first few `cases` of a problem. Does nothing if there are no cases.
     fn warn(&mut self, what: &str, cases: impl IntoIterator<Item = impl ToString>, help: &str) {
-        self.list(what, 6, cases, help);
+        self.warn_with_limit(what, 6, cases, help);
     }
 
-    fn list(&mut self, what: &str, named: usize, cases: impl IntoIterator<Item = impl ToString>, help: &str) {
+    fn warn_with_limit(
+        &mut self,
+        what: &str,
+        max_listed: usize,
+        cases: impl IntoIterator<Item = impl ToString>,
+        help: &str,
+    ) {
         let cases: Vec<String> = cases.into_iter().map(|case| case.to_string()).collect();
         if !cases.is_empty() {
-            let more = if cases.len() > named {
-                format!(" and {} more", cases.len() - named)
+            let more = if cases.len() > max_listed {
+                format!(" and {} more", cases.len() - max_listed)
             } else {
                 String::new()
             };
-            let message = format!("{what}: {}{more}", cases[..cases.len().min(named)].join(", "));
+            let message = format!("{what}: {}{more}", cases[..cases.len().min(max_listed)].join(", "));
             self.warnings.push(Problem::new(Code::Imported, KeyPath::default(), message, help));
         }
     }
 
+    /// Counts occurrences of an unsupported feature, for the warning that [`Self::finish`] adds.
     fn leave_out(&mut self, what: impl Into<String>, count: usize) {
         if count > 0 {
             *self.left_out.entry(what.into()).or_default() += count;
         }
     }
 
-    /// Sums up what was left out.
+    /// Ends the import by adding one warning that lists everything that was left out.
     fn finish(mut self) -> Self {
         let counted =
             std::mem::take(&mut self.left_out).into_iter().map(|(what, count)| format!("{what} ({count})"));
-        self.list(
+        self.warn_with_limit(
             "left out",
             100,
             counted,
@@ -83,7 +93,7 @@ impl Imported {
     }
 }
 
-/// Says which record of the source a part of the map came from, such as `line 12`.
+/// Returns notes that name the source record of a part of the map, such as `line 12`.
 fn source(kind: &str, number: usize) -> Notes {
     Notes {
         data: Some(serde_json::json!({ "source": format!("{kind} {number}") }).into()),
@@ -91,7 +101,8 @@ fn source(kind: &str, number: usize) -> Notes {
     }
 }
 
-/// A floor or a ceiling. A slope is written from a point of its sector, and over a round distance.
+/// Converts a plane to a floor or ceiling of the document. A slope is written as its rise over `distance`,
+/// which should be a round number, from the point `from` in its sector.
 fn surface(plane: Plane, material: MaterialName, from: Point, distance: f64) -> Surface {
     let slope = plane.gradient.try_normalize(1e-9).map(|uphill| Slope {
         from: from.into(),
@@ -114,6 +125,7 @@ fn unreadable(message: impl Into<String>, help: impl Into<String>) -> Box<Proble
     Box::new(Problem::new(Code::Unreadable, KeyPath::default(), message, help))
 }
 
+/// Returns the error for a source file that exceeds a limit.
 fn too_much(message: impl Into<String>, help: &str) -> Box<Problem> {
     Box::new(Problem::new(Code::Limit, KeyPath::default(), message, help))
 }

@@ -1,7 +1,8 @@
-//! From loose lines to closed outlines.
+//! Builds closed sector outlines from an unordered set of lines.
 //!
-//! A sector of another engine may be only a number on the sides of lines, and need not be closed. So the lines are split where
-//! they meet, and each face between them goes to the sector that most of its sides' length names.
+//! In another engine's map, a sector may be only a number on the sides of lines, and its outline need not be
+//! closed. So the lines are split where they meet, and each face between them goes to the sector that is
+//! named along the greatest length of its boundary.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -12,60 +13,69 @@ use crate::geometry::{
 };
 use crate::map::document::{Corner, Outline, Wall, WallKeys};
 
-/// Splitting at one crossing can bend lines into another.
-const UNTANGLING_ROUNDS: usize = 3;
+/// The maximum number of rounds of splitting lines at their crossings. A split bends lines slightly, which
+/// can create a new crossing.
+const MAX_SPLIT_ROUNDS: usize = 3;
 
-/// A line, with the sector on its right and that on its left.
+/// A line of the source map, with the sectors on its right and on its left.
 pub type Border = (Segment, [Option<usize>; 2]);
 
+/// The closed regions that the lines of a source map form, each assigned to a sector.
 pub struct Regions {
     borders: Vec<Border>,
-    /// Of the parts.
+    /// A bounding volume hierarchy over `parts`.
     index: Bvh,
     mesh: Mesh,
+    /// The mesh's edges, with coincident edges merged into one.
     edges: Vec<Edge>,
+    /// The points at which lines crossed and were split.
     pub crossings: Vec<Point>,
-    /// The sectors of the faces whose sides do not all agree.
+    /// The sectors that are named by the sides of any face whose sides disagree about its sector.
     pub disputed: BTreeSet<usize>,
-    /// The lines along each edge, and whether each runs against it.
+    /// For each edge, the source lines that run along it, and whether each runs in the opposite direction.
     lines: Vec<SmallVec<[(usize, bool); 1]>>,
-    /// By sector, the largest part of each first.
+    /// The parts, sorted by sector. Each sector's largest part comes first.
     pub parts: Vec<Part>,
-    /// The part to the left of each half-edge. The void has none.
+    /// The index of the part on the left of each half-edge, or `None` if no sector lies there.
     part_of: Vec<Option<usize>>,
+    /// For each edge, whether it is in a face's outline or in one of its holes.
     is_boundary: Vec<bool>,
 }
 
+/// One connected region of a source sector. Each part becomes a sector of the imported map.
 pub struct Part {
+    /// The imported sector's id: `7` for the largest part of source sector 7, then `7.2`, `7.3` and so on.
     pub id: String,
     pub sector: usize,
+    /// Whether the source sector has other parts too.
     pub has_siblings: bool,
     pub face: Face,
 }
 
-pub fn find(borders: Vec<Border>, tolerance: f64, work: &WorkBudget) -> Result<Regions, BudgetExceeded> {
-    let mut mesh = Mesh::weld(borders.iter().map(|border| border.0), tolerance, work)?;
+/// Welds the lines, splits them where they cross, and assigns each face between them to a sector.
+pub fn find(borders: Vec<Border>, tolerance: f64, budget: &WorkBudget) -> Result<Regions, BudgetExceeded> {
+    let mut mesh = Mesh::weld(borders.iter().map(|border| border.0), tolerance, budget)?;
     let mut crossings = Vec::new();
-    for _ in 0..UNTANGLING_ROUNDS {
-        let points: Vec<_> = mesh.crossings(&mesh.edges, work)?.iter().map(|crossing| crossing.2).collect();
+    for _ in 0..MAX_SPLIT_ROUNDS {
+        let points: Vec<_> = mesh.crossings(&mesh.edges, budget)?.iter().map(|crossing| crossing.2).collect();
         if points.is_empty() {
             break;
         }
-        mesh.split_at(&points, work)?;
+        mesh.split_at(&points, budget)?;
         crossings.extend(points);
     }
     let mut edges = Vec::<Edge>::new();
     let mut lines = Vec::<SmallVec<_>>::new();
-    let mut known = HashMap::new();
+    let mut edge_indices = HashMap::new();
     for &edge in &mesh.edges {
-        let index = *known.entry(edge.undirected()).or_insert(edges.len());
+        let index = *edge_indices.entry(edge.undirected()).or_insert(edges.len());
         if index == edges.len() {
             edges.push(edge);
             lines.push(SmallVec::new());
         }
         lines[index].push((edge.source as usize, edge.from != edges[index].from));
     }
-    let faces = faces(&mesh, &edges, work)?;
+    let faces = faces(&mesh, &edges, budget)?;
     let part_of = vec![None; 2 * edges.len()];
     let is_boundary = vec![false; edges.len()];
     let mut regions = Regions {
@@ -80,7 +90,7 @@ pub fn find(borders: Vec<Border>, tolerance: f64, work: &WorkBudget) -> Result<R
         part_of,
         is_boundary,
     };
-    regions.assign(faces);
+    regions.assign_faces(faces);
     regions.index = Bvh::new(
         regions
             .parts
@@ -90,6 +100,7 @@ pub fn find(borders: Vec<Border>, tolerance: f64, work: &WorkBudget) -> Result<R
     Ok(regions)
 }
 
+/// Returns the half-edges of a face's outline and holes.
 pub fn halves(face: &Face) -> impl Iterator<Item = HalfEdge> {
     face.outline.iter().chain(face.holes.iter().flatten()).copied()
 }
@@ -99,11 +110,13 @@ impl Regions {
         self.mesh.curve(half.of(&self.edges)).chord()
     }
 
-    /// The line that names a sector to the left of a half-edge, and whether that is the line's own left: its back.
+    /// Returns the source line that names a sector on the left of a half-edge, and whether that side is the
+    /// line's back (its left side).
     pub fn side(&self, half: HalfEdge) -> Option<(usize, bool)> {
-        let sides =
-            self.lines[half.edge()].iter().map(|&(line, against)| (line, half.is_reversed() == against));
-        sides.into_iter().find(|&(line, is_back)| self.borders[line].1[usize::from(is_back)].is_some())
+        let mut sides = self.lines[half.edge()]
+            .iter()
+            .map(|&(line, is_opposite)| (line, half.is_reversed() == is_opposite));
+        sides.find(|&(line, is_back)| self.borders[line].1[usize::from(is_back)].is_some())
     }
 
     pub fn corners(&self, part: &Part) -> impl Iterator<Item = Point> {
@@ -111,11 +124,12 @@ impl Regions {
     }
 
     pub fn part_at(&self, point: Point) -> Option<&Part> {
-        let mut near = self.index.intersecting(Bounds::at(point)).map(|part| &self.parts[part]);
-        near.find(|part| halves(&part.face).map(|half| self.segment(half).winding(point)).sum::<i32>() > 0)
+        let mut candidates = self.index.intersecting(Bounds::at(point)).map(|part| &self.parts[part]);
+        candidates
+            .find(|part| halves(&part.face).map(|half| self.segment(half).winding(point)).sum::<i32>() > 0)
     }
 
-    /// A part's outline and its holes.
+    /// Returns a part's outline and holes for the document. `keys` gives the wall keys for each half-edge.
     pub fn outlines(
         &self,
         part: &Part,
@@ -133,42 +147,49 @@ impl Regions {
         (outline(&part.face.outline), part.face.holes.iter().map(outline).collect())
     }
 
+    /// Returns the part on the left of a half-edge, if any.
     pub fn part(&self, half: HalfEdge) -> Option<&Part> {
         self.part_of[half.0].map(|part| &self.parts[part])
     }
 
-    /// The edges with one face on both sides.
+    /// Returns the indices of the edges that have the same face on both sides.
     pub fn loose_edges(&self) -> impl Iterator<Item = usize> {
         (0..self.edges.len()).filter(|&edge| !self.is_boundary[edge])
     }
 
-    fn assign(&mut self, faces: Vec<Face>) {
-        faces.iter().flat_map(halves).for_each(|half| self.is_boundary[half.edge()] = true);
-        let mut owned: Vec<(usize, f64, Face)> = Vec::new();
+    /// Gives each face to a sector by a vote of its sides, weighted by length, and fills in `parts`.
+    fn assign_faces(&mut self, faces: Vec<Face>) {
+        for half in faces.iter().flat_map(halves) {
+            self.is_boundary[half.edge()] = true;
+        }
+        let mut assigned: Vec<(usize, f64, Face)> = Vec::new();
         for face in faces {
             let mut votes = BTreeMap::new();
             for half in halves(&face) {
-                *votes
-                    .entry(
-                        self.side(half)
-                            .and_then(|(line, is_back)| self.borders[line].1[usize::from(is_back)]),
-                    )
-                    .or_insert(0.0) += self.segment(half).length();
+                let sector =
+                    self.side(half).and_then(|(line, is_back)| self.borders[line].1[usize::from(is_back)]);
+                *votes.entry(sector).or_insert(0.0) += self.segment(half).length();
             }
-            self.disputed.extend(votes.keys().flatten().filter(|_| votes.len() > 1));
+            if votes.len() > 1 {
+                self.disputed.extend(votes.keys().flatten());
+            }
             if let Some((Some(sector), _)) = votes.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
-                owned.push((sector, signed_area(halves(&face).map(|half| self.segment(half))), face));
+                assigned.push((sector, signed_area(halves(&face).map(|half| self.segment(half))), face));
             }
         }
-        owned.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        assigned.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let mut number = 0;
-        for (sector, _, face) in owned {
-            let sibling = self.parts.last_mut().filter(|last| last.sector == sector);
-            number = sibling.map_or(1, |sibling| {
-                sibling.has_siblings = true;
-                number + 1
-            });
-            halves(&face).for_each(|half| self.part_of[half.0] = Some(self.parts.len()));
+        for (sector, _, face) in assigned {
+            match self.parts.last_mut() {
+                Some(previous) if previous.sector == sector => {
+                    previous.has_siblings = true;
+                    number += 1;
+                }
+                _ => number = 1,
+            }
+            for half in halves(&face) {
+                self.part_of[half.0] = Some(self.parts.len());
+            }
             let id = if number == 1 { sector.to_string() } else { format!("{sector}.{number}") };
             self.parts.push(Part { id, sector, has_siblings: number > 1, face });
         }

@@ -1,22 +1,24 @@
-//! A Build map's records as they are on disk. In them y and z point down, and z is sixteen times as fine.
+//! Parses the binary records of a Build map. In Build's coordinates y points south and z points down, and a
+//! unit of z is a sixteenth of a unit of x or y.
 
 use crate::map::Problem;
 use crate::map::import::unreadable;
 
 pub struct Map {
     pub start: [f64; 2],
-    /// Clockwise, 2048 to the turn.
+    /// The player's starting angle, clockwise, with 2048 units in a full turn.
     pub angle: f64,
     pub start_sector: usize,
     pub sectors: Vec<Sector>,
     pub walls: Vec<Wall>,
-    pub sprites: usize,
+    pub sprite_count: usize,
 }
 
 pub struct Sector {
     pub walls: std::ops::Range<usize>,
-    /// The floor, and the ceiling.
+    /// The sector's floor and ceiling, in that order.
     pub surfaces: [Surface; 2],
+    /// Whether the sector has a non-zero `lotag`, which selects a special effect.
     pub has_effect: bool,
 }
 
@@ -24,9 +26,9 @@ pub struct Sector {
 pub struct Surface {
     pub z: f64,
     pub is_sky: bool,
-    /// 4096 is 45°, downwards away from the sector's first wall.
+    /// The surface's slope. 4096 is 45°, descending into the sector from its first wall.
     pub slope: f64,
-    /// Another sector lies on it, in version 9.
+    /// Whether another sector is stacked against this surface. Only version 9 supports this.
     pub is_joined: bool,
     pub tile: u16,
     pub shade: i8,
@@ -34,8 +36,10 @@ pub struct Surface {
 
 pub struct Wall {
     pub at: [f64; 2],
+    /// The index of the next wall in the loop, which starts where this wall ends (Build's `point2`).
     pub next: usize,
-    pub behind: Option<usize>,
+    /// The index of the wall on the other side of a portal (Build's `nextwall`), or `None` for a solid wall.
+    pub twin: Option<usize>,
     pub flags: u16,
     pub tile: u16,
     pub masked_tile: u16,
@@ -43,30 +47,32 @@ pub struct Wall {
 
 impl Wall {
     pub const BLOCKS: u16 = 1;
-    /// Its lower part has the tile of the wall behind.
+    /// The flag for a wall whose lower section uses the tile of the wall on the other side.
     pub const SWAPPED: u16 = 2;
     pub const MASKED: u16 = 16;
     pub const ONE_WAY: u16 = 32;
 }
 
+/// A slice of the file, with methods that read little-endian fields at byte offsets.
 struct Record<'a>(&'a [u8]);
 
 impl<'a> Record<'a> {
-    fn word(&self, at: usize) -> u16 {
+    fn u16_at(&self, at: usize) -> u16 {
         u16::from_le_bytes([self.0[at], self.0[at + 1]])
     }
 
-    fn long(&self, at: usize) -> f64 {
-        f64::from(i32::from(self.word(at + 2)) << 16 | i32::from(self.word(at)))
+    fn i32_at(&self, at: usize) -> f64 {
+        f64::from(i32::from(self.u16_at(at + 2)) << 16 | i32::from(self.u16_at(at)))
     }
 
+    /// Removes and returns the first `size` bytes, or returns `None` if too few remain.
     fn take(&mut self, size: usize) -> Option<Record<'a>> {
         self.0.split_off(..size).map(Record)
     }
 
-    /// A count, and then so many records.
-    fn list(&mut self, size: usize) -> Option<impl Iterator<Item = Record<'a>> + use<'a>> {
-        let count = usize::from(self.take(2)?.word(0));
+    /// Removes a 16-bit count and then that many records of `size` bytes each, and returns the records.
+    fn take_records(&mut self, size: usize) -> Option<impl Iterator<Item = Record<'a>> + use<'a>> {
+        let count = usize::from(self.take(2)?.u16_at(0));
         Some(self.take(count * size)?.0.chunks_exact(size).map(Record))
     }
 }
@@ -87,38 +93,42 @@ pub fn parse(bytes: &[u8]) -> Result<Map, Box<Problem>> {
 
 fn read(mut rest: Record) -> Option<Map> {
     let header = rest.take(20)?;
-    let sector = |r: Record| {
+    let sector = |record: Record| {
         let surface = |[z, flags, tile]: [usize; 3]| Surface {
-            z: r.long(z),
-            is_sky: r.word(flags) & 1 != 0,
-            is_joined: r.word(flags) & 1024 != 0 && header.word(0) == 9,
-            slope: if r.word(flags) & 2 != 0 { f64::from(r.word(tile + 2) as i16) } else { 0.0 },
-            tile: r.word(tile),
-            shade: r.0[tile + 4] as i8,
+            z: record.i32_at(z),
+            is_sky: record.u16_at(flags) & 1 != 0,
+            is_joined: record.u16_at(flags) & 1024 != 0 && header.u16_at(0) == 9,
+            slope: if record.u16_at(flags) & 2 != 0 {
+                f64::from(record.u16_at(tile + 2) as i16)
+            } else {
+                0.0
+            },
+            tile: record.u16_at(tile),
+            shade: record.0[tile + 4] as i8,
         };
-        let first = usize::from(r.word(0));
+        let first = usize::from(record.u16_at(0));
         Sector {
-            walls: first..first + usize::from(r.word(2)),
+            walls: first..first + usize::from(record.u16_at(2)),
             surfaces: [[8, 14, 24], [4, 12, 16]].map(surface),
-            has_effect: r.word(34) != 0,
+            has_effect: record.u16_at(34) != 0,
         }
     };
-    let wall = |r: Record| Wall {
-        at: [r.long(0), r.long(4)],
-        next: r.word(8).into(),
-        behind: usize::try_from(r.word(10) as i16).ok(),
-        flags: r.word(14),
-        tile: r.word(16),
-        masked_tile: r.word(18),
+    let wall = |record: Record| Wall {
+        at: [record.i32_at(0), record.i32_at(4)],
+        next: record.u16_at(8).into(),
+        twin: usize::try_from(record.u16_at(10) as i16).ok(),
+        flags: record.u16_at(14),
+        tile: record.u16_at(16),
+        masked_tile: record.u16_at(18),
     };
-    let sectors = rest.list(40)?.map(sector).collect();
-    let walls = rest.list(32)?.map(wall).collect();
+    let sectors = rest.take_records(40)?.map(sector).collect();
+    let walls = rest.take_records(32)?.map(wall).collect();
     Some(Map {
-        start: [header.long(4), header.long(8)],
-        angle: header.word(16).into(),
-        start_sector: header.word(18).into(),
+        start: [header.i32_at(4), header.i32_at(8)],
+        angle: header.u16_at(16).into(),
+        start_sector: header.u16_at(18).into(),
         sectors,
         walls,
-        sprites: rest.list(44)?.count(),
+        sprite_count: rest.take_records(44)?.count(),
     })
 }

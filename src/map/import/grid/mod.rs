@@ -1,9 +1,10 @@
-//! Grids of cells. Each connected region of free cells becomes one sector, with as few walls as will do.
+//! Imports grids of free and solid cells. Each connected region of free cells becomes one sector, with as few
+//! walls as possible.
 
-mod picture;
+mod occupancy;
 mod text;
 
-pub use picture::{Yaml, from_image};
+pub use occupancy::{Yaml, from_image};
 pub use text::from_text;
 
 use super::{Imported, too_much, unreadable};
@@ -12,32 +13,37 @@ use crate::map::document::{self, Corner, Outline, Place, Player, Sector, Skin, W
 use crate::map::{Problem, limits};
 
 const FREE: u8 = 0;
-/// By cell, less one. What lies outside the grid is the first.
+/// The wall materials for the cell values 1, 2, 3 and so on. Everything outside the grid has the value 1.
 const MATERIALS: [&str; 9] =
     ["stone", "brick", "wood", "metal", "sandstone", "marble", "hedge", "tiles", "plaster"];
-/// Each corner takes several values in the document, so fewer are allowed than a map's walls.
-const MOST_WALLS: usize = limits::WALLS / 2;
-/// East, north, west and south.
+/// The maximum number of walls in an imported grid. It is below a map's own limit, because each corner takes
+/// several values in the document.
+const MAX_WALLS: usize = limits::WALLS / 2;
+/// The cell offsets for the directions 0 to 3: east, north, west and south. Adding 1 to a direction turns
+/// left, and adding 3 turns right.
 const STEPS: [[i64; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
+/// A rectangular grid of free and solid cells, ready to be imported.
 pub struct Grid {
-    /// Cells along x and y.
+    /// The number of cells along x and along y.
     size: [usize; 2],
-    /// Row after row, from the south.
+    /// The cell values, row by row from the south. A value other than [`FREE`] selects a wall material.
     cells: Vec<u8>,
-    placing: document::Grid,
+    /// The grid's cell size, origin and rotation in the map.
+    placement: document::Grid,
+    /// The number of map units per metre.
     scale: f64,
-    /// In cells, with its angle.
+    /// The player's starting position in cells, and starting angle in degrees.
     start: Option<([f64; 2], f64)>,
 }
 
 impl Grid {
-    /// One unit to a cell, which is 2 m wide, as in the classic games.
+    /// Creates a grid whose cells are one map unit and 2 m wide, as in the classic grid-based games.
     fn new(size: [usize; 2], cells: Vec<u8>) -> Self {
         Self {
             size,
             cells,
-            placing: document::Grid { cell: 1.0, ..Default::default() },
+            placement: document::Grid { cell: 1.0, ..Default::default() },
             scale: 0.5,
             start: None,
         }
@@ -52,8 +58,9 @@ impl Grid {
         self.index(cell).map_or(1, |index| self.cells[index])
     }
 
+    /// Converts grid coordinates to map coordinates, rounded to nine decimal places.
     fn point(&self, cells: [f64; 2]) -> Point {
-        let document::Grid { origin, cell, angle, .. } = self.placing;
+        let document::Grid { origin, cell, angle, .. } = self.placement;
         let point = Point::from(origin.unwrap_or_default())
             + rotated(Vector::from(cells) * cell, heading(angle.unwrap_or(0.0)));
         point.map(|value| (value * 1e9).round() / 1e9 + 0.0)
@@ -62,15 +69,16 @@ impl Grid {
     pub fn import(&self) -> Result<Imported, Box<Problem>> {
         let mut out = Imported::new(None, self.scale);
         let mut regions = Vec::new();
-        // For each cell, a bit for each side that has been followed, and one for having been flooded.
+        // For each cell, bits 0 to 3 record which of its sides have been traced, and bit 4 that the flood
+        // fill has reached it.
         let mut marks = vec![0_u8; self.cells.len()];
-        let mut walls = 0;
+        let mut wall_count = 0;
         for first in (0..self.cells.len()).filter(|&index| self.cells[index] == FREE) {
             if marks[first] == 0 {
-                regions.push(self.flood(
-                    [first % self.size[0], first / self.size[0]].map(|part| part as i64),
+                regions.push(self.flood_fill(
+                    [first % self.size[0], first / self.size[0]].map(|coordinate| coordinate as i64),
                     &mut marks,
-                    &mut walls,
+                    &mut wall_count,
                 )?);
             }
         }
@@ -87,33 +95,36 @@ impl Grid {
             angle: Some(angle),
             ..Player::default()
         });
-        out.document.grid = Some(self.placing.clone());
+        out.document.grid = Some(self.placement.clone());
         Ok(out)
     }
 
-    /// The region round a cell, and how many cells it has. Cells that touch only at a corner are not joined.
-    fn flood(
+    /// Flood-fills the free region that contains the cell `first`, and returns its number of cells and its
+    /// sector. Cells that touch only at a corner are not connected.
+    fn flood_fill(
         &self,
         first: [i64; 2],
         marks: &mut [u8],
-        walls: &mut usize,
+        wall_count: &mut usize,
     ) -> Result<(usize, Sector), Box<Problem>> {
         const FLOODED: u8 = 16;
         let mut pending = std::collections::VecDeque::from([first]);
         let mut count = 0;
         let mut sector = Sector::default();
-        self.index(first).into_iter().for_each(|index| marks[index] |= FLOODED);
+        if let Some(index) = self.index(first) {
+            marks[index] |= FLOODED;
+        }
         while let Some(cell) = pending.pop_front() {
             count += 1;
-            for way in 0..4 {
-                let beside = step(cell, way + 3);
-                match self.index(beside).filter(|&index| self.cells[index] == FREE) {
+            for direction in 0..4 {
+                let neighbour = step(cell, direction + 3);
+                match self.index(neighbour).filter(|&index| self.cells[index] == FREE) {
                     Some(index) if marks[index] & FLOODED == 0 => {
                         marks[index] |= FLOODED;
-                        pending.push_back(beside);
+                        pending.push_back(neighbour);
                     }
-                    None if self.index(cell).is_some_and(|index| marks[index] & 1 << way == 0) => {
-                        let ring = self.follow(cell, way, marks, walls)?;
+                    None if self.index(cell).is_some_and(|index| marks[index] & 1 << direction == 0) => {
+                        let ring = self.trace_boundary(cell, direction, marks, wall_count)?;
                         let sides = ring
                             .iter()
                             .zip(ring.iter().cycle().skip(1))
@@ -129,47 +140,58 @@ impl Grid {
         Ok((count, sector))
     }
 
-    /// Goes round with the solid cells on its right, and notes each corner where the way or the material changes.
-    fn follow(
+    /// Walks once round a boundary, keeping the solid cells on the right. Returns a corner wherever the
+    /// direction or the material changes, with the cell value of the wall that starts there.
+    fn trace_boundary(
         &self,
         first: [i64; 2],
-        first_way: usize,
+        first_direction: usize,
         marks: &mut [u8],
-        walls: &mut usize,
+        wall_count: &mut usize,
     ) -> Result<Vec<(Point, u8)>, Box<Problem>> {
         let mut ring = Vec::new();
         let mut cell = first;
-        let mut way = first_way;
+        let mut direction = first_direction;
         loop {
-            self.index(cell).into_iter().for_each(|index| marks[index] |= 1 << way);
-            let ahead = step(cell, way);
-            let before = (way, self.at(step(cell, way + 3)));
-            (cell, way) = match () {
-                () if self.at(ahead) != FREE => (cell, (way + 1) % 4),
-                () if self.at(step(ahead, way + 3)) != FREE => (ahead, way),
-                () => (step(ahead, way + 3), (way + 3) % 4),
-            };
-            let material = self.at(step(cell, way + 3));
-            if (way, material) != before {
-                let [east, north] = [[0, 0], [1, 0], [1, 1], [0, 1]][way];
-                ring.push((self.point([cell[0] + east, cell[1] + north].map(|part| part as f64)), material));
-                *walls += 1;
+            if let Some(index) = self.index(cell) {
+                marks[index] |= 1 << direction;
             }
-            if *walls > MOST_WALLS {
+            let ahead = step(cell, direction);
+            let before = (direction, self.at(step(cell, direction + 3)));
+            let ahead_right = step(ahead, direction + 3);
+            // Turn left at a solid cell, go straight while the wall continues, and turn right where it ends.
+            if self.at(ahead) != FREE {
+                direction = (direction + 1) % 4;
+            } else if self.at(ahead_right) != FREE {
+                cell = ahead;
+            } else {
+                cell = ahead_right;
+                direction = (direction + 3) % 4;
+            }
+            let material = self.at(step(cell, direction + 3));
+            if (direction, material) != before {
+                let [east, north] = [[0, 0], [1, 0], [1, 1], [0, 1]][direction];
+                ring.push((
+                    self.point([cell[0] + east, cell[1] + north].map(|coordinate| coordinate as f64)),
+                    material,
+                ));
+                *wall_count += 1;
+            }
+            if *wall_count > MAX_WALLS {
                 return Err(too_much(
-                    format!("this grid would have more than the limit of {MOST_WALLS} walls"),
+                    format!("this grid would have more than the limit of {MAX_WALLS} walls"),
                     "crop it, or clean away its specks",
                 ));
             }
-            if (cell, way) == (first, first_way) {
+            if (cell, direction) == (first, first_direction) {
                 return Ok(ring);
             }
         }
     }
 }
 
-fn step([x, y]: [i64; 2], way: usize) -> [i64; 2] {
-    [x + STEPS[way % 4][0], y + STEPS[way % 4][1]]
+fn step([x, y]: [i64; 2], direction: usize) -> [i64; 2] {
+    [x + STEPS[direction % 4][0], y + STEPS[direction % 4][1]]
 }
 
 fn corner((at, cell): (Point, u8)) -> Corner {

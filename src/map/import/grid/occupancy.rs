@@ -1,4 +1,4 @@
-//! A grid as an image, alone or with the YAML of ROS's `map_server`.
+//! Reads an occupancy grid from an image, either alone or with the YAML file of ROS's `map_server`.
 
 use serde::Deserialize;
 
@@ -7,15 +7,18 @@ use crate::assets::Image;
 use crate::map::import::unreadable;
 use crate::map::{Problem, document, limits};
 
-/// ROS's usual threshold, which keeps its grey for "unknown" shut.
-const FREE_BELOW: f64 = 0.196;
+/// The occupancy below which a cell is free. This is the usual value in ROS, and it keeps the grey that ROS
+/// uses for "unknown" solid.
+const DEFAULT_FREE_THRESHOLD: f64 = 0.196;
 
+/// The YAML file that describes a ROS map.
 #[derive(Deserialize)]
 pub struct Yaml {
-    /// From the YAML's folder.
+    /// The path of the image, relative to the YAML file's folder.
     pub image: String,
+    /// The width of one pixel, in metres.
     resolution: f64,
-    /// Of the lower left corner: x, y, and the radians that the map is turned about it.
+    /// The x and y of the image's lower left corner, and the map's rotation about that corner in radians.
     origin: Vec<f64>,
     negate: Option<Negate>,
     free_thresh: Option<f64>,
@@ -29,9 +32,9 @@ enum Negate {
     Flag(bool),
 }
 
-/// Pixels that are opaque and nearly white are free.
+/// Converts an image to a grid in which the opaque, nearly white pixels are free.
 pub fn from_image(image: &Image) -> Grid {
-    threshold(image, |grey| 1.0 - grey / 255.0 < FREE_BELOW)
+    threshold(image, |grey| 1.0 - grey / 255.0 < DEFAULT_FREE_THRESHOLD)
 }
 
 fn threshold(image: &Image, is_free: impl Fn(f64) -> bool) -> Grid {
@@ -53,31 +56,35 @@ impl Yaml {
         let help = "a ROS map needs \"image\", \"resolution\" and \"origin\": [x, y, yaw]";
         let yaml: Self = serde_norway::from_str(text)
             .map_err(|error| unreadable(format!("this is not a ROS map: {error}"), help))?;
-        let fault = match () {
-            () if !(5.0 * limits::TOLERANCE..=1000.0).contains(&yaml.resolution) => {
-                "its resolution must be from 0.005 to 1000"
-            }
-            () if !(2..=3).contains(&yaml.origin.len())
-                || !yaml.origin.iter().all(|part| part.abs() <= limits::MAGNITUDE) =>
-            {
-                "its origin must be three numbers within ±10,000,000"
-            }
-            () if yaml.free_thresh.is_some_and(|share| !(0.0..=1.0).contains(&share)) => {
-                "its free_thresh must be from 0 to 1"
-            }
-            () if yaml
-                .mode
-                .as_ref()
-                .is_some_and(|mode| !["trinary", "scale", "raw"].contains(&&*mode.to_lowercase())) =>
-            {
-                "its mode must be trinary, scale or raw"
-            }
-            () => return Ok(yaml),
-        };
-        Err(unreadable(format!("this is not a ROS map: {fault}"), help))
+        match yaml.validate() {
+            Ok(()) => Ok(yaml),
+            Err(fault) => Err(unreadable(format!("this is not a ROS map: {fault}"), help)),
+        }
     }
 
-    /// In metres. What is occupied or unknown is solid.
+    fn validate(&self) -> Result<(), &'static str> {
+        if !(5.0 * limits::TOLERANCE..=1000.0).contains(&self.resolution) {
+            return Err("its resolution must be from 0.005 to 1000");
+        }
+        if !(2..=3).contains(&self.origin.len())
+            || !self.origin.iter().all(|value| value.abs() <= limits::MAGNITUDE)
+        {
+            return Err("its origin must be three numbers within ±10,000,000");
+        }
+        if self.free_thresh.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
+            return Err("its free_thresh must be from 0 to 1");
+        }
+        if self
+            .mode
+            .as_ref()
+            .is_some_and(|mode| !["trinary", "scale", "raw"].contains(&&*mode.to_lowercase()))
+        {
+            return Err("its mode must be trinary, scale or raw");
+        }
+        Ok(())
+    }
+
+    /// Converts the map's image to a grid whose map unit is one metre. Occupied and unknown cells are solid.
     pub fn grid(&self, image: &Image) -> Grid {
         let is_negated = matches!(self.negate, Some(Negate::Flag(true)))
             || matches!(self.negate, Some(Negate::Number(number)) if number != 0.0);
@@ -92,16 +99,16 @@ impl Yaml {
             }
         };
         let angle = self.origin.get(2).filter(|&&yaw| yaw != 0.0).map(|yaw| yaw.to_degrees() % 360.0);
-        let placing = document::Grid {
+        let placement = document::Grid {
             cell: self.resolution,
             origin: Some([self.origin[0], self.origin[1]]),
             angle,
             ..Default::default()
         };
         Grid {
-            placing,
+            placement,
             scale: 1.0,
-            ..threshold(image, |grey| occupancy(grey) < self.free_thresh.unwrap_or(FREE_BELOW))
+            ..threshold(image, |grey| occupancy(grey) < self.free_thresh.unwrap_or(DEFAULT_FREE_THRESHOLD))
         }
     }
 }
