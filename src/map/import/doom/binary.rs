@@ -1,24 +1,32 @@
-//! A level in Doom's or in Hexen's binary format.
+//! Parses a level in Doom's or Hexen's binary format.
 
-use super::damaged;
-use super::records::{Level, Line, Patch, Sector, Side, Special, Thing, Way};
+use super::hexen;
+use super::records::{
+    Activation, Level, Linedef, MAX_RECORDS, Sector, Sidedef, Special, TextureRef, Thing, damaged,
+};
 use super::wad::{Lump, Name};
 use crate::geometry::{Plane, Point, Segment};
 use crate::map::Problem;
 
-/// Records name each other with 16 bits; lines and things are not named, but no engine takes more.
-pub const MOST_RECORDS: usize = 1 << 17;
+const LINEDEF_BLOCKS: u16 = 1;
+const LINEDEF_UPPER_UNPEGGED: u16 = 8;
+const LINEDEF_LOWER_UNPEGGED: u16 = 16;
+/// Two linedef flags that exist only in the Hexen format: "block players" and "block everything".
+const LINEDEF_BLOCKS_PLAYERS_OR_ALL: u16 = 0xc000;
+const NO_SIDEDEF: u16 = u16::MAX;
+const THING_MEDIUM_SKILL: u16 = 2;
+const THING_AMBUSH: u16 = 8;
 
-/// A record of 16-bit fields and names.
+/// One fixed-size record of a level's lump. Fields are read by byte offset, and numbers are little-endian.
 struct Record<'a>(&'a [u8]);
 
 impl Record<'_> {
-    fn word(&self, offset: usize) -> u16 {
+    fn unsigned(&self, offset: usize) -> u16 {
         u16::from_le_bytes([self.0[offset], self.0[offset + 1]])
     }
 
-    fn number(&self, offset: usize) -> f64 {
-        f64::from(self.word(offset) as i16)
+    fn signed(&self, offset: usize) -> f64 {
+        f64::from(self.unsigned(offset) as i16)
     }
 
     fn name(&self, offset: usize) -> Name {
@@ -26,130 +34,127 @@ impl Record<'_> {
     }
 }
 
+/// Parses the lumps of the level called `name`. A `BEHAVIOR` lump marks the Hexen format.
 pub fn parse(name: Name, lumps: &[Lump]) -> Result<Level, Box<Problem>> {
-    let find = |part: &str| lumps.iter().find(|lump| lump.name.is(part));
+    let find = |lump_name: &str| lumps.iter().find(|lump| lump.name.is(lump_name));
     let is_hexen = find("BEHAVIOR").is_some();
-    let records = |part: &str, size: usize| match find(part) {
-        None => Err(damaged(name, format!("it has no {part}"))),
-        Some(lump) if lump.bytes.len() / size > MOST_RECORDS => {
-            Err(damaged(name, format!("its {part} pass the limit of {MOST_RECORDS}")))
+    let records = |lump_name: &str, record_size: usize| match find(lump_name) {
+        None => Err(damaged(name, format!("it has no {lump_name}"))),
+        Some(lump) if lump.bytes.len() / record_size > MAX_RECORDS => {
+            Err(damaged(name, format!("its {lump_name} pass the limit of {MAX_RECORDS}")))
         }
-        Some(lump) => Ok(lump.bytes.chunks_exact(size).map(Record)),
+        Some(lump) => Ok(lump.bytes.chunks_exact(record_size).map(Record)),
     };
-    let corners: Vec<Point> = records("VERTEXES", 4)?.map(|r| Point::new(r.number(0), r.number(2))).collect();
+    let vertices: Vec<Point> =
+        records("VERTEXES", 4)?.map(|record| Point::new(record.signed(0), record.signed(2))).collect();
     let sectors: Vec<Sector> = records("SECTORS", 26)?.map(sector).collect();
-    let sides: Vec<Side> = records("SIDEDEFS", 30)?.map(side).collect();
-    let line = |(index, r): (usize, Record)| {
-        let corner = |at| {
-            corners
-                .get(usize::from(r.word(at)))
+    let sidedefs: Vec<Sidedef> = records("SIDEDEFS", 30)?.map(sidedef).collect();
+    let mut linedefs = Vec::new();
+    for (index, record) in records("LINEDEFS", if is_hexen { 16 } else { 14 })?.enumerate() {
+        let vertex_at = |offset| {
+            vertices
+                .get(usize::from(record.unsigned(offset)))
                 .ok_or_else(|| damaged(name, format!("line {index} names a vertex that is not there")))
         };
-        let side = |at| {
-            sides
-                .get(usize::from(r.word(at)))
-                .filter(|side| r.word(at) != u16::MAX && side.sector < sectors.len())
-                .copied()
+        let sidedef_at = |offset| match record.unsigned(offset) {
+            NO_SIDEDEF => None,
+            number => sidedefs.get(usize::from(number)).filter(|side| side.sector < sectors.len()).copied(),
         };
-        let flag = |bit: u16| r.word(4) & bit != 0;
-        let special = if is_hexen {
-            hexen_special(&r)
-        } else {
-            Special {
-                number: r.word(6).into(),
-                arguments: [r.word(8).into(), 0, 0, 0, 0],
-                ..Special::default()
-            }
-        };
-        Ok(Line {
-            segment: Segment::new(*corner(0)?, *corner(2)?),
-            blocks: flag(1) || (is_hexen && flag(BLOCKS_PLAYERS_OR_ALL)),
-            upper_unpegged: flag(8),
-            lower_unpegged: flag(16),
-            sides: if is_hexen { [12, 14] } else { [10, 12] }.map(side),
-            id: if is_hexen { super::hexen::line_id(&special) } else { 0 },
+        let has_flag = |mask: u16| record.unsigned(4) & mask != 0;
+        let special = if is_hexen { hexen_special(&record) } else { doom_special(&record) };
+        linedefs.push(Linedef {
+            segment: Segment::new(*vertex_at(0)?, *vertex_at(2)?),
+            blocks: has_flag(LINEDEF_BLOCKS) || (is_hexen && has_flag(LINEDEF_BLOCKS_PLAYERS_OR_ALL)),
+            upper_unpegged: has_flag(LINEDEF_UPPER_UNPEGGED),
+            lower_unpegged: has_flag(LINEDEF_LOWER_UNPEGGED),
+            sidedefs: if is_hexen { [12, 14] } else { [10, 12] }.map(sidedef_at),
+            id: if is_hexen { hexen::line_id(&special) } else { 0 },
             special,
             opacity: 1.0,
-        })
-    };
-    let lines = records("LINEDEFS", if is_hexen { 16 } else { 14 })?
-        .enumerate()
-        .map(line)
-        .collect::<Result<_, Box<Problem>>>()?;
+        });
+    }
     let things = if is_hexen {
         records("THINGS", 20)?.map(hexen_thing).collect()
     } else {
         records("THINGS", 10)?.map(doom_thing).collect()
     };
-    Ok(Level { is_hexen, lines, sectors, things, ..Level::default() })
+    Ok(Level { is_hexen, linedefs, sectors, things, ..Level::default() })
 }
 
-fn sector(r: Record) -> Sector {
+fn sector(record: Record) -> Sector {
     Sector {
-        planes: [0, 2].map(|at| Plane::horizontal(r.number(at))),
-        flats: [4, 12].map(|at| Patch::new(r.name(at), [0.0; 2])),
-        light: r.number(20) as i32,
-        color: None,
-        fade: None,
-        special: r.word(22).into(),
+        planes: [0, 2].map(|offset| Plane::horizontal(record.signed(offset))),
+        flats: [4, 12].map(|offset| TextureRef::new(record.name(offset), [0.0; 2])),
+        light: record.signed(20) as i32,
+        light_color: None,
+        fade_color: None,
+        special: record.unsigned(22).into(),
         damage: 0.0,
-        tags: vec![r.word(24).into()],
+        tags: vec![record.unsigned(24).into()],
     }
 }
 
-fn side(r: Record) -> Side {
-    let [upper, lower, middle] = [4, 12, 20].map(|at| Patch::new(r.name(at), [r.number(0), r.number(2)]));
-    Side { upper, lower, middle, sector: r.word(28).into() }
+fn sidedef(record: Record) -> Sidedef {
+    let texture_offset = [record.signed(0), record.signed(2)];
+    let [upper, lower, middle] =
+        [4, 12, 20].map(|offset| TextureRef::new(record.name(offset), texture_offset));
+    Sidedef { upper, lower, middle, sector: record.unsigned(28).into() }
 }
 
-fn hexen_special(r: &Record) -> Special {
+fn doom_special(linedef: &Record) -> Special {
+    let tag = linedef.unsigned(8).into();
+    Special { number: linedef.unsigned(6).into(), arguments: [tag, 0, 0, 0, 0], ..Special::default() }
+}
+
+fn hexen_special(linedef: &Record) -> Special {
     const REPEATS: u16 = 0x200;
-    const BY_MONSTERS_TOO: u16 = 0x2000;
+    const MONSTERS_CAN_ACTIVATE: u16 = 0x2000;
+    // Bits 10 to 12 of a Hexen linedef's flags hold the activation type.
+    const PLAYER_CROSSES: u16 = 0;
     const MONSTER_CROSSES: u16 = 2;
-    let flags = r.word(4);
-    let activation = r.word(4) >> 10 & 7;
+    const PROJECTILE_HITS: u16 = 3;
+    const PROJECTILE_CROSSES: u16 = 5;
+    let flags = linedef.unsigned(4);
+    let activation_type = flags >> 10 & 7;
     Special {
-        number: r.0[6].into(),
-        arguments: std::array::from_fn(|index| r.0[7 + index].into()),
-        way: Some(match activation {
-            0 | MONSTER_CROSSES => Way::Cross,
-            3 | 5 => Way::Shoot,
-            _ => Way::Use,
+        number: linedef.0[6].into(),
+        arguments: std::array::from_fn(|index| linedef.0[7 + index].into()),
+        activation: Some(match activation_type {
+            PLAYER_CROSSES | MONSTER_CROSSES => Activation::Cross,
+            PROJECTILE_HITS | PROJECTILE_CROSSES => Activation::Shoot,
+            _ => Activation::Use,
         }),
         repeats: flags & REPEATS != 0,
-        by_player: activation != MONSTER_CROSSES,
-        by_monsters: activation == MONSTER_CROSSES || flags & BY_MONSTERS_TOO != 0,
+        by_player: activation_type != MONSTER_CROSSES,
+        by_monsters: activation_type == MONSTER_CROSSES || flags & MONSTERS_CAN_ACTIVATE != 0,
         lock: 0,
     }
 }
 
-const BLOCKS_PLAYERS_OR_ALL: u16 = 0xc000;
-const MIDDLE_SKILL: u16 = 2;
-const AMBUSH: u16 = 8;
-
-fn doom_thing(r: Record) -> Thing {
+fn doom_thing(record: Record) -> Thing {
     const MULTIPLAYER_ONLY: u16 = 16;
-    let is_usual = r.word(8) & (MIDDLE_SKILL | MULTIPLAYER_ONLY) == MIDDLE_SKILL;
+    let flags = record.unsigned(8);
     Thing {
-        at: [r.number(0), r.number(2)],
-        angle: r.number(4),
-        number: r.word(6).into(),
-        is_usual,
-        ambush: r.word(8) & AMBUSH != 0,
+        position: [record.signed(0), record.signed(2)],
+        angle: record.signed(4),
+        type_number: record.unsigned(6).into(),
+        spawns_by_default: flags & THING_MEDIUM_SKILL != 0 && flags & MULTIPLAYER_ONLY == 0,
+        ambush: flags & THING_AMBUSH != 0,
         ..Thing::default()
     }
 }
 
-fn hexen_thing(r: Record) -> Thing {
-    const USUAL: u16 = MIDDLE_SKILL | 0x100;
+fn hexen_thing(record: Record) -> Thing {
+    const SINGLE_PLAYER: u16 = 0x100;
+    let flags = record.unsigned(12);
     Thing {
-        id: r.word(0).into(),
-        at: [r.number(2), r.number(4)],
-        height: r.number(6),
-        angle: r.number(8),
-        number: r.word(10).into(),
-        is_usual: r.word(12) & USUAL == USUAL,
-        ambush: r.word(12) & AMBUSH != 0,
-        has_special: r.0[14] != 0,
+        id: record.unsigned(0).into(),
+        position: [record.signed(2), record.signed(4)],
+        height: record.signed(6),
+        angle: record.signed(8),
+        type_number: record.unsigned(10).into(),
+        spawns_by_default: flags & THING_MEDIUM_SKILL != 0 && flags & SINGLE_PLAYER != 0,
+        ambush: flags & THING_AMBUSH != 0,
+        has_special: record.0[14] != 0,
     }
 }

@@ -1,45 +1,55 @@
-//! Doom's things and weapons by their numbers: their sprites, and what they are here.
+//! Tables of Doom's thing types and weapons, with their sprites and their properties in this engine.
 //!
-//! A look is a sprite's four letters, and after a space the letters of its frames.
+//! The tables describe animations with sprite lists such as `"POSS ABCD EF"`: the sprite's four-letter name,
+//! followed by one word for each animation, in which each letter is a frame.
 
-/// A thing's number and its look; and letters for whether it Blocks, Glows or Hangs.
+/// Doom's decorations. Each row holds the thing type, the sprite list, and flag letters: `b` (blocks
+/// movement), `g` (glows) and `h` (hangs from the ceiling).
 #[rustfmt::skip]
 pub const SCENERY: &[(i32, &str, &str)] = &[
-    (10, "PLAY W", ""), (12, "PLAY W", ""), (15, "PLAY N", ""), (18, "POSS L", ""), (19, "SPOS L", ""), (20, "TROO M", ""),
-    (21, "SARG N", ""), (22, "HEAD L", ""), (24, "POL5 A", ""), (79, "POB1 A", ""), (80, "POB2 A", ""), (81, "BRS1 A", ""),
+    (10, "PLAY W", ""), (12, "PLAY W", ""), (15, "PLAY N", ""), (18, "POSS L", ""), (19, "SPOS L", ""),
+    (20, "TROO M", ""), (21, "SARG N", ""), (22, "HEAD L", ""), (24, "POL5 A", ""), (79, "POB1 A", ""),
+    (80, "POB2 A", ""), (81, "BRS1 A", ""),
     (25, "POL1 A", "b"), (26, "POL6 AB", "b"), (27, "POL4 A", "b"), (28, "POL2 A", "b"), (30, "COL1 A", "b"),
     (31, "COL2 A", "b"), (32, "COL3 A", "b"), (33, "COL4 A", "b"), (36, "COL5 AB", "b"), (37, "COL6 A", "b"),
     (43, "TRE1 A", "b"), (47, "SMIT A", "b"), (48, "ELEC A", "b"), (54, "TRE2 A", "b"),
-    (34, "CAND A", "g"), (29, "POL3 AB", "bg"), (35, "CBRA A", "bg"), (41, "CEYE ABCB", "bg"), (42, "FSKU ABC", "bg"),
+    (34, "CAND A", "g"),
+    (29, "POL3 AB", "bg"), (35, "CBRA A", "bg"), (41, "CEYE ABCB", "bg"), (42, "FSKU ABC", "bg"),
     (44, "TBLU ABCD", "bg"), (45, "TGRN ABCD", "bg"), (46, "TRED ABCD", "bg"), (55, "SMBT ABCD", "bg"),
     (56, "SMGT ABCD", "bg"), (57, "SMRT ABCD", "bg"), (70, "FCAN ABC", "bg"), (85, "TLMP ABCD", "bg"),
     (86, "TLP2 ABCD", "bg"), (2028, "COLU A", "bg"),
-    (49, "GOR1 ABCB", "bh"), (50, "GOR2 A", "bh"), (51, "GOR3 A", "bh"), (52, "GOR4 A", "bh"), (53, "GOR5 A", "bh"),
-    (59, "GOR2 A", "h"), (60, "GOR4 A", "h"), (61, "GOR3 A", "h"), (62, "GOR5 A", "h"), (63, "GOR1 ABCB", "h"),
-    (73, "HDB1 A", "bh"), (74, "HDB2 A", "bh"), (75, "HDB3 A", "bh"), (76, "HDB4 A", "bh"), (77, "HDB5 A", "bh"), (78, "HDB6 A", "bh"),
+    (49, "GOR1 ABCB", "bh"), (50, "GOR2 A", "bh"), (51, "GOR3 A", "bh"), (52, "GOR4 A", "bh"),
+    (53, "GOR5 A", "bh"),
+    (59, "GOR2 A", "h"), (60, "GOR4 A", "h"), (61, "GOR3 A", "h"), (62, "GOR5 A", "h"),
+    (63, "GOR1 ABCB", "h"),
+    (73, "HDB1 A", "bh"), (74, "HDB2 A", "bh"), (75, "HDB3 A", "bh"), (76, "HDB4 A", "bh"),
+    (77, "HDB5 A", "bh"), (78, "HDB6 A", "bh"),
 ];
 
+/// A Doom thing type that the player can pick up.
 pub struct PickUp {
-    pub number: i32,
+    pub type_number: i32,
     pub name: &'static str,
-    pub look: &'static str,
+    pub sprites: &'static str,
     pub glows: bool,
+    /// The name and amount of each item that the player receives.
     pub gives: &'static [(&'static str, f64)],
+    /// The amount beyond which this pick-up gives no more of an item, or `None` for the map format's default.
     pub up_to: Option<f64>,
 }
 
 const fn pick_up(
-    number: i32,
+    type_number: i32,
     name: &'static str,
-    look: &'static str,
+    sprites: &'static str,
     glows: bool,
     gives: &'static [(&'static str, f64)],
     up_to: Option<f64>,
 ) -> PickUp {
-    PickUp { number, name, look, glows, gives, up_to }
+    PickUp { type_number, name, sprites, glows, gives, up_to }
 }
 
-/// Armour and powers are taken and counted, and do nothing.
+/// Doom's pick-ups. Armour and power-ups are collected and counted, but have no effect.
 #[rustfmt::skip]
 pub const PICK_UPS: &[PickUp] = &[
     pick_up(5, "blue-keycard", "BKEY AB", false, &[("blue-key", 1.0)], None),
@@ -70,7 +80,8 @@ pub const PICK_UPS: &[PickUp] = &[
     pick_up(2046, "box-of-rockets", "BROK A", false, &[("rockets", 5.0)], Some(100.0)),
     pick_up(2047, "cell", "CELL A", false, &[("cells", 20.0)], Some(600.0)),
     pick_up(17, "cell-pack", "CELP A", false, &[("cells", 100.0)], Some(600.0)),
-    pick_up(8, "backpack", "BPAK A", false, &[("bullets", 10.0), ("shells", 4.0), ("rockets", 1.0), ("cells", 20.0)], None),
+    pick_up(8, "backpack", "BPAK A", false,
+        &[("bullets", 10.0), ("shells", 4.0), ("rockets", 1.0), ("cells", 20.0)], None),
     pick_up(2005, "chainsaw", "CSAW A", false, &[("chainsaw", 1.0)], None),
     pick_up(2001, "shotgun", "SHOT A", false, &[("shotgun", 1.0), ("shells", 8.0)], None),
     pick_up(82, "double-shotgun", "SGN2 A", false, &[("double-shotgun", 1.0), ("shells", 8.0)], None),
@@ -80,29 +91,32 @@ pub const PICK_UPS: &[PickUp] = &[
     pick_up(2006, "cannon", "BFUG A", false, &[("cannon", 1.0), ("cells", 40.0)], None),
 ];
 
+/// A Doom thing type that can be killed or destroyed.
 pub struct Monster {
-    pub number: i32,
+    pub type_number: i32,
     pub name: &'static str,
-    /// The sprite, and then the frames of its walk, its attack, its pain and its death.
-    pub look: &'static str,
-    /// Health, speed, radius and height. One with no speed is no creature.
-    pub body: [f64; 4],
+    /// The monster's sprite list, whose animations are walking, attacking, pain and death, in that order.
+    pub sprites: &'static str,
+    /// The monster's health, speed, radius and height. A speed of 0 makes it a stationary object, such as a
+    /// barrel, instead of a creature.
+    pub stats: [f64; 4],
     pub weapons: &'static [&'static str],
-    /// For Flies, Glows, Hangs and eXplodes.
+    /// The monster's flag letters: `f` (flies), `g` (glows), `h` (hangs from the ceiling) and `x` (explodes).
     pub flags: &'static str,
+    /// The thing type that the monster drops when it dies, or 0 if it drops nothing.
     pub drops: i32,
 }
 
 const fn monster(
-    number: i32,
+    type_number: i32,
     name: &'static str,
-    look: &'static str,
-    body: [f64; 4],
+    sprites: &'static str,
+    stats: [f64; 4],
     weapons: &'static [&'static str],
     flags: &'static str,
     drops: i32,
 ) -> Monster {
-    Monster { number, name, look, body, weapons, flags, drops }
+    Monster { type_number, name, sprites, stats, weapons, flags, drops }
 }
 
 #[rustfmt::skip]
@@ -119,36 +133,77 @@ pub const MONSTERS: &[Monster] = &[
     monster(71, "brooder", "PAIN ABC DEF G HIJKLM", [400.0, 90.0, 31.0, 56.0], &["flame"], "f", 0),
     monster(69, "knight", "BOS2 ABCD EFG H IJKLMNO", [500.0, 90.0, 24.0, 64.0], &["claw", "slime"], "", 0),
     monster(3003, "baron", "BOSS ABCD EFG H IJKLMNO", [1000.0, 90.0, 24.0, 64.0], &["claw", "slime"], "", 0),
-    monster(66, "skeleton", "SKEL ABCDEF JK L LMNOPQ", [300.0, 170.0, 20.0, 56.0], &["claw", "seeker"], "", 0),
+    monster(66, "skeleton", "SKEL ABCDEF JK L LMNOPQ", [300.0, 170.0, 20.0, 56.0],
+        &["claw", "seeker"], "", 0),
     monster(67, "glutton", "FATT ABCDEF GHI J KLMNOPQRST", [600.0, 70.0, 48.0, 64.0], &["flame"], "", 0),
     monster(68, "walker", "BSPI ABCDEF GH I JKLMNOP", [500.0, 140.0, 64.0, 64.0], &["bolt"], "", 0),
     monster(64, "warlock", "VILE ABCDEF GIKMOP Q QRSTUVWXYZ", [700.0, 260.0, 20.0, 56.0], &["seeker"], "", 0),
-    monster(7, "great-walker", "SPID ABCDEF GH I JKLMNOPQRS", [3000.0, 140.0, 128.0, 100.0], &["volley"], "", 0),
+    monster(7, "great-walker", "SPID ABCDEF GH I JKLMNOPQRS", [3000.0, 140.0, 128.0, 100.0],
+        &["volley"], "", 0),
     monster(16, "colossus", "CYBR ABCD EF G HIJKLMNOP", [4000.0, 180.0, 40.0, 110.0], &["salvo"], "", 0),
     monster(72, "captive", "KEEN A A M BCDEFGHIJKL", [100.0, 0.0, 16.0, 72.0], &[], "h", 0),
     monster(88, "brain", "BBRN A A B A", [250.0, 0.0, 16.0, 64.0], &[], "", 0),
     monster(2035, "drum", "BAR1 AB", [20.0, 0.0, 10.0, 42.0], &[], "x", 0),
 ];
 
-/// In the order of the number keys. Each has its keys, as a map would write them; its look in the hand; and that of its projectile, with the frames of its burst.
+/// A weapon of the player or of a monster.
+pub struct WeaponInfo {
+    pub name: &'static str,
+    /// The weapon's keys as a map file would write them, without the enclosing braces.
+    pub json_keys: &'static str,
+    /// The sprite list of the weapon in the player's hand. The list is empty for a monster's weapon.
+    pub held_sprites: &'static str,
+    /// The projectile's sprite list: its flight, then optionally its explosion. The list is empty if the
+    /// weapon fires no projectile.
+    pub projectile_sprites: &'static str,
+}
+
+const fn weapon(
+    name: &'static str,
+    held_sprites: &'static str,
+    projectile_sprites: &'static str,
+    json_keys: &'static str,
+) -> WeaponInfo {
+    WeaponInfo { name, json_keys, held_sprites, projectile_sprites }
+}
+
+/// The player's weapons, in the order of the number keys that select them, followed by the monsters' weapons.
 #[rustfmt::skip]
-pub const WEAPONS: &[(&str, &str, &str, &str)] = &[
-    ("fist", r#""damage": 15, "range": 64, "leeway": 16, "sound": "swish""#, "PUNG ABCDCB", ""),
-    ("handgun", r#""damage": 12, "leeway": 4, "delay": 0.4, "ammo": "bullets", "sound": "shot""#, "PISG ABC", ""),
-    ("shotgun", r#""shots": 7, "spread": 5, "leeway": 4, "delay": 1, "ammo": "shells", "sound": "shot""#, "SHTG AABCDCB", ""),
-    ("double-shotgun", r#""shots": 18, "spread": 10, "leeway": 4, "delay": 1.6, "ammo": "shells", "sound": "shot""#, "SHT2 AABCDEFGH", ""),
-    ("chaingun", r#""spread": 2, "leeway": 4, "delay": 0.12, "ammo": "bullets", "sound": "shot""#, "CHGG AB", ""),
-    ("launcher", r#""damage": 130, "speed": 700, "blast": 128, "delay": 0.6, "ammo": "rockets", "sound": "whoosh""#, "MISG AB", "MISL A BCD"),
-    ("plasma-gun", r#""damage": 22, "speed": 875, "leeway": 8, "delay": 0.09, "ammo": "cells", "sound": "whoosh""#, "PLSG A", "PLSS AB"),
-    ("cannon", r#""damage": 400, "speed": 875, "blast": 200, "delay": 2, "ammo": "cells", "sound": "whoosh""#, "BFGG AB", "BFS1 AB"),
-    ("chainsaw", r#""damage": 12, "range": 66, "leeway": 16, "delay": 0.12, "sound": "swish""#, "SAWG CAB", ""),
-    ("rifle", r#""damage": 8, "range": 2000, "spread": 8, "delay": 2.2, "sound": "shot""#, "", ""),
-    ("buckshot", r#""damage": 7, "range": 2000, "shots": 3, "spread": 10, "delay": 2.5, "sound": "shot""#, "", ""),
-    ("volley", r#""damage": 7, "range": 2000, "shots": 2, "spread": 8, "delay": 0.9, "sound": "shot""#, "", ""),
-    ("claw", r#""damage": 14, "range": 64, "leeway": 8, "delay": 0.9, "sound": "swish""#, "", ""),
-    ("flame", r#""damage": 14, "speed": 350, "delay": 2.2, "sound": "whoosh""#, "", "BAL1 AB CDE"),
-    ("bolt", r#""damage": 20, "speed": 350, "delay": 2, "sound": "whoosh""#, "", "BAL2 AB CDE"),
-    ("slime", r#""damage": 35, "speed": 520, "delay": 2.2, "sound": "whoosh""#, "", "BAL7 AB CDE"),
-    ("seeker", r#""damage": 35, "speed": 350, "homing": 60, "delay": 2.8, "sound": "whoosh""#, "", "FATB AB"),
-    ("salvo", r#""damage": 80, "speed": 700, "blast": 128, "delay": 1.6, "sound": "whoosh""#, "", "MISL A BCD"),
+pub const WEAPONS: &[WeaponInfo] = &[
+    weapon("fist", "PUNG ABCDCB", "",
+        r#""damage": 15, "range": 64, "leeway": 16, "sound": "swish""#),
+    weapon("handgun", "PISG ABC", "",
+        r#""damage": 12, "leeway": 4, "delay": 0.4, "ammo": "bullets", "sound": "shot""#),
+    weapon("shotgun", "SHTG AABCDCB", "",
+        r#""shots": 7, "spread": 5, "leeway": 4, "delay": 1, "ammo": "shells", "sound": "shot""#),
+    weapon("double-shotgun", "SHT2 AABCDEFGH", "",
+        r#""shots": 18, "spread": 10, "leeway": 4, "delay": 1.6, "ammo": "shells", "sound": "shot""#),
+    weapon("chaingun", "CHGG AB", "",
+        r#""spread": 2, "leeway": 4, "delay": 0.12, "ammo": "bullets", "sound": "shot""#),
+    weapon("launcher", "MISG AB", "MISL A BCD",
+        r#""damage": 130, "speed": 700, "blast": 128, "delay": 0.6, "ammo": "rockets", "sound": "whoosh""#),
+    weapon("plasma-gun", "PLSG A", "PLSS AB",
+        r#""damage": 22, "speed": 875, "leeway": 8, "delay": 0.09, "ammo": "cells", "sound": "whoosh""#),
+    weapon("cannon", "BFGG AB", "BFS1 AB",
+        r#""damage": 400, "speed": 875, "blast": 200, "delay": 2, "ammo": "cells", "sound": "whoosh""#),
+    weapon("chainsaw", "SAWG CAB", "",
+        r#""damage": 12, "range": 66, "leeway": 16, "delay": 0.12, "sound": "swish""#),
+    weapon("rifle", "", "",
+        r#""damage": 8, "range": 2000, "spread": 8, "delay": 2.2, "sound": "shot""#),
+    weapon("buckshot", "", "",
+        r#""damage": 7, "range": 2000, "shots": 3, "spread": 10, "delay": 2.5, "sound": "shot""#),
+    weapon("volley", "", "",
+        r#""damage": 7, "range": 2000, "shots": 2, "spread": 8, "delay": 0.9, "sound": "shot""#),
+    weapon("claw", "", "",
+        r#""damage": 14, "range": 64, "leeway": 8, "delay": 0.9, "sound": "swish""#),
+    weapon("flame", "", "BAL1 AB CDE",
+        r#""damage": 14, "speed": 350, "delay": 2.2, "sound": "whoosh""#),
+    weapon("bolt", "", "BAL2 AB CDE",
+        r#""damage": 20, "speed": 350, "delay": 2, "sound": "whoosh""#),
+    weapon("slime", "", "BAL7 AB CDE",
+        r#""damage": 35, "speed": 520, "delay": 2.2, "sound": "whoosh""#),
+    weapon("seeker", "", "FATB AB",
+        r#""damage": 35, "speed": 350, "homing": 60, "delay": 2.8, "sound": "whoosh""#),
+    weapon("salvo", "", "MISL A BCD",
+        r#""damage": 80, "speed": 700, "blast": 128, "delay": 1.6, "sound": "whoosh""#),
 ];

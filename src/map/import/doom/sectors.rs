@@ -1,92 +1,104 @@
-//! Writes Doom's sectors as the document's: one for each separate part of each storey.
+//! Converts Doom's sectors to map sectors. Each storey of each connected part becomes one map sector.
 
-use super::specials::Next;
-use super::storeys::{self, Storey};
-use super::survey::Survey;
-use super::walls::Walls;
-use super::wardrobe::Wardrobe;
-use super::{lights, triggers};
+use std::collections::BTreeSet;
+
+use super::level_index::LevelIndex;
+use super::line_specials::NextLevel;
+use super::material_cache::MaterialCache;
+use super::records::{CEILING, FLOOR};
+use super::storeys::{self, Storey, storey_id};
+use super::walls::WallWriter;
+use super::{sector_specials, triggers};
+use crate::assets::Color;
 use crate::geometry::{BudgetExceeded, Point};
-use crate::map::document::{Flag, Fog, Hook, Id, Sector, Several, Style, Trigger};
+use crate::map::document::{Fog, Hook, Sector, Several, Style, Trigger};
 use crate::map::import::regions::Part;
-use crate::map::import::surface;
+use crate::map::import::{Imported, surface};
 
-/// Of a sector's number or a part's id. Specials move the lowest storey, which has the plain name.
-pub fn storey_id(name: &str, storey: usize) -> Id {
-    Id(if storey == 0 { name.to_owned() } else { format!("{name}@{}", storey + 1) })
-}
-
-pub fn write(survey: &Survey, wardrobe: &mut Wardrobe) -> Result<(), BudgetExceeded> {
-    let storeys = storeys::find(survey, &mut wardrobe.out)?;
-    let mut walls = Walls::new(survey, &storeys, wardrobe);
-    let mut inverted = std::collections::BTreeSet::new();
-    for part in &survey.regions.parts {
-        let corners: Vec<Point> = survey.regions.corners(part).collect();
-        survey.work.spend(survey.lines[part.sector].len())?;
-        for (number, mut storey) in storeys[part.sector].iter().copied().enumerate() {
-            if corners.iter().all(|&corner| storey.planes[1].at(corner) < storey.planes[0].at(corner)) {
-                storey.planes[1] = storey.planes[0];
-                inverted.insert(part.sector);
+/// Adds the level's sectors, with their walls, and its panels to the map document.
+pub fn write(index: &LevelIndex, cache: &mut MaterialCache) -> Result<(), BudgetExceeded> {
+    let storeys = storeys::find(index, &mut cache.output)?;
+    let mut walls = WallWriter::new(index, &storeys, cache);
+    let mut inverted_sectors = BTreeSet::new();
+    for part in &index.regions.parts {
+        let corners: Vec<Point> = index.regions.corners(part).collect();
+        index.budget.spend(index.linedef_count(part.sector))?;
+        for (storey_number, mut storey) in storeys[part.sector].iter().copied().enumerate() {
+            let [floor, ceiling] = storey.planes;
+            if corners.iter().all(|&corner| ceiling.at(corner) < floor.at(corner)) {
+                storey.planes[CEILING] = floor;
+                inverted_sectors.insert(part.sector);
             }
-            let (outline, holes) =
-                survey.regions.outlines(part, |half| walls.keys(half, part.sector, number));
-            let sector =
-                Sector { outline, holes, ..sector(survey, part, number, storey, corners[0], walls.wardrobe) };
-            walls.wardrobe.out.document.sectors.push(sector);
+            let (outline, holes) = index
+                .regions
+                .outlines(part, |half_edge| walls.wall_keys(half_edge, part.sector, storey_number));
+            let sector = sector_without_outline(index, part, storey_number, storey, corners[0], walls.cache);
+            walls.cache.output.document.sectors.push(Sector { outline, holes, ..sector });
         }
     }
-    let panels = survey.regions.loose_edges().filter_map(|edge| walls.panel(edge)).collect();
-    wardrobe.out.document.panels = panels;
-    wardrobe.out.warn(
+    let panels = index.regions.loose_edges().filter_map(|edge| walls.panel(edge)).collect();
+    cache.output.document.panels = panels;
+    cache.output.warn(
         "a ceiling below its floor was raised to it in sectors",
-        inverted,
+        inverted_sectors,
         "nothing is needed: they stay closed",
     );
-    let bounded =
-        (0..survey.exists.len()).filter(|&sector| !survey.exists[sector] && !survey.lines[sector].is_empty());
-    wardrobe.out.leave_out("sectors that enclose nothing", bounded.count());
-    for sector in (0..survey.exists.len()).filter(|&sector| lights::special(survey, sector) < 0) {
-        wardrobe.out.leave_out(format!("sector special {}", survey.level.sectors[sector].special), 1);
-    }
+    report_omissions(index, &mut cache.output);
     Ok(())
 }
 
-fn sector(
-    survey: &Survey,
+/// Counts the sectors without area and the unsupported sector specials for the import's warnings.
+fn report_omissions(index: &LevelIndex, output: &mut Imported) {
+    for (number, sector) in index.level.sectors.iter().enumerate() {
+        if !index.has_area[number] && index.linedef_count(number) > 0 {
+            output.leave_out("sectors that enclose nothing", 1);
+        }
+        if sector_specials::special(index, number) == sector_specials::UNSUPPORTED {
+            output.leave_out(format!("sector special {}", sector.special), 1);
+        }
+    }
+}
+
+/// Returns the map sector for one storey of one connected part of a Doom sector, without its outline or
+/// holes. A sloped floor or ceiling is written relative to `corner`.
+fn sector_without_outline(
+    index: &LevelIndex,
     part: &Part,
-    number: usize,
+    storey_number: usize,
     storey: Storey,
     corner: Point,
-    wardrobe: &mut Wardrobe,
+    cache: &mut MaterialCache,
 ) -> Sector {
-    let record = &survey.level.sectors[part.sector];
-    let special = lights::special(survey, part.sector);
-    let [floor, ceiling] = [0, 1]
-        .map(|index| Some(surface(storey.planes[index], wardrobe.flat(storey.flats[index]), corner, 64.0)));
-    let fog = |color: crate::assets::Color| Fog {
+    let record = &index.level.sectors[part.sector];
+    let special = sector_specials::special(index, part.sector);
+    let [floor, ceiling] = [FLOOR, CEILING]
+        .map(|plane| Some(surface(storey.planes[plane], cache.flat(storey.flats[plane]), corner, 64.0)));
+    let fog = |color: Color| Fog {
         color: Some(color.to_string()),
         distance: Some(64.0 + 4.0 * f64::from(record.light.clamp(0, 255))),
         ..Fog::default()
     };
+    let damage = sector_specials::damage(index, part.sector);
+    let is_on_3d_floor = storey.slab_sides[FLOOR].is_some();
     let style = Style {
-        group: part.has_siblings.then(|| storey_id(&part.sector.to_string(), number)),
+        group: part.has_siblings.then(|| storey_id(&part.sector.to_string(), storey_number)),
         floor,
         ceiling,
-        light: Some(lights::light(survey, part.sector, record.light, special)),
-        damage: Some(lights::damage(survey, part.sector))
-            .filter(|&damage| damage > 0.0 && storey.slabs[0].is_none()),
-        fog: record.fade.map(|color| fog(color).into()),
+        light: Some(sector_specials::light(index, part.sector, record.light, special)),
+        damage: (damage > 0.0 && !is_on_3d_floor).then_some(damage),
+        fog: record.fade_color.map(|color| fog(color).into()),
         ..Style::default()
     };
     let exit = || Trigger {
-        exit: Some(triggers::next_level(wardrobe.level, Next::Usual).map_or(Flag::Is(true), Flag::With)),
+        exit: Some(triggers::exit_to(cache.level_name, NextLevel::Normal)),
         ..Trigger::default()
     };
     Sector {
-        id: Some(storey_id(&part.id, number)),
+        id: Some(storey_id(&part.id, storey_number)),
         style,
-        secret: (number == 0 && lights::is_secret(survey, part.sector)).then_some(true),
-        trigger: (special == lights::ENDS_THE_LEVEL).then(|| Several::One(Hook::Keys(exit().into()))),
+        secret: (storey_number == 0 && sector_specials::is_secret(index, part.sector)).then_some(true),
+        trigger: (special == sector_specials::ENDS_THE_LEVEL)
+            .then(|| Several::One(Hook::Keys(exit().into()))),
         ..Sector::default()
     }
 }

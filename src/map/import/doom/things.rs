@@ -1,210 +1,262 @@
-//! Doom's things, as kinds that wear the WAD's sprites; and the player, with their weapons.
+//! Converts Doom's things to map things and kinds that use the WAD's sprites. Also sets up the player and
+//! the weapons.
 
 use std::collections::BTreeSet;
 
-use super::catalogue::{MONSTERS, Monster, PICK_UPS, SCENERY, WEAPONS};
-use super::survey::Survey;
-use super::wardrobe::Wardrobe;
-use super::{UNITS_PER_METRE, VERTICAL_STRETCH, records};
+use super::catalogue::{MONSTERS, Monster, PICK_UPS, PickUp, SCENERY, WEAPONS};
+use super::level_index::LevelIndex;
+use super::material_cache::MaterialCache;
+use super::records::{self, FLOOR};
+use super::units::{UNITS_PER_METRE, VERTICAL_STRETCH};
 use crate::map::document::{Frames, Kind, Material, MaterialName, Place, Player, Size, Thing, Weapon};
 
 const PLAYER_START: i32 = 1;
 const DEATHMATCH_START: i32 = 11;
-/// Starts, landing spots, and the one corpse that vanishes at once.
-const UNSEEN: [i32; 10] = [1, 2, 3, 4, 11, 14, 23, 9001, 9043, 9044];
-/// Round bodies are a little thinner than Doom's square ones, so that they find their way into a gap of just their width.
+/// The thing types that are never drawn: player starts, teleport destinations, and the dead lost soul
+/// (type 23), which vanishes at once.
+const INVISIBLE_TYPES: [i32; 10] = [1, 2, 3, 4, 11, 14, 23, 9001, 9043, 9044];
+/// The map units subtracted from a body's radius. Bodies are square in Doom but round in this engine, and a
+/// round body must be slightly thinner to slide into a gap of exactly its own width.
 const CLEARANCE: f64 = 0.5;
-const FIRST_ITEMS: [(&str, f64); 3] = [("fist", 1.0), ("handgun", 1.0), ("bullets", 50.0)];
+const STARTING_ITEMS: [(&str, f64); 3] = [("fist", 1.0), ("handgun", 1.0), ("bullets", 50.0)];
 
-pub fn write(survey: &Survey, wardrobe: &mut Wardrobe) {
-    let things = &survey.level.things;
+/// Adds the player, the weapons and the level's things to the map document.
+pub fn write(index: &LevelIndex, cache: &mut MaterialCache) {
+    cache.output.document.player = Some(player(index));
+    // Every player weapon is declared, because the player may bring any of them from another level.
+    for weapon in WEAPONS.iter().filter(|weapon| !weapon.held_sprites.is_empty()) {
+        declare_weapon(weapon.name, cache);
+    }
+    let mut unsupported_types = BTreeSet::new();
+    for thing in &index.level.things {
+        let type_number = thing.type_number;
+        if !thing.spawns_by_default || INVISIBLE_TYPES.contains(&type_number) {
+            continue;
+        }
+        if thing.has_special {
+            cache.output.leave_out("specials of things", 1);
+        }
+        if !unsupported_types.contains(&type_number)
+            && let Some(kind) = declare_kind(type_number, cache)
+        {
+            let ambush = (thing.ambush && cache.output.document.kinds[&kind].speed.is_some()).then_some(true);
+            cache.output.document.things.push(Thing {
+                kind,
+                at: position(index, thing),
+                angle: Some(thing.angle),
+                ambush,
+                ..Thing::default()
+            });
+        } else {
+            unsupported_types.insert(type_number);
+            cache.output.leave_out(format!("thing type {type_number}"), 1);
+        }
+    }
+}
+
+/// Returns Doom's player, placed at the last player 1 start, or else at the last deathmatch start.
+fn player(index: &LevelIndex) -> Player {
     let start = [PLAYER_START, DEATHMATCH_START]
         .iter()
-        .find_map(|&number| things.iter().rfind(|thing| thing.number == number));
-    wardrobe.out.document.player = Some(Player {
-        at: start.map(|start| place(survey, start)),
+        .find_map(|&number| index.level.things.iter().rfind(|thing| thing.type_number == number));
+    Player {
+        at: start.map(|start| position(index, start)),
         angle: start.map(|start| start.angle),
         radius: Some(16.0 - CLEARANCE),
         height: Some(56.0),
         eye: Some(41.0),
         step: Some(24.0),
         speed: Some(256.0),
-        has: Some(FIRST_ITEMS.map(|(item, count)| (item.to_owned(), count)).into()),
+        has: Some(STARTING_ITEMS.map(|(item, count)| (item.to_owned(), count)).into()),
         ..Player::default()
-    });
-    // The player may come from another level with any of their weapons.
-    WEAPONS
-        .iter()
-        .filter(|weapon| !weapon.2.is_empty())
-        .for_each(|weapon| declare_weapon(weapon.0, wardrobe));
-    let mut unknown = BTreeSet::new();
-    for thing in things.iter().filter(|thing| thing.is_usual && !UNSEEN.contains(&thing.number)) {
-        wardrobe.out.leave_out("specials of things", thing.has_special.into());
-        match (!unknown.contains(&thing.number)).then(|| declare(thing.number, wardrobe)).flatten() {
-            Some(kind) => {
-                let ambush =
-                    (thing.ambush && wardrobe.out.document.kinds[&kind].speed.is_some()).then_some(true);
-                wardrobe.out.document.things.push(Thing {
-                    kind,
-                    at: place(survey, thing),
-                    angle: Some(thing.angle),
-                    ambush,
-                    ..Thing::default()
-                });
-            }
-            None => {
-                unknown.insert(thing.number);
-                wardrobe.out.leave_out(format!("thing type {}", thing.number), 1);
-            }
-        }
     }
 }
 
-pub fn place(survey: &Survey, thing: &records::Thing) -> Place {
-    let part = (thing.height > 0.0).then(|| survey.regions.part_at(thing.at.into())).flatten();
-    let floor = part
-        .filter(|part| survey.work.spend(survey.lines[part.sector].len()).is_ok())
-        .map(|part| survey.level.sectors[part.sector].planes[0].at(thing.at.into()));
-    floor
-        .map_or(Place::Plan(thing.at), |floor| Place::Space([thing.at[0], thing.at[1], floor + thing.height]))
+/// Returns a thing's position in the map. The position has a z only if the thing is above the floor.
+pub fn position(index: &LevelIndex, thing: &records::Thing) -> Place {
+    let [x, y] = thing.position;
+    if thing.height > 0.0
+        && let Some(part) = index.regions.part_at(thing.position.into())
+        && index.budget.spend(index.linedef_count(part.sector)).is_ok()
+    {
+        let floor = index.level.sectors[part.sector].planes[FLOOR].at(thing.position.into());
+        Place::Space([x, y, floor + thing.height])
+    } else {
+        Place::Plan([x, y])
+    }
 }
 
-pub fn name_of(number: i32) -> Option<String> {
-    let named = MONSTERS
-        .iter()
-        .map(|row| (row.number, row.name))
-        .chain(PICK_UPS.iter().map(|row| (row.number, row.name)))
-        .find(|row| row.0 == number);
-    named
-        .map(|row| row.1.to_owned())
-        .or_else(|| SCENERY.iter().find(|row| row.0 == number).map(|row| format!("{}-{number}", &row.1[..4])))
+/// Returns the name of the map kind for a Doom thing type, or `None` if the type is unknown.
+pub fn kind_name(type_number: i32) -> Option<String> {
+    if let Some(monster) = MONSTERS.iter().find(|monster| monster.type_number == type_number) {
+        return Some(monster.name.to_owned());
+    }
+    if let Some(pick_up) = PICK_UPS.iter().find(|pick_up| pick_up.type_number == type_number) {
+        return Some(pick_up.name.to_owned());
+    }
+    let (_, sprites, _) = SCENERY.iter().find(|&&(number, ..)| number == type_number)?;
+    Some(format!("{}-{type_number}", &sprites[..4]))
 }
 
-/// Declares the kind if it is new. Without its sprite, scenery is left out, and the rest wear a built-in one.
-fn declare(number: i32, wardrobe: &mut Wardrobe) -> Option<String> {
-    let name = name_of(number)?;
-    if wardrobe.out.document.kinds.contains_key(&name) {
+/// Adds the kind for a Doom thing type to the document, if it is not there yet, and returns its name.
+///
+/// Returns `None` for an unknown type, and for scenery whose sprite is missing. A monster or pick-up whose
+/// sprite is missing gets a built-in sprite.
+fn declare_kind(type_number: i32, cache: &mut MaterialCache) -> Option<String> {
+    let name = kind_name(type_number)?;
+    if cache.output.document.kinds.contains_key(&name) {
         return Some(name);
     }
-    let kind = if let Some(monster) = MONSTERS.iter().find(|row| row.number == number) {
-        creature(monster, wardrobe)
-    } else if let Some(row) = PICK_UPS.iter().find(|row| row.number == number) {
-        let stand_in = match row.gives[0].0 {
-            key @ ("red-key" | "blue-key") => key,
-            "yellow-key" => "gold-key",
-            "health" => "potion",
-            _ => "bullets",
-        };
-        Kind {
-            sprite: Some(sprite(row.look, 1, 5.0, row.glows, wardrobe).unwrap_or(stand_in.into())),
-            gives: Some(row.gives.iter().map(|&(item, count)| (item.to_owned(), count)).collect()),
-            up_to: row.up_to,
-            radius: Some(22.0),
-            height: Some(16.0),
-            ..Kind::default()
-        }
+    let kind = if let Some(monster) = MONSTERS.iter().find(|monster| monster.type_number == type_number) {
+        monster_kind(monster, cache)
+    } else if let Some(pick_up) = PICK_UPS.iter().find(|pick_up| pick_up.type_number == type_number) {
+        pick_up_kind(pick_up, cache)
     } else {
-        let &(_, look, flags) = SCENERY.iter().find(|row| row.0 == number)?;
-        let [blocks, hangs] = ['b', 'h'].map(|flag| flags.contains(flag).then_some(true));
-        let sprite = sprite(look, 1, 8.0, flags.contains('g'), wardrobe)?;
-        // It hangs by the top of its picture, wherever that is from its origin.
-        let material = &wardrobe.out.document.materials[&sprite.0];
-        let height = if let (Some(Size::Both([_, height])), Some([_, up])) = (material.size, material.offset)
-        {
-            (height + up).max(1.0)
-        } else {
-            16.0
-        };
-        Kind {
-            sprite: Some(sprite),
-            blocks,
-            hangs,
-            radius: Some(16.0),
-            height: Some(height),
-            ..Kind::default()
-        }
+        let &(_, sprites, flags) = SCENERY.iter().find(|&&(number, ..)| number == type_number)?;
+        scenery_kind(sprites, flags, cache)?
     };
-    wardrobe.out.document.kinds.insert(name.clone(), kind);
+    cache.output.document.kinds.insert(name.clone(), kind);
     Some(name)
 }
 
-fn creature(monster: &Monster, wardrobe: &mut Wardrobe) -> Kind {
-    let [health, speed, radius, height] = monster.body;
-    let flag = |flag: char| monster.flags.contains(flag).then_some(true);
+fn pick_up_kind(pick_up: &PickUp, cache: &mut MaterialCache) -> Kind {
+    let placeholder = match pick_up.gives[0].0 {
+        key @ ("red-key" | "blue-key") => key,
+        "yellow-key" => "gold-key",
+        "health" => "potion",
+        _ => "bullets",
+    };
+    Kind {
+        sprite: Some(
+            declare_sprite(pick_up.sprites, 1, 5.0, pick_up.glows, cache).unwrap_or(placeholder.into()),
+        ),
+        gives: Some(pick_up.gives.iter().map(|&(item, count)| (item.to_owned(), count)).collect()),
+        up_to: pick_up.up_to,
+        radius: Some(22.0),
+        height: Some(16.0),
+        ..Kind::default()
+    }
+}
+
+fn scenery_kind(sprites: &str, flags: &str, cache: &mut MaterialCache) -> Option<Kind> {
+    let [blocks, hangs] = ['b', 'h'].map(|flag| flags.contains(flag).then_some(true));
+    let sprite = declare_sprite(sprites, 1, 8.0, flags.contains('g'), cache)?;
+    // The thing's height reaches the top of its sprite, so that hanging scenery touches the ceiling wherever
+    // the sprite's origin is.
+    let material = &cache.output.document.materials[&sprite.0];
+    let height = match (material.size, material.offset) {
+        (Some(Size::Both([_, height])), Some([_, up])) => (height + up).max(1.0),
+        _ => 16.0,
+    };
+    Some(Kind {
+        sprite: Some(sprite),
+        blocks,
+        hangs,
+        radius: Some(16.0),
+        height: Some(height),
+        ..Kind::default()
+    })
+}
+
+fn monster_kind(monster: &Monster, cache: &mut MaterialCache) -> Kind {
+    let [health, speed, radius, height] = monster.stats;
+    let is_creature = speed > 0.0;
+    let [flies, glows, hangs, explodes] = ['f', 'g', 'h', 'x'].map(|flag| monster.flags.contains(flag));
     let [walk, attack, pain, die] = [(1, 6.0), (2, 4.0), (3, 8.0), (4, 7.0)]
-        .map(|(state, fps)| sprite(monster.look, state, fps, flag('g').is_some(), wardrobe));
-    let rest = if speed > 0.0 {
-        sprite(&monster.look[..6], 1, 0.0, flag('g').is_some(), wardrobe)
+        .map(|(animation, fps)| declare_sprite(monster.sprites, animation, fps, glows, cache));
+    let idle = if is_creature {
+        let first_walk_frame = &monster.sprites[..6];
+        declare_sprite(first_walk_frame, 1, 0.0, glows, cache)
     } else {
         walk.clone()
     };
-    monster.weapons.iter().for_each(|weapon| declare_weapon(weapon, wardrobe));
+    for weapon in monster.weapons {
+        declare_weapon(weapon, cache);
+    }
     Kind {
-        sprite: Some(rest.unwrap_or(if speed > 0.0 { "guard" } else { "keg" }.into())),
+        sprite: Some(idle.unwrap_or(if is_creature { "guard" } else { "keg" }.into())),
         walk,
         attack,
         pain,
         die,
         health: Some(health),
-        speed: Some(speed).filter(|&speed| speed > 0.0),
+        speed: is_creature.then_some(speed),
         radius: Some(radius - CLEARANCE),
         height: Some(height),
         weapon: (!monster.weapons.is_empty())
             .then(|| monster.weapons.iter().map(|&weapon| weapon.to_owned()).collect::<Vec<_>>().into()),
         flinch: Some((30.0 / health).clamp(0.05, 0.8)),
-        flies: flag('f'),
-        hangs: flag('h'),
-        drops: declare(monster.drops, wardrobe),
-        explodes: flag('x').map(|_| "keg-blast".into()),
-        sound: (speed > 0.0).then(|| if flag('f').is_some() { "wail" } else { "shout" }.into()),
+        flies: flies.then_some(true),
+        hangs: hangs.then_some(true),
+        drops: declare_kind(monster.drops, cache),
+        explodes: explodes.then(|| "keg-blast".into()),
+        sound: is_creature.then(|| if flies { "wail" } else { "shout" }.into()),
         ..Kind::default()
     }
 }
 
-fn declare_weapon(name: &str, wardrobe: &mut Wardrobe) {
-    /// Doom draws a weapon on a screen of this size, from this point of it.
-    const SCREEN: [f64; 2] = [320.0, 200.0];
-    const ORIGIN: [f64; 2] = [1.0, 32.0];
-    let Some(&(_, keys, held, thrown)) =
-        WEAPONS.iter().find(|row| row.0 == name && !wardrobe.out.document.weapons.contains_key(name))
-    else {
+/// Adds a weapon and the kind of its projectile to the document, if the weapon is not there yet.
+fn declare_weapon(name: &str, cache: &mut MaterialCache) {
+    if cache.output.document.weapons.contains_key(name) {
         return;
-    };
+    }
+    let Some(info) = WEAPONS.iter().find(|info| info.name == name) else { return };
     let mut weapon: Weapon =
-        serde_json::from_str(&format!("{{{keys}}}")).expect("a test declares every weapon");
-    let fps = held.len().saturating_sub(5) as f64 / weapon.delay.unwrap_or(0.5);
-    weapon.sprite = sprite(held, 1, fps, false, wardrobe).inspect(|name| {
-        let material = &mut wardrobe.out.document.materials[&name.0];
-        let (Some(Size::Both([width, height])), Some([right, up])) = (material.size, material.offset) else {
-            return;
-        };
-        let [across, down] = [VERTICAL_STRETCH, 1.0].map(|stretch| UNITS_PER_METRE / SCREEN[1] / stretch);
-        material.size = Some(Size::Both([width * across, height * down]));
-        material.offset =
-            Some([(right + ORIGIN[0] - SCREEN[0] / 2.0) * across, (up + SCREEN[1] - ORIGIN[1]) * down]);
-    });
-    if !thrown.is_empty() {
-        let [flying, die] = [1, 2].map(|state| sprite(thrown, state, 8.0, true, wardrobe));
-        wardrobe.out.document.kinds.insert(
+        serde_json::from_str(&format!("{{{}}}", info.json_keys)).expect("a test declares every weapon");
+    // The frame letters follow the sprite's four letters and a space. The animation plays once per shot.
+    let frame_count = info.held_sprites.len().saturating_sub(5);
+    let fps = frame_count as f64 / weapon.delay.unwrap_or(0.5);
+    weapon.sprite = declare_sprite(info.held_sprites, 1, fps, false, cache);
+    if let Some(sprite) = &weapon.sprite {
+        place_on_screen(&mut cache.output.document.materials[&sprite.0]);
+    }
+    if !info.projectile_sprites.is_empty() {
+        let [flying, die] =
+            [1, 2].map(|animation| declare_sprite(info.projectile_sprites, animation, 8.0, true, cache));
+        cache.output.document.kinds.insert(
             format!("{name}-shot"),
             Kind { sprite: Some(flying.unwrap_or("fireball".into())), die, ..Kind::default() },
         );
         weapon.projectile = Some(format!("{name}-shot"));
     }
-    wardrobe.out.document.weapons.insert(name.to_owned(), weapon);
+    cache.output.document.weapons.insert(name.to_owned(), weapon);
 }
 
-/// The material of one word of a look, counted from its sprite.
-fn sprite(look: &str, state: usize, fps: f64, glows: bool, wardrobe: &mut Wardrobe) -> Option<MaterialName> {
-    let sprite = look.get(..4)?;
-    let frames = look.split(' ').nth(state)?;
+/// Scales and shifts the sprite of a held weapon so that it appears on the screen where Doom draws it.
+fn place_on_screen(material: &mut Material) {
+    /// The width and height of Doom's screen in pixels.
+    const SCREEN: [f64; 2] = [320.0, 200.0];
+    /// The pixel of Doom's screen at which a held weapon's sprite has its origin.
+    const ORIGIN: [f64; 2] = [1.0, 32.0];
+    let (Some(Size::Both([width, height])), Some([right, up])) = (material.size, material.offset) else {
+        return;
+    };
+    let [scale_x, scale_y] = [VERTICAL_STRETCH, 1.0].map(|stretch| UNITS_PER_METRE / SCREEN[1] / stretch);
+    material.size = Some(Size::Both([width * scale_x, height * scale_y]));
+    material.offset =
+        Some([(right + ORIGIN[0] - SCREEN[0] / 2.0) * scale_x, (up + SCREEN[1] - ORIGIN[1]) * scale_y]);
+}
+
+/// Adds the material for one animation of a sprite list, if it is not there yet, and returns its name.
+///
+/// `animation` counts from 1, so animation 2 of `"POSS ABCD EF"` is frames E and F of the sprite `POSS`.
+/// Returns `None` if the list has no such animation, or if the WADs lack one of the frames.
+fn declare_sprite(
+    sprites: &str,
+    animation: usize,
+    fps: f64,
+    glows: bool,
+    cache: &mut MaterialCache,
+) -> Option<MaterialName> {
+    let sprite = sprites.get(..4)?;
+    let frames = sprites.split(' ').nth(animation)?;
     let name = format!("sprite-{sprite}-{frames}");
-    if !wardrobe.out.document.materials.contains_key(&name) {
-        let sheet = wardrobe.pictures.sheet(sprite, frames)?;
-        let material = wardrobe.add(&name, "sprites", sheet.image);
+    if !cache.output.document.materials.contains_key(&name) {
+        let sheet = cache.graphics.sprite_sheet(sprite, frames)?;
+        let material = cache.add_image(&name, "sprites", sheet.image);
         *material = Material {
             texture: material.texture.take(),
-            size: Some(Size::Both(sheet.size)),
+            size: Some(Size::Both(sheet.cell_size)),
             offset: Some(sheet.offset),
             glow: glows.then_some(1.0),
             directions: Some(sheet.directions).filter(|&count| count > 1),

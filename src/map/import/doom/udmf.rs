@@ -1,16 +1,19 @@
-//! A level in UDMF, the text format of today's editors.
+//! Parses a level in UDMF, the Universal Doom Map Format, which is the text format of modern editors.
 
-use super::binary::MOST_RECORDS;
-use super::damaged;
-use super::records::{Level, Line, Patch, Sector, Side, Special, Thing, Way};
+use std::collections::BTreeMap;
+
+use super::records::{
+    Activation, Level, Linedef, MAX_RECORDS, Sector, Sidedef, Special, TextureRef, Thing, damaged,
+};
 use super::textmap::{Block, Reader};
 use super::wad::Name;
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
 use crate::map::Problem;
 
-/// These are for the editor, the automap or other kinds of game, and change nothing here.
-const OF_NO_ACCOUNT: [&str; 14] = [
+/// The prefixes of UDMF keys that are ignored without a warning, because they matter only to editors, the
+/// automap or other game modes.
+const IGNORED_KEY_PREFIXES: [&str; 14] = [
     "comment",
     "twosided",
     "dontdraw",
@@ -26,182 +29,209 @@ const OF_NO_ACCOUNT: [&str; 14] = [
     "no_grab",
     "namespace",
 ];
-/// The summary names no more keys than this.
-const MOST_UNREAD: usize = 200;
+/// The limit on how many different unsupported UDMF keys are counted by name for the import's warning.
+const MAX_REPORTED_KEYS: usize = 200;
+/// The UDMF namespaces whose specials use Doom's numbering. All other namespaces use Hexen's.
+const DOOM_NAMESPACES: [&str; 4] = ["doom", "heretic", "strife", "zdoomtranslated"];
 
+/// A linedef whose vertices and sidedefs are still indices, because their blocks may come later in the text.
+struct UnresolvedLinedef {
+    linedef: Linedef,
+    vertices: [Option<usize>; 2],
+    sidedefs: [Option<usize>; 2],
+}
+
+/// Parses the `TEXTMAP` lump of the level called `name`.
 pub fn parse(name: Name, bytes: &[u8]) -> Result<Level, Box<Problem>> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let mut reader = Reader::new(&text);
     let mut level = Level { is_hexen: true, ..Level::default() };
-    let mut corners = Vec::new();
-    let mut sides = Vec::new();
-    let mut lines = Vec::new();
-    while let Some(mut block) = reader.block().map_err(|why| damaged(name, why))? {
+    let mut vertices = Vec::new();
+    let mut sidedefs = Vec::new();
+    let mut linedefs = Vec::new();
+    while let Some(mut block) = reader.next_block().map_err(|reason| damaged(name, reason))? {
         match &*block.kind {
             "namespace" => {
-                level.is_hexen = !block.text("").is_some_and(|name| {
-                    ["doom", "heretic", "strife", "zdoomtranslated"]
-                        .iter()
-                        .any(|own| own.eq_ignore_ascii_case(name))
-                })
+                let namespace = block.take_text("").unwrap_or_default();
+                level.is_hexen = !DOOM_NAMESPACES.iter().any(|doom| doom.eq_ignore_ascii_case(namespace));
             }
             "vertex" => {
-                let [x, y] = ["x", "y"].map(|key| block.number(key).unwrap_or(0.0));
-                let heights = ["zfloor", "zceiling"].map(|key| block.number(key));
-                level
-                    .corner_heights
-                    .extend((heights != [None; 2]).then_some(([x, y].map(f64::to_bits), heights)));
-                corners.push(Point::new(x, y));
+                let [x, y] = ["x", "y"].map(|key| block.take_number(key).unwrap_or(0.0));
+                let heights = ["zfloor", "zceiling"].map(|key| block.take_number(key));
+                if heights != [None; 2] {
+                    level.vertex_heights.insert([x, y].map(f64::to_bits), heights);
+                }
+                vertices.push(Point::new(x, y));
             }
-            "sidedef" => sides.push(side(&mut block)),
-            "linedef" => lines.push(line(&mut block, level.is_hexen)),
+            "sidedef" => sidedefs.push(sidedef(&mut block)),
+            "linedef" => linedefs.push(linedef(&mut block, level.is_hexen)),
             "sector" => level.sectors.push(sector(&mut block)),
             "thing" => level.things.push(thing(&mut block)),
+            // An unknown block is reported once, by its kind, instead of once for each of its keys.
             _ => block.keys = vec![("".into(), "")],
         }
-        let said = block.keys.iter().filter(|(key, value)| {
-            *value != "false" && !OF_NO_ACCOUNT.iter().any(|start| key.starts_with(start))
-        });
-        for what in said.map(|(key, _)| format!("{:.24} {key:.32}", block.kind).trim_end().to_owned()) {
-            let what = if level.unread.len() < MOST_UNREAD || level.unread.contains_key(&what) {
-                what
-            } else {
-                "other keys".into()
-            };
-            *level.unread.entry(what).or_default() += 1;
-        }
-        if [corners.len(), sides.len() / 2, lines.len(), level.sectors.len(), level.things.len()]
-            .iter()
-            .any(|&count| count > MOST_RECORDS)
-        {
-            return Err(damaged(name, format!("its {}s pass the limit of {MOST_RECORDS}", block.kind)));
+        count_unsupported_keys(&block, &mut level.unsupported_keys);
+        let counts =
+            [vertices.len(), sidedefs.len() / 2, linedefs.len(), level.sectors.len(), level.things.len()];
+        if counts.iter().any(|&count| count > MAX_RECORDS) {
+            return Err(damaged(name, format!("its {}s pass the limit of {MAX_RECORDS}", block.kind)));
         }
     }
-    for (index, (mut line, ends, faces)) in lines.into_iter().enumerate() {
-        let [Some(&a), Some(&b)] = ends.map(|end| corners.get(end?)) else {
+    for (index, unresolved) in linedefs.into_iter().enumerate() {
+        let [Some(&a), Some(&b)] = unresolved.vertices.map(|vertex| vertices.get(vertex?)) else {
             return Err(damaged(name, format!("line {index} names a vertex that is not there")));
         };
-        line.segment = Segment::new(a, b);
-        line.sides = faces
-            .map(|face| sides.get(face?).copied().filter(|side: &Side| side.sector < level.sectors.len()));
-        level.lines.push(line);
+        let sidedefs = unresolved.sidedefs.map(|number| {
+            sidedefs.get(number?).copied().filter(|sidedef| sidedef.sector < level.sectors.len())
+        });
+        level.linedefs.push(Linedef { segment: Segment::new(a, b), sidedefs, ..unresolved.linedef });
     }
     Ok(level)
 }
 
-fn index(block: &mut Block, key: &str) -> Option<usize> {
-    block.number(key).filter(|&number| number >= 0.0).map(|number| number as usize)
+/// Counts the keys that remain in a block after parsing, except ignored keys and flags that are false.
+fn count_unsupported_keys(block: &Block, counts: &mut BTreeMap<String, usize>) {
+    for (key, value) in &block.keys {
+        if *value == "false" || IGNORED_KEY_PREFIXES.iter().any(|prefix| key.starts_with(prefix)) {
+            continue;
+        }
+        let mut label = format!("{:.24} {key:.32}", block.kind).trim_end().to_owned();
+        if counts.len() >= MAX_REPORTED_KEYS && !counts.contains_key(&label) {
+            label = "other keys".into();
+        }
+        *counts.entry(label).or_default() += 1;
+    }
 }
 
-/// A mirrored picture is drawn the right way round.
-fn scale(block: &mut Block, keys: [&str; 2]) -> [f64; 2] {
+/// Removes a key that refers to another record, and returns its value unless it is missing or negative.
+fn take_index(block: &mut Block, key: &str) -> Option<usize> {
+    block.take_number(key).filter(|&number| number >= 0.0).map(|number| number as usize)
+}
+
+/// Removes and returns a texture's x and y scale. The sign is dropped, so a mirrored texture is drawn
+/// unmirrored.
+fn take_scale(block: &mut Block, keys: [&str; 2]) -> [f64; 2] {
     keys.map(|key| {
-        block.number(key).map(f64::abs).filter(|scale| (0.001..1000.0).contains(scale)).unwrap_or(1.0)
+        block.take_number(key).map(f64::abs).filter(|scale| (0.001..1000.0).contains(scale)).unwrap_or(1.0)
     })
 }
 
-fn side(block: &mut Block) -> Side {
-    let shared = ["offsetx", "offsety"].map(|key| block.number(key).unwrap_or(0.0));
-    let parts = [
+fn sidedef(block: &mut Block) -> Sidedef {
+    let shared_offset = ["offsetx", "offsety"].map(|key| block.take_number(key).unwrap_or(0.0));
+    let section_keys = [
         ["texturetop", "offsetx_top", "offsety_top", "scalex_top", "scaley_top"],
         ["texturebottom", "offsetx_bottom", "offsety_bottom", "scalex_bottom", "scaley_bottom"],
         ["texturemiddle", "offsetx_mid", "offsety_mid", "scalex_mid", "scaley_mid"],
     ];
-    let [upper, lower, middle] = parts.map(|keys| {
-        let scale = scale(block, [keys[3], keys[4]]);
-        let offset =
-            [0, 1].map(|axis| (shared[axis] + block.number(keys[1 + axis]).unwrap_or(0.0)) / scale[axis]);
-        Patch { name: Name::new(block.text(keys[0]).unwrap_or("-")), offset, scale }
+    let [upper, lower, middle] = section_keys.map(|[texture, offset_x, offset_y, scale_x, scale_y]| {
+        let scale = take_scale(block, [scale_x, scale_y]);
+        let own_offset = [offset_x, offset_y].map(|key| block.take_number(key).unwrap_or(0.0));
+        let offset = [0, 1].map(|axis| (shared_offset[axis] + own_offset[axis]) / scale[axis]);
+        TextureRef { name: Name::new(block.take_text(texture).unwrap_or("-")), offset, scale }
     });
-    Side { upper, lower, middle, sector: index(block, "sector").unwrap_or(usize::MAX) }
+    Sidedef { upper, lower, middle, sector: take_index(block, "sector").unwrap_or(usize::MAX) }
 }
 
-/// With the numbers of its vertices and of its sides.
-fn line(block: &mut Block, is_hexen: bool) -> (Line, [Option<usize>; 2], [Option<usize>; 2]) {
-    let mut any = |keys: &[&str]| keys.iter().filter(|key| block.flag(key)).count() > 0;
-    let blocks = any(&["blocking", "blockeverything", "blockplayers"]);
-    let is_any_cross = any(&["anycross"]);
+fn linedef(block: &mut Block, is_hexen: bool) -> UnresolvedLinedef {
+    // Every flag must be removed from the block, so this closure avoids the short-circuiting `Iterator::any`.
+    let mut any_flag = |keys: &[&str]| keys.iter().filter(|key| block.take_flag(key)).count() > 0;
+    let blocks = any_flag(&["blocking", "blockeverything", "blockplayers"]);
+    let is_any_cross = any_flag(&["anycross"]);
     let by_player = [
-        (Way::Use, any(&["playeruse", "playeruseback", "playerpush"])),
-        (Way::Cross, any(&["playercross"]) || is_any_cross),
-        (Way::Shoot, any(&["impact", "missilecross"])),
+        (Activation::Use, any_flag(&["playeruse", "playeruseback", "playerpush"])),
+        (Activation::Cross, any_flag(&["playercross"]) || is_any_cross),
+        (Activation::Shoot, any_flag(&["impact", "missilecross"])),
     ];
     let by_monsters = [
-        (Way::Use, any(&["monsteruse", "monsterpush"])),
-        (Way::Cross, any(&["monstercross"]) || is_any_cross),
+        (Activation::Use, any_flag(&["monsteruse", "monsterpush"])),
+        (Activation::Cross, any_flag(&["monstercross"]) || is_any_cross),
     ];
-    let way = by_player.iter().chain(&by_monsters).find(|way| way.1).map(|way| way.0);
-    let id = block.whole("id");
-    let mut arguments = ["arg0", "arg1", "arg2", "arg3", "arg4"].map(|key| block.whole(key));
-    arguments[0] = if is_hexen || arguments[0] != 0 { arguments[0] } else { id.max(0) };
+    // UDMF allows several activations on one linedef, but a trigger has only one, so the first is used.
+    let activation =
+        by_player.iter().chain(&by_monsters).find_map(|&(activation, is_set)| is_set.then_some(activation));
+    let id = block.take_integer("id");
+    let mut arguments = ["arg0", "arg1", "arg2", "arg3", "arg4"].map(|key| block.take_integer(key));
+    // In the Doom namespaces, the linedef's ID is the sector tag unless `arg0` gives one.
+    if !is_hexen && arguments[0] == 0 {
+        arguments[0] = id.max(0);
+    }
     let special = Special {
-        number: block.whole("special"),
+        number: block.take_integer("special"),
         arguments,
-        way,
-        repeats: block.flag("repeatspecial"),
-        by_player: by_player.iter().any(|way| way.1),
-        by_monsters: block.flag("monsteractivate")
-            || by_monsters.iter().any(|own| own.1 && Some(own.0) == way),
-        lock: block.whole("locknumber"),
+        activation,
+        repeats: block.take_flag("repeatspecial"),
+        by_player: by_player.iter().any(|&(_, is_set)| is_set),
+        by_monsters: block.take_flag("monsteractivate")
+            || by_monsters.iter().any(|&(candidate, is_set)| is_set && Some(candidate) == activation),
+        lock: block.take_integer("locknumber"),
     };
-    let line = Line {
+    let linedef = Linedef {
         segment: Segment::new(Point::origin(), Point::origin()),
         blocks,
-        sides: [None; 2],
+        sidedefs: [None; 2],
         special,
         id,
-        upper_unpegged: block.flag("dontpegtop"),
-        lower_unpegged: block.flag("dontpegbottom"),
-        opacity: block.number("alpha").unwrap_or(1.0).clamp(0.0, 1.0),
+        upper_unpegged: block.take_flag("dontpegtop"),
+        lower_unpegged: block.take_flag("dontpegbottom"),
+        opacity: block.take_number("alpha").unwrap_or(1.0).clamp(0.0, 1.0),
     };
-    (line, ["v1", "v2"].map(|key| index(block, key)), ["sidefront", "sideback"].map(|key| index(block, key)))
+    UnresolvedLinedef {
+        linedef,
+        vertices: ["v1", "v2"].map(|key| take_index(block, key)),
+        sidedefs: ["sidefront", "sideback"].map(|key| take_index(block, key)),
+    }
 }
 
 fn sector(block: &mut Block) -> Sector {
-    let planes = ["floor", "ceiling"].map(|part| {
-        let level = Plane::horizontal(block.number(&format!("height{part}")).unwrap_or(0.0));
-        match ["a", "b", "c", "d"].map(|term| block.number(&format!("{part}plane_{term}"))) {
+    let planes = ["floor", "ceiling"].map(|surface| {
+        let horizontal = Plane::horizontal(block.take_number(&format!("height{surface}")).unwrap_or(0.0));
+        match ["a", "b", "c", "d"].map(|term| block.take_number(&format!("{surface}plane_{term}"))) {
             [Some(a), Some(b), Some(c), Some(d)] if c.abs() > 1e-3 => {
                 Plane { height_at_origin: -d / c, gradient: Vector::new(-a, -b) / c }
             }
-            _ => level,
+            _ => horizontal,
         }
     });
     let flats = [
         ["texturefloor", "xscalefloor", "yscalefloor"],
         ["textureceiling", "xscaleceiling", "yscaleceiling"],
     ]
-    .map(|[name, across, up]| Patch {
-        name: Name::new(block.text(name).unwrap_or("-")),
+    .map(|[name, scale_x, scale_y]| TextureRef {
+        name: Name::new(block.take_text(name).unwrap_or("-")),
         offset: [0.0; 2],
-        scale: scale(block, [across, up]),
+        scale: take_scale(block, [scale_x, scale_y]),
     });
-    let more =
-        block.text("moreids").unwrap_or_default().split_whitespace().filter_map(|tag| tag.parse().ok());
-    let mut color = |key: &str, plain: u32| {
-        block.number(key).map(|rgb| rgb as i64 as u32 & 0xff_ffff).filter(|&rgb| rgb != plain).map(Color::hex)
+    let extra_tags =
+        block.take_text("moreids").unwrap_or_default().split_whitespace().filter_map(|tag| tag.parse().ok());
+    let mut color = |key: &str, default: u32| {
+        block
+            .take_number(key)
+            .map(|rgb| rgb as i64 as u32 & 0xff_ffff)
+            .filter(|&rgb| rgb != default)
+            .map(Color::hex)
     };
     Sector {
         planes,
         flats,
-        color: color("lightcolor", 0xff_ffff),
-        fade: color("fadecolor", 0),
-        light: block.number("lightlevel").unwrap_or(160.0) as i32,
-        special: block.whole("special"),
-        damage: block.number("damageamount").unwrap_or(0.0).clamp(0.0, 1e6),
-        tags: more.take(64).chain([block.whole("id")]).collect(),
+        light_color: color("lightcolor", 0xff_ffff),
+        fade_color: color("fadecolor", 0),
+        light: block.take_number("lightlevel").unwrap_or(160.0) as i32,
+        special: block.take_integer("special"),
+        damage: block.take_number("damageamount").unwrap_or(0.0).clamp(0.0, 1e6),
+        tags: extra_tags.take(64).chain([block.take_integer("id")]).collect(),
     }
 }
 
 fn thing(block: &mut Block) -> Thing {
     Thing {
-        at: ["x", "y"].map(|key| block.number(key).unwrap_or(0.0)),
-        height: block.number("height").unwrap_or(0.0),
-        angle: block.number("angle").unwrap_or(0.0) % 360.0,
-        number: block.whole("type"),
-        id: block.whole("id"),
-        is_usual: block.flag("skill3") & block.flag("single"),
-        ambush: block.flag("ambush"),
-        has_special: block.whole("special") != 0,
+        position: ["x", "y"].map(|key| block.take_number(key).unwrap_or(0.0)),
+        height: block.take_number("height").unwrap_or(0.0),
+        angle: block.take_number("angle").unwrap_or(0.0) % 360.0,
+        type_number: block.take_integer("type"),
+        id: block.take_integer("id"),
+        // `&` does not short-circuit, so both flags are removed from the block.
+        spawns_by_default: block.take_flag("skill3") & block.take_flag("single"),
+        ambush: block.take_flag("ambush"),
+        has_special: block.take_integer("special") != 0,
     }
 }

@@ -1,233 +1,298 @@
-//! Writes Doom's lines as the document's walls and panels.
+//! Converts Doom's linedefs to the map document's walls and panels.
 
 use std::collections::BTreeMap;
 
-use super::hexen::{MIRROR, PORTAL, TRANSLUCENT};
-use super::records::{Line, Patch, Side, Way};
-use super::sectors::storey_id;
-use super::specials::Effect;
-use super::storeys::Storey;
-use super::survey::Survey;
-use super::triggers::name_of;
-use super::wardrobe::{Finish, SKY_FLAT, Wardrobe};
+use super::hexen::{LINE_MIRROR, LINE_SET_PORTAL, TRANSLUCENT_LINE};
+use super::level_index::LevelIndex;
+use super::line_specials::Effect;
+use super::material_cache::{MaterialCache, SKY_FLAT, TextureEffects};
+use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef};
+use super::storeys::{Storey, storey_id};
+use super::triggers::linedef_name;
 use crate::geometry::{HalfEdge, Segment};
 use crate::map::document::{Anchor, Hook, Id, Panel, Several, Skin, SkinKeys, WallKeys};
-use crate::map::import::{regions, source};
+use crate::map::import::regions::{self, Part};
+use crate::map::import::{Imported, source};
 
-pub struct Walls<'a, 'b> {
-    survey: &'a Survey<'a>,
+/// Builds the textures, portals and triggers of the map's walls and panels from a Doom level's linedefs.
+pub struct WallWriter<'a, 'b> {
+    index: &'a LevelIndex<'a>,
+    /// Each Doom sector's storeys, from the lowest to the highest.
     storeys: &'a [Vec<Storey>],
-    pub wardrobe: &'a mut Wardrobe<'b>,
-    /// The lines at either end of a line portal, each with the one that it leads to, if any.
+    pub cache: &'a mut MaterialCache<'b>,
+    /// The destination of each linedef at either end of a line portal, or `None` for a linedef that is only
+    /// a destination itself.
     links: BTreeMap<usize, Option<usize>>,
 }
 
-/// One side of a line, along a piece of it.
-struct Face<'a> {
-    index: usize,
-    line: &'a Line,
-    side: &'a Side,
+/// One side of a linedef, or of a piece of a linedef that was split where it meets other linedefs.
+struct WallSide<'a> {
+    linedef_number: usize,
+    linedef: &'a Linedef,
+    sidedef: &'a Sidedef,
     is_back: bool,
-    piece: Segment,
+    /// The piece of the linedef, directed so that the sidedef's sector is on its left.
+    segment: Segment,
 }
 
-impl<'a, 'b> Walls<'a, 'b> {
-    pub fn new(survey: &'a Survey<'a>, storeys: &'a [Vec<Storey>], wardrobe: &'a mut Wardrobe<'b>) -> Self {
-        let lines = &survey.level.lines;
-        let mut links = BTreeMap::new();
-        // A link joins two whole walls.
-        let halves = survey.regions.parts.iter().flat_map(|part| regions::halves(&part.face));
-        let fronts = halves.filter_map(|half| {
-            survey.regions.side(half).filter(|&(line, is_back)| {
-                !is_back
-                    && lines[line].id != 0
-                    && lines[line].segment == survey.regions.segment(half).reversed()
-            })
-        });
-        let mut by_id = BTreeMap::<i32, Vec<usize>>::new();
-        fronts.for_each(|(line, _)| by_id.entry(lines[line].id).or_default().push(line));
-        for (from, [target, ..]) in
-            lines.iter().enumerate().filter_map(|(index, line)| Some((index, survey.shaping(line, PORTAL)?)))
-        {
-            let fits = |&&to: &&usize| {
-                to != from && (lines[to].segment.length() - lines[from].segment.length()).abs() < 0.03
-            };
-            match by_id.get(&target).and_then(|ends| ends.iter().take(2).find(fits)) {
-                Some(&to) => {
-                    links.entry(to).or_default();
-                    links.insert(from, Some(to));
-                }
-                None => wardrobe.out.leave_out(
-                    "line portals without a line of their length to lead to",
-                    (target != 0).into(),
-                ),
-            }
-        }
-        Self { survey, storeys, wardrobe, links }
+impl<'a, 'b> WallWriter<'a, 'b> {
+    pub fn new(
+        index: &'a LevelIndex<'a>,
+        storeys: &'a [Vec<Storey>],
+        cache: &'a mut MaterialCache<'b>,
+    ) -> Self {
+        let links = find_links(index, &mut cache.output);
+        Self { index, storeys, cache, links }
     }
 
-    fn face(&self, half: HalfEdge) -> Option<Face<'a>> {
-        let (index, is_back) = self.survey.regions.side(half)?;
-        let line = &self.survey.level.lines[index];
-        Some(Face {
-            index,
-            line,
-            side: line.sides[usize::from(is_back)].as_ref()?,
-            is_back,
-            piece: self.survey.regions.segment(half),
+    /// Returns the keys of the wall along `half_edge`, in one storey of a Doom sector.
+    pub fn wall_keys(&mut self, half_edge: HalfEdge, sector: usize, storey: usize) -> WallKeys {
+        let Some(side) = self.wall_side(half_edge) else { return WallKeys::default() };
+        let WallSide { linedef, sidedef, .. } = side;
+        let is_mirror = !side.is_back && self.index.hexen_arguments(linedef, LINE_MIRROR).is_some();
+        let mut keys = WallKeys {
+            trigger: self.trigger(&side),
+            notes: source("line", side.linedef_number),
+            mirror: is_mirror.then_some(true),
+            ..WallKeys::default()
+        };
+        let is_whole_front = side.segment == linedef.segment.reversed();
+        if storey == 0
+            && is_whole_front
+            && let Some(destination) = self.links.get(&side.linedef_number)
+        {
+            keys.id = Some(linedef_name(side.linedef_number).into());
+            keys.link = destination.map(|destination| linedef_name(destination).into());
+            keys.one_way = destination.map(|_| true);
+        }
+        match self.index.regions.part(half_edge.twin()) {
+            Some(behind) if linedef.is_two_sided() => {
+                self.add_opening(&mut keys, &side, sector, storey, behind)
+            }
+            _ => {
+                let texture = [sidedef.middle, sidedef.lower]
+                    .into_iter()
+                    .find(|texture| !texture.name.is_blank())
+                    .unwrap_or(sidedef.upper);
+                keys.material = to_skin(self.middle_skin(&side, texture, false));
+            }
+        }
+        keys
+    }
+
+    /// Adds the portals and textures of a two-sided linedef to a wall's keys. The wall stays solid if no
+    /// storey behind it overlaps the wall's own storey in height.
+    fn add_opening(
+        &mut self,
+        keys: &mut WallKeys,
+        side: &WallSide,
+        sector: usize,
+        storey: usize,
+        behind: &Part,
+    ) {
+        let front = self.storeys[sector][storey];
+        let back_storeys = &self.storeys[behind.sector];
+        // Two single-storey sectors are always joined, because a closed door between them may open later.
+        let are_single_storey = back_storeys.len() == 1 && self.storeys[sector].len() == 1;
+        let overlaps_front = |back: &Storey| {
+            [side.segment.a, side.segment.b].iter().any(|&end| {
+                front.planes[FLOOR].at(end) < back.planes[CEILING].at(end)
+                    && back.planes[FLOOR].at(end) < front.planes[CEILING].at(end)
+            })
+        };
+        let joined: Vec<usize> = (0..back_storeys.len())
+            .filter(|&number| are_single_storey || overlaps_front(&back_storeys[number]))
+            .collect();
+        let (Some(&lowest), Some(&highest)) = (joined.first(), joined.last()) else {
+            let slab_side = back_storeys.iter().flat_map(|storey| storey.slab_sides).flatten().next();
+            keys.material =
+                to_skin(self.skin(side, slab_side.unwrap_or(side.sidedef.lower), Anchor::Top, 1.0));
+            return;
+        };
+        keys.portal =
+            Some(joined.iter().map(|&storey| storey_id(&behind.id, storey)).collect::<Vec<Id>>().into());
+        keys.blocks = side.linedef.blocks.then_some(true);
+        let pane = self.middle_skin(side, side.sidedef.middle, true);
+        keys.pane = to_skin(pane.map(|pane| SkinKeys { one_sided: Some(true), ..pane }));
+        let back = Storey {
+            planes: [back_storeys[lowest].planes[FLOOR], back_storeys[highest].planes[CEILING]],
+            flats: [back_storeys[lowest].flats[FLOOR], back_storeys[highest].flats[CEILING]],
+            ..back_storeys[highest]
+        };
+        [keys.lower, keys.upper] = self.lower_and_upper_skins(side, front, back).map(to_skin);
+    }
+
+    /// Returns the panel for an edge that has the same polygon on both sides. Returns `None` unless the
+    /// edge's linedef has a middle texture or a trigger, or blocks movement.
+    pub fn panel(&mut self, edge: usize) -> Option<Panel> {
+        let sides = [2 * edge, 2 * edge + 1].map(|half_edge| self.wall_side(HalfEdge(half_edge)));
+        // A panel is built from one sidedef: preferably one with a trigger, or else one with a texture.
+        let side = sides
+            .into_iter()
+            .flatten()
+            .min_by_key(|side| (self.trigger(side).is_none(), side.sidedef.middle.name.is_blank()))?;
+        let is_two_sided = side.linedef.is_two_sided();
+        let trigger = self.trigger(&side);
+        let blocks = side.linedef.blocks || !is_two_sided;
+        let material = match to_skin(self.middle_skin(&side, side.sidedef.middle, is_two_sided)) {
+            None if blocks || trigger.is_some() => Skin::Material("#00000000".into()),
+            material => material?,
+        };
+        Some(Panel {
+            from: side.segment.a.into(),
+            to: side.segment.b.into(),
+            material: Some(material),
+            blocks: (!blocks).then_some(false),
+            trigger,
+            notes: source("line", side.linedef_number),
+            ..Panel::default()
         })
     }
 
-    /// A switch works from the front alone. The compiler hooks what is crossed to both sides.
-    fn trigger(&self, face: &Face) -> Option<Several<Hook>> {
-        let is_its_side =
-            !face.is_back || self.survey.meaning(face.line).is_some_and(|meaning| meaning.way == Way::Shoot);
-        let name = (is_its_side && face.line.special.number != 0).then(|| name_of(face.index));
-        name.filter(|name| self.wardrobe.out.document.triggers.contains_key(name))
-            .map(|name| Several::One(Hook::Name(name)))
+    /// Returns the side of a linedef that faces the left of `half_edge`, or `None` if no sidedef does.
+    fn wall_side(&self, half_edge: HalfEdge) -> Option<WallSide<'a>> {
+        let (linedef_number, is_back) = self.index.regions.side(half_edge)?;
+        let linedef = &self.index.level.linedefs[linedef_number];
+        Some(WallSide {
+            linedef_number,
+            linedef,
+            sidedef: linedef.sidedefs[usize::from(is_back)].as_ref()?,
+            is_back,
+            segment: self.index.regions.segment(half_edge),
+        })
     }
 
-    /// Doom shifts a texture left and up, from the left end of the whole line.
-    fn skin(&mut self, face: &Face, patch: Patch, anchor: Anchor, opacity: f64) -> Option<SkinKeys> {
-        let effect = self.survey.meaning(face.line).map(|meaning| meaning.effect).filter(|_| !face.is_back);
-        let finish = Finish {
-            scroll: if let Some(Effect::Scroll(scroll)) = effect { scroll } else { [0.0; 2] },
-            opacity,
+    /// Returns the trigger for one side of a linedef. The back side gets only triggers that are fired by
+    /// shooting: a switch works only from the front, and the map compiler attaches a crossing trigger to
+    /// both sides.
+    fn trigger(&self, side: &WallSide) -> Option<Several<Hook>> {
+        let fires_from_this_side = !side.is_back
+            || self.index.action(side.linedef).is_some_and(|action| action.activation == Activation::Shoot);
+        if !fires_from_this_side || side.linedef.special.number == 0 {
+            return None;
+        }
+        let name = linedef_name(side.linedef_number);
+        self.cache.output.document.triggers.contains_key(&name).then_some(Several::One(Hook::Name(name)))
+    }
+
+    /// Returns the material and alignment of one wall section, or `None` if its texture name is blank.
+    fn skin(
+        &mut self,
+        side: &WallSide,
+        texture: TextureRef,
+        anchor: Anchor,
+        opacity: f64,
+    ) -> Option<SkinKeys> {
+        if texture.name.is_blank() {
+            return None;
+        }
+        let scroll = match self.index.action(side.linedef).map(|action| action.effect) {
+            Some(Effect::Scroll(velocity)) if !side.is_back => velocity,
+            _ => [0.0; 2],
         };
-        let left_end = if face.is_back { face.line.segment.b } else { face.line.segment.a };
-        let offset = Some([0.0 - patch.offset[0] - (face.piece.b - left_end).norm(), patch.offset[1]])
-            .filter(|&offset| offset != [0.0; 2]);
-        (!patch.name.is_blank()).then(|| SkinKeys {
-            material: self.wardrobe.texture(patch, finish),
+        // Doom's offsets shift a texture left and up, from the left end of the whole linedef. The map's
+        // offsets shift it right and up, from the left end of this piece of the linedef.
+        let left_end = if side.is_back { side.linedef.segment.b } else { side.linedef.segment.a };
+        let distance_from_left_end = (side.segment.b - left_end).norm();
+        let offset = [0.0 - texture.offset[0] - distance_from_left_end, texture.offset[1]];
+        Some(SkinKeys {
+            material: self.cache.wall_texture(texture, TextureEffects { scroll, opacity }),
             anchor: Some(anchor),
-            offset,
+            offset: (offset != [0.0; 2]).then_some(offset),
             ..SkinKeys::default()
         })
     }
 
-    /// The middle texture of a line: all of a solid one, and a single tile of one that is seen through.
-    fn middle(&mut self, face: &Face, patch: Patch, is_open: bool) -> Option<SkinKeys> {
-        let anchor = if face.line.lower_unpegged { Anchor::Bottom } else { Anchor::Top };
+    /// Returns a linedef's middle texture. The texture covers the whole of a solid wall, but in an opening
+    /// it is one tile high and may be translucent.
+    fn middle_skin(&mut self, side: &WallSide, texture: TextureRef, is_opening: bool) -> Option<SkinKeys> {
+        let anchor = if side.linedef.lower_unpegged { Anchor::Bottom } else { Anchor::Top };
         let opacity = self
-            .survey
-            .shaping(face.line, TRANSLUCENT)
-            .map_or(face.line.opacity, |[_, amount, ..]| f64::from(amount.clamp(0, 255)) / 255.0);
-        self.skin(face, patch, anchor, if is_open { opacity } else { 1.0 })
-            .map(|keys| SkinKeys { once: is_open.then_some(true), ..keys })
+            .index
+            .hexen_arguments(side.linedef, TRANSLUCENT_LINE)
+            .map_or(side.linedef.opacity, |[_, alpha, ..]| f64::from(alpha.clamp(0, 255)) / 255.0);
+        self.skin(side, texture, anchor, if is_opening { opacity } else { 1.0 })
+            .map(|keys| SkinKeys { once: is_opening.then_some(true), ..keys })
     }
 
-    pub fn keys(&mut self, half: HalfEdge, sector: usize, storey: usize) -> WallKeys {
-        let Some(face) = self.face(half) else { return WallKeys::default() };
-        let line = face.line;
-        let side = face.side;
-        let mut keys = WallKeys {
-            trigger: self.trigger(&face),
-            notes: source("line", face.index),
-            ..WallKeys::default()
-        };
-        keys.mirror = self.survey.shaping(line, MIRROR).filter(|_| !face.is_back).map(|_| true);
-        if let Some(to) =
-            self.links.get(&face.index).filter(|_| storey == 0 && face.piece == line.segment.reversed())
-        {
-            keys.id = Some(name_of(face.index).into());
-            keys.link = to.map(|to| name_of(to).into());
-            keys.one_way = to.map(|_| true);
-        }
-        let Some(behind) =
-            self.survey.regions.part(half.twin()).filter(|_| line.sides.iter().all(Option::is_some))
-        else {
-            let patch = [side.middle, side.lower]
-                .into_iter()
-                .find(|patch| !patch.name.is_blank())
-                .unwrap_or(side.upper);
-            keys.material = boxed(self.middle(&face, patch, false));
-            return keys;
-        };
-        let own = self.storeys[sector][storey];
-        let all = &self.storeys[behind.sector];
-        let is_plain = all.len() == 1 && self.storeys[sector].len() == 1;
-        let meets = |other: &Storey| {
-            [face.piece.a, face.piece.b].iter().any(|&end| {
-                own.planes[0].at(end) < other.planes[1].at(end)
-                    && other.planes[0].at(end) < own.planes[1].at(end)
-            })
-        };
-        let met: Vec<usize> = (0..all.len()).filter(|&index| is_plain || meets(&all[index])).collect();
-        let (Some(&lowest), Some(&highest)) = (met.first(), met.last()) else {
-            let slab = all.iter().flat_map(|storey| storey.slabs).flatten().next();
-            keys.material = boxed(self.skin(&face, slab.unwrap_or(side.lower), Anchor::Top, 1.0));
-            return keys;
-        };
-        keys.portal =
-            Some(met.iter().map(|&storey| storey_id(&behind.id, storey)).collect::<Vec<Id>>().into());
-        keys.blocks = line.blocks.then_some(true);
-        keys.pane = boxed(
-            self.middle(&face, side.middle, true).map(|pane| SkinKeys { one_sided: Some(true), ..pane }),
-        );
-        let back = Storey {
-            planes: [all[lowest].planes[0], all[highest].planes[1]],
-            flats: [all[lowest].flats[0], all[highest].flats[1]],
-            ..all[highest]
-        };
-        [keys.lower, keys.upper] = self.steps(&face, own, back).map(boxed);
-        keys
-    }
-
-    /// The lower and the upper part.
-    fn steps(&mut self, face: &Face, own: Storey, back: Storey) -> [Option<SkinKeys>; 2] {
-        let rise = [0, 1]
-            .map(|part| back.planes[part].at(face.piece.at(0.5)) - own.planes[part].at(face.piece.at(0.5)));
-        let under_one_sky = [own, back].iter().all(|storey| storey.flats[1].name.is(SKY_FLAT));
-        let mut lower = face.side.lower;
-        // Between two skies, Doom measures from the ceiling behind.
-        lower.offset[1] += if face.line.lower_unpegged && under_one_sky { rise[1] } else { 0.0 };
-        let parts = [
-            (lower, face.line.lower_unpegged, Anchor::Top, rise[0] > 0.0),
-            (face.side.upper, face.line.upper_unpegged, Anchor::Bottom, rise[1] < 0.0 && !under_one_sky),
+    /// Returns the textures of the wall sections below and above the opening between two storeys.
+    fn lower_and_upper_skins(
+        &mut self,
+        side: &WallSide,
+        front: Storey,
+        back: Storey,
+    ) -> [Option<SkinKeys>; 2] {
+        let WallSide { linedef, sidedef, .. } = side;
+        let midpoint = side.segment.at(0.5);
+        let [floor_rise, ceiling_rise] =
+            [FLOOR, CEILING].map(|plane| back.planes[plane].at(midpoint) - front.planes[plane].at(midpoint));
+        let both_have_sky = [front, back].iter().all(|storey| storey.flats[CEILING].name.is(SKY_FLAT));
+        let mut lower = sidedef.lower;
+        // Where both ceilings are sky, Doom aligns an unpegged lower texture with the back sector's ceiling.
+        lower.offset[1] += if linedef.lower_unpegged && both_have_sky { ceiling_rise } else { 0.0 };
+        let sections = [
+            (FLOOR, lower, linedef.lower_unpegged, Anchor::Top, floor_rise > 0.0),
+            (
+                CEILING,
+                sidedef.upper,
+                linedef.upper_unpegged,
+                Anchor::Bottom,
+                ceiling_rise < 0.0 && !both_have_sky,
+            ),
         ];
-        [0, 1].map(|part| {
-            let (patch, is_unpegged, anchor, is_seen) = parts[part];
-            let anchor = if is_unpegged && back.slabs[part].is_none() { Anchor::Ceiling } else { anchor };
-            // Where a step has no texture, Doom lets the flat behind it bleed over the gap.
-            self.skin(face, back.slabs[part].unwrap_or(patch), anchor, 1.0).or_else(|| {
-                is_seen.then(|| SkinKeys {
-                    material: self.wardrobe.flat(back.flats[part]),
+        sections.map(|(plane, texture, is_unpegged, pegged_anchor, is_visible)| {
+            let slab_side = back.slab_sides[plane];
+            let anchor = if is_unpegged && slab_side.is_none() { Anchor::Ceiling } else { pegged_anchor };
+            // Where a lower or upper texture is missing, Doom lets the back sector's flat bleed over the gap.
+            self.skin(side, slab_side.unwrap_or(texture), anchor, 1.0).or_else(|| {
+                is_visible.then(|| SkinKeys {
+                    material: self.cache.flat(back.flats[plane]),
                     anchor: Some(anchor),
                     ..SkinKeys::default()
                 })
             })
         })
     }
-
-    /// A line that divides nothing can still carry a texture or a special, or block.
-    pub fn panel(&mut self, edge: usize) -> Option<Panel> {
-        let faces = [2 * edge, 2 * edge + 1].map(|half| self.face(HalfEdge(half)));
-        let face = faces
-            .into_iter()
-            .flatten()
-            .min_by_key(|face| (self.trigger(face).is_none(), face.side.middle.name.is_blank()))?;
-        let is_open = face.line.sides.iter().all(Option::is_some);
-        let trigger = self.trigger(&face);
-        let blocks = face.line.blocks || !is_open;
-        let material = match boxed(self.middle(&face, face.side.middle, is_open)) {
-            None if blocks || trigger.is_some() => Skin::Material("#00000000".into()),
-            material => material?,
-        };
-        let from = face.piece.a.into();
-        let to = face.piece.b.into();
-        let notes = source("line", face.index);
-        Some(Panel {
-            from,
-            to,
-            material: Some(material),
-            blocks: (!blocks).then_some(false),
-            trigger,
-            notes,
-            ..Panel::default()
-        })
-    }
 }
 
-fn boxed(keys: Option<SkinKeys>) -> Option<Skin> {
+/// Maps each linedef with a `Line_SetPortal` special to its destination linedef. A destination that leads
+/// nowhere itself maps to `None`.
+fn find_links(index: &LevelIndex, output: &mut Imported) -> BTreeMap<usize, Option<usize>> {
+    let linedefs = &index.level.linedefs;
+    // A link joins two whole walls, so only the front of a linedef that was not split can be a destination.
+    let mut destinations_by_id = BTreeMap::<i32, Vec<usize>>::new();
+    for half_edge in index.regions.parts.iter().flat_map(|part| regions::halves(&part.face)) {
+        if let Some((number, is_back)) = index.regions.side(half_edge)
+            && !is_back
+            && linedefs[number].id != 0
+            && linedefs[number].segment == index.regions.segment(half_edge).reversed()
+        {
+            destinations_by_id.entry(linedefs[number].id).or_default().push(number);
+        }
+    }
+    let mut links = BTreeMap::new();
+    for (from, linedef) in linedefs.iter().enumerate() {
+        let Some([target_id, ..]) = index.hexen_arguments(linedef, LINE_SET_PORTAL) else { continue };
+        let fits = |&to: &usize| {
+            to != from && (linedefs[to].segment.length() - linedef.segment.length()).abs() < 0.03
+        };
+        match destinations_by_id
+            .get(&target_id)
+            .and_then(|numbers| numbers.iter().copied().take(2).find(fits))
+        {
+            Some(to) => {
+                links.entry(to).or_default();
+                links.insert(from, Some(to));
+            }
+            None if target_id != 0 => {
+                output.leave_out("line portals without a line of their length to lead to", 1)
+            }
+            None => {}
+        }
+    }
+    links
+}
+
+fn to_skin(keys: Option<SkinKeys>) -> Option<Skin> {
     keys.map(|keys| Skin::Keys(keys.into()))
 }

@@ -1,0 +1,97 @@
+//! Decodes sector specials: light effects, damaging floors and secrets.
+
+use super::level_index::LevelIndex;
+use crate::map::document::{Effect, Light, LightKeys};
+
+/// The sector special for a light that blinks about once a second.
+pub const SLOW_BLINK: i32 = 3;
+const SECRET: i32 = 9;
+/// The sector special for a door that closes 30 seconds after the level starts.
+pub const TIMED_DOOR_CLOSE: i32 = 10;
+/// The sector special with which Doom ends the level once the floor has almost killed the player.
+pub const ENDS_THE_LEVEL: i32 = 11;
+/// The sector special for a door that opens five minutes after the level starts.
+pub const TIMED_DOOR_OPEN: i32 = 14;
+/// The value that stands for any sector special with no equivalent in Doom.
+pub const UNSUPPORTED: i32 = -1;
+
+/// Returns a sector's special in Doom's numbering, or `UNSUPPORTED` if Doom has no such special.
+pub fn special(index: &LevelIndex, sector: usize) -> i32 {
+    let raw = index.level.sectors[sector].special;
+    if index.level.is_hexen {
+        // Hexen-format levels number Doom's sector specials 1 to 17 as 65 to 81.
+        match raw & 255 {
+            0 => 0,
+            number @ 65..=81 => number - 64,
+            _ => UNSUPPORTED,
+        }
+    } else {
+        match raw & 31 {
+            6 | 15 | 18.. => UNSUPPORTED,
+            number => number,
+        }
+    }
+}
+
+/// Returns the bits that later engines store above a sector special's number: two for damage, then one
+/// that marks a secret.
+fn generalised_flags(index: &LevelIndex, sector: usize) -> i32 {
+    index.level.sectors[sector].special >> if index.level.is_hexen { 8 } else { 5 }
+}
+
+pub fn is_secret(index: &LevelIndex, sector: usize) -> bool {
+    special(index, sector) == SECRET || generalised_flags(index, sector) & 4 != 0
+}
+
+/// Returns the damage that a sector's floor does, in health points per second.
+pub fn damage(index: &LevelIndex, sector: usize) -> f64 {
+    let severity = match special(index, sector) {
+        7 => 1,
+        5 => 2,
+        4 | 16 => 3,
+        _ => generalised_flags(index, sector) & 3,
+    };
+    index.level.sectors[sector].damage.max([0.0, 5.0, 10.0, 20.0][severity as usize])
+}
+
+/// Converts a Doom light level (0 to 255, which Doom draws in sixteen steps) to the map light level (0 to
+/// 1) that looks equally bright.
+fn convert_light_level(light: i32) -> f64 {
+    let fraction = f64::from(light.clamp(0, 255) / 16) / 16.0;
+    ((fraction / 0.85).powi(2).min(1.0) * 1000.0).round() / 1000.0
+}
+
+/// Returns a sector's light for a Doom light level and sector special. A light effect, such as blinking,
+/// dims the sector towards the level of its darkest neighbour.
+pub fn light(index: &LevelIndex, sector: usize, light: i32, special: i32) -> Light {
+    let (effect, period) = match special {
+        1 => (Some(Effect::Fail), 1.0),
+        2 | 4 | 13 => (Some(Effect::Blink), 0.57),
+        SLOW_BLINK | 12 => (Some(Effect::Blink), 1.14),
+        8 => (Some(Effect::Pulse), 1.0),
+        17 => (Some(Effect::Flicker), 1.0),
+        _ => (None, 1.0),
+    };
+    let color = index.level.sectors[sector].light_color.map(|color| color.to_string());
+    if effect.is_none() && color.is_none() {
+        return Light::Level(convert_light_level(light));
+    }
+    let darkest =
+        index.neighbours(sector).map(|other| index.level.sectors[other].light).fold(light, i32::min);
+    let low = match effect {
+        Some(Effect::Blink) if darkest == light => 0,
+        Some(Effect::Flicker) => darkest.saturating_add(16).max(light.saturating_sub(48)).min(light),
+        _ => darkest,
+    };
+    Light::Keys(
+        LightKeys {
+            level: Some(convert_light_level(light)),
+            color,
+            effect,
+            low: effect.map(|_| convert_light_level(low)),
+            period: Some(period).filter(|&period| period != 1.0),
+            ..LightKeys::default()
+        }
+        .into(),
+    )
+}
