@@ -1,4 +1,4 @@
-//! The kinds and weapons that every map may use, written as a map would write them, in metres.
+//! The built-in kinds and weapons. `built_in.json` defines them in the map format, with lengths in metres.
 
 use std::sync::LazyLock;
 

@@ -1,25 +1,26 @@
-//! The way from the top of a document to one of its values.
+//! Paths that identify a value inside a JSON document.
 
 use std::borrow::Cow;
 use std::fmt;
 
+/// One step of a path: an object's key or a list's index.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Name(Cow<'static, str>),
     Index(usize),
 }
 
-/// Displays as `sectors[3].outline[2]`.
+/// The steps from a document's root to one of its values. A path displays as `sectors[3].outline[2]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KeyPath(pub Vec<Key>);
 
 impl KeyPath {
-    /// A key at the top level.
+    /// Returns the path of a top-level key.
     pub fn top(name: &'static str) -> Self {
         Self::default().key(name)
     }
 
-    /// An item of a list at the top level.
+    /// Returns the path of one item of a top-level list.
     pub fn item(list: &'static str, index: usize) -> Self {
         Self::top(list).index(index)
     }
@@ -34,7 +35,7 @@ impl KeyPath {
         self
     }
 
-    /// This path and all that hold it, from the innermost to the top level.
+    /// Returns this path and then each of its ancestors, ending with the empty path of the root.
     pub fn outwards(&self) -> impl Iterator<Item = &[Key]> {
         (0..=self.0.len()).rev().map(|length| &self.0[..length])
     }

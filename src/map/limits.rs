@@ -1,22 +1,28 @@
-//! Every limit on a map. Each is refused by name before the work or memory that it guards is spent.
+//! The limits on a map's size. A map that exceeds a limit gets an error that names the limit, before the
+//! time or memory that the limit protects is spent.
 
-/// The newest map format that this program reads.
+/// The newest version of the map format that this program reads.
 pub const VERSION: u32 = 1;
 
+/// The maximum size of a JSON file, in bytes.
 pub const JSON_BYTES: usize = 32 << 20;
+/// The maximum depth of nested JSON lists and objects.
 pub const NESTING: usize = 64;
-/// Numbers, strings, lists and objects. Each takes a hundred bytes or more while it is read.
+/// The maximum number of numbers, strings, lists and objects in a file. Each takes a hundred bytes or more
+/// while the file is read.
 pub const JSON_VALUES: usize = 6_000_000;
-/// After `repeat`. Things, panels and openings each have the same limit.
+/// The maximum number of sectors, after `repeat` is expanded. Things, panels, openings and lights each have
+/// the same limit.
 pub const SECTORS: usize = 250_000;
-/// After `repeat`.
+/// The maximum number of walls, after `repeat` is expanded.
 pub const WALLS: usize = 1_000_000;
-/// Of every number outside `data`. Beyond it, a millimetre is too near the rounding of a coordinate.
+/// The maximum absolute value of any number outside `data`. Beyond this, the rounding error of a coordinate
+/// comes too close to a millimetre.
 pub const MAGNITUDE: f64 = 10_000_000.0;
-/// Of all the images of a map together: two of the largest.
+/// The maximum number of pixels in all of a map's images together: two images of the largest size.
 pub const PIXELS: u64 = 1 << 27;
-/// More than anyone reads; finding where each is written takes time.
+/// The maximum number of problems reported. Nobody reads more, and locating each in the file takes time.
 pub const PROBLEMS: usize = 1000;
 
-/// In metres: what is this near is the same.
+/// The distance in metres within which two points or heights count as the same.
 pub const TOLERANCE: f64 = 0.001;

@@ -1,4 +1,4 @@
-//! What can be wrong with a map, and the words to say it in.
+//! The errors and warnings that a map can have, and helpers for wording their messages.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,20 +8,20 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::KeyPath;
 use crate::geometry::Point;
 
-/// How much a problem matters.
+/// Whether a problem stops the map from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// The map does not run.
     Error,
-    /// The map runs, but probably not as it was meant to.
+    /// The map runs, but probably not as its author intended.
     Warning,
 }
 
 macro_rules! codes {
     ($($severity:ident $variant:ident $name:literal,)*) => {
-        /// The kinds of problem. Their names are stable, and each has an entry in the docs.
+        /// The kinds of problem. Their names are stable, and each has an entry in `docs/problems.md`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Code {
             $($variant,)*
@@ -82,24 +82,25 @@ codes! {
     Warning Imported "imported",
 }
 
-/// Something wrong with a map. It displays as a compiler's message does, with the line that it is about,
-/// and serializes as an entry of `sectorcast check --json`.
+/// An error or warning about a map. A problem displays like a compiler diagnostic, quoting the line that it
+/// refers to, and serializes as an entry of `sectorcast check --json`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub(crate) code: Code,
     pub(crate) message: String,
     pub(crate) help: String,
     pub(crate) path: KeyPath,
-    /// Where in the plan.
+    /// The problem's position in the xy plane, if it has one.
     pub(crate) at: Option<Point>,
-    /// The bytes of the text, where the path alone would not find them.
+    /// The byte range to underline in the file. If `None`, the range is looked up from `path`.
     pub(crate) span: Option<Range<usize>>,
     pub(crate) line_and_column: Option<(usize, usize)>,
+    /// The formatted text that `Display` prints. Empty until `SourceText::annotate` fills it in.
     pub(crate) report: String,
 }
 
 impl Problem {
-    /// `message` says what is wrong, and `help` what to do.
+    /// Creates a problem. `message` says what is wrong, and `help` says how to fix it.
     pub(crate) fn new(
         code: Code,
         path: KeyPath,
@@ -120,7 +121,7 @@ impl Problem {
         Self { span: Some(span), ..self }
     }
 
-    /// Whether the map still runs.
+    /// Returns whether the problem is an error, which stops the map from running, or a warning.
     pub fn severity(&self) -> Severity {
         self.code.severity()
     }
@@ -129,32 +130,32 @@ impl Problem {
         self.severity() == Severity::Error
     }
 
-    /// A stable name for this kind of problem, such as `unknown-key`.
+    /// Returns the stable name of this kind of problem, such as `unknown-key`.
     pub fn code(&self) -> &str {
         self.code.name()
     }
 
-    /// What is wrong.
+    /// Returns the description of what is wrong.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// What to do about it.
+    /// Returns advice on how to fix the problem.
     pub fn help(&self) -> &str {
         &self.help
     }
 
-    /// Where in the document, such as `sectors[1].ceiling`.
+    /// Returns the path of the offending value in the document, such as `sectors[1].ceiling`.
     pub fn path(&self) -> String {
         self.path.to_string()
     }
 
-    /// Where in the plan, if it has a place there.
+    /// Returns the x and y of the problem in the map, or `None` if the problem has no position.
     pub fn point(&self) -> Option<[f64; 2]> {
         self.at.map(Into::into)
     }
 
-    /// Where in the file, counted from 1, if the map was read from JSON.
+    /// Returns the problem's line and column in the file, counted from 1. `None` if the map is not JSON.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
         self.line_and_column
     }
@@ -174,49 +175,53 @@ impl Serialize for Problem {
         entry.serialize_entry("message", &self.message)?;
         entry.serialize_entry("help", &self.help)?;
         entry.serialize_entry("path", &self.path())?;
-        entry.serialize_entry("line", &self.line_and_column.map(|place| place.0))?;
-        entry.serialize_entry("column", &self.line_and_column.map(|place| place.1))?;
+        entry.serialize_entry("line", &self.line_and_column.map(|(line, _)| line))?;
+        entry.serialize_entry("column", &self.line_and_column.map(|(_, column)| column))?;
         entry.serialize_entry("at", &self.point())?;
         entry.end()
     }
 }
 
-/// Advice that names the valid name nearest to a wrong one.
+/// Returns advice for an unknown name, which suggests the most similar valid name or lists the choices.
 pub fn did_you_mean<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     suggest(wrong, valid).1
 }
 
-/// The valid name that was probably meant, if any is that near; and advice.
+/// Returns the valid name that was probably intended (`None` if no name is similar enough to `wrong`), and
+/// the advice to show to the user.
 pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> (Option<&'a str>, String) {
-    /// These two keep a thousand wrong names among a million valid ones quick.
-    const LETTERS: usize = 32;
-    const NAMES: usize = 2000;
-    const LISTED: usize = 24;
-    let plain = |name: &str| name.chars().take(LETTERS).flat_map(char::to_lowercase).collect::<String>();
-    let wrong = plain(wrong);
-    let valid = valid.into_iter().take(NAMES).collect::<Vec<_>>();
-    let likeness = |name: &str| {
-        let name = plain(name);
+    // Comparing only the first characters of the first names keeps the search fast, even for a thousand
+    // wrong names among a million valid ones.
+    const MAX_CHARS: usize = 32;
+    const MAX_CANDIDATES: usize = 2000;
+    const MAX_LISTED: usize = 24;
+    let normalise =
+        |name: &str| name.chars().take(MAX_CHARS).flat_map(char::to_lowercase).collect::<String>();
+    let wrong = normalise(wrong);
+    let valid = valid.into_iter().take(MAX_CANDIDATES).collect::<Vec<_>>();
+    let similarity = |name: &str| {
+        let name = normalise(name);
         let longer = name.chars().count().max(wrong.chars().count()).max(1);
-        let part = name.len().min(wrong.len()) > 2 && (name.contains(&wrong) || wrong.contains(&name));
+        let is_substring =
+            name.len().min(wrong.len()) > 2 && (name.contains(&wrong) || wrong.contains(&name));
         let by_edits = 1.0 - strsim::osa_distance(&wrong, &name) as f64 / longer as f64;
-        if part { by_edits.max(0.65) } else { by_edits }
+        if is_substring { by_edits.max(0.65) } else { by_edits }
     };
-    let nearest = valid.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let nearest = valid.iter().rev().map(|name| (similarity(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
-        Some((likeness, name)) if likeness > 0.61 => (Some(name), format!("did you mean {name:?}?")),
-        Some(_) if valid.len() <= LISTED => (None, format!("the choices are {}", valid.join(", "))),
+        Some((similarity, name)) if similarity > 0.61 => (Some(name), format!("did you mean {name:?}?")),
+        Some(_) if valid.len() <= MAX_LISTED => (None, format!("the choices are {}", valid.join(", "))),
         Some((_, name)) => (None, format!("the nearest is {name:?}")),
         None => (None, "there is none to choose from".to_owned()),
     }
 }
 
-/// A number as a person would type it, to four places.
+/// Rounds a number to four decimal places for use in a message, and turns -0 into 0.
 pub fn tidy_number(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0
 }
 
-/// A point as a person would type it.
+/// Formats a point as a map would spell it, such as `[8, 2.5]`.
 pub fn format_point(point: Point) -> String {
     format!("[{}, {}]", tidy_number(point.x), tidy_number(point.y))
 }

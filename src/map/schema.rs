@@ -7,22 +7,25 @@ use serde_json::{Value, json};
 use super::Document;
 use super::json::{schema_of, tidy_json};
 
-/// The JSON Schema of a map, with a description on every key.
+/// Returns the JSON Schema of a map as text, with a description on every key.
 pub fn schema() -> String {
     let mut schema = schema_of::<Document>();
-    RecursiveTransform(for_editors).transform(&mut schema);
-    // Editors built on VS Code's JSON service read these two.
+    RecursiveTransform(adapt_for_editors).transform(&mut schema);
+    // Editors built on VS Code's JSON service read these two non-standard keywords.
     schema.insert("allowComments".into(), true.into());
     schema.insert("allowTrailingCommas".into(), true.into());
     tidy_json(&schema)
 }
 
-/// Turns formats, which no validator knows, into what editors can check and offer.
-fn for_editors(schema: &mut Schema) {
+/// Replaces the custom `format` values, which no validator knows, with patterns that editors can check and
+/// examples that they can offer as completions. Also joins each description into one line.
+fn adapt_for_editors(schema: &mut Schema) {
     match schema.remove("format").as_ref().and_then(Value::as_str) {
-        Some("color") => drop(schema.insert("pattern".into(), "^#[0-9a-fA-F]{6}$".into())),
+        Some("color") => {
+            schema.insert("pattern".into(), "^#[0-9a-fA-F]{6}$".into());
+        }
         Some("kind") => {
-            drop(schema.insert("examples".into(), json!(super::BUILT_IN.kinds.keys().collect::<Vec<_>>())))
+            schema.insert("examples".into(), json!(super::BUILT_IN.kinds.keys().collect::<Vec<_>>()));
         }
         Some("material" | "texture") => {
             schema.insert("examples".into(), json!(crate::assets::art::names().collect::<Vec<_>>()));

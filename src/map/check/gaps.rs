@@ -1,4 +1,4 @@
-//! Walls that almost touch, and so make no portal.
+//! Warns about walls of two sectors that almost touch, where the author probably wanted a portal.
 
 use std::collections::HashSet;
 
@@ -7,78 +7,80 @@ use crate::geometry::{Bvh, Point, WorkBudget};
 use crate::level::{SectorId, Wall, WallId};
 use crate::map::{Code, Problem, format_point, tidy_number};
 
-const NEAR_METRES: f64 = 0.05;
+/// The widest gap between two walls that is taken for a mistake, in metres.
+const MAX_GAP_METRES: f64 = 0.05;
 
-/// Returns the sectors that were meant to touch.
+/// Reports walls that almost touch, and returns the pairs of sectors that were probably meant to touch.
 pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
-    if checker.is_off(Code::AlmostTouches) {
+    if checker.is_disabled(Code::AlmostTouches) {
         return Vec::new();
     }
     let level = checker.scene.level;
     let state = checker.scene.state;
-    let near = NEAR_METRES * level.scale * (1.0 + 1e-9);
+    let max_gap = MAX_GAP_METRES * level.scale * (1.0 + 1e-9);
     let tolerance = level.tolerance();
-    let all = level.sectors.ids().flat_map(|sector| level.walls_of(sector).map(move |wall| (sector, wall)));
-    let solid: Vec<(SectorId, WallId)> =
-        all.filter(|&(_, wall)| level.walls[wall].openings.is_empty()).collect();
-    let tree = Bvh::new(solid.iter().map(|&(_, wall)| level.walls[wall].curve.bounds()));
+    let walls = level.sectors.ids().flat_map(|sector| level.walls_of(sector).map(move |wall| (sector, wall)));
+    let solid_walls: Vec<(SectorId, WallId)> =
+        walls.filter(|&(_, wall)| level.walls[wall].openings.is_empty()).collect();
+    let tree = Bvh::new(solid_walls.iter().map(|&(_, wall)| level.walls[wall].curve.bounds()));
     let mut pairs = HashSet::new();
-    let work = WorkBudget::new();
-    for &(sector, id) in &solid {
+    let budget = WorkBudget::new();
+    for &(sector, id) in &solid_walls {
         let wall = &level.walls[id];
-        for (other_sector, other) in tree.near(wall.curve, near).map(|item| solid[item]) {
-            if checker.is_full() || work.spend(2).is_err() {
+        for (other_sector, other) in tree.near(wall.curve, max_gap).map(|item| solid_walls[item]) {
+            if checker.is_full() || budget.spend(2).is_err() {
                 return pairs.into_iter().collect();
             }
-            let Some(ends) =
-                facing_stretch(wall, &level.walls[other], near).filter(|_| other_sector < sector)
-            else {
+            if other_sector >= sector {
                 continue;
-            };
+            }
+            let Some(ends) = facing_stretch(wall, &level.walls[other], max_gap) else { continue };
             let [(from, to), _] = ends;
-            let shared = state.sectors[sector]
+            let shared_heights = state.sectors[sector]
                 .heights_at(from)
                 .intersection(state.sectors[other_sector].heights_at(to));
-            // A line that touches an arc leaves a wedge beside it, which is no gap.
+            // A straight wall that touches an arc always leaves a thin wedge, which is not a mistake.
             let are_alike = wall.curve.is_straight() == level.walls[other].curve.is_straight();
-            let is_a_miss = are_alike
-                && ends.iter().all(|(from, to)| (to - from).norm() <= near)
+            let is_near_miss = are_alike
+                && ends.iter().all(|(from, to)| (to - from).norm() <= max_gap)
                 && (to - from).norm() > tolerance;
-            if !is_a_miss
-                || shared.height() <= tolerance
-                || work.spend(level.sectors[sector].walls.len()).is_err()
-                || is_meant(checker, [sector, other_sector], near)
+            if !is_near_miss
+                || shared_heights.height() <= tolerance
+                || budget.spend(level.sectors[sector].walls.len()).is_err()
+                || is_intentional(checker, [sector, other_sector], max_gap)
                 || !pairs.insert([sector, other_sector])
             {
                 continue;
             }
-            let distance = tidy_number((to - from).norm());
-            let mover = checker.id(sector);
-            let fixed = checker.id(other_sector);
-            let message =
-                format!("{mover:?} stops {distance} short of {fixed:?}, so there is no portal between them");
-            let origin = checker.origins.walls[id];
-            let (path, help) = match checker
-                .source
-                .document
-                .as_ref()
-                .and_then(|document| origin.corner_at(document, from, tolerance))
-            {
-                _ if !wall.curve.is_straight() => (
-                    origin.path(),
-                    "give the two the same ends and degrees of arc, or the same centre and radius".into(),
-                ),
-                Some(corner) => (corner, format!("move this corner to {}", format_point(to))),
-                None => (origin.path(), format!("move this wall to pass through {}", format_point(to))),
-            };
-            checker.report(Problem::new(Code::AlmostTouches, path, message, help).at(from));
+            checker.report(almost_touches(checker, [sector, other_sector], id, from, to));
         }
     }
     pairs.into_iter().collect()
 }
 
-/// A thin wall is no mistake if touching would not open it, or if a doorway as thin leads through it.
-fn is_meant(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> bool {
+/// Builds the warning for wall `id` of the first sector, whose point `from` should be moved to `to`.
+fn almost_touches(checker: &Checker, pair: [SectorId; 2], id: WallId, from: Point, to: Point) -> Problem {
+    let level = checker.scene.level;
+    let distance = tidy_number((to - from).norm());
+    let [name, other_name] = pair.map(|sector| checker.sector_name(sector));
+    let message =
+        format!("{name:?} stops {distance} short of {other_name:?}, so there is no portal between them");
+    let origin = checker.origins.walls[id];
+    let document = checker.source.document.as_ref();
+    let corner = document.and_then(|document| origin.corner_at(document, from, level.tolerance()));
+    let (path, help) = if !level.walls[id].curve.is_straight() {
+        (origin.path(), "give the two the same ends and degrees of arc, or the same centre and radius".into())
+    } else if let Some(corner) = corner {
+        (corner, format!("move this corner to {}", format_point(to)))
+    } else {
+        (origin.path(), format!("move this wall to pass through {}", format_point(to)))
+    };
+    Problem::new(Code::AlmostTouches, path, message, help).at(from)
+}
+
+/// Returns whether the gap between two sectors is a deliberate thin wall: either sector is enclosed, so
+/// touching would not make a portal anyway, or a doorway sector as thin as the gap joins the two.
+fn is_intentional(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> bool {
     let level = checker.scene.level;
     let document = checker.source.document.as_ref();
     let is_enclosed = |&sector: &SectorId| {
@@ -99,13 +101,16 @@ fn is_meant(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> bool {
             .any(|doorway| neighbours(doorway).any(|other| other == pair[1]))
 }
 
-/// Where two walls lie back to back for more than `least`: at each end of that stretch, a point of the one
-/// and the nearest point of the other. The end where they are farther apart is first.
-fn facing_stretch(wall: &Wall, other: &Wall, least: f64) -> Option<[(Point, Point); 2]> {
+/// Finds the stretch where two walls lie back to back, at most `max_gap` apart at its middle and more than
+/// twice `max_gap` long. For each end of the stretch, returns a point on `wall` and the nearest point on
+/// `other`. The end with the wider gap comes first.
+fn facing_stretch(wall: &Wall, other: &Wall, max_gap: f64) -> Option<[(Point, Point); 2]> {
     let [from, to] = [other.curve.b, other.curve.a].map(|end| wall.curve.fraction_at(end).clamp(0.0, 1.0));
     let middle = wall.curve.at((from + to) / 2.0);
     let is_opposed = wall.curve.normal_at(middle).dot(&other.curve.normal_at(middle)) <= -0.9;
-    if !is_opposed || (to - from) * wall.curve.length() <= 2.0 * least || other.curve.distance(middle) > least
+    if !is_opposed
+        || (to - from) * wall.curve.length() <= 2.0 * max_gap
+        || other.curve.distance(middle) > max_gap
     {
         return None;
     }
@@ -115,6 +120,6 @@ fn facing_stretch(wall: &Wall, other: &Wall, least: f64) -> Option<[(Point, Poin
     if width(ends[1]) > width(ends[0]) * 1.001 {
         ends.reverse();
     }
-    // The walls of a sliver of a sector face each other instead.
+    // Walls that face each other, like the two sides of a very thin sector, are not back to back.
     ((ends[0].1 - ends[0].0).dot(&wall.curve.normal_at(ends[0].0)) < 0.0).then_some(ends)
 }

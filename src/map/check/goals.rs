@@ -1,7 +1,9 @@
-//! Triggers that do nothing, keys that cannot be had, and exits that cannot be reached or lead nowhere.
+//! Warns about triggers that do nothing, keys that the player cannot get, and exits that cannot be reached or
+//! that lead to a missing map.
 //!
-//! It plays the map in the most hopeful way: whatever has been set moving is taken to clear the way, and whatever
-//! can be seen can be shot. So what it reports is really out of reach, and not all that it passes can be won.
+//! The check simulates the map optimistically: any mover that has been started is assumed to clear the way,
+//! and anything that can be seen can be shot. So whatever is reported is really out of reach, but a map that
+//! passes may still be impossible to win.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,99 +16,103 @@ use crate::map::load::why_no_next_map;
 use crate::map::{Code, Problem, did_you_mean, limits};
 use crate::query::Scene;
 
-/// After so many keys and switches, each of which led to the next, it gives the map the benefit of the doubt.
-const MOST_ROUNDS: usize = 200;
+/// The maximum number of rounds to simulate. A map with a longer chain of keys and switches, each leading to
+/// the next, is assumed to be winnable.
+const MAX_ROUNDS: usize = 200;
 
+/// Everything that the player has achieved so far in the optimistic simulation.
 struct Progress<'a> {
     scene: Scene<'a>,
+    /// The sectors that flood fills start from: the player's start, and the destinations of fired teleports.
     starts: Vec<SectorId>,
-    had: IdVec<ItemId, bool>,
+    has_item: IdVec<ItemId, bool>,
+    /// Whether a trigger has started each mover group.
     moving: IdVec<MoverGroupId, bool>,
     fired: IdVec<TriggerId, bool>,
-    /// It has come to these, with or without their keys.
-    tried: IdVec<TriggerId, bool>,
+    /// Whether the player has reached each trigger, with or without the key that it needs.
+    reached: IdVec<TriggerId, bool>,
+}
+
+/// How a flood fill passes through portals.
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    /// On foot, including by crouching and jumping.
+    Walk,
+    /// By sight or by a shot, through a gap of any height.
+    Sight,
 }
 
 pub fn report(checker: &mut Checker) {
-    let scene = checker.scene;
-    let origins = checker.origins;
-    let rules = &scene.level.rules;
-    let hooked: BTreeSet<TriggerId> = rules.triggers_by_site.values().flatten().copied().collect();
-    for id in rules
-        .triggers
-        .ids()
-        .filter(|&id| rules.triggers[id].actions.is_empty() && rules.triggers[id].name.is_none())
-    {
-        let help = "give it something to do, such as \"open\", \"move\" or \"message\"";
-        checker.report(Problem::new(
-            Code::NoTarget,
-            origins.triggers[id].clone(),
-            "this trigger has no target, and does nothing",
-            help,
-        ));
-    }
+    report_empty_triggers(checker);
     report_next_maps(checker);
-    if rules.triggers.is_empty() || (checker.is_off(Code::NoKey) && checker.is_off(Code::NoExit)) {
+    let has_triggers = !checker.scene.level.rules.triggers.is_empty();
+    if !has_triggers || (checker.is_disabled(Code::NoKey) && checker.is_disabled(Code::NoExit)) {
         return;
     }
-    let Some(progress) = Progress::play(scene, &hooked) else { return };
-    let is_exit =
-        |&id: &TriggerId| rules.triggers[id].actions.iter().any(|action| matches!(action, Action::Exit(_)));
-    let given: BTreeSet<ItemId> = scene
-        .level
-        .kinds
-        .iter()
-        .flat_map(|kind| kind.gives.iter().map(|gift| gift.0))
-        .chain(
-            rules
-                .triggers
-                .iter()
-                .flat_map(|trigger| &trigger.actions)
-                .filter_map(|action| if let Action::Give(item, _) = action { Some(*item) } else { None }),
-        )
-        .collect();
-    for id in rules.triggers.ids().filter(|&id| progress.tried[id] && !progress.fired[id]) {
+    if let Some(progress) = Progress::simulate(checker.scene) {
+        report_missing_keys(checker, &progress);
+        report_unreachable_exits(checker, &progress);
+    }
+}
+
+/// Reports triggers without actions. Named triggers are exempt, since a program can react to their events.
+fn report_empty_triggers(checker: &mut Checker) {
+    let triggers = &checker.scene.level.rules.triggers;
+    for id in triggers.ids().filter(|&id| triggers[id].actions.is_empty() && triggers[id].name.is_none()) {
+        let message = "this trigger has no target, and does nothing";
+        let help = "give it something to do, such as \"open\", \"move\" or \"message\"";
+        checker.report(Problem::new(Code::NoTarget, checker.origins.triggers[id].clone(), message, help));
+    }
+}
+
+/// Reports triggers that the player can reach but cannot fire, for lack of a key.
+fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
+    let level = checker.scene.level;
+    let rules = &level.rules;
+    let from_pick_ups = level.kinds.iter().flat_map(|kind| kind.gives.iter().map(|gift| gift.0));
+    let actions = rules.triggers.iter().flat_map(|trigger| &trigger.actions);
+    let from_triggers =
+        actions.filter_map(|action| if let Action::Give(item, _) = action { Some(*item) } else { None });
+    let given: BTreeSet<ItemId> = from_pick_ups.chain(from_triggers).collect();
+    for id in rules.triggers.ids().filter(|&id| progress.reached[id] && !progress.fired[id]) {
         let key = rules.triggers[id].keys[0];
         let name = &rules.items[key].name;
         let help = if given.contains(&key) {
             "all that gives it lies out of reach, or behind this".to_owned()
+        } else if given.is_empty() {
+            "add a thing that gives it".to_owned()
         } else {
             let others = given.iter().map(|&item| &*rules.items[item].name);
-            if given.is_empty() {
-                "add a thing that gives it".to_owned()
-            } else {
-                format!("nothing in the map gives it; {}", did_you_mean(name, others))
-            }
+            format!("nothing in the map gives it; {}", did_you_mean(name, others))
         };
-        checker.report(Problem::new(
-            Code::NoKey,
-            origins.triggers[id].clone().key("key"),
-            format!("the player cannot get {name:?}"),
-            help,
-        ));
-    }
-    for id in rules.triggers.ids().filter(is_exit).filter(|&id| !progress.fired[id]) {
-        let help = "look for a key, a switch or a step on the way to it";
-        checker.report(Problem::new(
-            Code::NoExit,
-            origins.triggers[id].clone().key("exit"),
-            "the player cannot reach this exit",
-            help,
-        ));
+        let path = checker.origins.triggers[id].clone().key("key");
+        checker.report(Problem::new(Code::NoKey, path, format!("the player cannot get {name:?}"), help));
     }
 }
 
+fn report_unreachable_exits(checker: &mut Checker, progress: &Progress) {
+    let triggers = &checker.scene.level.rules.triggers;
+    let is_exit = |id: TriggerId| triggers[id].actions.iter().any(|action| matches!(action, Action::Exit(_)));
+    for id in triggers.ids().filter(|&id| is_exit(id) && !progress.fired[id]) {
+        let path = checker.origins.triggers[id].clone().key("exit");
+        let help = "look for a key, a switch or a step on the way to it";
+        checker.report(Problem::new(Code::NoExit, path, "the player cannot reach this exit", help));
+    }
+}
+
+/// Reports exits whose next map cannot be found, once for each map name.
 fn report_next_maps(checker: &mut Checker) {
-    let (triggers, Some(path)) = (&checker.scene.level.rules.triggers, &checker.source.path) else { return };
-    let mut first_to = BTreeMap::new();
+    let Some(path) = &checker.source.path else { return };
+    let triggers = &checker.scene.level.rules.triggers;
+    let mut first_exit_to = BTreeMap::new();
     for id in triggers.ids() {
         for action in &triggers[id].actions {
             if let Action::Exit(Some(name)) = action {
-                first_to.entry(name).or_insert(id);
+                first_exit_to.entry(name).or_insert(id);
             }
         }
     }
-    for (name, id) in first_to.into_iter().take(limits::PROBLEMS) {
+    for (name, id) in first_exit_to.into_iter().take(limits::PROBLEMS) {
         if let Some((message, help)) = why_no_next_map(path, name) {
             checker.report(Problem::new(
                 Code::NoExit,
@@ -119,131 +125,175 @@ fn report_next_maps(checker: &mut Checker) {
 }
 
 impl<'a> Progress<'a> {
-    fn play(scene: Scene<'a>, hooked: &BTreeSet<TriggerId>) -> Option<Self> {
+    /// Runs rounds until no more triggers fire. Returns `None` if that takes more than `MAX_ROUNDS`.
+    fn simulate(scene: Scene<'a>) -> Option<Self> {
         let rules = &scene.level.rules;
+        let attached: BTreeSet<TriggerId> = rules.triggers_by_site.values().flatten().copied().collect();
         let mut progress = Self {
             scene,
             starts: vec![scene.level.start.sector],
-            had: rules.items.iter().map(|item| item.start > 0.0).collect(),
+            has_item: rules.items.iter().map(|item| item.start > 0.0).collect(),
             moving: rules.mover_groups.iter().map(|_| false).collect(),
             fired: rules.triggers.iter().map(|_| false).collect(),
-            // A program may set off those that are hooked to nothing.
-            tried: rules.triggers.ids().map(|id| !hooked.contains(&id)).collect(),
+            // A trigger that is attached to nothing counts as reached, because a program may fire it.
+            reached: rules.triggers.ids().map(|id| !attached.contains(&id)).collect(),
         };
-        (0..MOST_ROUNDS).any(|_| !progress.advance()).then_some(progress)
+        for _ in 0..MAX_ROUNDS {
+            if !progress.advance() {
+                return Some(progress);
+            }
+        }
+        None
     }
 
-    /// Returns whether any more triggers went off.
+    /// Simulates one round, and returns whether any more triggers fired.
     fn advance(&mut self) -> bool {
+        let walkable = self.flood_fill(Access::Walk);
+        let visible = self.flood_fill(Access::Sight);
+        let visible_kinds = self.collect_items(&walkable, &visible);
+        self.reach_triggers(Access::Walk, &walkable, &visible_kinds);
+        self.reach_triggers(Access::Sight, &visible, &visible_kinds);
+        self.fire_triggers()
+    }
+
+    /// Collects the pick-ups in walkable sectors, and whatever those and the visible creatures drop.
+    /// Returns the kinds of all the visible things.
+    fn collect_items(
+        &mut self,
+        walkable: &IdVec<SectorId, bool>,
+        visible: &IdVec<SectorId, bool>,
+    ) -> BTreeSet<KindId> {
         let Scene { level, state } = self.scene;
-        let walked = self.flood(true);
-        let seen = self.flood(false);
-        let beside = |reached: &IdVec<SectorId, bool>, sector: SectorId| {
-            reached[sector]
-                || level
-                    .walls_of(sector)
-                    .flat_map(|wall| &level.walls[wall].openings)
-                    .any(|way| reached[way.sector])
-        };
-        let mut in_sight = BTreeSet::<KindId>::new();
-        for thing in state.things.iter().filter(|thing| seen[thing.location.sector]) {
+        let mut visible_kinds = BTreeSet::new();
+        for thing in state.things.iter().filter(|thing| visible[thing.location.sector]) {
             let kind = &level.kinds[thing.kind];
-            in_sight.insert(thing.kind);
-            let is_taken = thing.sectors.iter().any(|&sector| walked[sector]);
-            let kinds = is_taken
-                .then_some(thing.kind)
-                .into_iter()
-                .chain(kind.drops.filter(|_| is_taken || kind.is_creature));
-            kinds.flat_map(|kind| &level.kinds[kind].gives).for_each(|gift| self.had[gift.0] = true);
-        }
-        for (reached, is_shot) in [(&walked, false), (&seen, true)] {
-            let panels: BTreeSet<_> = level
-                .sectors
-                .ids()
-                .filter(|&sector| beside(reached, sector) && !state.sectors[sector].panels.is_empty())
-                .flat_map(|sector| state.sectors[sector].panels.iter().copied())
-                .collect();
-            for (&site, id) in level
-                .rules
-                .triggers_by_site
-                .iter()
-                .flat_map(|(site, ids)| ids.iter().map(move |&id| (site, id)))
+            visible_kinds.insert(thing.kind);
+            let is_taken = thing.sectors.iter().any(|&sector| walkable[sector]);
+            if is_taken {
+                self.pick_up(thing.kind);
+            }
+            if let Some(dropped) = kind.drops
+                && (is_taken || kind.is_creature)
             {
-                let on = level.rules.triggers[id].activation;
-                self.tried[id] |= matches!(on, Some(Activation::Shoot | Activation::Gone)) == is_shot
-                    && match site {
-                        TriggerSite::Map => true,
-                        TriggerSite::Wall(wall) => reached[level.sector_of(wall)],
-                        TriggerSite::Sector(sector) => {
-                            if on == Some(Activation::Enter) {
-                                reached[sector]
-                            } else {
-                                beside(reached, sector)
-                            }
-                        }
-                        TriggerSite::Panel(panel) => panels.contains(&panel),
-                        TriggerSite::Thing(thing) => beside(reached, state.things[thing].location.sector),
-                        TriggerSite::Last(kind) => in_sight.contains(&kind),
-                    };
+                self.pick_up(dropped);
             }
         }
-        let mut is_further = false;
-        for (id, trigger) in level.rules.triggers.ids().zip(level.rules.triggers.iter()) {
-            if !self.tried[id]
-                || self.fired[id]
-                || (!trigger.keys.is_empty() && !trigger.keys.iter().any(|&key| self.had[key]))
-            {
+        visible_kinds
+    }
+
+    fn pick_up(&mut self, kind: KindId) {
+        for gift in &self.scene.level.kinds[kind].gives {
+            self.has_item[gift.0] = true;
+        }
+    }
+
+    /// Marks the triggers in or beside the `accessible` sectors as reached. Triggers that fire on a shot or
+    /// on a thing's removal need only `Access::Sight`; the others need `Access::Walk`.
+    fn reach_triggers(
+        &mut self,
+        access: Access,
+        accessible: &IdVec<SectorId, bool>,
+        visible_kinds: &BTreeSet<KindId>,
+    ) {
+        let Scene { level, state } = self.scene;
+        let is_within_reach = |sector: SectorId| {
+            let mut openings = level.walls_of(sector).flat_map(|wall| &level.walls[wall].openings);
+            accessible[sector] || openings.any(|opening| accessible[opening.sector])
+        };
+        let panels: BTreeSet<_> = level
+            .sectors
+            .ids()
+            .filter(|&sector| is_within_reach(sector) && !state.sectors[sector].panels.is_empty())
+            .flat_map(|sector| state.sectors[sector].panels.iter().copied())
+            .collect();
+        for (&site, ids) in &level.rules.triggers_by_site {
+            for &id in ids {
+                let activation = level.rules.triggers[id].activation;
+                let needed_access = match activation {
+                    Some(Activation::Shoot | Activation::Gone) => Access::Sight,
+                    _ => Access::Walk,
+                };
+                if needed_access != access {
+                    continue;
+                }
+                self.reached[id] |= match site {
+                    TriggerSite::Map => true,
+                    TriggerSite::Wall(wall) => accessible[level.sector_of(wall)],
+                    TriggerSite::Sector(sector) if activation == Some(Activation::Enter) => {
+                        accessible[sector]
+                    }
+                    TriggerSite::Sector(sector) => is_within_reach(sector),
+                    TriggerSite::Panel(panel) => panels.contains(&panel),
+                    TriggerSite::Thing(thing) => is_within_reach(state.things[thing].location.sector),
+                    TriggerSite::Last(kind) => visible_kinds.contains(&kind),
+                };
+            }
+        }
+    }
+
+    /// Fires each reached trigger that is unlocked and has not fired yet. Returns whether there were any.
+    fn fire_triggers(&mut self) -> bool {
+        let triggers = &self.scene.level.rules.triggers;
+        let mut any_fired = false;
+        for (id, trigger) in triggers.ids().zip(triggers.iter()) {
+            let is_unlocked = trigger.keys.is_empty() || trigger.keys.iter().any(|&key| self.has_item[key]);
+            if !self.reached[id] || self.fired[id] || !is_unlocked {
                 continue;
             }
-            (self.fired[id], is_further) = (true, true);
+            self.fired[id] = true;
+            any_fired = true;
             for action in &trigger.actions {
                 match *action {
-                    Action::Move(unit, _) => self.moving[unit] = true,
-                    Action::Teleport(spot, _) => self.starts.push(spot.sector),
-                    Action::Give(item, _) => self.had[item] = true,
+                    Action::Move(group, _) => self.moving[group] = true,
+                    Action::Teleport(destination, _) => self.starts.push(destination.sector),
+                    Action::Give(item, _) => self.has_item[item] = true,
                     _ => {}
                 }
             }
         }
-        is_further
+        any_fired
     }
 
-    /// The sectors that the player can get into, crouching and jumping; or see into.
-    fn flood(&self, on_foot: bool) -> IdVec<SectorId, bool> {
+    /// Returns, for each sector, whether the player can walk into it or see into it, according to `access`.
+    fn flood_fill(&self, access: Access) -> IdVec<SectorId, bool> {
         let Scene { level, state } = self.scene;
-        let shape = Cylinder {
+        // This body is as low as a crouching player, and climbs as high as a jumping one.
+        let body = Cylinder {
             height: level.body.height / 2.0,
             step: level.body.step + JUMP_METRES * level.scale,
             ..Cylinder::of(&level.body)
         };
-        let admits = |sector: SectorId, wall: &Wall, way: &Opening| {
-            let moves = [sector, way.sector]
+        let can_pass = |sector: SectorId, wall: &Wall, opening: &Opening| {
+            let moves = [sector, opening.sector]
                 .iter()
-                .any(|&side| level.sectors[side].mover_group.is_some_and(|unit| self.moving[unit]));
+                .any(|&side| level.sectors[side].mover_group.is_some_and(|group| self.moving[group]));
             let fits = [0.0, 0.5, 1.0].map(|fraction| wall.curve.at(fraction)).into_iter().any(|point| {
-                let gap = state.opening_heights(sector, way, point);
-                if on_foot {
-                    shape.fits(state.sectors[sector].floor.plane.at(point), gap, level.tolerance())
-                } else {
-                    gap.height() > 0.0
+                let heights = state.opening_heights(sector, opening, point);
+                match access {
+                    Access::Walk => {
+                        body.fits(state.sectors[sector].floor.plane.at(point), heights, level.tolerance())
+                    }
+                    Access::Sight => heights.height() > 0.0,
                 }
             });
-            (moves || fits) && !(on_foot && way.blocks) && way.door.is_none_or(|door| self.moving[door])
+            let is_blocked = access == Access::Walk && opening.blocks;
+            (moves || fits) && !is_blocked && opening.door.is_none_or(|door| self.moving[door])
         };
-        let (mut reached, mut pending): (IdVec<SectorId, bool>, _) =
-            (level.sectors.iter().map(|_| false).collect(), self.starts.clone());
+        let mut visited: IdVec<SectorId, bool> = level.sectors.iter().map(|_| false).collect();
+        let mut pending = self.starts.clone();
         while let Some(sector) = pending.pop() {
-            if !std::mem::replace(&mut reached[sector], true) {
-                for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {
-                    pending.extend(
-                        wall.openings
-                            .iter()
-                            .filter(|way| !reached[way.sector] && admits(sector, wall, way))
-                            .map(|way| way.sector),
-                    );
+            if visited[sector] {
+                continue;
+            }
+            visited[sector] = true;
+            for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {
+                for opening in &wall.openings {
+                    if !visited[opening.sector] && can_pass(sector, wall, opening) {
+                        pending.push(opening.sector);
+                    }
                 }
             }
         }
-        reached
+        visited
     }
 }

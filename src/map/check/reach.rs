@@ -1,7 +1,8 @@
-//! Sectors that can be neither reached nor seen, and portals that look meant for walking but are not.
+//! Warns about sectors that can be neither reached nor seen, and about portals that look meant for walking
+//! but that the player cannot get through.
 //!
-//! Ledges, windows, plinths and roofs cannot be walked into either, and are no mistake. So a portal is reported
-//! only if it is the way to somewhere worth going, and misses by little.
+//! Ledges, windows, plinths and roofs cannot be walked into either, and are not mistakes. So a portal is
+//! reported only if it leads to a room or a stair, and is only slightly too high, too low or too narrow.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -11,27 +12,34 @@ use crate::level::{Action, HeightRange, IdVec, Location, Opening, SectorId, Wall
 use crate::map::{Code, KeyPath, Problem, tidy_number};
 use crate::query::{Scene, move_point};
 
-/// A step up to this many times the body's looks like a step; a higher one, like a ledge or a sill.
-const STEP_LIKE: f64 = 2.0;
-/// A gap from this share of the body's height, or of its radius across, looks like a doorway; a smaller one, like a slit.
-const DOOR_LIKE: f64 = 0.6;
-/// A place worth going is this many bodies across, each way.
-const ROOM_LIKE: f64 = 2.5;
+/// A rise of up to this multiple of the player's step height looks like a step. A higher rise looks like a
+/// ledge or a window sill.
+const MAX_STEP_RATIO: f64 = 2.0;
+/// A gap looks like a doorway if its height is at least this fraction of the player's height, or its width at
+/// least this fraction of the player's radius. A smaller gap looks like a slit.
+const MIN_DOORWAY_RATIO: f64 = 0.6;
+/// An area counts as a room if it measures at least this many player diameters along both x and y.
+const MIN_ROOM_DIAMETERS: f64 = 2.5;
 
-/// Fewer than this are a box on a table.
-const STAIR_STEPS: usize = 3;
+/// The number of rising steps that make a stair. Fewer steps may be just a box on a table.
+const MIN_STAIR_STEPS: usize = 3;
 
-/// An opening out of a sector.
+/// An opening out of a sector, with whatever stops the player from walking through it.
 struct Passage {
     to: SectorId,
     wall: WallId,
+    /// The midpoint of the wall, where a warning is marked.
     at: Point,
     blocks: bool,
-    /// It is an entry of `openings` that starts at the floor.
-    is_door: bool,
+    /// Whether the passage is an entry of the map's `openings` that starts at the floor.
+    is_doorway: bool,
     obstacle: Option<Obstacle>,
 }
 
+/// The passages out of each sector.
+type Passages = IdVec<SectorId, Vec<Passage>>;
+
+/// The reason that the player cannot walk through a passage, with the offending size in map units.
 #[derive(Clone, Copy)]
 enum Obstacle {
     Step(f64),
@@ -39,62 +47,87 @@ enum Obstacle {
     Narrow(f64),
 }
 
+/// Reports unreachable sectors and impassable portals. `near_misses` lists the pairs of sectors that almost
+/// touch.
 pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
-    if checker.is_off(Code::Unreachable) && checker.is_off(Code::Impassable) {
+    if checker.is_disabled(Code::Unreachable) && checker.is_disabled(Code::Impassable) {
         return;
     }
     let level = checker.scene.level;
-    let passages: IdVec<SectorId, Vec<Passage>> =
-        level.sectors.ids().map(|sector| passages(checker.scene, sector)).collect();
-    let start = level.start.sector;
-
-    let mut missed: BTreeMap<SectorId, Vec<SectorId>> = BTreeMap::new();
-    for &[a, b] in near_misses {
-        missed.entry(a).or_default().push(b);
-        missed.entry(b).or_default().push(a);
-    }
-    // Wherever a teleport leads counts as beside the start.
+    let passages: Passages = level.sectors.ids().map(|sector| passages(checker.scene, sector)).collect();
     let actions = level.rules.triggers.iter().flat_map(|trigger| &trigger.actions);
-    let landings: Vec<SectorId> = actions
-        .filter_map(|action| if let Action::Teleport(spot, _) = action { Some(spot.sector) } else { None })
+    let teleport_targets: Vec<SectorId> = actions
+        .filter_map(|action| if let Action::Teleport(to, _) = action { Some(to.sector) } else { None })
         .collect();
-    missed.entry(start).or_default().extend(&landings);
+    report_unreachable(checker, &passages, &teleport_targets, near_misses);
+    report_impassable(checker, &passages, &teleport_targets);
+}
+
+/// Reports each connected group of sectors that no chain of portals joins to the start.
+fn report_unreachable(
+    checker: &mut Checker,
+    passages: &Passages,
+    teleport_targets: &[SectorId],
+    near_misses: &[[SectorId; 2]],
+) {
+    let level = checker.scene.level;
+    let start = level.start.sector;
+    // Sectors that almost touch already have a warning of their own, so they count as joined.
+    let mut extra_neighbours: BTreeMap<SectorId, Vec<SectorId>> = BTreeMap::new();
+    for &[a, b] in near_misses {
+        extra_neighbours.entry(a).or_default().push(b);
+        extra_neighbours.entry(b).or_default().push(a);
+    }
+    // Every teleport's destination counts as a neighbour of the start.
+    extra_neighbours.entry(start).or_default().extend(teleport_targets);
     let neighbours = |sector: SectorId| {
-        passages[sector].iter().map(|way| way.to).chain(missed.get(&sector).into_iter().flatten().copied())
+        passages[sector]
+            .iter()
+            .map(|passage| passage.to)
+            .chain(extra_neighbours.get(&sector).into_iter().flatten().copied())
     };
     let mut seen = level.sectors.ids().map(|_| false).collect();
-    spread(&mut seen, start, neighbours);
+    flood_fill(&mut seen, start, neighbours);
     for sector in level.sectors.ids() {
         if !seen[sector] && !checker.is_full() {
-            let others = match spread(&mut seen, sector, neighbours).len() - 1 {
+            let others = match flood_fill(&mut seen, sector, neighbours).len() - 1 {
                 0 => String::new(),
                 count => format!(", and {count} more joined to it,"),
             };
-            let message =
-                format!("{:?}{others} can be neither reached nor seen from the start", checker.id(sector));
-            let help = "let it share a wall and some height with a sector that can; an enclosed one needs an opening";
+            let message = format!(
+                "{:?}{others} can be neither reached nor seen from the start",
+                checker.sector_name(sector)
+            );
+            let help = "let it share a wall and some height with a sector that can; \
+                        an enclosed one needs an opening";
             let at = level.sectors[sector].bvh.bounds().centre();
-            checker.report(Problem::new(Code::Unreachable, checker.path(sector), message, help).at(at));
+            let path = checker.sector_path(sector);
+            checker.report(Problem::new(Code::Unreachable, path, message, help).at(at));
         }
     }
+}
 
+/// Reports the obstacles that only just keep the player out of a room or a stair. The search continues past
+/// each one, so that one run reports them all.
+fn report_impassable(checker: &mut Checker, passages: &Passages, teleport_targets: &[SectorId]) {
+    let level = checker.scene.level;
+    let start = level.start.sector;
     let walkable = |sector: SectorId| {
-        passages[sector]
-            .iter()
-            .filter(|way| !way.blocks && way.obstacle.is_none())
-            .map(|way| way.to)
-            .chain(landings.iter().copied().filter(move |_| sector == start))
+        let clear = passages[sector].iter().filter(|passage| !passage.blocks && passage.obstacle.is_none());
+        let teleports = if sector == start { teleport_targets } else { &[] };
+        clear.map(|passage| passage.to).chain(teleports.iter().copied())
     };
     let mut reached = level.sectors.ids().map(|_| false).collect();
-    let mut pending = spread(&mut reached, start, walkable);
+    let mut pending = flood_fill(&mut reached, start, walkable);
     while let Some(sector) = pending.pop() {
-        for way in passages[sector].iter().filter(|way| !way.blocks) {
-            if let Some(obstacle) = way.obstacle.filter(|&obstacle| {
-                !reached[way.to] && (way.is_door || is_near_miss(checker.scene, obstacle))
-            }) {
-                let beyond = spread(&mut reached, way.to, walkable);
-                if is_worth_going(checker.scene, &passages, sector, &beyond) {
-                    checker.report(impassable(checker, sector, way, obstacle));
+        for passage in passages[sector].iter().filter(|passage| !passage.blocks) {
+            if let Some(obstacle) = passage.obstacle
+                && !reached[passage.to]
+                && (passage.is_doorway || is_near_miss(checker.scene, obstacle))
+            {
+                let beyond = flood_fill(&mut reached, passage.to, walkable);
+                if is_room_or_stair(checker.scene, passages, sector, &beyond) {
+                    checker.report(impassable(checker, sector, passage, obstacle));
                 }
                 pending.extend(beyond);
             }
@@ -102,8 +135,9 @@ pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
     }
 }
 
-/// Marks all that `next` leads to from `start`, and returns what is newly marked.
-fn spread<I: Iterator<Item = SectorId>>(
+/// Marks `start` and every unmarked sector that `next` leads to from there, breadth first. Returns those
+/// sectors, with `start` first.
+fn flood_fill<I: Iterator<Item = SectorId>>(
     marked: &mut IdVec<SectorId, bool>,
     start: SectorId,
     next: impl Fn(SectorId) -> I,
@@ -118,39 +152,34 @@ fn spread<I: Iterator<Item = SectorId>>(
     found
 }
 
-fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
+/// Returns the width of the passage through each of a sector's `walls`. A passage is as wide as the whole run
+/// of adjacent portals that it is part of, whichever sectors they lead to. The width is infinite unless the
+/// run has a solid wall at both ends.
+fn passage_widths(scene: Scene, sector: SectorId, walls: &[WallId]) -> Vec<f64> {
     let Scene { level, state } = scene;
-    let body = level.body;
-    let slack = level.tolerance();
-    let walls: Vec<WallId> = level.walls_of(sector).collect();
-    // A passage is as wide as the stretch of portals that it is part of, whichever sectors they lead to.
     let mut widths = Vec::with_capacity(walls.len());
     let is_open = |wall: WallId| {
         let middle = level.walls[wall].curve.at(0.5);
-        let is_low_enough = |way: &Opening| {
-            is_near_miss(
-                scene,
-                Obstacle::Step(
-                    state.opening_heights(sector, way, middle).bottom
-                        - state.sectors[sector].floor.plane.at(middle),
-                ),
-            )
+        let is_low_enough = |opening: &Opening| {
+            let floor = state.sectors[sector].floor.plane.at(middle);
+            let rise = state.opening_heights(sector, opening, middle).bottom - floor;
+            is_near_miss(scene, Obstacle::Step(rise))
         };
-        level.walls[wall].openings.iter().any(|way| !way.blocks && is_low_enough(way))
+        level.walls[wall].openings.iter().any(|opening| !opening.blocks && is_low_enough(opening))
     };
-    let key = |point: Point| [point.x.to_bits(), point.y.to_bits()];
+    let point_key = |point: Point| [point.x.to_bits(), point.y.to_bits()];
     let solid_ends: HashSet<_> = walls
         .iter()
         .filter(|&&wall| !is_open(wall))
-        .flat_map(|&wall| [key(level.walls[wall].curve.a), key(level.walls[wall].curve.b)])
+        .flat_map(|&wall| [point_key(level.walls[wall].curve.a), point_key(level.walls[wall].curve.b)])
         .collect();
-    let runs_on = |&a: &WallId, &b: &WallId| {
+    let continues_run = |&a: &WallId, &b: &WallId| {
         is_open(a) && is_open(b) && level.walls[a].curve.b == level.walls[b].curve.a
     };
-    for run in walls.chunk_by(runs_on) {
+    for run in walls.chunk_by(continues_run) {
         let first = level.walls[run[0]].curve;
         let last = level.walls[run[run.len() - 1]].curve;
-        let has_jambs = solid_ends.contains(&key(first.a)) && solid_ends.contains(&key(last.b));
+        let has_jambs = solid_ends.contains(&point_key(first.a)) && solid_ends.contains(&point_key(last.b));
         let width = if has_jambs {
             run.iter().map(|&wall| level.walls[wall].curve.length()).sum()
         } else {
@@ -158,51 +187,56 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
         };
         widths.extend(run.iter().map(|_| width));
     }
+    widths
+}
 
+/// Returns a passage for each opening in a sector's walls.
+fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
+    let Scene { level, state } = scene;
+    let body = level.body;
+    let tolerance = level.tolerance();
+    let walls: Vec<WallId> = level.walls_of(sector).collect();
+    let widths = passage_widths(scene, sector, &walls);
+    let moves = |side: SectorId| {
+        level.sectors[side].mover_group.is_some_and(|group| level.rules.mover_groups[group].moves)
+    };
     let mut passages = Vec::new();
     for (&id, width) in walls.iter().zip(widths) {
         let wall = &level.walls[id];
         for opening in &wall.openings {
-            let is_door = opening.frame.top.is_finite() && !opening.frame.bottom.is_finite();
+            let is_doorway = opening.frame.top.is_finite() && !opening.frame.bottom.is_finite();
             let obstacle_at = |point: Point| {
-                let (gap, floor): (HeightRange, f64) = (
-                    state.opening_heights(sector, opening, point),
-                    state.sectors[sector].floor.plane.at(point),
-                );
-                let step =
-                    (gap.bottom - floor > body.step + slack).then_some(Obstacle::Step(gap.bottom - floor));
-                let headroom = if gap.bottom > floor && step.is_none() {
-                    headroom(scene, sector, wall, point, gap)
+                let heights = state.opening_heights(sector, opening, point);
+                let floor = state.sectors[sector].floor.plane.at(point);
+                let rise = heights.bottom - floor;
+                let step = (rise > body.step + tolerance).then_some(Obstacle::Step(rise));
+                let headroom = if heights.bottom > floor && step.is_none() {
+                    headroom(scene, sector, wall, point, heights)
                 } else {
-                    gap.height()
+                    heights.height()
                 };
-                let low = (headroom < body.height - slack).then_some(Obstacle::Low(headroom));
-                let narrow = (width < 2.0 * body.radius - slack).then_some(Obstacle::Narrow(width));
-                // Two obstacles at once make a window, or a niche.
-                if !is_door && step.is_some() && (low.is_some() || narrow.is_some()) {
+                let low = (headroom < body.height - tolerance).then_some(Obstacle::Low(headroom));
+                let narrow = (width < 2.0 * body.radius - tolerance).then_some(Obstacle::Narrow(width));
+                // A gap that is both high up and small is a window or a niche. An infinite step keeps it
+                // from counting as a near miss.
+                if !is_doorway && step.is_some() && (low.is_some() || narrow.is_some()) {
                     Some(Obstacle::Step(f64::INFINITY))
                 } else {
                     step.or(low).or(narrow)
                 }
             };
             let at = wall.curve.at(0.5);
-            let obstacle = [wall.curve.at(0.02), wall.curve.at(0.98), at]
-                .into_iter()
-                .try_fold(None, |_, point| obstacle_at(point).map(Some))
-                .flatten()
-                .filter(|_| {
-                    [sector, opening.sector].iter().all(|&side| {
-                        level.sectors[side]
-                            .mover_group
-                            .is_none_or(|unit| !level.rules.mover_groups[unit].moves)
-                    })
-                });
+            // The passage is clear if a sector on either side can move, or if the player fits at either end.
+            let is_clear = moves(sector)
+                || moves(opening.sector)
+                || [0.02, 0.98].into_iter().any(|fraction| obstacle_at(wall.curve.at(fraction)).is_none());
+            let obstacle = if is_clear { None } else { obstacle_at(at) };
             passages.push(Passage {
                 to: opening.sector,
                 wall: id,
                 at,
                 blocks: opening.blocks,
-                is_door,
+                is_doorway,
                 obstacle,
             });
         }
@@ -210,66 +244,67 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
     passages
 }
 
-/// On a stair a body spans several steps: it stands on the farthest while its back is still under this ceiling.
-fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, gap: HeightRange) -> f64 {
+/// Returns the headroom for stepping up through an opening. On a stair the player's body spans several steps,
+/// and stands on the highest of them while its back is still under the top of this opening.
+fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, heights: HeightRange) -> f64 {
     let Scene { level, state } = scene;
     let back =
-        Location { sector, at: point + wall.curve.normal_at(point) * level.tolerance(), z: gap.bottom };
+        Location { sector, at: point + wall.curve.normal_at(point) * level.tolerance(), z: heights.bottom };
     let front = back.at - wall.curve.normal_at(point) * 2.0 * level.body.radius;
-    let under = move_point(scene, back, front, (gap.bottom + gap.top) / 2.0)
+    let sectors_under_body = move_point(scene, back, front, (heights.bottom + heights.top) / 2.0)
         .filter(|crossed| crossed.transform.z_offset == 0.0)
         .map(|crossed| crossed.entered)
         .unwrap_or_default();
-    let floors = under.iter().map(|&(_, step)| state.sectors[step].floor.plane.at(point));
-    gap.top
+    let floors = sectors_under_body.iter().map(|&(_, step)| state.sectors[step].floor.plane.at(point));
+    heights.top
         - floors.fold(
-            gap.bottom,
+            heights.bottom,
             |last, floor| if floor - last <= level.body.step { last.max(floor) } else { last },
         )
 }
 
+/// Returns whether an obstacle is so slight that the author probably meant the player to get past it.
 fn is_near_miss(scene: Scene, obstacle: Obstacle) -> bool {
     let body = scene.level.body;
     match obstacle {
-        Obstacle::Step(rise) => rise <= STEP_LIKE * body.step + scene.level.tolerance(),
-        Obstacle::Low(height) => height >= DOOR_LIKE * body.height,
-        Obstacle::Narrow(width) => width >= DOOR_LIKE * body.radius,
+        Obstacle::Step(rise) => rise <= MAX_STEP_RATIO * body.step + scene.level.tolerance(),
+        Obstacle::Low(height) => height >= MIN_DOORWAY_RATIO * body.height,
+        Obstacle::Narrow(width) => width >= MIN_DOORWAY_RATIO * body.radius,
     }
 }
 
-/// Whether some sectors are more than furniture or a niche of `from`.
-fn is_worth_going(
-    scene: Scene,
-    passages: &IdVec<SectorId, Vec<Passage>>,
-    from: SectorId,
-    beyond: &[SectorId],
-) -> bool {
+/// Returns whether the sectors in `beyond` form a room or a stair, rather than furniture or a niche of the
+/// sector `from`.
+fn is_room_or_stair(scene: Scene, passages: &Passages, from: SectorId, beyond: &[SectorId]) -> bool {
     let level = scene.level;
     let bounds = |sector: SectorId| level.sectors[sector].bvh.bounds();
-    let all: Bounds = beyond.iter().map(|&sector| bounds(sector)).collect();
-    let mut onward = beyond.iter().flat_map(|&sector| &passages[sector]).filter(|way| way.to != from);
-    if !bounds(from).contains(&all) {
-        return all.size().min() >= ROOM_LIKE * 2.0 * level.body.radius
-            || onward.any(|way| !bounds(from).contains(&bounds(way.to)));
+    let total_bounds: Bounds = beyond.iter().map(|&sector| bounds(sector)).collect();
+    let mut onward = beyond.iter().flat_map(|&sector| &passages[sector]).filter(|passage| passage.to != from);
+    if !bounds(from).contains(&total_bounds) {
+        return total_bounds.size().min() >= MIN_ROOM_DIAMETERS * 2.0 * level.body.radius
+            || onward.any(|passage| !bounds(from).contains(&bounds(passage.to)));
     }
-    // What lies inside a room is furniture, unless it is a stair or has walls of its own.
+    // Sectors within the bounds of `from` are furniture, unless they form a stair or have walls with a
+    // doorway or window.
     let floor = |sector: SectorId| scene.state.sectors[sector].floor.plane.at(bounds(sector).centre());
-    let is_next_step = |from: SectorId, way: &Passage| {
-        floor(way.to) > floor(from) && way.obstacle.is_none_or(|obstacle| is_near_miss(scene, obstacle))
+    let is_next_step = |from: SectorId, passage: &Passage| {
+        floor(passage.to) > floor(from)
+            && passage.obstacle.is_none_or(|obstacle| is_near_miss(scene, obstacle))
     };
     let steps = std::iter::successors(Some(beyond[0]), |&step| {
-        passages[step].iter().find(|way| is_next_step(step, way)).map(|way| way.to)
+        passages[step].iter().find(|passage| is_next_step(step, passage)).map(|passage| passage.to)
     });
     let has_doorway = |&sector: &SectorId| {
         level
             .walls_of(sector)
             .flat_map(|wall| &level.walls[wall].openings)
-            .any(|way| way.frame != HeightRange::UNBOUNDED)
+            .any(|opening| opening.frame != HeightRange::UNBOUNDED)
     };
-    steps.take(STAIR_STEPS).count() == STAIR_STEPS || beyond.iter().any(has_doorway)
+    steps.take(MIN_STAIR_STEPS).count() == MIN_STAIR_STEPS || beyond.iter().any(has_doorway)
 }
 
-fn impassable(checker: &Checker, from: SectorId, way: &Passage, obstacle: Obstacle) -> Problem {
+/// Builds the warning for a passage that the player cannot walk through.
+fn impassable(checker: &Checker, from: SectorId, passage: &Passage, obstacle: Obstacle) -> Problem {
     let body = checker.scene.level.body;
     let (why, help) = match obstacle {
         Obstacle::Step(rise) => (
@@ -285,16 +320,22 @@ fn impassable(checker: &Checker, from: SectorId, way: &Passage, obstacle: Obstac
             format!("make it wider than {}", tidy_number(2.0 * body.radius)),
         ),
     };
-    let message =
-        format!("the player cannot walk from {:?} into {:?}: {why}", checker.id(from), checker.id(way.to));
-    let opening =
-        checker.origins.openings.get(&(way.wall, way.to)).map(|&index| KeyPath::item("openings", index));
-    let path = opening.unwrap_or_else(|| checker.path(way.to));
+    let message = format!(
+        "the player cannot walk from {:?} into {:?}: {why}",
+        checker.sector_name(from),
+        checker.sector_name(passage.to)
+    );
+    let opening = checker
+        .origins
+        .openings
+        .get(&(passage.wall, passage.to))
+        .map(|&index| KeyPath::item("openings", index));
+    let path = opening.unwrap_or_else(|| checker.sector_path(passage.to));
     Problem::new(
         Code::Impassable,
         path,
         message,
         format!("{help}; or if it is meant, add \"allow\": [\"impassable\"]"),
     )
-    .at(way.at)
+    .at(passage.at)
 }

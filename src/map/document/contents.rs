@@ -1,71 +1,45 @@
-//! What is placed in the sectors: the player, openings, panels and things.
+//! The objects that are placed in sectors: the player, openings, panels, things and push walls.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Door, Flag, Hook, Id, Items, Notes, Repeat, Several, Skin};
+use super::{Door, Drive, Flag, Hook, Id, Items, Notes, Outline, Place, Repeat, Several, Skin};
 
-/// An x and a y, and perhaps a z.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Place {
-    /// x and y.
-    Plan([f64; 2]),
-    /// x, y and z.
-    Space([f64; 3]),
-}
-
-impl Place {
-    pub(crate) fn plan(self) -> crate::geometry::Point {
-        let (Self::Plan([x, y]) | Self::Space([x, y, _])) = self;
-        [x, y].into()
-    }
-
-    pub(crate) fn z(self) -> Option<f64> {
-        if let Self::Space([_, _, z]) = self { Some(z) } else { None }
-    }
-}
-
-impl Default for Place {
-    fn default() -> Self {
-        Self::Plan([0.0; 2])
-    }
-}
-
-/// Where the player starts, and their body.
+/// The player's starting position, body size and items.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Player {
-    /// x and y, and perhaps the z of the feet. Default: an open spot in "sector", or in the first sector.
+    /// The starting position: x and y, with an optional z for the feet. Default: an open place in "sector",
+    /// or in the first sector.
     pub at: Option<Place>,
-    /// Degrees counter-clockwise from east. Default: 0.
+    /// The direction that the player faces at the start, in degrees counter-clockwise from east. Default: 0.
     pub angle: Option<f64>,
-    /// Where sectors overlap, the one to start in. Default: by z, else the lowest.
+    /// The id of the sector to start in, for places where sectors overlap. Default: the sector at the z of
+    /// "at", or else the lowest.
     pub sector: Option<Id>,
-    /// Of the body. Default: 0.3 m.
+    /// The radius of the player's body, in map units. Default: 0.3 m.
     #[schemars(range(min = 0.0001))]
     pub radius: Option<f64>,
-    /// Of the body. Default: 1.75 m.
+    /// The height of the player's body, in map units. Default: 1.75 m.
     #[schemars(range(min = 0.0001))]
     pub height: Option<f64>,
-    /// How far the eye is above the feet. Default: 1.6 m.
+    /// The height of the player's eye above the feet, in map units. Default: 1.6 m.
     #[schemars(range(min = 0))]
     pub eye: Option<f64>,
-    /// The highest step that the body walks up. Default: 0.4 m.
+    /// The highest step that the player can walk up, in map units. Default: 0.4 m.
     #[schemars(range(min = 0))]
     pub step: Option<f64>,
-    /// Units a second when walking; running doubles it. Default: 4 m/s.
+    /// The player's walking speed, in map units per second. Running doubles it. Default: 4 m/s.
     #[schemars(range(min = 0))]
     pub speed: Option<f64>,
-    /// At the start, and the most that pick-ups give. Default: 100.
+    /// The player's starting health, which is also the default limit for health from pick-ups. Default: 100.
     #[schemars(range(min = 0.0001))]
     pub health: Option<f64>,
-    /// So many of each item, weapons included, at the start.
+    /// The items that the player starts with, including weapons, as a count for each item name.
     pub has: Option<Items>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
@@ -75,83 +49,112 @@ pub struct Player {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Opening {
-    /// A name for triggers to use, if it has a "door".
+    /// The name by which triggers refer to this opening's "door".
     pub id: Option<Id>,
-    /// Its middle, on the wall. A z picks the storey.
+    /// The x and y of the opening's centre, which must lie on the wall. An optional z selects the storey.
     pub at: Place,
-    /// How wide it is. Default: 1.2 m.
+    /// The opening's width along the wall, in map units. Default: 1.2 m.
     #[schemars(range(min = 0.0001))]
     pub width: Option<f64>,
-    /// The absolute height of its sill. Default: the higher floor.
+    /// The absolute height of the opening's bottom edge (the sill), in map units. Default: the higher of the
+    /// two floors.
     pub bottom: Option<f64>,
-    /// The absolute height of its lintel. Default: 2.1 m above "bottom".
+    /// The absolute height of the opening's top edge (the lintel), in map units. Default: 2.1 m above
+    /// "bottom".
     pub top: Option<f64>,
-    /// Where sectors overlap, one of the two that it joins. Default: by z or "bottom", else the lowest.
+    /// The id of either sector that the opening joins, for places where sectors overlap. Default: the sector
+    /// at the z of "at" or at "bottom", or else the lowest.
     pub sector: Option<Id>,
-    /// A masked or translucent material hung in it.
+    /// A see-through material that fills the opening, such as glass or a fence.
     pub pane: Option<Skin>,
-    /// Seen through, but not walked through. Default: false.
+    /// If true, the opening can be seen through but not walked through. Default: false.
     pub blocks: Option<bool>,
-    /// A door fills it, and opens when it is used.
+    /// Puts a door in the opening, which opens when it is used. Write true, or an object of door settings.
     pub door: Option<Flag<Box<Door>>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// A free-standing thin wall.
+/// A free-standing thin wall, such as a fence or a screen.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Panel {
-    /// A name for triggers to use.
+    /// The name by which triggers refer to this panel.
     pub id: Option<Id>,
-    /// The x and y of one end.
+    /// The x and y of one end of the panel.
     pub from: [f64; 2],
-    /// The x and y of the other end.
+    /// The x and y of the other end of the panel.
     pub to: [f64; 2],
-    /// What it is made of. Default: "wood".
+    /// The panel's material. Default: "wood".
     pub material: Option<Skin>,
-    /// The absolute height of its bottom edge. Default: the floor.
+    /// The absolute height of the panel's bottom edge, in map units. Default: the floor.
     pub bottom: Option<f64>,
-    /// The absolute height of its top edge. Default: the ceiling.
+    /// The absolute height of the panel's top edge, in map units. Default: the ceiling.
     pub top: Option<f64>,
-    /// Where sectors overlap, the one that its middle is in. Default: by "bottom", else the lowest.
+    /// The id of the sector that contains the panel's midpoint, for places where sectors overlap. Default:
+    /// the sector at the height of "bottom", or else the lowest.
     pub sector: Option<Id>,
-    /// Whether it stops bodies. Default: true.
+    /// Whether the panel stops the player and creatures. Default: true.
     pub blocks: Option<bool>,
-    /// It is a door, and opens when it is used.
+    /// Makes the panel a door, which opens when it is used. Write true, or an object of door settings.
     pub door: Option<Flag<Box<Door>>>,
-    /// What happens when it is used, crossed or shot.
+    /// The triggers that fire when the panel is used, crossed or shot.
     pub trigger: Option<Several<Hook>>,
-    /// Makes copies.
+    /// Makes copies of the panel.
     pub repeat: Option<Box<Repeat>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// Something that stands in a sector, drawn as a sprite.
+/// A creature, pick-up or piece of scenery that stands in a sector and is drawn as a sprite.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Thing {
-    /// A name from "kinds" or a built-in one, or any material to draw as a plain sprite.
+    /// The type of thing: a name from "kinds", a built-in kind, or any material to draw as a plain sprite.
     #[schemars(extend("format" = "kind"))]
     pub kind: String,
-    /// x and y, and perhaps the z of its feet. Without a z it stands on the floor.
+    /// The thing's position: x and y, with an optional z for its feet. Without a z, the thing stands on the
+    /// floor.
     pub at: Place,
-    /// The way it faces, in degrees counter-clockwise from east. Default: 0.
+    /// The direction that the thing faces, in degrees counter-clockwise from east. Default: 0.
     pub angle: Option<f64>,
-    /// A creature that waits until it sees the player, whatever it hears. Default: false.
+    /// If true, this creature ignores noise and waits until it sees the player. Default: false.
     pub ambush: Option<bool>,
-    /// What happens when it is taken, killed, used or shot.
+    /// The triggers that fire when the thing is picked up, killed, used or shot.
     pub trigger: Option<Several<Hook>>,
-    /// Where sectors overlap, the one that it is in. Default: by z, else the lowest.
+    /// The id of the sector that contains the thing, for places where sectors overlap. Default: the sector at
+    /// the z of "at", or else the lowest.
     pub sector: Option<Id>,
-    /// Makes copies.
+    /// Makes copies of the thing.
     pub repeat: Option<Box<Repeat>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
+}
+
+/// A floor-to-ceiling block that slides away when the player uses it.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PushWall {
+    /// The name by which triggers refer to this push wall.
+    pub id: Option<Id>,
+    /// The block's shape seen from above: a list of corners, or a "rect".
+    pub outline: Outline,
+    /// How far the block slides along x and y, in map units. The JSON key is `move`.
+    #[serde(rename = "move")]
+    pub travel: [f64; 2],
+    /// The block's material. Default: the wall material of the sector that it stands in.
+    pub material: Option<Skin>,
+    /// The id of the sector that the block stands in, for places where sectors overlap. Default: the lowest.
+    pub sector: Option<Id>,
+    /// Whether moving the block counts as finding a secret. Default: true.
+    pub secret: Option<bool>,
+    /// The push wall's lock, speed and timing.
+    #[serde(flatten)]
+    pub drive: Drive,
 }

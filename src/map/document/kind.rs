@@ -1,4 +1,4 @@
-//! Kinds of thing, and weapons.
+//! The definitions of kinds (types of thing) and of weapons.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,114 +6,123 @@ use serde_with::skip_serializing_none;
 
 use super::{MaterialName, Notes, Several};
 
-/// How many of each item, by name. Any name is an item: a key, ammunition, a weapon, or "health".
+/// A count for each item, by name. Any name can be an item: a key, ammunition, a weapon, or "health".
 pub type Items = indexmap::IndexMap<String, f64>;
 
-/// What the things of one kind share. One with a built-in name keeps the keys that it leaves out.
+/// A type of thing, such as a creature, a pick-up or scenery. A kind with a built-in name keeps the built-in
+/// value of each key that it leaves out.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Kind {
-    /// Another kind, whose keys hold wherever this one is silent.
+    /// The name of another kind, which supplies every key that this kind leaves out.
     #[schemars(extend("format" = "kind"))]
     pub like: Option<String>,
-    /// The material that is drawn, at its "size", standing on the middle of its bottom edge.
+    /// The material that the thing is drawn with, at that material's "size". The middle of the sprite's
+    /// bottom edge is at the thing's position.
     pub sprite: Option<MaterialName>,
-    /// Drawn while it chases. Default: "sprite".
+    /// The sprite that is drawn while the creature chases the player. Default: "sprite".
     pub walk: Option<MaterialName>,
-    /// Played once as it attacks. Default: "sprite".
+    /// The sprite animation that plays once for each attack. Default: "sprite".
     pub attack: Option<MaterialName>,
-    /// Drawn while it flinches. Default: "sprite".
+    /// The sprite that is drawn while the creature flinches from a hit. Default: "sprite".
     pub pain: Option<MaterialName>,
-    /// Played once as it dies; the last frame stays. Default: it vanishes.
+    /// The sprite animation that plays once when the thing dies. Its last frame stays as the corpse. Default:
+    /// the thing vanishes.
     pub die: Option<MaterialName>,
-    /// Without a z, it hangs from the ceiling. Default: false.
+    /// If true, a thing that is placed without a z hangs from the ceiling. Default: false.
     pub hangs: Option<bool>,
-    /// Bodies cannot pass it. Default: true if it has "health".
+    /// Whether the thing stops the player and creatures. Default: true if the kind has "health".
     pub blocks: Option<bool>,
-    /// Of its body. Default: 0.35 m.
+    /// The radius of the thing's body, in map units. Default: 0.35 m.
     #[schemars(range(min = 0.0001))]
     pub radius: Option<f64>,
-    /// Of its body. Default: its sprite's.
+    /// The height of the thing's body, in map units. Default: the height of its sprite.
     #[schemars(range(min = 0.0001))]
     pub height: Option<f64>,
-    /// Makes it a pick-up, which gives so many of each item.
+    /// Makes the thing a pick-up, which gives the player these items: a count for each item name.
     pub gives: Option<Items>,
-    /// A pick-up gives no item beyond this many, and is left lying if it would give nothing. Default for "health": the player's at the start.
+    /// The highest count to which this pick-up raises an item. A pick-up that would give nothing is not
+    /// taken. Default for "health": the player's starting health.
     #[schemars(range(min = 0))]
     pub up_to: Option<f64>,
-    /// The damage that kills it. Default: it cannot be hurt.
+    /// The amount of damage that kills the thing. Default: the thing cannot be hurt.
     #[schemars(range(min = 0.0001))]
     pub health: Option<f64>,
-    /// Units a second. With this or a "weapon", it is a creature.
+    /// The creature's speed, in map units per second. A kind with a "speed" or a "weapon" is a creature.
     #[schemars(range(min = 0))]
     pub speed: Option<f64>,
-    /// What it attacks with; of a list, the first that reaches.
+    /// The name of the weapon that the creature attacks with. Given a list, the creature uses the first
+    /// weapon that has the player in range.
     pub weapon: Option<Several<String>>,
-    /// It floats to the player's height. Default: false.
+    /// If true, the creature flies, and floats to the player's height. Default: false.
     pub flies: Option<bool>,
-    /// The chance that a hit makes it flinch. Default: 0.6.
+    /// The probability, from 0 to 1, that a hit makes the creature flinch. Default: 0.6.
     #[schemars(range(min = 0, max = 1))]
     pub flinch: Option<f64>,
-    /// The kind that it leaves behind when it dies.
+    /// The kind of thing that is left behind when this thing is killed or picked up.
     #[schemars(extend("format" = "kind"))]
     pub drops: Option<String>,
-    /// The weapon whose "blast" goes off where it dies.
+    /// The name of a weapon whose "blast" explodes where this thing dies.
     pub explodes: Option<String>,
-    /// The built-in sound of its noticing the player, or of its being taken.
+    /// The built-in sound that plays when the creature notices the player, or when the pick-up is taken.
     pub sound: Option<String>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// What the player or a creature attacks with. One with a built-in name keeps the keys that it leaves out.
+/// A weapon for the player or for creatures. A weapon with a built-in name keeps the built-in value of each
+/// key that it leaves out.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weapon {
-    /// Another weapon, whose keys hold wherever this one is silent.
+    /// The name of another weapon, which supplies every key that this weapon leaves out.
     pub like: Option<String>,
-    /// The health that each hit takes. Default: 10.
+    /// The health that each hit takes from its victim. Default: 10.
     #[schemars(range(min = 0))]
     pub damage: Option<f64>,
-    /// How far it reaches; a short reach makes a melee weapon. Default: 100 m.
+    /// How far the weapon reaches, in map units. A short range makes a melee weapon. Default: 100 m.
     #[schemars(range(min = 0.0001))]
     pub range: Option<f64>,
-    /// By how much a blow may miss a body and still hit it. Default: 0.
+    /// The distance by which an attack may miss a body and still count as a hit, in map units. Default: 0.
     #[schemars(range(min = 0))]
     pub leeway: Option<f64>,
-    /// The seconds from one attack to the next. Default: 0.5.
+    /// The time from one attack to the next, in seconds. Default: 0.5.
     #[schemars(range(min = 0))]
     pub delay: Option<f64>,
-    /// How many shots each attack makes. Default: 1.
+    /// The number of shots in each attack. Default: 1.
     #[schemars(range(min = 1, max = 64))]
     pub shots: Option<u32>,
-    /// The most degrees that a shot strays to either side. Default: 0.
+    /// The largest angle by which a shot strays to either side, in degrees. Default: 0.
     #[schemars(range(min = 0, max = 180))]
     pub spread: Option<f64>,
-    /// The item of which each of the player's attacks uses one. Default: none.
+    /// The item that the weapon uses as ammunition. Each attack by the player uses one. Default: no
+    /// ammunition is needed.
     pub ammo: Option<String>,
-    /// The kind of thing that it throws. Default: none; it hits at once.
+    /// The kind of thing that the weapon launches. Default: none, so shots hit instantly.
     #[schemars(extend("format" = "kind"))]
     pub projectile: Option<String>,
-    /// Of the projectile, in units a second. Default: 15 m/s.
+    /// The projectile's speed, in map units per second. Default: 15 m/s.
     #[schemars(range(min = 0.0001))]
     pub speed: Option<f64>,
-    /// How often the projectile bounces before it bursts. Default: 0.
+    /// The number of times that the projectile bounces before it bursts. Default: 0.
     #[schemars(range(min = 0, max = 1000))]
     pub bounces: Option<u32>,
-    /// The degrees a second that the projectile turns towards its prey. Default: 0.
+    /// How fast the projectile turns towards its target, in degrees per second. Default: 0.
     #[schemars(range(min = 0))]
     pub homing: Option<f64>,
-    /// Where it lands, it also hurts all in the open within this distance, the nearer the more. Default: 0.
+    /// The radius of the explosion where a shot lands, in map units. The explosion hurts everything in that
+    /// radius that is not behind cover, and does less damage further out. Default: 0.
     #[schemars(range(min = 0))]
     pub blast: Option<f64>,
-    /// The material that is drawn in the player's hand, in a picture 1 m high: its first frame at rest, and the others during an attack.
+    /// The material that shows the weapon in the player's hand, sized as if the screen were 1 m high. The
+    /// first frame is drawn at rest, and the other frames play during an attack.
     pub sprite: Option<MaterialName>,
-    /// The built-in sound of an attack.
+    /// The built-in sound that plays with each attack.
     pub sound: Option<String>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }

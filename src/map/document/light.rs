@@ -1,4 +1,4 @@
-//! The light of a sector, and point lights.
+//! Sector lighting and point lights.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,14 +6,14 @@ use serde_with::skip_serializing_none;
 
 use super::{Id, Notes, Place, Repeat};
 
-/// How a sector is lit.
+/// A sector's lighting: a brightness, or an object with a colour or an effect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Light {
-    /// From 0 (black) to 1.
+    /// The brightness, from 0 (black) to 1.
     Level(#[schemars(range(min = 0, max = 1))] f64),
-    /// With a colour or an effect.
+    /// A brightness with a colour or an effect.
     Keys(Box<LightKeys>),
 }
 
@@ -23,66 +23,68 @@ impl From<f64> for Light {
     }
 }
 
-/// A light in full.
+/// A sector's brightness, light colour and lighting effect.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LightKeys {
-    /// From 0 (black) to 1. Default: 1.
+    /// The brightness, from 0 (black) to 1. Default: 1.
     #[schemars(range(min = 0, max = 1))]
     pub level: Option<f64>,
-    /// As "#rrggbb". Default: white.
+    /// The light's colour, as "#rrggbb". Default: white.
     #[schemars(extend("format" = "color"))]
     pub color: Option<String>,
-    /// How it changes with time. Default: it does not.
+    /// How the brightness changes over time. Default: the light is steady.
     pub effect: Option<Effect>,
-    /// The level that the effect takes it to. Default: half its "level".
+    /// The brightness that the effect dims the light to, from 0 to 1. Default: half of "level".
     #[schemars(range(min = 0, max = 1))]
     pub low: Option<f64>,
-    /// The seconds of one round of the effect. Default: 1.
+    /// The length of one cycle of the effect, in seconds. Default: 1.
     #[schemars(range(min = 0.01))]
     pub period: Option<f64>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// How a light changes with time.
+/// How a light's brightness changes over time, between its "level" and its "low".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Effect {
-    /// It wavers at random, as a fire does.
+    /// The light wavers at random, like a fire.
     Flicker,
-    /// It fades down and up.
+    /// The light fades smoothly down and up.
     Pulse,
-    /// It is on for a moment of each round.
+    /// The light is bright for the first fifth of each period, and dim for the rest.
     Blink,
-    /// It drops out at random, as a failing lamp does.
+    /// The light cuts out at random, like a failing lamp.
     Fail,
 }
 
-/// A light that shines from one point, on top of the sectors' own.
+/// A light that shines from one point, and adds to the sectors' own light.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PointLight {
-    /// x and y, and perhaps z. Without a z it is half way up to the ceiling, or 2 m if that is less.
+    /// The light's position: x and y, with an optional z. Without a z, the light is halfway between the floor
+    /// and the ceiling, but at most 2 m above the floor.
     pub at: Place,
-    /// As "#rrggbb". Default: white.
+    /// The light's colour, as "#rrggbb". Default: white.
     #[schemars(extend("format" = "color"))]
     pub color: Option<String>,
-    /// It fades to nothing over this distance. Default: 8 m.
+    /// The distance at which the light has faded to nothing, in map units. Default: 8 m.
     #[schemars(range(min = 0.0001))]
     pub reach: Option<f64>,
-    /// At 1, it lights what is right beside it fully. Default: 1.
+    /// The light's intensity. At 1, a surface right beside the light is fully lit. Default: 1.
     #[schemars(range(min = 0, max = 100))]
     pub strength: Option<f64>,
-    /// Where sectors overlap, the one that it is in. Default: by z, else the lowest.
+    /// The id of the sector that contains the light, for places where sectors overlap. Default: the sector at
+    /// the z of "at", or else the lowest.
     pub sector: Option<Id>,
-    /// Makes copies.
+    /// Makes copies of the light.
     pub repeat: Option<Box<Repeat>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }

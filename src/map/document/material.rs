@@ -1,4 +1,4 @@
-//! Materials, and how they are hung on walls.
+//! Materials, and how their textures are aligned on walls.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,8 @@ use serde_with::skip_serializing_none;
 
 use super::Notes;
 
-/// A material's name, a "#rrggbb", a translucent "#rrggbbaa", or the path of a PNG, JPEG or BMP image from the map's folder.
+/// A material: its name, a colour "#rrggbb", a translucent colour "#rrggbbaa", or the path of a PNG, JPEG or
+/// BMP image relative to the map's folder.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("format" = "material"))]
 pub struct MaterialName(pub String);
@@ -23,100 +24,111 @@ impl From<String> for MaterialName {
     }
 }
 
-/// What a surface is made of. One with a built-in name keeps the built-in image unless it gives a "texture" or "color".
+/// The appearance of a surface or sprite. A material with a built-in name keeps the built-in image unless it
+/// gives a "texture" or "color".
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Material {
-    /// The path of a PNG, JPEG or BMP image from the map's folder, or the name of a built-in material.
+    /// The material's image: the path of a PNG, JPEG or BMP file relative to the map's folder, or the name of
+    /// a built-in material.
     #[schemars(extend("format" = "texture"))]
     pub texture: Option<String>,
-    /// As "#rrggbb". With a "texture", it tints it.
+    /// The material's colour, as "#rrggbb". If there is also a "texture", the colour tints it.
     #[schemars(extend("format" = "color"))]
     pub color: Option<String>,
-    /// The units that one tile covers; for a sky, its degrees across and its rise over distance. Default: 2 m wide.
+    /// The size of one tile of the texture, in map units. For a sky, the width is in degrees and the height
+    /// is a slope (rise over distance). Default: 2 m wide.
     pub size: Option<Size>,
-    /// From 0 (clear) to 1, on panes, panels and sprites. Default: 1.
+    /// The material's opacity on panes, panels and sprites, from 0 (invisible) to 1 (opaque). Default: 1.
     #[schemars(range(min = 0, max = 1))]
     pub opacity: Option<f64>,
-    /// The least brightness that it has in any light, from 0 to 1. Default: 0.
+    /// The material's minimum brightness, however dark its surroundings are, from 0 to 1. Default: 0.
     #[schemars(range(min = 0, max = 1))]
     pub glow: Option<f64>,
-    /// Drawn infinitely far away, all round the viewer. Default: true only for "sky".
+    /// If true, the material is drawn as a sky: infinitely far away, all round the viewer. Default: true only
+    /// for "sky".
     pub sky: Option<bool>,
-    /// On a sky: how far down its image the horizon lies, from 0 to 1. Default: 0.8.
+    /// For a sky: the position of the horizon in the image, from 0 (top) to 1 (bottom). Default: 0.8.
     #[schemars(range(min = 0, max = 1))]
     pub horizon: Option<f64>,
-    /// How many rows of frames its image has, or a list of images. Default: 1.
+    /// Animates the material: the number of frames that are stacked as rows in its image, or a list with one
+    /// image for each frame. Default: 1.
     pub frames: Option<Frames>,
-    /// Frames a second. Default: 8.
+    /// The animation's speed, in frames per second. Default: 8.
     #[schemars(range(min = 0))]
     pub fps: Option<f64>,
-    /// On a sprite: how many columns of views its image has, from the front and on round by the thing's left. Default: 1.
+    /// For a sprite: the number of views that are laid out as columns in its image. The first shows the
+    /// thing's front, and the rest go round it starting towards its left side. Default: 1.
     #[schemars(range(min = 1, max = 32))]
     pub directions: Option<u32>,
-    /// The units a second that it moves to the right and up; on a floor, east and north.
+    /// The texture's scrolling speed to the right and upwards, in map units per second. On a floor, the
+    /// directions are east and north.
     pub scroll: Option<[f64; 2]>,
-    /// The units that it sways to each side, as water does. Default: 0.
+    /// How far the texture sways to each side, like water, in map units. Default: 0.
     pub wave: Option<f64>,
-    /// On a sprite: shifts it to the right and up.
+    /// For a sprite: how far to shift it to the right and upwards, in map units.
     pub offset: Option<[f64; 2]>,
-    /// If its "texture" is a MagicaVoxel .vox: the side of one voxel. Default: 0.05 m.
+    /// The side length of one voxel in map units, if "texture" is a MagicaVoxel .vox model. Default: 0.05 m.
     #[schemars(range(min = 0.0001))]
     pub voxel: Option<f64>,
-    /// When it is ray traced: the share of it that is a blurred reflection, with highlights. Default: 0.
+    /// For ray tracing: the fraction of the surface's colour that is a blurred reflection with highlights,
+    /// from 0 to 1. Default: 0.
     #[schemars(range(min = 0, max = 1))]
     pub gloss: Option<f64>,
-    /// When it is ray traced: the share of it that is a sharp reflection. Default: 0.
+    /// For ray tracing: the fraction of the surface's colour that is a sharp reflection, from 0 to 1.
+    /// Default: 0.
     #[schemars(range(min = 0, max = 1))]
     pub reflect: Option<f64>,
-    /// When it is ray traced, on a pane or panel: the index by which it bends rays. Glass has 1.5. Default: 1.
+    /// For ray tracing: the refractive index of a pane or panel. Glass has 1.5. Default: 1.
     #[schemars(range(min = 1, max = 4))]
     pub refract: Option<f64>,
-    /// One tile is stretched over each door or panel. Default: false.
+    /// If true, one tile is stretched to cover each door or panel. Default: false.
     pub fit: Option<bool>,
-    /// What it turns into when a trigger on its wall or panel goes off; for a second, unless that works only once.
+    /// The material that replaces this one when a trigger on its wall or panel fires. The change lasts for
+    /// one second, or for good if the trigger has "once".
     pub switch: Option<MaterialName>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// The frames of a material that changes with time.
+/// The frames of an animated material.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Frames {
-    /// Its "texture" has so many, from the top down.
+    /// The number of frames in the material's "texture", stacked from top to bottom.
     Rows(#[schemars(range(min = 1, max = 256))] u32),
-    /// In place of a "texture", one for each.
+    /// One image for each frame, used instead of "texture".
     Images(#[schemars(length(min = 1, max = 256))] Vec<TextureName>),
 }
 
-/// The path of a PNG, JPEG or BMP image from the map's folder, or the name of a built-in material.
+/// An image: the path of a PNG, JPEG or BMP file relative to the map's folder, or the name of a built-in
+/// material.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("format" = "texture"))]
 pub struct TextureName(pub String);
 
-/// The extent of one tile.
+/// The size of one tile of a texture, in map units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Size {
-    /// Its width. Its height follows from the image.
+    /// The tile's width. Its height follows from the image's proportions.
     Width(#[schemars(range(min = 0.0001))] f64),
-    /// Its width and its height.
+    /// The tile's width and height.
     Both(#[schemars(inner(range(min = 0.0001)))] [f64; 2]),
 }
 
-/// A material on one part of a wall.
+/// The material on one part of a wall, or on a pane or panel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Skin {
-    /// The material alone.
+    /// A material with the default alignment.
     Material(MaterialName),
-    /// The material, and how it hangs.
+    /// A material with settings for how its texture is aligned.
     Keys(Box<SkinKeys>),
 }
 
@@ -126,39 +138,43 @@ impl From<&str> for Skin {
     }
 }
 
-/// A material on one part of a wall, and how it hangs.
+/// The material on one part of a wall, with settings for how its texture is aligned.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SkinKeys {
-    /// What this part is made of.
+    /// The material of this part of the wall.
     pub material: MaterialName,
-    /// What the texture is fixed to. Default: "world" on walls, "bottom" on panes and panels.
+    /// What the texture is aligned to. Default: "world" on walls, and "bottom" on panes and panels.
     pub anchor: Option<Anchor>,
-    /// Shifts this part's texture to the right and up, in place of the wall's "offset".
+    /// How far to shift this part's texture to the right and upwards, in map units. Replaces the wall's
+    /// "offset".
     pub offset: Option<[f64; 2]>,
-    /// On a pane or panel: one tile high, not repeated upwards. Default: false.
+    /// For a pane or panel: if true, the texture is one tile high and does not repeat vertically. Default:
+    /// false.
     pub once: Option<bool>,
-    /// On a pane: not seen from the sector behind. Default: false.
+    /// For a pane: if true, the pane is invisible from the sector behind the wall. Default: false.
     pub one_sided: Option<bool>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// What a texture is fixed to. With all but "world", it starts at the wall's left end.
+/// What a wall's texture is aligned to. With every choice but "world", the texture starts at the wall's left
+/// end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Anchor {
-    /// The map's origin, so that it runs on from wall to wall and sector to sector.
+    /// The texture is aligned to the map's origin, so it continues from wall to wall and from sector to
+    /// sector.
     World,
-    /// It stands on this sector's floor.
+    /// The texture's bottom edge is at the sector's floor.
     Floor,
-    /// It hangs from this sector's ceiling.
+    /// The texture's top edge is at the sector's ceiling.
     Ceiling,
-    /// It stands on the bottom edge of its own part of the wall.
+    /// The texture's bottom edge is at the bottom of the part of the wall that it covers.
     Bottom,
-    /// It hangs from the top edge of its own part of the wall.
+    /// The texture's top edge is at the top of the part of the wall that it covers.
     Top,
 }

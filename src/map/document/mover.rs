@@ -1,171 +1,155 @@
-//! What moves: floors, ceilings, doors, lifts and push walls.
+//! The keys that control movers: moving floors and ceilings, doors, lifts and push walls.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Id, MaterialName, Notes, Outline, Several, Skin};
+use super::{Id, MaterialName, Notes, Several};
 
-/// Sends the floors or the ceilings of some sectors to a height.
+/// A trigger action that moves the floors or ceilings of sectors to a new height.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Move {
-    /// The ids or groups of the sectors.
+    /// The sectors to move, by id or group name.
     pub target: Several<Id>,
-    /// Where their floors go.
+    /// The height that the floors move to.
     pub floor: Option<Height>,
-    /// Where their ceilings go.
+    /// The height that the ceilings move to.
     pub ceiling: Option<Height>,
-    /// Units a second. Default: 1 m/s.
+    /// The speed of the move, in map units per second. Default: 1 m/s.
     #[schemars(range(min = 0.0001))]
     pub speed: Option<f64>,
-    /// The seconds after which they go back. Default: they stay.
+    /// How long the floors or ceilings wait before they move back, in seconds. Default: they do not move
+    /// back.
     #[schemars(range(min = 0))]
     pub wait: Option<f64>,
-    /// Where they go back to. Default: where they started.
+    /// The height that the floors or ceilings move back to. Default: the height that they started from.
     pub back: Option<Height>,
-    /// They go to and fro until they are stopped. Default: false.
+    /// If true, the floors or ceilings move back and forth until a trigger stops them. Default: false.
     pub forever: Option<bool>,
-    /// What they do about a body in the way. Default: "stop".
+    /// What happens when the player or a creature is in the way. Default: "stop".
     pub blocked: Option<Blocked>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// A height to move to.
+/// The height that a floor or ceiling moves to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Height {
-    /// An absolute height.
+    /// An absolute height, in map units.
     Absolute(f64),
-    /// The height of something, as it is when the move starts.
+    /// The height of a named floor or ceiling, measured when the move starts.
     Of(Datum),
-    /// So much above the height of something.
+    /// An offset from a named height or from the current height.
     Relative(Box<Relative>),
 }
 
-/// So much above the height of something, as it is when the move starts.
+/// A height given as an offset from a reference height, which is measured when the move starts.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Relative {
-    /// What it is measured from. Default: where it is.
+    /// The reference height. Default: the current height of the floor or ceiling that moves.
     pub of: Option<Datum>,
-    /// How much higher; negative for lower.
+    /// The offset above the reference height, in map units. A negative number is below it.
     pub plus: f64,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// A height of a sector, or of its neighbours.
+/// A reference height, taken from the moving sector or from its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Datum {
-    /// Its own floor.
+    /// The sector's own floor.
     Floor,
-    /// Its own ceiling.
+    /// The sector's own ceiling.
     Ceiling,
-    /// The lowest of its neighbours' floors and its own.
+    /// The lowest floor among the sector and its neighbours.
     LowestFloor,
-    /// The highest of its neighbours' floors.
+    /// The highest floor among the sector's neighbours.
     HighestFloor,
-    /// The nearest neighbouring floor above its own.
+    /// The nearest neighbouring floor that is above the sector's own floor.
     NextFloorUp,
-    /// The nearest neighbouring floor below its own.
+    /// The nearest neighbouring floor that is below the sector's own floor.
     NextFloorDown,
-    /// The lowest of its neighbours' ceilings.
+    /// The lowest ceiling among the sector's neighbours.
     LowestCeiling,
-    /// The highest of its neighbours' ceilings.
+    /// The highest ceiling among the sector's neighbours.
     HighestCeiling,
 }
 
-/// What a mover does about a body in its way.
+/// What a door, lift or other mover does when the player or a creature is in its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Blocked {
-    /// It waits for the body to leave.
+    /// The mover waits until the way is clear.
     Stop,
-    /// It turns round.
+    /// The mover reverses direction.
     Reopen,
-    /// It presses, and hurts.
+    /// The mover keeps pressing, and damages whoever is in the way.
     Crush,
 }
 
-/// How a door works.
+/// The settings of a door.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Door {
-    /// What it is made of. Default: "door".
+    /// The door's material. Default: "door".
     pub material: Option<MaterialName>,
-    /// In an opening or on a panel: it slides aside with its texture, and does not rise. Default: false.
+    /// For a door in an opening or on a panel: if true, the door and its texture slide sideways instead of
+    /// rising. Default: false.
     pub slides: Option<bool>,
-    /// How it is worked.
+    /// The door's lock, speed and timing.
     #[serde(flatten)]
     pub drive: Drive,
 }
 
-/// How a lift works.
+/// The settings of a lift.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Lift {
-    /// Where its floor goes. Default: to the lowest floor beside it; or if it is the lowest, to the highest.
+    /// The height that the lift's floor moves to. Default: the lowest neighbouring floor, or the highest one
+    /// if the lift is already the lowest.
     pub to: Option<Height>,
-    /// How it is worked.
+    /// The lift's lock, speed and timing.
     #[serde(flatten)]
     pub drive: Drive,
 }
 
-/// The keys that doors, lifts and push walls share.
+/// The lock, speed and timing keys that doors, lifts and push walls share.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Drive {
-    /// The item that the player must have to use it, or a list of which any will do.
+    /// The item that the player needs in order to use this door, lift or push wall. Given a list, any one of
+    /// the items is enough.
     pub key: Option<Several<String>>,
-    /// Only a trigger's "open" starts it. Default: false.
+    /// If true, only a trigger's "open" action starts this door, lift or push wall. Default: false.
     pub remote: Option<bool>,
-    /// Units a second. Default: 3 m/s for a door, 2 for a lift, and 1 for a push wall.
+    /// The speed of movement, in map units per second. Default: 3 m/s for a door, 2 m/s for a lift, and 1 m/s
+    /// for a push wall.
     #[schemars(range(min = 0.0001))]
     pub speed: Option<f64>,
-    /// The seconds after which it goes back. Default: 4; a push wall and a remote door stay.
+    /// How long the door, lift or push wall waits before it moves back, in seconds. Default: 4, but push
+    /// walls and remote doors do not move back.
     #[schemars(range(min = 0))]
     pub wait: Option<f64>,
-    /// It does not go back by itself.
+    /// If true, the door, lift or push wall does not move back by itself.
     pub stays: Option<bool>,
-    /// What it does about a body in the way. Default: "reopen"; "stop" for a push wall.
+    /// What happens when the player or a creature is in the way. Default: "reopen", or "stop" for a push
+    /// wall.
     pub blocked: Option<Blocked>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
-}
-
-/// A block from floor to ceiling that slides away when it is used.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PushWall {
-    /// A name for triggers to use.
-    pub id: Option<Id>,
-    /// Its corners, or a "rect".
-    pub outline: Outline,
-    /// `move`: how far it goes, in x and y.
-    #[serde(rename = "move")]
-    pub travel: [f64; 2],
-    /// What it is made of. Default: the material of its sector's walls.
-    pub material: Option<Skin>,
-    /// Where sectors overlap, the one that it stands in. Default: the lowest.
-    pub sector: Option<Id>,
-    /// Moving it counts as finding a secret. Default: true.
-    pub secret: Option<bool>,
-    /// How it is worked.
-    #[serde(flatten)]
-    pub drive: Drive,
 }

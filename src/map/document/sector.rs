@@ -1,101 +1,106 @@
-//! Sectors, with their floors and ceilings.
+//! Sectors, with their outlines, floors, ceilings and fog.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Corner, Door, Flag, Hook, Id, Lift, Light, MaterialName, Notes, Several, Walls};
+use super::{Corner, Door, Flag, Hook, Id, Lift, Light, MaterialName, Notes, Repeat, Several, Walls};
 use crate::map::limits;
 
-/// A room: an outline in the plan, with a floor and a ceiling.
+/// A room or other area: a 2D outline with a floor and a ceiling.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sector {
-    /// A name or a number. Default: its index in "sectors".
+    /// The name or number by which other keys refer to this sector. Default: the sector's index in "sectors".
     pub id: Option<Id>,
-    /// Its corners, in either direction, or a shape.
+    /// The sector's shape seen from above: a list of corners (clockwise or counter-clockwise), a "rect" or a
+    /// "circle".
     pub outline: Outline,
-    /// Outlines of solid pillars inside it.
+    /// The outlines of solid pillars inside the sector.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::WALLS))]
     pub holes: Vec<Outline>,
-    /// On an island: the storeys above its host that it is cut out of too, as a stair or a lift is. Left without a ceiling, it has the highest of theirs.
+    /// For a stair or lift that stands inside another sector: the ids of the storeys above that it also cuts
+    /// through. If this sector gives no ceiling height, it takes the highest ceiling of those storeys.
     pub through: Option<Several<Id>>,
-    /// The keys that "defaults" may also give.
+    /// The sector's floor, ceiling, walls, light and other keys that "defaults" can also set.
     #[serde(flatten)]
     pub style: Style,
-    /// It starts closed, and opens to its "ceiling" when it is used.
+    /// Makes the sector a door, which starts closed and opens up to its "ceiling" when it is used. Write
+    /// true, or an object of door settings.
     pub door: Option<Flag<Box<Door>>>,
-    /// Its floor goes to another height and back when it is used or stepped on.
+    /// Makes the sector a lift, whose floor moves to another height and back when it is used or stepped on.
+    /// Write true, or an object of lift settings.
     pub lift: Option<Flag<Box<Lift>>>,
-    /// What happens when it is entered, used or shot.
+    /// The triggers that fire when the sector is entered, used or shot.
     pub trigger: Option<Several<Hook>>,
-    /// Coming into it counts as finding a secret. Default: false.
+    /// If true, entering the sector counts as finding a secret. Default: false.
     pub secret: Option<bool>,
-    /// Makes copies, with the ids "step", "step.2" and so on.
+    /// Makes copies of the sector. If the sector's id is "step", the copies are "step.2", "step.3" and so on.
     pub repeat: Option<Box<Repeat>>,
 }
 
 impl Sector {
-    /// A sector that leaves all else to the defaults.
+    /// Creates a sector with an id and an outline. All other keys take their defaults.
     pub fn new(id: impl Into<Id>, outline: Outline) -> Self {
         Self { id: Some(id.into()), outline, ..Self::default() }
     }
 }
 
-/// The keys of a sector that "defaults" may also give.
+/// The sector keys that can be set on one sector, or for all sectors in "defaults".
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Style {
-    /// A name shared by sectors that move and light as one.
+    /// A group name. Sectors in the same group move together and share their lighting.
     pub group: Option<Id>,
-    /// A height, a material, or an object. Default: height 0.
+    /// The floor: a height, a material, or an object with both and a slope. Default: height 0.
     pub floor: Option<Surface>,
-    /// A height, a material, or an object. Default: 3 m above the floor.
+    /// The ceiling: a height, a material, or an object with both and a slope. Default: 3 m above the floor.
     pub ceiling: Option<Surface>,
-    /// A material, or wall keys for all its walls.
+    /// The material of all the sector's walls, or an object of wall keys that apply to them all.
     pub walls: Option<Walls>,
-    /// Its walls are solid but for "openings" and named portals. Default: false.
+    /// If true, the sector's walls stay solid where they touch other sectors, except at "openings" and at
+    /// walls with a "portal" key. Default: false.
     pub enclosed: Option<bool>,
-    /// From 0 (black) to 1, or an object with a colour or an effect. Default: 1.
+    /// The sector's brightness, from 0 (black) to 1, or an object with a colour or an effect. Default: 1.
     pub light: Option<Light>,
-    /// The health that its floor takes from the player each second. Default: 0.
+    /// The health that the player loses each second while standing on the sector's floor. Default: 0.
     #[schemars(range(min = 0))]
     pub damage: Option<f64>,
-    /// Fog that fills it. Default: none.
+    /// The fog that fills the sector. Default: none.
     pub fog: Option<Box<Fog>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// A closed shape in the plan.
+/// A closed 2D shape, seen from above.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Outline {
-    /// Corners, in either direction, convex or not.
+    /// The corners of a polygon, clockwise or counter-clockwise. The polygon may be concave.
     Corners(#[schemars(length(max = limits::WALLS))] Vec<Corner>),
-    /// A rectangle along the axes.
+    /// An axis-aligned rectangle.
     Rect(Box<Rect>),
-    /// A true circle.
+    /// A true circle, or a slice of one.
     Circle(Box<Circle>),
 }
 
 impl Outline {
-    /// The rectangle from (x0, y0) to (x1, y1).
+    /// Returns the axis-aligned rectangle with opposite corners (x0, y0) and (x1, y1).
     pub fn rect(x0: f64, y0: f64, x1: f64, y1: f64) -> Self {
         Self::Rect(Box::new(Rect { rect: [x0, y0, x1, y1], ..Rect::default() }))
     }
 
-    /// The circle round (x, y).
+    /// Returns the circle with its centre at (x, y).
     pub fn circle(x: f64, y: f64, radius: f64) -> Self {
         Self::Circle(Box::new(Circle { circle: [x, y], radius, ..Circle::default() }))
     }
 
-    /// Plain corners.
+    /// Returns the polygon with the given corners, whose walls have no keys of their own.
     pub fn corners(corners: impl IntoIterator<Item = [f64; 2]>) -> Self {
         Self::Corners(corners.into_iter().map(Corner::At).collect())
     }
@@ -107,16 +112,16 @@ impl Default for Outline {
     }
 }
 
-/// A rectangle along the axes.
+/// An axis-aligned rectangle.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Rect {
-    /// Two opposite corners: x0, y0, x1, y1.
+    /// Two opposite corners of the rectangle: x0, y0, x1, y1.
     pub rect: [f64; 4],
-    /// On a hole: makes copies of it.
+    /// For a rectangle in "holes": makes copies of the hole.
     pub repeat: Option<Box<Repeat>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
@@ -126,39 +131,20 @@ pub struct Rect {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Circle {
-    /// The x and y of its centre.
+    /// The x and y of the circle's centre.
     pub circle: [f64; 2],
-    /// From its centre to its edge.
+    /// The circle's radius, in map units.
     #[schemars(range(min = 0))]
     pub radius: f64,
-    /// On a slice: leaves out what is within this radius. Default: 0.
+    /// For a "slice": the inner radius in map units, which makes the slice part of a ring. Default: 0.
     #[schemars(range(min = 0))]
     pub inner: Option<f64>,
-    /// Makes it a slice, which runs counter-clockwise from the first of these degrees to the second.
+    /// Keeps only the slice of the circle that runs counter-clockwise from the first angle to the second, in
+    /// degrees.
     pub slice: Option<[f64; 2]>,
-    /// On a hole: makes copies of it.
+    /// For a circle in "holes": makes copies of the hole.
     pub repeat: Option<Box<Repeat>>,
-    /// The author's data, and warnings to keep quiet.
-    #[serde(flatten)]
-    pub notes: Notes,
-}
-
-/// Copies, each turned and then moved from the one before.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Repeat {
-    /// How many there are in all, the first included.
-    #[schemars(range(min = 1, max = limits::SECTORS))]
-    pub count: u32,
-    /// `move`: the step from each to the next: x, y and perhaps z. Default: none.
-    #[serde(rename = "move")]
-    pub step: Option<super::Place>,
-    /// The degrees, counter-clockwise, from each to the next. Default: 0.
-    pub turn: Option<f64>,
-    /// The x and y that they turn about. Default: 0, 0.
-    pub about: Option<[f64; 2]>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
@@ -168,68 +154,70 @@ pub struct Repeat {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Surface {
-    /// Its height.
+    /// The surface's absolute height, in map units.
     Height(f64),
-    /// Its material.
+    /// The surface's material.
     Material(MaterialName),
-    /// All of its keys.
+    /// An object with the surface's height, material and slope.
     Keys(Box<SurfaceKeys>),
 }
 
 impl Surface {
-    /// A level surface of one material.
+    /// Creates a horizontal floor or ceiling with the given height and material.
     pub fn new(height: f64, material: impl Into<MaterialName>) -> Self {
         let material = Some(material.into());
         Self::Keys(Box::new(SurfaceKeys { height: Some(height), material, ..SurfaceKeys::default() }))
     }
 }
 
-/// A floor or a ceiling in full.
+/// The height, material and slope of a floor or ceiling.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SurfaceKeys {
-    /// Its absolute height.
+    /// The surface's absolute height, in map units.
     pub height: Option<f64>,
-    /// On a ceiling, in place of "height": how far it is over its floor's highest point.
+    /// For a ceiling, instead of "height": the distance above the highest point of the floor, in map units.
     #[schemars(range(min = 0))]
     pub above: Option<f64>,
-    /// What it is made of.
+    /// The surface's material.
     pub material: Option<MaterialName>,
-    /// Tilts it. Default: level.
+    /// Tilts the surface. Default: the surface is horizontal.
     pub slope: Option<Slope>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// The plane that has its surface's height at "from", is "rise" higher at "to", and is level across that line.
+/// The tilt of a floor or ceiling. The surface is at its given height at "from", is "rise" higher at "to",
+/// and is level at right angles to the line between them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Slope {
-    /// The x and y where the surface has its height.
+    /// The x and y of the point where the surface is at its given height.
     pub from: [f64; 2],
-    /// The x and y where it is "rise" higher.
+    /// The x and y of the point where the surface is "rise" higher.
     pub to: [f64; 2],
-    /// How much higher; negative for lower.
+    /// How much higher the surface is at "to" than at "from", in map units. A negative number slopes down.
     pub rise: f64,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// Fog that fills a sector, and builds up along the line of sight.
+/// Fog that fills a sector. The further a line of sight runs through the fog, the more is hidden.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Fog {
-    /// As "#rrggbb". Default: a pale grey.
+    /// The fog's colour, as "#rrggbb". Default: a pale grey.
     #[schemars(extend("format" = "color"))]
     pub color: Option<String>,
-    /// Over this distance, half of what lies behind is lost; 0 for no fog. Default: 10 m.
+    /// The distance over which the fog hides half of what lies behind it, in map units. 0 means no fog.
+    /// Default: 10 m.
     #[schemars(range(min = 0))]
     pub distance: Option<f64>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }

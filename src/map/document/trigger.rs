@@ -1,154 +1,141 @@
-//! Triggers, and what they do.
+//! Triggers: the events that fire them, and the actions that they run.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Id, Items, Light, MaterialName, Move, Notes, Place, Several};
+use super::{Flag, Id, Items, Light, MaterialName, Move, Notes, Place, Several};
 
-/// A trigger, or the name of one in "triggers".
+/// A trigger written in place, or the name of a trigger in "triggers".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Hook {
-    /// A name from "triggers". All the places that name it share it, so "once" is once for them all.
+    /// The name of a trigger in "triggers". All the objects that name a trigger share it, so with "once" it
+    /// fires only once among them all.
     Name(String),
-    /// One of its own.
+    /// A trigger that belongs to this object alone.
     Keys(Box<Trigger>),
 }
 
-/// When something happens, and what. It may have any number of the keys that do something.
+/// An event to wait for, and the actions to run when it happens. A trigger may have any number of actions.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Trigger {
-    /// What sets it off. Default: "use" on a wall or panel, "enter" on a sector, "gone" on a thing.
+    /// The event that fires the trigger. Default: "use" on a wall or panel, "enter" on a sector, and "gone"
+    /// on a thing.
     pub on: Option<On>,
-    /// Who sets it off. Default: "player".
+    /// Who can fire the trigger. Default: "player".
     pub by: Option<By>,
-    /// It works one time only. Default: false.
+    /// If true, the trigger fires only once. Default: false.
     pub once: Option<bool>,
-    /// On "cross": only out of the sector that it is written in, or from a panel's left. Default: false.
+    /// For a "cross" trigger: if true, it fires only on leaving the sector whose wall it is on, or on
+    /// crossing a panel from its left side (looking from "from" to "to"). Default: false.
     pub one_way: Option<bool>,
-    /// The item that the player must have, or a list of which any will do.
+    /// The item that the player needs in order to fire the trigger. Given a list, any one of the items is
+    /// enough.
     pub key: Option<Several<String>>,
-    /// On "gone", in "triggers": it goes off when the last thing of this kind is gone.
+    /// For a "gone" trigger in "triggers": fires the trigger when the last thing of this kind has been killed
+    /// or picked up.
     #[schemars(extend("format" = "kind"))]
     pub kind: Option<String>,
-    /// Starts these doors, lifts or push walls.
+    /// The doors, lifts or push walls to start, by id or group name.
     pub open: Option<Several<Id>>,
-    /// Sends these doors, lifts or push walls back.
+    /// The doors, lifts or push walls to send back, by id or group name.
     pub close: Option<Several<Id>>,
-    /// Halts whatever these are doing.
+    /// The sectors, doors, lifts or push walls to halt where they are, by id or group name.
     pub stop: Option<Several<Id>>,
-    /// `move`: moves floors or ceilings.
+    /// Moves floors or ceilings to new heights. The JSON key is `move`.
     #[serde(rename = "move")]
     pub moves: Option<Several<Move>>,
-    /// Changes the light, the materials or the damage of sectors.
+    /// Changes the light, materials or damage of sectors.
     pub change: Option<Several<Change>>,
-    /// Sends whoever set it off somewhere else.
+    /// Teleports the player or creature that fired the trigger.
     pub teleport: Option<Teleport>,
-    /// Gives the player so many of each item, or takes them away.
+    /// The items to give the player, as a count for each item name. A negative count takes items away.
     pub give: Option<Items>,
-    /// Shows this.
+    /// A message to show to the player.
     pub message: Option<String>,
-    /// Plays this built-in sound.
+    /// The name of a built-in sound to play.
     pub sound: Option<String>,
-    /// Ends the map. It may name the next: a file from this map's folder, or a level of the same WAD.
+    /// Ends the map. Write true, or the name of the next map: a file relative to this map's folder, or a
+    /// level of the same WAD.
     pub exit: Option<Flag<String>>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// Yes or no, or yes with details.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-#[non_exhaustive]
-pub enum Flag<T> {
-    /// With the defaults, or not at all.
-    Is(bool),
-    /// With these.
-    With(T),
-}
-
-impl<T: Clone + Default> Flag<T> {
-    pub(crate) fn details(flag: &Option<Self>) -> Option<std::borrow::Cow<'_, T>> {
-        match flag.as_ref()? {
-            Self::Is(is_on) => is_on.then(Default::default),
-            Self::With(details) => Some(std::borrow::Cow::Borrowed(details)),
-        }
-    }
-}
-
-/// What sets a trigger off.
+/// The event that fires a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum On {
-    /// Using the wall, panel or thing, or any side of the sector.
+    /// The wall, panel or thing, or any side of the sector, is used.
     Use,
-    /// Going through the wall or panel.
+    /// Someone passes through the wall or panel.
     Cross,
-    /// Coming into the sector.
+    /// Someone enters the sector.
     Enter,
-    /// Hitting the wall, panel or thing, or any side of the sector, with a weapon.
+    /// A weapon hits the wall, panel or thing, or any side of the sector.
     Shoot,
-    /// Taking or killing the thing.
+    /// The thing is picked up or killed.
     Gone,
-    /// The start of the map.
+    /// The map starts.
     Start,
 }
 
-/// Who sets a trigger off.
+/// Who can fire a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum By {
-    /// The player alone.
+    /// Only the player can fire the trigger.
     Player,
-    /// Creatures alone.
+    /// Only creatures can fire the trigger.
     Creatures,
-    /// Both.
+    /// Both the player and creatures can fire the trigger.
     Anyone,
 }
 
-/// What becomes of some sectors. What it leaves out stays as it is.
+/// A trigger action that changes the light, materials or damage of sectors. Whatever the action leaves out
+/// stays as it is.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Change {
-    /// The ids or groups of the sectors. For "walls", the id of a panel will do too.
+    /// The sectors to change, by id or group name. For "walls", the target may also be a panel's id.
     pub target: Several<Id>,
-    /// Their new light.
+    /// The sectors' new light.
     pub light: Option<Light>,
-    /// The new material of their floors.
+    /// The new material of the sectors' floors.
     pub floor: Option<MaterialName>,
-    /// The new material of their ceilings.
+    /// The new material of the sectors' ceilings.
     pub ceiling: Option<MaterialName>,
-    /// The new material of their walls.
+    /// The new material of the sectors' walls, or of the panel.
     pub walls: Option<MaterialName>,
-    /// The health that their floors now take each second.
+    /// The new damage of the sectors' floors, in health per second.
     #[schemars(range(min = 0))]
     pub damage: Option<f64>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-/// Where a teleport leads.
+/// The destination of a teleport.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Teleport {
-    /// x and y, and perhaps a z that picks the storey. Default: an open spot in "sector".
+    /// The x and y of the destination, with an optional z that selects the storey. Default: an open place in
+    /// "sector".
     pub at: Option<Place>,
-    /// The sector to land in. Default: by z, else the lowest.
+    /// The id of the sector to arrive in. Default: the sector at the z of "at", or else the lowest.
     pub sector: Option<Id>,
-    /// The way to face. Default: as before.
+    /// The direction to face on arrival, in degrees counter-clockwise from east. Default: unchanged.
     pub angle: Option<f64>,
-    /// The author's data, and warnings to keep quiet.
+    /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }

@@ -1,4 +1,4 @@
-//! The text of a file, and problems shown in it.
+//! Locates problems in a file's text, and formats each one with the line that it refers to.
 
 use std::ops::Range;
 
@@ -7,18 +7,18 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::syntax;
 use crate::map::{KeyPath, Problem};
 
-/// A longer line was written by a program, and is not shown.
-const LONGEST_SHOWN_LINE: usize = 4000;
+/// Reports do not quote lines longer than this, which a program must have generated.
+const MAX_SHOWN_LINE_BYTES: usize = 4000;
 
 #[derive(Debug, Default)]
 pub struct SourceText {
-    /// The file, as the user named it.
+    /// The file's name, as the user gave it.
     pub name: String,
-    /// Nothing for a file that is not JSON, whose problems have no lines.
+    /// The file's text. `None` if the file is not JSON, in which case its problems have no line numbers.
     pub json: Option<String>,
 }
 
-/// A place in the text that only moves on, so that many problems take one pass.
+/// A position in the text that only moves forwards, so that one pass finds the lines of all the problems.
 #[derive(Default)]
 struct Cursor {
     offset: usize,
@@ -42,17 +42,20 @@ impl Cursor {
 }
 
 impl SourceText {
-    /// The line, from 1, on which the value at a path starts.
+    /// Returns the number of the line on which the value at `path` starts, counting from 1.
     pub fn line_of(&self, path: &KeyPath) -> Option<usize> {
         let json = self.json.as_deref()?;
         let span = syntax::spans(json, &[path]).pop()??;
         Some(json[..span.start].matches('\n').count() + 1)
     }
 
-    /// Gives each problem its line, its column and its report, and puts them in the order of the file.
+    /// Fills in each problem's line, column and formatted report, and sorts the problems into file order.
     pub fn annotate(&self, problems: &mut [Problem]) {
         let Some(json) = self.json.as_deref().filter(|_| !problems.is_empty()) else {
-            return problems.iter_mut().for_each(|problem| problem.report = self.report(problem, None));
+            for problem in problems {
+                problem.report = self.report(problem, None);
+            }
+            return;
         };
         let spans = syntax::spans(json, &problems.iter().map(|problem| &problem.path).collect::<Vec<_>>());
         for (problem, span) in problems.iter_mut().zip(spans) {
@@ -65,15 +68,19 @@ impl SourceText {
             cursor.advance(json, span.start);
             problem.line_and_column = Some((cursor.lines_before + 1, cursor.columns_before + 1));
             let window =
-                &json[cursor.line_start..json.floor_char_boundary(cursor.line_start + LONGEST_SHOWN_LINE)];
+                &json[cursor.line_start..json.floor_char_boundary(cursor.line_start + MAX_SHOWN_LINE_BYTES)];
             let line = window.lines().next().unwrap_or_default();
-            let within = |offset: usize| (offset - cursor.line_start).min(line.len());
-            let shown = line.len() + size_of::<char>() < LONGEST_SHOWN_LINE;
-            problem.report =
-                self.report(problem, shown.then(|| (line, within(span.start)..within(span.end))));
+            let offset_in_line = |offset: usize| (offset - cursor.line_start).min(line.len());
+            let is_shown = line.len() + size_of::<char>() < MAX_SHOWN_LINE_BYTES;
+            problem.report = self.report(
+                problem,
+                is_shown.then(|| (line, offset_in_line(span.start)..offset_in_line(span.end))),
+            );
         }
     }
 
+    /// Formats a problem like a compiler diagnostic. `line` is the text to quote, with the bytes to
+    /// underline.
     fn report(&self, problem: &Problem, line: Option<(&str, Range<usize>)>) -> String {
         let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
         let group = Group::with_title(level.primary_title(&problem.message).id(problem.code()));

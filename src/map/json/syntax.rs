@@ -1,4 +1,4 @@
-//! JSON with comments and trailing commas, and no other leniency.
+//! Parses JSON syntax. Comments and trailing commas are allowed, but no other extensions are.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -25,27 +25,31 @@ const STRICT: ParseOptions = ParseOptions {
 pub fn parse(text: &str) -> Result<ast::Value<'_>, Box<Problem>> {
     check_limits(text)?;
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT);
-    parsed.map_err(|error| explain(&error, text))?.value.ok_or_else(|| {
+    parsed.map_err(|error| syntax_problem(&error, text))?.value.ok_or_else(|| {
         let help = "it should hold a JSON object; for a map, `sectorcast new FILE` writes one to start from";
         Box::new(Problem::new(Code::Syntax, KeyPath::default(), "the file is empty", help).spanning(0..0))
     })
 }
 
-/// The tokens up to the first that is wrong, without comments.
+/// Returns each token with its byte range, skipping comments and stopping at the first invalid token.
 fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     std::iter::from_fn(move || Some((scanner.scan().ok()??, scanner.token_start()..scanner.token_end())))
         .filter(|(token, _)| !matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)))
 }
 
+/// Checks the nesting depth and the number of values, before the parser spends stack or memory on them.
 fn check_limits(text: &str) -> Result<(), Box<Problem>> {
     let mut depth = 0_usize;
     let mut values = 0_usize;
     for (token, span) in tokens(text) {
         match token {
-            Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
+            Token::OpenBrace | Token::OpenBracket => {
+                depth += 1;
+                values += 1;
+            }
             Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-            // The string before it was a key.
+            // The string before a colon was counted as a value, but is a key.
             Token::Colon => values = values.saturating_sub(1),
             Token::Comma => {}
             _ => values += 1,
@@ -62,7 +66,8 @@ fn check_limits(text: &str) -> Result<(), Box<Problem>> {
     Ok(())
 }
 
-fn explain(error: &ParseError, text: &str) -> Box<Problem> {
+/// Converts a parser error to a problem, with advice on the likely cause.
+fn syntax_problem(error: &ParseError, text: &str) -> Box<Problem> {
     let start = text.floor_char_boundary(error.range().start);
     let mut span = start..text.ceil_char_boundary(error.range().end.max(start));
     let help = match error.kind() {
@@ -94,25 +99,28 @@ fn explain(error: &ParseError, text: &str) -> Box<Problem> {
         _ => "this is not JSON here",
     };
     if matches!(error.kind(), Kind::UnterminatedArray | Kind::UnterminatedObject) {
-        span = innermost_open(text).unwrap_or(span);
+        span = innermost_unclosed_bracket(text).unwrap_or(span);
     }
     let message = error.kind().to_string().to_lowercase().replace("json", "JSON");
     Box::new(Problem::new(Code::Syntax, KeyPath::default(), message, help).spanning(span))
 }
 
-fn innermost_open(text: &str) -> Option<Range<usize>> {
+fn innermost_unclosed_bracket(text: &str) -> Option<Range<usize>> {
     let mut open = Vec::new();
     for (token, span) in tokens(text) {
         match token {
             Token::OpenBrace | Token::OpenBracket => open.push(span),
-            Token::CloseBrace | Token::CloseBracket => drop(open.pop()),
+            Token::CloseBrace | Token::CloseBracket => {
+                open.pop();
+            }
             _ => {}
         }
     }
     open.pop()
 }
 
-/// The bytes of the value at each path, or of the nearest that holds it. One pass, and no tree in memory.
+/// Returns the byte range of the value at each path, or of its nearest ancestor if the value is absent. Scans
+/// the text once, and builds no syntax tree.
 pub fn spans(text: &str, paths: &[&KeyPath]) -> Vec<Option<Range<usize>>> {
     let mut found: HashMap<&[Key], Option<Range<usize>>> =
         paths.iter().flat_map(|path| path.outwards()).map(|prefix| (prefix, None)).collect();

@@ -1,4 +1,4 @@
-//! JSON laid out as a person would type it.
+//! Formats JSON compactly, as a person would type it.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -6,24 +6,33 @@ use serde_json::Value;
 const LINE_WIDTH: usize = 118;
 const INDENT: usize = 2;
 
-/// With its key, if it is in an object.
+/// An item of a list or an object: its key (`None` in a list) and its value.
 type Item<'a> = (Option<&'a String>, &'a Value);
 
-/// Whatever fits on a line stays on one, corners fill their lines, and 8.0 is written 8.
+/// Formats a value as JSON. A list or object that fits on one line stays on one line, a long list of corners
+/// is packed several to a line, and 8.0 is written as 8.
 pub fn tidy_json(value: &impl Serialize) -> String {
     let mut value = serde_json::to_value(value).expect("documents have only string keys");
     shorten_numbers(&mut value);
     let mut out = String::new();
-    spread(&value, 0, &mut out);
+    write_multiline(&value, 0, &mut out);
     out + "\n"
 }
 
-/// The author's own `data` stays as it is.
+/// Converts whole floats to integers, except inside `data` keys, which belong to the map's author.
 fn shorten_numbers(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
+        Value::Array(items) => {
+            for item in items {
+                shorten_numbers(item);
+            }
+        }
         Value::Object(keys) => {
-            keys.iter_mut().filter(|(key, _)| *key != "data").for_each(|(_, item)| shorten_numbers(item))
+            for (key, item) in keys {
+                if key != "data" {
+                    shorten_numbers(item);
+                }
+            }
         }
         _ => {
             if let Some(whole) = value.as_f64().filter(|&number| number as i32 as f64 == number) {
@@ -33,7 +42,7 @@ fn shorten_numbers(value: &mut Value) {
     }
 }
 
-/// The items of a list or an object, each with its key, and the brackets round them.
+/// Returns the items of a list or an object, and its brackets. `None` for a scalar or an empty object.
 fn items(value: &Value) -> Option<(impl Iterator<Item = Item<'_>>, [&'static str; 2])> {
     let listed = value.as_array().into_iter().flatten().map(|item| (None, item));
     let keyed = value.as_object().into_iter().flatten().map(|(key, item)| (Some(key), item));
@@ -51,54 +60,54 @@ fn write_key(key: Option<&String>, out: &mut String) {
     }
 }
 
-/// Writes a value on one line, unless `out` would grow past `end`.
-fn inline(value: &Value, end: usize, out: &mut String) -> bool {
+/// Appends a value on one line. Returns false, leaving partial output, if `out` grows past `max_len` bytes.
+fn write_inline(value: &Value, max_len: usize, out: &mut String) -> bool {
     let Some((items, [open, close])) = items(value) else {
         *out += &value.to_string();
-        return out.len() <= end;
+        return out.len() <= max_len;
     };
     *out += open;
     for (index, (key, item)) in items.enumerate() {
         *out += if index > 0 { ", " } else { "" };
         write_key(key, out);
-        if !inline(item, end, out) {
+        if !write_inline(item, max_len, out) {
             return false;
         }
     }
     *out += close;
-    out.len() <= end
+    out.len() <= max_len
 }
 
-/// Writes `prefix` and the value on the current line if they fit, and else nothing.
-fn try_inline(prefix: &str, value: &Value, out: &mut String) -> bool {
-    let mark = out.len();
+/// Appends `prefix` and the value to the current line if they fit, and returns whether they did.
+fn try_write_inline(prefix: &str, value: &Value, out: &mut String) -> bool {
+    let old_len = out.len();
     let line_start = out.rfind('\n').map_or(0, |at| at + 1);
     *out += prefix;
-    let fits = inline(value, line_start + LINE_WIDTH, out);
+    let fits = write_inline(value, line_start + LINE_WIDTH, out);
     if !fits {
-        out.truncate(mark);
+        out.truncate(old_len);
     }
     fits
 }
 
 /// Writes a value over several lines.
-fn spread(value: &Value, depth: usize, out: &mut String) {
+fn write_multiline(value: &Value, depth: usize, out: &mut String) {
     let Some((items, [open, close])) = items(value) else {
-        inline(value, usize::MAX, out);
+        write_inline(value, usize::MAX, out);
         return;
     };
     let new_line = |depth: usize, out: &mut String| *out += &format!("\n{:1$}", "", depth * INDENT);
-    let is_corner = |item: &Value| !item.is_object();
+    let is_packable = |item: &Value| !item.is_object();
     *out += open.trim();
     let mut previous = None;
     for (key, item) in items {
-        let fills = key.is_none() && is_corner(item) && previous.is_some_and(is_corner);
-        if !(fills && try_inline(", ", item, out)) {
+        let may_share_line = key.is_none() && is_packable(item) && previous.is_some_and(is_packable);
+        if !(may_share_line && try_write_inline(", ", item, out)) {
             *out += if previous.is_some() { "," } else { "" };
             new_line(depth + 1, out);
             write_key(key, out);
-            if !try_inline("", item, out) {
-                spread(item, depth + 1, out);
+            if !try_write_inline("", item, out) {
+                write_multiline(item, depth + 1, out);
             }
         }
         previous = Some(item);

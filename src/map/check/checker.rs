@@ -1,0 +1,49 @@
+//! The state that the gameplay checks share.
+
+use crate::level::SectorId;
+use crate::map::compile::Origins;
+use crate::map::load::Source;
+use crate::map::{Code, KeyPath, Problem, limits};
+use crate::query::Scene;
+
+/// The level that is being checked, and the warnings found so far.
+pub struct Checker<'a> {
+    pub source: &'a Source,
+    /// The level in its initial state.
+    pub scene: Scene<'a>,
+    /// Maps the level's sectors, walls and triggers back to their places in the document.
+    pub origins: &'a Origins,
+    pub problems: Vec<Problem>,
+}
+
+impl Checker<'_> {
+    /// Adds a problem, unless it is suppressed, is a duplicate, or the limit on problems has been passed.
+    pub fn report(&mut self, problem: Problem) {
+        let is_duplicate = |other: &Problem| other.code == problem.code && other.path == problem.path;
+        if !self.is_full()
+            && !self.source.report.is_suppressed(problem.code, &problem.path)
+            && !self.problems.iter().any(is_duplicate)
+        {
+            self.problems.push(problem);
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.problems.len() > limits::PROBLEMS
+    }
+
+    /// Returns whether the map's top-level `allow` suppresses a warning, so that its check can be skipped.
+    pub fn is_disabled(&self, code: Code) -> bool {
+        self.source.report.is_suppressed(code, &KeyPath::default())
+    }
+
+    /// Returns the id that the map gives a sector.
+    pub fn sector_name(&self, sector: SectorId) -> &str {
+        &self.scene.level.sectors[sector].id
+    }
+
+    /// Returns the path of the entry in `sectors` that a sector was compiled from.
+    pub fn sector_path(&self, sector: SectorId) -> KeyPath {
+        KeyPath::item("sectors", self.origins.sectors[sector])
+    }
+}
