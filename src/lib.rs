@@ -38,12 +38,12 @@
 //! opt-level = 2
 //! ```
 
-// Much of the engine is reached only through the command line and the window.
-#![cfg_attr(not(all(feature = "cli", feature = "window")), allow(dead_code, unused_imports))]
 #![cfg_attr(fuzzing, allow(missing_docs))]
 
 mod assets;
+#[cfg(feature = "cli")]
 mod devtools;
+mod files;
 mod game;
 mod geometry;
 mod level;
@@ -52,10 +52,13 @@ mod map;
 mod platform;
 mod query;
 mod render;
+mod ui;
 
+pub use files::FileSource;
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub use game::Inputs;
+pub use game::Recording;
+pub use game::Session;
 pub use game::rules::{Event, Input, PlaceError, PlayOptions, Pose, ThingView, World};
 pub use level::TICKS_PER_SECOND;
 pub use map::load::OpenOptions;
@@ -63,6 +66,6 @@ pub use map::{BrokenMap, Document, Map, Problem, Severity, document};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use platform::cli::main as run_command_line;
-pub use query::{Camera, Hit, Ray};
+pub use query::{Hit, Ray};
 pub use render::trace::TraceOptions;
-pub use render::{Frame, Renderer};
+pub use render::{Camera, Frame, Renderer};

@@ -237,8 +237,8 @@ fn a_damaged_wad_opens_or_is_rejected() {
         }
         folder.write("damaged.wad", bytes);
         if let Ok(world) = World::new(&Map::open(folder.path("damaged.wad"))) {
-            opened +=
-                usize::from(render(&world, &world.camera(), 32, 20).pixels().all(|pixel| pixel.0[3] == 255));
+            assert_draws_every_pixel(&world);
+            opened += 1;
         }
     }
     assert!(opened > 30, "{opened}");

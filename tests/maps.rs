@@ -280,7 +280,7 @@ fn randomly_corrupted_maps_never_panic() {
         );
         if let Ok(mut world) = sectorcast::World::new(&map) {
             crate::bodies::run_random_input(&mut world, &mut random, 50, |_| {});
-            assert!(render(&world, &world.camera(), 40, 30).pixels().all(|pixel| pixel.0[3] == 255));
+            assert_draws_every_pixel(&world);
         }
     }
 }

@@ -130,6 +130,21 @@ pub fn render(world: &World, camera: &Camera, width: u32, height: u32) -> image:
     image::RgbaImage::from_raw(width, height, frame.to_rgba()).unwrap()
 }
 
+/// Asserts that rendering writes every pixel: a frame that was white before must end up the same as a new black one.
+#[track_caller]
+pub fn assert_draws_every_pixel(scene: &World) {
+    let white = glowing("#ffffff");
+    let room = json!({ "walls": "white", "floor_material": "white", "ceiling_material": "white" });
+    let white_room =
+        world(json!({ "materials": { "white": white }, "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], room)] }));
+    let mut renderer = Renderer::with_threads(1);
+    let mut frame = Frame::new(40, 30);
+    renderer.render(&white_room, &white_room.camera(), &mut frame);
+    assert!(frame.to_rgba().iter().all(|&channel| channel == 255));
+    renderer.render(scene, &scene.camera(), &mut frame);
+    assert!(frame.to_rgba() == *render(scene, &scene.camera(), 40, 30), "some pixels were not drawn");
+}
+
 /// Returns a self-lit material, which renders as exactly `color` in any lighting.
 pub fn glowing(color: &str) -> Value {
     json!({ "color": color, "glow": 1 })

@@ -1,7 +1,9 @@
 //! Colours, and their conversions from a map's text and to a frame's pixels.
 
+use serde::{Deserialize, Serialize};
+
 /// An sRGB colour: red, green and blue.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {

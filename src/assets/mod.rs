@@ -11,7 +11,7 @@ pub use color::Color;
 pub use image::RgbaImage as Image;
 pub use sound::{SAMPLES_PER_SECOND, Sound};
 pub use texture::{Mip, MipLayout, Texture};
-pub use voxels::{DIRECTIONS, Voxels};
+pub use voxels::{DIRECTIONS, VoxelHit, Voxels};
 
 /// The maximum width or height of an image, in pixels.
 pub const MAX_IMAGE_SIDE: u32 = 8192;

@@ -1,14 +1,14 @@
 //! Pictures of what the renderer knows, in place of what it paints.
 
-use super::canvas::Paint;
-
 use crate::assets::Color;
-use crate::query::{Scene, Span, Strip, SurfaceKind};
-use crate::render::{FalseColor, STRIP_WIDTH};
+use crate::level::Scene;
+use crate::query::SurfaceKind;
+use crate::render::fast::{STRIP_WIDTH, Span, Strip, StripPainter};
+use crate::render::{Columns, FalseColor};
+use crate::ui::Paint;
 
 /// What each pixel shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum FalseColorMode {
     /// The cosine-corrected distance: white at the eye, mid-grey at 8 m, and the sky black
     Depth,
@@ -47,17 +47,16 @@ impl FalseColorMode {
     }
 
     pub fn painter(self) -> FalseColor {
-        match self {
-            Self::Depth => |scene, strip, pixels, stride| Self::Depth.paint(scene, strip, pixels, stride),
-            Self::Sectors => |scene, strip, pixels, stride| Self::Sectors.paint(scene, strip, pixels, stride),
-            Self::PortalDepth => {
-                |scene, strip, pixels, stride| Self::PortalDepth.paint(scene, strip, pixels, stride)
-            }
-            Self::Cost => |scene, strip, pixels, stride| Self::Cost.paint(scene, strip, pixels, stride),
-        }
+        let paint_strip: StripPainter = match self {
+            Self::Depth => |scene, strip, columns| Self::Depth.paint(scene, strip, columns),
+            Self::Sectors => |scene, strip, columns| Self::Sectors.paint(scene, strip, columns),
+            Self::PortalDepth => |scene, strip, columns| Self::PortalDepth.paint(scene, strip, columns),
+            Self::Cost => |scene, strip, columns| Self::Cost.paint(scene, strip, columns),
+        };
+        FalseColor { paint_strip, color_of_depth: (self == Self::Depth).then_some(grey) }
     }
 
-    fn paint(self, scene: Scene, strip: &Strip, pixels: &mut [u32], stride: usize) {
+    fn paint(self, scene: Scene, strip: &Strip, columns: &mut Columns) {
         let mut work = [0; STRIP_WIDTH];
         for bundle in &strip.bundles {
             bundle
@@ -72,9 +71,9 @@ impl FalseColorMode {
             let varies =
                 self == Self::Depth && matches!(span.kind, SurfaceKind::Floor | SurfaceKind::Ceiling);
             let first = color(span.rows.top);
-            let column = &mut pixels[span.column * stride..];
-            for row in
-                (span.rows.top..span.rows.bottom).filter(|&row| !is_layer || scene.shows(strip, span, row))
+            let column = columns.column(span.column);
+            for row in (span.rows.top..span.rows.bottom)
+                .filter(|&row| !is_layer || strip.layer_hides(scene, span, row))
             {
                 column[row as usize] = if varies { color(row) } else { first };
             }
@@ -91,14 +90,16 @@ impl FalseColorMode {
             _ => 1.0,
         };
         let color = match self {
-            Self::Depth if scene.material(step, span.kind).is_none_or(|material| material.is_sky()) => {
+            Self::Depth
+                if step.surface(span.kind).material(scene).is_none_or(|material| material.is_sky()) =>
+            {
                 return Color::default();
             }
             Self::Depth => return grey(strip.depth_at(scene, span, row) / scene.level.scale),
             Self::Sectors => {
                 Color::hex(0x40_4040 + ((step.sector.0 + 1).wrapping_mul(0x9e37_79b1) >> 7 & 0xbf_bfbf))
             }
-            Self::PortalDepth => of_portals(step.portals),
+            Self::PortalDepth => of_portals(strip.portals_before(step)),
             Self::Cost => of_work(work),
         };
         Color(color.0.map(|channel| (f64::from(channel) * shade) as u8))

@@ -1,10 +1,10 @@
 //! One column, step by step: its ray on the plan, a view from the side, and a list of its hits.
 
-use super::canvas::{Canvas, Paint, area, edges_of};
-use super::chart::Viewport;
+use super::plan::Viewport;
 use crate::geometry::{Bounds, Point, Segment, Vector, degrees_of};
-use crate::level::HeightRange;
-use crate::query::{Scene, Step, Strip};
+use crate::level::{HeightRange, Scene};
+use crate::render::fast::{Step, Strip};
+use crate::ui::{Canvas, Paint, area, edges_of};
 
 pub const RAY: Paint = Paint::hex(0xffffff);
 
@@ -42,7 +42,7 @@ impl Inspector<'_> {
 
     /// A heading, and a line for each hit. "raw" is along the ray, and "depth" is after the cosine correction.
     pub fn table(&self) -> Vec<String> {
-        let direction = self.strip.first_view().direction(self.strip.k(self.column));
+        let direction = self.strip.camera_view().direction(self.strip.k(self.column));
         let level = self.scene.level;
         let heading = format!(
             "{:>2} {:12} {:>4} {:>4} {:>8} {:>8}  rows",
@@ -58,8 +58,8 @@ impl Inspector<'_> {
                 / 90.0) as usize
                 % 4];
             let raw = step.far * direction.norm();
-            let top = step.rows.top;
-            let bottom = step.rows.bottom - 1;
+            let top = self.strip.open_rows(&step).top;
+            let bottom = self.strip.open_rows(&step).bottom - 1;
             format!(
                 "{:>2} {:12.12} {wall:>4} {quadrant:>4} {raw:>8.2} {:>8.2}  {top}-{bottom}",
                 number + 1,
@@ -74,7 +74,7 @@ impl Inspector<'_> {
     pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds, scroll: usize) -> usize {
         canvas.clip(panel);
         canvas.rect(panel, Paint::BACKGROUND.faded(0.95));
-        let direction = self.strip.first_view().direction(self.strip.k(self.column));
+        let direction = self.strip.camera_view().direction(self.strip.k(self.column));
         let cell = canvas.cell();
         let angle = degrees_of(direction).rem_euclid(360.0);
         let cosine = 1.0 / direction.norm();
@@ -108,11 +108,10 @@ impl Inspector<'_> {
 
     /// Floors and ceilings along the ray, and the opening that narrows between them.
     fn draw_side(&self, canvas: &mut dyn Canvas, within: Bounds) {
-        let eye = self.strip.first_view().eye;
+        let eye = self.strip.camera_view().eye;
         let lens = self.strip.projection;
         let gap = |step: &Step, depth: f64| {
-            self.scene
-                .sector_state(step)
+            self.scene.state.sectors[step.sector]
                 .heights_at(self.point(step, depth))
                 .raised(eye.z - self.strip.view(step).eye.z)
         };
@@ -137,8 +136,11 @@ impl Inspector<'_> {
             let open = |depth: f64| {
                 (
                     depth,
-                    HeightRange { bottom: edge(step.rows.bottom, depth), top: edge(step.rows.top, depth) }
-                        .intersection(gap(step, depth)),
+                    HeightRange {
+                        bottom: edge(self.strip.open_rows(step).bottom, depth),
+                        top: edge(self.strip.open_rows(step).top, depth),
+                    }
+                    .intersection(gap(step, depth)),
                 )
             };
             // The opening bends where it meets the floor or the ceiling, so it is drawn in slices.

@@ -1,95 +1,120 @@
-//! The loop as the window runs it.
+//! Tests of the session: the fixed tick rate, the interpolated camera, and changes of map.
 
-use super::*;
+use std::time::Duration;
 
-fn walk_at(frames_per_second: u32) -> Session {
-    let mut game = Session::new(Map::demo(), PlayOptions::default()).unwrap();
-    game.record();
-    let mut tick = 0_u32;
-    while tick < 600 {
-        game.advance(
-            Duration::from_secs(1) / frames_per_second,
-            || {
-                tick += 1;
-                let moving = f64::from(u8::from(tick <= 500));
-                Input {
-                    forward: moving,
-                    turn: moving * f64::from(tick % 7) / 3.0,
-                    jump: tick % 90 == 1 && tick < 500,
-                    ..Input::default()
-                }
-            },
-            |_| {},
-        );
-    }
-    game
+use super::Session;
+use crate::{Event, FileSource, Frame, Input, Map, OpenOptions, PlayOptions, Renderer, World};
+
+const LONG_HALL: &str = r#"{ "sectors": [{ "outline": { "rect": [-50, -5, 50, 5] } }] }"#;
+
+fn start(map: Map) -> Session {
+    Session::new(map, &PlayOptions::default()).unwrap()
+}
+
+fn forward() -> Input {
+    Input { forward: 1.0, ..Input::default() }
 }
 
 #[test]
 fn movement_does_not_depend_on_the_frame_rate() {
-    let end = walk_at(60).world.pose();
-    assert_ne!(end.at, World::new(&Map::demo()).unwrap().pose().at);
+    let positions_at = |frames_per_second: u32| {
+        let mut session = start(Map::demo());
+        let input = Input { strafe: 0.3, jump: true, ..forward() };
+        let mut positions = Vec::new();
+        while positions.len() < 300 {
+            let elapsed = Duration::from_secs(1) / frames_per_second;
+            session.advance(elapsed, &input, |world| positions.push(world.player_position()));
+        }
+        positions.truncate(300);
+        positions
+    };
+    let expected = positions_at(60);
+    assert_ne!(expected[0], expected[299]);
     for rate in [7, 30, 144, 1000] {
-        assert_eq!(walk_at(rate).world.pose(), end, "at {rate} frames a second");
+        assert_eq!(positions_at(rate), expected, "at {rate} frames per second");
     }
 }
 
 #[test]
 fn the_camera_moves_evenly_between_ticks() {
-    let mut game = Session::new(
-        Map::from_json(r#"{"sectors": [{"outline": {"rect": [-50, -5, 50, 5]}}]}"#),
-        PlayOptions::default(),
-    )
-    .unwrap();
-    let mut after_a_frame = || {
-        game.advance(Duration::from_millis(4), || Input { forward: 1.0, ..Input::default() }, |_| {});
-        game.camera(&Input::default()).eye[0]
+    let mut session = start(Map::from_json(LONG_HALL));
+    let mut x_after_a_frame = || {
+        session.advance(Duration::from_millis(4), &forward(), |_| {});
+        session.camera().eye[0]
     };
-    let path: Vec<f64> = (0..100).map(|_| after_a_frame()).collect();
+    let path: Vec<f64> = (0..100).map(|_| x_after_a_frame()).collect();
+    // The player walks at 4 metres per second, which is 16 mm in each frame.
     assert!(path[5..].windows(2).all(|pair| (pair[1] - pair[0] - 0.016).abs() < 1e-9), "{path:?}");
 }
 
 #[test]
-fn a_steady_frame_allocates_nothing() {
-    use crate::devtools::{Hud, Notices, Overlay};
-    use crate::{Frame, Renderer};
-
-    let maps = [
-        include_str!("../../maps/arena.json"),
-        include_str!("../../maps/mirrors.json"),
-        include_str!("../../maps/lights.json"),
-    ];
-    for (map, roll) in maps.map(Map::from_json).into_iter().chain([Map::demo()]).zip([0.0, 20.0, 0.0, 0.0]) {
-        let mut game = Session::new(map, PlayOptions { peaceful: true, seed: 0 }).unwrap();
-        let mut renderer = Renderer::with_threads(1);
-        let mut frame = Frame::new(200, 120);
-        let mut debugger = Overlay::default();
-        let mut notices = Notices::default();
-        debugger.hud = Some(Hud::default());
-        notices.keys = Some([&[("F1", "keys")], &[]]);
-        let mut turn = || {
-            for _ in 0..30 {
-                game.tick(&Input { turn: 12.0, ..Input::default() });
-                let camera = Camera { roll, ..game.camera(&Input::default()) };
-                let stages = debugger.draw(&mut renderer, &game.map, &game.world, &camera, &mut frame);
-                debugger.counters.add(stages);
-                notices.draw(true, &mut frame, &mut renderer);
-            }
-        };
-        assert!(allocation_counter::measure(&mut turn).count_total > 0);
-        assert_eq!(allocation_counter::measure(&mut turn).count_total, 0);
-    }
+fn the_camera_turns_at_once_even_in_a_frame_without_a_tick() {
+    let mut session = start(Map::from_json(LONG_HALL));
+    session.advance(Duration::from_millis(1), &Input { turn: 30.0, ..Input::default() }, |_| {});
+    assert_eq!((session.world().ticks(), session.camera().angle), (0, 30.0));
 }
 
 #[test]
-fn a_reload_keeps_the_weapon_in_hand_and_what_is_left_of_its_ammunition() {
-    let map = |mana: u8| {
+fn a_long_stall_runs_only_a_quarter_of_a_second() {
+    let mut session = start(Map::from_json(LONG_HALL));
+    session.advance(Duration::MAX, &forward(), |_| {});
+    assert_eq!(session.world().ticks(), 15);
+}
+
+#[test]
+fn a_step_draws_the_hud_over_the_view() {
+    let json =
+        r#"{ "player": { "has": { "sword": 1 } }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#;
+    let mut session = start(Map::from_json(json));
+    let mut renderer = Renderer::with_threads(1);
+    let mut with_hud = Frame::new(320, 180);
+    let mut without_hud = Frame::new(320, 180);
+    session.step(Duration::ZERO, &Input::default(), &mut renderer, &mut with_hud);
+    renderer.render(session.world(), &session.camera(), &mut without_hud);
+
+    let [with_hud, without_hud] = [with_hud, without_hud].map(|frame| frame.to_rgba());
+    let third = with_hud.len() / 3;
+    assert!(with_hud[..third] == without_hud[..third]);
+    assert!(with_hud[2 * third..] != without_hud[2 * third..]);
+}
+
+#[test]
+fn a_game_in_memory_follows_its_exit_to_the_next_map() {
+    let first = r#"{
+        "player": { "at": [1, 2] },
+        "sectors": [{ "outline": { "rect": [0, 0, 4, 4] } }, { "id": "way-out", "outline": { "rect": [4, 0, 8, 4] } }],
+        "things": [{ "kind": "coin", "at": [3, 2] }],
+        "triggers": [{ "on": "enter", "sector": "way-out", "do": { "exit": "../more/second.json" } }]
+    }"#;
+    let second = r#"{ "sectors": [{ "id": "cellar", "outline": { "rect": [0, 0, 4, 4] } }] }"#;
+    let files = FileSource::memory([("levels/first.json", first), ("more/second.json", second)]);
+    let mut session =
+        start(Map::open_with("levels/first.json", &OpenOptions { files, ..Default::default() }));
+
+    let mut renderer = Renderer::with_threads(1);
+    let mut frame = Frame::new(8, 8);
+    let mut events = Vec::new();
+    for _ in 0..10 {
+        events.extend_from_slice(session.step(
+            Duration::from_millis(200),
+            &forward(),
+            &mut renderer,
+            &mut frame,
+        ));
+    }
+    assert_eq!(events.iter().filter(|event| matches!(event, Event::Exit { .. })).count(), 1);
+    assert_eq!((session.world().player_sector(), session.world().count("coins")), ("cellar", 1.0));
+}
+
+#[test]
+fn a_reload_keeps_the_held_weapon_and_its_remaining_ammunition() {
+    let world_with_mana = |mana: u8| {
         let has = serde_json::json!({ "sword": 1, "pistol": 1, "bullets": 9, "mana": mana });
         let map = serde_json::json!({ "player": { "has": has }, "sectors": [{ "outline": { "rect": [0, 0, 8, 4] } }] });
         World::new(&Map::from_json(map.to_string())).unwrap()
     };
-    let mut old = map(1);
-    let mut new = map(5);
+    let mut old = world_with_mana(1);
+    let mut new = world_with_mana(5);
     old.tick(&Input { fire: true, ..Input::default() });
     old.tick(&Input { weapon: Some(1), ..Input::default() });
     new.adopt_player(&old);

@@ -1,21 +1,21 @@
-//! The BSP tree: finds the few walls that matter among the many of a large sector.
+//! A bounding volume hierarchy (BVH): a tree of boxes that finds the few items that matter among many.
 //!
-//! Each node splits its items at their median along its longer axis. Splitting along the walls themselves
-//! would cut them, and takes quadratic time in a round room. Each half keeps its bounds instead, so a wall
-//! that straddles a split stays whole and is found once.
+//! A BSP tree divides space, and cuts the walls that cross a division. A BVH divides the *items* instead: each node
+//! splits them into two equal halves and keeps a box around each half. The boxes may overlap, but no item is ever cut
+//! or found twice, and the items can be anything that has a bounding box.
 
 use std::ops::Range;
 
-use super::{Bounds, Curve, Point, Segment, Vector};
+use super::{Bounds, Curve, Frustum, Point};
 
-/// Up to this many items are tested faster than they are told apart, so a small sector is one leaf.
+/// Testing this many items directly is faster than dividing them further.
 const LEAF_SIZE: usize = 8;
 
-/// A tree over anything with bounds. Queries name items by their place in the list that built it, and may
-/// name more than were asked for, never fewer.
+/// Queries return indices into the list of boxes that the tree was built from. They may return extra items, but never
+/// miss one.
 #[derive(Clone, Debug, Default)]
 pub struct Bvh {
-    /// Depth first: a node's first half follows it directly.
+    /// The nodes in depth-first order, so a node's first child follows it directly.
     nodes: Box<[Node]>,
     items: Box<[u32]>,
 }
@@ -23,26 +23,10 @@ pub struct Bvh {
 #[derive(Clone, Debug)]
 struct Node {
     bounds: Bounds,
-    /// Empty unless this is a leaf.
+    /// A leaf's range in `Bvh::items`. The range is empty for an inner node.
     items: Range<u32>,
-    /// The first node that is not below this one.
-    after: u32,
-}
-
-/// What lies ahead of an apex, on the inner side of two edges.
-#[derive(Clone, Copy, Debug)]
-pub struct Frustum {
-    pub apex: Point,
-    /// The normals of the two edges, and the way ahead.
-    pub normals: [Vector; 3],
-    pub margin: f64,
-}
-
-impl Frustum {
-    pub fn may_intersect(&self, bounds: &Bounds) -> bool {
-        let bounds = bounds.expanded(self.margin);
-        self.normals.iter().all(|&inward| bounds.max_along(self.apex, inward) >= 0.0)
-    }
+    /// The index of the first node after this node's subtree, where a search continues if it skips this node.
+    after_subtree: u32,
 }
 
 impl Bvh {
@@ -50,7 +34,7 @@ impl Bvh {
         let mut entries: Vec<(u32, Bounds)> = (0..).zip(boxes).collect();
         let mut nodes = Vec::new();
         if !entries.is_empty() {
-            split(&mut entries, 0, &mut nodes);
+            build_subtree(&mut entries, 0, &mut nodes);
         }
         Self { nodes: nodes.into(), items: entries.iter().map(|entry| entry.0).collect() }
     }
@@ -59,15 +43,20 @@ impl Bvh {
         self.nodes.first().map_or(Bounds::EMPTY, |root| root.bounds)
     }
 
-    /// The items of every leaf that `enter` lets the search reach.
+    /// Returns all the items in the order of the leaves, which is the order in which every query yields them.
+    pub fn items(&self) -> &[u32] {
+        &self.items
+    }
+
+    /// Yields the items of each leaf for which `should_enter` accepts the leaf's box and every box above it.
     #[inline]
-    pub fn search(&self, mut enter: impl FnMut(&Bounds) -> bool) -> impl Iterator<Item = usize> {
+    pub fn search(&self, mut should_enter: impl FnMut(&Bounds) -> bool) -> impl Iterator<Item = usize> {
         let mut next = 0;
         let leaves = std::iter::from_fn(move || {
             loop {
                 let node = self.nodes.get(next)?;
-                if !enter(&node.bounds) {
-                    next = node.after as usize;
+                if !should_enter(&node.bounds) {
+                    next = node.after_subtree as usize;
                     continue;
                 }
                 next += 1;
@@ -83,7 +72,7 @@ impl Bvh {
         self.search(move |bounds| bounds.intersects(&area))
     }
 
-    /// Items near a line or an arc; with a segment of no length, near a circle.
+    /// Yields the items that may be within `margin` of a segment or an arc.
     pub fn near(&self, shape: impl Into<Curve>, margin: f64) -> impl Iterator<Item = usize> {
         let shape: Curve = shape.into();
         let chord = shape.chord();
@@ -91,48 +80,31 @@ impl Bvh {
         self.search(move |bounds| chord.may_come_within(bounds, margin))
     }
 
-    pub fn in_frustum(&self, wedge: Frustum) -> impl Iterator<Item = usize> {
-        self.search(move |bounds| wedge.may_intersect(bounds))
+    pub fn in_frustum(&self, frustum: Frustum) -> impl Iterator<Item = usize> {
+        self.search(move |bounds| frustum.may_intersect(bounds))
     }
 
-    /// The item that `hit` puts first along the ray, with its fraction of the ray. Each hit shortens the search.
-    pub fn nearest_hit(
-        &self,
-        ray: Segment,
-        margin: f64,
-        mut hit: impl FnMut(usize) -> Option<f64>,
-    ) -> Option<(usize, f64)> {
-        let limit = std::cell::Cell::new(1.0);
-        let mut nearest = None;
-        for item in
-            self.search(|bounds| Segment::new(ray.a, ray.at(limit.get())).may_come_within(bounds, margin))
-        {
-            if let Some(fraction) = hit(item).filter(|&fraction| fraction <= limit.get()) {
-                limit.set(fraction);
-                nearest = Some((item, fraction));
-            }
-        }
-        nearest
-    }
-
-    /// How often the loops of walls that the tree was built from wind round the point, counter-clockwise.
+    /// Returns a point's winding number, for a tree whose items are closed loops of walls. The number is 1 inside a
+    /// counter-clockwise loop, and 0 outside it.
     pub fn winding(&self, point: Point, mut wall: impl FnMut(usize) -> Curve) -> i32 {
-        // A ray across the shorter side meets fewer walls.
+        // The test counts the walls that cross a ray from the point. A ray across the shorter side meets fewer.
         let size = self.bounds().size();
-        let north = size.x > size.y;
-        let turn = |p: Point| if north { Point::new(p.y, -p.x) } else { p };
+        let points_north = size.x > size.y;
+        let north_to_east = |p: Point| if points_north { Point::new(p.y, -p.x) } else { p };
         let mut ray = Bounds::at(point);
-        ray.max[usize::from(north)] = f64::INFINITY;
-        self.intersecting(ray).map(|item| wall(item).map_ends(turn).winding(turn(point))).sum()
+        ray.max[usize::from(points_north)] = f64::INFINITY;
+        let winding_of = |item| wall(item).map_ends(north_to_east).winding(north_to_east(point));
+        self.intersecting(ray).map(winding_of).sum()
     }
 }
 
-fn split(entries: &mut [(u32, Bounds)], first: u32, nodes: &mut Vec<Node>) {
+/// Appends the nodes for some entries, and splits them at their median along the axis on which they spread most.
+fn build_subtree(entries: &mut [(u32, Bounds)], first_item: u32, nodes: &mut Vec<Node>) {
     let index = nodes.len();
     let bounds = entries.iter().map(|entry| entry.1).collect();
-    nodes.push(Node { bounds, items: 0..0, after: 0 });
+    nodes.push(Node { bounds, items: 0..0, after_subtree: 0 });
     if entries.len() <= LEAF_SIZE {
-        nodes[index].items = first..first + entries.len() as u32;
+        nodes[index].items = first_item..first_item + entries.len() as u32;
     } else {
         let spread = entries.iter().map(|entry| Bounds::at(entry.1.centre())).collect::<Bounds>().size();
         let axis = usize::from(spread.y > spread.x);
@@ -140,8 +112,8 @@ fn split(entries: &mut [(u32, Bounds)], first: u32, nodes: &mut Vec<Node>) {
         let half = entries.len() / 2;
         entries.select_nth_unstable_by(half, |a, b| key(&a.1).total_cmp(&key(&b.1)).then(a.0.cmp(&b.0)));
         let (low, high) = entries.split_at_mut(half);
-        split(low, first, nodes);
-        split(high, first + half as u32, nodes);
+        build_subtree(low, first_item, nodes);
+        build_subtree(high, first_item + half as u32, nodes);
     }
-    nodes[index].after = nodes.len() as u32;
+    nodes[index].after_subtree = nodes.len() as u32;
 }

@@ -1,9 +1,11 @@
 //! The planes of floors and ceilings, which may slope.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Point, Vector};
 
 /// A non-vertical plane, which gives a height for every point in the xy plane.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plane {
     pub height_at_origin: f64,
     /// The rise in height per unit of distance along x and along y.

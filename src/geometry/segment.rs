@@ -1,8 +1,10 @@
 //! Directed line segments.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Bounds, Point, Vector, left_of};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Segment {
     pub a: Point,
     pub b: Point,

@@ -1,11 +1,12 @@
 //! The coordinate transforms of links and mirrors.
 
 use nalgebra::Matrix2;
+use serde::{Deserialize, Serialize};
 
 use super::{Point, Segment, Vector, degrees_of, heading};
 
 /// A rotation or reflection in the xy plane, followed by a translation and a vertical offset.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     linear: Matrix2<f64>,
     translation: Vector,

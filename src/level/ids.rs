@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 pub trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
@@ -10,7 +12,7 @@ pub trait Id: Copy {
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(pub u32);
 
         impl Id for $name {
@@ -29,15 +31,8 @@ macro_rules! ids {
 
 ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId, MoverGroupId, TriggerId, WeaponId, ItemId);
 
-/// Something that stands free in a sector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
-    Panel(PanelId),
-    Thing(ThingId),
-}
-
 /// An array that only its own kind of id indexes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IdVec<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> IdVec<I, T> {

@@ -1,5 +1,7 @@
 //! What things and weapons are like. Times are in ticks.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ItemId, KindId, MaterialId, WeaponId};
 use crate::assets::Sound;
 
@@ -30,7 +32,7 @@ pub struct Kind {
 }
 
 /// What a thing is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Activity {
     #[default]
     Wait,
@@ -73,6 +75,8 @@ pub struct Weapon {
 #[derive(Debug, Default)]
 pub struct Item {
     pub name: String,
+    /// False if the id is only reserved, because neither the map nor the player has any use for the item.
+    pub is_in_use: bool,
     /// How many the player starts with.
     pub start: f64,
     /// Some trigger asks for it. It is not carried on to the next map.

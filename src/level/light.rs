@@ -1,11 +1,12 @@
 //! A sector's light at each moment, and point lights.
 
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use crate::assets::Color;
 use crate::geometry::heading;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SectorLight {
     pub level: f32,
     /// Nothing for white.
@@ -18,7 +19,7 @@ pub struct SectorLight {
     pub seed: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LightEffect {
     Flicker,
     Pulse,
@@ -53,13 +54,4 @@ pub struct PointLight {
     pub reach: f64,
     /// Red, green and blue; 1 lights a surface fully.
     pub color: Vector3<f32>,
-}
-
-impl PointLight {
-    /// What it gives to a point that faces some way; or to a sprite, which faces every way.
-    pub fn on(&self, point: Vector3<f64>, normal: Option<Vector3<f64>>) -> Vector3<f32> {
-        let offset = self.position - point;
-        let facing = normal.map_or(1.0, |normal| (normal.dot(&offset) / offset.norm()).max(0.0));
-        self.color * ((1.0 - offset.norm() / self.reach).max(0.0).powi(2) * facing) as f32
-    }
 }

@@ -1,17 +1,9 @@
 //! Finding the sector of a point. Only starts and jumps do this; a body changes sector by crossing a portal.
 
-use super::{Level, LevelState, SectorId};
+use super::{HeightRange, LevelGeometry, LevelState, Location, SectorId};
 use crate::geometry::{Bounds, Point, Segment, heading};
 
-/// A place in a level. Its point is strictly inside its sector.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Location {
-    pub sector: SectorId,
-    pub at: Point,
-    pub z: f64,
-}
-
-impl Level {
+impl LevelGeometry {
     /// Where sectors overlap, `sector` decides, else `z`, else the lowest. Without `z`, it is on the floor.
     pub fn locate(
         &self,
@@ -33,7 +25,7 @@ impl Level {
             let z = z.map_or(gap.bottom, |z| z.min(gap.top).max(gap.bottom));
             Some((Location { sector, at, z }, gap, miss))
         });
-        let rank = |(spot, gap, miss): &(Location, super::HeightRange, f64)| {
+        let rank = |(spot, gap, miss): &(Location, HeightRange, f64)| {
             let was_outside = (spot.at - at).norm() > 64.0 * self.nudge_distance();
             (was_outside, gap.height() <= 0.0, *miss, gap.bottom, spot.sector)
         };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
@@ -20,12 +21,14 @@ pub struct Rules {
     pub weapons: IdVec<WeaponId, Weapon>,
     /// Those that the player can come by, in the order of the number keys.
     pub player_weapons: Vec<WeaponId>,
+    /// The names of the items that the player carried into the level from an earlier map.
+    pub carried_items: Vec<String>,
     pub player: KindId,
     pub secrets: usize,
 }
 
 /// Where a trigger is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum TriggerSite {
     Map,
     Wall(WallId),
@@ -36,7 +39,7 @@ pub enum TriggerSite {
     Last(KindId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Activation {
     Use,
     Cross,
@@ -123,14 +126,14 @@ pub enum PanelMotion {
 }
 
 /// What of a unit moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum MovingPart {
     Floor,
     Ceiling,
     Panels,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
     pub part: MovingPart,
     pub to: TargetHeight,
@@ -145,7 +148,7 @@ pub struct Move {
     pub is_paired: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WhenBlocked {
     Stop,
     Reopen,
@@ -153,10 +156,10 @@ pub enum WhenBlocked {
 }
 
 /// So much above something, as that is when the move starts.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TargetHeight(pub HeightReference, pub f64);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HeightReference {
     Zero,
     Here,
@@ -176,7 +179,7 @@ impl Rules {
     }
 
     pub fn item_named(&self, name: &str) -> Option<ItemId> {
-        self.items.ids().find(|&item| self.items[item].name == name)
+        self.items.ids().find(|&item| self.items[item].is_in_use && self.items[item].name == name)
     }
 
     /// The weapon of the player's that an item is, if it is one.

@@ -1,130 +1,140 @@
-//! All of a level that can change: heights, light, materials, and what stands in each sector.
+//! Everything in a level that can change: heights, lights, materials, panels and things.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Activity, IdVec, KindId, Level, Location, Material, MaterialId, Opening, PanelId, SectorId, SectorLight,
-    ThingId, WallId, WallTexture,
+    Activity, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId, Opening, PanelId, SectorId,
+    SectorLight, ThingId, WallId, WallTexture,
 };
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LevelState {
     pub sectors: IdVec<SectorId, SectorState>,
     pub walls: IdVec<WallId, WallState>,
     pub panels: IdVec<PanelId, Panel>,
     pub things: IdVec<ThingId, Thing>,
-    /// Slots of `things` that hold nothing.
+    /// The slots of `things` that are unused, and can be given to new things.
     pub free_slots: Vec<ThingId>,
-    /// Since the map started.
+    /// The time since the level started, which drives animations.
     pub seconds: f64,
 }
 
-/// The changing half of a sector.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SectorState {
     pub floor: Flat,
     pub ceiling: Flat,
-    /// What `lamp` gives at this moment.
+    /// The level of `light` at this moment, after any flicker or pulse.
     pub brightness: f32,
     pub light: SectorLight,
     pub fog: Option<Fog>,
-    /// Health a second.
+    /// The health that the player loses per second while standing on the floor.
     pub damage: f64,
-    /// All that reach into it.
+    /// The panels that overlap this sector.
     pub panels: SmallVec<[PanelId; 2]>,
+    /// The things whose bodies or sprites overlap this sector.
     pub things: SmallVec<[ThingId; 4]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A floor or a ceiling, which may slope. "Flat" is Doom's term for both.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flat {
     pub plane: Plane,
     pub material: MaterialId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fog {
     pub color: Color,
-    /// Over this, half of what lies behind is lost.
+    /// The distance over which the fog hides half of what is behind it.
     pub distance: f64,
 }
 
-/// The changing half of a wall.
-#[derive(Clone, Debug)]
+/// The textures of a wall's sections, which triggers and switches can change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WallState {
-    /// Of a wall with no opening.
+    /// The texture of a wall that has no opening.
     pub whole: WallTexture,
-    /// Above the highest opening.
+    /// The texture above the highest opening.
     pub upper: WallTexture,
-    /// Below each opening.
+    /// The texture below each opening.
     pub lower: WallTexture,
-    /// In place of these, from each of the wall's `storeys` up.
+    /// One texture for each height in `Wall::storeys`, which replaces the other three from that height up.
     pub storeys: Box<[WallTexture]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A free-standing vertical rectangle, such as a banner, a railing or a door.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Panel {
     pub segment: Segment,
     pub heights: HeightRange,
     pub texture: WallTexture,
+    /// Whether the panel stops bodies.
     pub blocks: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+/// An object that is drawn as a sprite: a decoration, a pick-up, a creature, a projectile or the player.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Thing {
+    /// The position of the thing's feet.
     pub location: Location,
-    /// Of its body while that stops others; else zero.
+    /// The radius within which the thing stops other bodies, or zero if they pass through it.
     pub collision_radius: f64,
     pub height: f64,
-    /// Itself, unless it is an image beyond a link. Its act, its health and its girth are the original's.
+    /// The thing's own id, unless this is one of another thing's `link_copies`. A copy's activity, health and
+    /// collision radius must be read from its original.
     pub original: ThingId,
     pub kind: KindId,
-    /// How far it is drawn behind its spot. A creature moves in strides, and its sprite glides after it.
+    /// How far the sprite lags behind `location`. A creature moves only every few ticks, and this offset shrinks in
+    /// between, so that the sprite moves smoothly.
     pub draw_offset: Vector,
     pub angle: f64,
     pub activity: Activity,
-    /// When the act began, in seconds.
+    /// The value of `LevelState::seconds` when the current activity began.
     pub activity_start: f64,
     pub health: f64,
+    /// Whether the creature ignores noise, and wakes only when it sees the player.
     pub is_deaf: bool,
-    /// Its place in the map's `things`, unless it came later.
+    /// The thing's index in the map's `things`. `None` if it was spawned during play.
     pub document_index: Option<u32>,
-    /// Where it is listed; nowhere if its slot is free.
+    /// The sectors that list this thing. An unused slot has none.
     pub sectors: SmallVec<[SectorId; 4]>,
+    /// The copies that show the thing on the far side of each link that it overlaps.
     pub link_copies: SmallVec<[ThingId; 1]>,
 }
 
-/// A range of heights. It is shut if its top is not above its bottom.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HeightRange {
-    pub bottom: f64,
-    pub top: f64,
+impl LevelState {
+    /// Returns the heights that are open through an opening in a wall of `sector`, at one point of that wall.
+    pub fn opening_heights(&self, sector: SectorId, opening: &Opening, point: Point) -> HeightRange {
+        self.sectors[sector]
+            .heights_at(point)
+            .intersection(self.heights_behind(opening, point))
+            .intersection(opening.frame)
+    }
+
+    /// Returns the floor and ceiling heights of the sector behind an opening, in the coordinates of the near side.
+    #[inline]
+    pub fn heights_behind(&self, opening: &Opening, point: Point) -> HeightRange {
+        let behind = &self.sectors[opening.sector];
+        match &opening.link {
+            None => behind.heights_at(point),
+            Some(link) => behind.heights_at(link.transform.point(point)).raised(-link.transform.z_offset),
+        }
+    }
+
+    /// Yields the things that exist, without unused slots and without the copies beyond links.
+    pub fn real_things(&self) -> impl Iterator<Item = ThingId> {
+        self.things.ids().filter(|&id| self.things[id].original == id && !self.things[id].sectors.is_empty())
+    }
 }
 
-impl HeightRange {
-    pub const UNBOUNDED: Self = Self { bottom: f64::NEG_INFINITY, top: f64::INFINITY };
-
-    /// What the two have in common.
+impl SectorState {
+    /// Returns the range from the floor to the ceiling at a point.
     #[inline]
-    pub fn intersection(self, other: Self) -> Self {
-        // Plain comparisons: `f64::max` would also pay to handle NaN, for every portal of every column.
-        let bottom = if self.bottom > other.bottom { self.bottom } else { other.bottom };
-        Self { bottom, top: if self.top < other.top { self.top } else { other.top } }
-    }
-
-    /// Its top is in it and its bottom is not, as with the rows of a column.
-    pub fn contains(self, z: f64) -> bool {
-        self.bottom < z && z <= self.top
-    }
-
-    pub fn raised(self, by: f64) -> Self {
-        Self { bottom: self.bottom + by, top: self.top + by }
-    }
-
-    #[inline]
-    pub fn height(self) -> f64 {
-        self.top - self.bottom
+    pub fn heights_at(&self, point: Point) -> HeightRange {
+        HeightRange { bottom: self.floor.plane.at(point), top: self.ceiling.plane.at(point) }
     }
 }
 
@@ -134,51 +144,14 @@ impl WallState {
     }
 }
 
-impl SectorState {
-    /// From the floor to the ceiling at a point.
-    #[inline]
-    pub fn heights_at(&self, point: Point) -> HeightRange {
-        HeightRange { bottom: self.floor.plane.at(point), top: self.ceiling.plane.at(point) }
-    }
-}
-
-impl LevelState {
-    /// What is open, at a point of a wall of `sector`, through one of the wall's openings.
-    pub fn opening_heights(&self, sector: SectorId, opening: &Opening, point: Point) -> HeightRange {
-        self.sectors[sector]
-            .heights_at(point)
-            .intersection(opening.heights_behind(&self.sectors[opening.sector], point))
-            .intersection(opening.frame)
-    }
-
-    /// Those that are there, without their images.
-    pub fn real_things(&self) -> impl Iterator<Item = ThingId> {
-        self.things.ids().filter(|&id| self.things[id].original == id && !self.things[id].sectors.is_empty())
-    }
-
-    /// What a thing is drawn with, if anything.
-    #[inline]
-    pub fn sprite<'a>(&self, level: &'a Level, id: ThingId) -> Option<&'a Material> {
-        let thing = &self.things[self.things[id].original];
-        level.kinds[thing.kind].sprites[thing.activity as usize].map(|sprite| &level.materials[sprite])
-    }
-}
-
 impl Thing {
-    pub fn new(level: &Level, kind: KindId, spot: Location, angle: f64) -> Self {
-        let super::Kind { radius, height, health, blocks, .. } = level.kinds[kind];
-        Self {
-            kind,
-            location: spot,
-            angle,
-            height,
-            health,
-            collision_radius: if blocks { radius } else { 0.0 },
-            ..Self::default()
-        }
+    pub fn new(kinds: &IdVec<KindId, Kind>, kind: KindId, location: Location, angle: f64) -> Self {
+        let Kind { radius, height, health, blocks, .. } = kinds[kind];
+        let collision_radius = if blocks { radius } else { 0.0 };
+        Self { kind, location, angle, height, health, collision_radius, ..Self::default() }
     }
 
-    /// Where it is drawn.
+    /// Returns the point where the thing's sprite is drawn.
     #[inline]
     pub fn drawn_at(&self) -> Point {
         self.location.at - self.draw_offset
@@ -188,7 +161,6 @@ impl Thing {
         HeightRange { bottom: self.location.z, top: self.location.z + self.height }
     }
 
-    /// The heights that a sprite of it covers.
     #[inline]
     pub fn sprite_heights(&self, sprite: &Material) -> HeightRange {
         HeightRange { bottom: 0.0, top: sprite.size[1] }.raised(self.location.z + sprite.offset[1])

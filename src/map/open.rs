@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::load::FileReader;
+use crate::level::Level;
 use crate::map::compile::{Compiled, compile};
-use crate::map::load::{Files, OpenOptions, Source};
+use crate::map::load::{OpenOptions, Source};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
-use crate::{Camera, Frame, PlayOptions, Renderer, TraceOptions, World};
 
 /// A map that has been read and compiled, with whatever is wrong with it. Opening one never fails: even a
 /// missing file is one of its [`problems`](Self::problems).
@@ -22,6 +23,8 @@ use crate::{Camera, Frame, PlayOptions, Renderer, TraceOptions, World};
 pub struct Map {
     pub(crate) source: Source,
     pub(crate) compiled: Compiled,
+    /// The names of the items that the player carries into the map.
+    pub(crate) carried_items: Vec<String>,
     problems: OnceLock<Vec<Problem>>,
 }
 
@@ -61,17 +64,20 @@ impl Map {
 
     /// Opens a chosen level of a WAD, or one that needs another WAD.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Self {
-        Self::from_source(Source::open(path.as_ref(), options))
+        Self::open_carrying(path.as_ref(), options, Vec::new())
     }
 
-    /// For a player who comes with these items.
-    pub(crate) fn open_bringing(path: &Path, options: &OpenOptions, brought: Vec<String>) -> Self {
-        Self::from_source(Source { brought, ..Source::open(path, options) })
+    /// Opens a map for a player who arrives from another map with these items.
+    pub(crate) fn open_carrying(path: &Path, options: &OpenOptions, carried_items: Vec<String>) -> Self {
+        Self::from_source(Source::open(path, options), carried_items)
     }
 
     /// A map from its text. The paths of its images start from the working folder.
     pub fn from_json(json: impl Into<String>) -> Self {
-        Self::from_source(Source::from_json("map", json.into(), Path::new(""), &mut Files::default()))
+        Self::from_source(
+            Source::from_json("map", json.into(), Path::new(""), &mut FileReader::default()),
+            Vec::new(),
+        )
     }
 
     /// A map that was built in code. Its problems count lines in [`Document::to_json`].
@@ -86,11 +92,11 @@ impl Map {
         map
     }
 
-    fn from_source(source: Source) -> Self {
-        let mut compiled = compile(&source);
+    fn from_source(source: Source, carried_items: Vec<String>) -> Self {
+        let mut compiled = compile(&source, &carried_items);
         // A rough level from another editor runs without what is wrong in it, and is mended there.
         let is_usable = compiled.level.is_some() && compiled.problems.len() <= limits::PROBLEMS;
-        if let Some(document) = source.document.as_ref().filter(|_| source.text.json.is_none() && is_usable) {
+        if let Some(document) = source.document.as_ref().filter(|_| source.is_imported() && is_usable) {
             for problem in compiled
                 .problems
                 .iter_mut()
@@ -103,7 +109,7 @@ impl Map {
                 problem.help = "the level runs without it; mend it in a level editor".into();
             }
         }
-        Self { compiled, source, problems: OnceLock::new() }
+        Self { compiled, source, carried_items, problems: OnceLock::new() }
     }
 
     /// The map as it is written, `data` and all, unless it could not be read.
@@ -140,57 +146,21 @@ impl Map {
         self.source.report.problems.iter().chain(&self.compiled.problems)
     }
 
-    pub(crate) fn level(&self) -> Option<&Arc<crate::level::Level>> {
+    /// Returns the level that the map's valid sectors make, even if the map has errors.
+    pub(crate) fn level(&self) -> Option<&Arc<Level>> {
         self.compiled.level.as_ref()
+    }
+
+    /// Returns the level, unless the map has errors.
+    pub(crate) fn playable_level(&self) -> Result<Arc<Level>, BrokenMap> {
+        match self.level() {
+            Some(level) if !self.has_errors() => Ok(level.clone()),
+            _ => Err(BrokenMap(self.problems().to_vec())),
+        }
     }
 
     /// Its `name`, or else its file's.
     pub(crate) fn title(&self) -> &str {
         self.document().and_then(|document| document.name.as_deref()).unwrap_or(&self.source.text.name)
-    }
-}
-
-impl World {
-    /// Starts a map, with the player where it says.
-    pub fn new(map: &Map) -> Result<Self, BrokenMap> {
-        Self::with_options(map, &PlayOptions::default())
-    }
-
-    /// Starts a map without its creatures, or with other random numbers.
-    pub fn with_options(map: &Map, options: &PlayOptions) -> Result<Self, BrokenMap> {
-        let level = map.level().filter(|_| !map.has_errors());
-        level
-            .map(|level| Self::start(level.clone(), *options))
-            .ok_or_else(|| BrokenMap(map.problems().to_vec()))
-    }
-}
-
-impl Renderer {
-    /// Draws what a camera sees, writing every pixel of the frame. Outside the level, it sees black.
-    pub fn render(&mut self, world: &World, camera: &Camera, frame: &mut Frame) {
-        self.draw(world.scene(), camera, frame, None);
-    }
-
-    /// Ray traces what a camera sees: in true perspective, with shadows and reflections. It takes hundreds of times as long.
-    ///
-    /// ```
-    /// use sectorcast::{Frame, Renderer, TraceOptions, World};
-    /// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [2, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
-    ///
-    /// let (world, mut frame, mut options) = (World::new(&map)?, Frame::new(64, 36), TraceOptions::default());
-    /// options.samples = 4;
-    /// Renderer::new().trace(&world, &world.camera(), &mut frame, &options);
-    /// assert!(frame.to_png().starts_with(b"\x89PNG"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn trace(&mut self, world: &World, camera: &Camera, frame: &mut Frame, options: &TraceOptions) {
-        crate::render::trace::trace(
-            self,
-            world.scene(),
-            camera,
-            frame,
-            crate::render::trace::Picture::Lit(*options),
-            || {},
-        );
     }
 }

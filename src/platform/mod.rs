@@ -1,5 +1,15 @@
-//! The parts that talk to the operating system: the command line and the SDL window.
+//! The front ends: the command line, and the window.
+//!
+//! [`app`] is the window's whole frame, without any windowing library. [`sdl`] is the thin layer that feeds it input,
+//! shows its frames and plays its sounds.
 
+#[cfg(feature = "window")]
+mod app;
 pub mod cli;
 #[cfg(feature = "window")]
+mod notices;
+#[cfg(feature = "window")]
 mod sdl;
+
+#[cfg(all(test, feature = "window"))]
+mod tests;

@@ -1,15 +1,15 @@
-//! Lone rays, as a laser scanner casts them.
+//! Single rays that measure distances, like those of a laser scanner. They serve `World::cast` and `sectorcast cast`.
 
 use serde::Serialize;
 
-use super::{Budget, Camera, Projection, Scene, Span, Strip, SurfaceKind, View};
-use crate::geometry::heading;
+use super::{Billboard, RayLimits, RayStep, SectorRay, SurfaceKind, follow_ray};
+use crate::geometry::{Point, heading};
+use crate::level::{Level, Location, Material, Scene, WallId};
 
-/// A lone ray can afford to cross every sector that a map may have.
-pub const BUDGET: Budget =
-    Budget { steps: 1 << 20, portals: u32::MAX, links: 1000, depth: f64::INFINITY, sprites: true };
+/// A single ray can afford to cross every sector that a map may have.
+const LIMITS: RayLimits = RayLimits { distance: f64::INFINITY, sectors: 1 << 20, links: 1000 };
 
-/// What a ray ended on.
+/// The kind of surface that stopped a ray.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -24,90 +24,113 @@ pub enum Hit {
     Sky,
     /// A thing's sprite. Only `sectorcast cast --things` stops at those.
     Thing,
-    /// Nothing: the eye is outside the level, or the ray ran out of budget.
+    /// Nothing: the eye is outside the level, or the ray passed its limit of sectors or links.
     None,
 }
 
-/// One ray, from the eye to what it hit. It serializes as a line of `sectorcast cast --json`.
+/// The result of casting one ray. A `Ray` serializes as one line of `sectorcast cast --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Ray {
-    /// Degrees counter-clockwise from east.
+    /// The ray's direction, in degrees counter-clockwise from east.
     pub angle: f64,
-    /// What it ended on.
+    /// The kind of surface that stopped the ray.
     pub hit: Hit,
-    /// The length that it travelled.
+    /// The length of the ray, from the eye to the hit.
     pub distance: f64,
-    /// The cosine-corrected distance: how far it went the way that the camera faces.
+    /// The cosine-corrected distance: how far the ray went in the direction that the camera faces.
     pub depth: f64,
-    /// Where it ended.
+    /// The x, y and z where the ray ended.
     pub point: [f64; 3],
-    /// The ids of the sectors that it passed through, in order.
+    /// The ids of the sectors that the ray passed through, in order.
     pub sectors: Vec<String>,
-    /// In a map that was made from a grid: the cell that it hit, counted along x and y from the grid's origin.
+    /// In a map that was made from a grid: the cell that the ray hit, counted along x and y from the grid's origin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell: Option<[i64; 2]>,
 }
 
-/// `count` rays at equal angles across the camera's field of view, from right to left.
-pub fn scan<'a>(
-    scene: Scene<'a>,
-    camera: &Camera,
-    count: u32,
-    things: bool,
-) -> impl Iterator<Item = Ray> + use<'a> {
-    let (camera, eye, mut strip) = (*camera, camera.eye_location(scene), Strip::default());
-    (0..count).map(move |index| {
-        let aside = camera.fov * ((f64::from(index) + 0.5) / f64::from(count) - 0.5);
-        let angle = camera.angle + aside;
-        let slope = camera.slope();
-        let mut ray = Ray {
-            angle,
-            hit: Hit::None,
-            distance: 0.0,
-            depth: 0.0,
-            point: camera.eye,
-            sectors: Vec::new(),
-            cell: None,
-        };
-        let Some(eye) = eye else { return ray };
-        strip.walk(scene, View::new(eye, angle), Projection::ray(slope), 0..1, BUDGET);
-        let material = |span: &Span| scene.material(&strip.step(span), span.kind);
-        let stops = |layer: &Span| match layer.kind {
-            SurfaceKind::Thing(_) => things,
-            SurfaceKind::Player => false,
-            _ => material(layer).is_some_and(|material| material.is_opaque()),
-        };
-        let span = &strip.shown_at(0, 0, stops).expect("each row has a span");
-        ray.hit = match span.kind {
+/// Casts rays from one point.
+pub struct Scanner<'a> {
+    pub scene: Scene<'a>,
+    pub eye: Location,
+    /// The direction that the camera faces, in degrees counter-clockwise from east.
+    pub angle: f64,
+    /// The rise of every ray per unit of horizontal distance.
+    pub slope: f64,
+    pub stops_at_things: bool,
+}
+
+impl Ray {
+    /// Returns a ray that hit nothing and went nowhere, as from an eye outside the level.
+    pub(crate) fn miss(eye: [f64; 3], angle: f64) -> Self {
+        Self { angle, hit: Hit::None, distance: 0.0, depth: 0.0, point: eye, sectors: Vec::new(), cell: None }
+    }
+}
+
+impl Scanner<'_> {
+    /// Casts the ray that points `offset` degrees to the left of the camera's direction.
+    pub fn cast(&self, offset: f64) -> Ray {
+        let Self { scene, eye, slope, .. } = *self;
+        let angle = self.angle + offset;
+        let mut sectors = Vec::new();
+        let (step, (kind, horizontal_distance)) =
+            follow_ray(scene, SectorRay::new(eye, heading(angle).push(slope)), LIMITS)
+                .inspect(|step| sectors.push(scene.level.sectors[step.ray.sector].id.clone()))
+                .find_map(|step| Some((step, self.first_obstacle(&step)?)))
+                .expect("the last step always stops the ray");
+        let hit = match kind {
             SurfaceKind::Void => Hit::None,
             SurfaceKind::Thing(_) => Hit::Thing,
-            _ if material(span).is_some_and(|material| material.is_sky()) => Hit::Sky,
+            _ if step.surface(kind).material(scene).is_some_and(Material::is_sky) => Hit::Sky,
             SurfaceKind::Floor => Hit::Floor,
             SurfaceKind::Ceiling => Hit::Ceiling,
             _ => Hit::Wall,
         };
-        let across = strip.depth_at(scene, span, 0);
-        let view = strip.view(&strip.step(span));
-        let end = view.eye.at + view.forward * across;
-        ray.distance = across * slope.hypot(1.0);
-        ray.depth = across * heading(aside).x;
-        ray.point = [end.x, end.y, view.eye.z + across * slope];
-        let wall = strip
-            .step(span)
-            .wall
-            .filter(|_| matches!(span.kind, SurfaceKind::Wall | SurfaceKind::Upper | SurfaceKind::Lower));
-        ray.cell = scene.level.grid.map(|(origin, side)| {
-            // Just behind the wall, and just short of its ends.
-            let hair = 1e-6 * side.norm();
-            let wall = wall.map(|wall| &scene.level.walls[wall]);
-            let inside = wall.map_or(end, |wall| {
-                end + (wall.curve.at(0.5) - end).cap_magnitude(hair) - wall.normal * hair
-            }) - origin;
-            [side.dot(&inside), side.perp(&inside)].map(|along| (along / side.norm_squared()).floor() as i64)
+        let is_on_wall = matches!(kind, SurfaceKind::Wall | SurfaceKind::Upper | SurfaceKind::Lower);
+        Ray {
+            angle,
+            hit,
+            distance: horizontal_distance * slope.hypot(1.0),
+            depth: horizontal_distance * heading(offset).x,
+            point: step.ray.at(horizontal_distance).into(),
+            sectors,
+            cell: grid_cell(
+                scene.level,
+                step.ray.xy_at(horizontal_distance),
+                step.wall.filter(|_| is_on_wall),
+            ),
+        }
+    }
+
+    fn first_obstacle(&self, step: &RayStep) -> Option<(SurfaceKind, f64)> {
+        let obstacle = step.first_obstacle(self.scene, Material::is_opaque);
+        if !self.stops_at_things {
+            return obstacle;
+        }
+        let ray = &step.ray;
+        let sprites_hit = self.scene.state.sectors[ray.sector].things.iter().filter_map(|&thing| {
+            let billboard = Billboard::of_thing(self.scene, thing)?;
+            let (distance, _) = billboard.intersect(ray, ray.direction.xy())?;
+            let is_hit = ray.is_in_sector(self.scene.level, distance, step.near, step.far)
+                && billboard.heights.contains(ray.at(distance).z);
+            is_hit.then_some((billboard.kind, distance))
         });
-        let steps = strip.steps().take(span.bundle as usize + 1);
-        ray.sectors = steps.map(|step| scene.level.sectors[step.sector].id.clone()).collect();
-        ray
-    })
+        // A sprite that lies along a wall is in front of it, so only a panel can hide a sprite of this sector.
+        let panel = obstacle.filter(|(kind, _)| matches!(kind, SurfaceKind::Panel(_)));
+        panel.into_iter().chain(sprites_hit).min_by(|a, b| a.1.total_cmp(&b.1)).or(obstacle)
+    }
+}
+
+/// Returns the cell of an imported grid that a ray ended in. For a ray that hit a wall, this is the solid cell behind.
+fn grid_cell(level: &Level, end: Point, wall: Option<WallId>) -> Option<[i64; 2]> {
+    let (origin, cell_side) = level.grid?;
+    let inside_cell = wall.map_or(end, |wall| {
+        // The point moves a little way into the wall, and towards its middle in case the ray hit a corner.
+        let wall = &level.walls[wall];
+        let nudge = 1e-6 * cell_side.norm();
+        end + (wall.curve.at(0.5) - end).cap_magnitude(nudge) - wall.normal * nudge
+    });
+    let offset = inside_cell - origin;
+    let along_axes = [cell_side.dot(&offset), cell_side.perp(&offset)];
+    Some(along_axes.map(|along| (along / cell_side.norm_squared()).floor() as i64))
 }

@@ -1,204 +1,243 @@
-//! For each column: find the nearest wall ahead, yield this sector's spans, and go on through its openings.
+//! The portal walk: how one ray gets from a sector to the next.
 //!
-//! Neighbouring columns mostly meet the same walls, so they go together, as a bundle, until a corner parts them.
+//! In each sector the ray takes three steps:
+//!
+//! 1. [`PortalWalk::nearest_wall_ahead`] finds the wall by which it leaves the sector, as seen from above.
+//! 2. [`PortalWalk::wall_sections`] divides that wall, from top to bottom, into solid sections and openings.
+//! 3. [`PortalWalk::through`] continues the walk in the sector behind an opening.
+//!
+//! A screen column continues through every opening that it can see, while a 3D ray continues through the one at its
+//! own height. The fast renderer has an optimised twin of this walk in `render::fast::walk`.
 
-use std::array::from_fn;
-use std::ops::Range;
+use nalgebra::Vector3;
+use smallvec::SmallVec;
 
-use super::fours::{ColumnMask, Four, PacketSlice, RangeX4, lane};
-use super::sight::VisibleWall;
-use super::strip::{Bundle, ColumnPacket, RayPacket};
-use super::{Projection, Scene, Strip, View};
+use super::SurfaceKind;
+use crate::geometry::{Curve, Point, Segment, Vector};
+use crate::level::{HeightRange, Level, Location, Opening, PanelId, Scene, SectorId, WallId};
 
-/// How far each column may go.
+/// A ray, and the sector that it is currently in. Distances along it are multiples of `direction`.
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// Sectors passed through, in all its branches.
-    pub steps: u32,
-    /// Portals between the eye and a sector.
-    pub portals: u32,
-    /// Links and mirrors among those.
-    pub links: u32,
-    /// No sector is entered beyond this.
-    pub depth: f64,
-    /// Whether to look for sprites at all.
-    pub sprites: bool,
+pub struct SectorRay {
+    pub sector: SectorId,
+    /// The ray's start. Passing through a link moves this point, so that distances keep counting from the eye.
+    pub origin: Vector3<f64>,
+    pub direction: Vector3<f64>,
 }
 
-impl Strip {
-    /// There are from one to [`Columns::MOST`] columns.
-    pub fn walk(&mut self, scene: Scene, view: View, lens: Projection, columns: Range<u32>, budget: Budget) {
-        self.start(scene, view, lens, columns, budget.sprites);
-        let mut index = 0;
-        let slack = scene.level.epsilon();
-        while let Some(&bundle) = self.bundles.get(index as usize) {
-            self.apply_budget(&bundle, budget);
-            self.bundles[index as usize].wall_tests = self.find_nearest_walls(scene, &bundle, slack);
-            self.emit_panels_and_sprites(scene, index);
-            self.emit_surfaces(scene, index);
-            index += 1;
-        }
+/// A ray on its way through the level, at the moment when it enters a sector.
+#[derive(Clone, Debug)]
+pub struct PortalWalk {
+    pub ray: SectorRay,
+    /// The distance at which the ray entered its current sector.
+    pub entered_at: f64,
+    /// The number of links and mirrors that the ray has passed.
+    pub links_crossed: u32,
+    /// Two distances along the ray that differ by less than this may differ only by rounding.
+    epsilon: f64,
+    /// The walls that the ray crossed at the distance `entered_at`. A ray through a corner crosses several walls at
+    /// one distance, so the distance alone cannot say which of them are behind it.
+    just_crossed: SmallVec<[WallId; 4]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct WallHit {
+    pub wall: WallId,
+    pub distance: f64,
+}
+
+/// A horizontal band of a wall. It reaches from the bottom of the section above it down to its own `bottom`.
+#[derive(Clone, Copy, Debug)]
+pub struct WallSection<'a> {
+    /// The kind of solid surface, or `Pane` for an opening, whether or not the opening has a pane.
+    pub kind: SurfaceKind,
+    pub bottom: f64,
+    /// The range that the section's texture is aligned to.
+    pub heights: HeightRange,
+    /// `None` for a solid section.
+    pub opening: Option<&'a Opening>,
+}
+
+/// The place where a ray crosses a panel, as seen from above.
+pub struct PanelHit {
+    pub panel: PanelId,
+    pub distance: f64,
+    /// The heights that the panel's texture covers there.
+    pub covered: HeightRange,
+}
+
+impl SectorRay {
+    pub fn new(from: Location, direction: Vector3<f64>) -> Self {
+        Self { sector: from.sector, origin: from.at.coords.push(from.z), direction }
     }
 
-    fn start(&mut self, scene: Scene, view: View, lens: Projection, columns: Range<u32>, has_sprites: bool) {
-        self.bundles.clear();
-        self.runs.clear();
-        self.layers.clear();
-        self.column_packets.clear();
-        self.ray_packets.clear();
-        self.span_packets.clear();
-        self.visibility.restart(view, [lens.k(columns.start), lens.k(columns.end - 1)], has_sprites);
-        let fours = 0..columns.len().div_ceil(4);
-        let mut place = PacketSlice::at_end(&self.ray_packets, &fours);
-        for four in fours {
-            let on_screen =
-                f64::from(columns.start + 4 * four as u32) + Four::from_array([0.0, 1.0, 2.0, 3.0]);
-            let is_there = on_screen.simd_lt(f64::from(columns.end));
-            let mut rows = RangeX4::from(lens.rows);
-            rows.bottom = is_there.select(rows.bottom, rows.top);
-            place.columns.add(four, is_there);
-            self.column_packets.push(ColumnPacket {
-                k: (on_screen - lens.centre_column) / lens.columns_per_k,
-                steps: Four::ZERO,
-            });
-            self.ray_packets.push(RayPacket::new(Four::ZERO, rows, rows));
-        }
-        let sector = view.eye.sector;
-        let sight = self.visibility.find_or_add(scene, 0, view.eye.sector);
-        self.bundles.push(Bundle {
-            sector,
-            view: 0,
-            parent: 0,
-            portals: 0,
-            wall_tests: 0,
-            visible_sector: sight,
-            slice: place,
-        });
-        self.projection = lens;
-        self.columns = columns;
-        self.out_of_budget = ColumnMask::default();
+    pub fn at(&self, distance: f64) -> Vector3<f64> {
+        self.origin + self.direction * distance
     }
 
-    /// Makes a bundle of beams that leave one for a sight. Rays that a corner has parted join again if both its walls
-    /// lead there; otherwise a flight of curved steps would wear a bundle down to single rays.
-    pub(super) fn push_bundle(&mut self, parent: u32, sight: u32, place: PacketSlice) {
-        let mut siblings =
-            self.bundles[parent as usize + 1..].iter_mut().rev().take_while(|other| other.parent == parent);
-        if let Some(sibling) =
-            siblings.find(|other| other.visible_sector == sight && !other.columns().intersects(place.columns))
-        {
-            let columns = sibling.columns().union(place.columns);
-            let joined =
-                PacketSlice { columns, ..PacketSlice::at_end(&self.ray_packets, &columns.packets()) };
-            for four in columns.packets() {
-                let beam = |place: PacketSlice| {
-                    place.columns.packets().contains(&four).then(|| self.ray_packets[place.index_of(four)])
-                };
-                let both = [beam(sibling.slice), beam(place)].into_iter().flatten().reduce(RayPacket::or);
-                self.ray_packets.push(both.unwrap_or(RayPacket::new(
-                    Four::ZERO,
-                    RangeX4::default(),
-                    RangeX4::default(),
-                )));
+    pub fn xy_at(&self, distance: f64) -> Point {
+        self.at(distance).xy().into()
+    }
+
+    /// Yields the panels that the ray crosses in its sector between two distances, in no particular order.
+    pub fn panels_crossed(&self, scene: Scene, near: f64, far: f64) -> impl Iterator<Item = PanelHit> {
+        let sector = &scene.state.sectors[self.sector];
+        sector.panels.iter().filter_map(move |&id| {
+            let panel = &scene.state.panels[id];
+            let [a, b] = [panel.segment.a, panel.segment.b].map(|end| self.side_of(end));
+            if (a <= 0.0) == (b <= 0.0) {
+                return None;
             }
-            return sibling.slice = joined;
-        }
-        let entered = self.visibility.get(sight);
-        let portals = self.bundles[parent as usize].portals + 1;
-        self.bundles.push(Bundle {
-            sector: entered.sector,
-            view: entered.view,
-            parent,
-            portals,
-            wall_tests: 0,
-            visible_sector: sight,
-            slice: place,
-        });
+            let distance = self.distance_to_crossing(panel.segment, a, b);
+            if !self.is_in_sector(scene.level, distance, near, far) {
+                return None;
+            }
+            let sector_heights = sector.heights_at(self.xy_at(distance));
+            let covered = scene.clip_to_texture(&panel.texture, panel.heights, sector_heights);
+            Some(PanelHit { panel: id, distance, covered })
+        })
     }
 
-    /// Sets each ray's `far` to the depth that it may look to: without end, or if it gives up here, none at all.
-    fn apply_budget(&mut self, bundle: &Bundle, budget: Budget) {
-        let steps = if self.visibility.views[bundle.view as usize].links_crossed > budget.links {
-            0.0
-        } else {
-            f64::from(budget.steps)
-        };
-        let depth = if bundle.portals > budget.portals { -1.0 } else { budget.depth };
-        for (four, beam) in bundle.columns().packets().zip(&mut self.ray_packets[bundle.slice.range()]) {
-            let fan = &mut self.column_packets[four];
-            let is_there = beam.rows.has_rows();
-            let can_go = fan.steps.simd_lt(steps);
-            self.out_of_budget.add(four, is_there & !can_go);
-            fan.steps += is_there & Four::ONE;
-            beam.far = is_there & can_go & beam.near.simd_le(depth) & Four::splat(f64::INFINITY);
-        }
-    }
-
-    /// For each ray, the nearest wall that is no nearer than its last crossing, and that it has not crossed.
-    /// Returns how many tests that took.
+    /// Returns whether a panel or sprite at `distance` belongs to the sector that the ray crosses from `near` to `far`.
     ///
-    /// "Ahead" is a positive depth: the test that a hit lies in the ray's own quadrant.
-    fn find_nearest_walls(&mut self, scene: Scene, bundle: &Bundle, slack: f64) -> u32 {
-        let walls = self.visibility.walls(bundle.visible_sector);
-        let view = &self.visibility.views[bundle.view as usize];
-        let mut tests = 0;
-        for four in bundle.columns().packets() {
-            let k = self.column_packets[four].k;
-            let RayPacket { near, mut far, wall: mut facing, rows, .. } =
-                self.ray_packets[bundle.slice.index_of(four)];
-            let least = (near - slack).fast_max(Four::ZERO);
-            let rays = rows.has_rows().to_bitmask().count_ones();
-            for (index, wall) in (0_u32..).zip(walls) {
-                if far.simd_gt(wall.nearest).none() {
-                    break;
-                }
-                tests += rays;
-                let depth =
-                    if wall.is_arc { depths_of_arc(scene, view, wall, k) } else { wall.line.depths(k) };
-                let mut is_nearest = depth.simd_gt(least) & depth.simd_lt(far);
-                let is_tied = is_nearest & depth.simd_le(near + slack);
-                if is_tied.any() {
-                    is_nearest &= !self.have_crossed(bundle, four, is_tied, wall, least);
-                }
-                far = is_nearest.select(depth, far);
-                facing = is_nearest.select(Four::splat(index.into()), facing);
-            }
-            let beam = &mut self.ray_packets[bundle.slice.index_of(four)];
-            beam.far = (far & facing.simd_ge(0.0)).fast_max(near);
-            beam.wall = facing;
-        }
-        tests
+    /// Such objects are listed in every sector that they overlap, and must be counted in only one. An object that
+    /// lies along a portal belongs to the near side.
+    pub fn is_in_sector(&self, level: &Level, distance: f64, near: f64, far: f64) -> bool {
+        let margin = level.tolerance() / 2.0 / self.direction.norm();
+        let start = if near > 0.0 { near + margin } else { 0.0 };
+        start < distance && distance <= far + margin
     }
 
-    /// Through a corner, several crossings have one depth, and the depth alone cannot rule them out.
-    #[cold]
-    fn have_crossed(
-        &self,
-        bundle: &Bundle,
-        four: usize,
-        asked: Four,
-        wall: &VisibleWall,
-        least: Four,
-    ) -> Four {
-        let parent = |bundle: &Bundle| (bundle.portals > 0).then_some(bundle.parent);
-        let has_crossed = |column: usize| {
-            std::iter::successors(parent(bundle), |&index| parent(&self.bundles[index as usize]))
-                .map(|index| self.step_at(index, column))
-                .take_while(|step| step.far >= lane(&least, column) && step.view == bundle.view)
-                .any(|step| step.wall == Some(wall.wall))
-        };
-        let answer = |lane: usize| asked.to_bitmask() >> lane & 1 == 1 && has_crossed(4 * four + lane);
-        Four::from_array(from_fn(|lane| answer(lane).into())).simd_gt(0.0)
+    /// Returns a number that is positive if a point is to the left of the ray, and negative if it is to the right.
+    fn side_of(&self, point: Point) -> f64 {
+        self.direction.xy().perp(&(point.coords - self.origin.xy()))
+    }
+
+    /// Returns the distance to a segment whose ends have the sides `a` and `b`, which must differ in sign.
+    fn distance_to_crossing(&self, segment: Segment, a: f64, b: f64) -> f64 {
+        let direction: Vector = self.direction.xy();
+        let crossing = segment.at(a / (a - b));
+        (crossing.coords - self.origin.xy()).dot(&direction) / direction.norm_squared()
+    }
+
+    /// Returns the distance at which the ray's line leaves a sector through a wall. The distance is negative if that
+    /// point is behind the origin.
+    ///
+    /// From inside a sector, a wall's end `a` is on the right. So the line leaves through the wall if `a` is to its
+    /// right and `b` to its left, and the opposite order is a back face. A corner exactly on the line counts as being
+    /// to the right. Both walls at a corner get the same answer for it, so no ray can slip between them.
+    pub fn exit_distance(&self, wall: &Curve) -> Option<f64> {
+        let [a, b] = [wall.a, wall.b].map(|end| self.side_of(end));
+        if wall.is_straight() {
+            (a <= 0.0 && b > 0.0).then(|| self.distance_to_crossing(wall.chord(), a, b))
+        } else {
+            wall.exit(self.origin.xy().into(), self.direction.xy(), [a <= 0.0, b <= 0.0])
+        }
     }
 }
 
-/// Zero for a ray that does not leave by it.
-#[inline(never)]
-fn depths_of_arc(scene: Scene, view: &View, wall: &VisibleWall, k: Four) -> Four {
-    Four::from_array(k.to_array().map(|k| {
-        let [a, b] = wall.line.ends_are_right(k);
-        // In a mirror, the view has left and right exchanged, and the wall's ends too.
-        let are_right = if view.handedness > 0.0 { [a, b] } else { [!b, !a] };
-        scene.level.walls[wall.wall].curve.exit(view.eye.at, view.direction(k), are_right).unwrap_or(0.0)
-    }))
+impl PortalWalk {
+    pub fn new(level: &Level, ray: SectorRay) -> Self {
+        let epsilon = level.epsilon() / ray.direction.norm();
+        Self { ray, entered_at: 0.0, links_crossed: 0, epsilon, just_crossed: SmallVec::new() }
+    }
+
+    /// Returns the wall by which the ray leaves its sector, unless that is `max_distance` away or more.
+    pub fn nearest_wall_ahead(&self, level: &Level, max_distance: f64) -> Option<WallHit> {
+        let ray = &self.ray;
+        let min_distance = (self.entered_at - self.epsilon).max(0.0);
+        let intersect = |wall: WallId| {
+            let distance = ray.exit_distance(&level.walls[wall].curve)?;
+            // The quadrant test. A line crosses walls both ahead of the eye and behind it. The crossings ahead lie in
+            // the same quadrant as the ray's direction, which is to say that their distance is positive.
+            let is_ahead = distance > min_distance && !self.just_crossed.contains(&wall);
+            (is_ahead && distance < max_distance).then_some(distance)
+        };
+        let origin = ray.origin.xy().into();
+        let (wall, distance) = level.first_wall_hit(
+            ray.sector,
+            origin,
+            ray.direction.xy(),
+            min_distance..=max_distance,
+            intersect,
+        )?;
+        Some(WallHit { wall, distance: distance.max(self.entered_at) })
+    }
+
+    /// Divides a wall, at the point where the ray hits it, into sections from the top down. The last section has no
+    /// lower limit. A section is empty if its bottom is not below that of the sections before it.
+    pub fn wall_sections<'a>(&self, scene: Scene<'a>, hit: WallHit) -> SmallVec<[WallSection<'a>; 6]> {
+        let wall = &scene.level.walls[hit.wall];
+        let point = self.ray.xy_at(hit.distance);
+        let sector_heights = scene.state.sectors[self.ray.sector].heights_at(point);
+        let mut sections = SmallVec::new();
+
+        // Adds the solid stretch of wall with these heights, which may be sky at the top and have several storeys.
+        let add_solid = |sections: &mut SmallVec<_>,
+                         kind,
+                         heights: HeightRange,
+                         bottom: f64,
+                         skyline: f64| {
+            let heights = HeightRange { top: heights.top.min(skyline), ..heights };
+            let mut add =
+                |kind, bottom, heights| sections.push(WallSection { kind, bottom, heights, opening: None });
+            if skyline < f64::INFINITY {
+                add(SurfaceKind::Sky, skyline.max(bottom), heights);
+            }
+            for (storey, &floor) in (0..).zip(&wall.storeys) {
+                add(SurfaceKind::Storey(storey), floor.max(bottom), HeightRange { bottom: floor, ..heights });
+            }
+            add(kind, bottom, heights);
+        };
+
+        let mut kind = if wall.openings.is_empty() { SurfaceKind::Wall } else { SurfaceKind::Upper };
+        let mut top = sector_heights.top;
+        for (index, opening) in (0..).zip(&wall.openings) {
+            let behind = scene.state.heights_behind(opening, point);
+            let open = sector_heights.intersection(behind).intersection(opening.frame);
+            // As in Doom, no wall is drawn between two sky ceilings, so outdoor areas can have different heights.
+            let is_between_skies =
+                index == 0 && scene.is_under_sky(self.ray.sector) && scene.is_under_sky(opening.sector);
+            let skyline = if is_between_skies { wall.top.min(behind.top) } else { wall.top };
+            add_solid(&mut sections, kind, HeightRange { bottom: open.top, top }, open.top, skyline);
+            let pane = SurfaceKind::Pane(index);
+            sections.push(WallSection {
+                kind: pane,
+                bottom: open.bottom,
+                heights: open,
+                opening: Some(opening),
+            });
+            kind = SurfaceKind::Lower;
+            top = open.bottom;
+        }
+        add_solid(&mut sections, kind, HeightRange { top, ..sector_heights }, f64::NEG_INFINITY, wall.top);
+        sections
+    }
+
+    /// Returns the heights that the pane of an open section covers, or `None` if the opening has no pane.
+    pub fn pane_heights(&self, scene: Scene, hit: WallHit, section: &WallSection) -> Option<HeightRange> {
+        let pane = section.opening?.pane.as_ref()?;
+        let sector_heights = scene.state.sectors[self.ray.sector].heights_at(self.ray.xy_at(hit.distance));
+        Some(scene.clip_to_texture(pane, section.heights, sector_heights))
+    }
+
+    /// Returns the walk as it enters the sector behind one of the openings in the wall that it hit.
+    pub fn through(&self, hit: WallHit, opening: &Opening) -> Self {
+        let mut next = Self { entered_at: hit.distance, just_crossed: SmallVec::new(), ..*self };
+        next.ray.sector = opening.sector;
+        if let Some(link) = &opening.link {
+            // The whole ray is moved to the far side, as if the eye had been there all along.
+            let SectorRay { origin, direction, .. } = self.ray;
+            let transform = &link.transform;
+            next.ray.origin = transform.point(origin.xy().into()).coords.push(origin.z + transform.z_offset);
+            next.ray.direction = transform.vector(direction.xy()).push(direction.z);
+            next.links_crossed += 1;
+        } else {
+            if hit.distance <= self.entered_at + self.epsilon {
+                next.just_crossed.clone_from(&self.just_crossed);
+            }
+            next.just_crossed.push(hit.wall);
+        }
+        next
+    }
 }

@@ -1,19 +1,29 @@
-//! The picture in memory.
+//! The picture in memory. It is stored column by column, because that is the order in which walls are painted.
+
+use std::ops::Range;
 
 use wide::u32x4;
 
-use super::paint::LANES;
-
-/// The pixels in a cache line.
+/// The number of pixels in a cache line.
 const BLOCK: usize = 16;
+/// Each column has at least this many spare pixels after its end, so that a SIMD store may overrun the last row.
+pub const COLUMN_PADDING: usize = 8;
 
 /// A picture for a [`Renderer`](super::Renderer) to draw into.
 #[derive(Clone)]
 pub struct Frame {
     size: [u32; 2],
-    /// Column after column, as they are painted, each with room for a painter to run over its end. Red is the lowest
-    /// byte, and the highest means nothing.
+    /// The columns from left to right, each `stride` pixels long. Red is the lowest byte, and the highest is unused.
     pixels: Vec<u32>,
+}
+
+/// Some neighbouring columns of a frame, borrowed for drawing.
+pub struct Columns<'a> {
+    pub pixels: &'a mut [u32],
+    /// The number of pixels from the start of one column to the start of the next.
+    pub stride: usize,
+    /// The frame's x coordinate of the first of these columns.
+    pub first: u32,
 }
 
 impl std::fmt::Debug for Frame {
@@ -23,10 +33,10 @@ impl std::fmt::Debug for Frame {
 }
 
 impl Frame {
-    /// The longest side of a frame.
+    /// The greatest width or height of a frame.
     pub const MAX_SIDE: u32 = 16384;
 
-    /// A frame of this size, with each side brought within 1 to [`MAX_SIDE`](Self::MAX_SIDE).
+    /// Creates a black frame. The width and height are clamped to lie from 1 to [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32) -> Self {
         Self::of_any_size([width, height].map(|side| side.clamp(1, Self::MAX_SIDE)))
     }
@@ -37,23 +47,23 @@ impl Frame {
         frame
     }
 
-    /// Width and height.
+    /// Returns the width and the height.
     pub fn size(&self) -> [u32; 2] {
         self.size
     }
 
-    /// The pixels row after row from the top, four bytes each: red, green, blue and alpha.
+    /// Returns the pixels row by row from the top, with four bytes each: red, green, blue and alpha.
     pub fn to_rgba(&self) -> Vec<u8> {
         let mut bytes = vec![0; 4 * self.size[0] as usize * self.size[1] as usize];
         self.write_rgba(&mut bytes);
         bytes
     }
 
-    /// The same as [`to_rgba`](Self::to_rgba), into memory that you keep.
+    /// Writes the same bytes as [`to_rgba`](Self::to_rgba) into a buffer of your own.
     ///
     /// # Panics
     ///
-    /// If there are not exactly four bytes for each pixel.
+    /// Panics unless the buffer has exactly four bytes for each pixel.
     pub fn write_rgba(&self, bytes: &mut [u8]) {
         let [width, height] = self.size.map(|side| side as usize);
         assert_eq!(
@@ -65,28 +75,30 @@ impl Frame {
         self.write_rows(0, bytes.as_chunks_mut().0, width, opaque);
     }
 
-    /// The picture as the bytes of a PNG file.
+    /// Encodes the picture as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
         let image = crate::assets::Image::from_raw(self.size[0], self.size[1], self.to_rgba());
         crate::assets::png(&image.expect("a frame has as many pixels as its size says"))
     }
 
-    /// Pixels from the start of one column to the start of the next. With an odd number of blocks, the pixels of
-    /// a row do not crowd each other out of the cache.
+    /// Returns the number of pixels from the start of one column to the start of the next. It is an odd number of
+    /// cache lines, so that the pixels of one row do not all compete for the same cache sets.
     pub(crate) fn stride(&self) -> usize {
-        ((self.size[1] as usize + LANES).div_ceil(BLOCK) | 1) * BLOCK
+        ((self.size[1] as usize + COLUMN_PADDING).div_ceil(BLOCK) | 1) * BLOCK
     }
 
-    pub(crate) fn columns(&self) -> &[u32] {
+    pub(crate) fn pixels(&self) -> &[u32] {
         &self.pixels
     }
 
-    pub(crate) fn columns_mut(&mut self) -> &mut [u32] {
-        &mut self.pixels
+    pub(crate) fn columns_mut(&mut self, range: Range<u32>) -> Columns<'_> {
+        let stride = self.stride();
+        let pixels = &mut self.pixels[range.start as usize * stride..range.end as usize * stride];
+        Columns { pixels, stride, first: range.start }
     }
 
-    /// Fills rows that are `pitch` pixels apart with the picture from the row `top` on, with its colours rearranged by `convert`..
-    /// `top` is a multiple of a block.
+    /// Transposes the picture into `rows`, which are `pitch` pixels apart, and passes the pixels through `convert`.
+    /// The copy starts at the row `top`, which must be a multiple of 16.
     pub(crate) fn write_rows(
         &self,
         top: usize,
@@ -98,25 +110,52 @@ impl Frame {
         let width = self.size[0] as usize;
         for (top, rows) in (top..).step_by(BLOCK).zip(rows.chunks_mut(BLOCK * pitch)) {
             for x in (0..width).step_by(4) {
-                // The last four may reach past the picture's side, and past its bottom.
-                let columns: [&[u32; BLOCK]; 4] = std::array::from_fn(|right| {
-                    self.pixels[(x + right).min(width - 1) * stride + top..]
+                // The last group of four columns may reach past the picture's right edge, so it repeats the last one.
+                let columns: [&[u32; BLOCK]; 4] = std::array::from_fn(|offset| {
+                    self.pixels[(x + offset).min(width - 1) * stride + top..]
                         .first_chunk()
                         .expect("a column is a whole number of blocks")
                 });
-                let square = |four: usize| {
+                let transposed_square = |square: usize| {
                     u32x4::transpose(
-                        columns.map(|column| convert(u32x4::from_array(column.as_chunks().0[four]))),
+                        columns.map(|column| convert(u32x4::from_array(column.as_chunks().0[square]))),
                     )
                 };
-                for (row, four) in rows.chunks_mut(pitch).zip([0, 1, 2, 3].map(square).as_flattened()) {
-                    let four = four.to_array().map(u32::to_ne_bytes);
+                for (row, pixels) in
+                    rows.chunks_mut(pitch).zip([0, 1, 2, 3].map(transposed_square).as_flattened())
+                {
+                    let pixels = pixels.to_array().map(u32::to_ne_bytes);
                     match row[x..width].first_chunk_mut() {
-                        Some(whole) => *whole = four,
-                        None => row[x..width].copy_from_slice(&four[..width - x]),
+                        Some(whole) => *whole = pixels,
+                        None => row[x..width].copy_from_slice(&pixels[..width - x]),
                     }
                 }
             }
         }
+    }
+}
+
+impl Columns<'_> {
+    /// Returns the frame's x coordinates of these columns.
+    pub fn range(&self) -> Range<u32> {
+        self.first..self.first + (self.pixels.len() / self.stride) as u32
+    }
+
+    /// Returns one column, counted from the first of these columns.
+    #[inline(always)]
+    pub fn column(&mut self, index: usize) -> &mut [u32] {
+        &mut self.pixels[index * self.stride..][..self.stride]
+    }
+
+    /// Yields each column with its x coordinate in the frame.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut [u32])> {
+        (self.first..).zip(self.pixels.chunks_mut(self.stride))
+    }
+
+    /// Divides the columns into groups of `width`, which different threads can draw. The last group may be narrower.
+    pub fn chunks_mut(&mut self, width: usize) -> impl Iterator<Item = Columns<'_>> {
+        let stride = self.stride;
+        let chunks = (self.first..).step_by(width).zip(self.pixels.chunks_mut(width * stride));
+        chunks.map(move |(first, pixels)| Columns { pixels, stride, first })
     }
 }

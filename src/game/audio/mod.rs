@@ -3,8 +3,8 @@
 
 use crate::assets::Sound;
 use crate::geometry::{heading, left_of};
-use crate::level::Location;
-use crate::query::{PathTree, Scene};
+use crate::level::{Location, Scene};
+use crate::query::PathTree;
 
 const HEARD_METRES: f64 = 60.0;
 /// At this distance a sound is half as loud.
@@ -38,7 +38,7 @@ impl Listener {
             // A shut door is heard from both sides, but nothing is heard through it.
             self.0.search(scene, ear, HEARD_METRES * level.scale, |sector, way, point| {
                 let is_open = state.opening_heights(sector, way, point).height() > 0.0
-                    && !way.door.is_some_and(|door| scene.is_shut(door));
+                    && !way.door.is_some_and(|door| scene.is_closed(door));
                 let is_shut = |sector| state.sectors[sector].heights_at(point).height() <= 0.0;
                 is_open
                     || (!is_shut(sector)

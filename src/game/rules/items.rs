@@ -7,20 +7,17 @@ use crate::assets::Sound;
 use crate::level::{Activity, HeightRange, ItemId, ThingId};
 
 impl World {
-    /// How many of an item the player has. `health` is one.
+    /// Returns how many of an item the player has. `health` counts as an item.
     pub fn count(&self, item: &str) -> f64 {
-        self.level.rules.item_named(item).map_or(0.0, |item| self.items[item])
+        self.items().find(|&(name, _)| name == item).map_or(0.0, |(_, count)| count)
     }
 
-    /// All that the player has any of, with how many.
+    /// Yields the name and the count of every item that the player has any of.
     pub fn items(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.level
-            .rules
-            .items
-            .iter()
-            .zip(self.items.iter())
-            .filter(|(_, count)| **count > 0.0)
-            .map(|(item, &count)| (&*item.name, count))
+        let inventory = &self.game.inventory;
+        let names = self.level.rules.items.iter().map(|item| &*item.name);
+        let foreign = inventory.foreign_items.iter().map(|(name, count)| (&**name, *count));
+        names.zip(inventory.counts.iter().copied()).chain(foreign).filter(|&(_, count)| count > 0.0)
     }
 
     /// Gives the player so many of an item, or takes them away. Returns false if the map names no such item, or the
@@ -34,62 +31,70 @@ impl World {
             .is_some()
     }
 
-    /// The names of what goes on to the next map.
-    pub(crate) fn luggage(&self) -> Vec<String> {
-        let items = self.level.rules.items.iter().zip(self.items.iter());
-        items
-            .filter(|(item, count)| !item.is_key && **count > 0.0)
-            .map(|(item, _)| item.name.clone())
-            .collect()
+    /// Returns the names of the items that the player takes to the next map: all except the keys to this map's locks.
+    pub(crate) fn items_to_carry(&self) -> Vec<String> {
+        let rules = &self.level.rules;
+        let is_key = |name: &str| rules.item_named(name).is_some_and(|item| rules.items[item].is_key);
+        self.items().filter(|(name, _)| !is_key(name)).map(|(name, _)| name.to_owned()).collect()
     }
 
     pub(crate) fn count_of(&self, item: ItemId) -> f64 {
-        self.items[item]
+        self.game.inventory.counts[item]
     }
 
     pub(super) fn add_item(&mut self, item: ItemId, count: f64) {
-        if item == ItemId::HEALTH && (count < 0.0 || self.status.died.is_some()) {
-            return self.hurt(self.player.thing, -count);
+        if item == ItemId::HEALTH && (count < 0.0 || self.game.status.died.is_some()) {
+            return self.hurt(self.game.player.thing, -count);
         }
         let rules = &self.level.rules;
-        let is_new = self.items[item] <= 0.0;
-        self.items[item] = (self.items[item] + count).max(0.0);
+        let is_new = self.game.inventory.counts[item] <= 0.0;
+        self.game.inventory.counts[item] = (self.game.inventory.counts[item] + count).max(0.0);
         let weapon = rules.weapon_of(item);
         match weapon {
-            Some(_) if self.items[item] <= 0.0 => self.equip_best_weapon(),
-            Some(_) if is_new => self.status.weapon = weapon,
+            Some(_) if self.game.inventory.counts[item] <= 0.0 => self.equip_best_weapon(),
+            Some(_) if is_new => self.game.status.weapon = weapon,
             _ => {}
         }
     }
 
-    /// Whatever the two maps both know by name, and the weapon in hand. The dead come back to life with nothing.
-    /// Keys stay behind unless it `is_same_map`, saved anew.
-    pub(super) fn take_items_from(&mut self, old: &World, is_same_map: bool) {
-        if old.status.died.is_some() {
+    /// Copies the player's items and held weapon from another world, matching them by name. A player who has died gets
+    /// nothing. Keys are copied only if `is_reload`, which means that `old` runs an earlier version of the same map.
+    pub(super) fn take_items_from(&mut self, old: &World, is_reload: bool) {
+        if old.game.status.died.is_some() {
             return;
         }
         let rules = &self.level.rules;
-        for (item, &count) in old.level.rules.items.iter().zip(old.items.iter()) {
-            if let Some(own) = rules.item_named(&item.name).filter(|_| is_same_map || !item.is_key) {
-                self.items[own] = match is_same_map {
-                    // A change to what the map starts the player with shows, unless play has changed the count too.
-                    true if count == item.start => self.items[own],
-                    false if own != ItemId::HEALTH => count.max(self.items[own]),
-                    _ => count,
-                };
+        let inventory = &mut self.game.inventory;
+        let old_inventory = &old.game.inventory;
+        let known = old.level.rules.items.iter().zip(old_inventory.counts.iter());
+        let known = known
+            .filter(|(item, _)| is_reload || !item.is_key)
+            .map(|(item, &count)| (&item.name, count, item.start));
+        let foreign = old_inventory.foreign_items.iter().map(|(name, count)| (name, *count, 0.0));
+        for (name, count, starting_count) in known.chain(foreign) {
+            match rules.item_named(name) {
+                // If the author changes what the player starts with, that shows, unless play has changed the count too.
+                Some(_) if is_reload && count == starting_count => {}
+                Some(item) if is_reload || item == ItemId::HEALTH => inventory.counts[item] = count,
+                Some(item) => inventory.counts[item] = count.max(inventory.counts[item]),
+                // An item that came with the player is kept, but one that a reload has removed from the map is not.
+                None if count > 0.0 && self.level.rules.carried_items.contains(name) => {
+                    inventory.foreign_items.push((name.clone(), count));
+                }
+                None => {}
             }
         }
         let held =
-            old.weapon().and_then(|name| rules.item_named(name)).filter(|&item| self.items[item] > 0.0);
+            old.weapon().and_then(|name| rules.item_named(name)).filter(|&item| inventory.counts[item] > 0.0);
         match held.and_then(|item| rules.weapon_of(item)) {
-            Some(weapon) => self.status.weapon = Some(weapon),
+            Some(weapon) => self.game.status.weapon = Some(weapon),
             None => self.equip_best_weapon(),
         }
     }
 
     pub(super) fn pick_up(&mut self) {
         let level = self.level.clone();
-        let player = &self.state.things[self.player.thing];
+        let player = &self.state.things[self.game.player.thing];
         let within_reach =
             HeightRange { bottom: player.location.z - level.body.step, ..player.body_heights() };
         let things = player
@@ -112,14 +117,17 @@ impl World {
             let is_lying = self.state.things[id].activity == Activity::Wait && !self.is_in_flight(id);
             if is_lying
                 && !kind.is_creature
-                && kind.gives.iter().any(|&(item, count, most)| self.items[item] < most || count < 0.0)
+                && kind
+                    .gives
+                    .iter()
+                    .any(|&(item, count, most)| self.game.inventory.counts[item] < most || count < 0.0)
             {
                 kind.gives.iter().for_each(|&(item, count, most)| {
-                    self.add_item(item, count.min((most - self.items[item]).max(0.0)))
+                    self.add_item(item, count.min((most - self.game.inventory.counts[item]).max(0.0)))
                 });
                 self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
-                self.events.push(Event::Take { kind: kind.name.clone() });
-                self.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
+                self.output.events.push(Event::Take { kind: kind.name.clone() });
+                self.output.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
                 self.on_thing_gone(id);
                 self.state.remove_thing(id);
             }

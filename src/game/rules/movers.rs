@@ -2,28 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::{Cylinder, Event, TICK_SECONDS, World};
+use super::state::Mover;
+use super::{Event, World};
 use crate::assets::Sound;
 use crate::geometry::Point;
 use crate::level::{
-    HeightRange, HeightReference, Location, Move, MoverGroupId, MovingPart, SectorId, TargetHeight, ThingId,
-    WhenBlocked,
+    HeightRange, HeightReference, Location, Move, MoverGroupId, MovingPart, SectorId, TICK_SECONDS,
+    TargetHeight, ThingId, WhenBlocked,
 };
+use crate::query::Cylinder;
 
 /// A crusher takes so much health, once in so many ticks.
 const CRUSH: (f64, u64) = (10.0, 12);
-
-#[derive(Clone, Copy, Debug)]
-pub struct Mover {
-    plan: Move,
-    to: f64,
-    back: f64,
-    is_returning: bool,
-    /// It is at one end, and sets off for the other then.
-    rests_until: Option<u64>,
-    /// A body was in its way in the last tick.
-    is_held: bool,
-}
 
 /// A living body that a mover can meet, as it was before the mover's step.
 struct Rider {
@@ -39,7 +29,7 @@ impl World {
         let here = self.position(unit, plan.part);
         let [to, back] = [plan.to, plan.back].map(|goal| self.height_of(unit, plan, goal));
         let mut mover = Mover { plan, to, back, is_returning: false, rests_until: None, is_held: false };
-        match self.movers.get(&(unit, plan.part)) {
+        match self.game.movers.active.get(&(unit, plan.part)) {
             None if (to - here).abs() < self.level.tolerance()
                 && (plan.wait.is_none() || (back - here).abs() < self.level.tolerance()) =>
             {
@@ -65,26 +55,27 @@ impl World {
             }
             Some(_) => return false,
         }
-        self.movers.insert((unit, plan.part), mover);
+        self.game.movers.active.insert((unit, plan.part), mover);
         self.announce(unit, plan.part);
         true
     }
 
     pub(super) fn is_busy(&self, unit: MoverGroupId, track: MovingPart) -> bool {
-        self.movers.contains_key(&(unit, track))
+        self.game.movers.active.contains_key(&(unit, track))
     }
 
     pub(super) fn stop_movers(&mut self, unit: MoverGroupId) {
         [MovingPart::Floor, MovingPart::Ceiling, MovingPart::Panels]
             .into_iter()
-            .for_each(|track| _ = self.movers.remove(&(unit, track)));
-        self.status.movers_stopped += 1;
+            .for_each(|track| _ = self.game.movers.active.remove(&(unit, track)));
+        self.game.status.movers_stopped += 1;
     }
 
     fn announce(&mut self, unit: MoverGroupId, track: MovingPart) {
         let unit = &self.level.rules.mover_groups[unit];
-        self.events.push(Event::Move { target: unit.name.clone() });
-        self.sounds
+        self.output.events.push(Event::Move { target: unit.name.clone() });
+        self.output
+            .sounds
             .push((if track == MovingPart::Floor { Sound::Lift } else { Sound::Door }, Some(unit.centre)));
     }
 
@@ -93,7 +84,7 @@ impl World {
         match track {
             MovingPart::Floor => self.state.sectors[middle.sector].heights_at(middle.at).bottom,
             MovingPart::Ceiling => self.state.sectors[middle.sector].heights_at(middle.at).top,
-            MovingPart::Panels => self.travelled[unit],
+            MovingPart::Panels => self.game.movers.panel_distances[unit],
         }
     }
 
@@ -133,7 +124,7 @@ impl World {
     }
 
     pub(super) fn run_movers(&mut self) {
-        let mut movers = std::mem::take(&mut self.movers);
+        let mut movers = std::mem::take(&mut self.game.movers.active);
         // A floor and a ceiling that move together wait for each other.
         let held: SmallVec<[MoverGroupId; 2]> = movers
             .iter()
@@ -143,14 +134,14 @@ impl World {
         movers.retain(|&(unit, _), mover| {
             (!mover.is_held && held.contains(&unit)) || self.run_mover(unit, mover)
         });
-        self.movers = movers;
+        self.game.movers.active = movers;
     }
 
     /// Returns whether it goes on.
     fn run_mover(&mut self, unit: MoverGroupId, mover: &mut Mover) -> bool {
         let Move { part: track, speed, wait, forever, blocked, .. } = mover.plan;
         if let Some(until) = mover.rests_until {
-            if self.age <= until {
+            if self.game.age <= until {
                 return true;
             }
             mover.is_returning = !mover.is_returning;
@@ -168,7 +159,7 @@ impl World {
                 mover.is_returning ^= true;
                 self.announce(unit, track);
             }
-            WhenBlocked::Crush if self.age.is_multiple_of(CRUSH.1) => {
+            WhenBlocked::Crush if self.game.age.is_multiple_of(CRUSH.1) => {
                 in_the_way.iter().for_each(|&thing| self.hurt(thing, CRUSH.0))
             }
             _ => {}
@@ -177,10 +168,10 @@ impl World {
             return true;
         }
         let unit = &self.level.rules.mover_groups[unit];
-        self.status.movers_stopped += 1;
-        self.events.push(Event::Rest { target: unit.name.clone() });
-        self.sounds.push((Sound::Thud, Some(unit.centre)));
-        mover.rests_until = wait.filter(|_| forever || !mover.is_returning).map(|wait| self.age + wait);
+        self.game.status.movers_stopped += 1;
+        self.output.events.push(Event::Rest { target: unit.name.clone() });
+        self.output.sounds.push((Sound::Thud, Some(unit.centre)));
+        mover.rests_until = wait.filter(|_| forever || !mover.is_returning).map(|wait| self.game.age + wait);
         mover.rests_until.is_some()
     }
 
@@ -248,9 +239,9 @@ impl World {
         }
         for (thing, z) in heights {
             self.state.things[thing].location.z = z;
-            self.state.update_sector_lists(&level, thing);
-            if thing == self.player.thing {
-                self.player.feet.z = z;
+            self.state.update_sector_lists(&level.geometry, &level.kinds, thing);
+            if thing == self.game.player.thing {
+                self.game.player.feet.z = z;
             }
         }
         in_the_way
@@ -269,9 +260,12 @@ impl World {
                 .iter()
                 .for_each(|&sector| state.sectors[sector].ceiling.plane.height_at_origin += by),
             MovingPart::Panels => {
-                self.travelled[id] = (self.travelled[id] + by).max(0.0);
-                let distance =
-                    if self.travelled[id] < self.level.epsilon() { 0.0 } else { self.travelled[id] };
+                self.game.movers.panel_distances[id] = (self.game.movers.panel_distances[id] + by).max(0.0);
+                let distance = if self.game.movers.panel_distances[id] < self.level.epsilon() {
+                    0.0
+                } else {
+                    self.game.movers.panel_distances[id]
+                };
                 unit.panels.iter().for_each(|leaf| leaf.place(&mut state.panels[leaf.id], distance));
             }
         }

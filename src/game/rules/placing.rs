@@ -1,10 +1,11 @@
 //! Where the player is, and putting them somewhere else.
 
 use super::player::Player;
-use super::{Cylinder, Pose, World};
+use super::{Pose, World};
 use crate::geometry::{Transform, heading};
-use crate::level::Location;
-use crate::query::{self, Camera, MovedPoint, Ray, Scene};
+use crate::level::{Location, Scene};
+use crate::query::{Cylinder, MovedPoint, Ray, Scanner, move_point};
+use crate::render::Camera;
 
 /// Why the player cannot be put somewhere.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,7 +46,7 @@ impl World {
         let named =
             |id: &String| level.sector_named(id).ok_or_else(|| PlaceError::UnknownSector { id: id.clone() });
         let sector = pose.sector.as_ref().map(named).transpose()?;
-        let here = self.player.feet;
+        let here = self.game.player.feet;
         let finite = |value: Option<f64>| value.filter(|value| value.is_finite());
         let at = pose.at.unwrap_or(here.at.into());
         let z = finite(pose.z);
@@ -59,8 +60,8 @@ impl World {
             (Some(_), _) => level.locate(state, at.into(), z, sector),
         };
         let outside = || PlaceError::Outside { at, sector: pose.sector.clone() };
-        let angle = finite(pose.angle).unwrap_or(self.player.angle);
-        let pitch = finite(pose.pitch).unwrap_or(self.player.pitch);
+        let angle = finite(pose.angle).unwrap_or(self.game.player.angle);
+        let pitch = finite(pose.pitch).unwrap_or(self.game.player.pitch);
         self.put_player(feet.ok_or_else(outside)?, angle, pitch);
         Ok(())
     }
@@ -68,10 +69,10 @@ impl World {
     /// Takes over the player of another world, with all that they have: where they stood if that is safe, else at the nearest place that is.
     pub(crate) fn adopt_player(&mut self, old: &World) {
         let scene = self.scene();
-        let was = old.player.feet;
+        let was = old.game.player.feet;
         let Scene { level, state } = scene;
         let shape =
-            Cylinder { height: old.player.height.min(level.body.height), ..Cylinder::of(&level.body) };
+            Cylinder { height: old.game.player.height.min(level.body.height), ..Cylinder::of(&level.body) };
         let is_safe = |spot: &Location| shape.is_clear(scene, *spot);
         let in_same_sector = level
             .sector_named(old.player_sector())
@@ -85,77 +86,80 @@ impl World {
             level.sectors_by_distance(was.at).filter_map(|sector| level.standing_location(state, sector));
         let feet =
             in_same_sector.into_iter().chain(nearby).chain(farther).find(is_safe).unwrap_or(level.start);
-        self.put_player(feet, old.player.angle, old.player.pitch);
+        self.put_player(feet, old.game.player.angle, old.game.player.pitch);
         self.take_items_from(old, true);
     }
 
     pub(super) fn put_player(&mut self, feet: Location, angle: f64, pitch: f64) {
-        self.player = Player::new(&self.level, self.player.thing, feet, angle, pitch);
-        self.eye_before = self.player.eye();
-        self.warp = Transform::IDENTITY;
-        self.routes_due = 0;
+        self.game.player = Player::new(&self.level, self.game.player.thing, feet, angle, pitch);
+        self.game.last_move.previous_eye = self.game.player.eye();
+        self.game.last_move.transform = Transform::IDENTITY;
+        self.game.paths.next_search = 0;
         self.place_player_thing();
     }
 
     pub(super) fn place_player_thing(&mut self) {
-        let Player { thing: id, feet, angle, height, .. } = self.player;
+        let Player { thing: id, feet, angle, height, .. } = self.game.player;
         let level = &self.level;
         let thing = &mut self.state.things[id];
         if (thing.location, thing.height) != (feet, height) || thing.sectors.is_empty() {
             thing.location = feet;
             thing.angle = angle;
             thing.height = height;
-            self.state.update_sector_lists(level, id);
+            self.state.update_sector_lists(&level.geometry, &level.kinds, id);
         }
     }
 
     /// Where the player is, in full.
     pub fn pose(&self) -> Pose {
-        let Player { feet, angle, pitch, .. } = self.player;
+        let Player { feet, angle, pitch, .. } = self.game.player;
         let sector = Some(self.player_sector().to_owned());
         Pose { at: Some(feet.at.into()), z: Some(feet.z), sector, angle: Some(angle), pitch: Some(pitch) }
     }
 
     /// The x, y and z of the player's feet.
     pub fn player_position(&self) -> [f64; 3] {
-        [self.player.feet.at.x, self.player.feet.at.y, self.player.feet.z]
+        [self.game.player.feet.at.x, self.game.player.feet.at.y, self.game.player.feet.z]
     }
 
     /// The id of the sector that the player is in.
     pub fn player_sector(&self) -> &str {
-        &self.level.sectors[self.player.feet.sector].id
+        &self.level.sectors[self.game.player.feet.sector].id
     }
 
     /// What the player sees.
     pub fn camera(&self) -> Camera {
-        self.camera_at(self.player.eye())
+        self.camera_at(self.game.player.eye())
     }
 
     /// The camera part of the way through the last tick, from 0 to 1, for smooth motion at any frame rate.
     /// It faces as the player does now.
     pub fn camera_between_ticks(&self, fraction: f64) -> Camera {
         // The way is followed from where it started, so the camera goes through a link just when the eye does.
-        let from = self.eye_before;
-        let to = self.player.eye();
-        let back = self.warp.inverse();
+        let from = self.game.last_move.previous_eye;
+        let to = self.game.player.eye();
+        let back = self.game.last_move.transform.inverse();
         let z = from.z + (to.z + back.z_offset - from.z) * fraction;
-        let between = query::move_point(
+        let between = move_point(
             self.scene(),
             Location { z, ..from },
             from.at + (back.point(to.at) - from.at) * fraction,
             z,
         );
         let Some(MovedPoint { location: spot, transform: warp, .. }) = between else { return self.camera() };
-        let angle =
-            if warp == self.warp { self.player.angle } else { warp.angle(back.angle(self.player.angle)) };
+        let angle = if warp == self.game.last_move.transform {
+            self.game.player.angle
+        } else {
+            warp.angle(back.angle(self.game.player.angle))
+        };
         Camera { angle, ..self.camera_at(spot) }
     }
 
     fn camera_at(&self, Location { sector, at, z }: Location) -> Camera {
         Camera {
             eye: [at.x, at.y, z],
-            angle: self.player.angle,
-            pitch: self.player.pitch,
+            angle: self.game.player.angle,
+            pitch: self.game.player.pitch,
             roll: 0.0,
             fov: Camera::DEFAULT_FOV,
             sector,
@@ -175,10 +179,34 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cast(&self, camera: &Camera, count: u32) -> Vec<Ray> {
-        query::scan(self.scene(), camera, count, false).collect()
+        self.scan(*camera, count, false).collect()
+    }
+
+    /// Works like [`cast`](Self::cast), but yields the rays one at a time, and can let things stop them.
+    pub(crate) fn scan(
+        &self,
+        camera: Camera,
+        count: u32,
+        stops_at_things: bool,
+    ) -> impl Iterator<Item = Ray> {
+        let scene = self.scene();
+        let Camera { angle, fov, .. } = camera;
+        let scanner = camera.eye_location(scene).map(|eye| Scanner {
+            scene,
+            eye,
+            angle,
+            slope: camera.slope(),
+            stops_at_things,
+        });
+        (0..count).map(move |index| {
+            let offset = fov * ((f64::from(index) + 0.5) / f64::from(count) - 0.5);
+            scanner
+                .as_ref()
+                .map_or_else(|| Ray::miss(camera.eye, angle + offset), |scanner| scanner.cast(offset))
+        })
     }
 
     pub(crate) fn feet(&self) -> Location {
-        self.player.feet
+        self.game.player.feet
     }
 }

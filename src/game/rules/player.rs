@@ -1,16 +1,18 @@
 //! How the player's body answers to input: walking, jumping, crouching, falling and flying.
 
+use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
-use super::body::{Cylinder, Movement};
-use super::{GRAVITY, Input, TICK_SECONDS};
+use super::Input;
 use crate::geometry::{Transform, Vector, heading, left_of};
-use crate::level::{Level, Location, ThingId};
-use crate::query::Scene;
+use crate::level::{JUMP_METRES, Level, Location, Scene, TICK_SECONDS, ThingId};
+use crate::query::{Cylinder, Movement};
 
+/// The acceleration of gravity in metres per second squared.
+pub const GRAVITY: f64 = 16.0;
 /// In metres a second.
 const FASTEST_FALL: f64 = 50.0;
-pub const JUMP_METRES: f64 = 0.6;
+
 const RUN: f64 = 2.0;
 /// Of the body's height, and of its speed.
 const CROUCH: f64 = 0.55;
@@ -21,7 +23,7 @@ const STEEPEST_PITCH: f64 = 60.0;
 /// The thickest wall that a flyer hops through, in metres.
 const HOP_METRES: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Player {
     /// What stands for the player among the things.
     pub thing: ThingId,
@@ -42,7 +44,7 @@ fn finite(value: f64) -> f64 {
 }
 
 /// The angle and pitch after an input.
-pub fn looking(angle: f64, pitch: f64, input: &Input) -> (f64, f64) {
+pub fn look_direction(angle: f64, pitch: f64, input: &Input) -> (f64, f64) {
     let pitch = (pitch + finite(input.pitch)).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     ((angle + finite(input.turn)).rem_euclid(360.0) % 360.0, pitch)
 }
@@ -57,7 +59,7 @@ impl Player {
     }
 
     pub fn tick(&mut self, scene: Scene, input: &Input) -> Movement {
-        (self.angle, self.pitch) = looking(self.angle, self.pitch, input);
+        (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input);
         let wish = Vector::new(finite(input.forward), finite(input.strafe)).map(|part| part.clamp(-1.0, 1.0));
         let speed = scene.level.body.speed * if input.run { RUN } else { 1.0 };
         let wish = wish.cap_magnitude(1.0);
@@ -70,7 +72,7 @@ impl Player {
 
     /// The dead sink to the floor, and can only look round.
     pub fn slump(&mut self, scene: Scene, input: &Input) {
-        (self.angle, self.pitch) = looking(self.angle, self.pitch, input);
+        (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input);
         let gap = scene.state.sectors[self.feet.sector].heights_at(self.feet.at);
         let sinking = 3.0 * scene.level.scale * TICK_SECONDS;
         self.feet.z = (self.feet.z - sinking).max(gap.bottom);

@@ -1,10 +1,11 @@
 //! Shots that take their time: straight, bouncing and homing.
 
-use super::{TICK_SECONDS, World};
+use super::World;
+use super::state::Projectile;
 use crate::assets::Sound;
 use crate::geometry::{Point, degrees_of, heading};
-use crate::level::{Location, ThingId, WeaponId};
-use crate::query::{Aim, Stops};
+use crate::level::{Location, TICK_SECONDS, ThingId, WeaponId};
+use crate::query::{Aim, Blocking};
 
 /// More are not launched, so that no map can fill the memory with them.
 const MOST_PROJECTILES: usize = 4096;
@@ -12,36 +13,24 @@ const LONGEST_FLIGHT_TICKS: u64 = 60 * 60;
 /// The player's homing shots pick their prey within so many degrees of the aim.
 const HOMING_CONE: f64 = 60.0;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Projectile {
-    thing: ThingId,
-    attacker: ThingId,
-    weapon: WeaponId,
-    prey: Option<ThingId>,
-    /// Degrees above the horizon. Its angle is its thing's.
-    pitch: f64,
-    range: f64,
-    bounces: u32,
-    ends: u64,
-}
-
 impl World {
     pub(super) fn launch(&mut self, attacker: ThingId, id: WeaponId, aim: Aim) {
         let level = self.level.clone();
         let weapon = &level.rules.weapons[id];
-        let Some(kind) = weapon.projectile.filter(|_| self.projectiles.len() < MOST_PROJECTILES) else {
+        let Some(kind) = weapon.projectile.filter(|_| self.game.actors.projectiles.len() < MOST_PROJECTILES)
+        else {
             return;
         };
-        let prey = if attacker == self.player.thing && weapon.homing > 0.0 {
+        let prey = if attacker == self.game.player.thing && weapon.homing > 0.0 {
             self.prey_for(aim)
         } else {
-            Some(self.player.thing)
+            Some(self.game.player.thing)
         };
         let thing = self.spawn(kind, aim.from, aim.angle);
         self.state.things[thing].collision_radius = 0.0;
         self.state.things[thing].health = 0.0;
         let pitch = libm::atan(aim.slope).to_degrees();
-        self.projectiles.push(Projectile {
+        self.game.actors.projectiles.push(Projectile {
             thing,
             attacker,
             weapon: id,
@@ -49,18 +38,20 @@ impl World {
             pitch,
             range: weapon.range,
             bounces: weapon.bounces,
-            ends: self.age + LONGEST_FLIGHT_TICKS,
+            ends: self.game.age + LONGEST_FLIGHT_TICKS,
         });
     }
 
     pub(super) fn is_in_flight(&self, thing: ThingId) -> bool {
-        self.projectiles.iter().any(|projectile| projectile.thing == thing)
+        self.game.actors.projectiles.iter().any(|projectile| projectile.thing == thing)
     }
 
     /// The creature in sight that is nearest to the aim.
     fn prey_for(&mut self, aim: Aim) -> Option<ThingId> {
         self.refresh_routes();
         let living = self
+            .game
+            .actors
             .creatures
             .iter()
             .map(|creature| creature.thing)
@@ -73,7 +64,7 @@ impl World {
         ahead.sort_by(|a, b| a.0.total_cmp(&b.0));
         ahead
             .into_iter()
-            .find(|&(_, thing, at, z)| self.has_line_to(aim.from, at, z, thing, Stops::Sight))
+            .find(|&(_, thing, at, z)| self.has_line_to(aim.from, at, z, thing, Blocking::Sight))
             .map(|found| found.1)
     }
 
@@ -81,23 +72,27 @@ impl World {
     pub(super) fn as_seen_from(&self, spot: Location, thing: ThingId) -> Option<(Point, f64)> {
         let thing = &self.state.things[thing];
         let warp = self
+            .game
+            .paths
             .air
             .to(thing.location.sector)?
             .transform
             .inverse()
-            .then(&self.air.to(spot.sector)?.transform);
+            .then(&self.game.paths.air.to(spot.sector)?.transform);
         Some((warp.point(thing.location.at), thing.location.z + 0.6 * thing.height + warp.z_offset))
     }
 
     pub(super) fn run_projectiles(&mut self) {
-        for (weapon, spot, spared) in std::mem::take(&mut self.blasts) {
+        for (weapon, spot, spared) in std::mem::take(&mut self.game.actors.blasts) {
             self.blast(weapon, spot, spared);
         }
-        let mut projectiles = std::mem::take(&mut self.projectiles);
+        let mut projectiles = std::mem::take(&mut self.game.actors.projectiles);
         projectiles.retain_mut(|projectile| self.fly(projectile));
-        self.projectiles = projectiles;
-        self.fading
-            .extract_if(.., |(until, _)| *until <= self.age)
+        self.game.actors.projectiles = projectiles;
+        self.game
+            .actors
+            .despawns
+            .extract_if(.., |(until, _)| *until <= self.game.age)
             .for_each(|(_, thing)| self.state.remove_thing(thing));
     }
 
@@ -126,17 +121,17 @@ impl World {
         projectile.range -= length;
         self.state.things[thing].location = strike.spot.unwrap_or(from);
         self.state.things[thing].angle = strike.angle;
-        self.state.update_sector_lists(&level, thing);
-        let flies_on = match strike.landing.met {
+        self.state.update_sector_lists(&level.geometry, &level.kinds, thing);
+        let flies_on = match strike.landing.hit {
             _ if strike.victim.is_some() || strike.spot.is_none() => false,
-            None => projectile.range > 0.0 && self.age < projectile.ends,
+            None => projectile.range > 0.0 && self.game.age < projectile.ends,
             Some((_, normal)) if projectile.bounces > 0 && strike.is_seen_to_land() => {
                 let way = (heading(strike.angle) * tilt.x).push(tilt.y);
                 let way = way - normal * 2.0 * way.dot(&normal);
                 self.state.things[thing].angle = degrees_of(way.xy());
                 projectile.pitch = libm::atan2(way.z, way.xy().norm()).to_degrees();
                 projectile.bounces -= 1;
-                self.sounds.push((Sound::Click, strike.spot));
+                self.output.sounds.push((Sound::Click, strike.spot));
                 true
             }
             Some(_) => false,

@@ -1,7 +1,9 @@
 //! The world's own random numbers. They are written out here because recordings depend on every bit of them.
 
+use serde::{Deserialize, Serialize};
+
 /// SplitMix64.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Random(pub u64);
 
 impl Random {

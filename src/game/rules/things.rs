@@ -1,8 +1,9 @@
 //! Things coming, going and changing what they do; and what a program is told of them.
 
-use super::creatures::Creature;
-use super::{Cylinder, World};
+use super::World;
+use super::state::Creature;
 use crate::level::{Activation, Activity, KindId, Location, Thing, ThingId, TriggerSite, ticks_in};
+use crate::query::Cylinder;
 
 /// A thing as it is at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +30,7 @@ pub struct ThingView<'a> {
 impl World {
     /// All that are in the world now, projectiles too.
     pub fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
-        self.state.real_things().filter(|&id| id != self.player.thing).map(|id| {
+        self.state.real_things().filter(|&id| id != self.game.player.thing).map(|id| {
             let thing = &self.state.things[id];
             let kind = &self.level.kinds[self.state.things[id].kind];
             ThingView {
@@ -47,8 +48,9 @@ impl World {
 
     /// Counts the map's things, and brings its creatures to life.
     pub(super) fn spawn_things(&mut self) {
-        let written: Vec<ThingId> = self.state.real_things().filter(|&id| id != self.player.thing).collect();
-        written.iter().for_each(|&id| self.left[self.state.things[id].kind] += 1);
+        let written: Vec<ThingId> =
+            self.state.real_things().filter(|&id| id != self.game.player.thing).collect();
+        written.iter().for_each(|&id| self.game.triggers.things_left[self.state.things[id].kind] += 1);
         for id in written {
             if self.is_banned(id) {
                 self.on_thing_gone(id);
@@ -58,7 +60,7 @@ impl World {
     }
 
     fn is_banned(&self, id: ThingId) -> bool {
-        self.options.peaceful && self.level.kinds[self.state.things[id].kind].is_creature
+        self.game.options.peaceful && self.level.kinds[self.state.things[id].kind].is_creature
     }
 
     /// A creature starts to take its turns; or in peace, is taken away.
@@ -66,16 +68,16 @@ impl World {
         if self.is_banned(id) {
             self.state.remove_thing(id);
         } else if self.level.kinds[self.state.things[id].kind].is_creature {
-            self.creatures.push(Creature::new(id));
+            self.game.actors.creatures.push(Creature::new(id));
         }
     }
 
     pub(super) fn spawn(&mut self, kind: KindId, spot: Location, angle: f64) -> ThingId {
         let id = self.state.add_thing(Thing {
             activity_start: self.state.seconds,
-            ..Thing::new(&self.level, kind, spot, angle)
+            ..Thing::new(&self.level.kinds, kind, spot, angle)
         });
-        self.state.update_sector_lists(&self.level, id);
+        self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
         id
     }
 
@@ -87,18 +89,18 @@ impl World {
     /// It plays its death, and then is gone.
     pub(super) fn despawn_after_animation(&mut self, thing: ThingId) {
         self.set_activity(thing, Activity::Die);
-        let seconds = self.state.sprite(&self.level, thing).map_or(0.0, |sprite| sprite.duration());
-        self.fading.push((self.age + ticks_in(seconds), thing));
+        let seconds = self.scene().sprite(thing).map_or(0.0, |sprite| sprite.duration());
+        self.game.actors.despawns.push((self.game.age + ticks_in(seconds), thing));
     }
 
     /// It has been taken or killed.
     pub(super) fn on_thing_gone(&mut self, id: ThingId) {
         let Thing { kind, location: spot, angle, document_index: written, .. } = self.state.things[id];
         if written.is_some() {
-            self.queue_event(TriggerSite::Thing(id), Activation::Gone, self.player.thing);
-            self.left[kind] -= 1;
-            if self.left[kind] == 0 {
-                self.queue_event(TriggerSite::Last(kind), Activation::Gone, self.player.thing);
+            self.queue_event(TriggerSite::Thing(id), Activation::Gone, self.game.player.thing);
+            self.game.triggers.things_left[kind] -= 1;
+            if self.game.triggers.things_left[kind] == 0 {
+                self.queue_event(TriggerSite::Last(kind), Activation::Gone, self.game.player.thing);
             }
         }
         // What is dropped drops nothing in turn, or one kind could fill the world.
@@ -115,7 +117,7 @@ impl World {
     pub(super) fn is_living_body(&self, thing: ThingId) -> bool {
         let thing = &self.state.things[thing];
         thing.health > 0.0
-            && (thing.original == self.player.thing || self.level.kinds[thing.kind].is_creature)
+            && (thing.original == self.game.player.thing || self.level.kinds[thing.kind].is_creature)
     }
 
     pub(super) fn cylinder_of(&self, id: ThingId) -> Cylinder {

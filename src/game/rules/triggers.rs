@@ -2,38 +2,34 @@
 
 use smallvec::SmallVec;
 
-use super::body::Movement;
+use super::state::TriggerEvent;
 use super::{Event, World};
 use crate::assets::Sound;
 use crate::geometry::{Segment, Transform, Vector};
 use crate::level::{
-    Action, Activation, Change, HeightRange, Location, MoverGroupId, SectorId, TICKS_PER_SECOND, ThingId,
-    TriggerId, TriggerSite, WallTexture,
+    Action, Activation, Change, HeightRange, Location, MoverGroupId, Scene, SectorId, TICKS_PER_SECOND,
+    ThingId, TriggerId, TriggerSite, WallTexture,
 };
-use crate::query::{Aim, Stops};
+use crate::query::{Aim, Blocking, Movement};
 
 const REACH_METRES: f64 = 2.0;
-
-#[derive(Clone, Copy, Debug)]
-pub struct TriggerEvent {
-    site: TriggerSite,
-    on: Activation,
-    by: ThingId,
-    /// It comes of a teleport, and so sets off no other: two that lead to each other would never let go.
-    is_arrival: bool,
-}
 
 impl World {
     pub(super) fn queue_event(&mut self, site: TriggerSite, on: Activation, by: ThingId) {
         if !self.level.rules.triggers_at(site).is_empty() {
-            self.happenings.push_back(TriggerEvent { site, on, by, is_arrival: false });
+            self.game.triggers.queue.push_back(TriggerEvent {
+                site,
+                activation: on,
+                by,
+                is_teleport_arrival: false,
+            });
         }
     }
 
     pub(super) fn enter(&mut self, body: ThingId, sector: SectorId) {
-        if body == self.player.thing {
-            self.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
-            self.routes_due = 0;
+        if body == self.game.player.thing {
+            self.output.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
+            self.game.paths.next_search = 0;
         }
         self.queue_event(TriggerSite::Sector(sector), Activation::Enter, body);
     }
@@ -64,11 +60,11 @@ impl World {
                 && panel.heights.intersection(thing.body_heights()).height() > 0.0
                 && rules.triggers_at(TriggerSite::Panel(id)).iter().any(is_its_way)
             {
-                self.happenings.push_back(TriggerEvent {
+                self.game.triggers.queue.push_back(TriggerEvent {
                     site: TriggerSite::Panel(id),
-                    on: Activation::Cross,
+                    activation: Activation::Cross,
                     by: body,
-                    is_arrival: false,
+                    is_teleport_arrival: false,
                 });
             }
         }
@@ -79,15 +75,14 @@ impl World {
         let level = &*self.level;
         let state = &self.state;
         let aim = Aim { from: eye, angle, slope: 0.0, reach: REACH_METRES * level.scale };
-        let reach = self.probe.probe(crate::query::Scene { level, state }, aim, Stops::Shots).distance
-            + level.tolerance();
+        let reach =
+            self.cache.ray.cast(Scene { level, state }, aim, Blocking::Shots).distance + level.tolerance();
         let mut found: SmallVec<[(f64, TriggerSite); 8]> =
             smallvec::smallvec![(reach + level.scale, TriggerSite::Sector(eye.sector))];
-        for step in self.probe.steps().filter(|step| step.near < reach) {
-            let view = self.probe.view(&step);
-            let room = &state.sectors[step.sector];
-            let own = state.things[body].body_heights().raised(view.eye.z - eye.z);
-            let arm = Segment::new(view.eye.at, self.probe.point(&step, reach));
+        for step in self.cache.ray.steps.iter().filter(|step| step.near < reach) {
+            let room = &state.sectors[step.ray.sector];
+            let own = state.things[body].body_heights().raised(step.ray.origin.z - eye.z);
+            let arm = Segment::new(step.ray.xy_at(0.0), step.ray.xy_at(reach));
             let is_level = |heights: HeightRange| {
                 heights.intersection(HeightRange { top: own.top + level.body.step, ..own }).height() > 0.0
             };
@@ -113,11 +108,9 @@ impl World {
             }
         }
         found.retain(|(_, site)| {
-            level
-                .rules
-                .triggers_at(*site)
-                .iter()
-                .any(|&id| level.rules.triggers[id].activation == Some(Activation::Use) && !self.spent[id])
+            level.rules.triggers_at(*site).iter().any(|&id| {
+                level.rules.triggers[id].activation == Some(Activation::Use) && !self.game.triggers.spent[id]
+            })
         });
         let nearest = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.inspect(|&(_, site)| self.queue_event(site, Activation::Use, body)).is_some()
@@ -125,13 +118,15 @@ impl World {
 
     pub(super) fn fire_triggers(&mut self) {
         let level = self.level.clone();
-        while let Some(TriggerEvent { site, on, by, is_arrival }) = self.happenings.pop_front() {
+        while let Some(TriggerEvent { site, activation: on, by, is_teleport_arrival }) =
+            self.game.triggers.queue.pop_front()
+        {
             for &id in level.rules.triggers_at(site) {
                 let trigger = &level.rules.triggers[id];
                 let is_theirs =
-                    if by == self.player.thing { trigger.by_player } else { trigger.by_creatures };
-                let sends_on =
-                    is_arrival && trigger.actions.iter().any(|action| matches!(action, Action::Teleport(..)));
+                    if by == self.game.player.thing { trigger.by_player } else { trigger.by_creatures };
+                let sends_on = is_teleport_arrival
+                    && trigger.actions.iter().any(|action| matches!(action, Action::Teleport(..)));
                 if trigger.activation == Some(on)
                     && is_theirs
                     && !sends_on
@@ -142,8 +137,13 @@ impl World {
                 }
             }
         }
-        let due: SmallVec<[TriggerSite; 2]> =
-            self.switches.extract_if(.., |_, when| *when <= self.age).map(|entry| entry.0).collect();
+        let due: SmallVec<[TriggerSite; 2]> = self
+            .game
+            .triggers
+            .pressed_switches
+            .extract_if(.., |_, when| *when <= self.game.age)
+            .map(|entry| entry.0)
+            .collect();
         due.into_iter().for_each(|site| _ = self.flip(site));
     }
 
@@ -152,26 +152,26 @@ impl World {
     pub fn set_off(&mut self, name: &str) -> bool {
         let triggers = &self.level.rules.triggers;
         let found = triggers.ids().find(|&id| triggers[id].name.as_deref() == Some(name));
-        found.is_some_and(|id| self.fire_trigger(id, self.player.thing))
+        found.is_some_and(|id| self.fire_trigger(id, self.game.player.thing))
     }
 
     /// One that finds all its movers busy has not gone off, and is not spent.
     fn fire_trigger(&mut self, id: TriggerId, by: ThingId) -> bool {
         let level = self.level.clone();
         let trigger = &level.rules.triggers[id];
-        let is_player = by == self.player.thing;
-        if self.spent[id] {
+        let is_player = by == self.game.player.thing;
+        if self.game.triggers.spent[id] {
             return false;
         }
         if let Some(&key) = trigger
             .keys
             .first()
-            .filter(|_| !is_player || trigger.keys.iter().all(|&key| self.items[key] <= 0.0))
+            .filter(|_| !is_player || trigger.keys.iter().all(|&key| self.game.inventory.counts[key] <= 0.0))
         {
             if is_player {
                 self.show_message(format!("You need the {}.", level.rules.items[key].name.replace('-', " ")));
-                self.events.push(Event::Locked { key: level.rules.items[key].name.clone() });
-                self.sounds.push((Sound::Locked, None));
+                self.output.events.push(Event::Locked { key: level.rules.items[key].name.clone() });
+                self.output.sounds.push((Sound::Locked, None));
             }
             return false;
         }
@@ -193,8 +193,10 @@ impl World {
         }
         let done = started + others.iter().filter(|action| self.run_action(action, by, may_shut)).count();
         let has_gone_off = done > 0 || trigger.actions.is_empty();
-        self.spent[id] = has_gone_off && trigger.once;
-        self.events.extend(trigger.name.clone().filter(|_| has_gone_off).map(|name| Event::Trigger { name }));
+        self.game.triggers.spent[id] = has_gone_off && trigger.once;
+        self.output
+            .events
+            .extend(trigger.name.clone().filter(|_| has_gone_off).map(|name| Event::Trigger { name }));
         has_gone_off
     }
 
@@ -207,23 +209,24 @@ impl World {
             Action::Give(item, count) => self.add_item(item, count),
             Action::Message(ref text) => {
                 self.show_message(text);
-                self.events.push(Event::Message { text: text.clone() });
+                self.output.events.push(Event::Message { text: text.clone() });
             }
-            Action::Sound(sound) => {
-                self.sounds.push((sound, (by != self.player.thing).then(|| self.state.things[by].location)))
-            }
-            Action::Secret(number) if !self.secrets.insert(number) => return false,
+            Action::Sound(sound) => self
+                .output
+                .sounds
+                .push((sound, (by != self.game.player.thing).then(|| self.state.things[by].location))),
+            Action::Secret(number) if !self.game.triggers.secrets_found.insert(number) => return false,
             Action::Secret(_) => {
                 let (found, total) = self.secrets();
                 self.show_message(format!("A secret! That is {found} of {total}."));
-                self.events.push(Event::Secret { found, total });
-                self.sounds.push((Sound::Secret, None));
+                self.output.events.push(Event::Secret { found, total });
+                self.output.sounds.push((Sound::Secret, None));
             }
-            Action::Exit(_) if self.status.exited.is_some() => return false,
+            Action::Exit(_) if self.game.status.exited.is_some() => return false,
             Action::Exit(ref next) => {
-                self.status.exited = Some(self.age);
-                self.events.push(Event::Exit { next: next.clone() });
-                self.sounds.push((Sound::Exit, None));
+                self.game.status.exited = Some(self.game.age);
+                self.output.events.push(Event::Exit { next: next.clone() });
+                self.output.sounds.push((Sound::Exit, None));
             }
         }
         true
@@ -240,7 +243,7 @@ impl World {
             (room.damage, room.light) =
                 (change.damage.unwrap_or(room.damage), change.light.unwrap_or(room.light));
             room.brightness = room.light.brightness_at(state.seconds);
-            self.flickering.extend(room.light.effect.map(|_| sector));
+            self.cache.animated_lights.extend(room.light.effect.map(|_| sector));
             level.walls_of(sector).for_each(|wall| state.walls[wall].textures_mut().for_each(dress));
         }
         level.rules.mover_groups[unit]
@@ -253,27 +256,31 @@ impl World {
         let from = self.state.things[body].location;
         let to = Location { z: self.state.sectors[to.sector].floor.plane.at(to.at), ..to };
         // The rest of its way was never gone.
-        self.happenings
-            .retain(|later| later.by != body || !matches!(later.on, Activation::Cross | Activation::Enter));
-        if body == self.player.thing {
-            self.put_player(to, angle.unwrap_or(self.player.angle), self.player.pitch);
-            self.events.push(Event::Teleport {});
+        self.game.triggers.queue.retain(|later| {
+            later.by != body || !matches!(later.activation, Activation::Cross | Activation::Enter)
+        });
+        if body == self.game.player.thing {
+            self.put_player(to, angle.unwrap_or(self.game.player.angle), self.game.player.pitch);
+            self.output.events.push(Event::Teleport {});
         } else {
             let thing = &mut self.state.things[body];
             (thing.location, thing.draw_offset, thing.angle) =
                 (to, Vector::zeros(), angle.unwrap_or(thing.angle));
-            self.state.update_sector_lists(&self.level, body);
+            self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, body);
         }
-        self.sounds.extend([from, to].map(|spot| (Sound::Teleport, Some(spot))));
-        let first = self.happenings.len();
+        self.output.sounds.extend([from, to].map(|spot| (Sound::Teleport, Some(spot))));
+        let first = self.game.triggers.queue.len();
         self.enter(body, to.sector);
-        self.happenings.range_mut(first..).for_each(|arrival| arrival.is_arrival = true);
+        self.game.triggers.queue.range_mut(first..).for_each(|arrival| arrival.is_teleport_arrival = true);
     }
 
     fn throw_switch(&mut self, site: TriggerSite, stays: bool) {
-        if !self.switches.contains_key(&site) && self.flip(site) {
-            self.sounds.push((Sound::Switch, None));
-            self.switches.insert(site, if stays { u64::MAX } else { self.age + u64::from(TICKS_PER_SECOND) });
+        if !self.game.triggers.pressed_switches.contains_key(&site) && self.flip(site) {
+            self.output.sounds.push((Sound::Switch, None));
+            self.game
+                .triggers
+                .pressed_switches
+                .insert(site, if stays { u64::MAX } else { self.game.age + u64::from(TICKS_PER_SECOND) });
         }
     }
 

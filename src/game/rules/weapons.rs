@@ -3,15 +3,15 @@
 use super::{Event, Input, World};
 use crate::assets::Sound;
 use crate::geometry::{Point, degrees_of, heading};
-use crate::level::{Activation, HeightRange, Location, ThingId, TriggerSite, WeaponId};
-use crate::query::{Aim, Landing, Scene, Stops, SurfaceKind};
+use crate::level::{Activation, HeightRange, Location, Scene, ThingId, TriggerSite, WeaponId};
+use crate::query::{Aim, Blocking, RayEnd, SurfaceKind};
 
 /// A shot ends this far short of a surface, so that what shows there is not drawn inside it.
 const STAND_OFF_METRES: f64 = 0.05;
 
 /// How one stretch of a shot ended.
 pub struct Shot {
-    pub landing: Landing,
+    pub landing: RayEnd,
     pub victim: Option<ThingId>,
     /// Where it is now, unless that is out of the world; and the way it goes there.
     pub spot: Option<Location>,
@@ -21,25 +21,28 @@ pub struct Shot {
 impl World {
     /// The name of the weapon in the player's hand.
     pub fn weapon(&self) -> Option<&str> {
-        self.status.weapon.map(|weapon| &*self.level.rules.items[self.level.rules.weapons[weapon].item].name)
+        self.game
+            .status
+            .weapon
+            .map(|weapon| &*self.level.rules.items[self.level.rules.weapons[weapon].item].name)
     }
 
     fn has(&self, weapon: WeaponId) -> bool {
-        self.items[self.level.rules.weapons[weapon].item] > 0.0
+        self.game.inventory.counts[self.level.rules.weapons[weapon].item] > 0.0
     }
 
     fn is_loaded(&self, weapon: WeaponId) -> bool {
-        self.level.rules.weapons[weapon].ammo.is_none_or(|ammo| self.items[ammo] >= 1.0)
+        self.level.rules.weapons[weapon].ammo.is_none_or(|ammo| self.game.inventory.counts[ammo] >= 1.0)
     }
 
     pub(super) fn equip_best_weapon(&mut self) {
         let owned = self.level.rules.player_weapons.iter().copied().filter(|&weapon| self.has(weapon));
-        self.status.weapon = owned.max_by_key(|&weapon| self.is_loaded(weapon));
+        self.game.status.weapon = owned.max_by_key(|&weapon| self.is_loaded(weapon));
     }
 
     pub(super) fn handle_weapon(&mut self, input: &Input) {
         let arsenal = &self.level.rules.player_weapons;
-        let held = self.status.weapon;
+        let held = self.game.status.weapon;
         let numbered = input.weapon.and_then(|number| arsenal.get((number as usize).checked_sub(1)?));
         let onward = arsenal
             .iter()
@@ -47,28 +50,28 @@ impl World {
             .skip(1)
             .chain(arsenal)
             .filter(|_| input.next_weapon);
-        self.status.weapon =
+        self.game.status.weapon =
             numbered.into_iter().chain(onward).copied().find(|&weapon| self.has(weapon)).or(held);
-        let Some(id) = self.status.weapon.filter(|_| input.fire) else { return };
+        let Some(id) = self.game.status.weapon.filter(|_| input.fire) else { return };
         let level = self.level.clone();
         let weapon = &level.rules.weapons[id];
-        if self.age < self.may_attack {
+        if self.game.age < self.game.status.next_attack {
             return;
         }
-        self.status.attacked = Some(self.age);
-        self.may_attack = self.age + weapon.delay;
+        self.game.status.attacked = Some(self.game.age);
+        self.game.status.next_attack = self.game.age + weapon.delay;
         if !self.is_loaded(id) {
-            self.sounds.push((Sound::Click, None));
+            self.output.sounds.push((Sound::Click, None));
             return self.equip_best_weapon();
         }
         weapon.ammo.into_iter().for_each(|ammo| self.add_item(ammo, -1.0));
-        let tilt = heading(self.player.pitch);
+        let tilt = heading(self.game.player.pitch);
         self.attack(
-            self.player.thing,
+            self.game.player.thing,
             id,
             Aim {
-                from: self.player.eye(),
-                angle: self.player.angle,
+                from: self.game.player.eye(),
+                angle: self.game.player.angle,
                 slope: tilt.y / tilt.x,
                 reach: weapon.range,
             },
@@ -79,14 +82,15 @@ impl World {
     pub(super) fn attack(&mut self, attacker: ThingId, id: WeaponId, aim: Aim) {
         let level = self.level.clone();
         let weapon = &level.rules.weapons[id];
-        self.events.push(Event::Attack {
+        self.output.events.push(Event::Attack {
             by: level.kinds[self.state.things[attacker].kind].name.clone(),
             weapon: level.rules.items[weapon.item].name.clone(),
         });
-        self.sounds
-            .extend(weapon.sound.map(|sound| (sound, (attacker != self.player.thing).then_some(aim.from))));
+        self.output.sounds.extend(
+            weapon.sound.map(|sound| (sound, (attacker != self.game.player.thing).then_some(aim.from))),
+        );
         for _ in 0..weapon.shots {
-            let aim = Aim { angle: aim.angle + weapon.spread * self.random.triangular(), ..aim };
+            let aim = Aim { angle: aim.angle + weapon.spread * self.game.random.triangular(), ..aim };
             if weapon.projectile.is_some() {
                 self.launch(attacker, id, aim);
                 continue;
@@ -103,12 +107,14 @@ impl World {
     /// Follows a shot to the first body or surface, and sets off the triggers on its way.
     pub(super) fn trace_shot(&mut self, attacker: ThingId, aim: Aim, leeway: f64) -> Shot {
         let level = self.level.clone();
-        let landing = self.probe.probe(Scene { level: &level, state: &self.state }, aim, Stops::Shots);
+        let landing = self.cache.ray.cast(Scene { level: &level, state: &self.state }, aim, Blocking::Shots);
         let body = self.first_body(attacker, landing.distance, leeway);
         let distance = body.map_or(landing.distance, |body| body.1);
         let walls = self
-            .probe
-            .steps()
+            .cache
+            .ray
+            .steps
+            .iter()
             .filter(|step| step.far < distance)
             .filter_map(|step| step.wall.map(TriggerSite::Wall));
         let mut sites: smallvec::SmallVec<[TriggerSite; 8]> =
@@ -117,12 +123,14 @@ impl World {
             sites.extend(level.walls[wall].openings.iter().map(|way| TriggerSite::Sector(way.sector)));
         }
         let stand_off =
-            if body.is_some() || landing.met.is_some() { STAND_OFF_METRES * level.scale } else { 0.0 };
-        let (spot, angle) = self.probe.spot_at((distance - stand_off).max(0.0));
+            if body.is_some() || landing.hit.is_some() { STAND_OFF_METRES * level.scale } else { 0.0 };
+        let (spot, angle) = self.cache.ray.location_at((distance - stand_off).max(0.0));
         let spot = level.nudge_inside(spot.sector, spot.at).map(|at| Location { at, ..spot });
         // A near miss counts only if there is no wall between.
         let victim = body.filter(|&(thing, _, beside)| {
-            beside.zip(spot).is_none_or(|((at, z), from)| self.has_line_to(from, at, z, thing, Stops::Shots))
+            beside
+                .zip(spot)
+                .is_none_or(|((at, z), from)| self.has_line_to(from, at, z, thing, Blocking::Shots))
         });
         if body.is_some() && victim.is_none() {
             return self.trace_shot(attacker, aim, 0.0);
@@ -145,16 +153,18 @@ impl World {
     ) -> Option<(ThingId, f64, Option<(Point, f64)>)> {
         let level = &self.level;
         let state = &self.state;
-        let slope = self.probe.projection.slope(0);
-        let steps = self.probe.steps().filter(|step| step.near <= reach);
+
+        let steps = self.cache.ray.steps.iter().filter(|step| step.near <= reach);
         let hits = steps
             .flat_map(|step| {
-                state.sectors[step.sector].things.iter().map(move |&id| (step, &state.things[id]))
+                state.sectors[step.ray.sector].things.iter().map(move |&id| (step, &state.things[id]))
             })
             .filter_map(|(step, thing)| {
-                let view = self.probe.view(&step);
+                let ray = &step.ray;
                 let radius = level.kinds[thing.kind].radius;
-                let [aside, ahead]: [f64; 2] = view.project(thing.drawn_at()).into();
+                let offset = thing.drawn_at() - ray.xy_at(0.0);
+                let aside = offset.perp(&ray.direction.xy());
+                let ahead = offset.dot(&ray.direction.xy());
                 if aside.abs() > radius + leeway || ahead < 0.0 || thing.original == attacker {
                     return None;
                 }
@@ -168,7 +178,7 @@ impl World {
                             .any(|&id| level.rules.triggers[id].activation == Some(Activation::Shoot)));
                 let half = (radius * radius - aside * aside).max(0.0).sqrt();
                 let [enters, leaves] =
-                    [ahead - half, ahead + half].map(|distance| view.eye.z + slope * distance.max(0.0));
+                    [ahead - half, ahead + half].map(|distance| ray.at(distance.max(0.0)).z);
                 let miss = -HeightRange { bottom: enters.min(leaves), top: enters.max(leaves) }
                     .intersection(thing.body_heights())
                     .height();
@@ -188,7 +198,7 @@ impl World {
     pub(super) fn apply_shot(&mut self, attacker: ThingId, id: WeaponId, strike: &Shot) {
         let weapon = &self.level.rules.weapons[id];
         let kind = |thing: ThingId| self.state.things[thing].kind;
-        self.blasts.extend(
+        self.game.actors.blasts.extend(
             strike
                 .spot
                 .filter(|_| weapon.blast > 0.0 && strike.is_seen_to_land())
@@ -206,14 +216,14 @@ impl World {
         at: Point,
         z: f64,
         thing: ThingId,
-        stops: Stops,
+        stops: Blocking,
     ) -> bool {
         let reach = (at - from.at).norm().max(self.level.tolerance());
         let aim = Aim { from, angle: degrees_of(at - from.at), slope: (z - from.z) / reach, reach };
         let is_clear =
-            self.probe.probe(Scene { level: &self.level, state: &self.state }, aim, stops).met.is_none();
+            self.cache.ray.cast(Scene { level: &self.level, state: &self.state }, aim, stops).hit.is_none();
         let thing = &self.state.things[thing];
-        let end = self.probe.spot_at(reach).0;
+        let end = self.cache.ray.location_at(reach).0;
         // Through a link that is not on the line, it only seems to be there.
         let mut guises =
             [thing].into_iter().chain(thing.link_copies.iter().map(|&image| &self.state.things[image]));
@@ -228,6 +238,6 @@ impl World {
 impl Shot {
     /// It did not just run out, or go off into the sky.
     pub fn is_seen_to_land(&self) -> bool {
-        self.victim.is_some() || self.landing.met.is_some_and(|(part, _)| part != SurfaceKind::Sky)
+        self.victim.is_some() || self.landing.hit.is_some_and(|(part, _)| part != SurfaceKind::Sky)
     }
 }

@@ -1,10 +1,9 @@
 //! The state that the gameplay checks share.
 
-use crate::level::SectorId;
+use crate::level::{Scene, SectorId};
 use crate::map::compile::Origins;
 use crate::map::load::Source;
 use crate::map::{Code, KeyPath, Problem, limits};
-use crate::query::Scene;
 
 /// The level that is being checked, and the warnings found so far.
 pub struct Checker<'a> {
@@ -44,6 +43,6 @@ impl Checker<'_> {
 
     /// Returns the path of the entry in `sectors` that a sector was compiled from.
     pub fn sector_path(&self, sector: SectorId) -> KeyPath {
-        KeyPath::item("sectors", self.origins.sectors[sector])
+        self.origins.sectors[sector].path()
     }
 }

@@ -85,7 +85,7 @@ fn is_intentional(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> boo
     let document = checker.source.document.as_ref();
     let is_enclosed = |&sector: &SectorId| {
         document.is_some_and(|document| {
-            let own = document.sectors[checker.origins.sectors[sector]].style.enclosed;
+            let own = document.sectors[checker.origins.sectors[sector].index()].style.enclosed;
             own.or(document.defaults.as_ref().and_then(|style| style.enclosed)) == Some(true)
         })
     };

@@ -8,13 +8,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Checker;
-use crate::game::rules::{Cylinder, JUMP_METRES};
 use crate::level::{
-    Action, Activation, IdVec, ItemId, KindId, MoverGroupId, Opening, SectorId, TriggerId, TriggerSite, Wall,
+    Action, Activation, IdVec, ItemId, JUMP_METRES, KindId, MoverGroupId, Opening, Scene, SectorId,
+    TriggerId, TriggerSite, Wall,
 };
 use crate::map::load::why_no_next_map;
 use crate::map::{Code, Problem, did_you_mean, limits};
-use crate::query::Scene;
+use crate::query::Cylinder;
 
 /// The maximum number of rounds to simulate. A map with a longer chain of keys and switches, each leading to
 /// the next, is assumed to be winnable.
@@ -102,7 +102,6 @@ fn report_unreachable_exits(checker: &mut Checker, progress: &Progress) {
 
 /// Reports exits whose next map cannot be found, once for each map name.
 fn report_next_maps(checker: &mut Checker) {
-    let Some(path) = &checker.source.path else { return };
     let triggers = &checker.scene.level.rules.triggers;
     let mut first_exit_to = BTreeMap::new();
     for id in triggers.ids() {
@@ -113,7 +112,7 @@ fn report_next_maps(checker: &mut Checker) {
         }
     }
     for (name, id) in first_exit_to.into_iter().take(limits::PROBLEMS) {
-        if let Some((message, help)) = why_no_next_map(path, name) {
+        if let Some((message, help)) = why_no_next_map(checker.source, name) {
             checker.report(Problem::new(
                 Code::NoExit,
                 checker.origins.triggers[id].clone().key("exit"),

@@ -7,12 +7,11 @@ mod goals;
 mod reach;
 mod stuck;
 
-use checker::Checker;
-
+use crate::level::Scene;
 use crate::map::compile::Compiled;
 use crate::map::load::Source;
 use crate::map::{Code, Key, KeyPath, Problem};
-use crate::query::Scene;
+use checker::Checker;
 
 /// Returns the gameplay warnings for a compiled map.
 pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {

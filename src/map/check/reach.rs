@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Checker;
 use crate::geometry::{Bounds, Point};
-use crate::level::{Action, HeightRange, IdVec, Location, Opening, SectorId, Wall, WallId};
+use crate::level::{Action, HeightRange, IdVec, Location, Opening, Scene, SectorId, Wall, WallId};
 use crate::map::{Code, KeyPath, Problem, tidy_number};
-use crate::query::{Scene, move_point};
+use crate::query::move_point;
 
 /// A rise of up to this multiple of the player's step height looks like a step. A higher rise looks like a
 /// ledge or a window sill.

@@ -1,11 +1,10 @@
 //! Warns when the player or a thing starts inside a wall, or without enough headroom.
 
 use super::Checker;
-use crate::game::rules::Cylinder;
 use crate::geometry::Segment;
-use crate::level::Location;
+use crate::level::{Location, Scene};
 use crate::map::{Code, KeyPath, Problem, format_point, tidy_number};
-use crate::query::Scene;
+use crate::query::Cylinder;
 
 pub fn report(checker: &mut Checker) {
     report_player(checker);
@@ -40,7 +39,7 @@ fn report_things(checker: &mut Checker) {
     let Scene { level, state } = checker.scene;
     for id in state.real_things() {
         let thing = &state.things[id];
-        let Some((sprite, index)) = state.sprite(level, id).zip(thing.document_index) else { continue };
+        let Some((sprite, index)) = checker.scene.sprite(id).zip(thing.document_index) else { continue };
         let kind = &level.kinds[thing.kind];
         // A blocking thing needs its whole radius clear. Any other sprite may brush a wall, and is stuck only
         // when a quarter of its width is inside the wall.

@@ -1,13 +1,16 @@
 //! `sectorcast bench`
 
 use std::io::Write;
+use std::time::Instant;
 
 use clap::Args;
 use serde_json::json;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
-use super::{Outcome, rounded};
-use crate::devtools::{Overlay, OverlayAction, PlanMode};
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags, RendererFlags};
+use super::outcome::Outcome;
+use super::output::{json_line, rounded};
+use crate::devtools::{Overlay, PlanMode};
+use crate::render::Algorithm;
 
 const WARM_UP_FRAMES: u32 = 8;
 
@@ -36,24 +39,32 @@ pub struct Bench {
     camera: CameraFlags,
     #[command(flatten)]
     picture: PictureFlags,
+    #[command(flatten)]
+    renderer: RendererFlags,
 }
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let map = self.map.open();
         let (mut world, mut camera) = self.camera.view(&map, &self.play)?;
-        let mut renderer = self.picture.renderer();
+        let mut renderer = self.picture.renderer_with(&self.renderer);
         let mut frame = self.picture.frame([1920, 1080]);
-        // The window draws through this same call.
+
         let mut debugger = Overlay::default();
         debugger.mode = self.overlay;
-        debugger.act(OverlayAction::WholeMap, &map);
+        debugger.show_whole_map();
         let start = camera.angle;
         let mut time = |step: f64| {
             camera.angle = start + 360.0 * step / f64::from(self.frames);
-            let stages = debugger.draw(&mut renderer, &map, &world, &camera, &mut frame);
+            let started = Instant::now();
+            let options = debugger.draw_options(frame.size());
+            renderer.draw(world.scene(), &camera, &mut frame, options);
+            let render_time = started.elapsed();
+            debugger.draw(&map, &world, &camera, &mut frame, &mut renderer.pool);
             std::hint::black_box(&frame);
-            [stages.render, stages.overlay].map(|time| rounded(time.as_secs_f64() * 1e3)).into()
+            [render_time, started.elapsed() - render_time]
+                .map(|time| rounded(time.as_secs_f64() * 1e3))
+                .into()
         };
         for early in (1..=WARM_UP_FRAMES).rev() {
             time(-f64::from(early));
@@ -62,7 +73,7 @@ impl Bench {
             (0..self.frames).map(|step| time(step.into())).unzip();
 
         let trace_ms = self.trace.then(|| {
-            let started = std::time::Instant::now();
+            let started = Instant::now();
             renderer.trace(
                 &world,
                 &crate::Camera { angle: start, ..camera },
@@ -73,7 +84,7 @@ impl Bench {
         });
         let mut tick = |_| {
             world.give("health", 1e6 - world.count("health"));
-            let started = std::time::Instant::now();
+            let started = Instant::now();
             world.tick(&Default::default());
             rounded(started.elapsed().as_secs_f64() * 1e3)
         };
@@ -82,8 +93,9 @@ impl Bench {
             .things()
             .filter(|thing| thing.doing.is_some_and(|doing| !["waiting", "dead"].contains(&doing)))
             .count();
-        let threads = renderer.threads();
-        let simd = renderer.simd();
+        let threads = renderer.pool.size();
+        let simd =
+            if renderer.algorithm == Algorithm::Fast { renderer.fast.instruction_set.name() } else { "none" };
         let [width, height] = frame.size();
         if self.json {
             let mut line =
@@ -95,7 +107,7 @@ impl Bench {
                 (line["tick_ms"], line["awake"]) = (tick_ms.into(), awake.into());
             }
             trace_ms.into_iter().for_each(|time| line["trace_ms"] = time.into());
-            return super::json_line(out, &line);
+            return json_line(out, &line);
         }
         let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
         let usual = mean(&frame_ms);

@@ -5,7 +5,8 @@ use std::io::Write;
 use clap::Args;
 
 use super::flags::{CameraFlags, MapFlags};
-use super::{Outcome, rounded};
+use super::outcome::Outcome;
+use super::output::{json_line, rounded};
 use crate::World;
 
 #[derive(Args)]
@@ -29,12 +30,11 @@ impl Cast {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let mut world = World::new(&self.map.open())?;
         self.camera.place(&mut world)?;
-        for mut ray in crate::query::scan(world.scene(), &self.camera.adjust(&world), self.rays, self.things)
-        {
+        for mut ray in world.scan(self.camera.adjust(&world), self.rays, self.things) {
             ([ray.distance, ray.depth], ray.point) =
                 ([ray.distance, ray.depth].map(rounded), ray.point.map(rounded));
             if self.json {
-                super::json_line(out, &ray)?;
+                json_line(out, &ray)?;
             } else {
                 let hit = format!("{:?}", ray.hit).to_lowercase();
                 let [x, y, z] = ray.point;

@@ -7,8 +7,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::flags::WadFlags;
-use super::{Failure, Outcome};
+use super::outcome::{Failure, Outcome};
+use super::output::{json_line, tell};
 use crate::Map;
+use crate::files::FileSource;
+use crate::map::load::wad_levels;
 
 #[derive(Args)]
 pub struct Check {
@@ -30,7 +33,8 @@ impl Check {
         let mut failed = false;
         let mut printed = Ok(());
         for path in &self.maps {
-            let all = if self.wad.level.is_none() { crate::map::load::levels(path) } else { Vec::new() };
+            let all =
+                if self.wad.level.is_none() { wad_levels(&FileSource::default(), path) } else { Vec::new() };
             let levels = if all.is_empty() {
                 vec![self.wad.level.clone()]
             } else {
@@ -75,12 +79,12 @@ impl Check {
             if let Some(level) = level {
                 line["level"] = level.into();
             }
-            super::json_line(out, &line)?;
+            json_line(out, &line)?;
             if let Some(first) = problems.iter().find(|problem| problem.is_error() || self.strict) {
-                super::tell(format_args!("{name}: {found}; the first: {}", first.message()));
+                tell(format_args!("{name}: {found}; the first: {}", first.message()));
             }
         } else {
-            problems.iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
+            problems.iter().for_each(|problem| tell(format_args!("{problem}\n")));
             let size = tally(&[(counts[0], "sector"), (counts[1], "wall"), (counts[2], "portal")]);
             match (errors, problems.len()) {
                 (_, 0) => writeln!(out, "{name}: {size}; no problems")?,

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Failure, Outcome};
+use super::outcome::{Failure, Outcome};
 use crate::map::{did_you_mean, limits};
+use crate::render::Algorithm;
 use crate::{Camera, Frame, Map, OpenOptions, PlaceError, PlayOptions, Pose, Renderer, World};
 
 #[derive(Args)]
@@ -20,7 +21,7 @@ pub struct WadFlags {
 
 impl WadFlags {
     pub fn options(&self) -> OpenOptions {
-        OpenOptions { level: self.level.clone(), base: self.base.clone() }
+        OpenOptions { level: self.level.clone(), base: self.base.clone(), ..OpenOptions::default() }
     }
 
     /// The name `demo` is the built-in map, unless a file has it.
@@ -140,6 +141,14 @@ impl CameraFlags {
 
 #[derive(Args)]
 #[command(next_help_heading = "Picture")]
+pub struct RendererFlags {
+    /// Which renderer draws the view
+    #[arg(long, value_name = "NAME", default_value = "fast")]
+    pub renderer: Algorithm,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
 pub struct PictureFlags {
     /// In pixels [default: 1280x720; for `bench` 1920x1080, and for a GIF 480x270]
     #[arg(long, value_name = "WxH", value_parser = size)]
@@ -154,6 +163,12 @@ impl PictureFlags {
 
     pub fn renderer(&self) -> Renderer {
         self.threads.map_or_else(Renderer::new, |threads| Renderer::with_threads(threads.into()))
+    }
+
+    pub fn renderer_with(&self, flags: &RendererFlags) -> Renderer {
+        let mut renderer = self.renderer();
+        renderer.algorithm = flags.renderer;
+        renderer
     }
 
     pub fn frame(&self, default: [u32; 2]) -> Frame {

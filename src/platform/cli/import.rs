@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
 use super::flags::WadFlags;
+use super::outcome::Outcome;
+use super::output::tell;
 use crate::World;
-use crate::game::save;
+use crate::files::{create_folder, save};
 
 #[derive(Args)]
 pub struct Import {
@@ -28,13 +29,14 @@ impl Import {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let map = self.wad.open(&self.file);
         World::new(&map)?;
-        let Some(document) = map.document().filter(|_| map.source.text.json.is_none()) else {
+        let Some(document) = map.document().filter(|_| map.source.is_imported()) else {
             return Err(format!("{} is a JSON map already", self.file.display()).into());
         };
-        map.problems().iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
+        map.problems().iter().for_each(|problem| tell(format_args!("{problem}\n")));
         let mut files: Vec<_> = map
             .source
             .images
+            .textures
             .iter()
             .map(|(name, image)| (self.output.join(name), crate::assets::png(image)))
             .collect();
@@ -48,8 +50,7 @@ impl Import {
         }
         for (path, bytes) in &files {
             let folder = path.parent().unwrap_or(&self.output);
-            std::fs::create_dir_all(folder)
-                .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
+            create_folder(folder)?;
             save(path, bytes, self.force)?;
         }
         Ok(writeln!(out, "wrote {} and {} images", path.display(), files.len() - 1)?)

@@ -6,15 +6,20 @@ mod check;
 mod flags;
 mod import;
 mod new;
+mod outcome;
+mod output;
 mod plan;
 mod play;
 mod render;
 mod replay;
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use outcome::Failure;
+use output::tell;
 
 /// A sector and portal engine. With no command it plays: the map that is named, or the built-in demo.
 #[derive(Parser)]
@@ -51,40 +56,6 @@ enum Command {
     /// Print where the settings file is, and write one with the defaults if there is none
     #[cfg(feature = "window")]
     Settings,
-}
-
-enum Failure {
-    /// With its cause, ready to print.
-    Input(String),
-    /// The command has given the cause itself.
-    Reported,
-    Usage(String),
-    /// Whoever read the output has stopped, which is no fault.
-    ClosedPipe,
-}
-
-type Outcome<T = ()> = Result<T, Failure>;
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Input(format!("error: {message}"))
-    }
-}
-
-impl From<crate::BrokenMap> for Failure {
-    fn from(broken: crate::BrokenMap) -> Self {
-        Self::Input(broken.to_string())
-    }
-}
-
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Self {
-        if error.kind() == ErrorKind::BrokenPipe {
-            Self::ClosedPipe
-        } else {
-            format!("cannot write the output: {error}").into()
-        }
-    }
 }
 
 /// Runs the program. It is public only so that `main` can call it.
@@ -132,35 +103,4 @@ fn mistyped_command() -> Option<clap::Error> {
             format!("there is no command {word:?}; {advice}"),
         )
     })
-}
-
-/// Writes to stderr. If even that is closed, there is nobody left to tell.
-fn tell(message: impl std::fmt::Display) {
-    drop(writeln!(std::io::stderr(), "{message}"));
-}
-
-/// It shows on stderr, if that is a terminal.
-fn progress(count: u64, what: &str) -> Outcome<indicatif::ProgressBar> {
-    let style = indicatif::ProgressStyle::with_template(&format!(
-        "{{wide_bar}} {{pos}}/{{len}} {what}, {{eta}} left"
-    ));
-    Ok(indicatif::ProgressBar::new(count).with_style(style.map_err(|error| error.to_string())?))
-}
-
-fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> Outcome {
-    serde_json::to_writer(&mut *out, value).map_err(std::io::Error::from)?;
-    Ok(writeln!(out)?)
-}
-
-/// To a millionth, which hides the rounding of the arithmetic and nothing else.
-fn rounded(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6 + 0.0
-}
-
-/// Refuses an output whose name promises another format. Returns which of the extensions it has.
-fn extension_of(path: &std::path::Path, extensions: &[&str]) -> Outcome<usize> {
-    let is = |wanted: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    let wrong =
-        || Failure::Usage(format!("the name {} must end in .{}", path.display(), extensions.join(" or .")));
-    extensions.iter().position(is).ok_or_else(wrong)
 }

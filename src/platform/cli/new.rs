@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
-use crate::game::save;
+use super::outcome::Outcome;
+use crate::files::save;
 
 const STARTER: &str = include_str!("../../../maps/starter.json");
 /// The starter names it in `$schema`.

@@ -5,10 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{CameraFlags, MapFlags, PictureFlags, numbers};
-use super::{Failure, Outcome};
+use super::outcome::{Failure, Outcome};
+use super::output::{extension_of, tell};
 use crate::World;
-use crate::devtools::{PlanImage, Subject};
+use crate::devtools::{PlanImage, Section, Subject};
+use crate::files::save;
 use crate::geometry::{Bounds, Segment};
+use crate::render::Frame;
+use crate::ui::{Canvas, DrawList, Svg};
 
 #[derive(Args)]
 pub struct Plan {
@@ -23,6 +27,12 @@ pub struct Plan {
     /// Inspect this column of the camera's picture, counted from 0 at the left
     #[arg(long, value_name = "N")]
     column: Option<u32>,
+    /// Show the BSP tree of the sector that the camera is in
+    #[arg(long)]
+    splitters: bool,
+    /// Draw a side view instead: a vertical cut along the line that the camera faces
+    #[arg(long, conflicts_with_all = ["area", "column", "splitters"])]
+    section: bool,
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
@@ -31,7 +41,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn run(self) -> Outcome {
-        let is_svg = super::extension_of(&self.output, &["png", "svg"])? == 1;
+        let is_svg = extension_of(&self.output, &["png", "svg"])? == 1;
         let size = self.picture.size.unwrap_or(PictureFlags::SIZE);
         self.camera.picture_fov()?;
         if self.column.is_some_and(|column| column >= size[0]) {
@@ -43,20 +53,45 @@ impl Plan {
             None if map.compiled.rejected.is_empty() => Some(World::new(&map)?),
             level => level.cloned().map(|level| World::start(level, Default::default())),
         };
-        map.problems().iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
+        map.problems().iter().for_each(|problem| tell(format_args!("{problem}\n")));
         let has_view = self.camera.are_given() || self.column.is_some();
         if let Some(world) = world.as_mut().filter(|_| has_view) {
             self.camera.place(world)?;
         }
         let camera = world.as_ref().map(|world| self.camera.adjust(world));
         let subject = Subject { map: &map, world: world.as_ref(), camera, problems: map.problems() };
-        let sheet = PlanImage { subject, size, part: self.area, has_view, column: self.column };
-        let bytes = if is_svg {
-            sheet.to_svg().into_bytes()
-        } else {
-            sheet.to_frame(&mut self.picture.renderer()).to_png()
+        if self.section {
+            let Some((world, camera)) = world.as_ref().zip(camera) else {
+                return Err("the map has no valid sector to cut through".to_owned().into());
+            };
+            let section = Section { scene: world.scene(), camera, size };
+            return self.write(is_svg, size, |canvas| section.draw(canvas));
+        }
+        let plan = PlanImage {
+            subject,
+            size,
+            part: self.area,
+            has_view,
+            has_splitters: self.splitters,
+            column: self.column,
         };
-        Ok(crate::game::save(&self.output, &bytes, true)?)
+        self.write(is_svg, size, |canvas| plan.draw(canvas))
+    }
+
+    fn write(&self, is_svg: bool, size: [u32; 2], draw: impl Fn(&mut dyn Canvas)) -> Outcome {
+        let bytes = if is_svg {
+            let mut svg = Svg::new(size);
+            draw(&mut svg);
+            svg.finish().into_bytes()
+        } else {
+            let mut frame = Frame::new(size[0], size[1]);
+            let mut commands = DrawList::default();
+            commands.begin(size);
+            draw(&mut commands);
+            DrawList::rasterize(&[&commands], &mut frame, &mut self.picture.renderer().pool);
+            frame.to_png()
+        };
+        Ok(save(&self.output, &bytes, true)?)
     }
 }
 

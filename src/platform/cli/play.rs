@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
-use super::flags::{CameraFlags, DEMO, PictureFlags, PlayFlags, WadFlags};
+use super::flags::{CameraFlags, DEMO, PictureFlags, PlayFlags, RendererFlags, WadFlags};
+use super::outcome::Outcome;
+use super::output::tell;
 use crate::game::Session;
+use crate::platform::sdl::{Preferences, WindowSettings, play};
 
 #[derive(Args)]
 pub struct Play {
@@ -27,18 +29,20 @@ pub struct Play {
     camera: CameraFlags,
     #[command(flatten)]
     picture: PictureFlags,
+    #[command(flatten)]
+    renderer: RendererFlags,
 }
 
 impl Play {
     pub fn run(self) -> Outcome {
-        let mut game = Session::new(self.wad.open(&self.map), self.play.over(Default::default()))?;
-        game.map.problems().iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
+        let mut game = Session::new(self.wad.open(&self.map), &self.play.over(Default::default()))?;
+        game.map.problems().iter().for_each(|problem| tell(format_args!("{problem}\n")));
         self.camera.place(&mut game.world)?;
-        game.watch(self.map.clone(), self.wad.options());
+
         if let Some(path) = &self.record {
             // Checked now, not after an hour of play; and a slip of the tongue must not cost a map.
             let is_recording = !path.exists()
-                || crate::game::Inputs::open(path).is_ok()
+                || crate::game::Recording::open(path).is_ok()
                 || path.metadata().is_ok_and(|about| about.len() == 0);
             if !is_recording {
                 return Err(format!("{} is there already, and is not a recording", path.display()).into());
@@ -46,40 +50,35 @@ impl Play {
             if !PathBuf::from(".").join(path).parent().is_some_and(|folder| folder.is_dir()) {
                 return Err(format!("cannot write {}: its folder is not there", path.display()).into());
             }
-            game.record();
+            game.start_recording();
         }
         let played = self.open_window(&mut game);
         if let Some((path, recording)) =
             self.record.zip(game.recording).filter(|(_, recording)| recording.ticks() > 0 || played.is_ok())
         {
-            crate::game::save(&path, recording.to_json().as_bytes(), true)?;
+            crate::files::save(&path, recording.to_json().as_bytes(), true)?;
         }
         played
     }
 
     #[cfg(feature = "window")]
     fn open_window(&self, game: &mut Session) -> Outcome {
-        use crate::platform::sdl::{Preferences, Settings, play, quoted};
+        use crate::platform::app::{ViewSettings, shell_quoted};
+
         let (preferences, problems) = Preferences::open();
-        problems.iter().for_each(|problem| super::tell(format_args!("{problem}\n")));
-        let mut map_arguments = quoted(&self.map.to_string_lossy());
+        problems.iter().for_each(|problem| tell(format_args!("{problem}\n")));
+        let mut map_arguments = shell_quoted(&self.map.to_string_lossy());
         let base = self.wad.base.as_ref().map(|base| base.to_string_lossy().into_owned());
         for (flag, value) in [("level", &self.wad.level), ("base", &base)] {
-            map_arguments.extend(value.iter().map(|value| format!(" --{flag} {}", quoted(value))));
+            map_arguments.extend(value.iter().map(|value| format!(" --{flag} {}", shell_quoted(value))));
         }
         let size = self.picture.size.or(preferences.window_size);
         let fov = self.camera.picture_fov()?;
         let fov = preferences.fov.filter(|_| self.camera.fov.is_none()).unwrap_or(fov);
-        let settings = Settings {
-            size,
-            fullscreen: self.fullscreen,
-            fov,
-            roll: self.camera.roll.unwrap_or(0.0),
-            eye: self.camera.eye,
-            map_arguments,
-            preferences,
-        };
-        Ok(play(game, self.picture.renderer(), &settings)?)
+        let view =
+            ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye, map_arguments };
+        let window = WindowSettings { size, fullscreen: self.fullscreen, preferences };
+        Ok(play(game, self.picture.renderer_with(&self.renderer), &view, &window)?)
     }
 
     #[cfg(not(feature = "window"))]

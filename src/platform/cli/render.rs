@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
-use super::{Failure, Outcome};
+use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags, RendererFlags};
+use super::outcome::{Failure, Outcome};
+use super::output::{extension_of, progress};
 use crate::devtools::{FalseColorMode, grey};
-use crate::render::FrameRecord;
+use crate::render::DrawOptions;
 use crate::render::trace::{Picture, TraceOptions, trace};
 
 #[derive(Args)]
@@ -20,8 +21,11 @@ pub struct Render {
     /// Show this in false colours
     #[arg(long, value_name = "WHAT")]
     show: Option<FalseColorMode>,
+    /// Stop every ray after this many portals, and leave the rest black
+    #[arg(long, value_name = "N")]
+    max_portals: Option<u32>,
     /// Ray trace it: true pitch, shadows, reflections and voxel models
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["renderer", "max_portals"])]
     trace: bool,
     /// Rays for each pixel, which smooth edges and noise
     #[arg(long, value_name = "N", default_value_t = 1, requires = "trace", value_parser = clap::value_parser!(u32).range(1..=65536))]
@@ -38,17 +42,19 @@ pub struct Render {
     camera: CameraFlags,
     #[command(flatten)]
     picture: PictureFlags,
+    #[command(flatten)]
+    renderer: RendererFlags,
 }
 
 impl Render {
     pub fn run(self) -> Outcome {
-        super::extension_of(&self.output, &["png"])?;
+        extension_of(&self.output, &["png"])?;
         let (mut world, camera) = self.camera.view(&self.map.open(), &self.play)?;
         for _ in 0..(self.time * f64::from(crate::TICKS_PER_SECOND)).round() as u32 {
             world.tick(&Default::default());
         }
         let mut frame = self.picture.frame(PictureFlags::SIZE);
-        let mut record = FrameRecord::default();
+        let mut renderer = self.picture.renderer_with(&self.renderer);
         if self.trace {
             let picture = match self.show {
                 None => Picture::Lit(TraceOptions {
@@ -59,15 +65,15 @@ impl Render {
                 Some(FalseColorMode::Depth) => Picture::Depth(grey),
                 Some(_) => return Err(Failure::Usage("with --trace, --show can only be depth".into())),
             };
-            let progress = super::progress(frame.size()[0].into(), "columns")?;
-            trace(&mut self.picture.renderer(), world.scene(), &camera, &mut frame, picture, || {
-                progress.inc(1)
-            });
+            let progress = progress(frame.size()[0].into(), "columns")?;
+            trace(&mut renderer.pool, world.scene(), &camera, &mut frame, picture, || progress.inc(1));
             progress.finish_and_clear();
         } else {
-            record.false_color = self.show.map(FalseColorMode::painter);
-            self.picture.renderer().draw(world.scene(), &camera, &mut frame, self.show.map(|_| &mut record));
+            let false_color = self.show.map(FalseColorMode::painter);
+            let options =
+                DrawOptions { false_color, max_portals: self.max_portals, ..DrawOptions::default() };
+            renderer.draw(world.scene(), &camera, &mut frame, options);
         }
-        Ok(crate::game::save(&self.output, &frame.to_png(), true)?)
+        Ok(crate::files::save(&self.output, &frame.to_png(), true)?)
     }
 }

@@ -8,9 +8,10 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
-use super::{Failure, Outcome, rounded};
-use crate::devtools::Hud;
-use crate::game::{Inputs, Session};
+use super::outcome::{Failure, Outcome};
+use super::output::{extension_of, json_line, progress, rounded};
+use crate::game::{Recording, Session};
+use crate::render::DrawOptions;
 use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
 
 /// A GIF counts time in hundredths of a second, so this gives its frames an exact length.
@@ -53,23 +54,22 @@ struct Clip {
     encoder: gif::Encoder<Vec<u8>>,
     renderer: Renderer,
     frame: Frame,
-    /// With the count of maps that had been opened when it was made.
-    hud: (u64, Hud),
+
     progress: ProgressBar,
 }
 
 impl Replay {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        self.output.iter().try_for_each(|path| {
-            super::extension_of(path, &["gif"]).and(self.camera.picture_fov()).map(drop)
-        })?;
+        self.output
+            .iter()
+            .try_for_each(|path| extension_of(path, &["gif"]).and(self.camera.picture_fov()).map(drop))?;
 
         let describe = |problems: Vec<crate::Problem>| {
             problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
         };
-        let inputs = Inputs::open(&self.inputs).map_err(|problems| Failure::Input(describe(problems)))?;
-        let mut game = Session::new(self.map.open(), self.play.over(inputs.options()))?;
-        game.watch(self.map.map.clone(), self.map.wad.options());
+        let inputs = Recording::open(&self.inputs).map_err(|problems| Failure::Input(describe(problems)))?;
+        let mut game = Session::new(self.map.open(), &self.play.over(inputs.options()))?;
+
         if let Some(start) = inputs.start() {
             game.world
                 .place(&start)
@@ -79,7 +79,7 @@ impl Replay {
         let mut clip = self.output.as_ref().map(|_| self.start_clip(inputs.ticks())).transpose()?;
 
         let mut events = Vec::new();
-        clip.iter_mut().try_for_each(|clip| self.film(clip, &game))?;
+        clip.iter_mut().try_for_each(|clip| self.film(clip, &mut game))?;
         for (tick, input) in (1..).zip(inputs.each_tick()) {
             events.extend(game.tick(&input).iter().map(|event| Timed { tick, event: event.clone() }));
             if self.every_tick {
@@ -87,11 +87,11 @@ impl Replay {
             }
             clip.iter_mut()
                 .filter(|_| tick % TICKS_PER_FRAME == 0)
-                .try_for_each(|clip| self.film(clip, &game))?;
+                .try_for_each(|clip| self.film(clip, &mut game))?;
         }
         if let Some((clip, path)) = clip.zip(self.output.as_ref()) {
             clip.progress.finish_and_clear();
-            crate::game::save(path, &clip.encoder.into_inner().map_err(|error| error.to_string())?, true)?;
+            crate::files::save(path, &clip.encoder.into_inner().map_err(|error| error.to_string())?, true)?;
         }
         if !self.every_tick || game.world.ticks() == 0 {
             self.print(out, &game.world, events)?;
@@ -114,7 +114,7 @@ impl Replay {
                 "tick": tick, "at": at, "angle": angle, "pitch": pitch, "player_sector": sector,
                 "health": health, "items": items, "secrets": secrets, "events": events,
             });
-            return super::json_line(out, &line);
+            return json_line(out, &line);
         }
         for Timed { tick, event } in events {
             writeln!(out, "tick {tick}: {event}")?;
@@ -136,24 +136,16 @@ impl Replay {
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[])
             .map_err(|error| error.to_string())?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| error.to_string())?;
-        Ok(Clip {
-            encoder,
-            renderer: self.picture.renderer(),
-            frame,
-            hud: Default::default(),
-            progress: super::progress(frames, "frames")?,
-        })
+        Ok(Clip { encoder, renderer: self.picture.renderer(), frame, progress: progress(frames, "frames")? })
     }
 
-    fn film(&self, clip: &mut Clip, Session { world, maps_opened, .. }: &Session) -> Outcome {
+    fn film(&self, clip: &mut Clip, session: &mut Session) -> Outcome {
         /// From 1, the best colours, to 30, the fastest.
         const QUANTISER_SPEED: i32 = 20;
-        clip.renderer.render(world, &self.camera.adjust(world), &mut clip.frame);
+        let camera = self.camera.adjust(&session.world);
+        session.draw(&mut clip.renderer, &camera, &mut clip.frame, DrawOptions::default());
         let [width, height] = clip.frame.size().map(|side| side as u16);
-        if clip.hud.0 != *maps_opened {
-            clip.hud = (*maps_opened, Hud::default());
-        }
-        clip.hud.1.draw(world, &mut clip.frame, width.into(), &mut clip.renderer);
+
         let mut picture =
             gif::Frame::from_rgba_speed(width, height, &mut clip.frame.to_rgba(), QUANTISER_SPEED);
         picture.delay = (100 * TICKS_PER_FRAME / u64::from(TICKS_PER_SECOND)) as u16;

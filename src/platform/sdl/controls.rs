@@ -1,23 +1,16 @@
-//! From held keys and mouse motion to the input of each tick.
+//! From held keys and mouse motion to the input of each frame.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
 use sdl2::keyboard::Scancode;
 
-use sdl2::mouse::MouseButton;
-
 use super::Preferences;
-use crate::{Input, Pose};
+use super::preferences::Button;
+use crate::Input;
 
 const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
 const KEY_DEGREES_PER_SECOND: f64 = 130.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Button {
-    Key(Scancode),
-    Mouse(MouseButton),
-}
 
 /// Movement goes by where a key is, not by its letter, so it is the same on every layout.
 #[derive(Default)]
@@ -26,12 +19,10 @@ pub struct Controls {
     /// Degrees to the left and up for each count of the mouse to the right and down.
     mouse: [f64; 2],
     held: HashSet<Button>,
-    /// Pressed since the last tick, even if let go again.
+    /// The buttons that were pressed since the last frame, even if they have been released again.
     tapped: HashSet<Button>,
     turn: f64,
     pitch: f64,
-    pub is_flying: bool,
-    pub go_to: Option<Pose>,
 }
 
 impl Controls {
@@ -65,13 +56,6 @@ impl Controls {
         self.pitch += f64::from(down) * self.mouse[1];
     }
 
-    /// Turning keys count by the frame, as the mouse does, so that they are smooth at any frame rate.
-    pub fn turn_by_keys(&mut self, elapsed: Duration) {
-        let degrees = KEY_DEGREES_PER_SECOND * elapsed.as_secs_f64().min(0.1);
-        self.turn += degrees * self.axis("turn_left", "turn_right");
-        self.pitch += degrees / 2.0 * self.axis("look_up", "look_down");
-    }
-
     fn buttons(&self, action: &str) -> impl Iterator<Item = &Button> {
         self.bindings.iter().filter(move |binding| binding.1 == action).map(|binding| &binding.0)
     }
@@ -84,11 +68,13 @@ impl Controls {
         f64::from(i8::from(self.is_down(positive)) - i8::from(self.is_down(negative)))
     }
 
-    /// What the next tick would get.
-    pub fn waiting(&self) -> Input {
-        // Rounded, to keep recordings short.
-        let [turn, pitch] = [self.turn, self.pitch].map(|degrees| (degrees * 1000.0).round() / 1000.0);
-        Input {
+    /// Returns the input of a frame that took `elapsed`, and starts the next frame.
+    pub fn take_frame(&mut self, elapsed: Duration) -> Input {
+        // The turning keys count by the frame, like the mouse, so that they are smooth at any frame rate.
+        let key_degrees = KEY_DEGREES_PER_SECOND * elapsed.as_secs_f64().min(0.1);
+        let turn = std::mem::take(&mut self.turn) + key_degrees * self.axis("turn_left", "turn_right");
+        let pitch = std::mem::take(&mut self.pitch) + key_degrees / 2.0 * self.axis("look_up", "look_down");
+        let input = Input {
             forward: self.axis("forward", "back"),
             strafe: self.axis("right", "left"),
             turn,
@@ -103,16 +89,9 @@ impl Controls {
                     .is_some_and(|key| self.tapped.contains(&Button::Key(key)))
             }),
             next_weapon: self.buttons("next_weapon").any(|key| self.tapped.contains(key)),
-            fly: self.is_flying,
             ..Input::default()
-        }
-    }
-
-    pub fn take(&mut self) -> Input {
-        let input = Input { go_to: self.go_to.take().map(Box::new), ..self.waiting() };
+        };
         self.tapped.clear();
-        self.turn = 0.0;
-        self.pitch = 0.0;
         input
     }
 }
@@ -122,10 +101,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_press_between_two_ticks_counts_once() {
+    fn a_press_between_two_frames_counts_once() {
         let mut controls = Controls::new(&Preferences::defaults());
         controls.press(Button::Key(Scancode::Space));
         controls.release(Button::Key(Scancode::Space));
-        assert_eq!([controls.take().jump, controls.take().jump], [true, false]);
+        assert_eq!(
+            [controls.take_frame(Duration::ZERO).jump, controls.take_frame(Duration::ZERO).jump],
+            [true, false]
+        );
     }
 }

@@ -3,22 +3,18 @@
 use sdl2::keyboard::{Keycode, Mod};
 
 use crate::devtools::OverlayAction;
+use crate::platform::app::AppCommand;
 
 /// With one of these held, even a key that moves the player gives its command.
-pub const COMMANDING: Mod = Mod::LCTRLMOD.union(Mod::RCTRLMOD).union(Mod::LALTMOD).union(Mod::RALTMOD);
+pub const COMMAND_MODIFIERS: Mod = Mod::LCTRLMOD.union(Mod::RCTRLMOD).union(Mod::LALTMOD).union(Mod::RALTMOD);
 pub const ZOOM_STEP: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
-    Help,
+    App(AppCommand),
     FreeMouse,
     Fullscreen,
-    Screenshot,
-    Fly,
-    Pause,
-    PrintView,
     Quit,
-    Debug(OverlayAction),
 }
 
 /// What F1 shows.
@@ -44,7 +40,7 @@ pub const HELP: [&[(&str, &str)]; 2] = [
         ("Tab", "minimap, plan, both, off"),
         ("wheel, + -", "zoom; drag to pan"),
         ("M, H", "whole map, follow the player"),
-        ("N, G", "north or heading up, grid"),
+        ("N, G, B", "heading up, grid, BSP tree"),
         ("point", "what it is, where it is written"),
         ("click plan", "go there"),
         ("right click", "inspect a column; I hides it"),
@@ -59,30 +55,32 @@ pub const HELP: [&[(&str, &str)]; 2] = [
 pub fn command(key: Keycode, modifiers: Mod) -> Option<Command> {
     let is_alt = modifiers.intersects(Mod::LALTMOD | Mod::RALTMOD);
     let is_ctrl = modifiers.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD);
+    let overlay = |action| Command::App(AppCommand::Overlay(action));
     Some(match key {
-        Keycode::F1 => Command::Help,
-        Keycode::F2 => Command::PrintView,
-        Keycode::F3 => Command::Debug(OverlayAction::Counters),
+        Keycode::F1 => Command::App(AppCommand::ToggleHelp(HELP)),
+        Keycode::F2 => Command::App(AppCommand::PrintView),
+        Keycode::F3 => overlay(OverlayAction::Counters),
         Keycode::F11 => Command::Fullscreen,
         Keycode::RETURN if is_alt => Command::Fullscreen,
-        Keycode::F12 => Command::Screenshot,
+        Keycode::F12 => Command::App(AppCommand::Screenshot),
         Keycode::ESCAPE => Command::FreeMouse,
         Keycode::Q if is_ctrl => Command::Quit,
-        Keycode::F => Command::Fly,
-        Keycode::P | Keycode::PAUSE => Command::Pause,
-        Keycode::TAB if !is_alt => Command::Debug(OverlayAction::NextMode),
-        Keycode::PLUS | Keycode::EQUALS | Keycode::KP_PLUS => Command::Debug(OverlayAction::Zoom(ZOOM_STEP)),
-        Keycode::MINUS | Keycode::KP_MINUS => Command::Debug(OverlayAction::Zoom(1.0 / ZOOM_STEP)),
-        Keycode::M => Command::Debug(OverlayAction::WholeMap),
-        Keycode::H => Command::Debug(OverlayAction::Follow),
-        Keycode::N => Command::Debug(OverlayAction::HeadingUp),
-        Keycode::G => Command::Debug(OverlayAction::Grid),
-        Keycode::J => Command::Debug(OverlayAction::NextProblem),
-        Keycode::V => Command::Debug(OverlayAction::NextShow),
-        Keycode::I => Command::Debug(OverlayAction::Inspect),
+        Keycode::F => Command::App(AppCommand::ToggleFlying),
+        Keycode::P | Keycode::PAUSE => Command::App(AppCommand::TogglePause),
+        Keycode::TAB if !is_alt => overlay(OverlayAction::NextMode),
+        Keycode::PLUS | Keycode::EQUALS | Keycode::KP_PLUS => overlay(OverlayAction::Zoom(ZOOM_STEP)),
+        Keycode::MINUS | Keycode::KP_MINUS => overlay(OverlayAction::Zoom(1.0 / ZOOM_STEP)),
+        Keycode::M => overlay(OverlayAction::WholeMap),
+        Keycode::H => overlay(OverlayAction::Follow),
+        Keycode::N => overlay(OverlayAction::HeadingUp),
+        Keycode::G => overlay(OverlayAction::Grid),
+        Keycode::B => overlay(OverlayAction::Splitters),
+        Keycode::J => overlay(OverlayAction::NextProblem),
+        Keycode::V => overlay(OverlayAction::NextShow),
+        Keycode::I => overlay(OverlayAction::Inspect),
         // Many layouts have no keys of their own for brackets.
-        Keycode::LEFTBRACKET | Keycode::COMMA => Command::Debug(OverlayAction::Deepen(-1)),
-        Keycode::RIGHTBRACKET | Keycode::PERIOD => Command::Debug(OverlayAction::Deepen(1)),
+        Keycode::LEFTBRACKET | Keycode::COMMA => overlay(OverlayAction::Deepen(-1)),
+        Keycode::RIGHTBRACKET | Keycode::PERIOD => overlay(OverlayAction::Deepen(1)),
         _ => return None,
     })
 }

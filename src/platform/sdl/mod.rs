@@ -1,35 +1,31 @@
 //! SDL2: events in, frames and samples out. This is the only module that names `sdl2`.
 
-mod app;
 mod controls;
+mod event_loop;
 mod keys;
 mod preferences;
 mod presenter;
 mod screen;
 mod speaker;
 
-use app::App;
-pub use preferences::Preferences;
-
+use super::app::{App, ViewSettings};
 use crate::Renderer;
 use crate::game::Session;
+use controls::Controls;
+use event_loop::EventLoop;
 
-pub struct Settings {
-    pub size: Option<[u32; 2]>,
-    pub fullscreen: bool,
-    pub fov: f64,
-    pub roll: f64,
-    /// In place of the body's.
-    pub eye: Option<f64>,
-    /// The map and its flags, as a command line gives them.
-    pub map_arguments: String,
-    pub preferences: Preferences,
-}
+pub use preferences::Preferences;
+pub use screen::WindowSettings;
 
 /// Runs until the window is closed.
-pub fn play(game: &mut Session, renderer: Renderer, settings: &Settings) -> Result<(), String> {
+pub fn play(
+    session: &mut Session,
+    renderer: Renderer,
+    view: &ViewSettings,
+    settings: &WindowSettings,
+) -> Result<(), String> {
     let no_display = |why: &str| {
-        let map = &settings.map_arguments;
+        let map = &view.map_arguments;
         format!(
             "there is no display to open a window on ({why})\nTo draw a picture without one: sectorcast render {map} -o view.png"
         )
@@ -49,10 +45,7 @@ pub fn play(game: &mut Session, renderer: Renderer, settings: &Settings) -> Resu
     let screen =
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;
     let speaker = speaker::Speaker::open(&sdl, settings.preferences.volume.unwrap_or_default());
-    App::new(game, renderer, settings, screen, sdl.mouse(), speaker).run(&mut sdl.event_pump()?)
-}
-
-/// A word as a shell must be given it.
-pub fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
+    let app = App::new(session, renderer, view.clone());
+    EventLoop::new(app, screen, sdl.mouse(), speaker, Controls::new(&settings.preferences))
+        .run(&mut sdl.event_pump()?)
 }

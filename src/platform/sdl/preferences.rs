@@ -8,7 +8,6 @@ use sdl2::keyboard::Scancode;
 use sdl2::mouse::MouseButton;
 use serde::Deserialize;
 
-use super::controls::Button;
 use crate::map::document::Several;
 use crate::map::{self, Code, KeyPath, Problem, did_you_mean};
 
@@ -19,6 +18,12 @@ const MOUSE_BUTTONS: [(&str, MouseButton); 3] = [
     ("Mouse Middle", MouseButton::Middle),
     ("Mouse Right", MouseButton::Right),
 ];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Button {
+    Key(Scancode),
+    Mouse(MouseButton),
+}
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct Preferences {
@@ -65,10 +70,8 @@ impl Preferences {
     pub fn write_if_missing() -> Result<PathBuf, String> {
         let path = Self::path().ok_or("this system has no folder for settings")?;
         if !path.exists() {
-            path.parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-            crate::game::save(&path, DEFAULTS.as_bytes(), false)?;
+            path.parent().map_or(Ok(()), crate::files::create_folder)?;
+            crate::files::save(&path, DEFAULTS.as_bytes(), false)?;
         }
         Ok(path)
     }

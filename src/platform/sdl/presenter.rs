@@ -12,7 +12,8 @@ use sdl2::sys;
 use sdl2::video::Window;
 use wide::u32x4;
 
-use crate::{Frame, Renderer};
+use crate::Frame;
+use crate::render::ThreadPool;
 
 pub struct Presenter {
     /// It lives as long as `self`, and so does its window.
@@ -56,7 +57,7 @@ impl Presenter {
         [width, height].map(|side| side.clamp(1, Frame::MAX_SIDE as i32) as u32)
     }
 
-    pub fn present(&mut self, frame: &Frame, threads: &mut Renderer) -> Result<(), String> {
+    pub fn present(&mut self, frame: &Frame, pool: &mut ThreadPool) -> Result<(), String> {
         let renderer = self.renderer.as_ptr();
         let texture = self.texture_for(frame.size())?.as_ptr();
         let [width, height] = self.size().map(|side| side as i32);
@@ -72,7 +73,7 @@ impl Presenter {
                     frame,
                     std::slice::from_raw_parts_mut(start.cast(), pitch * frame.size()[1] as usize),
                     pitch,
-                    threads,
+                    pool,
                 );
                 sys::SDL_UnlockTexture(texture);
                 checked(sys::SDL_RenderCopy(renderer, texture, null(), null()))?;
@@ -87,7 +88,7 @@ impl Presenter {
                 checked(sys::SDL_UpdateTexture(
                     texture,
                     null(),
-                    frame.columns().as_ptr().cast(),
+                    frame.pixels().as_ptr().cast(),
                     4 * frame.stride() as i32,
                 ))?;
                 checked(sys::SDL_RenderCopyEx(renderer, texture, null(), &place, 90.0, &corner, flip))?;
@@ -122,12 +123,12 @@ impl Presenter {
 }
 
 /// With blue in the lowest byte, as screens have it, so that SDL has only to copy them.
-fn write_rows(frame: &Frame, rows: &mut [[u8; 4]], pitch: usize, threads: &mut Renderer) {
+fn write_rows(frame: &Frame, rows: &mut [[u8; 4]], pitch: usize, pool: &mut ThreadPool) {
     const BAND: usize = 64;
     let exchange = |pixels: u32x4| {
         pixels & u32x4::splat(0xff00) | (pixels << 16 | pixels >> 16) & u32x4::splat(0x00ff_00ff)
     };
-    threads.for_each_parallel((0..).step_by(BAND).zip(rows.chunks_mut(BAND * pitch)), |_, (top, rows)| {
+    pool.for_each((0..).step_by(BAND).zip(rows.chunks_mut(BAND * pitch)), |(top, rows)| {
         frame.write_rows(top, rows, pitch, exchange)
     });
 }

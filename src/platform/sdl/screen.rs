@@ -4,11 +4,18 @@ use sdl2::VideoSubsystem;
 use sdl2::mouse::MouseUtil;
 use sdl2::video::{FullscreenType, Window};
 
-use super::Settings;
+use super::Preferences;
 use super::presenter::Presenter;
 use crate::geometry::Point;
 
 const USUAL_SIZE: [u32; 2] = [1280, 720];
+
+pub struct WindowSettings {
+    /// The size of the window. `None` chooses one that fits the display.
+    pub size: Option<[u32; 2]>,
+    pub fullscreen: bool,
+    pub preferences: Preferences,
+}
 
 pub struct Screen {
     pub presenter: Presenter,
@@ -17,7 +24,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(video: &VideoSubsystem, settings: &Settings) -> Result<Self, String> {
+    pub fn open(video: &VideoSubsystem, settings: &WindowSettings) -> Result<Self, String> {
         let fits = |size: &[u32; 2]| {
             video
                 .display_bounds(0)
@@ -69,7 +76,11 @@ impl Screen {
     }
 
     pub fn set_title(&mut self, title: &str) {
-        self.window.set_title(title).unwrap_or_else(|error| log::warn!("the title: {error}"));
+        if self.window.title() != title
+            && let Err(error) = self.window.set_title(title)
+        {
+            log::warn!("the title: {error}");
+        }
     }
 
     pub fn toggle_fullscreen(&mut self) -> Result<(), String> {

@@ -2,13 +2,11 @@
 
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
-use crate::World;
 use crate::assets::SAMPLES_PER_SECOND;
-use crate::game::audio::{Listener, Mixer};
+use crate::game::audio::{Mixer, Voice};
 
 pub struct Speaker {
     device: AudioDevice<Feed>,
-    listener: Listener,
 }
 
 struct Feed(Mixer);
@@ -33,15 +31,12 @@ impl Speaker {
         let device =
             (volume > 0.0).then(open)?.inspect_err(|why: &String| log::info!("no sound: {why}")).ok()?;
         device.resume();
-        Some(Self { device, listener: Listener::default() })
+        Some(Self { device })
     }
 
-    /// Those of the last tick.
-    pub fn play(&mut self, world: &World) {
-        if !world.sounds().is_empty() {
-            let voices =
-                self.listener.hear(world.scene(), world.feet(), world.camera().angle, world.sounds());
-            self.device.lock().0.add(voices);
+    pub fn play(&mut self, voices: &[Voice]) {
+        if !voices.is_empty() {
+            self.device.lock().0.add(voices.iter().copied());
         }
     }
 }

@@ -1,244 +1,261 @@
-//! The light that comes back along a ray: the sector's own, point lights and their shadows, reflections and bounces.
+//! Computes the light that comes back along a ray: sector light, point lights with shadows, reflections and bounces.
 //!
-//! It works on colours as the screen has them, so that a map without point lights looks as it does in the window.
+//! The arithmetic is done on sRGB values, like that of the column renderers, so that a map without point lights looks
+//! the same here as in the window.
 
 use std::ops::ControlFlow;
 
 use nalgebra::Vector3;
 
 use super::TraceOptions;
-use super::path::{Meeting, Ray, follow};
-use super::surface::{Surface, surface};
+use super::hits::{TraceHit, trace_ray};
+use super::material::{MaterialSample, sample_material};
 use crate::assets::hash;
-use crate::level::PointLight;
-use crate::query::{Scene, SurfaceKind};
-use crate::render::SurfaceLight;
+use crate::geometry::heading;
+use crate::level::{PointLight, Scene};
+use crate::query::{SectorRay, SurfaceKind};
+use crate::render::lighting::{Rgb, SurfaceLight, point_light_at};
+use crate::render::texturing::Texel;
 
-type Rgb = Vector3<f32>;
+/// The most times that a path is reflected, refracted or bounced.
+const MAX_PATH_DEPTH: u32 = 6;
+/// A ray that contributes less than this to its pixel is not traced. This bounds the work, however the rays branch.
+const MIN_WEIGHT: f32 = 1.0 / 512.0;
+/// The weights of a sector's own light and of bounced light, chosen so that bounces leave a room about as bright.
+const DIRECT_WEIGHT: f32 = 0.72;
+const BOUNCE_WEIGHT: f32 = 0.45;
+/// How far a glossy reflection scatters from the mirror direction, as the sine of an angle.
+const GLOSS_SPREAD: f64 = 0.12;
+/// The Blinn-Phong exponent of the highlights on a glossy material.
+const HIGHLIGHT_EXPONENT: i32 = 96;
 
-/// A ray is reflected or bent no more often than this.
-const MOST_TURNS: u32 = 6;
-/// A ray that counts for less of its pixel than this is not followed. That bounds the work, however the rays branch.
-const LEAST_SHARE: f32 = 1.0 / 512.0;
-/// With bounces, the shares of the sector's own light and of that from other surfaces. They leave a room about as bright.
-const DIRECT_SHARE: f32 = 0.72;
-const BOUNCED_SHARE: f32 = 0.45;
-/// How far a glossy reflection strays, as the sine of an angle; and how small its highlights are.
-const GLOSS_BLUR: f64 = 0.12;
-const HIGHLIGHT_POWER: i32 = 96;
-
+/// Shades the samples of one pixel.
 pub struct Shader<'a> {
     scene: Scene<'a>,
     options: TraceOptions,
     pixel: [u32; 2],
-    draws: u32,
-    /// How wide a ray becomes for each unit of its time.
-    blur: f64,
+    random_numbers_used: u32,
+    /// How much a camera ray widens for each unit of distance.
+    spread: f64,
 }
 
-/// What has become of a ray since it left the eye.
+/// What has happened to a path since it left the eye.
 #[derive(Clone, Copy)]
-struct History {
-    /// How much of the pixel it decides.
-    share: f32,
-    turns: u32,
+struct PathState {
+    /// The fraction of the pixel's colour that the path contributes.
+    weight: f32,
+    /// The number of reflections, refractions and bounces so far.
+    depth: u32,
     bounces: u32,
-    /// It has been bent into something, and not out again.
+    /// Whether the path has been refracted into a material, and not yet out of it.
     is_inside: bool,
 }
 
-impl History {
-    fn times(self, share: f32) -> Self {
-        Self { share: self.share * share, ..self }
+impl PathState {
+    fn weighted(self, factor: f32) -> Self {
+        Self { weight: self.weight * factor, ..self }
     }
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(scene: Scene<'a>, options: TraceOptions, pixel: [u32; 2], width: f64) -> Self {
-        Self { scene, options, pixel, draws: 0, blur: width / f64::from(options.samples.max(1)).sqrt() }
+    /// `pixel_spread` is how much the whole pixel widens for each unit of distance.
+    pub fn new(scene: Scene<'a>, options: TraceOptions, pixel: [u32; 2], pixel_spread: f64) -> Self {
+        let spread = pixel_spread / f64::from(options.samples.max(1)).sqrt();
+        Self { scene, options, pixel, random_numbers_used: 0, spread }
     }
 
-    pub fn pixel(&mut self, ray: Ray) -> Rgb {
-        self.along(ray, History { share: 1.0, turns: 0, bounces: 0, is_inside: false })
-            .map(|channel| channel.min(255.0))
+    /// Returns the colour of one sample, from 0 to 255.
+    pub fn pixel(&mut self, ray: SectorRay) -> Rgb {
+        let path = PathState { weight: 1.0, depth: 0, bounces: 0, is_inside: false };
+        self.color_along(ray, path).map(|channel| channel.min(255.0))
     }
 
-    fn along(&mut self, ray: Ray, history: History) -> Rgb {
-        if history.share < LEAST_SHARE {
+    /// Blends the surfaces along a ray from front to back.
+    fn color_along(&mut self, ray: SectorRay, path: PathState) -> Rgb {
+        if path.weight < MIN_WEIGHT {
             return Rgb::zeros();
         }
         let scene = self.scene;
-        let blur = self.blur * f64::from(1 + 16 * history.bounces);
+        let spread = self.spread * f64::from(1 + 16 * path.bounces);
         let mut sum = Rgb::zeros();
-        let mut left = 1.0;
-        let mut add = |at: &Meeting| {
-            let Some(surface) = surface(scene, at, blur)
-                .filter(|surface| surface.cover > 0.0 || surface.material.reflectance.refract > 1.0)
-            else {
+        let mut transparency = 1.0;
+        let mut add_surface = |hit: &TraceHit| {
+            let is_visible = |sample: &MaterialSample| {
+                sample.texel.alpha > 0.0 || sample.material.reflectance.refract > 1.0
+            };
+            let Some(sample) = sample_material(scene, hit, spread).filter(is_visible) else {
                 return ControlFlow::Continue(());
             };
-            let history = history.times(left);
-            let bent = self.bend(at, &surface, history).map(|(ray, history)| {
-                self.along(ray, history.times(1.0 - surface.cover)) * (1.0 - surface.cover)
-            });
-            let color = self.light(at, &surface, history) + bent.unwrap_or_default();
-            let cover = if bent.is_some() { 1.0 } else { surface.cover };
-            sum += (color * at.haze.transmittance + Rgb::from(at.haze.inscatter) * cover) * left;
-            left *= 1.0 - cover;
-            if left < LEAST_SHARE { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let path = path.weighted(transparency);
+            let see_through = 1.0 - sample.texel.alpha;
+            let refracted = self
+                .refract(hit, &sample, path)
+                .map(|(ray, path)| self.color_along(ray, path.weighted(see_through)) * see_through);
+            let color = self.shade(hit, &sample, path) + refracted.unwrap_or_default();
+            // A refracted ray already includes whatever is behind the surface.
+            let alpha = if refracted.is_some() { 1.0 } else { sample.texel.alpha };
+            sum += hit.fog.apply(color, alpha) * transparency;
+            transparency *= 1.0 - alpha;
+            if transparency < MIN_WEIGHT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let end = follow(scene, ray, f64::INFINITY, &mut add);
-        if !end.is_layer() {
-            _ = add(&end);
+        let last = trace_ray(scene, ray, f64::INFINITY, &mut add_surface);
+        if !last.surface.kind.is_layer() {
+            _ = add_surface(&last);
         }
         sum
     }
 
-    /// The ray on the far side of a pane or panel that refracts.
-    fn bend(&self, at: &Meeting, surface: &Surface, history: History) -> Option<(Ray, History)> {
-        let index = surface.material.reflectance.refract;
-        let normal = surface.normal.filter(|_| {
-            index > 1.0 && at.is_layer() && history.turns < MOST_TURNS && surface.material.model.is_none()
-        })?;
-        let sector = match (at.part, at.wall) {
-            (SurfaceKind::Pane(opening), Some(wall)) => {
-                Some(&self.scene.level.walls[wall].openings[opening as usize])
-                    .filter(|way| way.link.is_none())?
-                    .sector
-            }
-            _ => at.ray.sector,
-        };
-        let way = at.ray.direction.normalize();
-        let ratio = if history.is_inside { index } else { 1.0 / index };
-        let along = (way - normal * way.dot(&normal)) * ratio;
-        let turns = history.turns + 1;
-        if along.norm_squared() >= 1.0 {
-            return Some((
-                self.leaving(at, way - normal * 2.0 * way.dot(&normal)),
-                History { turns, ..history },
-            ));
+    /// Returns the ray that continues beyond a refracting pane or panel, or `None` if the surface does not refract.
+    fn refract(
+        &self,
+        hit: &TraceHit,
+        sample: &MaterialSample,
+        path: PathState,
+    ) -> Option<(SectorRay, PathState)> {
+        let index = sample.material.reflectance.refract;
+        let normal = sample.normal?;
+        let refracts = index > 1.0 && hit.surface.kind.is_layer() && sample.material.model.is_none();
+        if !refracts || path.depth >= MAX_PATH_DEPTH {
+            return None;
         }
-        let ray = Ray {
+        let mut sector = hit.ray.sector;
+        if let (SurfaceKind::Pane(opening), Some(wall)) = (hit.surface.kind, hit.surface.wall) {
+            let opening = &self.scene.level.walls[wall].openings[opening as usize];
+            if opening.link.is_some() {
+                return None;
+            }
+            sector = opening.sector;
+        }
+        // Snell's law scales the part of the direction that lies along the surface.
+        let direction = hit.ray.direction.normalize();
+        let ratio = if path.is_inside { index } else { 1.0 / index };
+        let tangential = (direction - normal * direction.dot(&normal)) * ratio;
+        let path = PathState { depth: path.depth + 1, ..path };
+        if tangential.norm_squared() >= 1.0 {
+            // Total internal reflection.
+            return Some((self.ray_from(hit, reflect(direction, normal)), path));
+        }
+        let ray = SectorRay {
             sector,
-            origin: at.ray.at(at.time) + way * self.hair(),
-            direction: along - normal * (1.0 - along.norm_squared()).sqrt(),
+            origin: hit.point() + direction * self.surface_offset(),
+            direction: tangential - normal * (1.0 - tangential.norm_squared()).sqrt(),
         };
-        Some((ray, History { turns, is_inside: !history.is_inside, ..history }))
+        Some((ray, PathState { is_inside: !path.is_inside, ..path }))
     }
 
-    fn light(&mut self, at: &Meeting, surface: &Surface, history: History) -> Rgb {
+    /// Returns the light that a surface sends back along the ray that hit it.
+    fn shade(&mut self, hit: &TraceHit, sample: &MaterialSample, path: PathState) -> Rgb {
         let Scene { level, state } = self.scene;
-        let material = surface.material;
+        let MaterialSample { material, texel, .. } = *sample;
         if material.is_sky() {
-            return surface.color;
+            return texel.color;
         }
-        let point = at.ray.at(at.time);
-        let way = at.ray.direction.normalize();
-        let sheen = material.reflectance;
-        let lighting = SurfaceLight::new(&state.sectors[at.ray.sector], level.scale, material);
-        let upright = surface
-            .normal
-            .filter(|normal| normal.z == 0.0)
-            .map_or(lighting, |normal| lighting.facing(normal.xy()));
-        let distance = if history.turns == 0 { at.time } else { at.time + 8.0 * level.scale };
-        let mut light = Rgb::from(lighting.tint.unwrap_or([1.0; 3])) * upright.at(distance);
-        let (Some(normal), may_turn) = (surface.normal, history.turns < MOST_TURNS) else {
-            return surface.color.component_mul(
-                &level
-                    .lights_in(at.ray.sector)
-                    .iter()
-                    .fold(light, |sum, lamp| sum + self.arriving(at, lamp, None)),
-            );
+        // A secondary ray does not know its distance from the eye, so it assumes a typical one.
+        let depth = if path.depth == 0 { hit.distance } else { hit.distance + 8.0 * level.scale };
+        let wall_normal = sample.normal.filter(|normal| normal.z == 0.0).map(|normal| normal.xy());
+        let mut light =
+            SurfaceLight::new(&state.sectors[hit.ray.sector], level.scale, material).rgb(wall_normal, depth);
+        let point_lights = level.lights_in(hit.ray.sector);
+        let Some(normal) = sample.normal else {
+            let light =
+                point_lights.iter().fold(light, |sum, light| sum + self.direct_light(hit, light, None));
+            return texel.color.component_mul(&light);
         };
-        // One ray goes on, chosen by the shares, so that the work does not double at every surface.
-        let shine = (sheen.reflect + sheen.gloss).min(1.0) * surface.cover;
-        let onward = History { turns: history.turns + 1, ..history };
-        let may_bounce = history.bounces < self.options.bounces && material.glow < 1.0;
-        let mirrored = way - normal * 2.0 * way.dot(&normal);
-        let mut shining = Rgb::zeros();
-        if may_bounce && (history.turns == 0 || shine == 0.0) {
-            let way = (normal + self.random_direction()).try_normalize(1e-6).unwrap_or(normal);
-            let bounced = self.leaving(at, way);
-            light = light * DIRECT_SHARE
-                + self.along(
-                    bounced,
-                    History { bounces: history.bounces + 1, ..onward }
-                        .times(BOUNCED_SHARE * surface.cover * (1.0 - shine)),
-                ) * BOUNCED_SHARE
-                    / 255.0;
+
+        let reflectance = material.reflectance;
+        let specular = (reflectance.reflect + reflectance.gloss).min(1.0) * texel.alpha;
+        let next_path = PathState { depth: path.depth + 1, ..path };
+        // After the first hit, a path either bounces or reflects, so that the work does not double at every surface.
+        let may_bounce = path.bounces < self.options.bounces && material.glow < 1.0;
+        if may_bounce && (path.depth == 0 || specular == 0.0) {
+            let direction = (normal + self.random_direction()).try_normalize(1e-6).unwrap_or(normal);
+            let weight = BOUNCE_WEIGHT * texel.alpha * (1.0 - specular);
+            let bounced_path = PathState { bounces: path.bounces + 1, ..next_path }.weighted(weight);
+            let bounced = self.color_along(self.ray_from(hit, direction), bounced_path);
+            light = light * DIRECT_WEIGHT + bounced * BOUNCE_WEIGHT / 255.0;
         }
-        for lamp in level.lights_in(at.ray.sector) {
-            let arriving = self.arriving(at, lamp, Some(normal));
-            light += arriving;
-            if sheen.gloss > 0.0 {
-                shining += arriving
-                    * 255.0
-                    * 4.0
-                    * sheen.gloss
-                    * ((lamp.position - point).normalize() - way)
-                        .normalize()
-                        .dot(&normal)
-                        .powi(HIGHLIGHT_POWER) as f32;
+
+        let direction = hit.ray.direction.normalize();
+        let mut highlights = Rgb::zeros();
+        for point_light in point_lights {
+            let direct = self.direct_light(hit, point_light, Some(normal));
+            light += direct;
+            if reflectance.gloss > 0.0 {
+                let half_vector = ((point_light.position - hit.point()).normalize() - direction).normalize();
+                let highlight = half_vector.dot(&normal).powi(HIGHLIGHT_EXPONENT) as f32;
+                highlights += direct * 255.0 * 4.0 * reflectance.gloss * highlight;
             }
         }
-        if shine == 0.0 || !may_turn {
-            return surface.color.component_mul(&light) + shining;
+        let diffuse = texel.color.component_mul(&light);
+        if specular == 0.0 || path.depth >= MAX_PATH_DEPTH {
+            return diffuse + highlights;
         }
-        let is_blurred = self.random() * (sheen.reflect + sheen.gloss) < sheen.gloss;
-        let strayed = Some(mirrored + self.random_direction() * GLOSS_BLUR)
-            .filter(|way| is_blurred && way.dot(&normal) > 0.0);
-        surface.color.component_mul(&light) * (1.0 - shine)
-            + self.along(self.leaving(at, strayed.unwrap_or(mirrored)), onward.times(shine)) * shine
-            + shining
+
+        // The reflection is either sharp or glossy, chosen at random in proportion to the material's two weights.
+        let mirror_direction = reflect(direction, normal);
+        let is_glossy = self.random() * (reflectance.reflect + reflectance.gloss) < reflectance.gloss;
+        let scattered = mirror_direction + self.random_direction() * GLOSS_SPREAD;
+        let reflected_direction =
+            if is_glossy && scattered.dot(&normal) > 0.0 { scattered } else { mirror_direction };
+        let reflected =
+            self.color_along(self.ray_from(hit, reflected_direction), next_path.weighted(specular));
+        diffuse * (1.0 - specular) + reflected * specular + highlights
     }
 
-    /// What is left of a point light after all that stands between.
-    fn arriving(&self, at: &Meeting, lamp: &PointLight, normal: Option<Vector3<f64>>) -> Rgb {
-        let mut light = lamp.on(at.ray.at(at.time), normal);
-        let ray = self.leaving(at, Vector3::zeros());
-        if light == Rgb::zeros() {
-            return light;
+    /// Returns the light that reaches a hit from a point light, after tracing a shadow ray to it.
+    fn direct_light(&self, hit: &TraceHit, light: &PointLight, normal: Option<Vector3<f64>>) -> Rgb {
+        let mut color = point_light_at(light, hit.point(), normal);
+        if color == Rgb::zeros() {
+            return color;
         }
-        let end = follow(self.scene, Ray { direction: lamp.position - ray.origin, ..ray }, 1.0, |between| {
-            // A flame does not shade the light that is put in it, and no sprite shades itself.
-            let casts = |surface: &Surface| {
-                surface.normal.is_some() || (surface.material.glow < 0.8 && between.part != at.part)
+        let mut shadow_ray = self.ray_from(hit, Vector3::zeros());
+        shadow_ray.direction = light.position - shadow_ray.origin;
+        let last = trace_ray(self.scene, shadow_ray, 1.0, |between| {
+            // A glowing sprite such as a flame does not block the light inside it, and no sprite shadows itself.
+            let casts_shadow = |sample: &MaterialSample| {
+                sample.normal.is_some()
+                    || (sample.material.glow < 0.8 && between.surface.kind != hit.surface.kind)
             };
-            // The player, who is seen only past a warp, casts no shadow.
-            let unwarped = Meeting { warps: 0, ..*between };
-            if let Some(Surface { color, cover, .. }) = surface(self.scene, &unwarped, 0.0).filter(casts) {
-                light.component_mul_assign(&if cover < 1.0 {
-                    (color / 255.0).add_scalar(1.0 - cover)
-                } else {
-                    Rgb::zeros()
-                });
+            // The player's sprite exists only beyond a link, so pretending that there was none removes its shadow.
+            let without_player = TraceHit { links_crossed: 0, ..*between };
+            if let Some(sample) = sample_material(self.scene, &without_player, 0.0).filter(casts_shadow) {
+                let Texel { color: tint, alpha } = sample.texel;
+                let filter = if alpha < 1.0 { (tint / 255.0).add_scalar(1.0 - alpha) } else { Rgb::zeros() };
+                color.component_mul_assign(&filter);
             }
-            if light == Rgb::zeros() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if color == Rgb::zeros() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        let has_arrived = end.part == SurfaceKind::Void
-            && !end.is_mirrored
-            && (end.ray.at(end.time) - lamp.real_position).norm() < 10.0 * self.scene.level.tolerance();
-        if has_arrived { light } else { Rgb::zeros() }
+        // A light that is listed beyond a link only shines if the shadow ray really goes through that link to it.
+        let reaches_light = last.surface.kind == SurfaceKind::Void
+            && !last.is_mirrored
+            && (last.point() - light.real_position).norm() < 10.0 * self.scene.level.tolerance();
+        if reaches_light { color } else { Rgb::zeros() }
     }
 
-    /// From just before a meeting, which is sure to be in the open.
-    fn leaving(&self, at: &Meeting, direction: Vector3<f64>) -> Ray {
-        Ray { origin: at.ray.at(at.time) - at.ray.direction.normalize() * self.hair(), direction, ..at.ray }
+    /// Returns a ray that starts just in front of a hit, so that it cannot hit the same surface again.
+    fn ray_from(&self, hit: &TraceHit, direction: Vector3<f64>) -> SectorRay {
+        let origin = hit.point() - hit.ray.direction.normalize() * self.surface_offset();
+        SectorRay { sector: hit.ray.sector, origin, direction }
     }
 
-    fn hair(&self) -> f64 {
+    fn surface_offset(&self) -> f64 {
         self.scene.level.tolerance() / 100.0
     }
 
+    /// Returns a number from 0 up to 1 that depends only on the pixel, the seed and how many came before it.
     fn random(&mut self) -> f32 {
-        self.draws += 1;
-        hash((self.pixel[0] << 16 | self.pixel[1]) as i32, self.draws as i32, self.options.seed)
+        self.random_numbers_used += 1;
+        hash((self.pixel[0] << 16 | self.pixel[1]) as i32, self.random_numbers_used as i32, self.options.seed)
     }
 
-    /// Each as likely as any other.
+    /// Returns a unit vector that is uniformly distributed over the sphere.
     fn random_direction(&mut self) -> Vector3<f64> {
-        let up = 2.0 * f64::from(self.random()) - 1.0;
+        let z = 2.0 * f64::from(self.random()) - 1.0;
         let degrees = 360.0 * f64::from(self.random());
-        (crate::geometry::heading(degrees) * (1.0 - up * up).sqrt()).push(up)
+        (heading(degrees) * (1.0 - z * z).sqrt()).push(z)
     }
+}
+
+fn reflect(direction: Vector3<f64>, normal: Vector3<f64>) -> Vector3<f64> {
+    direction - normal * 2.0 * direction.dot(&normal)
 }

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use sectorcast::{Inputs, Map, World};
+use sectorcast::{Recording, Map, World};
 
 static MAP: LazyLock<Map> = LazyLock::new(|| Map::from_json(include_str!("../../../maps/arena.json")));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match Inputs::open(&sectorcast_fuzz::save("a.json", bytes)) {
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match Recording::open(&sectorcast_fuzz::save("a.json", bytes)) {
     Err(problems) => {
         for problem in problems {
             drop(problem.to_string());

@@ -1,0 +1,15 @@
+//! The interactive debugger that is drawn over the game's picture.
+
+#[cfg(feature = "window")]
+mod actions;
+mod counters;
+mod draw;
+mod pointer;
+mod readouts;
+mod state;
+
+#[cfg(feature = "window")]
+pub use actions::OverlayAction;
+#[cfg(feature = "window")]
+pub use counters::FrameTimes;
+pub use state::{Overlay, PlanMode};

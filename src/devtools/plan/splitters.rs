@@ -1,0 +1,61 @@
+//! Draws the BSP tree of the sector that the player is in.
+
+use super::Plan;
+use crate::geometry::{Frustum, Point, Vector, heading};
+use crate::level::{Level, SectorId};
+use crate::render::Camera;
+use crate::ui::{Canvas, Paint};
+
+/// The colours of the splitters by their depth in the tree, starting with the root's. Deeper ones reuse the colours.
+const DEPTH_COLORS: [Paint; 4] = [Paint::RED, Paint::ORANGE, Paint::GREEN, Paint::PURPLE];
+/// Only this many of the walls in view are numbered, since more numbers would hide the plan.
+const MAX_NUMBERED_WALLS: usize = 40;
+
+impl Plan<'_> {
+    /// Draws the splitters, thinner with depth, and numbers the walls that the view query returns, from front to back.
+    pub fn draw_splitters(&self, canvas: &mut dyn Canvas) {
+        let Some(world) = self.subject.world else { return };
+        let level = world.scene().level;
+        let sector = world.feet().sector;
+        canvas.clip(self.chart.area);
+        for (splitter, depth) in level.sectors[sector].bsp.splitters() {
+            let width = (3.5 - depth as f64).max(1.0) * canvas.weight();
+            canvas.line(
+                self.chart.line(splitter),
+                width,
+                DEPTH_COLORS[depth % DEPTH_COLORS.len()].faded(0.85),
+            );
+        }
+        if let Some(camera) = self.subject.camera.filter(|_| self.seen.is_some()) {
+            self.number_walls_in_view(canvas, level, sector, &camera);
+        }
+    }
+
+    fn number_walls_in_view(
+        &self,
+        canvas: &mut dyn Canvas,
+        level: &Level,
+        sector: SectorId,
+        camera: &Camera,
+    ) {
+        let inward_turn = 90.0 - camera.fov / 2.0;
+        let frustum = Frustum {
+            apex: Point::new(camera.eye[0], camera.eye[1]),
+            normals: [-inward_turn, inward_turn, 0.0].map(|turn| heading(camera.angle + turn)),
+            margin: level.tolerance(),
+        };
+        let sector = &level.sectors[sector];
+        let wall_of = |item| &level.walls[sector.bsp_wall(item)];
+        let in_view = sector.bsp.in_view(&frustum, |item| wall_of(item).curve);
+        for (number, wall) in (1..).zip(in_view.into_iter().map(wall_of).take(MAX_NUMBERED_WALLS)) {
+            let text = u32::to_string(&number);
+            let size = canvas.text_size(&text);
+            let off_the_wall: Vector = self.chart.turn(wall.normal) * 0.7 * canvas.cell().y;
+            canvas.text(
+                self.chart.pixel(wall.curve.at(0.5)) + off_the_wall - size / 2.0,
+                &text,
+                Paint::YELLOW,
+            );
+        }
+    }
+}

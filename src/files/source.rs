@@ -1,0 +1,139 @@
+//! The place that files are read from: a folder on disk, or memory.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+/// The place that a map, its images and the maps after it are read from. The default is the working folder.
+///
+/// ```
+/// use sectorcast::{FileSource, Map, OpenOptions};
+///
+/// let json = r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#;
+/// let mut options = OpenOptions::default();
+/// options.files = FileSource::memory([("levels/hall.json", json)]);
+/// assert_eq!(Map::open_with("levels/hall.json", &options).problems(), []);
+/// assert!(Map::open_with("levels/cellar.json", &options).has_errors());
+/// ```
+#[derive(Clone)]
+pub struct FileSource(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    Folder(PathBuf),
+    /// The contents of each file, by its normalised path.
+    Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>),
+}
+
+/// What is known about a file without reading it. Two saves of a file are very unlikely to have equal info.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileInfo {
+    /// False for a folder, a pipe or a device.
+    pub is_regular_file: bool,
+    pub size: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+impl FileSource {
+    /// Reads from disk. Relative paths start at `folder`, but they may lead out of it.
+    pub fn folder(folder: impl Into<PathBuf>) -> Self {
+        Self(Storage::Folder(folder.into()))
+    }
+
+    /// Reads only the given files, each a path and its contents, and never touches the disk.
+    pub fn memory(files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Vec<u8>>)>) -> Self {
+        let files = files.into_iter().map(|(path, contents)| (normalised(path.as_ref()), contents.into()));
+        Self(Storage::Memory(Arc::new(files.collect())))
+    }
+
+    pub(crate) fn info(&self, path: &Path) -> io::Result<FileInfo> {
+        match &self.0 {
+            Storage::Folder(root) => {
+                // The window polls its map for changes all the time, so the usual case must not allocate.
+                let metadata =
+                    if root.as_os_str().is_empty() { path.metadata() } else { root.join(path).metadata() }?;
+                Ok(FileInfo {
+                    is_regular_file: metadata.is_file(),
+                    size: metadata.len(),
+                    modified: metadata.modified().ok(),
+                    created: metadata.created().ok(),
+                })
+            }
+            Storage::Memory(files) => {
+                let contents = files.get(&normalised(path)).ok_or(io::ErrorKind::NotFound)?;
+                Ok(FileInfo {
+                    is_regular_file: true,
+                    size: contents.len() as u64,
+                    modified: None,
+                    created: None,
+                })
+            }
+        }
+    }
+
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        self.info(path).is_ok_and(|info| info.is_regular_file)
+    }
+
+    /// Reads a file, but no more than `max_size` bytes of it.
+    pub(crate) fn read(&self, path: &Path, max_size: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(self.info(path)?.size.min(max_size) as usize);
+        match &self.0 {
+            Storage::Folder(root) => {
+                std::fs::File::open(root.join(path))?.take(max_size).read_to_end(&mut bytes)?
+            }
+            Storage::Memory(files) => files[&normalised(path)].take(max_size).read_to_end(&mut bytes)?,
+        };
+        Ok(bytes)
+    }
+
+    /// Returns the sorted names of at most `max_count` entries of a folder, or none if it cannot be read.
+    pub(crate) fn list(&self, folder: &Path, max_count: usize) -> Vec<String> {
+        let names: Vec<_> = match &self.0 {
+            Storage::Folder(root) => {
+                let entries =
+                    Path::new(".").join(root).join(folder).read_dir().into_iter().flatten().flatten();
+                entries.take(max_count).map(|entry| entry.file_name()).collect()
+            }
+            Storage::Memory(files) => {
+                let folder = normalised(folder);
+                let paths = files.keys().filter(|path| path.parent() == Some(&folder));
+                paths.take(max_count).filter_map(|path| Some(path.file_name()?.to_owned())).collect()
+            }
+        };
+        let mut names: Vec<String> = names.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+        names.sort();
+        names
+    }
+}
+
+impl Default for FileSource {
+    fn default() -> Self {
+        Self::folder("")
+    }
+}
+
+impl std::fmt::Debug for FileSource {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.0 {
+            Storage::Folder(root) => out.debug_tuple("Folder").field(root).finish(),
+            Storage::Memory(files) => out.debug_tuple("Memory").field(&files.keys()).finish(),
+        }
+    }
+}
+
+/// Resolves each `.` and `..` in a path, so that all the ways to write a path in memory find the same file.
+fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => _ = result.pop(),
+            _ => result.push(component),
+        }
+    }
+    result
+}

@@ -1,0 +1,191 @@
+//! The serialisable state of the rules. Every moment in this file is a value of `GameState::age`.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::PlayOptions;
+use super::player::Player;
+use super::random::Random;
+use crate::geometry::Transform;
+use crate::level::{
+    Activation, IdVec, ItemId, KindId, Location, Move, MoverGroupId, MovingPart, ThingId, TriggerId,
+    TriggerSite, WeaponId,
+};
+use crate::query::PathTree;
+
+/// The ids in the state refer to the level, which gives each name the same id whatever the player has carried into it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GameState {
+    #[serde(with = "PlayOptionsFields")]
+    pub options: PlayOptions,
+    pub random: Random,
+    /// The number of ticks in the whole game, across restarts and maps.
+    pub ticks: u64,
+    /// The number of ticks since the map last started.
+    pub age: u64,
+    pub status: Status,
+    pub player: Player,
+    pub last_move: LastMove,
+    pub inventory: Inventory,
+    pub triggers: TriggerState,
+    pub movers: MoverState,
+    pub actors: Actors,
+    pub paths: PathsFromPlayer,
+}
+
+/// Serialises `PlayOptions` without making serde's traits part of that public type.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "PlayOptions")]
+struct PlayOptionsFields {
+    peaceful: bool,
+    seed: u32,
+}
+
+/// What the player is doing and has been through lately. The HUD shows most of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Status {
+    /// The latest message, and when it appeared.
+    pub message: Option<(String, u64)>,
+    /// The weapon in the player's hand.
+    pub weapon: Option<WeaponId>,
+    /// When the player last attacked.
+    pub attacked: Option<u64>,
+    /// When the player may attack again.
+    pub next_attack: u64,
+    /// Whether the `use` button has activated something since it was pressed. It must be released to work again.
+    pub has_used: bool,
+    /// When the player was last hurt.
+    pub hurt: Option<u64>,
+    /// The distance that the player has walked, in strides.
+    pub walked: f64,
+    /// When the player died.
+    pub died: Option<u64>,
+    /// When the player took an exit.
+    pub exited: Option<u64>,
+    /// The number of times that a mover has come to rest. The overlay redraws its plan when this changes.
+    pub movers_stopped: u64,
+}
+
+/// The player's movement in the latest tick, which the camera is interpolated along.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct LastMove {
+    pub previous_eye: Location,
+    /// The combined transform of the links that the player went through.
+    pub transform: Transform,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Inventory {
+    pub counts: IdVec<ItemId, f64>,
+    /// The counts with which the player entered the map, which a restart restores.
+    pub counts_at_start: IdVec<ItemId, f64>,
+    /// The items from earlier maps that this level has no id for. They are only kept for later maps.
+    pub foreign_items: Vec<(String, f64)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TriggerState {
+    /// The events whose triggers have not been fired yet.
+    pub queue: VecDeque<TriggerEvent>,
+    /// Whether each trigger has used up its one firing.
+    pub spent: IdVec<TriggerId, bool>,
+    pub secrets_found: BTreeSet<u32>,
+    /// When each pressed switch springs back.
+    pub pressed_switches: BTreeMap<TriggerSite, u64>,
+    /// For each kind, how many of the map's own things have not been taken or killed yet.
+    pub things_left: IdVec<KindId, u32>,
+}
+
+/// Something that a body did at a place that has triggers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TriggerEvent {
+    pub site: TriggerSite,
+    pub activation: Activation,
+    pub by: ThingId,
+    /// Whether the body arrived by teleport. Such an event never fires another teleport, or two that lead to each
+    /// other would loop for ever.
+    pub is_teleport_arrival: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MoverState {
+    pub active: BTreeMap<(MoverGroupId, MovingPart), Mover>,
+    /// How far each group's panels have moved from their closed position.
+    pub panel_distances: IdVec<MoverGroupId, f64>,
+}
+
+/// A floor, a ceiling or a set of panels that is moving, or waiting to move back.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Mover {
+    pub plan: Move,
+    /// The positions at the far end and at the near end of the move.
+    pub to: f64,
+    pub back: f64,
+    pub is_returning: bool,
+    /// While the mover waits at one end, this is when it leaves for the other.
+    pub rests_until: Option<u64>,
+    /// Whether a body blocked the mover in the previous tick.
+    pub is_held: bool,
+}
+
+/// Everything other than the player that acts by itself.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Actors {
+    pub creatures: Vec<Creature>,
+    pub projectiles: Vec<Projectile>,
+    /// The explosions of the next tick: each has a weapon, a centre, and a thing to spare because it was hit directly.
+    pub blasts: Vec<(WeaponId, Location, Option<ThingId>)>,
+    /// The things that are playing their last animation, each with the moment when it is removed.
+    pub despawns: Vec<(u64, ThingId)>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Creature {
+    pub thing: ThingId,
+    pub sees_player: bool,
+    /// The weapon of an attack that has begun, but has not struck yet.
+    pub weapon: Option<WeaponId>,
+    /// When the creature may attack again.
+    pub may_attack: u64,
+    /// The creature's downward speed in map units per second.
+    pub falling: f64,
+    pub detour: Option<Detour>,
+    /// The side on which the creature keeps a wall that it follows: 1 for its right, and -1 for its left.
+    pub hand: f64,
+}
+
+/// A creature that is blocked follows the wall until it is nearer to its goal than it was when it met the wall.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Detour {
+    pub distance: f64,
+    /// When the creature gives up, and tries the other direction.
+    pub until: u64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Projectile {
+    pub thing: ThingId,
+    pub attacker: ThingId,
+    pub weapon: WeaponId,
+    /// The thing that a homing projectile steers towards.
+    pub prey: Option<ThingId>,
+    /// The projectile's climb in degrees above the horizon. Its horizontal angle is that of its thing.
+    pub pitch: f64,
+    /// The distance and the number of bounces that the projectile has left.
+    pub range: f64,
+    pub bounces: u32,
+    /// When the projectile expires, if it is still flying.
+    pub ends: u64,
+}
+
+/// The shortest paths from the player, which all creatures share. They are searched only twice a second, so they
+/// describe a recent moment that cannot be recomputed. That makes them state, and not a cache.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct PathsFromPlayer {
+    /// The paths that sound and sight can take.
+    pub air: PathTree,
+    /// The paths that a creature can walk.
+    pub ground: PathTree,
+    pub next_search: u64,
+}

@@ -1,0 +1,108 @@
+//! The order of one tick, and the player's part in it.
+
+use super::state::LastMove;
+use super::{Event, Input, Pose, World};
+use crate::assets::Sound;
+use crate::geometry::Transform;
+use crate::level::{Location, Scene, TICKS_PER_SECOND};
+
+/// The wait after a death or an exit, so that a button which is still held down does not restart the map at once.
+const RESTART_DELAY_TICKS: u64 = 60;
+const STRIDE_METRES: f64 = 1.7;
+/// A harmful floor deals its damage in portions, this many ticks apart.
+const FLOOR_DAMAGE_TICKS: u64 = 30;
+
+impl World {
+    /// Advances the world by a sixtieth of a second. The same inputs always give the same states.
+    pub fn tick(&mut self, input: &Input) -> &[Event] {
+        self.begin_tick(input);
+        if self.game.status.exited.is_none() {
+            self.run_player(input);
+            self.run_creatures();
+            self.run_projectiles();
+            self.fire_triggers();
+            self.run_movers();
+        }
+        self.animate_lights();
+        self.output.events_returned = self.output.events.len();
+        &self.output.events
+    }
+
+    /// Clears the previous tick's output, restarts the map if the player asks for that, and advances the clocks.
+    fn begin_tick(&mut self, input: &Input) {
+        self.output.events.drain(..self.output.events_returned);
+        self.output.sounds.clear();
+        self.game.ticks += 1;
+        let ended_at = self.game.status.died.or(self.game.status.exited);
+        let may_restart = ended_at.is_some_and(|ended_at| self.game.age >= ended_at + RESTART_DELAY_TICKS);
+        if may_restart && (input.r#use || input.fire) {
+            self.restart();
+        }
+        self.game.age += 1;
+        self.state.seconds = self.game.age as f64 / f64::from(TICKS_PER_SECOND);
+        self.game.last_move =
+            LastMove { previous_eye: self.game.player.eye(), transform: Transform::IDENTITY };
+    }
+
+    fn run_player(&mut self, input: &Input) {
+        if let Some(pose) = &input.go_to {
+            self.go_to(pose);
+        }
+        let scene = Scene { level: &self.level, state: &self.state };
+        if self.game.status.died.is_some() {
+            return self.game.player.slump(scene, input);
+        }
+        let thing = self.game.player.thing;
+        let from = self.game.player.feet;
+        let movement = self.game.player.tick(scene, input);
+        self.game.last_move.transform = movement.transform;
+        self.place_player_thing();
+        self.report_movement(thing, from, &movement);
+        if !input.fly {
+            self.touch_floor(from);
+        }
+        self.pick_up();
+        self.game.status.has_used = input.r#use
+            && (self.game.status.has_used
+                || self.use_ahead(thing, self.game.player.eye(), self.game.player.angle));
+        self.handle_weapon(input);
+    }
+
+    fn go_to(&mut self, pose: &Pose) {
+        let sector_before = self.game.player.feet.sector;
+        if let Err(error) = self.place(pose) {
+            log::warn!("tick {}: {error}", self.game.ticks);
+        } else if self.game.player.feet.sector != sector_before {
+            self.enter(self.game.player.thing, self.game.player.feet.sector);
+        }
+    }
+
+    /// Plays footsteps and applies the floor's damage, if the player is standing on the floor.
+    fn touch_floor(&mut self, from: Location) {
+        let feet = self.game.player.feet;
+        let sector = &self.state.sectors[feet.sector];
+        let damage = sector.damage * FLOOR_DAMAGE_TICKS as f64 / f64::from(TICKS_PER_SECOND);
+        // On a slope, the body rests on the uphill edge of its base, so its centre is above the floor.
+        let floor = sector.floor.plane;
+        let height_above_floor = feet.z - floor.at(feet.at) - floor.gradient.norm() * self.level.body.radius;
+        if height_above_floor > self.level.tolerance() {
+            return;
+        }
+        let distance = (feet.at - self.game.last_move.transform.point(from.at)).norm();
+        let strides_before = self.game.status.walked;
+        self.game.status.walked += distance / (STRIDE_METRES * self.level.scale);
+        if self.game.status.walked.floor() > strides_before.floor() {
+            self.output.sounds.push((Sound::Step, None));
+        }
+        if damage > 0.0 && self.game.age.is_multiple_of(FLOOR_DAMAGE_TICKS) {
+            self.hurt(self.game.player.thing, damage);
+        }
+    }
+
+    fn animate_lights(&mut self) {
+        for &sector in &self.cache.animated_lights {
+            let sector = &mut self.state.sectors[sector];
+            sector.brightness = sector.light.brightness_at(self.state.seconds);
+        }
+    }
+}

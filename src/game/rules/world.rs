@@ -1,0 +1,125 @@
+//! The data of a level in play.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::state::{GameState, Status};
+use super::{Event, PlayOptions};
+use crate::assets::Sound;
+use crate::level::{Level, LevelState, Location, Scene, SectorId};
+use crate::query::RayPath;
+
+/// A level in play. A clone is fully independent of the original, so it can serve as a saved game.
+///
+/// ```
+/// use sectorcast::{Event, Input, Map, World};
+///
+/// let mut world = World::new(&Map::from_json(r#"{
+///     "player": { "at": [1, 2] },
+///     "sectors": [{ "outline": { "rect": [0, 0, 8, 4] } }],
+///     "things": [{ "kind": "coin", "at": [3, 2] }]
+/// }"#))?;
+/// let saved = world.clone();
+/// let mut input = Input::default();
+/// input.forward = 1.0;
+/// while !world.tick(&input).iter().any(|event| matches!(event, Event::Take { .. })) {}
+/// assert_eq!([saved.count("coins"), world.count("coins")], [0.0, 1.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct World {
+    pub(super) level: Arc<Level>,
+    /// The changing parts of the level, which the renderers also read. This and `game` are serialisable, and together
+    /// they decide everything that happens next.
+    pub(super) state: LevelState,
+    /// The rest of the state, which only the rules and the HUD read.
+    pub(super) game: GameState,
+    pub(super) output: TickOutput,
+    pub(super) cache: Cache,
+}
+
+/// What the latest tick reported.
+#[derive(Clone, Default)]
+pub struct TickOutput {
+    pub events: Vec<Event>,
+    /// The number of `events` that the latest tick returned. Any others were caused by calls since then, and are
+    /// returned by the next tick.
+    pub events_returned: usize,
+    /// Each sound with the place that it comes from. The player's own sounds have no place.
+    pub sounds: Vec<(Sound, Option<Location>)>,
+}
+
+/// Data that only saves time, and can be rebuilt from the state at any moment.
+#[derive(Clone)]
+pub struct Cache {
+    /// The sectors whose lights may have an effect such as flickering, and so need updating in every tick.
+    pub animated_lights: BTreeSet<SectorId>,
+    /// The buffer for the steps of gameplay rays.
+    pub ray: RayPath,
+}
+
+impl Cache {
+    pub fn new(state: &LevelState) -> Self {
+        let animated_lights =
+            state.sectors.ids().filter(|&sector| state.sectors[sector].light.effect.is_some());
+        Self { animated_lights: animated_lights.collect(), ray: RayPath::default() }
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("World")
+            .field("ticks", &self.game.ticks)
+            .field("pose", &self.pose())
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// Returns the number of ticks that have run.
+    pub fn ticks(&self) -> u64 {
+        self.game.ticks
+    }
+
+    /// Returns the number of secrets that the player has found, and the number that the map has.
+    pub fn secrets(&self) -> (usize, usize) {
+        (self.game.triggers.secrets_found.len(), self.level.rules.secrets)
+    }
+
+    /// Returns whether the player has died or taken an exit. From a second later, `use` or `fire` restarts the map.
+    pub fn has_ended(&self) -> bool {
+        self.game.status.died.or(self.game.status.exited).is_some()
+    }
+
+    pub(super) fn show_message(&mut self, text: impl Into<String>) {
+        self.game.status.message = Some((text.into(), self.game.age));
+    }
+
+    pub(crate) fn scene(&self) -> Scene<'_> {
+        Scene { level: &self.level, state: &self.state }
+    }
+
+    pub(crate) fn status(&self) -> &Status {
+        &self.game.status
+    }
+
+    /// Returns the number of ticks since the map last started.
+    pub(crate) fn age(&self) -> u64 {
+        self.game.age
+    }
+
+    pub(crate) fn options(&self) -> PlayOptions {
+        self.game.options
+    }
+
+    /// Returns the events of the latest tick.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.output.events
+    }
+
+    /// Returns the sounds of the latest tick.
+    #[cfg(feature = "window")]
+    pub(crate) fn sounds(&self) -> &[(Sound, Option<Location>)] {
+        &self.output.sounds
+    }
+}

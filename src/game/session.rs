@@ -1,0 +1,245 @@
+//! Runs a game one frame at a time: ticks at a fixed rate, drawing, reloading, the next map, and recording.
+
+use std::time::Duration;
+
+use super::hud::Hud;
+use super::input_buffer::InputBuffer;
+use super::recording::Recording;
+use super::rules::{Event, Input, PlayOptions, World, look_direction};
+use crate::level::TICKS_PER_SECOND;
+use crate::map::load::{FileReader, next_map};
+use crate::map::{BrokenMap, Map, Problem};
+use crate::render::{Camera, DrawOptions, Frame, Renderer};
+
+/// After a stall longer than this, the world skips the rest of the time instead of racing to catch up.
+const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
+/// How often the map's files are checked for changes.
+const RELOAD_INTERVAL: Duration = Duration::from_millis(30);
+
+/// A game in progress, for a program that has its own window and its own loop.
+///
+/// A session never waits, and never reads a clock or a device. Each frame, the program tells it how much time has
+/// passed and what the player is doing, and gets the picture back.
+///
+/// ```
+/// use std::time::Duration;
+/// use sectorcast::{Frame, Input, Map, PlayOptions, Renderer, Session};
+///
+/// let map = Map::from_json(r#"{ "player": { "at": [1, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+/// let mut session = Session::new(map, &PlayOptions::default())?;
+/// let mut renderer = Renderer::new();
+/// let mut frame = Frame::new(320, 180);
+/// let mut input = Input::default();
+/// input.forward = 1.0;
+/// for _ in 0..20 {
+///     session.step(Duration::from_millis(50), &input, &mut renderer, &mut frame);
+///     // Show `frame` in your window here.
+/// }
+/// assert_eq!(session.world().ticks(), 60);
+/// # Ok::<(), sectorcast::BrokenMap>(())
+/// ```
+pub struct Session {
+    pub(crate) map: Map,
+    pub(crate) world: World,
+    /// The problems of the latest save of the map, if it has errors and so the previous version is still running.
+    pub(crate) reload_problems: Vec<Problem>,
+    /// Why the map behind an exit could not run. Whoever reports this to the user takes it.
+    pub(crate) next_map_error: Option<BrokenMap>,
+    pub(crate) recording: Option<Recording>,
+    /// The number of times that the map has been replaced, by a reload or by an exit.
+    pub(crate) map_changes: u64,
+    hud: Hud,
+    input: InputBuffer,
+    /// The events of the ticks in the latest frame.
+    events: Vec<Event>,
+    /// The reader of the latest attempt to open the map, even a failed one, which knows the files to watch.
+    watched_files: FileReader,
+    since_reload_check: Duration,
+    /// The time that has passed but has not been simulated yet, in ticks.
+    unsimulated_ticks: f64,
+}
+
+/// The outcome of reloading a map whose files have changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reload {
+    Running,
+    Broken,
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Session")
+            .field("map", &self.map)
+            .field("world", &self.world)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Session {
+    /// Starts a game. If the map was opened from a file, the session reloads it whenever it is saved, and follows its
+    /// exits to other maps.
+    pub fn new(map: Map, options: &PlayOptions) -> Result<Self, BrokenMap> {
+        Ok(Self {
+            world: World::with_options(&map, options)?,
+            watched_files: map.source.reader.clone(),
+            map,
+            reload_problems: Vec::new(),
+            next_map_error: None,
+            recording: None,
+            map_changes: 0,
+            hud: Hud::default(),
+            input: InputBuffer::default(),
+            events: Vec::new(),
+            since_reload_check: Duration::ZERO,
+            unsimulated_ticks: 0.0,
+        })
+    }
+
+    /// Runs one frame: simulates the ticks that are due after `elapsed`, and draws the player's view with the HUD.
+    /// Returns the events of those ticks. A map that fails to load is reported as a warning through the `log` crate.
+    ///
+    /// `input` describes this frame. Its buttons and its `forward` and `strafe` say what is held down, while its `turn`
+    /// and `pitch` are the degrees turned since the previous frame.
+    pub fn step(
+        &mut self,
+        elapsed: Duration,
+        input: &Input,
+        renderer: &mut Renderer,
+        frame: &mut Frame,
+    ) -> &[Event] {
+        if self.reload_if_changed(elapsed) == Some(Reload::Broken) {
+            for problem in &self.reload_problems {
+                log::warn!("{problem}");
+            }
+        }
+        self.advance(elapsed, input, |_| {});
+        if let Some(error) = self.next_map_error.take() {
+            log::warn!("the next map cannot run\n{error}");
+        }
+        self.draw(renderer, &self.camera(), frame, DrawOptions::default());
+        &self.events
+    }
+
+    /// Returns the world as it is after the latest tick.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Runs the ticks that are due after `elapsed`, and calls `after_tick` after each.
+    pub(crate) fn advance(&mut self, elapsed: Duration, input: &Input, mut after_tick: impl FnMut(&World)) {
+        self.input.add_frame(input);
+        self.events.clear();
+        self.unsimulated_ticks += elapsed.min(MAX_FRAME_TIME).as_secs_f64() * f64::from(TICKS_PER_SECOND);
+        while self.unsimulated_ticks >= 1.0 {
+            self.unsimulated_ticks -= 1.0;
+            let input = self.input.take_tick();
+            self.tick(&input);
+            self.events.extend_from_slice(self.world.events());
+            after_tick(&self.world);
+        }
+    }
+
+    /// Runs exactly one tick, and moves on to the next map if the player takes an exit.
+    pub(crate) fn tick(&mut self, input: &Input) -> &[Event] {
+        if let Some(recording) = &mut self.recording {
+            recording.push(input);
+        }
+        let mut exit_to = None;
+        for event in self.world.tick(input) {
+            match event {
+                Event::Enter { sector } => log::info!("player_sector = {sector}"),
+                Event::Exit { next } => exit_to = next.clone(),
+                _ => log::info!("{event}"),
+            }
+        }
+        if let Some(name) = exit_to {
+            self.open_next_map(&name);
+        }
+        self.world.events()
+    }
+
+    /// Returns the camera for this frame. Its position is interpolated between the last two ticks, and it is already
+    /// turned by the input that is waiting for the next tick, so that looking around never lags.
+    pub(crate) fn camera(&self) -> Camera {
+        let mut camera = self.world.camera_between_ticks(self.unsimulated_ticks);
+        (camera.angle, camera.pitch) = look_direction(camera.angle, camera.pitch, &self.input.peek());
+        camera
+    }
+
+    /// Draws the game's whole picture: the view from a camera, and the HUD over it.
+    pub(crate) fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        camera: &Camera,
+        frame: &mut Frame,
+        options: DrawOptions,
+    ) {
+        let width = options.width.unwrap_or(frame.size()[0]);
+        renderer.draw(self.world.scene(), camera, frame, options);
+        self.hud.draw(&self.world, frame, width, renderer);
+    }
+
+    /// Restarts the map with the player where they stand, and records every input from there on.
+    pub(crate) fn start_recording(&mut self) {
+        let start = self.world.pose();
+        let options = self.world.options();
+        // A replay begins with these same two calls, so it begins in exactly the same state.
+        if let Ok(mut world) = World::with_options(&self.map, &options)
+            && world.place(&start).is_ok()
+        {
+            self.world = world;
+            self.recording = Some(Recording::starting_at(&start, options));
+        }
+    }
+
+    /// Opens the map again if any of its files has changed. Returns `None` if none has, or if no check is due yet.
+    pub(crate) fn reload_if_changed(&mut self, elapsed: Duration) -> Option<Reload> {
+        self.since_reload_check = self.since_reload_check.saturating_add(elapsed);
+        if self.since_reload_check < RELOAD_INTERVAL {
+            return None;
+        }
+        self.since_reload_check = Duration::ZERO;
+        if !self.watched_files.has_changes() {
+            return None;
+        }
+        let source = &self.map.source;
+        let map = Map::open_carrying(source.path.as_ref()?, &source.options, self.map.carried_items.clone());
+        self.watched_files = map.source.reader.clone();
+        let mut world = match World::with_options(&map, &self.world.options()) {
+            Ok(world) => world,
+            Err(broken) => {
+                self.reload_problems = broken.problems().to_vec();
+                return Some(Reload::Broken);
+            }
+        };
+        world.adopt_player(&self.world);
+        self.replace_map(map, world);
+        if self.recording.is_some() {
+            // The inputs so far belong to a version of the map that no longer exists.
+            self.start_recording();
+        }
+        Some(Reload::Running)
+    }
+
+    /// Moves on to the map that an exit names. If there is no such map, the game simply stays ended.
+    fn open_next_map(&mut self, name: &str) {
+        let Some((path, options)) = next_map(&self.map.source, name) else { return };
+        let map = Map::open_carrying(&path, &options, self.world.items_to_carry());
+        match World::with_options(&map, &self.world.options()) {
+            Ok(mut world) => {
+                world.continue_from(&mut self.world);
+                self.replace_map(map, world);
+            }
+            Err(broken) => self.next_map_error = Some(broken),
+        }
+    }
+
+    fn replace_map(&mut self, map: Map, world: World) {
+        self.watched_files = map.source.reader.clone();
+        self.map = map;
+        self.world = world;
+        self.reload_problems.clear();
+        self.hud = Hud::default();
+        self.map_changes += 1;
+    }
+}

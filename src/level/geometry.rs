@@ -1,0 +1,137 @@
+//! The sectors and walls of a level, and the 2D queries on them.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::{IdVec, MoverGroupId, SectorId, Wall, WallId};
+use crate::geometry::{Bsp, Bvh, Curve, Point, Segment, Vector};
+
+/// How high the player jumps.
+pub const JUMP_METRES: f64 = 0.6;
+
+/// The part of a level that is needed to find positions in it. The compiler builds this first, and then uses it to
+/// place everything else.
+#[derive(Debug)]
+pub struct LevelGeometry {
+    pub sectors: IdVec<SectorId, Sector>,
+    pub walls: IdVec<WallId, Wall>,
+    /// A tree of the sectors' bounding boxes, for finding the sector at a point. Rays never use it, because sectors
+    /// may overlap and only the portals say which one comes next.
+    pub sector_bvh: Bvh,
+    /// The number of map units in a metre.
+    pub scale: f64,
+    pub body: Body,
+    epsilon: f64,
+}
+
+/// A region with one floor and one ceiling. Its walls are in no particular order, and it may be concave, have holes,
+/// or consist of separate parts.
+#[derive(Debug)]
+pub struct Sector {
+    pub id: String,
+    /// The sector's range in `LevelGeometry::walls`.
+    pub walls: Range<u32>,
+    /// A tree of the walls' bounding boxes, for the fast renderer and for point-in-sector tests. Its items are
+    /// converted to walls by [`Sector::wall`].
+    pub bvh: Bvh,
+    /// The walls' BSP tree, for single rays and for collision. Its items are converted by [`Sector::bsp_wall`].
+    pub bsp: Bsp,
+    /// `None` unless a trigger moves or changes the sector.
+    pub mover_group: Option<MoverGroupId>,
+}
+
+/// The size and speed of the player, who is a vertical cylinder. Lengths are in map units.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub radius: f64,
+    pub height: f64,
+    /// The height of the eye above the feet.
+    pub eye: f64,
+    /// The highest step that the player climbs without jumping.
+    pub step: f64,
+    /// The walking speed in map units per second.
+    pub speed: f64,
+}
+
+impl Sector {
+    /// Builds a sector from the shapes of its walls, the first of which has the index `first_wall` in the level.
+    pub fn new(id: String, first_wall: u32, curves: &[Curve], tolerance: f64) -> Self {
+        let bvh = Bvh::new(curves.iter().map(Curve::bounds));
+        // The BSP numbers the walls in the BVH's order. When a body touches two walls at once, the first one in this
+        // order decides its slide, so recorded games depend on the order.
+        let bsp = Bsp::new(bvh.items().iter().map(|&item| curves[item as usize]), tolerance);
+        Self { id, walls: first_wall..first_wall + curves.len() as u32, bvh, bsp, mover_group: None }
+    }
+
+    /// Converts an item of the sector's BVH to a wall of the level.
+    #[inline]
+    pub fn wall(&self, item: usize) -> WallId {
+        WallId(self.walls.start + item as u32)
+    }
+
+    /// Converts an item of the sector's BSP tree to a wall of the level.
+    #[inline]
+    pub fn bsp_wall(&self, item: usize) -> WallId {
+        WallId(self.walls.start + self.bvh.items()[item])
+    }
+}
+
+impl LevelGeometry {
+    pub fn new(sectors: IdVec<SectorId, Sector>, walls: IdVec<WallId, Wall>, scale: f64, body: Body) -> Self {
+        let sector_bvh = Bvh::new(sectors.iter().map(|sector| sector.bvh.bounds()));
+        let bounds = sector_bvh.bounds();
+        let epsilon = 1e-11 * scale + 4e-15 * bounds.min.coords.amax().max(bounds.max.coords.amax());
+        Self { sectors, walls, sector_bvh, scale, body, epsilon }
+    }
+
+    /// Returns one millimetre in map units. Two positions that are closer than this count as the same.
+    pub fn tolerance(&self) -> f64 {
+        0.001 * self.scale
+    }
+
+    /// Returns a bound on the floating-point error of a distance in this level.
+    pub fn epsilon(&self) -> f64 {
+        self.epsilon
+    }
+
+    pub fn walls_of(&self, sector: SectorId) -> impl Iterator<Item = WallId> + use<> {
+        self.sectors[sector].walls.clone().map(WallId)
+    }
+
+    pub fn sector_of(&self, wall: WallId) -> SectorId {
+        SectorId(self.sectors.partition_point(|sector| sector.walls.end <= wall.0) as u32)
+    }
+
+    pub fn sector_named(&self, id: &str) -> Option<SectorId> {
+        self.sectors.ids().find(|&sector| self.sectors[sector].id == id)
+    }
+
+    pub fn contains(&self, sector: SectorId, point: Point) -> bool {
+        let sector = &self.sectors[sector];
+        sector.bvh.winding(point, |item| self.walls[sector.wall(item)].curve) > 0
+    }
+
+    /// Yields the walls of a sector that come within `radius` of a segment, whose ends may be the same point.
+    pub fn walls_near(&self, sector: SectorId, shape: Segment, radius: f64) -> impl Iterator<Item = WallId> {
+        let sector = &self.sectors[sector];
+        let candidates = sector.bsp.near_circle(shape, radius).into_iter();
+        candidates
+            .map(|item| sector.bsp_wall(item as usize))
+            .filter(move |&wall| self.walls[wall].curve.is_within(radius, &shape))
+    }
+
+    /// Returns the first wall of a sector that a ray hits, and the distance to it. See [`Bsp::hit_scan`].
+    #[inline]
+    pub fn first_wall_hit(
+        &self,
+        sector: SectorId,
+        origin: Point,
+        direction: Vector,
+        range: RangeInclusive<f64>,
+        mut intersect: impl FnMut(WallId) -> Option<f64>,
+    ) -> Option<(WallId, f64)> {
+        let sector = &self.sectors[sector];
+        let (item, distance) =
+            sector.bsp.hit_scan(origin, direction, range, |item| intersect(sector.bsp_wall(item)))?;
+        Some((sector.bsp_wall(item), distance))
+    }
+}

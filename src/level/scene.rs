@@ -1,0 +1,53 @@
+//! A level together with its current state.
+
+use super::Anchor;
+use super::{HeightRange, Level, LevelState, Material, MoverGroupId, SectorId, ThingId, WallTexture};
+
+/// A level as it is at one moment. Renderers and queries read a scene, and never change it.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub level: &'a Level,
+    pub state: &'a LevelState,
+}
+
+impl<'a> Scene<'a> {
+    /// Returns whether a sector's ceiling is drawn as sky.
+    #[inline]
+    pub fn is_under_sky(&self, sector: SectorId) -> bool {
+        self.level.materials[self.state.sectors[sector].ceiling.material].is_sky()
+    }
+
+    /// Returns whether a door that hangs in an opening is fully closed.
+    pub fn is_closed(&self, door: MoverGroupId) -> bool {
+        self.level.rules.mover_groups[door].panels.first().is_some_and(|moving| {
+            let panel = &self.state.panels[moving.id];
+            panel.segment == moving.closed.segment && panel.heights == moving.closed.heights
+        })
+    }
+
+    /// Returns the sprite for a thing's current activity, or `None` if the thing is invisible.
+    #[inline]
+    pub fn sprite(&self, id: ThingId) -> Option<&'a Material> {
+        let thing = &self.state.things[self.state.things[id].original];
+        let sprite = self.level.kinds[thing.kind].sprites[thing.activity as usize]?;
+        Some(&self.level.materials[sprite])
+    }
+
+    /// Clips the height range of a pane or panel to its texture, if the texture does not repeat vertically.
+    /// `sector` holds the floor and ceiling heights at the same place.
+    pub fn clip_to_texture(
+        &self,
+        texture: &WallTexture,
+        heights: HeightRange,
+        sector: HeightRange,
+    ) -> HeightRange {
+        if !texture.once {
+            return heights;
+        }
+        let edge = texture.tile_edge(heights, || sector);
+        let tile_height = self.level.materials[texture.material].size[1];
+        let hangs_down = matches!(texture.anchor, Anchor::Top | Anchor::Ceiling);
+        let bottom = if hangs_down { edge - tile_height } else { edge };
+        heights.intersection(HeightRange { bottom, top: bottom + tile_height })
+    }
+}

@@ -1,0 +1,54 @@
+//! Walls, and the openings that make some of them portals.
+
+use smallvec::SmallVec;
+
+use super::{HeightRange, MoverGroupId, SectorId, WallTexture};
+use crate::geometry::{Curve, Transform, Vector};
+
+/// One side of a sector's boundary. Where two sectors meet, each has its own wall, and the two run opposite ways.
+#[derive(Debug)]
+pub struct Wall {
+    /// The wall's shape. Its sector is on the left going from `a` to `b`, so a viewer inside sees `a` on the right.
+    pub curve: Curve,
+    /// The unit normal at the middle of the wall, pointing into its sector.
+    pub normal: Vector,
+    /// The openings into neighbouring sectors, from the highest down. A wall without any is solid.
+    pub openings: SmallVec<[Opening; 1]>,
+    /// The height above which the wall's solid sections are drawn as sky.
+    pub top: f64,
+    /// The heights at which the texture changes on the outside of a building, from the highest down. Each is the
+    /// floor of an upper storey.
+    pub storeys: Box<[f64]>,
+}
+
+/// A gap in a wall that leads to another sector. The gap spans the heights that both sectors share at the moment.
+#[derive(Clone, Debug)]
+pub struct Opening {
+    pub sector: SectorId,
+    /// The sill and lintel of a doorway or window, which narrow the gap further. An ordinary portal has no limits here.
+    pub frame: HeightRange,
+    /// Whether bodies are stopped here, although sight passes.
+    pub blocks: bool,
+    /// The door that hangs in the opening.
+    pub door: Option<MoverGroupId>,
+    /// A see-through texture that fills the opening, such as glass or a fence.
+    pub pane: Option<WallTexture>,
+    pub link: Option<Box<Link>>,
+}
+
+/// Joins an opening to a wall somewhere else. A mirror is a link to its own wall, with a transform that reflects.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    /// If the compiler splits a linked wall into several, they all keep the same id.
+    pub id: u32,
+    /// Maps positions on this side of the link to the coordinates of the far side.
+    pub transform: Transform,
+    /// The wall that the link comes out of.
+    pub exit: Curve,
+}
+
+impl Opening {
+    pub fn is_mirror(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.transform.reflects())
+    }
+}

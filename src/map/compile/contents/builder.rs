@@ -1,0 +1,82 @@
+//! The parts of a level while its contents are being added.
+
+use std::collections::HashMap;
+
+use crate::level::{Body, LevelGeometry, LevelState, MoverGroupId, Rules, SectorId, TriggerId, TriggerSite};
+use crate::map::KeyPath;
+use crate::map::compile::Origins;
+use crate::map::compile::context::Context;
+use crate::map::compile::resources::catalogue::Catalogue;
+use crate::map::compile::resources::materials::Materials;
+use crate::map::compile::sectors::wall_drafts::WallDrafts;
+use crate::map::compile::sectors::walls::BuiltSectors;
+use crate::map::document::{Hook, Several};
+
+pub struct LevelBuilder<'a, 'b> {
+    pub context: &'b Context<'a>,
+    pub pieces: &'b WallDrafts<'a, 'b>,
+    /// The sector that each draft became. `None` for a draft with errors.
+    pub sector_of: Vec<Option<SectorId>>,
+    /// The draft that each sector came from.
+    pub drafts: Vec<usize>,
+    /// Whether every sector is in the level as written. If not, a point outside all the sectors is not worth reporting.
+    pub is_complete: bool,
+
+    pub geometry: LevelGeometry,
+    pub state: LevelState,
+    pub rules: Rules,
+    pub origins: Origins,
+    pub catalogue: Catalogue<'a, 'b>,
+
+    /// What each name that a trigger may target refers to.
+    pub targets: HashMap<String, Vec<Target>>,
+    /// The sectors in each `group`.
+    pub groups: HashMap<&'a str, Vec<SectorId>>,
+    /// The triggers of panels and things, which are compiled once all their possible targets exist.
+    pub pending_triggers: Vec<PendingTriggers<'a>>,
+    /// The triggers in the document's top-level `triggers`, by name.
+    pub named: HashMap<&'a str, TriggerId>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// A sector, with the rest of its group. Its mover group is created when it is first needed.
+    Sector(SectorId),
+    MoverGroup(MoverGroupId),
+}
+
+/// The `trigger` key of one panel or thing, and the sites that it applies to.
+pub struct PendingTriggers<'a> {
+    pub keys: &'a Option<Several<Hook>>,
+    pub path: KeyPath,
+    pub sites: Vec<TriggerSite>,
+}
+
+impl<'a, 'b> LevelBuilder<'a, 'b> {
+    pub fn new(
+        context: &'b Context<'a>,
+        pieces: &'b WallDrafts<'a, 'b>,
+        built: BuiltSectors,
+        body: Body,
+        materials: Materials<'a>,
+    ) -> Self {
+        let drafts = &pieces.drafts.sectors;
+        Self {
+            context,
+            pieces,
+            drafts: (0..drafts.len()).filter(|&draft| built.sector_of[draft].is_some()).collect(),
+            sector_of: built.sector_of,
+            is_complete: built.sectors.len() == drafts.len()
+                && !drafts.iter().any(|draft| draft.is_unreliable),
+            geometry: LevelGeometry::new(built.sectors, built.walls, context.scale, body),
+            state: built.state,
+            rules: Rules::default(),
+            origins: built.origins,
+            catalogue: Catalogue::new(context, materials),
+            targets: HashMap::new(),
+            groups: HashMap::new(),
+            pending_triggers: Vec::new(),
+            named: HashMap::new(),
+        }
+    }
+}

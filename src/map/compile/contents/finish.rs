@@ -1,0 +1,81 @@
+//! The last passes, which define the kinds and weapons that were used, and assemble the level.
+
+use std::collections::HashSet;
+
+use super::builder::LevelBuilder;
+use crate::geometry::heading;
+use crate::level::{
+    Action, Body, IdVec, ItemId, Kind, Level, Location, MaterialId, PointLight, Rules, SectorId,
+};
+use crate::map::compile::Origins;
+
+const SKY: &str = "sky";
+const PLAYER_SPRITE: &str = "player";
+
+impl<'a> LevelBuilder<'a, '_> {
+    /// Defines every kind and weapon that the map uses, and then those that the player carries into it.
+    ///
+    /// The order keeps the ids independent of the carried items, so that a saved state means the same whatever the
+    /// player brought: the map's own come first, and all the others are reserved before any is defined.
+    pub fn define_kinds_and_weapons(&mut self, carried_items: &'a [String]) {
+        let catalogue = &mut self.catalogue;
+        catalogue.define_pending();
+        let Body { radius, height, .. } = self.geometry.body;
+        self.rules.player = catalogue.kinds.push(Kind {
+            name: "player".into(),
+            radius,
+            height,
+            extent: [radius, 0.0, height],
+            blocks: true,
+            health: 1.0,
+            ..Kind::default()
+        });
+        catalogue.reserve_remaining_ids();
+        let mut obtainable: HashSet<ItemId> =
+            carried_items.iter().filter_map(|name| catalogue.carried(name)).collect();
+        catalogue.define_pending();
+
+        obtainable.extend(catalogue.kinds.iter().flat_map(|kind| &kind.gives).map(|gift| gift.0));
+        for action in self.rules.triggers.iter().flat_map(|trigger| &trigger.actions) {
+            if let Action::Give(item, _) = action {
+                obtainable.insert(*item);
+            }
+        }
+        self.rules.player_weapons =
+            catalogue.arsenal(|item| obtainable.contains(&item) || catalogue.items[item].start > 0.0);
+        self.rules.carried_items = carried_items.to_vec();
+    }
+
+    pub fn into_level(
+        self,
+        start: Location,
+        point_lights: IdVec<SectorId, Vec<PointLight>>,
+    ) -> (Level, Origins) {
+        let Self { context, geometry, state, rules, origins, mut catalogue, .. } = self;
+        let document = context.document;
+        // Drawing the built-in art takes time, so these two materials are made only if they can be seen.
+        let has_wall_tops = geometry.walls.iter().any(|wall| wall.top.is_finite());
+        let sky = if has_wall_tops { catalogue.materials.id(SKY) } else { MaterialId::default() };
+        let has_links =
+            geometry.walls.iter().flat_map(|wall| &wall.openings).any(|opening| opening.link.is_some());
+        let player_sprite = has_links.then(|| catalogue.materials.id(PLAYER_SPRITE));
+        let grid = document.grid.as_ref().map(|grid| {
+            (grid.origin.unwrap_or_default().into(), heading(grid.angle.unwrap_or(0.0)) * grid.cell)
+        });
+        let level = Level {
+            geometry,
+            materials: catalogue.materials.list,
+            kinds: catalogue.kinds,
+            rules: Rules { weapons: catalogue.weapons, items: catalogue.items, ..rules },
+            point_lights,
+            sky,
+            player_sprite,
+            vertical_stretch: document.vertical_stretch.unwrap_or(1.0),
+            grid,
+            start,
+            start_angle: document.player.as_ref().and_then(|player| player.angle).unwrap_or(0.0),
+            initial_state: state,
+        };
+        (level, origins)
+    }
+}

@@ -1,0 +1,20 @@
+//! The passes that fill a level's sectors with everything that stands, moves or happens in them.
+//!
+//! Each pass is a method of [`LevelBuilder`], and `pipeline.rs` runs them in order.
+
+mod actions;
+mod builder;
+mod doors;
+mod finish;
+mod lights;
+mod locate;
+mod mover_groups;
+mod movers;
+mod panels;
+mod player;
+mod push_walls;
+mod things;
+mod triggers;
+
+pub use builder::LevelBuilder;
+pub use player::player_body;

@@ -1,0 +1,99 @@
+//! Blocks that slide away when they are used: a leaf for each side.
+
+use super::LevelBuilder;
+use super::locate::LocationRequest;
+use super::movers::default_move;
+use crate::geometry::{Point, Segment, Vector, signed_area};
+use crate::level::{
+    Activation, Anchor, HeightReference, Move, MovingPart, PanelMotion, TargetHeight, WhenBlocked,
+};
+use crate::map::compile::sectors::style::TextureRef;
+use crate::map::compile::sectors::walls::place_texture;
+use crate::map::expand::outline_corners;
+use crate::map::limit_exceeded::LimitExceeded;
+use crate::map::{Code, KeyPath, Problem};
+
+const METRES_PER_SECOND: f64 = 1.0;
+
+impl LevelBuilder<'_, '_> {
+    pub fn place_push_walls(&mut self) -> Result<(), LimitExceeded> {
+        for (index, written) in self.context.document.push_walls.iter().enumerate() {
+            let path = KeyPath::item("push_walls", index);
+            let travel = Vector::from(written.travel);
+            let tolerance = self.context.tolerance;
+            self.declare(written.id.as_ref());
+            let knots = outline_corners(&written.outline);
+            let ends = knots.iter().zip(knots.iter().cycle().skip(1));
+            let mut sides: Vec<Segment> = ends
+                .map(|(from, to)| Segment::new(from.at.into(), to.at.into()))
+                .filter(|side| side.length() > tolerance)
+                .collect();
+            let area = signed_area(sides.iter().copied());
+            if area.abs() <= tolerance * tolerance
+                || travel.norm() <= tolerance
+                || knots.iter().any(|knot| knot.arc.is_some())
+            {
+                let message = "a push wall needs straight sides round some area, and a way to go";
+                let help = "give it a \"rect\", and a \"move\" such as [2, 0]";
+                if !self.context.source.report.has_placeholder_at(&path) {
+                    self.context.report(Problem::new(Code::BadValue, path, message, help));
+                }
+                continue;
+            }
+            // A panel's front is on its left.
+            sides.iter_mut().filter(|_| area > 0.0).for_each(|side| *side = side.reversed());
+            let at = Point::from(sides.iter().map(|side| side.a.coords).sum::<Vector>() / sides.len() as f64);
+            let request = LocationRequest {
+                at,
+                z: None,
+                sector: written.sector.as_ref(),
+                path: path.clone(),
+                key: "outline",
+                what: "a push wall",
+                code: Code::Outside,
+            };
+            let Some(home) = self.locate(request) else { continue };
+            let mut named = written
+                .material
+                .as_ref()
+                .map_or(self.pieces.nesting.style(self.drafts[home.sector.0 as usize]).wall, TextureRef::of);
+            let heights = self.state.sectors[home.sector].heights_at(at);
+            let mut leaves = Vec::new();
+            named.keys = named.keys.filter(|_| written.material.is_some());
+            for side in sides {
+                let mut panel = self.panel(named, side, heights, true);
+                // It is hung as a wall is, so that nothing gives it away.
+                panel.texture = place_texture(
+                    &mut self.catalogue.materials,
+                    named,
+                    Anchor::World,
+                    [0.0; 2],
+                    side.into(),
+                    side.into(),
+                );
+                leaves.extend(self.stand(
+                    panel,
+                    home.sector,
+                    PanelMotion::Shift(travel.normalize()),
+                    travel.norm(),
+                    &self.origin_of(&path),
+                )?);
+            }
+            let unit = self.add_leaves(written.id.as_ref(), leaves, home);
+            let secret =
+                (written.secret != Some(false) && written.drive.remote != Some(true)).then(|| self.secret());
+            let usual = Move {
+                wait: None,
+                blocked: WhenBlocked::Stop,
+                ..default_move(
+                    MovingPart::Panels,
+                    TargetHeight(HeightReference::Zero, travel.norm()),
+                    0.0,
+                    METRES_PER_SECOND,
+                )
+            };
+            self.drive(unit, &written.drive, usual, &[Activation::Use], secret, path);
+        }
+        Ok(())
+    }
+}

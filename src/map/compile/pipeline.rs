@@ -1,0 +1,108 @@
+//! The passes of the compiler, in order.
+
+use std::sync::Arc;
+
+use super::Origins;
+use super::contents::{LevelBuilder, player_body};
+use super::context::Context;
+use super::resources::materials::Materials;
+use super::resources::names::check_names;
+use super::sectors::cutouts::{Cutout, open_cutouts, place_cutouts};
+use super::sectors::drafts::Drafts;
+use super::sectors::links::Links;
+use super::sectors::nesting::{Nesting, find_nesting};
+use super::sectors::outlines::Outlines;
+use super::sectors::portals::open_portals;
+use super::sectors::wall_drafts::{WallDrafts, island_crossings};
+use super::sectors::walls::build_sectors;
+use crate::geometry::Curve;
+use crate::level::Level;
+use crate::map::expand::{ExpandedMap, expand};
+use crate::map::load::Source;
+use crate::map::{LimitExceeded, Problem};
+
+#[derive(Debug, Default)]
+pub struct Compiled {
+    /// The level that the valid sectors make, if there are any. It is fit to run only if no problem is an error.
+    pub level: Option<Arc<Level>>,
+    /// Whether every sector is in the level, exactly as it was written.
+    pub is_complete: bool,
+    pub origins: Origins,
+    /// The outlines of the sectors that have errors, and so are not in the level.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the plan shows them"))]
+    pub rejected: Vec<Curve>,
+    pub problems: Vec<Problem>,
+}
+
+/// Compiles a map for a player who carries some items into it from an earlier map.
+pub fn compile(source: &Source, carried_items: &[String]) -> Compiled {
+    let Some(document) = &source.document else { return Compiled::default() };
+    let context = Context::new(source, document);
+    let result = run_passes(&context, carried_items);
+    let mut problems = context.problems.take();
+    let compiled = result.unwrap_or_else(|LimitExceeded(problem)| {
+        problems.insert(0, *problem);
+        Compiled::default()
+    });
+    Compiled { problems, ..compiled }
+}
+
+fn run_passes<'a>(context: &Context<'a>, carried_items: &'a [String]) -> Result<Compiled, LimitExceeded> {
+    check_names(context)?;
+    let expanded = expand(context.document, &context.source.text.name)?;
+
+    // Weld all the outlines into one mesh, and find out which sectors lie inside or above which.
+    let drafts = Drafts::new(context, &expanded.sectors)?;
+    let mut outlines = Outlines::weld(context, &drafts)?;
+    let nesting = find_nesting(context, &drafts, &outlines)?;
+
+    // Split the edges wherever what lies behind them changes: at islands, at doorways and windows, and along links.
+    let cutouts = place_cutouts(context, &drafts, &outlines)?;
+    let mut split_points = island_crossings(context, &outlines, &nesting)?;
+    split_points.extend(cutouts.iter().flat_map(|cutout| [cutout.curve.a, cutout.curve.b]));
+    outlines.split_at(context, &drafts, &split_points)?;
+    let links = Links::find(context, &drafts);
+    outlines.split_at(context, &drafts, &links.splits(&drafts, &outlines))?;
+
+    // Cut the islands out of their hosts, which gives each sector its final walls, and then open those walls.
+    let mut walls = WallDrafts::cut_out(context, &drafts, &outlines, &nesting)?;
+    open_portals(context, &mut walls)?;
+    open_cutouts(context, &cutouts, &mut walls)?;
+    links.open(context, &mut walls)?;
+
+    let rejected = rejected_outlines(&drafts, &nesting);
+    let mut materials = Materials::new(context);
+    let sectors = build_sectors(context, &walls, &mut materials);
+    if sectors.sectors.is_empty() {
+        return Ok(Compiled { rejected, ..Compiled::default() });
+    }
+    let builder = LevelBuilder::new(context, &walls, sectors, player_body(context), materials);
+    let is_complete = builder.is_complete;
+    let (level, origins) = add_contents(builder, &expanded, &cutouts, carried_items)?;
+    Ok(Compiled { level: Some(level.into()), is_complete, origins, rejected, problems: Vec::new() })
+}
+
+/// Places everything in the finished sectors. Triggers come after the panels, things and movers that they refer to.
+fn add_contents<'a>(
+    mut builder: LevelBuilder<'a, '_>,
+    expanded: &ExpandedMap<'a>,
+    cutouts: &[Cutout],
+    carried_items: &'a [String],
+) -> Result<(Level, Origins), LimitExceeded> {
+    builder.name_sectors();
+    let start = builder.place_player();
+    builder.place_panels(&expanded.panels)?;
+    builder.hang_doors(cutouts)?;
+    builder.place_push_walls()?;
+    builder.place_things(&expanded.things)?;
+    builder.drive_sectors()?;
+    builder.hook_triggers()?;
+    let point_lights = builder.place_lights(&expanded.lights)?;
+    builder.define_kinds_and_weapons(carried_items);
+    builder.finish_things()?;
+    Ok(builder.into_level(start, point_lights))
+}
+
+fn rejected_outlines(drafts: &Drafts, nesting: &Nesting) -> Vec<Curve> {
+    drafts.sides.iter().filter(|side| !nesting.is_valid(side.draft)).map(|side| side.curve).collect()
+}

@@ -1,0 +1,350 @@
+//! Gives each kind, weapon and item that is used an id, and fills in what it takes from those that it is `like`.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::materials::Materials;
+use crate::assets::Sound;
+use crate::level::{IdVec, Item, ItemId, Kind, KindId, Weapon, WeaponId, ticks_in};
+use crate::map::compile::context::Context;
+use crate::map::document::{self, MaterialName, Several};
+use crate::map::{BUILT_IN, Code, KeyPath, Problem, did_you_mean};
+
+const HEALTH: f64 = 100.0;
+/// The longest chain of `like`. A longer one goes round in a circle.
+const MOST_LIKES: usize = 16;
+
+pub struct Catalogue<'a, 'b> {
+    context: &'b Context<'a>,
+    pub materials: Materials<'a>,
+    pub kinds: IdVec<KindId, Kind>,
+    pub weapons: IdVec<WeaponId, Weapon>,
+    pub items: IdVec<ItemId, Item>,
+    kind_ids: HashMap<&'a str, KindId>,
+    weapon_ids: HashMap<&'a str, WeaponId>,
+    item_ids: HashMap<String, ItemId>,
+    /// The names of the kinds and weapons that are in use, in the order in which they were first asked for.
+    used_kinds: IndexSet<&'a str>,
+    used_weapons: IndexSet<&'a str>,
+    /// How many of the used kinds and weapons have been defined so far.
+    defined_kinds: usize,
+    defined_weapons: usize,
+}
+
+/// An entry and those that it is like, the nearest first, each with the units to its metre.
+struct Inheritance<'a, T>(Vec<(&'a T, f64)>);
+
+impl<'a, T> Inheritance<'a, T> {
+    fn of(
+        name: &'a str,
+        own: &'a IndexMap<String, T>,
+        built_in: &'a IndexMap<String, T>,
+        scale: f64,
+        like: fn(&T) -> Option<&str>,
+    ) -> Self {
+        let mut chain = Vec::new();
+        let mut next = Some(name);
+        while let Some(name) = next.filter(|_| chain.len() <= MOST_LIKES) {
+            chain.extend(own.get(name).map(|entry| (entry, 1.0)));
+            next = own.get(name).and_then(like).filter(|other| *other != name);
+            chain.extend(built_in.get(name).filter(|_| next.is_none()).map(|entry| (entry, scale)));
+        }
+        Self(chain)
+    }
+
+    fn key<V>(&self, get: impl Fn(&'a T) -> Option<V>) -> Option<V> {
+        self.0.iter().find_map(|(entry, _)| get(entry))
+    }
+
+    fn length(&self, get: fn(&T) -> Option<f64>) -> Option<f64> {
+        self.0.iter().find_map(|(entry, scale)| Some(get(entry)? * scale))
+    }
+}
+
+impl<'a, 'b> Catalogue<'a, 'b> {
+    pub fn new(context: &'b Context<'a>, materials: Materials<'a>) -> Self {
+        let mut catalogue = Self {
+            context,
+            materials,
+            kinds: IdVec::default(),
+            weapons: IdVec::default(),
+            items: IdVec::default(),
+            kind_ids: HashMap::new(),
+            weapon_ids: HashMap::new(),
+            item_ids: HashMap::new(),
+            used_kinds: IndexSet::new(),
+            used_weapons: IndexSet::new(),
+            defined_kinds: 0,
+            defined_weapons: 0,
+        };
+        let player = context.document.player.as_ref();
+        let health = catalogue.item("health");
+        catalogue.items[health].start = player.and_then(|player| player.health).unwrap_or(HEALTH);
+        for (name, &count) in player.iter().filter_map(|player| player.has.as_ref()).flatten() {
+            let item = catalogue.given(name);
+            catalogue.items[item].start = count.max(0.0);
+        }
+
+        catalogue.check_names();
+        catalogue
+    }
+
+    pub fn item(&mut self, name: &str) -> ItemId {
+        let id = self.reserve_item(name);
+        self.items[id].is_in_use = true;
+        id
+    }
+
+    /// Puts an item that the player carries into the level to use. Returns `None` if the level has no id for it.
+    pub fn carried(&mut self, name: &'a str) -> Option<ItemId> {
+        self.item_ids.contains_key(name).then(|| self.given(name))
+    }
+
+    /// An item that the player can come by, and so the weapon of that name if there is one.
+    pub fn given(&mut self, name: &'a str) -> ItemId {
+        if self.context.document.weapons.contains_key(name) || BUILT_IN.weapons.contains_key(name) {
+            self.weapon(name);
+        }
+        self.item(name)
+    }
+
+    /// Returns a kind's id. The kind itself is filled in by [`define_pending`](Self::define_pending).
+    pub fn kind(&mut self, name: &'a str) -> KindId {
+        self.used_kinds.insert(name);
+        self.reserve_kind(name)
+    }
+
+    fn weapon(&mut self, name: &'a str) -> WeaponId {
+        self.used_weapons.insert(name);
+        self.reserve_weapon(name)
+    }
+
+    fn reserve_item(&mut self, name: &str) -> ItemId {
+        let new_item = || self.items.push(Item { name: name.to_owned(), ..Item::default() });
+        *self.item_ids.entry(name.to_owned()).or_insert_with(new_item)
+    }
+
+    fn reserve_kind(&mut self, name: &'a str) -> KindId {
+        let new_kind = || self.kinds.push(Kind { name: name.to_owned(), ..Kind::default() });
+        *self.kind_ids.entry(name).or_insert_with(new_kind)
+    }
+
+    fn reserve_weapon(&mut self, name: &'a str) -> WeaponId {
+        *self.weapon_ids.entry(name).or_insert_with(|| self.weapons.push(Weapon::default()))
+    }
+
+    /// Gives an id to every kind, weapon and item that a carried item could put to use. Defining them would load their
+    /// art, which is slow, so they stay empty until they are asked for.
+    pub fn reserve_remaining_ids(&mut self) {
+        let document = self.context.document;
+        for (name, weapon) in BUILT_IN.weapons.iter().chain(&document.weapons) {
+            self.reserve_weapon(name);
+            for item in std::iter::once(name).chain(&weapon.ammo) {
+                self.reserve_item(item);
+            }
+            if let Some(projectile) = &weapon.projectile {
+                self.reserve_kind(projectile);
+            }
+        }
+        for (name, kind) in BUILT_IN.kinds.iter().chain(&document.kinds) {
+            for kind in std::iter::once(name).chain(&kind.drops) {
+                self.reserve_kind(kind);
+            }
+            for (item, _) in kind.gives.iter().flatten() {
+                self.reserve_item(item);
+            }
+        }
+    }
+
+    /// Defines all the kinds and weapons that have been asked for, and all those that they refer to in turn.
+    pub fn define_pending(&mut self) {
+        loop {
+            if let Some(&name) = self.used_kinds.get_index(self.defined_kinds) {
+                self.defined_kinds += 1;
+                let id = self.kind_ids[name];
+                self.kinds[id] = self.make_kind(name);
+            } else if let Some(&name) = self.used_weapons.get_index(self.defined_weapons) {
+                self.defined_weapons += 1;
+                let id = self.weapon_ids[name];
+                self.weapons[id] = self.make_weapon(name);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// The weapons whose items the player can come by: the built-in ones first, then the map's as it lists them.
+    pub fn arsenal(&self, is_given: impl Fn(ItemId) -> bool) -> Vec<WeaponId> {
+        let own = &self.context.document.weapons;
+        let names = BUILT_IN.weapons.keys().filter(|name| !own.contains_key(*name)).chain(own.keys());
+        names
+            .filter(|name| self.used_weapons.contains(name.as_str()))
+            .map(|name| self.weapon_ids[name.as_str()])
+            .filter(|&id| is_given(self.weapons[id].item))
+            .collect()
+    }
+
+    fn kind_lineage(&self, name: &'a str) -> Inheritance<'a, document::Kind> {
+        Inheritance::of(name, &self.context.document.kinds, &BUILT_IN.kinds, self.context.scale, |kind| {
+            kind.like.as_deref()
+        })
+    }
+
+    fn weapon_lineage(&self, name: &'a str) -> Inheritance<'a, document::Weapon> {
+        Inheritance::of(
+            name,
+            &self.context.document.weapons,
+            &BUILT_IN.weapons,
+            self.context.scale,
+            |weapon| weapon.like.as_deref(),
+        )
+    }
+
+    fn make_kind(&mut self, name: &'a str) -> Kind {
+        let keys = self.kind_lineage(name);
+        let scale = self.context.scale;
+        let mut material = |get: fn(&document::Kind) -> &Option<MaterialName>| {
+            keys.key(|kind| get(kind).as_ref()).map(|name| self.materials.id(&name.0))
+        };
+        let [own, walk, attack, pain, die] = [
+            material(|kind| &kind.sprite),
+            material(|kind| &kind.walk),
+            material(|kind| &kind.attack),
+            material(|kind| &kind.pain),
+            material(|kind| &kind.die),
+        ];
+        let own = own.or_else(|| keys.0.is_empty().then(|| self.materials.id(name)));
+        let sprites = [own, walk.or(own), attack.or(own), pain.or(own), die];
+        let radius = keys.length(|kind| kind.radius).unwrap_or(0.35 * scale);
+        let height = keys
+            .length(|kind| kind.height)
+            .unwrap_or(own.map_or(scale, |own| self.materials.list[own].size[1]));
+        let reach = sprites.iter().flatten().map(|&id| &self.materials.list[id]).fold(
+            [radius, 0.0, height],
+            |[wide, below, above], sprite| {
+                let [width, height] = sprite.size;
+                let [right, up] = sprite.offset;
+                [wide.max(width / 2.0 + right.abs()), below.max(-up), above.max(up + height)]
+            },
+        );
+        let mut gift = |(name, &count): (&'a String, &f64)| {
+            let item = self.given(name);
+            self.items[item].icon = self.items[item].icon.or(own);
+            let usual = if item == ItemId::HEALTH { self.items[item].start } else { f64::INFINITY };
+            (item, count, keys.key(|kind| kind.up_to).unwrap_or(usual))
+        };
+        let gives = keys.key(|kind| kind.gives.as_ref()).into_iter().flatten().map(&mut gift).collect();
+        let health = keys.key(|kind| kind.health);
+        let speed = keys.length(|kind| kind.speed);
+        let weapons = keys.key(|kind| kind.weapon.as_ref()).map_or(&[][..], Several::as_slice);
+        Kind {
+            name: name.to_owned(),
+            sprites,
+            extent: reach,
+            radius,
+            height,
+            gives,
+            blocks: keys.key(|kind| kind.blocks).unwrap_or(health.is_some()),
+            hangs: keys.key(|kind| kind.hangs) == Some(true),
+            health: health.unwrap_or(0.0),
+            is_creature: speed.is_some() || !weapons.is_empty(),
+            speed: speed.unwrap_or(0.0),
+            weapons: weapons.iter().map(|name| self.weapon(name)).collect(),
+            flies: keys.key(|kind| kind.flies) == Some(true),
+            flinch_chance: keys.key(|kind| kind.flinch).unwrap_or(0.6),
+            drops: keys.key(|kind| kind.drops.as_deref()).map(|name| self.kind(name)),
+            explodes: keys.key(|kind| kind.explodes.as_deref()).map(|name| self.weapon(name)),
+            sound: keys.key(|kind| kind.sound.as_deref()).and_then(Sound::named),
+        }
+    }
+
+    fn make_weapon(&mut self, name: &'a str) -> Weapon {
+        let keys = self.weapon_lineage(name);
+        let scale = self.context.scale;
+        let blast = keys.length(|weapon| weapon.blast).unwrap_or(0.0);
+        Weapon {
+            item: self.item(name),
+            damage: keys.key(|weapon| weapon.damage).unwrap_or(10.0),
+            range: keys.length(|weapon| weapon.range).unwrap_or(100.0 * scale),
+            aim_tolerance: keys.length(|weapon| weapon.leeway).unwrap_or(0.0),
+            delay: ticks_in(keys.key(|weapon| weapon.delay).unwrap_or(0.5)).max(1),
+            shots: keys.key(|weapon| weapon.shots).unwrap_or(1),
+            spread: keys.key(|weapon| weapon.spread).unwrap_or(0.0),
+            ammo: keys.key(|weapon| weapon.ammo.as_deref()).map(|name| self.item(name)),
+            projectile: keys.key(|weapon| weapon.projectile.as_deref()).map(|name| self.kind(name)),
+            speed: keys.length(|weapon| weapon.speed).unwrap_or(15.0 * scale),
+            bounces: keys.key(|weapon| weapon.bounces).unwrap_or(0),
+            homing: keys.key(|weapon| weapon.homing).unwrap_or(0.0),
+            blast,
+            impact: self.kind(if blast > 0.0 { "burst" } else { "puff" }),
+            sprite: keys.key(|weapon| weapon.sprite.as_ref()).map(|name| self.materials.id(&name.0)),
+            sound: keys.key(|weapon| weapon.sound.as_deref()).and_then(Sound::named),
+        }
+    }
+
+    /// Of every entry, used or not.
+    fn check_names(&self) {
+        let context = self.context;
+        let document = self.context.document;
+        let weapons = || document.weapons.keys().chain(BUILT_IN.weapons.keys()).map(String::as_str);
+        let check_weapon = |name: &String, path: KeyPath| {
+            if !document.weapons.contains_key(name)
+                && !BUILT_IN.weapons.contains_key(name)
+                && !context.is_suppressed(Code::UnknownName, &path)
+            {
+                context.report(Problem::new(
+                    Code::UnknownName,
+                    path,
+                    format!("there is no weapon {name:?}"),
+                    did_you_mean(name, weapons()),
+                ));
+            }
+        };
+        let check_chain = |length: usize, path: KeyPath| {
+            if length > MOST_LIKES {
+                let message = format!("this is like itself, or like more than {MOST_LIKES} others in a row");
+                context.report(Problem::new(Code::BadValue, path.key("like"), message, "end the chain"));
+            }
+        };
+        for (name, kind) in &document.kinds {
+            let path = KeyPath::top("kinds").key(name.clone());
+            let lineage = self.kind_lineage(name);
+            Several::of(&kind.weapon).iter().for_each(|name| check_weapon(name, path.clone().key("weapon")));
+            kind.explodes.iter().for_each(|name| check_weapon(name, path.clone().key("explodes")));
+            find_sound(context, kind.sound.as_deref(), &path);
+            check_chain(lineage.0.len(), path.clone());
+            if lineage.key(|kind| kind.sprite.as_ref()).is_none()
+                && kind.like.is_none()
+                && !context.source.report.has_mistake_at(&path)
+            {
+                context.report(Problem::new(
+                    Code::MissingKey,
+                    path,
+                    format!("the kind {name:?} has no look"),
+                    "add \"sprite\", or a kind with one that it is \"like\"",
+                ));
+            }
+        }
+        for (name, weapon) in &document.weapons {
+            let path = KeyPath::top("weapons").key(name.clone());
+            weapon.like.iter().for_each(|name| check_weapon(name, path.clone().key("like")));
+            find_sound(context, weapon.sound.as_deref(), &path);
+            check_chain(self.weapon_lineage(name).0.len(), path);
+        }
+    }
+}
+
+/// Reports a name that no sound has, in the object at `path`.
+pub fn find_sound(context: &Context, name: Option<&str>, path: &KeyPath) -> Option<Sound> {
+    let (name, found) = (name?, Sound::named(name?));
+    if found.is_none() {
+        context.report(Problem::new(
+            Code::UnknownName,
+            path.clone().key("sound"),
+            format!("there is no sound {name:?}"),
+            did_you_mean(name, Sound::names()),
+        ));
+    }
+    found
+}

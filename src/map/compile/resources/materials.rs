@@ -1,0 +1,202 @@
+//! Gives each material that is used an id and a texture.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::assets::{Color, DIRECTIONS, Image, Texture, Voxels, art};
+use crate::level::{Animation, IdVec, Material, MaterialId, Reflectance};
+use crate::map::Document;
+use crate::map::compile::context::Context;
+use crate::map::document::{self, Frames, Size};
+use crate::map::load::Source;
+
+const TILE_METRES: f64 = 2.0;
+const VOXEL_METRES: f64 = 0.05;
+const SKY_HORIZON: f64 = 0.8;
+/// Shown where an error leaves a material without an image.
+const MISSING: Color = Color::hex(0xff00ff);
+
+/// An image, its tint, and its columns and rows.
+type SpriteSheetKey<'a> = (&'a str, Option<Color>, [u32; 2]);
+
+pub struct Materials<'a> {
+    source: &'a Source,
+    document: &'a Document,
+    scale: f64,
+    ids: HashMap<&'a str, MaterialId>,
+    cells: HashMap<SpriteSheetKey<'a>, Arc<[Arc<Texture>]>>,
+    /// By the material and the bits of its size.
+    fitted: HashMap<(MaterialId, [u64; 2]), MaterialId>,
+    pub list: IdVec<MaterialId, Material>,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(context: &Context<'a>) -> Self {
+        let source = context.source;
+        let document = context.document;
+        let scale = context.scale;
+        Self {
+            source,
+            document,
+            scale,
+            ids: HashMap::new(),
+            cells: HashMap::new(),
+            fitted: HashMap::new(),
+            list: IdVec::default(),
+        }
+    }
+
+    pub fn id(&mut self, name: &'a str) -> MaterialId {
+        let (id, is_new) = self.without_switch(name);
+        // A loop, since a chain of switches may be as long as the map likes.
+        let mut last = is_new.then_some((id, name));
+        while let Some((from, to)) = last.and_then(|(from, name)| Some((from, self.switch_of(name)?))) {
+            let (next, is_new) = self.without_switch(to);
+            self.list[from].switch = Some(next);
+            self.list[next].switch.get_or_insert(from);
+            last = is_new.then_some((next, to));
+        }
+        id
+    }
+
+    fn without_switch(&mut self, name: &'a str) -> (MaterialId, bool) {
+        if let Some(&id) = self.ids.get(name) {
+            return (id, false);
+        }
+        let material = self.make(name);
+        (*self.ids.entry(name).or_insert(self.list.push(material)), true)
+    }
+
+    fn switch_of(&self, name: &str) -> Option<&'a str> {
+        let written = self.document.materials.get(name).and_then(|keys| keys.switch.as_ref());
+        written.map(|other| &*other.0).or(art::find(name).and_then(|art| art.switch))
+    }
+
+    /// One that asks for it is stretched to this size, and so is what it switches to.
+    pub fn fit(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
+        if !self.list[id].is_stretched_to_fit || size.iter().any(|&side| side <= 0.0) {
+            return id;
+        }
+        let pair = [id, self.list[id].switch.unwrap_or(id)].map(|id| {
+            *self.fitted.entry((id, size.map(f64::to_bits))).or_insert_with(|| {
+                let mut material = self.list[id].clone();
+                material.resize(size);
+                self.list.push(material)
+            })
+        });
+        if pair[0] != pair[1] {
+            (self.list[pair[0]].switch, self.list[pair[1]].switch) = (Some(pair[1]), Some(pair[0]));
+        }
+        pair[0]
+    }
+
+    fn model(&self, name: &str) -> Option<&'a Arc<Voxels>> {
+        art::model(name).or(self.source.images.models.get(name))
+    }
+
+    /// The textures of an image with so many columns and rows.
+    fn cells(&mut self, image: &'a str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
+        let model = self.model(image);
+        let make = || match (art::find(image), self.source.images.textures.get(image), tint) {
+            _ if let Some(model) = model => Texture::from_sheet(&tinted(model.bake(), tint), grid).into(),
+            (Some(art), _, None) if grid == art.grid => art.cells(),
+            (Some(art), _, tint) => Texture::from_sheet(&tinted(art.image(), tint), grid).into(),
+            (None, Some(image), None) => Texture::from_sheet(image, grid).into(),
+            (None, Some(image), tint) => Texture::from_sheet(&tinted(image.clone(), tint), grid).into(),
+            (None, None, color) => std::iter::repeat_n(
+                Arc::new(Texture::solid_color(color.unwrap_or(MISSING))),
+                (grid[0] * grid[1]) as usize,
+            )
+            .collect(),
+        };
+        self.cells.entry((image, tint, grid)).or_insert_with(make).clone()
+    }
+
+    fn make(&mut self, name: &'a str) -> Material {
+        let written = self.document.materials.get(name);
+        let key = |get: fn(&document::Material) -> Option<f64>| written.and_then(get);
+        let (color, alpha) = written
+            .map_or(Some(name), |written| written.color.as_deref())
+            .and_then(Color::parse_translucent)
+            .unzip();
+        let image = written.and_then(|written| written.texture.as_deref()).unwrap_or(if color.is_some() {
+            ""
+        } else {
+            name
+        });
+        let built_in = art::find(image);
+        let [directions, rows] = built_in.map_or([1, 1], |art| art.grid);
+        let directions = written.and_then(|written| written.directions).unwrap_or(directions);
+        let model = self
+            .model(image)
+            .map(|model| (model.clone(), key(|keys| keys.voxel).unwrap_or(VOXEL_METRES * self.scale)));
+        let directions = if model.is_some() { DIRECTIONS } else { directions };
+        let cells = match written.and_then(|written| written.frames.as_ref()) {
+            _ if model.is_some() => self.cells(image, color, [directions, 1]),
+            Some(Frames::Images(images)) => images
+                .iter()
+                .flat_map(|image| self.cells(&image.0, color, [directions, 1]).to_vec())
+                .collect(),
+            Some(Frames::Rows(rows)) => self.cells(image, color, [directions, *rows]),
+            None => self.cells(image, color, [directions, rows]),
+        };
+        let texture = cells[0].clone();
+        let is_sky = written.and_then(|written| written.sky).unwrap_or(name == "sky" || image == "sky");
+        let aspect = f64::from(texture.mip(0).height()) / f64::from(texture.mip(0).width());
+        let default_width =
+            if is_sky { 360.0 } else { built_in.map_or(TILE_METRES, |art| art.metres) * self.scale };
+        let with_height = |width: f64| [width, aspect * if is_sky { width.to_radians() } else { width }];
+        let size = match written.and_then(|written| written.size) {
+            _ if let Some((model, voxel)) = &model => model.extent().map(|side| side * voxel),
+            Some(Size::Both(size)) => size,
+            Some(Size::Width(width)) => with_height(width),
+            None => with_height(default_width),
+        };
+        let animation = Animation {
+            cells,
+            directions: directions as usize,
+            fps: key(|keys| keys.fps).or(built_in.map(|art| art.fps)).unwrap_or(art::FPS),
+            scroll: written.and_then(|written| written.scroll).unwrap_or_default(),
+            wave: key(|keys| keys.wave).or(built_in.map(|art| art.wave * self.scale)).unwrap_or(0.0),
+        };
+        let is_still = animation.cells.len() == 1 && animation.scroll == [0.0; 2] && animation.wave == 0.0;
+        let mut material = Material {
+            name: name.to_owned(),
+            texture,
+            animation: (!is_still).then(|| animation.into()),
+            size,
+            tiles_per_unit: size,
+            texels_per_unit: 0.0,
+            opacity: key(|keys| keys.opacity).or(alpha).unwrap_or(1.0) as f32,
+            glow: key(|keys| keys.glow).or(built_in.map(|art| art.glow)).unwrap_or(0.0) as f32,
+            horizon: is_sky.then(|| key(|keys| keys.horizon).unwrap_or(SKY_HORIZON)),
+            offset: written
+                .and_then(|written| written.offset)
+                .or(built_in.map(|art| [0.0, art.lift * size[1]]))
+                .unwrap_or_default(),
+            is_stretched_to_fit: written.and_then(|written| written.fit).or(built_in.map(|art| art.fits))
+                == Some(true),
+            switch: None,
+            model,
+            reflectance: Reflectance {
+                gloss: key(|keys| keys.gloss).unwrap_or(0.0) as f32,
+                reflect: key(|keys| keys.reflect).unwrap_or(0.0) as f32,
+                refract: key(|keys| keys.refract).unwrap_or(1.0),
+            },
+        };
+        material.resize(size);
+        material
+    }
+}
+
+fn tinted(mut image: Image, tint: Option<Color>) -> Image {
+    let Some(tint) = tint else { return image };
+    for pixel in image.pixels_mut() {
+        pixel
+            .0
+            .iter_mut()
+            .zip(tint.0)
+            .for_each(|(channel, by)| *channel = (u16::from(*channel) * u16::from(by) / 255) as u8);
+    }
+    image
+}

@@ -1,0 +1,113 @@
+//! Names that refer to no material or kind; and materials that nothing refers to, or that are too large.
+
+use std::collections::HashSet;
+
+use crate::assets::{Color, art};
+use crate::map::compile::context::Context;
+use crate::map::document::Frames;
+use crate::map::limit_exceeded::LimitExceeded;
+use crate::map::load::is_image_path;
+use crate::map::{BUILT_IN, Code, Document, KeyPath, Problem, limits, suggest};
+
+/// Reports the names that refer to nothing, and returns all that were used or meant.
+fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
+    let Document { materials, kinds, .. } = context.document;
+    let mut used: HashSet<&str> = context.source.report.skipped.iter().map(String::as_str).collect();
+    for ((format, name), places) in
+        context.source.report.mentions.iter().filter(|((format, _), _)| format != "texture")
+    {
+        let kinds = || kinds.keys().chain(BUILT_IN.kinds.keys()).filter(|_| format == "kind");
+        if format == "kind"
+            && (context.document.kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name))
+        {
+            continue;
+        }
+        used.insert(name.as_str());
+        let is_known =
+            materials.contains_key(name) || art::has(name) || Color::parse_translucent(name).is_some();
+        if is_known || is_image_path(name) || context.problems.borrow().len() > limits::PROBLEMS {
+            continue;
+        }
+        let (code, message, help) = if name.starts_with('#') {
+            (
+                Code::BadValue,
+                format!("{name:?} is not a colour"),
+                "write six hexadecimal digits, as in \"#ff8800\"".to_owned(),
+            )
+        } else if name.trim().parse::<f64>().is_ok() {
+            (
+                Code::WrongType,
+                format!("{name:?} is in quotes, so it is taken for a {format}"),
+                "write a height without quotes".to_owned(),
+            )
+        } else {
+            let valid = kinds()
+                .chain(materials.keys())
+                .map(String::as_str)
+                .chain(art::names().filter(|name| !materials.contains_key(*name)));
+            let (meant, help) = suggest(name, valid);
+            used.extend(meant);
+            (Code::UnknownName, format!("there is no {format} {name:?}"), help)
+        };
+        places.iter().for_each(|place| context.report(Problem::new(code, place.clone(), &message, &help)));
+    }
+
+    used
+}
+
+pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
+    let used = check_mentions(context);
+    let mut copied_pixels = 0;
+    for (name, material) in &context.document.materials {
+        let path = KeyPath::top("materials").key(name.clone());
+        // An image that is tinted or cut up is copied, and each cell has its cost however small it is.
+        let (listed, rows) = match &material.frames {
+            Some(Frames::Images(images)) => (&images[..], images.len() as u32),
+            Some(Frames::Rows(rows)) => (&[][..], *rows),
+            None => (&[][..], 1),
+        };
+        let cells = u64::from(rows * material.directions.unwrap_or(1));
+        let images = listed
+            .iter()
+            .map(|image| &image.0)
+            .chain(&material.texture)
+            .filter(|_| material.color.is_some() || cells > 1);
+        copied_pixels += 256 * (cells - 1)
+            + images
+                .map(|image| {
+                    context.source.images.textures.get(image).map_or(1 << 19, |image| image.len() as u64 / 4)
+                })
+                .sum::<u64>();
+        if copied_pixels > limits::PIXELS {
+            let message = format!(
+                "the map's tinted and animated images pass the limit of {} pixels in all",
+                limits::PIXELS
+            );
+            return Err(LimitExceeded(
+                Problem::new(Code::Limit, path, message, "use fewer tints and frames, or smaller images")
+                    .into(),
+            ));
+        }
+        if material.texture.is_none()
+            && !matches!(material.frames, Some(Frames::Images(_)))
+            && material.color.is_none()
+            && !art::has(name)
+            && !context.source.report.has_mistake_at(&path)
+        {
+            context.report(Problem::new(
+                Code::MissingKey,
+                path,
+                format!("the material {name:?} has no look"),
+                "add \"texture\" or \"color\"",
+            ));
+        } else if !used.contains(name.as_str()) && !art::has(name) {
+            context.report(Problem::new(
+                Code::UnusedMaterial,
+                path,
+                format!("the material {name:?} is never used"),
+                "use it, or remove it",
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! The passes that turn the outlines of sectors into walls and portals. `pipeline.rs` runs them in order.
+
+pub mod cutouts;
+pub mod drafts;
+pub mod links;
+pub mod nesting;
+pub mod outlines;
+mod planes;
+pub mod portals;
+pub mod style;
+mod travel;
+pub mod wall_drafts;
+pub mod walls;

@@ -1,0 +1,59 @@
+//! Recognises a map's file format, and finds WAD files and their levels.
+
+use std::path::{Path, PathBuf};
+
+use super::reader::FileReader;
+use crate::files::FileSource;
+use crate::map::import;
+
+pub const MAX_WAD_BYTES: usize = 512 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Wad,
+    Build,
+    TextGrid,
+    ImageGrid,
+    /// The YAML file of an occupancy grid from ROS, the Robot Operating System.
+    Ros,
+}
+
+impl Format {
+    /// Chooses the format by the file name's extension. Anything unknown is taken to be JSON.
+    pub fn of(path: &Path) -> Self {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "wad" => Self::Wad,
+            "map" => Self::Build,
+            "txt" | "csv" | "grid" => Self::TextGrid,
+            "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp" | "jpg" | "jpeg" => Self::ImageGrid,
+            "yaml" | "yml" => Self::Ros,
+            _ => Self::Json,
+        }
+    }
+}
+
+/// Looks for a WAD that is named without a folder in the places where Doom source ports look. Returns any other path,
+/// and that of a WAD which is not found, unchanged.
+pub fn find_wad(files: &FileSource, path: &Path) -> PathBuf {
+    if Format::of(path) != Format::Wad || path.components().count() > 1 || files.info(path).is_ok() {
+        return path.to_owned();
+    }
+    let from_environment = ["DOOMWADDIR", "DOOMWADPATH"]
+        .into_iter()
+        .filter_map(std::env::var_os)
+        .flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
+    let standard =
+        ["/usr/share/games/doom", "/usr/local/share/games/doom", "/usr/share/doom"].map(PathBuf::from);
+    let mut candidates = from_environment.chain(standard).map(|folder| folder.join(path));
+    candidates.find(|candidate| files.info(candidate).is_ok()).unwrap_or_else(|| path.to_owned())
+}
+
+/// Returns the names of the levels in a WAD. The list is empty for any other file, and for one that cannot be read.
+pub fn wad_levels(files: &FileSource, path: &Path) -> Vec<String> {
+    if Format::of(path) != Format::Wad {
+        return Vec::new();
+    }
+    let bytes = FileReader::new(files.clone()).read(&find_wad(files, path), MAX_WAD_BYTES);
+    bytes.map(|bytes| import::doom::levels(&bytes)).unwrap_or_default()
+}

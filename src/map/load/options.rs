@@ -1,0 +1,17 @@
+//! The options for opening a map.
+
+use std::path::PathBuf;
+
+use crate::files::FileSource;
+
+/// Says where to read a map from, and which part of the file to open if it holds several maps.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// The level of a WAD, such as `MAP01`. Default: its first.
+    pub level: Option<String>,
+    /// A second WAD, which supplies the textures that the first one lacks.
+    pub base: Option<PathBuf>,
+    /// The place that the map and all its other files are read from. Default: the working folder.
+    pub files: FileSource,
+}

@@ -1,0 +1,89 @@
+//! Reads whole files within size limits, and remembers them so that a change to any of them can be noticed.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::files::{FileInfo, FileSource};
+use crate::map::{Code, KeyPath, Problem, suggest};
+
+/// The most entries of a folder that are searched for a name like that of a missing file.
+const MAX_SUGGESTION_CANDIDATES: usize = 2000;
+
+#[derive(Clone, Debug, Default)]
+pub struct FileReader {
+    pub source: FileSource,
+    /// Every path that was requested, with the file's info just before it was read. `None` if the file was missing.
+    requested: Vec<(PathBuf, Option<FileInfo>)>,
+}
+
+impl FileReader {
+    pub fn new(source: FileSource) -> Self {
+        Self { source, requested: Vec::new() }
+    }
+
+    pub fn read(&mut self, path: &Path, max_size: usize) -> Result<Vec<u8>, Box<Problem>> {
+        let info = self.source.info(path);
+        self.requested.push((path.to_owned(), info.as_ref().ok().copied()));
+        let to_problem = |error: std::io::Error| match error.kind() {
+            ErrorKind::NotFound => unreadable("there is no such file", "check the name and the folder"),
+            kind => {
+                unreadable(format!("the file cannot be read: {kind}"), "check the name and its permissions")
+            }
+        };
+        let info = info.map_err(to_problem)?;
+        // Opening a pipe would block for ever.
+        if !info.is_regular_file {
+            return Err(unreadable("this is a folder or a device, not a file", "name a file"));
+        }
+        if info.size > max_size as u64 {
+            let limit = if max_size < 1 << 20 {
+                format!("{} KiB", max_size >> 10)
+            } else {
+                format!("{} MiB", max_size >> 20)
+            };
+            let message = format!("the file is larger than the limit of {limit}");
+            return Err(Problem::new(Code::Limit, KeyPath::default(), message, "make it smaller").into());
+        }
+        self.source.read(path, max_size as u64).map_err(to_problem)
+    }
+
+    /// Reads a text file in UTF-8, or in UTF-16 if it starts with that byte order mark.
+    pub fn read_text(&mut self, path: &Path, max_size: usize) -> Result<String, Box<Problem>> {
+        let bytes = self.read(path, max_size)?;
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if !is_malformed && !text.contains('\0') {
+            return Ok(text.into_owned());
+        }
+        let valid_start = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default();
+        let line = valid_start.matches('\n').count() + 1;
+        let help =
+            "if it is text, save it as UTF-8; if it is a WAD or a Build map, end its name in .wad or .map";
+        Err(unreadable(format!("line {line} is not UTF-8 text"), help))
+    }
+
+    /// Returns whether any requested file has changed, appeared or vanished. Files are looked up by path, so this also
+    /// notices an editor that saves by replacing the file with a new one.
+    pub fn has_changes(&self) -> bool {
+        self.requested.iter().any(|(path, before)| self.source.info(path).ok() != *before)
+    }
+}
+
+/// Returns "did you mean" advice for a missing file, if a similar name exists. The candidates are the files in the same
+/// folder that pass `is_candidate`, and the names in `others`.
+pub fn suggest_file<'a>(
+    files: &FileSource,
+    path: &Path,
+    is_candidate: fn(&str) -> bool,
+    others: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    let mut names = files.list(path.parent().unwrap_or(path), MAX_SUGGESTION_CANDIDATES);
+    names.retain(|name| is_candidate(name));
+    names.extend(others.into_iter().map(str::to_owned));
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let (likely_name, advice) = suggest(&wanted, names.iter().map(String::as_str));
+    likely_name.and(Some(advice))
+}
+
+pub fn unreadable(message: impl Into<String>, help: &str) -> Box<Problem> {
+    Box::new(Problem::new(Code::Unreadable, KeyPath::default(), message, help))
+}

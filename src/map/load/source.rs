@@ -1,0 +1,142 @@
+//! Opens a map file of any format.
+
+use std::path::{Path, PathBuf};
+
+use super::OpenOptions;
+use super::format::{Format, MAX_WAD_BYTES, find_wad};
+use super::images::{MapImages, read_image};
+use super::reader::{FileReader, unreadable};
+use crate::map::import::{self, Imported};
+use crate::map::{self, Code, Document, KeyPath, Problem, ReadReport, SourceText, limits};
+
+/// The YAML file of a ROS map has only about seven lines.
+const MAX_YAML_BYTES: usize = 16 << 10;
+
+/// A document with its images, and a record of where they came from.
+#[derive(Debug, Default)]
+pub struct Source {
+    /// `None` if the file could not be read as far as a document.
+    pub document: Option<Document>,
+    pub report: ReadReport,
+    pub images: MapImages,
+    pub text: SourceText,
+    /// The path and the options that the map was opened with. A map that was given as text has no path.
+    pub path: Option<PathBuf>,
+    pub options: OpenOptions,
+    /// The reader that read the map's files, which can tell when they change.
+    pub reader: FileReader,
+}
+
+impl Source {
+    /// Opens a map. This never fails: whatever goes wrong is listed in `report`.
+    pub fn open(path: &Path, options: &OpenOptions) -> Self {
+        let mut reader = FileReader::new(options.files.clone());
+        let name = path.display().to_string();
+        let source = Self::read(&name, &find_wad(&options.files, path), options, &mut reader).unwrap_or_else(
+            |problem| {
+                let mut source = Self { text: SourceText { name, json: None }, ..Self::default() };
+                source.report.problems.push(*problem);
+                source
+            },
+        );
+        Self { reader, path: Some(path.to_owned()), options: options.clone(), ..source }
+    }
+
+    /// Reads a map from its text. The paths of its images start from `folder`.
+    pub fn from_json(name: &str, json: String, folder: &Path, reader: &mut FileReader) -> Self {
+        let mut source = Self::without_images(name, json);
+        if let Some(document) = &source.document {
+            source.images = MapImages::read(document, &mut source.report, folder, reader);
+        }
+        source
+    }
+
+    fn read(
+        name: &str,
+        path: &Path,
+        options: &OpenOptions,
+        reader: &mut FileReader,
+    ) -> Result<Self, Box<Problem>> {
+        let format = Format::of(path);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let has_wad_options = options.level.is_some() || options.base.is_some();
+        if format != Format::Wad && has_wad_options && options.files.has_file(path) {
+            return Err(unreadable("this is not a WAD", "leave out --level and --base"));
+        }
+        let grid_image = |path: &Path, reader: &mut FileReader| {
+            let mut pixels_left = limits::PIXELS;
+            read_image(path, reader, &mut pixels_left)
+                .map_err(|error| Box::new(error.to_problem(&path.display().to_string(), KeyPath::default())))
+        };
+        let imported = match format {
+            Format::Json => {
+                return Ok(Self::from_json(
+                    name,
+                    reader.read_text(path, limits::JSON_BYTES)?,
+                    folder,
+                    reader,
+                ));
+            }
+            Format::Wad => Self::read_wad(path, options, reader)?,
+            Format::Build => import::build::import(&reader.read(path, limits::JSON_BYTES)?)?,
+            Format::TextGrid => {
+                import::grid::from_text(&reader.read_text(path, limits::JSON_BYTES)?)?.import()?
+            }
+            Format::ImageGrid => import::grid::from_image(&grid_image(path, reader)?).import()?,
+            Format::Ros => {
+                let yaml = import::grid::Yaml::parse(&reader.read_text(path, MAX_YAML_BYTES)?)?;
+                yaml.grid(&grid_image(&folder.join(&yaml.image), reader)?).import()?
+            }
+        };
+        Self::from_import(name, imported)
+    }
+
+    fn read_wad(
+        path: &Path,
+        options: &OpenOptions,
+        reader: &mut FileReader,
+    ) -> Result<Imported, Box<Problem>> {
+        let wad = reader.read(path, MAX_WAD_BYTES)?;
+        let base = options.base.as_deref().map(|base| {
+            reader.read(&find_wad(&options.files, base), MAX_WAD_BYTES).map_err(|mut problem| {
+                problem.message = format!("the base {}: {}", base.display(), problem.message);
+                problem
+            })
+        });
+        import::doom::import(&wad, base.transpose()?.as_deref(), options.level.as_deref())
+    }
+
+    /// An imported document is written out as JSON and read back, like a hand-written map. That guarantees that the
+    /// file which `sectorcast import` saves behaves exactly like the original.
+    fn from_import(name: &str, imported: Imported) -> Result<Self, Box<Problem>> {
+        let name =
+            imported.document.name.as_ref().map_or(name.to_owned(), |level| format!("{name} ({level})"));
+        let json = serde_json::to_string(&imported.document).expect("documents have only string keys");
+        if json.len() > limits::JSON_BYTES {
+            let message =
+                format!("as a map, this would be larger than the limit of {} MiB", limits::JSON_BYTES >> 20);
+            return Err(Problem::new(Code::Limit, KeyPath::default(), message, "split it").into());
+        }
+        drop(imported.document);
+        let mut source = Self::without_images(&name, json);
+        source.report.problems.extend(imported.warnings);
+        source.text.json = None;
+        source.images.textures = imported.images;
+        Ok(source)
+    }
+
+    fn without_images(name: &str, json: String) -> Self {
+        let (document, report) = map::read(&json, limits::VERSION);
+        Self {
+            document,
+            report,
+            text: SourceText { name: name.to_owned(), json: Some(json) },
+            ..Self::default()
+        }
+    }
+
+    /// Returns whether the map was converted from another format, and so has no JSON text of its own.
+    pub fn is_imported(&self) -> bool {
+        self.document.is_some() && self.text.json.is_none()
+    }
+}

@@ -1,0 +1,265 @@
+//! One frame of the interactive program: the game, with the overlay and the notices drawn on top.
+//!
+//! Nothing here waits or touches a device. A front end calls [`App::step`] once per frame with the time and the input.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::notices::{KeyLists, Notices};
+use crate::devtools::{FrameTimes, Overlay, OverlayAction};
+use crate::files::save;
+use crate::game::audio::{Listener, Voice};
+use crate::game::rules::{Input, Pose};
+use crate::game::{Reload, Session};
+use crate::level::SectorId;
+use crate::render::{Algorithm, Camera, Frame, Renderer};
+use crate::ui::Memo;
+
+/// While the game is paused, drawing stops this long after the last event.
+const IDLE_DELAY: Duration = Duration::from_millis(500);
+
+/// The settings that the command line and the settings file give for the view.
+#[derive(Clone)]
+pub struct ViewSettings {
+    pub fov: f64,
+    pub roll: f64,
+    /// The height of the eye above the feet, if it differs from the map's.
+    pub eye: Option<f64>,
+    /// The arguments that open the same map on a command line, already quoted.
+    pub map_arguments: String,
+}
+
+/// Something that the user asks of the program, as opposed to input for the player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AppCommand {
+    ToggleHelp(KeyLists),
+    HideHelp,
+    Screenshot,
+    ToggleFlying,
+    TogglePause,
+    /// Prints the command that renders the current view.
+    PrintView,
+    /// Moves the player to the point of the plan that is under the mouse pointer.
+    GoToPointer,
+    Overlay(OverlayAction),
+}
+
+pub struct App<'a> {
+    session: &'a mut Session,
+    settings: ViewSettings,
+    pub renderer: Renderer,
+    /// The picture of the latest step that drew one.
+    pub frame: Frame,
+    /// The sounds that started in the latest step.
+    pub sounds: Vec<Voice>,
+    /// The times of the latest step, apart from presenting it.
+    pub times: FrameTimes,
+    pub overlay: Overlay,
+    pub notices: Notices,
+    listener: Listener,
+    /// The window's title, by the number of map changes, the player's sector, and whether the last reload failed.
+    title: Memo<(u64, SectorId, bool), String>,
+    /// The session's count of map changes when the overlay was last drawn.
+    map_changes_seen: u64,
+    /// Where the next tick puts the player.
+    go_to: Option<Box<Pose>>,
+    is_flying: bool,
+    is_paused: bool,
+    since_last_event: Duration,
+}
+
+impl<'a> App<'a> {
+    pub fn new(session: &'a mut Session, renderer: Renderer, settings: ViewSettings) -> Self {
+        Self {
+            session,
+            settings,
+            renderer,
+            frame: Frame::new(1, 1),
+            sounds: Vec::new(),
+            times: FrameTimes::default(),
+            overlay: Overlay::default(),
+            notices: Notices::default(),
+            listener: Listener::default(),
+            title: Memo::default(),
+            map_changes_seen: 0,
+            go_to: None,
+            is_flying: false,
+            is_paused: false,
+            since_last_event: Duration::ZERO,
+        }
+    }
+
+    /// Runs one frame, and returns whether it drew a new picture. `size` is `None` while the window is hidden.
+    pub fn step(&mut self, elapsed: Duration, input: Input, size: Option<[u32; 2]>) -> bool {
+        self.notices.advance(elapsed);
+        // A paused picture changes only after an event, or when a message disappears.
+        let is_idle = self.is_paused && self.since_last_event > IDLE_DELAY;
+        self.since_last_event =
+            if self.notices.is_passing() { Duration::ZERO } else { self.since_last_event + elapsed };
+        if let Some(outcome) = self.session.reload_if_changed(elapsed) {
+            self.report_reload(outcome);
+        }
+        self.times.ticks = time_of(|| self.simulate(elapsed, input));
+        let Some(size) = size.filter(|_| !is_idle) else { return false };
+        if self.frame.size() != size {
+            self.frame = Frame::new(size[0], size[1]);
+        }
+        self.draw_game_and_overlay();
+        let shows_pause = self.is_paused && !self.overlay.is_stepping();
+        self.notices.draw(shows_pause, &mut self.frame, &mut self.renderer.pool);
+        true
+    }
+
+    /// Tells the app that the user did something, so that a paused picture is drawn again.
+    pub fn wake(&mut self) {
+        self.since_last_event = Duration::ZERO;
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    pub fn title(&mut self) -> &str {
+        let Session { map, world, reload_problems, map_changes, .. } = &*self.session;
+        self.title.get((*map_changes, world.feet().sector, reload_problems.is_empty()), || {
+            let state = if reload_problems.is_empty() { "" } else { " (broken save)" };
+            let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
+            title.replace(char::is_control, " ")
+        })
+    }
+
+    pub fn run_command(&mut self, command: AppCommand) {
+        match command {
+            AppCommand::ToggleHelp(keys) => self.notices.keys = self.notices.keys.xor(Some(keys)),
+            AppCommand::HideHelp => self.notices.keys = None,
+            AppCommand::Screenshot => self.save_screenshot(),
+            AppCommand::ToggleFlying => {
+                self.is_flying ^= true;
+                let message =
+                    if self.is_flying { "flying: Space rises, C sinks, F lands" } else { "walking" };
+                self.notices.say(message.into());
+            }
+            AppCommand::TogglePause => {
+                self.is_paused ^= true;
+                self.overlay.stop_stepping();
+            }
+            AppCommand::PrintView => {
+                let command = self.render_command();
+                drop(writeln!(std::io::stdout(), "{command}"));
+                self.notices.say(command);
+            }
+            AppCommand::GoToPointer => {
+                self.go_to = self.overlay.destination(&self.session.world).map(Box::new)
+            }
+            AppCommand::Overlay(OverlayAction::NextProblem) if self.session.map.problems().is_empty() => {
+                self.notices.say("no problems".into());
+            }
+            AppCommand::Overlay(action) => {
+                self.is_paused |= matches!(action, OverlayAction::Deepen(_));
+                self.overlay.act(action, &self.session.map);
+            }
+        }
+    }
+
+    fn simulate(&mut self, elapsed: Duration, input: Input) {
+        let go_to = self.go_to.take();
+        let fly = self.is_flying;
+        self.sounds.clear();
+        if !self.is_paused {
+            self.session.advance(elapsed, &Input { go_to, fly, ..input }, |world| {
+                self.sounds.extend(self.listener.hear(
+                    world.scene(),
+                    world.feet(),
+                    world.camera().angle,
+                    world.sounds(),
+                ));
+            });
+        } else if go_to.is_some() {
+            // A jump on the plan takes one tick even while the game is paused, so that a recording includes it.
+            self.session.tick(&Input { go_to, fly, ..Input::default() });
+        }
+        if let Some(broken) = self.session.next_map_error.take() {
+            drop(writeln!(std::io::stderr(), "{broken}"));
+            let error = broken.problems().iter().find(|problem| problem.is_error());
+            self.notices
+                .say(format!("the next map cannot run: {}", error.map_or("", |error| error.message())));
+        }
+    }
+
+    fn draw_game_and_overlay(&mut self) {
+        if self.map_changes_seen != self.session.map_changes {
+            self.map_changes_seen = self.session.map_changes;
+            self.overlay.forget_map();
+            self.notices.show_problems(&self.session.map.source.text.name, &self.session.reload_problems);
+        }
+        let camera = self.camera();
+        let Self { session, renderer, frame, overlay, times, .. } = self;
+        let options = overlay.draw_options(frame.size());
+        times.render = time_of(|| session.draw(renderer, &camera, frame, options));
+        times.overlay =
+            time_of(|| overlay.draw(&session.map, &session.world, &camera, frame, &mut renderer.pool));
+    }
+
+    fn camera(&self) -> Camera {
+        let mut camera = Camera { fov: self.settings.fov, roll: self.settings.roll, ..self.session.camera() };
+        if let Some(eye) = self.settings.eye {
+            camera.eye[2] += eye - self.session.world.scene().level.body.eye;
+        }
+        camera
+    }
+
+    fn report_reload(&mut self, outcome: Reload) {
+        self.wake();
+        let Session { map, reload_problems, .. } = &*self.session;
+        self.notices.show_problems(&map.source.text.name, reload_problems);
+        let problems = if outcome == Reload::Broken { reload_problems } else { map.problems() };
+        let text: String = problems.iter().map(|problem| format!("{problem}\n\n")).collect();
+        drop(std::io::stderr().write_all(text.as_bytes()));
+        match (outcome, problems.len()) {
+            (Reload::Broken, _) => {}
+            (Reload::Running, 0) => self.notices.say("reloaded".into()),
+            (Reload::Running, count) => {
+                self.notices.say(format!("reloaded; warnings: {count} (J shows them)"))
+            }
+        }
+    }
+
+    /// Returns the command that renders the current view. It keeps every digit, so that it gives the same pixels.
+    fn render_command(&self) -> String {
+        let Camera { eye: [x, y, z], angle, pitch, roll, fov, sector } = self.camera();
+        let scene = self.session.world.scene();
+        let eye_height = z - scene.state.sectors[sector].floor.plane.at([x, y].into());
+        let [width, height] = self.overlay.view_size();
+        let map = &self.settings.map_arguments;
+        let sector = shell_quoted(&scene.level.sectors[sector].id);
+        let show = self.overlay.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
+        let renderer =
+            if self.renderer.algorithm == Algorithm::Reference { " --renderer reference" } else { "" };
+        format!(
+            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {eye_height} --angle {angle} \
+             --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show}{renderer} -o view.png"
+        )
+    }
+
+    /// Saves the game's picture and the overlay, without the notices, under the first name that is free.
+    fn save_screenshot(&mut self) {
+        self.draw_game_and_overlay();
+        let mut names = (1..).map(|number: u32| PathBuf::from(format!("sectorcast-{number:03}.png")));
+        let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        let saved = save(&path, &self.frame.to_png(), false);
+        self.notices.say(saved.map_or_else(|error| error, |()| format!("saved {}", path.display())));
+    }
+}
+
+/// Quotes a word, if necessary, so that a shell reads it as one argument.
+pub fn shell_quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+/// Measures a task for the overlay's counters. The result never affects the game.
+fn time_of(task: impl FnOnce()) -> Duration {
+    let started = Instant::now();
+    task();
+    started.elapsed()
+}

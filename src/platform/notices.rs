@@ -1,0 +1,106 @@
+//! Text over the picture: the keys, messages, and problems.
+
+use std::time::Duration;
+
+use crate::devtools::draw_problems;
+use crate::geometry::{Bounds, Point};
+use crate::render::ThreadPool;
+use crate::ui::{Canvas, DrawList, Memo, Paint, wrap};
+use crate::{Frame, Problem};
+
+const MESSAGE_TIME: Duration = Duration::from_secs(4);
+
+/// Two lists of keys, each with what it does.
+pub type KeyLists = [&'static [(&'static str, &'static str)]; 2];
+
+/// What the window says over everything else.
+#[derive(Default)]
+pub struct Notices {
+    pub keys: Option<KeyLists>,
+    /// The current message, and how much longer it shows.
+    message: Option<(String, Duration)>,
+    /// The file of a broken save, and its problems.
+    broken: Option<(String, Vec<Problem>)>,
+    /// By the frame's size, and whether it has a message, a pause and the keys.
+    layer: Memo<([u32; 2], [bool; 3]), DrawList>,
+}
+
+impl Notices {
+    pub fn say(&mut self, message: String) {
+        log::info!("{message}");
+        self.message = Some((message, MESSAGE_TIME));
+        self.layer = Memo::default();
+    }
+
+    /// They stay until there are none.
+    pub fn show_problems(&mut self, file: &str, problems: &[Problem]) {
+        self.broken = (!problems.is_empty()).then(|| (file.to_owned(), problems.to_vec()));
+        self.layer = Memo::default();
+    }
+
+    /// Whether it has a message that will go by itself.
+    pub fn is_passing(&self) -> bool {
+        self.message.is_some()
+    }
+
+    /// Removes the message once its time is up.
+    pub fn advance(&mut self, elapsed: Duration) {
+        if let Some((_, time_left)) = &mut self.message {
+            *time_left = time_left.saturating_sub(elapsed);
+        }
+        self.message.take_if(|(_, time_left)| time_left.is_zero());
+    }
+
+    pub fn draw(&mut self, is_paused: bool, frame: &mut Frame, pool: &mut ThreadPool) {
+        let layer =
+            self.layer.get((frame.size(), [self.message.is_some(), is_paused, self.keys.is_some()]), || {
+                let mut canvas = DrawList::default();
+                canvas.begin(frame.size());
+                let whole = canvas.bounds();
+                let news = self.message.as_ref().map(|message| message.0.as_str());
+                if let Some((file, found)) = &self.broken {
+                    let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
+                    draw_problems(
+                        &mut canvas,
+                        top,
+                        "This save is broken. The last good one runs until it is mended.",
+                        file,
+                        found,
+                    );
+                } else if let Some(text) = news.or(is_paused.then_some("paused")) {
+                    message(&mut canvas, whole, text);
+                }
+                self.keys.into_iter().for_each(|lists| keys(&mut canvas, whole, lists));
+                canvas
+            });
+        DrawList::rasterize(&[layer], frame, pool);
+    }
+}
+
+/// One line of news, at the top in the middle.
+fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
+    let lines: Vec<_> = wrap(text, canvas.characters_across(within))
+        .into_iter()
+        .take(4)
+        .map(|line| (line, Paint::TEXT))
+        .collect();
+    let at = Point::new(within.centre().x - canvas.card_size(&lines).x / 2.0, within.min.y + canvas.cell().y);
+    canvas.clip(within);
+    canvas.card(at, within, &lines);
+}
+
+/// Two lists side by side, in the middle.
+fn keys(canvas: &mut dyn Canvas, within: Bounds, lists: KeyLists) {
+    let entry = |list: &[(&str, &str)], row: usize| {
+        list.get(row).map_or(String::new(), |(keys, action)| format!("{keys:12}{action}"))
+    };
+    let line = |row: usize| {
+        (
+            format!("{:42}{}", entry(lists[0], row), entry(lists[1], row)),
+            if row == 0 { Paint::YELLOW } else { Paint::TEXT },
+        )
+    };
+    let lines: Vec<_> = (0..lists[0].len().max(lists[1].len())).map(line).collect();
+    canvas.clip(within);
+    canvas.card(within.centre() - canvas.card_size(&lines) / 2.0, within, &lines);
+}

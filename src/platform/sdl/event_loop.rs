@@ -1,0 +1,241 @@
+//! The window's loop: it translates SDL's events, steps the app, and presents the frame.
+
+use std::time::{Duration, Instant};
+
+use sdl2::EventPump;
+use sdl2::event::{Event, WindowEvent};
+use sdl2::keyboard::{Keycode, Mod, Scancode};
+use sdl2::mouse::{MouseButton, MouseUtil};
+
+use super::controls::Controls;
+use super::keys::{self, Command};
+use super::preferences::Button;
+use super::screen::Screen;
+use super::speaker::Speaker;
+use crate::devtools::{FrameTimes, OverlayAction};
+use crate::geometry::Point;
+use crate::platform::app::{App, AppCommand};
+
+/// How long the loop sleeps when there is nothing to draw.
+const IDLE_INTERVAL: Duration = Duration::from_millis(50);
+/// A mouse press that moves further than this many pixels is a drag, and not a click.
+const DRAG_THRESHOLD: f64 = 4.0;
+
+pub struct EventLoop<'a> {
+    app: App<'a>,
+    screen: Screen,
+    mouse: MouseUtil,
+    speaker: Option<Speaker>,
+    controls: Controls,
+    /// Whether the mouse turns the player. The mouse is captured only while the window also has the focus.
+    wants_mouse: bool,
+    plan_press: Option<PlanPress>,
+    is_hidden: bool,
+    is_closed: bool,
+}
+
+/// A press of the left mouse button that began on the overlay's plan.
+#[derive(Clone, Copy)]
+struct PlanPress {
+    last_position: Point,
+    is_drag: bool,
+}
+
+impl<'a> EventLoop<'a> {
+    pub fn new(
+        app: App<'a>,
+        screen: Screen,
+        mouse: MouseUtil,
+        speaker: Option<Speaker>,
+        controls: Controls,
+    ) -> Self {
+        Self {
+            app,
+            screen,
+            mouse,
+            speaker,
+            controls,
+            wants_mouse: true,
+            plan_press: None,
+            is_hidden: false,
+            is_closed: false,
+        }
+    }
+
+    pub fn run(mut self, events: &mut EventPump) -> Result<(), String> {
+        self.capture_mouse(true);
+        self.app.notices.say("F1 shows the keys".into());
+        let mut previous_start = Instant::now();
+        while !self.is_closed {
+            for event in events.poll_iter() {
+                self.app.wake();
+                self.handle(event);
+            }
+            let start = Instant::now();
+            let has_drawn = self.frame(start - previous_start)?;
+            previous_start = start;
+            // Vsync sets the pace where it works. Where it does not, this sleep keeps the loop from spinning.
+            let min_frame_time = if has_drawn {
+                Duration::from_millis(900) / self.screen.refresh_rate()
+            } else {
+                IDLE_INTERVAL
+            };
+            std::thread::sleep(min_frame_time.saturating_sub(start.elapsed()));
+        }
+        log::info!("the last frames took, on average: {:.2?}", self.app.overlay.counters.mean());
+        Ok(())
+    }
+
+    /// Runs one frame, and returns whether there was a new picture to present.
+    fn frame(&mut self, elapsed: Duration) -> Result<bool, String> {
+        if self.app.is_paused() {
+            self.controls.release_all();
+        }
+        let size = (!self.is_hidden).then(|| self.screen.frame_size());
+        let has_drawn = self.app.step(elapsed, self.controls.take_frame(elapsed), size);
+        if let Some(speaker) = &mut self.speaker {
+            speaker.play(&self.app.sounds);
+        }
+        if has_drawn {
+            self.screen.set_title(self.app.title());
+            let started = Instant::now();
+            self.screen.presenter.present(&self.app.frame, &mut self.app.renderer.pool)?;
+            self.app.overlay.counters.add(FrameTimes { present: started.elapsed(), ..self.app.times });
+        }
+        Ok(has_drawn)
+    }
+
+    fn capture_mouse(&mut self, is_captured: bool) {
+        self.mouse.set_relative_mouse_mode(is_captured);
+        self.app.overlay.pointer = None;
+        self.plan_press = None;
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Quit { .. } => self.is_closed = true,
+            Event::Window { win_event, .. } => self.handle_window(win_event),
+            Event::KeyDown { scancode, keycode, keymod, repeat, .. } => {
+                self.key_down(scancode, keycode, keymod, repeat)
+            }
+            Event::KeyUp { scancode: Some(key), .. } => self.controls.release(Button::Key(key)),
+            Event::MouseWheel { y, .. } => {
+                self.overlay_action(OverlayAction::Zoom(keys::ZOOM_STEP.powi(y.clamp(-8, 8))))
+            }
+            Event::MouseMotion { x, y, xrel, yrel, mousestate, .. } => {
+                if !self.wants_mouse {
+                    self.move_pointer(self.screen.pixel(x, y), mousestate.right());
+                } else if !self.app.is_paused() && self.mouse.relative_mouse_mode() {
+                    self.controls.move_mouse(xrel, yrel);
+                }
+            }
+            Event::MouseButtonDown { mouse_btn, x, y, .. } => {
+                self.mouse_down(mouse_btn, self.screen.pixel(x, y))
+            }
+            Event::MouseButtonUp { mouse_btn, .. } => {
+                self.controls.release(Button::Mouse(mouse_btn));
+                if mouse_btn == MouseButton::Left
+                    && self.plan_press.take().is_some_and(|press| !press.is_drag)
+                {
+                    self.app.run_command(AppCommand::GoToPointer);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn handle_window(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::FocusGained => self.capture_mouse(self.wants_mouse),
+            WindowEvent::FocusLost => {
+                self.capture_mouse(false);
+                self.controls.release_all();
+            }
+            WindowEvent::Leave => self.app.overlay.pointer = None,
+            WindowEvent::Hidden | WindowEvent::Minimized => self.is_hidden = true,
+            WindowEvent::Shown | WindowEvent::Restored | WindowEvent::Maximized | WindowEvent::Exposed => {
+                self.is_hidden = false;
+            }
+            _ => {}
+        }
+    }
+
+    fn key_down(
+        &mut self,
+        scancode: Option<Scancode>,
+        keycode: Option<Keycode>,
+        modifiers: Mod,
+        is_repeat: bool,
+    ) {
+        if let Some(key) = scancode {
+            self.controls.press(Button::Key(key));
+        }
+        let moves_player = scancode.is_some_and(|key| self.controls.is_bound(Button::Key(key)));
+        if moves_player && !modifiers.intersects(keys::COMMAND_MODIFIERS) {
+            return;
+        }
+        let Some(command) = keycode.and_then(|key| keys::command(key, modifiers)) else { return };
+        let may_repeat = matches!(
+            command,
+            Command::App(AppCommand::Overlay(OverlayAction::Zoom(_) | OverlayAction::Deepen(_)))
+        );
+        if !is_repeat || may_repeat {
+            self.run_command(command);
+        }
+    }
+
+    fn mouse_down(&mut self, button: MouseButton, position: Point) {
+        if self.wants_mouse {
+            if self.controls.is_bound(Button::Mouse(button)) {
+                self.controls.press(Button::Mouse(button));
+            } else if button == MouseButton::Right {
+                self.overlay_action(OverlayAction::Inspect);
+            }
+            return;
+        }
+        self.move_pointer(position, button == MouseButton::Right);
+        if button == MouseButton::Left && self.app.overlay.is_pointing_at_plan() {
+            self.plan_press = Some(PlanPress { last_position: position, is_drag: false });
+        } else if button == MouseButton::Left {
+            self.wants_mouse = true;
+            self.capture_mouse(true);
+        }
+    }
+
+    fn move_pointer(&mut self, position: Point, picks_column: bool) {
+        self.app.overlay.pointer = Some(position);
+        if picks_column {
+            self.overlay_action(OverlayAction::PickColumn);
+        }
+        if let Some(PlanPress { last_position, is_drag }) = self.plan_press
+            && (is_drag || (position - last_position).norm() > DRAG_THRESHOLD)
+        {
+            self.plan_press = Some(PlanPress { last_position: position, is_drag: true });
+            self.overlay_action(OverlayAction::Pan(position - last_position));
+        }
+    }
+
+    fn overlay_action(&mut self, action: OverlayAction) {
+        self.app.run_command(AppCommand::Overlay(action));
+    }
+
+    fn run_command(&mut self, command: Command) {
+        match command {
+            Command::App(command) => self.app.run_command(command),
+            Command::Quit => self.is_closed = true,
+            Command::FreeMouse => {
+                if self.wants_mouse {
+                    self.capture_mouse(false);
+                    self.screen.centre_pointer(&self.mouse);
+                }
+                self.wants_mouse = false;
+                self.app.run_command(AppCommand::HideHelp);
+            }
+            Command::Fullscreen => {
+                if let Err(error) = self.screen.toggle_fullscreen() {
+                    self.app.notices.say(error);
+                }
+            }
+        }
+    }
+}

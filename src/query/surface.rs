@@ -1,0 +1,91 @@
+//! Identifies the surface that a ray hits, and looks up its material.
+
+use crate::geometry::{Curve, Vector};
+use crate::level::{Material, PanelId, Scene, SectorId, ThingId, WallId, WallTexture};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SurfaceKind {
+    Floor,
+    Ceiling,
+    /// A wall that has no opening.
+    Wall,
+    /// The section of a wall above its highest opening.
+    Upper,
+    /// A section of a wall below one of its openings.
+    Lower,
+    /// The outside of one storey of a building, by its index in `Wall::storeys`.
+    Storey(u32),
+    /// A section of a wall that is drawn as sky: above the wall's `top`, or between two sky ceilings.
+    Sky,
+    /// Nothing at all: the ray reached one of its limits, or found no wall.
+    Void,
+    /// The see-through texture in an opening, by the opening's index in `Wall::openings`.
+    Pane(u32),
+    Panel(PanelId),
+    Thing(ThingId),
+    /// The player's own sprite, seen through a link or in a mirror.
+    Player,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub kind: SurfaceKind,
+    /// The sector that the surface is seen from, whose light and fog apply to it.
+    pub sector: SectorId,
+    /// The wall that a wall section or pane belongs to. Other kinds of surface ignore this.
+    pub wall: Option<WallId>,
+}
+
+/// The texture and the shape of a wall section, a pane or a panel.
+pub struct VerticalFace<'a> {
+    pub texture: &'a WallTexture,
+    /// The normal at the middle of the front face.
+    pub normal: Vector,
+    /// `None` if the face is straight.
+    pub arc: Option<&'a Curve>,
+}
+
+impl Surface {
+    /// Returns `None` for the void, for an opening without a pane, and for an invisible thing.
+    pub fn material<'a>(&self, scene: Scene<'a>) -> Option<&'a Material> {
+        let sector = &scene.state.sectors[self.sector];
+        let id = match self.kind {
+            SurfaceKind::Floor => sector.floor.material,
+            SurfaceKind::Ceiling => sector.ceiling.material,
+            SurfaceKind::Sky if scene.is_under_sky(self.sector) => sector.ceiling.material,
+            SurfaceKind::Sky => scene.level.sky,
+            SurfaceKind::Player => scene.level.player_sprite?,
+            SurfaceKind::Thing(thing) => return scene.sprite(thing),
+            _ => self.vertical_face(scene)?.texture.material,
+        };
+        Some(&scene.level.materials[id])
+    }
+
+    /// Returns `None` unless the surface is a textured wall section, a pane or a panel.
+    #[inline(always)]
+    pub fn vertical_face<'a>(&self, scene: Scene<'a>) -> Option<VerticalFace<'a>> {
+        if let SurfaceKind::Panel(panel) = self.kind {
+            let panel = &scene.state.panels[panel];
+            return Some(VerticalFace { texture: &panel.texture, normal: panel.segment.normal(), arc: None });
+        }
+        let wall = &scene.level.walls[self.wall?];
+        let textures = &scene.state.walls[self.wall?];
+        let texture = match self.kind {
+            SurfaceKind::Wall => &textures.whole,
+            SurfaceKind::Upper => &textures.upper,
+            SurfaceKind::Lower => &textures.lower,
+            SurfaceKind::Storey(storey) => &textures.storeys[storey as usize],
+            SurfaceKind::Pane(opening) => wall.openings[opening as usize].pane.as_ref()?,
+            _ => return None,
+        };
+        let arc = (!wall.curve.is_straight()).then_some(&wall.curve);
+        Some(VerticalFace { texture, normal: wall.normal, arc })
+    }
+}
+
+impl SurfaceKind {
+    /// Returns whether the surface may be see-through, and so is blended over whatever is behind it.
+    pub fn is_layer(self) -> bool {
+        matches!(self, Self::Pane(_) | Self::Panel(_) | Self::Thing(_) | Self::Player)
+    }
+}

@@ -1,0 +1,160 @@
+//! Paints vertical surfaces, which show one column of a texture down one column of the frame.
+
+use super::common::{UNIT_GAIN, as_vectors, rgb_gains};
+use super::lanes::{LANES, Lanes};
+use crate::assets::Mip;
+use crate::render::projection::Rows;
+
+/// One column of a mipmap, and how a span moves down it. Positions are in texels, with 32 fractional bits.
+pub struct TexelColumn<'a> {
+    pub mip: Mip<'a>,
+    pub x: u32,
+    /// The position at the span's first row.
+    pub start: u64,
+    /// The step from row to row. It is at most one texel, so one load fetches the texels for eight pixels.
+    pub per_row: u64,
+    /// The factors for red, green and blue, from 0 to 1.
+    pub gains: [f32; 3],
+}
+
+/// Paints an opaque span.
+#[inline(always)]
+pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &TexelColumn) {
+    let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
+    stretch(
+        l,
+        column,
+        rows,
+        source,
+        #[inline(always)]
+        |texels| l.tint(texels, gains),
+        #[inline(always)]
+        |color, _| color,
+    );
+}
+
+/// Blends a see-through span over the column. `inscatter` is the colour that fog adds, as a pixel.
+#[inline(always)]
+pub fn layer<L: Lanes>(
+    l: L,
+    column: &mut [u32],
+    rows: Rows,
+    source: &TexelColumn,
+    opacity: f32,
+    inscatter: u32,
+) {
+    let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
+    let is_cutout = source.mip.layout.is_cutout && opacity >= 1.0;
+    let opacity = l.gain(l.splat_f(opacity * UNIT_GAIN));
+    let inscatter = l.splat(inscatter);
+    if is_cutout {
+        return stretch(
+            l,
+            column,
+            rows,
+            source,
+            #[inline(always)]
+            |texels| {
+                let shaded = l.with_alpha(l.add_bytes(l.tint(texels, gains), inscatter), texels);
+                l.select(texels, shaded, l.splat(0))
+            },
+            #[inline(always)]
+            |color, behind| l.blend_cutout(color, behind),
+        );
+    }
+    stretch(
+        l,
+        column,
+        rows,
+        source,
+        #[inline(always)]
+        |texels| {
+            let faded = l.scale(texels, opacity);
+            l.with_alpha(l.add_bytes(l.tint(texels, gains), l.scale(inscatter, l.alpha_gain(faded))), faded)
+        },
+        #[inline(always)]
+        |color, behind| l.add_bytes(color, l.scale(behind, l.complement(l.alpha_gain(color)))),
+    );
+}
+
+/// Shades eight texels at a time, and spreads them over as many vectors of pixels as they are sure to cover. Most walls
+/// are magnified, so most pixels cost only a shuffle and a store.
+#[inline(always)]
+fn stretch<L: Lanes>(
+    l: L,
+    column: &mut [u32],
+    rows: Rows,
+    source: &TexelColumn,
+    shade: impl Fn(L::Words) -> L::Words,
+    blend: impl Fn(L::Words, L::Words) -> L::Words,
+) {
+    // The first pixel may be at the very end of the first texel, so the last may be at most seven texels further on.
+    let eight_texels_cover = |vectors: u64| (vectors * LANES as u64 - 1) * source.per_row <= 7 << 32;
+    if eight_texels_cover(8) {
+        stretch_over::<L, 8>(l, column, rows, source, shade, blend);
+    } else if eight_texels_cover(4) {
+        stretch_over::<L, 4>(l, column, rows, source, shade, blend);
+    } else if eight_texels_cover(2) {
+        stretch_over::<L, 2>(l, column, rows, source, shade, blend);
+    } else {
+        stretch_over::<L, 1>(l, column, rows, source, shade, blend);
+    }
+}
+
+/// Paints the rows in groups of `VECTORS` vectors, with one load of eight texels for each group.
+#[inline(always)]
+fn stretch_over<L: Lanes, const VECTORS: usize>(
+    l: L,
+    column: &mut [u32],
+    rows: Rows,
+    source: &TexelColumn,
+    shade: impl Fn(L::Words) -> L::Words,
+    blend: impl Fn(L::Words, L::Words) -> L::Words,
+) {
+    let texels = source.mip.column(source.x);
+    let height = u64::from(source.mip.height()) << 32;
+    let mut position = source.start;
+    let mut per_group = (VECTORS * LANES) as u64 * source.per_row;
+    if per_group >= height {
+        per_group %= height;
+    }
+    // Positions within one group have 24 fractional bits.
+    let per_row = (source.per_row >> 8) as u32;
+    let lane_offsets = l.multiples(per_row);
+    let per_vector = l.splat(per_row * LANES as u32);
+    let stride = column.len();
+    as_vectors(
+        column,
+        rows,
+        #[inline(always)]
+        |vectors| {
+            // Rust allows an attribute on a closure only where the closure is an argument.
+            let mut paint_group = std::convert::identity(
+                #[inline(always)]
+                |group: &mut [[u32; LANES]]| {
+                    let first = (position >> 32) as usize;
+                    let window = texels[first..first + LANES].first_chunk().expect("the slice is that long");
+                    let shaded = shade(l.load(window));
+                    let mut positions = l.splat(position as u32 >> 8) + lane_offsets;
+                    for (index, pixels) in group.iter_mut().enumerate() {
+                        l.store(pixels, blend(l.shuffle(shaded, positions), l.load(pixels)));
+                        positions = positions + per_vector;
+                        if index % 2 == 0 {
+                            l.prefetch(pixels, stride);
+                        }
+                    }
+                    // The subtraction underflows to a huge number unless the position has passed the texture's end.
+                    position += per_group;
+                    position = position.min(position.wrapping_sub(height));
+                },
+            );
+            let (groups, remainder) = vectors.as_chunks_mut::<VECTORS>();
+            for group in groups {
+                paint_group(group);
+            }
+            if !remainder.is_empty() {
+                paint_group(remainder);
+            }
+        },
+    );
+}

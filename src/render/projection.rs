@@ -1,0 +1,90 @@
+//! The perspective projection between directions and pixels.
+//!
+//! Picture a projection plane one unit in front of the eye. A column's `k` is its distance to the right of that plane's
+//! centre, and a row's *slope* is its height above the horizon there. A point at some depth therefore appears at
+//! `k = right / depth` and `slope = height above the eye / depth`.
+
+use std::ops::Range;
+
+use super::Camera;
+use crate::geometry::{Plane, Vector, heading};
+use crate::level::Location;
+
+/// Pixel centres are at whole column and row numbers, and rows count downwards.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Projection {
+    pub centre_column: f64,
+    pub columns_per_k: f64,
+    /// The row that is level with the eye. Looking up or down only moves this row, which shears the picture.
+    pub horizon_row: f64,
+    pub rows_per_slope: f64,
+    /// The width of a pixel in units of `k`, and its height in units of slope.
+    pub pixel_size: [f64; 2],
+    /// All the rows of the picture.
+    pub rows: Rows,
+}
+
+/// The screen rows from `top` up to, but not including, `bottom`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rows {
+    pub top: i32,
+    pub bottom: i32,
+}
+
+impl Rows {
+    #[inline]
+    pub fn iter(self) -> Range<i32> {
+        self.top..self.bottom
+    }
+
+    /// Returns the rows as indices into a column of pixels.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.top as usize..self.bottom as usize
+    }
+}
+
+impl Projection {
+    /// Returns the projection for a picture of some size, in which the camera's field of view spans `fov_width` pixels.
+    pub fn new(camera: &Camera, [width, height]: [u32; 2], fov_width: u32, vertical_stretch: f64) -> Self {
+        let half_fov = heading(camera.fov.clamp(0.01, 179.9) / 2.0);
+        let columns_per_k = f64::from(fov_width) / 2.0 * half_fov.x / half_fov.y;
+        let rows_per_slope = columns_per_k * vertical_stretch;
+        Self {
+            centre_column: f64::from(width - 1) / 2.0,
+            columns_per_k,
+            horizon_row: f64::from(height - 1) / 2.0 + camera.slope() * rows_per_slope,
+            rows_per_slope,
+            pixel_size: [1.0 / columns_per_k, 1.0 / rows_per_slope],
+            rows: Rows { top: 0, bottom: height as i32 },
+        }
+    }
+
+    #[inline]
+    pub fn k(&self, column: u32) -> f64 {
+        (f64::from(column) - self.centre_column) / self.columns_per_k
+    }
+
+    #[inline]
+    pub fn slope(&self, row: i32) -> f64 {
+        (self.horizon_row - f64::from(row)) / self.rows_per_slope
+    }
+
+    /// Returns the first row whose centre is not above a slope, clamped to `window`.
+    pub fn row_below(&self, slope: f64, window: Rows) -> i32 {
+        // The small bias keeps a pixel centre that is exactly on an edge from depending on rounding.
+        let row = (self.horizon_row - slope * self.rows_per_slope - 1e-9).ceil();
+        (row as i32).clamp(window.top, window.bottom)
+    }
+
+    /// Returns `1 / depth` for the point of a floor or ceiling plane that a pixel shows, and how much that changes
+    /// from one row to the next. The inverse of the depth is linear in the row, whereas the depth itself is not.
+    ///
+    /// `direction` is the pixel's column's ray, scaled so that its forward component is 1.
+    #[inline]
+    pub fn inverse_depth(&self, eye: &Location, direction: Vector, plane: &Plane, row: i32) -> (f64, f64) {
+        let per_row = 1.0 / ((eye.z - plane.at(eye.at)) * self.rows_per_slope);
+        let vanishing_row = self.horizon_row - plane.gradient.dot(&direction) * self.rows_per_slope;
+        ((f64::from(row) - vanishing_row) * per_row, per_row)
+    }
+}

@@ -1,0 +1,131 @@
+//! Lists everything that a traced ray hits, from near to far, together with the fog on the way.
+
+use std::ops::ControlFlow;
+
+use nalgebra::Vector3;
+use smallvec::SmallVec;
+
+use crate::assets::VoxelHit;
+use crate::geometry::{heading, rotated};
+use crate::level::{HeightRange, Material, Scene, ThingId};
+use crate::query::{RayLimits, RayStep, SectorRay, Surface, SurfaceKind, follow_ray};
+use crate::render::fog::RayFog;
+use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
+
+#[derive(Clone, Copy)]
+pub struct TraceHit {
+    /// The ray in the coordinates of the sector where the hit is.
+    pub ray: SectorRay,
+    pub distance: f64,
+    pub surface: Surface,
+    /// The height range of a wall section, pane or panel.
+    pub heights: HeightRange,
+    /// The fog between the ray's origin and the hit.
+    pub fog: RayFog,
+    pub links_crossed: u32,
+    /// Whether the ray has been reflected by a mirror on its way here.
+    pub is_mirrored: bool,
+}
+
+impl TraceHit {
+    pub fn point(&self) -> Vector3<f64> {
+        self.ray.at(self.distance)
+    }
+}
+
+/// Passes each pane, panel and thing along a ray to `visit`, which may stop the ray there. Returns the hit that ended
+/// the ray: one of those, an opaque surface, or `Void` if the ray reached `max_distance` or another limit.
+pub fn trace_ray(
+    scene: Scene,
+    ray: SectorRay,
+    max_distance: f64,
+    mut visit: impl FnMut(&TraceHit) -> ControlFlow<()>,
+) -> TraceHit {
+    let direction_length = ray.direction.norm();
+    let mut fog = RayFog::CLEAR;
+    let mut is_mirrored = false;
+    let limits = RayLimits { distance: max_distance, sectors: MAX_SECTORS_PER_RAY, links: MAX_LINKS };
+    for step in follow_ray(scene, ray, limits) {
+        let sector = &scene.state.sectors[step.ray.sector];
+        let hit_at = |kind, distance: f64, heights| TraceHit {
+            ray: step.ray,
+            distance,
+            surface: step.surface(kind),
+            heights,
+            fog: fog.after(sector.fog, (distance - step.near) * direction_length),
+            links_crossed: step.links_crossed,
+            is_mirrored,
+        };
+        if !sector.panels.is_empty() || !sector.things.is_empty() {
+            for (kind, distance) in panels_and_things(scene, &step) {
+                let heights = match kind {
+                    SurfaceKind::Panel(panel) => scene.state.panels[panel].heights,
+                    _ => HeightRange::UNBOUNDED,
+                };
+                let hit = hit_at(kind, distance, heights);
+                if visit(&hit).is_break() {
+                    return hit;
+                }
+            }
+        }
+        let hit = hit_at(step.kind, step.far, step.heights);
+        let Some(opening) = step.exit_opening(scene) else { return hit };
+        if step.kind.is_layer() && visit(&hit).is_break() {
+            return hit;
+        }
+        fog = if opening.link.is_some() { hit.fog.after_link(step.links_crossed + 1) } else { hit.fog };
+        is_mirrored |= opening.is_mirror();
+    }
+    unreachable!("the last step of a ray has no exit opening")
+}
+
+/// Returns the panels and things that a ray may hit in one step, with their distances, from near to far.
+fn panels_and_things(scene: Scene, step: &RayStep) -> SmallVec<[(SurfaceKind, f64); 4]> {
+    let Scene { level, state } = scene;
+    let ray = &step.ray;
+    let direction = ray.direction.xy();
+    let mut found: SmallVec<[(SurfaceKind, f64); 4]> = step.panels_hit(scene).collect();
+    for &id in &state.sectors[ray.sector].things {
+        let thing = &state.things[id];
+        let offset = thing.drawn_at().coords - ray.origin.xy();
+        let radius = level.kinds[thing.kind].extent[0].max(level.body.height);
+        if direction.perp(&offset).powi(2) > radius.powi(2) * direction.norm_squared() {
+            continue;
+        }
+        let Some(material) = thing_material(scene, id) else { continue };
+        // A sprite is turned to face each ray, so the ray meets it where it passes closest to the thing.
+        let distance = match material.model {
+            Some(_) => voxel_hit(scene, ray, id, material).map(|hit| hit.time),
+            None => Some(offset.dot(&direction) / direction.norm_squared()),
+        };
+        if let Some(distance) =
+            distance.filter(|&distance| ray.is_in_sector(level, distance, step.near, step.far))
+        {
+            found.push((SurfaceKind::Thing(id), distance));
+        }
+    }
+    found.sort_by(|a, b| a.1.total_cmp(&b.1));
+    found
+}
+
+/// Returns a thing's sprite or model. The player's own thing has the sprite that mirrors show.
+pub fn thing_material<'a>(scene: Scene<'a>, thing: ThingId) -> Option<&'a Material> {
+    let level = scene.level;
+    match level.player_sprite {
+        Some(sprite) if scene.state.things[thing].kind == level.rules.player => {
+            Some(&level.materials[sprite])
+        }
+        _ => scene.sprite(thing),
+    }
+}
+
+/// Intersects a ray with a thing's voxel model. The hit's normal is in the level's coordinates.
+pub fn voxel_hit(scene: Scene, ray: &SectorRay, id: ThingId, material: &Material) -> Option<VoxelHit> {
+    let (model, voxel_size) = material.model.as_ref()?;
+    let thing = &scene.state.things[id];
+    let rotate = |vector: Vector3<f64>, degrees: f64| rotated(vector.xy(), heading(degrees)).push(vector.z);
+    let to_model_space = |vector| rotate(vector, -thing.angle) / *voxel_size;
+    let base = thing.drawn_at().coords.push(thing.location.z + material.offset[1]);
+    let hit = model.hit(to_model_space(ray.origin - base), to_model_space(ray.direction))?;
+    Some(VoxelHit { normal: rotate(hit.normal, thing.angle), ..hit })
+}

@@ -1,0 +1,16 @@
+//! Two-dimensional drawing of lines, shapes and text, for the HUD and the debugging tools.
+
+mod canvas;
+mod draw_list;
+mod memo;
+mod raster;
+#[cfg(feature = "cli")]
+mod svg;
+
+#[cfg(feature = "cli")]
+pub use canvas::edges_of;
+pub use canvas::{Canvas, Paint, area, wrap};
+pub use draw_list::DrawList;
+pub use memo::Memo;
+#[cfg(feature = "cli")]
+pub use svg::Svg;
