@@ -26,7 +26,8 @@
 //! # Ok::<(), sectorcast::BrokenMap>(())
 //! ```
 //!
-//! To write maps from code, see [`document`].
+//! A [`Session`] runs a whole game from your own loop: it keeps time, follows exits to other maps, and draws the HUD.
+//! To open maps from memory, see [`FileSource`]. To write maps from code, see [`document`].
 //!
 //! The default features, `cli` and `window`, are for the `sectorcast` program. The library is the same with
 //! `default-features = false`, and then needs no SDL.

@@ -108,6 +108,62 @@ fn bench_times_each_frame() {
 }
 
 #[test]
+fn the_reference_renderer_can_be_chosen_for_render_and_bench() {
+    let folder = Folder::new();
+    let [fast, reference] = ["fast", "reference"].map(|renderer| {
+        folder.ok(&format!("sectorcast render a.json --renderer {renderer} --size 64x36 -o a.png"));
+        folder.image("a.png")
+    });
+    let total_difference: u32 = fast.iter().zip(&*reference).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+    assert!(total_difference < 2 * 3 * 64 * 36, "{total_difference}");
+
+    let report = folder.json("sectorcast bench a.json --renderer reference --frames 1 --size 8x8 --json");
+    assert_eq!(report[0]["simd"], "none");
+    folder.fails("sectorcast render a.json --renderer reference --trace -o a.png", 2, "--trace");
+}
+
+#[test]
+fn max_portals_leaves_the_sectors_behind_them_black() {
+    let folder = Folder::new();
+    for renderer in ["fast", "reference"] {
+        let is_black = |portals: u32, x: u32| {
+            let flags = format!("--renderer {renderer} --max-portals {portals} --size 64x36");
+            folder.ok(&format!("sectorcast render a.json {flags} -o a.png"));
+            folder.image("a.png").get_pixel(x, 18).0 == [0, 0, 0, 255]
+        };
+        // Column 32 looks into the alcove, and column 5 at a wall of the hall.
+        assert_eq!([is_black(0, 32), is_black(0, 5), is_black(1, 32)], [true, false, false]);
+    }
+}
+
+#[test]
+fn a_section_names_the_sectors_that_it_cuts() {
+    let folder = Folder::new();
+    folder.ok("sectorcast plan a.json --section -o along.svg");
+    folder.ok("sectorcast plan a.json --section --angle 90 -o across.svg");
+    let names = |file| ["hall", "alcove"].map(|name| folder.text(file).contains(name));
+    assert_eq!([names("along.svg"), names("across.svg")], [[true, true], [true, false]]);
+}
+
+#[test]
+fn a_plan_shows_splitters_only_in_a_sector_with_many_walls() {
+    let folder = Folder::new();
+    let outline: Vec<_> = (0..64)
+        .map(|corner| f64::from(corner) * std::f64::consts::TAU / 64.0)
+        .map(|a| [a.cos() * 9.0, a.sin() * 9.0])
+        .collect();
+    folder.write("round.json", json!({ "sectors": [{ "outline": outline }] }).to_string());
+    let extra_lines = |map: &str| {
+        let [with, without] = ["--splitters", ""].map(|flag| {
+            folder.ok(&format!("sectorcast plan {map} {flag} -o a.svg"));
+            folder.text("a.svg").matches("<line").count()
+        });
+        with - without
+    };
+    assert!(extra_lines("round.json") >= extra_lines("a.json") + 7);
+}
+
+#[test]
 fn new_writes_a_valid_map_and_overwrites_only_with_force() {
     let folder = Folder::new();
     folder.ok("sectorcast new home.json && sectorcast check --strict home.json");

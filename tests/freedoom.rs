@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use sectorcast::{Hit, Map, OpenOptions, World};
 
+use crate::brute_force::crossing;
 use crate::support::*;
-use crate::witness::crossing;
 
 fn wad_path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("DOOMWADDIR").unwrap_or("/usr/share/games/doom".into())).join(name)
@@ -120,7 +120,7 @@ fn all_levels_render_keep_the_player_inside_and_match_brute_force_ray_casts() {
             let colors: std::collections::HashSet<_> =
                 render(&world, &world.camera(), 160, 100).pixels().map(|pixel| pixel.0).collect();
             assert!(colors.len() > 50, "{name} {options:?}");
-            crate::bodies::run_random_input(&mut world, &mut random, 600, |world| {
+            crate::collision::run_random_input(&mut world, &mut random, 600, |world| {
                 assert_ne!(world.cast(&world.camera(), 1)[0].hit, Hit::None)
             });
             // Reset the world: the linedefs describe the level before the random input opened any doors.

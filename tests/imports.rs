@@ -322,7 +322,7 @@ fn every_importer_opens_or_rejects_a_damaged_file_within_memory_and_time_limits(
         ("txt", MAZE.into()),
         ("pgm", PGM.into()),
         ("yaml", YAML.into()),
-        ("vox", crate::traced::vox_file()),
+        ("vox", crate::ray_tracing::vox_file()),
     ];
     for (extension, valid) in files {
         for round in 0..ROUNDS {

@@ -153,7 +153,7 @@ fn random_input_among_links_and_mirrors_never_leaves_the_world() {
             let map = std::fs::read_to_string(root().join(format!("maps/{name}.json"))).unwrap();
             let mut world =
                 world(map.replacen("\"player\": {", &format!("\"player\": {{ \"speed\": {speed},"), 1));
-            crate::bodies::run_random_input(&mut world, &mut random, 4000, |world| {
+            crate::collision::run_random_input(&mut world, &mut random, 4000, |world| {
                 for mut camera in [world.camera(), world.camera_between_ticks(0.5)] {
                     camera.pitch = -5.0;
                     camera.fov = 360.0;

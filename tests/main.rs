@@ -1,7 +1,8 @@
 //! All the tests that go through the public API or the program, as one binary so that it links once.
 
 mod arcs;
-mod bodies;
+mod brute_force;
+mod collision;
 mod command_line;
 mod creatures;
 mod docs;
@@ -14,12 +15,11 @@ mod links;
 mod maps;
 mod movers;
 mod overlay;
-mod pictures;
+mod ray_tracing;
 mod rays;
 mod released;
+mod rendering;
 mod support;
-mod traced;
 mod triggers;
 mod weapons;
 mod window;
-mod witness;

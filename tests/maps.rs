@@ -279,7 +279,7 @@ fn randomly_corrupted_maps_never_panic() {
             map.has_errors()
         );
         if let Ok(mut world) = sectorcast::World::new(&map) {
-            crate::bodies::run_random_input(&mut world, &mut random, 50, |_| {});
+            crate::collision::run_random_input(&mut world, &mut random, 50, |_| {});
             assert_draws_every_pixel(&world);
         }
     }

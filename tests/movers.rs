@@ -210,12 +210,12 @@ fn random_input_among_movers_and_creatures_stays_in_the_world_and_is_determinist
         world.place(&pose(at, None, 90.0)).unwrap();
         let mut replica = world.clone();
         let mut replica_random = random.clone();
-        crate::bodies::run_random_input(&mut world, &mut random, 6000, |world| {
+        crate::collision::run_random_input(&mut world, &mut random, 6000, |world| {
             let mut camera = world.camera();
             camera.pitch = -60.0;
             assert!(world.cast(&camera, 1)[0].hit != sectorcast::Hit::None, "{camera:?} in {name}");
         });
-        crate::bodies::run_random_input(&mut replica, &mut replica_random, 6000, |_| {});
+        crate::collision::run_random_input(&mut replica, &mut replica_random, 6000, |_| {});
         assert!(world.pose() == replica.pose() && world.things().eq(replica.things()));
     }
 }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use sectorcast::Hit;
 use serde_json::json;
 
+use crate::brute_force::{self, CELL, CELLS, random_map};
 use crate::support::*;
-use crate::witness::{self, CELL, CELLS, random_map};
 
 #[test]
 fn all_rays_to_a_facing_wall_have_the_same_depth_at_any_heading() {
@@ -57,7 +57,7 @@ fn rays_agree_with_the_brute_force_reference() {
             if prisms.iter().any(|prism| prism.contains([x, y, z])) {
                 world.place(&pose([x, y], Some(z), 0.0)).unwrap();
                 let actual = cast_ray(&world, [x, y, z], angle, pitch).distance;
-                let (expected, link_count) = witness::distance(&prisms, [x, y, z], angle, pitch);
+                let (expected, link_count) = brute_force::distance(&prisms, [x, y, z], angle, pitch);
                 assert!(
                     (actual - expected).abs() < 1e-5,
                     "{actual} is not {expected} from {x},{y},{z} at {angle},{pitch} in {map}"

@@ -134,7 +134,7 @@ pub fn render(world: &World, camera: &Camera, width: u32, height: u32) -> image:
 #[track_caller]
 pub fn assert_draws_every_pixel(scene: &World) {
     let white = glowing("#ffffff");
-    let room = json!({ "walls": "white", "floor_material": "white", "ceiling_material": "white" });
+    let room = json!({ "walls": "white", "floor": "white", "ceiling": "white" });
     let white_room =
         world(json!({ "materials": { "white": white }, "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], room)] }));
     let mut renderer = Renderer::with_threads(1);

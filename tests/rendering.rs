@@ -4,8 +4,8 @@ use fastrand::Rng;
 use sectorcast::{Frame, Map, Renderer, World};
 use serde_json::{Value, json};
 
+use crate::brute_force::random_map;
 use crate::support::*;
-use crate::witness::random_map;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];

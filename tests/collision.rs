@@ -4,8 +4,8 @@ use fastrand::Rng;
 use sectorcast::{Event, Map, World};
 use serde_json::{Value, json};
 
+use crate::brute_force::random_map;
 use crate::support::*;
-use crate::witness::random_map;
 
 /// Builds two adjoining rooms. The player starts in the first, from x = 0 to 4, and the second has the given
 /// `keys`.
