@@ -156,7 +156,7 @@ fn a_plan_shows_splitters_only_in_a_sector_with_many_walls() {
     let extra_lines = |map: &str| {
         let [with, without] = ["--splitters", ""].map(|flag| {
             folder.ok(&format!("sectorcast plan {map} {flag} -o a.svg"));
-            folder.text("a.svg").matches("<line").count()
+            folder.text("a.svg").matches('M').count()
         });
         with - without
     };
