@@ -103,9 +103,8 @@ fn all_levels_render_keep_the_player_inside_and_match_brute_force_ray_casts() {
             let lines = read_lines(&lumps[marker..]);
             let mut world = World::new(&map).unwrap();
             assert!(
-                map.problems()
-                    .iter()
-                    .all(|problem| !problem.help().contains("--base") && !problem.help().contains("mend it")),
+                map.problems().iter().all(|problem| !problem.help().contains("--base")
+                    && !problem.help().contains("fix it in a level editor")),
                 "{:?}",
                 map.problems()
             );

@@ -1,28 +1,28 @@
-//! The limits on a map's size. A map that exceeds a limit gets an error that names the limit, before the
+//! Defines the limits on a map's size. A map that exceeds a limit gets an error that names the limit, before the
 //! time or memory that the limit protects is spent.
 
 /// The newest version of the map format that this program reads.
-pub const VERSION: u32 = 1;
+pub const MAX_VERSION: u32 = 1;
 
 /// The maximum size of a JSON file, in bytes.
-pub const JSON_BYTES: usize = 32 << 20;
+pub const MAX_JSON_BYTES: usize = 32 << 20;
 /// The maximum depth of nested JSON lists and objects.
-pub const NESTING: usize = 64;
-/// The maximum number of numbers, strings, lists and objects in a file. Each takes a hundred bytes or more
-/// while the file is read.
-pub const JSON_VALUES: usize = 6_000_000;
+pub const MAX_NESTING: usize = 64;
+/// The maximum number of values (numbers, strings, lists and objects) in a file. Each value takes a hundred bytes
+/// or more while the file is read.
+pub const MAX_JSON_VALUES: usize = 6_000_000;
 /// The maximum number of sectors, after `repeat` is expanded. Things, panels, openings and lights each have
 /// the same limit.
-pub const SECTORS: usize = 250_000;
+pub const MAX_SECTORS: usize = 250_000;
 /// The maximum number of walls, after `repeat` is expanded.
-pub const WALLS: usize = 1_000_000;
+pub const MAX_WALLS: usize = 1_000_000;
 /// The maximum absolute value of any number outside `data`. Beyond this, the rounding error of a coordinate
 /// comes too close to a millimetre.
-pub const MAGNITUDE: f64 = 10_000_000.0;
+pub const MAX_MAGNITUDE: f64 = 10_000_000.0;
 /// The maximum number of pixels in all of a map's images together: two images of the largest size.
-pub const PIXELS: u64 = 1 << 27;
+pub const MAX_PIXELS: u64 = 1 << 27;
 /// The maximum number of problems reported. Nobody reads more, and locating each in the file takes time.
-pub const PROBLEMS: usize = 1000;
+pub const MAX_PROBLEMS: usize = 1000;
 
 /// The distance in metres within which two points or heights count as the same.
-pub const TOLERANCE: f64 = 0.001;
+pub const TOLERANCE_METRES: f64 = 0.001;

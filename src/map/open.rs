@@ -1,4 +1,4 @@
-//! Ties the stages together for those who use them: a map from a file, a world from a map, a frame from a world.
+//! Defines [`Map`], the public type that loads, compiles and checks a map, and collects the problems of each stage.
 
 use std::fmt;
 use std::path::Path;
@@ -10,37 +10,38 @@ use crate::map::compile::{Compiled, compile};
 use crate::map::load::{OpenOptions, Source};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
 
-/// A map that has been read and compiled, with whatever is wrong with it. Opening one never fails: even a
-/// missing file is one of its [`problems`](Self::problems).
+/// A map that has been read and compiled, together with its errors and warnings. Opening a map never fails: even a
+/// missing file is reported as one of its [`problems`](Self::problems).
 ///
 /// ```
 /// let map = sectorcast::Map::from_json(r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 6] }, "celing": 4 }] }"#);
 /// let problem = &map.problems()[0];
 /// assert!(map.has_errors());
 /// assert_eq!((problem.code(), problem.help()), ("unknown-key", r#"did you mean "ceiling"?"#));
-/// eprintln!("{problem}"); // With its line, as `sectorcast check` prints it.
+/// eprintln!("{problem}"); // Quotes the offending line, as `sectorcast check` does.
 /// ```
 pub struct Map {
     pub(crate) source: Source,
     pub(crate) compiled: Compiled,
     /// The names of the items that the player carries into the map.
     pub(crate) carried_items: Vec<String>,
+    /// Every problem, collected on first use so that a game can start without running the checks for warnings.
     problems: OnceLock<Vec<Problem>>,
 }
 
-/// A map has errors, and cannot run. It displays them all.
+/// The error for a map that cannot run. Displaying it prints all of the map's problems.
 #[derive(Clone, thiserror::Error)]
 #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n"))]
 pub struct BrokenMap(Vec<Problem>);
 
 impl BrokenMap {
-    /// The map's errors, and its warnings too.
+    /// Returns the map's errors and warnings.
     pub fn problems(&self) -> &[Problem] {
         &self.0
     }
 }
 
-/// The same as it displays, since this is what `unwrap` and a failed `main` print.
+/// Prints the same text as `Display`, because `unwrap` and a failed `main` show errors through `Debug`.
 impl fmt::Debug for BrokenMap {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "\n{self}")
@@ -57,12 +58,12 @@ impl fmt::Debug for Map {
 }
 
 impl Map {
-    /// Opens a JSON map, the first level of a WAD, a Build map or a grid, by the extension of its name.
+    /// Opens a JSON map, the first level of a WAD, a Build map or a grid. The file's extension decides which.
     pub fn open(path: impl AsRef<Path>) -> Self {
         Self::open_with(path, &OpenOptions::default())
     }
 
-    /// Opens a chosen level of a WAD, or one that needs another WAD.
+    /// Opens a map with options, which can choose a level within a WAD, or name another WAD that the level needs.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Self {
         Self::open_carrying(path.as_ref(), options, Vec::new())
     }
@@ -72,20 +73,19 @@ impl Map {
         Self::from_source(Source::open(path, options), carried_items)
     }
 
-    /// A map from its text. The paths of its images start from the working folder.
+    /// Creates a map from JSON text. The paths of its images are relative to the working directory.
     pub fn from_json(json: impl Into<String>) -> Self {
-        Self::from_source(
-            Source::from_json("map", json.into(), Path::new(""), &mut FileReader::default()),
-            Vec::new(),
-        )
+        let source = Source::from_json("map", json.into(), Path::new(""), &mut FileReader::default());
+        Self::from_source(source, Vec::new())
     }
 
-    /// A map that was built in code. Its problems count lines in [`Document::to_json`].
+    /// Creates a map from a document that was built in code. The line numbers of its problems refer to the output of
+    /// [`Document::to_json`].
     pub fn from_document(document: &Document) -> Self {
         Self::from_json(document.to_json())
     }
 
-    /// The built-in demo.
+    /// Returns the built-in demo map.
     pub fn demo() -> Self {
         let mut map = Self::from_json(include_str!("../../maps/demo.json"));
         map.source.text.name = "maps/demo.json".into();
@@ -94,55 +94,49 @@ impl Map {
 
     fn from_source(source: Source, carried_items: Vec<String>) -> Self {
         let mut compiled = compile(&source, &carried_items);
-        // A rough level from another editor runs without what is wrong in it, and is mended there.
-        let is_usable = compiled.level.is_some() && compiled.problems.len() <= limits::PROBLEMS;
-        if let Some(document) = source.document.as_ref().filter(|_| source.is_imported() && is_usable) {
-            for problem in compiled
-                .problems
-                .iter_mut()
-                .filter(|problem| problem.is_error() && problem.code != Code::Limit)
-            {
-                problem
-                    .message
-                    .extend(document.source_of(&problem.path).map(|source| format!(" ({source})")));
-                problem.code = Code::Imported;
-                problem.help = "the level runs without it; mend it in a level editor".into();
-            }
+        let is_usable = compiled.level.is_some() && compiled.problems.len() <= limits::MAX_PROBLEMS;
+        if is_usable
+            && source.is_imported()
+            && let Some(document) = &source.document
+        {
+            downgrade_import_errors(document, &mut compiled.problems);
         }
         Self { compiled, source, carried_items, problems: OnceLock::new() }
     }
 
-    /// The map as it is written, `data` and all, unless it could not be read.
+    /// Returns the map as it is written, including its `data` keys, or `None` if it could not be read.
     pub fn document(&self) -> Option<&Document> {
         self.source.document.as_ref()
     }
 
-    /// Every error and warning, in the order of the file.
+    /// Returns every error and warning, in the order in which they appear in the file.
     pub fn problems(&self) -> &[Problem] {
         self.problems.get_or_init(|| {
-            let of_play = super::check::check(&self.source, &self.compiled)
+            let play_warnings = super::check::check(&self.source, &self.compiled)
                 .into_iter()
-                .filter(|found| !self.source.report.is_suppressed(found.code, &found.path));
+                .filter(|warning| !self.source.report.is_suppressed(warning.code, &warning.path));
             let mut problems: Vec<Problem> =
-                self.found_while_loading().cloned().chain(of_play).take(limits::PROBLEMS + 1).collect();
-            if problems.len() > limits::PROBLEMS {
-                problems.truncate(limits::PROBLEMS);
-                let message = format!("there are more problems than the limit of {}", limits::PROBLEMS);
+                self.load_problems().cloned().chain(play_warnings).take(limits::MAX_PROBLEMS + 1).collect();
+            if problems.len() > limits::MAX_PROBLEMS {
+                problems.truncate(limits::MAX_PROBLEMS);
+                let message = format!("there are more problems than the limit of {}", limits::MAX_PROBLEMS);
+                // If the map has only warnings, this note must be a warning too.
                 let code = if self.has_errors() { Code::Limit } else { problems[0].code };
-                problems.push(Problem::new(code, KeyPath::default(), message, "mend these, and check again"));
+                problems.push(Problem::new(code, KeyPath::default(), message, "fix these, and check again"));
             }
             self.source.text.annotate(&mut problems);
             problems
         })
     }
 
-    /// Whether any problem keeps it from running.
+    /// Returns whether any problem stops the map from running.
     pub fn has_errors(&self) -> bool {
-        self.found_while_loading().any(Problem::is_error)
+        self.load_problems().any(Problem::is_error)
     }
 
-    /// All errors are among these, so a map can start without waiting for its warnings.
-    fn found_while_loading(&self) -> impl Iterator<Item = &Problem> {
+    /// Yields the problems from reading and compiling the map. They include every error, so a map can start without
+    /// waiting for the checks that find the remaining warnings.
+    fn load_problems(&self) -> impl Iterator<Item = &Problem> {
         self.source.report.problems.iter().chain(&self.compiled.problems)
     }
 
@@ -159,8 +153,23 @@ impl Map {
         }
     }
 
-    /// Its `name`, or else its file's.
+    /// Returns the map's `name`, or the name of its file if it has none.
     pub(crate) fn title(&self) -> &str {
         self.document().and_then(|document| document.name.as_deref()).unwrap_or(&self.source.text.name)
+    }
+}
+
+/// Turns the errors of an imported level into warnings, except for exceeded limits. Levels from other editors often
+/// have small flaws that can only be fixed in those editors, so such a level runs without its invalid parts.
+fn downgrade_import_errors(document: &Document, problems: &mut [Problem]) {
+    for problem in problems {
+        if !problem.is_error() || problem.code == Code::Limit {
+            continue;
+        }
+        if let Some(original) = document.source_of(&problem.path) {
+            problem.message.push_str(&format!(" ({original})"));
+        }
+        problem.code = Code::Imported;
+        problem.help = "the level runs without it; fix it in a level editor".into();
     }
 }

@@ -28,7 +28,7 @@ impl Checker<'_> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.problems.len() > limits::PROBLEMS
+        self.problems.len() > limits::MAX_PROBLEMS
     }
 
     /// Returns whether the map's top-level `allow` suppresses a warning, so that its check can be skipped.

@@ -111,7 +111,7 @@ fn report_next_maps(checker: &mut Checker) {
             }
         }
     }
-    for (name, id) in first_exit_to.into_iter().take(limits::PROBLEMS) {
+    for (name, id) in first_exit_to.into_iter().take(limits::MAX_PROBLEMS) {
         if let Some((message, help)) = why_no_next_map(checker.source, name) {
             checker.report(Problem::new(
                 Code::NoExit,

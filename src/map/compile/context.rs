@@ -1,4 +1,4 @@
-//! What every pass of the compiler needs, and where it reports problems.
+//! Holds the inputs that every pass of the compiler needs, and collects the problems that the passes report.
 
 use std::cell::RefCell;
 
@@ -27,13 +27,14 @@ impl<'a> Context<'a> {
             source,
             document,
             scale,
-            tolerance: limits::TOLERANCE * scale,
+            tolerance: limits::TOLERANCE_METRES * scale,
             infers_portals: document.portals.unwrap_or_default() == Portals::Inferred,
             budget: WorkBudget::new(),
             problems: RefCell::default(),
         }
     }
 
+    /// Records a problem, unless it [is suppressed](Self::is_suppressed).
     pub fn report(&self, problem: Problem) {
         if !self.is_suppressed(problem.code, &problem.path) {
             self.problems.borrow_mut().push(problem);
@@ -44,7 +45,7 @@ impl<'a> Context<'a> {
     /// the author allows it, if another copy from the same `repeat` already has it, or if there are too many problems.
     pub fn is_suppressed(&self, code: Code, path: &KeyPath) -> bool {
         let problems = self.problems.borrow();
-        problems.len() > limits::PROBLEMS
+        problems.len() > limits::MAX_PROBLEMS
             || self.source.report.is_suppressed(code, path)
             || problems.iter().any(|reported| reported.code == code && reported.path == *path)
     }

@@ -1,4 +1,4 @@
-//! Small helpers that read or convert parts of a document, for the passes that need them.
+//! Reads and converts the parts of a document that several passes need.
 
 use crate::level::{HeightReference, TargetHeight, WhenBlocked};
 use crate::map::Document;
@@ -6,28 +6,32 @@ use crate::map::document::{self, Height, Hook, Several, Style, WallKeys, Walls};
 use crate::map::expand::outline_corners;
 use crate::map::key_path::KeyPath;
 
+/// Returns a style's `walls` key if it is an object, and `None` if it is absent or only names a material.
 pub fn wall_keys(style: &Style) -> Option<&WallKeys> {
     if let Some(Walls::Keys(keys)) = &style.walls { Some(keys) } else { None }
 }
 
-/// Wherever they are written.
+/// Yields every trigger in a document: those written on walls, sectors, panels and things, and then the named ones.
 pub fn all_triggers(document: &Document) -> impl Iterator<Item = &document::Trigger> {
     let styles = document.sectors.iter().map(|sector| &sector.style).chain(&document.defaults);
     let outlines = document.sectors.iter().flat_map(|sector| sector.holes.iter().chain([&sector.outline]));
-    let walls =
-        outlines.flat_map(outline_corners).filter_map(|knot| knot.keys).chain(styles.filter_map(wall_keys));
-    let keys = walls.map(|keys| &keys.trigger).chain(document.sectors.iter().map(|sector| &sector.trigger));
-    let keys = keys
+    let corner_keys = outlines.flat_map(outline_corners).filter_map(|corner| corner.keys);
+    let trigger_keys = corner_keys
+        .chain(styles.filter_map(wall_keys))
+        .map(|keys| &keys.trigger)
+        .chain(document.sectors.iter().map(|sector| &sector.trigger))
         .chain(document.panels.iter().map(|panel| &panel.trigger))
         .chain(document.things.iter().map(|thing| &thing.trigger));
-    let own = keys
-        .flat_map(Several::of)
-        .filter_map(|hook| if let Hook::Keys(trigger) = hook { Some(&**trigger) } else { None });
-    own.chain(document.triggers.values())
+    let inline_triggers = trigger_keys.flat_map(Several::of).filter_map(|entry| match entry {
+        Hook::Keys(trigger) => Some(&**trigger),
+        Hook::Name(_) => None,
+    });
+    inline_triggers.chain(document.triggers.values())
 }
 
+/// Converts the height that a mover goes to from the document's form to the level's.
 pub fn target_height(height: &Height) -> TargetHeight {
-    let datum = |datum: document::Datum| match datum {
+    let reference = |datum: document::Datum| match datum {
         document::Datum::Floor => HeightReference::Floor,
         document::Datum::Ceiling => HeightReference::Ceiling,
         document::Datum::LowestFloor => HeightReference::LowestFloor,
@@ -39,25 +43,25 @@ pub fn target_height(height: &Height) -> TargetHeight {
     };
     match height {
         Height::Absolute(height) => TargetHeight(HeightReference::Zero, *height),
-        Height::Of(of) => TargetHeight(datum(*of), 0.0),
+        Height::Of(datum) => TargetHeight(reference(*datum), 0.0),
         Height::Relative(relative) => {
-            TargetHeight(relative.of.map_or(HeightReference::Here, datum), relative.plus)
+            TargetHeight(relative.of.map_or(HeightReference::Here, reference), relative.plus)
         }
     }
 }
 
-pub fn when_blocked(written: document::Blocked) -> WhenBlocked {
-    match written {
+pub fn when_blocked(blocked: document::Blocked) -> WhenBlocked {
+    match blocked {
         document::Blocked::Stop => WhenBlocked::Stop,
         document::Blocked::Reopen => WhenBlocked::Reopen,
         document::Blocked::Crush => WhenBlocked::Crush,
     }
 }
 
-/// Each with its own path, given that of the key.
+/// Pairs each value of a key that holds one value or a list with the value's path. `path` is the path of the key.
 pub fn with_paths<'a, T>(key: &'a Option<Several<T>>, path: &KeyPath) -> Vec<(&'a T, KeyPath)> {
-    let at = |index: usize| {
+    let path_of = |index: usize| {
         if matches!(key, Some(Several::Many(_))) { path.clone().index(index) } else { path.clone() }
     };
-    Several::of(key).iter().enumerate().map(|(index, item)| (item, at(index))).collect()
+    Several::of(key).iter().enumerate().map(|(index, item)| (item, path_of(index))).collect()
 }

@@ -1,6 +1,16 @@
 //! Turns a document into a level. [`pipeline`] lists the passes in order.
 //!
 //! Each pass reports the problems that it finds and carries on with the valid sectors, so one run shows every problem.
+//!
+//! The passes share these terms:
+//!
+//! - A *draft* is one copy of a sector in the document. Each valid draft becomes a sector of the level.
+//! - A *side* is a wall as it is written, from one corner of an outline or a hole to the next.
+//! - An *edge* is a part of a side, after all the sides have been welded together and split where they meet.
+//! - An *island* is a sector that lies inside another, its *host*, and is cut out of it.
+//! - A *wall draft* is an edge that bounds a sector once the islands are cut out. Each becomes a wall of the level.
+//! - A *cutout* is an entry of the document's `openings`: a doorway or a window in a solid wall.
+//! - *Keys* are the JSON keys of one object in the document, before any defaults are applied.
 
 mod contents;
 mod context;

@@ -13,7 +13,7 @@ use crate::map::key_path::KeyPath;
 pub struct Origins {
     pub sectors: IdVec<SectorId, Origin>,
     pub walls: IdVec<WallId, WallOrigin>,
-    /// The entry of `openings` that leads through a wall into a sector.
+    /// For each doorway or window, the index of its entry in `openings`, keyed by its wall and the sector behind.
     pub openings: HashMap<(WallId, SectorId), usize>,
     pub panels: IdVec<PanelId, Origin>,
     /// The things that the level starts with. Their ids come before those of any things that are spawned later.
@@ -21,16 +21,19 @@ pub struct Origins {
     pub triggers: IdVec<TriggerId, KeyPath>,
 }
 
-/// An outline, and the corner of it that a wall starts from as written.
+/// Where a wall is written: the outline or hole that it belongs to, and the corner that it starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WallOrigin {
+    /// The index in the document's `sectors`.
     pub sector: u32,
+    /// The index in the sector's `holes`, or `None` for a wall of the sector's outline.
     pub hole: Option<u32>,
-    /// A shape has none.
+    /// The index in the list of corners, or `None` for a rectangle or a circle, which has no such list.
     pub corner: Option<u32>,
 }
 
 impl WallOrigin {
+    /// Returns the path of the outline or hole that the wall belongs to.
     pub fn outline(&self) -> KeyPath {
         let sector = KeyPath::item("sectors", self.sector as usize);
         match self.hole {
@@ -39,16 +42,17 @@ impl WallOrigin {
         }
     }
 
+    /// Returns the path of the wall's corner, or of its whole outline if that is a rectangle or a circle.
     pub fn path(&self) -> KeyPath {
         self.corner.map_or_else(|| self.outline(), |corner| self.outline().index(corner as usize))
     }
 
-    /// The path of the end of this wall that is written at `point`, if either is.
+    /// Returns the path of whichever of the wall's two corners is written at `point`, or `None` if neither is.
     pub fn corner_at(&self, document: &Document, point: Point, tolerance: f64) -> Option<KeyPath> {
         let sector = &document.sectors[self.sector as usize];
         let corners = outline_corners(self.hole.map_or(&sector.outline, |hole| &sector.holes[hole as usize]));
-        let mut ends =
-            [self.corner?, self.corner? + 1].into_iter().map(|corner| corner as usize % corners.len());
+        let start = self.corner? as usize;
+        let mut ends = [start, start + 1].into_iter().map(|corner| corner % corners.len());
         ends.find(|&end| (Point::from(corners[end].at) - point).norm() <= tolerance)
             .map(|end| self.outline().index(end))
     }

@@ -1,4 +1,4 @@
-//! The passes of the compiler, in order.
+//! Runs the passes of the compiler in order. The terms that they use are defined in `mod.rs`.
 
 use std::sync::Arc;
 
@@ -21,6 +21,7 @@ use crate::map::expand::{ExpandedMap, expand};
 use crate::map::load::Source;
 use crate::map::{LimitExceeded, Problem};
 
+/// The result of compiling a map, whether or not it has errors.
 #[derive(Debug, Default)]
 pub struct Compiled {
     /// The level that the valid sectors make, if there are any. It is fit to run only if no problem is an error.
@@ -29,7 +30,7 @@ pub struct Compiled {
     pub is_complete: bool,
     pub origins: Origins,
     /// The outlines of the sectors that have errors, and so are not in the level.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the plan shows them"))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the plan view shows them"))]
     pub rejected: Vec<Curve>,
     pub problems: Vec<Problem>,
 }
@@ -62,10 +63,10 @@ fn run_passes<'a>(context: &Context<'a>, carried_items: &'a [String]) -> Result<
     split_points.extend(cutouts.iter().flat_map(|cutout| [cutout.curve.a, cutout.curve.b]));
     outlines.split_at(context, &drafts, &split_points)?;
     let links = Links::find(context, &drafts);
-    outlines.split_at(context, &drafts, &links.splits(&drafts, &outlines))?;
+    outlines.split_at(context, &drafts, &links.split_points(&drafts, &outlines))?;
 
-    // Cut the islands out of their hosts, which gives each sector its final walls, and then open those walls.
-    let mut walls = WallDrafts::cut_out(context, &drafts, &outlines, &nesting)?;
+    // Cut the islands out of their hosts, which gives each sector its final walls, and then add the openings.
+    let mut walls = WallDrafts::cut_out_islands(context, &drafts, &outlines, &nesting)?;
     open_portals(context, &mut walls)?;
     open_cutouts(context, &cutouts, &mut walls)?;
     links.open(context, &mut walls)?;
@@ -89,20 +90,21 @@ fn add_contents<'a>(
     cutouts: &[Cutout],
     carried_items: &'a [String],
 ) -> Result<(Level, Origins), LimitExceeded> {
-    builder.name_sectors();
+    builder.register_sector_groups();
     let start = builder.place_player();
     builder.place_panels(&expanded.panels)?;
-    builder.hang_doors(cutouts)?;
+    builder.place_cutout_doors(cutouts)?;
     builder.place_push_walls()?;
     builder.place_things(&expanded.things)?;
-    builder.drive_sectors()?;
-    builder.hook_triggers()?;
+    builder.add_sector_movers()?;
+    builder.attach_triggers()?;
     let point_lights = builder.place_lights(&expanded.lights)?;
     builder.define_kinds_and_weapons(carried_items);
     builder.finish_things()?;
     Ok(builder.into_level(start, point_lights))
 }
 
+/// Returns the sides of all the drafts that have errors.
 fn rejected_outlines(drafts: &Drafts, nesting: &Nesting) -> Vec<Curve> {
     drafts.sides.iter().filter(|side| !nesting.is_valid(side.draft)).map(|side| side.curve).collect()
 }

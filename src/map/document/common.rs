@@ -151,7 +151,7 @@ impl Default for Place {
 #[non_exhaustive]
 pub struct Repeat {
     /// The total number of copies, including the original.
-    #[schemars(range(min = 1, max = limits::SECTORS))]
+    #[schemars(range(min = 1, max = limits::MAX_SECTORS))]
     pub count: u32,
     /// The offset from each copy to the next, in map units: x, y and an optional z. The JSON key is `move`.
     /// Default: no offset.

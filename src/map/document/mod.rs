@@ -98,27 +98,27 @@ pub struct Document {
     /// Default sector keys, which apply to every sector that leaves them out.
     pub defaults: Option<Style>,
     /// The sectors: the rooms and other areas that make up the map.
-    #[schemars(length(min = 1, max = limits::SECTORS))]
+    #[schemars(length(min = 1, max = limits::MAX_SECTORS))]
     pub sectors: Vec<Sector>,
     /// Doorways and windows, each cut through a solid wall between two sectors.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = limits::SECTORS))]
+    #[schemars(length(max = limits::MAX_SECTORS))]
     pub openings: Vec<Opening>,
     /// Free-standing thin walls.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = limits::SECTORS))]
+    #[schemars(length(max = limits::MAX_SECTORS))]
     pub panels: Vec<Panel>,
     /// Point lights, which add to the sectors' own light.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = limits::SECTORS))]
+    #[schemars(length(max = limits::MAX_SECTORS))]
     pub lights: Vec<PointLight>,
     /// Push walls: blocks that slide away when the player uses them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = limits::SECTORS))]
+    #[schemars(length(max = limits::MAX_SECTORS))]
     pub push_walls: Vec<PushWall>,
     /// The creatures, pick-ups and scenery in the sectors, which are drawn as sprites.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = limits::SECTORS))]
+    #[schemars(length(max = limits::MAX_SECTORS))]
     pub things: Vec<Thing>,
 }
 

@@ -19,7 +19,7 @@ pub struct Sector {
     pub outline: Outline,
     /// The outlines of solid pillars inside the sector.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = limits::WALLS))]
+    #[schemars(length(max = limits::MAX_WALLS))]
     pub holes: Vec<Outline>,
     /// For a stair or lift that stands inside another sector: the ids of the storeys above that it also cuts
     /// through. If this sector gives no ceiling height, it takes the highest ceiling of those storeys.
@@ -82,7 +82,7 @@ pub struct Style {
 #[non_exhaustive]
 pub enum Outline {
     /// The corners of a polygon, clockwise or counter-clockwise. The polygon may be concave.
-    Corners(#[schemars(length(max = limits::WALLS))] Vec<Corner>),
+    Corners(#[schemars(length(max = limits::MAX_WALLS))] Vec<Corner>),
     /// An axis-aligned rectangle.
     Rect(Box<Rect>),
     /// A true circle, or a slice of one.

@@ -1,4 +1,4 @@
-//! One copy of a sector, panel, thing or light, and where it is written.
+//! Describes one copy of a sector, panel, thing or light, and where in the map it is written.
 
 use std::sync::Arc;
 
@@ -6,8 +6,9 @@ use super::Placement;
 use crate::geometry::Point;
 use crate::map::{Code, Key, KeyPath, LimitExceeded, Problem, limits};
 
+/// One copy of an entry in a list of the document. An entry without a `repeat` has exactly one copy.
 pub struct Item<'a, T> {
-    /// The item as the document writes it, which all its copies share.
+    /// The entry in the document, which all its copies share.
     pub keys: &'a T,
     pub placement: Placement,
     pub origin: Origin,
@@ -29,15 +30,15 @@ impl<T> Item<'_, T> {
         self.origin.path()
     }
 
-    /// Returns where this copy has a point of the original, or an error if that is outside the range of coordinates.
+    /// Transforms a point of the original to this copy. Fails if the result exceeds the limit on coordinates.
     pub fn position(&self, point: impl Into<Point>) -> Result<Point, LimitExceeded> {
         let position = self.placement.apply(point);
-        if position.coords.amax() <= limits::MAGNITUDE {
+        if position.coords.amax() <= limits::MAX_MAGNITUDE {
             return Ok(position);
         }
-        let message = format!("a copy lies beyond the limit of ±{} on coordinates", limits::MAGNITUDE);
-        Err(Problem::new(Code::Limit, self.path().key("repeat"), message, "lower \"count\" or \"move\"")
-            .into())
+        let message = format!("a copy lies beyond the limit of ±{} on coordinates", limits::MAX_MAGNITUDE);
+        let help = "lower \"count\" or \"move\"";
+        Err(Problem::new(Code::Limit, self.path().key("repeat"), message, help).into())
     }
 }
 
@@ -46,7 +47,7 @@ impl Origin {
         KeyPath::clone(&self.path)
     }
 
-    /// Returns the item's index in the document's list that it is written in.
+    /// Returns the index of the item's entry in its list in the document.
     pub fn index(&self) -> usize {
         match self.path.0.last() {
             Some(&Key::Index(index)) => index,

@@ -1,4 +1,4 @@
-//! Writes out every `repeat` in a document, in one pass, so that the compiler sees only single items.
+//! Expands every `repeat` in a document into separate copies, so that the compiler sees only single items.
 
 mod item;
 mod outline;

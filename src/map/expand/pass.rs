@@ -1,4 +1,4 @@
-//! The expansion itself, and the limits on how many items it may produce.
+//! Makes the copies that each `repeat` asks for, and enforces the limits on their number.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub struct ExpandedSector<'a> {
 pub fn expand<'a>(document: &'a Document, file: &str) -> Result<ExpandedMap<'a>, LimitExceeded> {
     let file = &Arc::from(file);
     let sectors = expand_list(file, "sectors", &document.sectors, |sector| &sector.repeat)?;
-    check_total("sectors", "walls", limits::WALLS, document.sectors.iter().map(wall_count))?;
+    check_total("sectors", "walls", limits::MAX_WALLS, document.sectors.iter().map(wall_count))?;
     Ok(ExpandedMap {
         sectors: sectors.map(|item| ExpandedSector { holes: expand_holes(item.keys), item }).collect(),
         panels: expand_list(file, "panels", &document.panels, |panel| &panel.repeat)?.collect(),
@@ -43,6 +43,7 @@ pub fn repeat_of(outline: &Outline) -> Option<&Repeat> {
     }
 }
 
+/// Yields every copy of every entry in one of the document's lists. `repeat` returns an entry's `repeat` key.
 fn expand_list<'a, T>(
     file: &Arc<str>,
     list_name: &'static str,
@@ -50,7 +51,7 @@ fn expand_list<'a, T>(
     repeat: fn(&T) -> &Option<Box<Repeat>>,
 ) -> Result<impl Iterator<Item = Item<'a, T>>, LimitExceeded> {
     let counts = list.iter().map(|keys| copy_count(repeat(keys).as_deref()));
-    check_total(list_name, list_name, limits::SECTORS, counts)?;
+    check_total(list_name, list_name, limits::MAX_SECTORS, counts)?;
     Ok(list.iter().enumerate().flat_map(move |(index, keys)| {
         let path = Arc::new(KeyPath(vec![Key::Name(list_name.into()), Key::Index(index)]));
         (0..).zip(placements(repeat(keys).as_deref())).map(move |(copy, placement)| Item {
@@ -79,7 +80,7 @@ fn wall_count(sector: &Sector) -> usize {
 /// Adds up a count for each entry of a list, and returns an error at the entry where the sum passes `limit`.
 fn check_total(
     list_name: &'static str,
-    what: &str,
+    counted_noun: &str,
     limit: usize,
     counts: impl Iterator<Item = usize>,
 ) -> Result<(), LimitExceeded> {
@@ -87,7 +88,7 @@ fn check_total(
     for (index, count) in counts.enumerate() {
         total = total.saturating_add(count);
         if total > limit {
-            let message = format!("with this, the map has more than the limit of {limit} {what}");
+            let message = format!("with this, the map has more than the limit of {limit} {counted_noun}");
             let help = "lower a \"count\", or split the map";
             return Err(Problem::new(Code::Limit, KeyPath::item(list_name, index), message, help).into());
         }

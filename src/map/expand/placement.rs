@@ -1,4 +1,4 @@
-//! Where each copy of a repeated item goes.
+//! Computes the position and rotation of each copy of a repeated item.
 
 use crate::geometry::{Point, Vector, heading, rotated};
 use crate::map::document::Repeat;
@@ -8,13 +8,14 @@ use crate::map::document::Repeat;
 pub struct Placement {
     /// The rotation in degrees counter-clockwise.
     pub degrees: f64,
-    shift: Vector,
+    translation: Vector,
     pub z_offset: f64,
 }
 
 impl Placement {
+    /// Transforms a point of the original to the copy, by rotating it and then translating it.
     pub fn apply(&self, point: impl Into<Point>) -> Point {
-        Point::from(rotated(point.into().coords, heading(self.degrees)) + self.shift)
+        Point::from(rotated(point.into().coords, heading(self.degrees)) + self.translation)
     }
 }
 
@@ -34,7 +35,7 @@ pub fn placements(repeat: Option<&Repeat>) -> impl Iterator<Item = Placement> {
         // Multiplying keeps a straight row exact, where adding up the steps would drift.
         let moved = if turn == 0.0 { step.plan().coords * copy as f64 } else { sum_of_steps };
         sum_of_steps = rotated(sum_of_steps, heading(turn)) + step.plan().coords;
-        let shift = pivot - rotated(pivot, heading(degrees)) + moved;
-        Placement { degrees, shift, z_offset: step.z().unwrap_or(0.0) * copy as f64 }
+        let translation = pivot - rotated(pivot, heading(degrees)) + moved;
+        Placement { degrees, translation, z_offset: step.z().unwrap_or(0.0) * copy as f64 }
     })
 }

@@ -38,7 +38,7 @@ impl Imported {
             Code::NoExit,
         ];
         let document = Document {
-            version: Some(limits::VERSION),
+            version: Some(limits::MAX_VERSION),
             name,
             scale: Some(scale),
             portals: Some(Portals::Explicit),

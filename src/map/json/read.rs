@@ -97,7 +97,7 @@ impl ReadReport {
         }
         let value = self.read_value(tree, &SchemaType::of::<T>());
         let is_top_level_limit = |problem: &Problem| problem.code == Code::Limit && problem.path.0.len() == 1;
-        if self.problems.iter().any(is_top_level_limit) || self.problems.len() > limits::PROBLEMS {
+        if self.problems.iter().any(is_top_level_limit) || self.problems.len() > limits::MAX_PROBLEMS {
             return Ok(None);
         }
         value.map(serde_json::from_value).transpose().map_err(|error| {
@@ -109,7 +109,7 @@ impl ReadReport {
     /// Records a problem at the current path. Always returns `None`, so that a caller can return the result
     /// in place of the invalid value.
     fn report(&mut self, code: Code, span: Range<usize>, message: String, help: String) -> Option<Value> {
-        if self.problems.len() <= limits::PROBLEMS {
+        if self.problems.len() <= limits::MAX_PROBLEMS {
             self.paths_with_mistakes.extend(self.path.outwards().map(|path| KeyPath(path.to_vec())));
             self.problems.push(Problem::new(code, self.path.clone(), message, help).spanning(span));
         }
@@ -138,7 +138,7 @@ impl ReadReport {
 
     /// Returns a placeholder of the expected type, and records that the current path holds one.
     fn make_placeholder(&mut self, expected: &SchemaType) -> Value {
-        if self.problems.len() <= limits::PROBLEMS {
+        if self.problems.len() <= limits::MAX_PROBLEMS {
             self.placeholders.insert(self.path.clone());
             self.paths_with_placeholders.extend(self.path.outwards().map(|path| KeyPath(path.to_vec())));
         }
@@ -219,9 +219,9 @@ impl ReadReport {
         is_integer: bool,
     ) -> Option<Value> {
         let number: f64 = digits.parse().unwrap_or(f64::INFINITY);
-        let (code, complaint) = if number < range.start && range.start > -limits::MAGNITUDE {
+        let (code, complaint) = if number < range.start && range.start > -limits::MAX_MAGNITUDE {
             (Code::BadValue, format!("cannot be less than {}", range.start))
-        } else if number.abs() > range.end.max(-range.start) && range.end >= limits::SECTORS as f64 {
+        } else if number.abs() > range.end.max(-range.start) && range.end >= limits::MAX_SECTORS as f64 {
             (Code::Limit, format!("is beyond the limit of {}", range.end.copysign(number)))
         } else if number > range.end {
             (Code::BadValue, format!("cannot be more than {}", range.end))
@@ -283,7 +283,7 @@ impl ReadReport {
             };
             let repeated = entries.contains_key(&name) || rejected.contains(&name);
             let value = self.with_key(Key::Name(name.clone().into()), |this| match known {
-                _ if this.problems.len() > limits::PROBLEMS => None,
+                _ if this.problems.len() > limits::MAX_PROBLEMS => None,
                 Some(_) if repeated => {
                     let message = format!("{name:?} is written twice here");
                     this.skip(&property.value);

@@ -62,8 +62,8 @@ impl SchemaType {
         match schema["type"].as_str() {
             Some("boolean") => Self::Boolean,
             Some(kind @ ("number" | "integer")) => Self::Number {
-                min: schema["minimum"].as_f64().unwrap_or(-limits::MAGNITUDE),
-                max: schema["maximum"].as_f64().unwrap_or(limits::MAGNITUDE),
+                min: schema["minimum"].as_f64().unwrap_or(-limits::MAX_MAGNITUDE),
+                max: schema["maximum"].as_f64().unwrap_or(limits::MAX_MAGNITUDE),
                 is_integer: kind == "integer",
             },
             Some("string") if schema["enum"].is_array() => Self::Enum(strings(&schema["enum"])),

@@ -54,10 +54,10 @@ fn check_limits(text: &str) -> Result<(), Box<Problem>> {
             Token::Comma => {}
             _ => values += 1,
         }
-        let (message, help) = if depth > limits::NESTING {
-            (format!("this is nested deeper than the limit of {} levels", limits::NESTING), "flatten it")
-        } else if values > limits::JSON_VALUES {
-            (format!("the file holds more than the limit of {} values", limits::JSON_VALUES), "split it")
+        let (message, help) = if depth > limits::MAX_NESTING {
+            (format!("this is nested deeper than the limit of {} levels", limits::MAX_NESTING), "flatten it")
+        } else if values > limits::MAX_JSON_VALUES {
+            (format!("the file holds more than the limit of {} values", limits::MAX_JSON_VALUES), "split it")
         } else {
             continue;
         };

@@ -42,7 +42,7 @@ impl MapImages {
         reader: &mut FileReader,
     ) -> Self {
         let mut images = Self::default();
-        let mut pixels_left = limits::PIXELS;
+        let mut pixels_left = limits::MAX_PIXELS;
         for ((format, name), places) in &report.mentions {
             let is_file = match format.as_str() {
                 "texture" => !art::names().any(|built_in| built_in == name),
@@ -50,7 +50,7 @@ impl MapImages {
                 _ => is_image_path(name) && !document.materials.contains_key(name),
             };
             let is_loaded = images.textures.contains_key(name) || images.models.contains_key(name);
-            if !is_file || is_loaded || report.problems.len() > limits::PROBLEMS {
+            if !is_file || is_loaded || report.problems.len() > limits::MAX_PROBLEMS {
                 continue;
             }
             let path = folder.join(name.replace('\\', "/"));
@@ -116,7 +116,7 @@ pub fn read_image(path: &Path, reader: &mut FileReader, pixels_left: &mut u64) -
         )));
     }
     *pixels_left = pixels_left.checked_sub(u64::from(width * height)).ok_or_else(|| {
-        too_large(format!("the map's images pass the limit of {} pixels in all", limits::PIXELS))
+        too_large(format!("the map's images pass the limit of {} pixels in all", limits::MAX_PIXELS))
     })?;
     let orientation = decoder.orientation().map_err(undecodable)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
@@ -136,7 +136,7 @@ fn read_model(path: &Path, reader: &mut FileReader, pixels_left: &mut u64) -> Re
     let cost = SPRITE_PIXELS + model.size.iter().product::<usize>() as u64 / 4;
     *pixels_left = pixels_left.checked_sub(cost).ok_or_else(|| {
         let reason =
-            format!("the map's images and models pass the limit of {} pixels in all", limits::PIXELS);
+            format!("the map's images and models pass the limit of {} pixels in all", limits::MAX_PIXELS);
         ImageError::new(Code::Limit, reason, "use fewer")
     })?;
     Ok(model)

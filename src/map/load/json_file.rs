@@ -16,7 +16,7 @@ pub fn read_json<T: JsonSchema + DeserializeOwned>(
     check: impl Fn(&T) -> Vec<Problem>,
 ) -> Result<T, Vec<Problem>> {
     let mut text = SourceText { name: path.display().to_string(), json: None };
-    let (value, mut problems) = match FileReader::default().read_text(path, limits::JSON_BYTES) {
+    let (value, mut problems) = match FileReader::default().read_text(path, limits::MAX_JSON_BYTES) {
         Ok(json) => {
             let (value, report) = map::read::<T>(text.json.insert(json), newest_version);
             (value, report.problems)

@@ -64,7 +64,7 @@ impl Source {
             return Err(unreadable("this is not a WAD", "leave out --level and --base"));
         }
         let grid_image = |path: &Path, reader: &mut FileReader| {
-            let mut pixels_left = limits::PIXELS;
+            let mut pixels_left = limits::MAX_PIXELS;
             read_image(path, reader, &mut pixels_left)
                 .map_err(|error| Box::new(error.to_problem(&path.display().to_string(), KeyPath::default())))
         };
@@ -72,15 +72,15 @@ impl Source {
             Format::Json => {
                 return Ok(Self::from_json(
                     name,
-                    reader.read_text(path, limits::JSON_BYTES)?,
+                    reader.read_text(path, limits::MAX_JSON_BYTES)?,
                     folder,
                     reader,
                 ));
             }
             Format::Wad => Self::read_wad(path, options, reader)?,
-            Format::Build => import::build::import(&reader.read(path, limits::JSON_BYTES)?)?,
+            Format::Build => import::build::import(&reader.read(path, limits::MAX_JSON_BYTES)?)?,
             Format::TextGrid => {
-                import::grid::from_text(&reader.read_text(path, limits::JSON_BYTES)?)?.import()?
+                import::grid::from_text(&reader.read_text(path, limits::MAX_JSON_BYTES)?)?.import()?
             }
             Format::ImageGrid => import::grid::from_image(&grid_image(path, reader)?).import()?,
             Format::Ros => {
@@ -112,9 +112,11 @@ impl Source {
         let name =
             imported.document.name.as_ref().map_or(name.to_owned(), |level| format!("{name} ({level})"));
         let json = serde_json::to_string(&imported.document).expect("documents have only string keys");
-        if json.len() > limits::JSON_BYTES {
-            let message =
-                format!("as a map, this would be larger than the limit of {} MiB", limits::JSON_BYTES >> 20);
+        if json.len() > limits::MAX_JSON_BYTES {
+            let message = format!(
+                "as a map, this would be larger than the limit of {} MiB",
+                limits::MAX_JSON_BYTES >> 20
+            );
             return Err(Problem::new(Code::Limit, KeyPath::default(), message, "split it").into());
         }
         drop(imported.document);
@@ -126,7 +128,7 @@ impl Source {
     }
 
     fn without_images(name: &str, json: String) -> Self {
-        let (document, report) = map::read(&json, limits::VERSION);
+        let (document, report) = map::read(&json, limits::MAX_VERSION);
         Self {
             document,
             report,

@@ -183,7 +183,7 @@ pub fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    within(text, -limits::MAGNITUDE, limits::MAGNITUDE)
+    within(text, -limits::MAX_MAGNITUDE, limits::MAX_MAGNITUDE)
 }
 
 pub fn numbers(text: &str) -> Result<Vec<f64>, String> {

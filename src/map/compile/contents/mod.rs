@@ -1,4 +1,4 @@
-//! The passes that fill a level's sectors with everything that stands, moves or happens in them.
+//! These passes add the player, panels, things, movers, triggers and lights to a level's finished sectors.
 //!
 //! Each pass is a method of [`LevelBuilder`], and `pipeline.rs` runs them in order.
 

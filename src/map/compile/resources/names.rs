@@ -25,7 +25,7 @@ fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
         used.insert(name.as_str());
         let is_known =
             materials.contains_key(name) || art::has(name) || Color::parse_translucent(name).is_some();
-        if is_known || is_image_path(name) || context.problems.borrow().len() > limits::PROBLEMS {
+        if is_known || is_image_path(name) || context.problems.borrow().len() > limits::MAX_PROBLEMS {
             continue;
         }
         let (code, message, help) = if name.starts_with('#') {
@@ -78,10 +78,10 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
                     context.source.images.textures.get(image).map_or(1 << 19, |image| image.len() as u64 / 4)
                 })
                 .sum::<u64>();
-        if copied_pixels > limits::PIXELS {
+        if copied_pixels > limits::MAX_PIXELS {
             let message = format!(
                 "the map's tinted and animated images pass the limit of {} pixels in all",
-                limits::PIXELS
+                limits::MAX_PIXELS
             );
             return Err(LimitExceeded(
                 Problem::new(Code::Limit, path, message, "use fewer tints and frames, or smaller images")

@@ -1,4 +1,7 @@
-//! The document's `openings`: doorways and windows cut through solid walls.
+//! Compiles the document's `openings`, which are doorways and windows cut through solid walls.
+//!
+//! This takes two passes. [`place_cutouts`] finds where each cutout begins and ends, so that the edges can be split
+//! there. Once the walls are final, [`open_cutouts`] adds an opening to each wall within the cutout.
 
 use super::drafts::Drafts;
 use super::outlines::Outlines;
@@ -10,222 +13,281 @@ use crate::map::compile::context::Context;
 use crate::map::document::Opening;
 use crate::map::{Code, KeyPath, Problem, format_point, tidy_number};
 
-const WIDTH_METRES: f64 = 1.2;
-const HEIGHT_METRES: f64 = 2.1;
+const DEFAULT_WIDTH_METRES: f64 = 1.2;
+const DEFAULT_HEIGHT_METRES: f64 = 2.1;
 /// How far to look for the wall that a misplaced opening was meant for.
-const SEARCH_METRES: f64 = 2.0;
+const SEARCH_RADIUS_METRES: f64 = 2.0;
+/// The largest angle that an opening in a curved wall may span, which is just under a full circle.
+const MAX_SWEEP_RADIANS: f64 = 6.2;
 
+/// An entry of `openings` that has been placed on a wall.
 pub struct Cutout<'a> {
-    written: &'a Opening,
+    keys: &'a Opening,
+    /// The entry's index in `openings`.
     pub index: usize,
+    /// The draft that the entry's `sector` key names.
     draft: Option<usize>,
+    /// The stretch of wall that the cutout spans.
     pub curve: Curve,
 }
 
-/// Finds the line that each opening lies on.
+/// Finds the stretch of wall that each entry of `openings` spans, and reports the entries that are not on a wall.
 pub fn place_cutouts<'a>(
     context: &Context<'a>,
     drafts: &Drafts,
     outlines: &Outlines,
 ) -> Result<Vec<Cutout<'a>>, BudgetExceeded> {
-    let mut cuts = Vec::new();
+    let mut cutouts = Vec::new();
     if context.document.openings.is_empty() {
-        return Ok(cuts);
+        return Ok(cutouts);
     }
-    let mesh = &outlines.mesh;
-    let tree = mesh.index(&mesh.edges);
-    for (index, written) in context.document.openings.iter().enumerate() {
+    let finder = SideFinder { context, drafts, outlines, bvh: outlines.mesh.index(&outlines.mesh.edges) };
+    for (index, keys) in context.document.openings.iter().enumerate() {
         let path = KeyPath::item("openings", index);
-        let at = written.at.plan();
-        let draft =
-            written.sector.as_ref().and_then(|id| drafts.named(context, id, || path.clone().key("sector")));
-        let width = written.width.unwrap_or(WIDTH_METRES * context.scale);
-        let nearest = |reach: f64| {
-            let near: Vec<_> = tree.near(Segment::new(at, at), reach).map(|item| mesh.edges[item]).collect();
-            context.budget.spend(near.len())?;
-            let sides = near.iter().map(|edge| &drafts.sides[edge.source as usize]);
-            let walls = sides
-                .filter(|side| draft.is_none_or(|draft| side.draft == draft) || reach <= context.tolerance)
-                .map(|side| side.curve);
-            // Where walls meet at the middle of the opening, the one that runs on through it is meant.
-            let rank = |wall: &Curve| {
-                (wall.distance(at).max(context.tolerance), -(wall.a - at).norm().min((wall.b - at).norm()))
-            };
-            let best =
-                walls.min_by(|a, b| rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
-            Ok(best.filter(|wall| wall.distance(at) <= reach))
-        };
-        if let Some(wall) = nearest(context.tolerance)? {
-            if width * wall.curvature().abs() > 6.2 {
-                let message = "this opening goes all round its circle";
-                let help = "narrow it";
-                context.report(Problem::new(Code::BadOpening, path.key("width"), message, help).at(at));
-                continue;
+        let centre = keys.at.plan();
+        let draft = keys
+            .sector
+            .as_ref()
+            .and_then(|id| drafts.find_or_report(context, id, || path.clone().key("sector")));
+
+        let Some(side) = finder.nearest_side(centre, context.tolerance, None)? else {
+            // If any outline is invalid, the missing wall may only be a consequence of that error.
+            if outlines.areas.iter().all(Option::is_some) {
+                let message = format!("there is no wall at {}", format_point(centre));
+                let help = match finder.nearest_side(centre, SEARCH_RADIUS_METRES * context.scale, draft)? {
+                    Some(side) => format!("move it to {}", format_point(side.nearest(centre))),
+                    None => "\"at\" is the middle of the opening, on the line between two sectors".to_owned(),
+                };
+                context.report(Problem::new(Code::BadOpening, path.key("at"), message, help).at(centre));
             }
-            let half = width / 2.0 / wall.length();
-            let stretch = wall.part(wall.fraction_at(at) - half, wall.fraction_at(at) + half);
-            cuts.push(Cutout { written, index, draft, curve: stretch });
-        } else if outlines.areas.iter().all(Option::is_some) {
-            let help = match nearest(SEARCH_METRES * context.scale)? {
-                Some(wall) => format!("move it to {}", format_point(wall.nearest(at))),
-                None => "\"at\" is the middle of the opening, on the line between two sectors".to_owned(),
-            };
-            context.report(
-                Problem::new(
-                    Code::BadOpening,
-                    path.key("at"),
-                    format!("there is no wall at {}", format_point(at)),
-                    help,
-                )
-                .at(at),
-            );
+            continue;
+        };
+
+        let width = keys.width.unwrap_or(DEFAULT_WIDTH_METRES * context.scale);
+        if width * side.curvature().abs() > MAX_SWEEP_RADIANS {
+            let message = "this opening goes all round its circle";
+            context
+                .report(Problem::new(Code::BadOpening, path.key("width"), message, "narrow it").at(centre));
+            continue;
         }
+        let centre_fraction = side.fraction_at(centre);
+        let half_fraction = width / 2.0 / side.length();
+        let curve = side.part(centre_fraction - half_fraction, centre_fraction + half_fraction);
+        cutouts.push(Cutout { keys, index, draft, curve });
     }
-    Ok(cuts)
+    Ok(cutouts)
 }
 
-/// Gives the pieces along each opening their way through.
+/// Searches the sides of all the drafts by position.
+struct SideFinder<'a> {
+    context: &'a Context<'a>,
+    drafts: &'a Drafts<'a>,
+    outlines: &'a Outlines,
+    /// A BVH over all the edges of the mesh.
+    bvh: Bvh,
+}
+
+impl SideFinder<'_> {
+    /// Returns the nearest side within `radius` of a point. If `draft` is given, only that draft's sides count.
+    fn nearest_side(
+        &self,
+        point: Point,
+        radius: f64,
+        draft: Option<usize>,
+    ) -> Result<Option<Curve>, BudgetExceeded> {
+        let edges: Vec<usize> = self.bvh.near(Segment::new(point, point), radius).collect();
+        self.context.budget.spend(edges.len())?;
+        let sides =
+            edges.iter().map(|&edge| &self.drafts.sides[self.outlines.mesh.edges[edge].source as usize]);
+        let curves =
+            sides.filter(|side| draft.is_none_or(|draft| side.draft == draft)).map(|side| side.curve);
+
+        // If several sides meet at the point, the author means the one that continues through it.
+        let distance = |curve: &Curve| curve.distance(point).max(self.context.tolerance);
+        let distance_to_end = |curve: &Curve| (curve.a - point).norm().min((curve.b - point).norm());
+        let nearest = curves.min_by(|a, b| {
+            distance(a).total_cmp(&distance(b)).then(distance_to_end(b).total_cmp(&distance_to_end(a)))
+        });
+        Ok(nearest.filter(|curve| curve.distance(point) <= radius))
+    }
+}
+
+/// Adds an opening to both faces of every wall within each cutout, and reports the cutouts that do not fit.
 pub fn open_cutouts<'a>(
     context: &Context,
-    cuts: &[Cutout<'a>],
-    pieces: &mut WallDrafts<'a, '_>,
+    cutouts: &[Cutout<'a>],
+    walls: &mut WallDrafts<'a, '_>,
 ) -> Result<(), BudgetExceeded> {
-    if cuts.is_empty() {
+    if cutouts.is_empty() {
         return Ok(());
     }
-    let tree = Bvh::new((0..pieces.all.len()).map(|piece| pieces.curve(piece).bounds()));
-    let is_whole = (0..pieces.drafts.sectors.len())
-        .all(|draft| pieces.nesting.is_valid(draft) && !pieces.drafts.sectors[draft].is_unreliable);
-    for cut in cuts {
-        let is_on_cut = |point: Point| cut.curve.distance(point) <= 2.0 * context.tolerance;
-        let mut along: Vec<usize> = tree.near(cut.curve, context.tolerance).collect();
-        context.budget.spend(along.len())?;
-        along.retain(|&piece| {
-            let wall = pieces.curve(piece);
-            [wall.a, wall.at(0.5), wall.b].into_iter().all(is_on_cut)
-                && wall.normal().dot(&cut.curve.normal_at(wall.at(0.5))) > 0.0
-        });
-        along.sort_by_key(|&piece| (pieces.all[piece].edge.ends(), piece));
-        let mut pairs = Vec::new();
-        for stacked in along.chunk_by(|&a, &b| pieces.all[a].edge.ends() == pieces.all[b].edge.ends()) {
-            context.budget.spend(stacked.len() * stacked.len())?;
-            pairs.extend(cut.choose(context, pieces, stacked));
-        }
-        let covered: f64 = pairs.iter().map(|&(front, _)| pieces.curve(front).length()).sum();
-        let outcome = match covered < cut.curve.length() - 4.0 * context.tolerance {
-            true => Err(cut.lacks_wall(covered)),
-            false => pairs.iter().try_for_each(|&(front, back)| cut.pierce(context, pieces, front, back)),
+    let bvh = Bvh::new((0..walls.all.len()).map(|wall| walls.curve(wall).bounds()));
+    // If a sector is missing or misread, a cutout's problem may only be a consequence of that error.
+    let is_complete = (0..walls.drafts.sectors.len())
+        .all(|draft| walls.nesting.is_valid(draft) && !walls.drafts.sectors[draft].is_unreliable);
+
+    for cutout in cutouts {
+        let pairs = cutout.find_wall_pairs(context, walls, &bvh)?;
+        let covered_width: f64 = pairs.iter().map(|&(front, _)| walls.curve(front).length()).sum();
+        let outcome = if covered_width < cutout.curve.length() - 4.0 * context.tolerance {
+            Err(cutout.missing_wall_problem(covered_width))
+        } else {
+            pairs.iter().try_for_each(|&(front, back)| cutout.open_pair(context, walls, front, back))
         };
-        if let (Err(problem), true) = (outcome, is_whole) {
-            context.report(problem.at(cut.curve.at(0.5)));
+        if is_complete && let Err(problem) = outcome {
+            context.report(problem.at(cutout.curve.at(0.5)));
         }
     }
     Ok(())
 }
 
 impl<'a> Cutout<'a> {
-    fn gap(&self, pieces: &WallDrafts, front: usize, back: usize) -> HeightRange {
-        let gap = |piece: usize| pieces.style(piece).travel_planes[0].at(self.curve.at(0.5), 0.0);
-        gap(front).intersection(gap(back))
-    }
-
-    /// The two pieces to join, among those on one stretch: by the sector named, by height, else the lowest.
-    fn choose(&self, context: &Context, pieces: &WallDrafts, stacked: &[usize]) -> Option<(usize, usize)> {
-        let is_named = |piece: usize| {
-            self.draft.is_none_or(|draft| {
-                pieces.all[piece].draft == draft
-                    || pieces.sides(piece).any(|side| side.draft == draft && !pieces.all[piece].is_outer)
-            })
-        };
-        let pairs = stacked.iter().flat_map(|&front| pieces.behind(front).map(move |back| (front, back)));
-        let z = self.written.at.z().or(self.written.bottom);
-        let rank = |&(front, back): &(usize, usize)| {
-            let gap = self.gap(pieces, front, back);
-            (z.map_or(0.0, |z| (gap.bottom - z).max(z - gap.top + context.tolerance).max(0.0)), gap.bottom)
-        };
-        pairs
-            .filter(|&(front, back)| {
-                (is_named(front) || is_named(back)) && pieces.share_height(context, front, back)
-            })
-            .min_by(|a, b| rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)))
-    }
-
-    fn pierce(
+    /// Returns the pairs of back-to-back walls that the cutout joins, one for each edge along it. `bvh` holds all the
+    /// walls.
+    fn find_wall_pairs(
         &self,
         context: &Context,
-        pieces: &mut WallDrafts<'a, '_>,
+        walls: &WallDrafts,
+        bvh: &Bvh,
+    ) -> Result<Vec<(usize, usize)>, BudgetExceeded> {
+        let is_on_cutout = |point: Point| self.curve.distance(point) <= 2.0 * context.tolerance;
+        let mut fronts: Vec<usize> = bvh.near(self.curve, context.tolerance).collect();
+        context.budget.spend(fronts.len())?;
+        fronts.retain(|&wall| {
+            let curve = walls.curve(wall);
+            [curve.a, curve.at(0.5), curve.b].into_iter().all(is_on_cutout)
+                && curve.normal().dot(&self.curve.normal_at(curve.at(0.5))) > 0.0
+        });
+
+        // Walls with the same ends belong to different storeys, and the cutout goes through only one of them.
+        let ends = |wall: usize| walls.all[wall].edge.ends();
+        fronts.sort_by_key(|&wall| (ends(wall), wall));
+        let mut pairs = Vec::new();
+        for stacked in fronts.chunk_by(|&a, &b| ends(a) == ends(b)) {
+            context.budget.spend(stacked.len() * stacked.len())?;
+            pairs.extend(self.choose_pair(context, walls, stacked));
+        }
+        Ok(pairs)
+    }
+
+    /// Chooses one of several walls that are stacked above each other, and a wall behind it. If the cutout names a
+    /// `sector`, the pair must include that sector. The pair nearest to the cutout's height wins, and then the lowest.
+    fn choose_pair(
+        &self,
+        context: &Context,
+        walls: &WallDrafts,
+        stacked: &[usize],
+    ) -> Option<(usize, usize)> {
+        let is_in_named_sector = |wall: usize| self.draft.is_none_or(|draft| walls.belongs_to(wall, draft));
+        let pairs = stacked.iter().flat_map(|&front| walls.behind(front).map(move |back| (front, back)));
+        let candidates = pairs.filter(|&(front, back)| {
+            (is_in_named_sector(front) || is_in_named_sector(back))
+                && walls.share_height(context, front, back)
+        });
+
+        let z = self.keys.at.z().or(self.keys.bottom);
+        let distance_from_z = |heights: HeightRange| {
+            z.map_or(0.0, |z| (heights.bottom - z).max(z - heights.top + context.tolerance).max(0.0))
+        };
+        candidates.min_by(|a, b| {
+            let [a, b] = [a, b].map(|&(front, back)| self.shared_heights(walls, front, back));
+            distance_from_z(a).total_cmp(&distance_from_z(b)).then(a.bottom.total_cmp(&b.bottom))
+        })
+    }
+
+    /// Returns the heights that the sectors of two walls share at the middle of the cutout.
+    fn shared_heights(&self, walls: &WallDrafts, front: usize, back: usize) -> HeightRange {
+        let heights = |wall: usize| walls.style(wall).known_extent.heights_at(self.curve.at(0.5), 0.0);
+        heights(front).intersection(heights(back))
+    }
+
+    /// Adds an opening to each of two back-to-back walls, leading to the other's sector.
+    fn open_pair(
+        &self,
+        context: &Context,
+        walls: &mut WallDrafts<'a, '_>,
         front: usize,
         back: usize,
     ) -> Result<(), Box<Problem>> {
-        let gap = self.gap(pieces, front, back);
-        let written = self.written;
-        let top = written.top.unwrap_or(written.bottom.unwrap_or(gap.bottom) + HEIGHT_METRES * context.scale);
-        let frame = HeightRange { bottom: written.bottom.unwrap_or(f64::NEG_INFINITY), top };
-        let ids = [front, back].map(|piece| &pieces.drafts.sectors[pieces.all[piece].draft].id);
-        let fault = |code, message: String, help: String| {
-            Err(Box::new(Problem::new(code, KeyPath::item("openings", self.index), message, help)))
+        let keys = self.keys;
+        let shared = self.shared_heights(walls, front, back);
+        let default_top = keys.bottom.unwrap_or(shared.bottom) + DEFAULT_HEIGHT_METRES * context.scale;
+        let frame = HeightRange {
+            bottom: keys.bottom.unwrap_or(f64::NEG_INFINITY),
+            top: keys.top.unwrap_or(default_top),
         };
-        if frame.intersection(gap).height() <= context.tolerance {
-            let message = format!(
-                "nothing of this opening lies between the floors and ceilings of {:?} and {:?}",
-                ids[0], ids[1]
-            );
-            let help = format!(
-                "heights are absolute: put \"bottom\" below \"top\", from {} to {}",
-                tidy_number(gap.bottom),
-                tidy_number(gap.top)
-            );
-            return fault(Code::BadOpening, message, help);
-        }
-        let clashes = |way: &&OpeningDraft| {
-            way.to == pieces.all[back].draft && way.frame.intersection(frame).height() > context.tolerance
-        };
-        match pieces.all[front].openings.iter().find(clashes) {
-            Some(way) if way.frame == HeightRange::UNBOUNDED => {
-                let message = format!(
-                    "the wall between {:?} and {:?} is open already, so this opening does nothing",
-                    ids[0], ids[1]
-                );
-                return fault(Code::AlreadyOpen, message, "give one of the two \"enclosed\": true".into());
-            }
-            Some(_) => {
-                return fault(
-                    Code::BadOpening,
-                    "this opening overlaps another".into(),
-                    "move them apart".into(),
-                );
-            }
-            None => {}
-        }
-        let pane = written.pane.as_ref().map(|pane| (TextureRef::of(pane), self.curve));
+        self.check_frame(context, walls, front, back, frame)?;
+
+        let pane = keys.pane.as_ref().map(|pane| (TextureRef::of(pane), self.curve));
         for (from, to) in [(front, back), (back, front)] {
-            let way = OpeningDraft {
-                to: pieces.all[to].draft,
+            let opening = OpeningDraft {
+                to: walls.all[to].draft,
                 frame,
-                blocks: written.blocks == Some(true),
+                blocks: keys.blocks == Some(true),
                 cutout: Some(self.index),
                 link: None,
                 pane,
             };
-            pieces.all[from].openings.push(way);
+            walls.all[from].openings.push(opening);
         }
         Ok(())
     }
 
-    fn lacks_wall(&self, covered: f64) -> Box<Problem> {
-        let (message, help) = if covered == 0.0 {
-            (
-                "no two sectors meet at this opening".to_owned(),
-                "let two share this wall and some height; a thick wall, or the air under eaves, needs a sector of its own",
-            )
-        } else {
-            let covered = tidy_number(covered);
-            let width = tidy_number(self.curve.length());
-            (
-                format!("only {covered} of this opening's width of {width} lies between two sectors"),
-                "move it along the wall, or narrow it",
-            )
-        };
-        Box::new(Problem::new(Code::BadOpening, KeyPath::item("openings", self.index), message, help))
+    /// Fails if a frame is outside the heights that two walls share, or overlaps an opening that they already have.
+    fn check_frame(
+        &self,
+        context: &Context,
+        walls: &WallDrafts,
+        front: usize,
+        back: usize,
+        frame: HeightRange,
+    ) -> Result<(), Box<Problem>> {
+        let [front_id, back_id] = [front, back].map(|wall| &walls.drafts.sectors[walls.all[wall].draft].id);
+        let shared = self.shared_heights(walls, front, back);
+        if frame.intersection(shared).height() <= context.tolerance {
+            let message = format!(
+                "no part of this opening lies between the floors and ceilings of {front_id:?} and {back_id:?}"
+            );
+            let help = format!(
+                "heights are absolute: put \"bottom\" below \"top\", from {} to {}",
+                tidy_number(shared.bottom),
+                tidy_number(shared.top)
+            );
+            return Err(self.problem(Code::BadOpening, &message, &help));
+        }
+
+        let overlapping = walls.all[front].openings.iter().find(|opening| {
+            opening.to == walls.all[back].draft
+                && opening.frame.intersection(frame).height() > context.tolerance
+        });
+        match overlapping {
+            Some(portal) if portal.frame == HeightRange::UNBOUNDED => {
+                let message = format!(
+                    "the wall between {front_id:?} and {back_id:?} is open already, so this opening does nothing"
+                );
+                Err(self.problem(Code::AlreadyOpen, &message, "give one of the two \"enclosed\": true"))
+            }
+            Some(_) => {
+                Err(self.problem(Code::BadOpening, "this opening overlaps another", "move them apart"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Describes a cutout of which only `covered_width` has a sector on both sides.
+    fn missing_wall_problem(&self, covered_width: f64) -> Box<Problem> {
+        if covered_width == 0.0 {
+            let help = "make two sectors share this wall and some height; \
+                        a thick wall, or the space under eaves, needs a sector of its own";
+            return self.problem(Code::BadOpening, "no two sectors meet at this opening", help);
+        }
+        let covered = tidy_number(covered_width);
+        let width = tidy_number(self.curve.length());
+        let message = format!("only {covered} of this opening's width of {width} lies between two sectors");
+        self.problem(Code::BadOpening, &message, "move it along the wall, or narrow it")
+    }
+
+    fn problem(&self, code: Code, message: &str, help: &str) -> Box<Problem> {
+        Box::new(Problem::new(code, KeyPath::item("openings", self.index), message, help))
     }
 }

@@ -1,10 +1,9 @@
 //! Turns each expanded sector into a *draft*: a sector with an id and a list of sides, before any welding or cutting.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use super::travel::{Travel, Travels};
+use super::travel::{Travel, TriggerTravel};
 use crate::geometry::{Curve, Point, signed_area};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
@@ -16,7 +15,8 @@ use crate::map::expand::{
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
 
-/// Every sector and wall, with each copy on its own.
+/// All of a map's sectors and their sides, with a separate entry for each copy from a `repeat`. Other passes refer to
+/// drafts and sides by their indices in these lists.
 pub struct Drafts<'a> {
     pub sectors: Vec<Draft<'a>>,
     pub sides: Vec<Side<'a>>,
@@ -25,101 +25,73 @@ pub struct Drafts<'a> {
 
 pub struct Draft<'a> {
     pub id: String,
-    pub written: &'a Sector,
+    /// The sector's entry in the document, which all its copies share.
+    pub keys: &'a Sector,
     pub origin: Origin,
     pub group: Option<&'a str>,
     pub travel: Travel,
     pub placement: Placement,
+    /// The draft's range in [`Drafts::sides`]: the sides of its outline, and then those of each hole.
     pub sides: Range<usize>,
-    /// A wrong key was left out of it, so its shape may not be what the author meant.
+    /// Whether the reader dropped or replaced an invalid key, so that the shape may not be what the author meant.
     pub is_unreliable: bool,
 }
 
 /// A wall as written, before it is welded or split.
 pub struct Side<'a> {
-    /// With its sector on the left.
+    /// The side's shape, directed so that its sector is on the left.
     pub curve: Curve,
     pub draft: usize,
-    /// 0 for the outline; each hole has a number of its own.
+    /// The closed loop that the side belongs to: 0 for the outline, and a number from 1 up for each hole.
     pub ring: u32,
     pub origin: WallOrigin,
+    /// The wall keys that are written on the side's corner.
     pub keys: Option<&'a WallKeys>,
 }
 
 impl<'a> Drafts<'a> {
     pub fn new(context: &Context<'a>, sectors: &[ExpandedSector<'a>]) -> Result<Self, LimitExceeded> {
-        let travels = Travels::survey(context);
+        let trigger_travel = TriggerTravel::collect(context);
         let mut drafts = Self { sectors: Vec::new(), sides: Vec::new(), by_id: HashMap::new() };
         for sector in sectors {
-            let Item { keys: written, placement, ref origin } = sector.item;
-            let path = origin.path();
-            if repeat_of(&written.outline).is_some() {
-                let message = "only a hole's shape can be repeated";
-                let help = "move \"repeat\" out to the sector";
-                context.report(Problem::new(
-                    Code::BadValue,
-                    path.clone().key("outline").key("repeat"),
-                    message,
-                    help,
-                ));
-            }
-            let shapes = ["id", "outline", "holes", "floor", "ceiling", "enclosed", "repeat"];
-            let reading = &context.source.report;
-            let is_guess = reading.has_mistake_at(&path)
-                && (reading.has_placeholder_at(&path)
-                    || shapes.iter().any(|&key| reading.has_mistake_at(&path.clone().key(key))));
-            let name = written.id.as_ref().map_or_else(|| origin.index().to_string(), |id| id.0.clone());
-            let group = written
-                .style
-                .group
-                .as_ref()
-                .or(context.document.defaults.as_ref().and_then(|style| style.group.as_ref()))
-                .map(|group| &*group.0);
-            context.budget.spend(name.len())?;
-            let id = if origin.copy == 0 { name } else { format!("{name}.{}", origin.copy + 1) };
-            let travel = travels.of(&id, group, written);
-            let origin = origin.clone();
-            let draft =
-                Draft { id, written, origin, group, travel, placement, sides: 0..0, is_unreliable: is_guess };
-            drafts.add(context, draft, sector)?;
+            let mut draft = Draft::new(context, &sector.item, &trigger_travel)?;
+            drafts.register_id(context, &draft);
+            draft.sides = drafts.add_sides(context, &draft, sector)?;
+            drafts.sectors.push(draft);
         }
         Ok(drafts)
     }
 
-    fn add(
-        &mut self,
-        context: &Context,
-        mut draft: Draft<'a>,
-        sector: &ExpandedSector,
-    ) -> Result<(), LimitExceeded> {
-        match self.by_id.entry(draft.id.clone()) {
-            Entry::Vacant(free) => drop(free.insert(self.sectors.len())),
-            Entry::Occupied(taken) => {
-                let message = format!(
-                    "the id {:?} is taken by sectors[{}]",
-                    draft.id,
-                    self.sectors[*taken.get()].origin.index()
-                );
-                context.report(Problem::new(
-                    Code::RepeatedId,
-                    draft.path().key("id"),
-                    message,
-                    "give this sector another",
-                ));
-            }
+    /// Records the id of the draft that is about to be added, or reports that an earlier draft has the same id.
+    fn register_id(&mut self, context: &Context, draft: &Draft) {
+        if let Some(&earlier) = self.by_id.get(&draft.id) {
+            let earlier_index = self.sectors[earlier].origin.index();
+            let message = format!("the id {:?} is taken by sectors[{earlier_index}]", draft.id);
+            let help = "give this sector a different id";
+            context.report(Problem::new(Code::RepeatedId, draft.path().key("id"), message, help));
+        } else {
+            self.by_id.insert(draft.id.clone(), self.sectors.len());
         }
-        let first = self.sides.len();
-        let written = draft.written;
-        self.add_ring(context, &draft, &written.outline, 0, None, |corner| sector.item.position(corner))?;
-        for (ring, &(index, placement)) in (1..).zip(&sector.holes) {
-            let place = |corner| sector.item.position(placement.apply(corner));
-            self.add_ring(context, &draft, &written.holes[index], ring, Some(index as u32), place)?;
-        }
-        draft.sides = first..self.sides.len();
-        self.sectors.push(draft);
-        Ok(())
     }
 
+    /// Adds the sides of a draft's outline and holes, and returns their range.
+    fn add_sides(
+        &mut self,
+        context: &Context,
+        draft: &Draft<'a>,
+        sector: &ExpandedSector,
+    ) -> Result<Range<usize>, LimitExceeded> {
+        let first = self.sides.len();
+        let keys = draft.keys;
+        self.add_ring(context, draft, &keys.outline, 0, None, |corner| sector.item.position(corner))?;
+        for (ring, &(hole, placement)) in (1..).zip(&sector.holes) {
+            let position = |corner| sector.item.position(placement.apply(corner));
+            self.add_ring(context, draft, &keys.holes[hole], ring, Some(hole as u32), position)?;
+        }
+        Ok(first..self.sides.len())
+    }
+
+    /// Adds the sides of one outline or hole. `position` transforms a corner as written to this copy.
     fn add_ring(
         &mut self,
         context: &Context,
@@ -127,67 +99,117 @@ impl<'a> Drafts<'a> {
         outline: &'a Outline,
         ring: u32,
         hole: Option<u32>,
-        place: impl Fn([f64; 2]) -> Result<Point, LimitExceeded>,
+        position: impl Fn([f64; 2]) -> Result<Point, LimitExceeded>,
     ) -> Result<(), LimitExceeded> {
-        if let Outline::Circle(circle) = outline
-            && let Some(inner) = circle.inner
-            && (inner >= circle.radius || circle.slice.is_none_or(|[from, to]| to - from >= 360.0))
-        {
-            let path =
-                WallOrigin { sector: draft.origin.index() as u32, hole, corner: None }.outline().key("inner");
-            context.report(Problem::new(
-                Code::BadValue,
-                path,
-                "an inner radius needs a \"slice\" of less than 360 degrees, and a larger \"radius\"",
-                "for a whole ring, put a round hole, or a second round sector, in a circle",
-            ));
-        }
+        let ring_origin = WallOrigin { sector: draft.origin.index() as u32, hole, corner: None };
+        check_inner_radius(context, outline, ring_origin);
+
         let mut corners = outline_corners(outline);
         if corners.is_empty() {
-            // One side of no length, so that the ring is there to be found without area.
+            // An empty ring gets one side of zero length, so that a later pass can report that it has no area.
             corners.push(OutlineCorner::default());
         }
-        let styles = [Some(&draft.written.style), context.document.defaults.as_ref()];
-        let usual_arc = styles.into_iter().flatten().find_map(|style| wall_keys(style)?.arc);
+        let styles = [Some(&draft.keys.style), context.document.defaults.as_ref()];
+        let default_arc = styles.into_iter().flatten().find_map(|style| wall_keys(style)?.arc);
         let first = self.sides.len();
         for (index, &OutlineCorner { at, keys, arc }) in corners.iter().enumerate() {
             let next = (index + 1) % corners.len();
             let corner = matches!(outline, Outline::Corners(_)).then_some(index as u32);
-            let origin = WallOrigin { sector: draft.origin.index() as u32, hole, corner };
-            let arc = arc.or(usual_arc).unwrap_or(0.0);
-            let curve = Curve::arc(place(at)?, place(corners[next].at)?, arc);
+            let origin = WallOrigin { corner, ..ring_origin };
+            let arc = arc.or(default_arc).unwrap_or(0.0);
+            let curve = Curve::arc(position(at)?, position(corners[next].at)?, arc);
             self.sides.push(Side { curve, draft: self.sectors.len(), ring, origin, keys });
         }
+
+        // To have the sector on its left, an outline must run counter-clockwise, and a hole clockwise.
         let sides = &mut self.sides[first..];
-        if (signed_area(sides.iter().map(|side| side.curve)) < 0.0) == hole.is_none() {
+        let is_clockwise = signed_area(sides.iter().map(|side| side.curve)) < 0.0;
+        if is_clockwise != hole.is_some() {
             sides.reverse();
-            sides.iter_mut().for_each(|side| side.curve = side.curve.reversed());
+            for side in sides {
+                side.curve = side.curve.reversed();
+            }
         }
         Ok(())
     }
 
+    /// Returns the sides of a draft's outline and holes.
+    pub fn sides_of(&self, draft: usize) -> &[Side<'a>] {
+        &self.sides[self.sectors[draft].sides.clone()]
+    }
+
+    /// Returns the index of the draft that has an id.
     pub fn find(&self, id: &Id) -> Option<usize> {
         self.by_id.get(&id.0).copied()
     }
 
-    /// Reports an id that no sector has.
-    pub fn named(&self, context: &Context, id: &Id, path: impl Fn() -> KeyPath) -> Option<usize> {
+    /// Returns the index of the draft that has an id, or reports a problem at `path` if there is no such draft.
+    pub fn find_or_report(&self, context: &Context, id: &Id, path: impl Fn() -> KeyPath) -> Option<usize> {
         let found = self.find(id);
         if found.is_none() && !context.is_suppressed(Code::UnknownName, &path()) {
+            let message = format!("there is no sector {:?}", id.0);
             let help = did_you_mean(&id.0, self.sectors.iter().map(|draft| draft.id.as_str()));
-            context.report(Problem::new(
-                Code::UnknownName,
-                path(),
-                format!("there is no sector {:?}", id.0),
-                help,
-            ));
+            context.report(Problem::new(Code::UnknownName, path(), message, help));
         }
         found
     }
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    /// Creates the draft for one copy of a sector, without any sides yet.
+    fn new(
+        context: &Context<'a>,
+        item: &Item<'a, Sector>,
+        trigger_travel: &TriggerTravel,
+    ) -> Result<Self, LimitExceeded> {
+        let Item { keys, placement, ref origin } = *item;
+        if repeat_of(&keys.outline).is_some() {
+            let path = origin.path().key("outline").key("repeat");
+            let message = "only a hole's shape can be repeated";
+            let help = "move \"repeat\" out to the sector";
+            context.report(Problem::new(Code::BadValue, path, message, help));
+        }
+
+        let name = keys.id.as_ref().map_or_else(|| origin.index().to_string(), |id| id.0.clone());
+        context.budget.spend(name.len())?;
+        let id = if origin.copy == 0 { name } else { format!("{name}.{}", origin.copy + 1) };
+        let default_group = context.document.defaults.as_ref().and_then(|style| style.group.as_ref());
+        let group = keys.style.group.as_ref().or(default_group).map(|group| &*group.0);
+        Ok(Self {
+            travel: trigger_travel.of_sector(&id, group, keys),
+            id,
+            keys,
+            origin: origin.clone(),
+            group,
+            placement,
+            sides: 0..0,
+            is_unreliable: has_unreliable_shape(context, &origin.path),
+        })
+    }
+
     pub fn path(&self) -> KeyPath {
         self.origin.path()
+    }
+}
+
+/// Returns whether the sector at `path` contains a placeholder, or has a mistake in a key that decides its id, its
+/// shape or its portals.
+fn has_unreliable_shape(context: &Context, path: &KeyPath) -> bool {
+    const SHAPE_KEYS: [&str; 7] = ["id", "outline", "holes", "floor", "ceiling", "enclosed", "repeat"];
+    let report = &context.source.report;
+    report.has_mistake_at(path)
+        && (report.has_placeholder_at(path)
+            || SHAPE_KEYS.iter().any(|&key| report.has_mistake_at(&path.clone().key(key))))
+}
+
+/// Reports a circle whose `inner` radius does not describe a slice of a ring.
+fn check_inner_radius(context: &Context, outline: &Outline, origin: WallOrigin) {
+    let Outline::Circle(circle) = outline else { return };
+    let Some(inner) = circle.inner else { return };
+    let is_full_circle = circle.slice.is_none_or(|[from, to]| to - from >= 360.0);
+    if inner >= circle.radius || is_full_circle {
+        let message = "an inner radius needs a \"slice\" of less than 360 degrees, and a larger \"radius\"";
+        let help = "for a whole ring, put a round hole, or a second round sector, in a circle";
+        context.report(Problem::new(Code::BadValue, origin.outline().key("inner"), message, help));
     }
 }

@@ -1,9 +1,10 @@
-//! The passes that turn the outlines of sectors into walls and portals. `pipeline.rs` runs them in order.
+//! These passes turn the outlines of sectors into walls and portals. `pipeline.rs` runs them in order.
 
 pub mod cutouts;
 pub mod drafts;
 pub mod links;
 pub mod nesting;
+mod outline_checks;
 pub mod outlines;
 mod planes;
 pub mod portals;

@@ -1,43 +1,40 @@
-//! Welds all the outlines together, and finds those that enclose no proper area.
+//! Welds the outlines of all the drafts into one mesh, and answers geometric queries about each draft.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use super::drafts::{Draft, Drafts, Side};
+use super::drafts::{Draft, Drafts};
+use super::outline_checks::check_outline;
 use crate::geometry::{Bounds, BudgetExceeded, Bvh, Curve, Edge, Mesh, Point, signed_area};
 use crate::map::compile::context::Context;
-use crate::map::{Code, Problem, format_point};
 
-/// The edges of every draft; each edge's `source` is its side.
+/// The welded edges of every draft.
 pub struct Outlines {
+    /// The mesh of all the edges. Each edge's `source` is the index of the side that it is a part of.
     pub mesh: Mesh,
-    ranges: Vec<Range<usize>>,
-    pub trees: Vec<Bvh>,
-    /// Nothing for a draft whose outline or holes are wrong.
+    /// Each draft's range in the mesh's edges.
+    edge_ranges: Vec<Range<usize>>,
+    /// For each draft, a bounding volume hierarchy whose items are indices into [`Self::edges`].
+    pub bvhs: Vec<Bvh>,
+    /// Each draft's area, or `None` if its outline or one of its holes is invalid.
     pub areas: Vec<Option<f64>>,
 }
 
 impl Outlines {
+    /// Welds the sides of all the drafts, and reports the drafts that do not enclose a proper area.
     pub fn weld(context: &Context, drafts: &Drafts) -> Result<Self, BudgetExceeded> {
         let mesh =
             Mesh::weld(drafts.sides.iter().map(|side| side.curve), context.tolerance, &context.budget)?;
-        let mut outlines = Self { mesh, ranges: Vec::new(), trees: Vec::new(), areas: Vec::new() };
-        outlines.index(drafts);
-        for (index, draft) in drafts.sectors.iter().enumerate() {
-            let fault = outlines.fault(context, drafts, index)?;
-            let unread = |side: &Side| {
-                let reading = &context.source.report;
-                reading.has_placeholder_at(&side.origin.outline())
-                    || reading.has_mistake_at(&side.origin.path().key("arc"))
-            };
-            let is_unread = draft.is_unreliable && drafts.sides[draft.sides.clone()].iter().any(unread);
-            let area = signed_area(outlines.curves(index));
-            outlines.areas.push((fault.is_none() && !is_unread).then_some(area));
-            fault.filter(|_| !is_unread).into_iter().for_each(|problem| context.report(problem));
+        let mut outlines = Self { mesh, edge_ranges: Vec::new(), bvhs: Vec::new(), areas: Vec::new() };
+        outlines.rebuild_indices(drafts);
+        for draft in 0..drafts.sectors.len() {
+            let is_valid = check_outline(context, drafts, &outlines, draft)?;
+            let area = signed_area(outlines.curves(draft));
+            outlines.areas.push(is_valid.then_some(area));
         }
         Ok(outlines)
     }
 
+    /// Splits every edge that passes through one of the points.
     pub fn split_at(
         &mut self,
         context: &Context,
@@ -46,152 +43,79 @@ impl Outlines {
     ) -> Result<(), BudgetExceeded> {
         if !points.is_empty() {
             self.mesh.split_at(points, &context.budget)?;
-            self.index(drafts);
+            self.rebuild_indices(drafts);
         }
         Ok(())
     }
 
-    fn index(&mut self, drafts: &Drafts) {
+    /// Recomputes each draft's range of edges and its BVH, after the mesh has changed.
+    fn rebuild_indices(&mut self, drafts: &Drafts) {
         let range = |draft: &Draft| self.first_edge(draft.sides.start)..self.first_edge(draft.sides.end);
-        self.ranges = drafts.sectors.iter().map(range).collect();
-        self.trees = (0..self.ranges.len()).map(|draft| self.mesh.index(self.edges(draft))).collect();
+        self.edge_ranges = drafts.sectors.iter().map(range).collect();
+        self.bvhs = (0..self.edge_ranges.len()).map(|draft| self.mesh.index(self.edges(draft))).collect();
     }
 
+    /// Returns the edges of a draft's outline and holes, in order.
     pub fn edges(&self, draft: usize) -> &[Edge] {
-        &self.mesh.edges[self.ranges[draft].clone()]
+        &self.mesh.edges[self.edge_ranges[draft].clone()]
     }
 
     pub fn edges_of_side(&self, side: usize) -> &[Edge] {
         &self.mesh.edges[self.first_edge(side)..self.first_edge(side + 1)]
     }
 
+    /// Returns the index in the mesh at which a side's edges begin.
     fn first_edge(&self, side: usize) -> usize {
         self.mesh.edges.partition_point(|edge| (edge.source as usize) < side)
     }
 
+    /// Yields the shapes of a draft's edges.
     pub fn curves(&self, draft: usize) -> impl Iterator<Item = Curve> + Clone {
         self.edges(draft).iter().map(|&edge| self.mesh.curve(edge))
     }
 
-    /// 1 inside a sound draft, and 0 outside it.
-    pub fn winding(&self, context: &Context, draft: usize, point: Point) -> Result<i32, BudgetExceeded> {
-        self.winding_of(context, draft, point, |_| true)
+    /// Returns a draft's bounding box.
+    pub fn bounds(&self, draft: usize) -> Bounds {
+        self.bvhs[draft].bounds()
     }
 
-    /// Counting only some of its edges.
-    pub fn winding_of(
+    /// Returns the winding number of a draft's edges around a point: 1 inside a valid draft, and 0 outside it.
+    pub fn winding(&self, context: &Context, draft: usize, point: Point) -> Result<i32, BudgetExceeded> {
+        self.filtered_winding(context, draft, point, |_| true)
+    }
+
+    /// Returns the winding number around a point of only those edges of a draft that `includes` accepts.
+    pub fn filtered_winding(
         &self,
         context: &Context,
         draft: usize,
         point: Point,
-        counts: impl Fn(Edge) -> bool,
+        includes: impl Fn(Edge) -> bool,
     ) -> Result<i32, BudgetExceeded> {
         let mut tested = 0;
-        let winding = self.trees[draft].winding(point, |item| {
+        let winding = self.bvhs[draft].winding(point, |item| {
             tested += 1;
             let edge = self.edges(draft)[item];
-            if counts(edge) { self.mesh.curve(edge) } else { Curve::arc(point, point, 0.0) }
+            // A curve of zero length adds nothing to the winding number.
+            if includes(edge) { self.mesh.curve(edge) } else { Curve::arc(point, point, 0.0) }
         });
-        context.budget.spend(tested / 4 + 1).map(|()| winding)
+        context.budget.spend(tested / 4 + 1)?;
+        Ok(winding)
     }
 
-    /// A point of an edge by which to tell whether it lies in a draft: its middle, unless an arc touches there.
-    pub fn witness(&self, edge: Edge, draft: usize, tolerance: f64) -> Point {
+    /// Returns a point on an edge with which to test whether the edge lies inside a draft. This is the edge's midpoint,
+    /// unless one of the draft's arcs touches the edge there, which would make the test ambiguous.
+    pub fn sample_point(&self, edge: Edge, draft: usize, tolerance: f64) -> Point {
+        /// The fractions of the edge to try. The later ones are irregular, so that arcs are unlikely to touch there.
+        const FRACTIONS: [f64; 3] = [0.5, 0.21, 0.83];
         let is_clear = |&point: &Point| {
-            let near = self.trees[draft]
+            let near = self.bvhs[draft]
                 .intersecting(Bounds::at(point).expanded(tolerance))
                 .map(|item| self.edges(draft)[item]);
             near.filter(|other| other.undirected() != edge.undirected())
                 .all(|other| self.mesh.curve(other).distance(point) > tolerance)
         };
-        let points = [0.5, 0.21, 0.83].map(|fraction| self.mesh.curve(edge).at(fraction));
+        let points = FRACTIONS.map(|fraction| self.mesh.curve(edge).at(fraction));
         points.into_iter().find(is_clear).unwrap_or(points[0])
-    }
-
-    /// The first thing that is wrong with a draft's outline and holes.
-    fn fault(
-        &self,
-        context: &Context,
-        drafts: &Drafts,
-        index: usize,
-    ) -> Result<Option<Problem>, BudgetExceeded> {
-        let draft = &drafts.sectors[index];
-        let edges = self.edges(index);
-        let side = |edge: &Edge| &drafts.sides[edge.source as usize];
-        let crosses = |edge: &Edge, other_ring: u32, point: Point| {
-            let id = &draft.id;
-            let place = format_point(point);
-            let (code, message, help) = match side(edge).ring {
-                ring if ring == other_ring => {
-                    let message = format!("an outline of {id:?} crosses itself at {place}");
-                    let has_arc =
-                        drafts.sides[draft.sides.clone()].iter().any(|side| !side.curve.is_straight());
-                    let help = if has_arc {
-                        "a positive \"arc\" bulges to the right of the way to the next corner: change its sign, or flatten it"
-                    } else {
-                        "list the corners in the order of a walk round it"
-                    };
-                    (Code::SelfCrossing, message, help)
-                }
-                _ if other_ring == 0 => {
-                    let message = format!("a hole is not inside {id:?} at {place}");
-                    (Code::HoleOutside, message, "move it inside the outline, and clear of the other holes")
-                }
-                _ => (Code::Overlap, format!("two holes of {id:?} overlap at {place}"), "draw them as one"),
-            };
-            let origin = side(edge).origin;
-            Problem::new(
-                code,
-                if code == Code::SelfCrossing { origin.path() } else { origin.outline() },
-                message,
-                help,
-            )
-            .at(point)
-        };
-        if let Some((first, second, point)) = self.mesh.crossings(edges, &context.budget)?.first() {
-            return Ok(Some(crosses(second, side(first).ring, *point)));
-        }
-
-        // Walls can also cross at a shared corner. Then some place is wound round twice, or backwards.
-        let mut visits: HashMap<u32, (u32, bool)> = HashMap::new();
-        for edge in edges {
-            let ring = side(edge).ring;
-            visits.entry(edge.from).and_modify(|first| first.1 = true).or_insert((ring, false));
-        }
-        let rings = || edges.chunk_by(|a, b| side(a).ring == side(b).ring);
-        for ring in rings() {
-            let first_of_hole = |edge: &Edge| *edge == ring[0] && side(edge).ring > 0;
-            for edge in ring.iter().filter(|edge| visits[&edge.from].1 || first_of_hole(edge)) {
-                let curve = self.mesh.curve(*edge);
-                let point = self.witness(*edge, index, context.tolerance);
-                for offset in [1.0, -1.0].map(|sign| curve.normal_at(point) * sign * context.tolerance / 8.0)
-                {
-                    if !(0..=1).contains(&self.winding(context, index, point + offset)?) {
-                        let other_ring =
-                            Some(visits[&edge.from]).filter(|visit| visit.1).map_or(0, |visit| visit.0);
-                        return Ok(Some(crosses(edge, other_ring, curve.a)));
-                    }
-                }
-            }
-        }
-
-        let area = |edges: &[Edge]| signed_area(edges.iter().map(|&edge| self.mesh.curve(edge)));
-        let least = context.tolerance * context.tolerance / 8.0;
-        let mut sound = rings().filter(|ring| area(ring).abs() > least).map(|ring| side(&ring[0]).ring);
-        let mut written =
-            drafts.sides[draft.sides.clone()].chunk_by(|a, b| a.ring == b.ring).map(|ring| &ring[0]);
-        let flat = written.find(|first| sound.next() != Some(first.ring));
-        let flat = flat.or((area(edges) <= least).then(|| &drafts.sides[draft.sides.start]));
-        Ok(flat.map(|side| {
-            let what = if side.ring == 0 { "" } else { "a hole of " };
-            let help = "it needs three corners that are not in one line, or an arc, or a radius";
-            Problem::new(
-                Code::NoArea,
-                side.origin.outline(),
-                format!("{what}{:?} has no area", draft.id),
-                help,
-            )
-            .at(side.curve.a)
-        }))
     }
 }

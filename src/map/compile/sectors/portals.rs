@@ -1,115 +1,127 @@
-//! Opens the stretches of wall that two sectors share, or that a wall names.
+//! Adds portals between back-to-back walls, where the sectors share some height or a `portal` key asks for one.
 
 use std::collections::HashSet;
+
+use smallvec::SmallVec;
 
 use super::drafts::Side;
 use super::style::TextureRef;
 use super::wall_drafts::{OpeningDraft, WallDrafts};
-use crate::geometry::{BudgetExceeded, WorkBudget};
+use crate::geometry::{BudgetExceeded, Curve, WorkBudget};
 use crate::level::HeightRange;
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
-use crate::map::document::{Id, WallKeys};
+use crate::map::document::{Several, WallKeys};
 use crate::map::{Code, KeyPath, Problem, format_point};
 
-pub fn open_portals(context: &Context, pieces: &mut WallDrafts) -> Result<(), BudgetExceeded> {
-    // Each side that has a draft behind it, by where the side is and that draft.
-    let mut backed: HashSet<(*const Side, usize)> = HashSet::new();
-    for piece in 0..pieces.all.len() {
-        let mut ways = smallvec::SmallVec::new();
-        for other in pieces.behind(piece) {
+/// The `portal` keys that have been matched. Each entry is the address of a side, and a draft that lies behind it.
+type MatchedPortals<'a> = HashSet<(*const Side<'a>, usize)>;
+
+/// Gives each wall its portals, and reports the `portal` keys that name a sector which is not behind their wall.
+pub fn open_portals(context: &Context, walls: &mut WallDrafts) -> Result<(), BudgetExceeded> {
+    let mut matched = MatchedPortals::new();
+    for wall in 0..walls.all.len() {
+        let mut openings = SmallVec::new();
+        for other in walls.behind(wall) {
             context.budget.spend(1)?;
-            let is_named = names(pieces, piece, other);
+            let is_named = portal_key_names(walls, wall, other);
             if is_named {
-                let behind = || pieces.sides(other).map(|back| back.draft).chain([pieces.all[other].draft]);
-                backed.extend(
-                    pieces
-                        .sides(piece)
-                        .flat_map(|side| behind().map(move |draft| (std::ptr::from_ref(side), draft))),
-                );
+                for side in walls.sides(wall) {
+                    let drafts_behind =
+                        walls.sides(other).map(|side| side.draft).chain([walls.all[other].draft]);
+                    matched.extend(drafts_behind.map(|draft| (std::ptr::from_ref(side), draft)));
+                }
             }
-            let is_inferred = || {
-                context.infers_portals
-                    && pieces.share_height(context, piece, other)
-                    && !pieces.is_enclosed(piece)
-                    && !pieces.is_enclosed(other)
+
+            let is_set_on_either = |get: fn(&WallKeys) -> Option<bool>| {
+                passage_key(walls, wall, get) == Some(true) || passage_key(walls, other, get) == Some(true)
             };
-            let either = |get: fn(&WallKeys) -> Option<bool>| {
-                [piece, other].iter().any(|&one| own_key(pieces, one, get) == Some(true))
-            };
-            if (is_named || names(pieces, other, piece) || is_inferred()) && !either(|keys| keys.solid) {
-                context.budget.spend(if ways.is_empty() { 0 } else { WorkBudget::ALLOCATION_COST })?;
-                let pane = |one: usize| {
-                    Some((
-                        own_key(pieces, one, |keys| keys.pane.as_ref().map(TextureRef::of))?,
-                        pieces.side(one).curve,
-                    ))
-                };
-                let is_two_sided =
-                    |pane: &(TextureRef, _)| pane.0.keys.and_then(|keys| keys.one_sided) != Some(true);
-                let pane = pane(piece).or_else(|| pane(other).filter(is_two_sided));
-                ways.push(OpeningDraft {
-                    to: pieces.all[other].draft,
-                    frame: HeightRange::UNBOUNDED,
-                    blocks: either(|keys| keys.blocks),
-                    cutout: None,
-                    link: None,
-                    pane,
-                });
+            let is_wanted = is_named
+                || portal_key_names(walls, other, wall)
+                || is_portal_inferred(context, walls, wall, other);
+            if !is_wanted || is_set_on_either(|keys| keys.solid) {
+                continue;
             }
+            // A wall stores its first opening inline, so only the others cost memory.
+            if !openings.is_empty() {
+                context.budget.spend(WorkBudget::ALLOCATION_COST)?;
+            }
+            openings.push(OpeningDraft {
+                to: walls.all[other].draft,
+                frame: HeightRange::UNBOUNDED,
+                blocks: is_set_on_either(|keys| keys.blocks),
+                cutout: None,
+                link: None,
+                pane: portal_pane(walls, wall, other),
+            });
         }
-        pieces.all[piece].openings = ways;
+        walls.all[wall].openings = openings;
     }
-    report_unbacked(context, pieces, &backed);
+    report_unmatched_portals(context, walls, &matched);
     Ok(())
 }
 
-/// A key that decides what a piece lets through. A host's face of an island leaves that to the island's.
-fn own_key<'a, T>(
-    pieces: &WallDrafts<'a, '_>,
-    piece: usize,
+/// Returns whether two back-to-back walls get a portal without asking for one.
+fn is_portal_inferred(context: &Context, walls: &WallDrafts, wall: usize, other: usize) -> bool {
+    context.infers_portals
+        && walls.share_height(context, wall, other)
+        && !walls.is_enclosed(wall)
+        && !walls.is_enclosed(other)
+}
+
+/// Looks up a key that decides what can pass through a wall. The outer face of an island has no such keys, because the
+/// inner face decides for both.
+fn passage_key<'a, T>(
+    walls: &WallDrafts<'a, '_>,
+    wall: usize,
     get: impl Fn(&'a WallKeys) -> Option<T>,
 ) -> Option<T> {
-    if pieces.all[piece].is_outer { None } else { pieces.key(piece, get) }
+    if walls.all[wall].is_outer_face { None } else { walls.key(wall, get) }
 }
 
-/// Whether a piece's `portal` names the sector of the other, or a host whose wall the other has taken over.
-fn names(pieces: &WallDrafts, piece: usize, other: usize) -> bool {
-    let ids = own_key(pieces, piece, |keys| keys.portal.as_ref())
-        .map(|behind| behind.as_slice())
-        .unwrap_or_default();
-    let is_behind = |draft: usize| {
-        draft == pieces.all[other].draft
-            || (!pieces.all[other].is_outer && pieces.sides(other).any(|side| side.draft == draft))
+/// Returns whether the `portal` key of `wall` names the sector of `other`, or a host whose wall `other` has taken over.
+fn portal_key_names(walls: &WallDrafts, wall: usize, other: usize) -> bool {
+    let Some(ids) = passage_key(walls, wall, |keys| keys.portal.as_ref()) else { return false };
+    ids.as_slice().iter().filter_map(|id| walls.drafts.find(id)).any(|draft| walls.belongs_to(other, draft))
+}
+
+/// Returns the pane of the portal from `wall` to `other`. If `wall` has no pane of its own, it shows the pane of
+/// `other`, unless that is one-sided.
+fn portal_pane<'a>(walls: &WallDrafts<'a, '_>, wall: usize, other: usize) -> Option<(TextureRef<'a>, Curve)> {
+    let pane_of = |wall: usize| {
+        let texture = passage_key(walls, wall, |keys| keys.pane.as_ref())?;
+        Some((TextureRef::of(texture), walls.side(wall).curve))
     };
-    ids.iter().filter_map(|id| pieces.drafts.find(id)).any(is_behind)
+    let is_two_sided =
+        |(texture, _): &(TextureRef, _)| texture.keys.and_then(|keys| keys.one_sided) != Some(true);
+    pane_of(wall).or_else(|| pane_of(other).filter(is_two_sided))
 }
 
-fn report_unbacked(context: &Context, pieces: &WallDrafts, backed: &HashSet<(*const Side, usize)>) {
-    let drafts = pieces.drafts;
-    let check = |keys: Option<&WallKeys>, sides: &[Side], path: &dyn Fn() -> KeyPath| {
-        let ids: &[Id] =
-            keys.and_then(|keys| keys.portal.as_ref()).map(|behind| behind.as_slice()).unwrap_or_default();
-        for id in ids {
-            let Some(behind) = drafts.named(context, id, || path().key("portal")) else { continue };
-            let are_sound = pieces.nesting.is_valid(behind) && pieces.nesting.is_valid(sides[0].draft);
-            if are_sound && !sides.iter().any(|side| backed.contains(&(std::ptr::from_ref(side), behind))) {
-                let wall = sides[0].curve;
+/// Reports each `portal` key that names an unknown sector, or a sector that is not behind any wall that has the key.
+fn report_unmatched_portals<'a>(context: &Context, walls: &WallDrafts<'a, '_>, matched: &MatchedPortals<'a>) {
+    let drafts = walls.drafts;
+    let check = |keys: Option<&WallKeys>, sides: &[Side<'a>], keys_path: &dyn Fn() -> KeyPath| {
+        let Some(keys) = keys else { return };
+        let path = || keys_path().key("portal");
+        for id in Several::of(&keys.portal) {
+            let Some(behind) = drafts.find_or_report(context, id, path) else { continue };
+            let are_valid = walls.nesting.is_valid(behind) && walls.nesting.is_valid(sides[0].draft);
+            if are_valid && !sides.iter().any(|side| matched.contains(&(std::ptr::from_ref(side), behind))) {
+                let curve = sides[0].curve;
                 let message = format!("{:?} has no wall along this one", id.0);
                 let help = format!(
                     "give it a wall on the line from {} to {}, or remove \"portal\"",
-                    format_point(wall.a),
-                    format_point(wall.b)
+                    format_point(curve.a),
+                    format_point(curve.b)
                 );
-                context.report(
-                    Problem::new(Code::NothingBehind, path().key("portal"), message, help).at(wall.at(0.5)),
-                );
+                context.report(Problem::new(Code::NothingBehind, path(), message, help).at(curve.at(0.5)));
             }
         }
     };
+
     for draft in &drafts.sectors {
         let sides = &drafts.sides[draft.sides.clone()];
-        check(wall_keys(&draft.written.style), sides, &|| draft.path().key("walls"));
+        check(wall_keys(&draft.keys.style), sides, &|| draft.path().key("walls"));
         for side in sides.iter().filter(|side| side.curve.length() > context.tolerance) {
             check(side.keys, std::slice::from_ref(side), &|| side.origin.path());
         }

@@ -1,4 +1,5 @@
-//! Fills in what a sector is silent about: from its host, then from `defaults`, then from the format.
+//! Resolves a sector's heights, materials, light and fog. A key that the sector leaves out comes from its host if it
+//! is an island, then from the map's `defaults`, and then from the format's own defaults.
 
 use super::drafts::Draft;
 use super::planes::SectorPlanes;
@@ -9,23 +10,25 @@ use crate::map::compile::context::Context;
 use crate::map::document::{self, Skin, Slope, Style, Surface, SurfaceKeys, Walls};
 use crate::map::{Code, KeyPath, Problem};
 
-const FLOOR: &str = "tiles";
-const CEILING: &str = "plaster";
-const WALL: &str = "stone";
-pub const PANEL: &str = "wood";
-pub const DOOR: &str = "door";
-const HEADROOM_METRES: f64 = 3.0;
-const FOG_METRES: f64 = 10.0;
-const FOG_COLOR: Color = Color::hex(0xb4bcc4);
+const DEFAULT_FLOOR_MATERIAL: &str = "tiles";
+const DEFAULT_CEILING_MATERIAL: &str = "plaster";
+const DEFAULT_WALL_MATERIAL: &str = "stone";
+const DEFAULT_HEADROOM_METRES: f64 = 3.0;
+const DEFAULT_FOG_DISTANCE_METRES: f64 = 10.0;
+const DEFAULT_FOG_COLOR: Color = Color::hex(0xb4bcc4);
 
+/// A sector's style, with every inherited and default value filled in.
 #[derive(Clone)]
 pub struct ResolvedStyle<'a> {
+    /// The floor and ceiling before anything moves them.
     pub planes: SectorPlanes,
-    /// Over the travel that the map gives in numbers, and over all that it may have.
-    pub travel_planes: [SectorPlanes; 2],
-    pub floor: &'a str,
-    pub ceiling: &'a str,
-    pub wall: TextureRef<'a>,
+    /// The planes moved outwards by the travel that the map states in numbers. Hosts and overlaps depend on these.
+    pub known_extent: SectorPlanes,
+    /// The planes moved outwards by all the travel that the sector might have. Portals depend on these.
+    pub possible_extent: SectorPlanes,
+    pub floor_material: &'a str,
+    pub ceiling_material: &'a str,
+    pub wall_texture: TextureRef<'a>,
     pub light: SectorLight,
     pub damage: f64,
     pub fog: Option<Fog>,
@@ -33,7 +36,7 @@ pub struct ResolvedStyle<'a> {
     pub is_island: bool,
 }
 
-/// A material on a wall, in either of its written forms.
+/// A wall's material as the document refers to it: a name, and optionally the keys that position its texture.
 #[derive(Clone, Copy)]
 pub struct TextureRef<'a> {
     pub material: &'a str,
@@ -41,19 +44,21 @@ pub struct TextureRef<'a> {
 }
 
 impl<'a> TextureRef<'a> {
+    /// Refers to a material by its name alone, so that its texture has the default position.
     pub fn plain(material: &'a str) -> Self {
         Self { material, keys: None }
     }
 
-    pub fn of(skin: &'a Skin) -> Self {
-        match skin {
+    /// Converts either of the forms in which the document can give a wall's material.
+    pub fn of(texture: &'a Skin) -> Self {
+        match texture {
             Skin::Material(name) => Self::plain(&name.0),
             Skin::Keys(keys) => Self { material: &keys.material.0, keys: Some(keys) },
         }
     }
 }
 
-/// A floor or a ceiling with its short form written out.
+/// The keys of a floor or a ceiling, whether it is written as a height, a material or an object.
 #[derive(Clone, Copy, Default)]
 struct FlatKeys<'a> {
     height: Option<f64>,
@@ -81,133 +86,138 @@ impl<'a> FlatKeys<'a> {
     }
 }
 
-fn plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
-    let Some(slope) = slope.filter(|slope| slope.from != slope.to) else { return Plane::horizontal(height) };
-    let (from, to) = (draft.placement.apply(slope.from), draft.placement.apply(slope.to));
-    let gradient = (to - from) * slope.rise / (to - from).norm_squared();
-    Plane::through(from, height, gradient)
-}
+/// Resolves a draft's style. `host` is the style that the draft inherits if it is an island, and `group_light` is the
+/// light that a sector of its group specifies.
+pub fn resolve_style<'a>(
+    context: &Context<'a>,
+    draft: &Draft<'a>,
+    centre: Point,
+    corners: impl Iterator<Item = Point>,
+    host: Option<&ResolvedStyle<'a>>,
+    group_light: Option<&document::Light>,
+) -> ResolvedStyle<'a> {
+    let own = &draft.keys.style;
+    let defaults = context.document.defaults.as_ref();
+    let enclosed = own.enclosed.or(defaults.and_then(|style| style.enclosed)).unwrap_or(false);
+    // An enclosed island, such as a hut in a yard, inherits only the plane of its host's floor.
+    let parent = if enclosed { None } else { host };
 
-fn highest(plane: &Plane, corners: impl Iterator<Item = Point>) -> f64 {
-    corners.map(|corner| plane.at(corner)).fold(f64::NEG_INFINITY, f64::max)
-}
+    let own_floor = FlatKeys::of(own.floor.as_ref());
+    let default_floor = FlatKeys::of(defaults.and_then(|style| style.floor.as_ref()));
+    let floor = resolve_floor(draft, own_floor, default_floor, host);
+    let floor_material =
+        own_floor.material.or(parent.map(|host| host.floor_material)).or(default_floor.material);
 
-/// The heights that a sector itself gives. One that it leaves out is without end.
-pub fn own_heights(draft: &Draft, corners: impl Iterator<Item = Point>) -> SectorPlanes {
-    let style = &draft.written.style;
-    let floor = FlatKeys::of(style.floor.as_ref());
-    let ceiling = FlatKeys::of(style.ceiling.as_ref());
-    let lifted = |height: f64| height + draft.placement.z_offset;
-    let floor = floor.height.map(|height| plane(draft, lifted(height), floor.slope));
-    let over_floor = || Some(highest(&floor?, corners) + ceiling.above?);
+    let own_ceiling = FlatKeys::of(own.ceiling.as_ref());
+    let default_ceiling = FlatKeys::of(defaults.and_then(|style| style.ceiling.as_ref()));
     let ceiling =
-        ceiling.height.map(lifted).or_else(over_floor).map(|height| plane(draft, height, ceiling.slope));
-    SectorPlanes {
-        floor: floor.unwrap_or(Plane::horizontal(f64::NEG_INFINITY)),
-        ceiling: ceiling.unwrap_or(Plane::horizontal(f64::INFINITY)),
+        resolve_ceiling(context, draft, own_ceiling, default_ceiling, parent, || max_height(&floor, corners));
+    let ceiling_material =
+        own_ceiling.material.or(parent.map(|host| host.ceiling_material)).or(default_ceiling.material);
+
+    let wall_texture =
+        wall_texture(own).or(parent.map(|host| host.wall_texture)).or(defaults.and_then(wall_texture));
+    let planes = SectorPlanes { floor, ceiling };
+    ResolvedStyle {
+        planes,
+        known_extent: draft.travel.known_extent(planes, centre),
+        possible_extent: draft.travel.possible_extent(planes, centre),
+        floor_material: floor_material.unwrap_or(DEFAULT_FLOOR_MATERIAL),
+        ceiling_material: ceiling_material.unwrap_or(DEFAULT_CEILING_MATERIAL),
+        wall_texture: wall_texture.unwrap_or(TextureRef::plain(DEFAULT_WALL_MATERIAL)),
+        light: resolve_light(draft, group_light, parent, defaults),
+        damage: own.damage.or(defaults.and_then(|style| style.damage)).unwrap_or(0.0),
+        fog: resolve_fog(context, own, parent).filter(|fog| fog.distance > 0.0),
+        enclosed,
+        is_island: host.is_some(),
     }
 }
 
-pub fn wall_material(style: &Style) -> Option<TextureRef<'_>> {
+fn resolve_floor(draft: &Draft, own: FlatKeys, default: FlatKeys, host: Option<&ResolvedStyle>) -> Plane {
+    let z_offset = draft.placement.z_offset;
+    if own.height.is_none()
+        && let Some(host) = host
+    {
+        return inherited_plane(draft, host.planes.floor, z_offset, own.slope);
+    }
+    let height = own.height.or(default.height).unwrap_or(0.0);
+    sloped_plane(draft, height + z_offset, own.slope.or(default.slope))
+}
+
+/// Returns a draft's ceiling. `floor_top` returns the height of the floor's highest point, which `above` starts from.
+fn resolve_ceiling(
+    context: &Context,
+    draft: &Draft,
+    own: FlatKeys,
+    default: FlatKeys,
+    host: Option<&ResolvedStyle>,
+    floor_top: impl FnOnce() -> f64,
+) -> Plane {
+    if !own.has_height()
+        && let Some(host) = host
+    {
+        return inherited_plane(draft, host.planes.ceiling, 0.0, own.slope);
+    }
+    let keys = if own.has_height() { own } else { default };
+    let height = match keys.height {
+        Some(height) => height + draft.placement.z_offset,
+        None => floor_top() + keys.above.unwrap_or(DEFAULT_HEADROOM_METRES * context.scale),
+    };
+    sloped_plane(draft, height, own.slope.or(default.slope))
+}
+
+fn resolve_light(
+    draft: &Draft,
+    group_light: Option<&document::Light>,
+    host: Option<&ResolvedStyle>,
+    defaults: Option<&Style>,
+) -> SectorLight {
+    let seed_name = draft.group.unwrap_or(&draft.id);
+    if let Some(light) = draft.keys.style.light.as_ref().or(group_light) {
+        sector_light(light, seed_name)
+    } else if let Some(host) = host {
+        host.light
+    } else {
+        let default = defaults.and_then(|style| style.light.as_ref());
+        sector_light(default.unwrap_or(&document::Light::Level(1.0)), seed_name)
+    }
+}
+
+fn resolve_fog(context: &Context, own: &Style, host: Option<&ResolvedStyle>) -> Option<Fog> {
+    if own.fog.is_none()
+        && let Some(host) = host
+    {
+        return host.fog;
+    }
+    let default = context.document.defaults.as_ref().and_then(|style| style.fog.as_deref());
+    if own.fog.is_none() && default.is_none() {
+        return None;
+    }
+    let fogs = || own.fog.as_deref().into_iter().chain(default);
+    Some(Fog {
+        color: fogs().find_map(|fog| Color::parse(fog.color.as_ref()?)).unwrap_or(DEFAULT_FOG_COLOR),
+        distance: fogs().find_map(|fog| fog.distance).unwrap_or(DEFAULT_FOG_DISTANCE_METRES * context.scale),
+    })
+}
+
+/// Returns the material that a style gives to all its walls, if it gives one.
+fn wall_texture(style: &Style) -> Option<TextureRef<'_>> {
     match style.walls.as_ref()? {
         Walls::Material(name) => Some(TextureRef::plain(&name.0)),
         Walls::Keys(keys) => keys.material.as_ref().map(TextureRef::of),
     }
 }
 
-/// `group_light` is the light that another sector of its group gives.
-pub fn resolve_style<'a>(
-    context: &Context<'a>,
-    draft: &Draft<'a>,
-    middle: Point,
-    corners: impl Iterator<Item = Point>,
-    host: Option<&ResolvedStyle<'a>>,
-    group_light: Option<&document::Light>,
-) -> ResolvedStyle<'a> {
-    let own = &draft.written.style;
-    let defaults = context.document.defaults.as_ref();
-    let enclosed = own.enclosed.or(defaults.and_then(|style| style.enclosed)).unwrap_or(false);
-    let open_host = host.filter(|_| !enclosed);
-    let lift = draft.placement.z_offset;
-
-    let floors =
-        [Some(own), defaults].map(|style| FlatKeys::of(style.and_then(|style| style.floor.as_ref())));
-    let floor = match (floors[0].height, host) {
-        (None, Some(host)) => inherited(draft, host.planes.floor, lift, floors[0].slope),
-        (height, _) => plane(
-            draft,
-            height.or(floors[1].height).unwrap_or(0.0) + lift,
-            floors[0].slope.or(floors[1].slope),
-        ),
-    };
-    let ceilings =
-        [Some(own), defaults].map(|style| FlatKeys::of(style.and_then(|style| style.ceiling.as_ref())));
-    let ceiling = match open_host.filter(|_| !ceilings[0].has_height()) {
-        Some(host) => inherited(draft, host.planes.ceiling, 0.0, ceilings[0].slope),
-        None => {
-            let given = ceilings.into_iter().find(FlatKeys::has_height).unwrap_or_default();
-            let over_floor =
-                || highest(&floor, corners) + given.above.unwrap_or(HEADROOM_METRES * context.scale);
-            plane(
-                draft,
-                given.height.map_or_else(over_floor, |h| h + lift),
-                ceilings[0].slope.or(ceilings[1].slope),
-            )
-        }
-    };
-
-    let own_fog = own.fog.as_deref();
-    let fogs = || own_fog.into_iter().chain(defaults.and_then(|style| style.fog.as_deref()));
-    let fog = match open_host.filter(|_| own_fog.is_none()) {
-        Some(host) => host.fog,
-        None => fogs().next().map(|_| Fog {
-            color: fogs().find_map(|fog| Color::parse(fog.color.as_ref()?)).unwrap_or(FOG_COLOR),
-            distance: fogs().find_map(|fog| fog.distance).unwrap_or(FOG_METRES * context.scale),
-        }),
-    };
-    let default_wall = || defaults.and_then(wall_material).unwrap_or(TextureRef::plain(WALL));
-    let written_light = |written| sector_light(written, draft.group.unwrap_or(&draft.id));
-    let default_light = || {
-        written_light(defaults.and_then(|style| style.light.as_ref()).unwrap_or(&document::Light::Level(1.0)))
-    };
-    let heights = SectorPlanes { floor, ceiling };
-    ResolvedStyle {
-        planes: heights,
-        travel_planes: [false, true].map(|is_open| draft.travel.widen(heights, middle, is_open)),
-        damage: own.damage.or(defaults.and_then(|style| style.damage)).unwrap_or(0.0),
-        floor: floors[0]
-            .material
-            .or(open_host.map(|host| host.floor))
-            .or(floors[1].material)
-            .unwrap_or(FLOOR),
-        ceiling: ceilings[0]
-            .material
-            .or(open_host.map(|host| host.ceiling))
-            .or(ceilings[1].material)
-            .unwrap_or(CEILING),
-        wall: wall_material(own).or(open_host.map(|host| host.wall)).unwrap_or_else(default_wall),
-        light: own
-            .light
-            .as_ref()
-            .or(group_light)
-            .map(written_light)
-            .or(open_host.map(|host| host.light))
-            .unwrap_or_else(default_light),
-        fog: fog.filter(|fog| fog.distance > 0.0),
-        enclosed,
-        is_island: host.is_some(),
-    }
-}
-
-/// Those with one `name` waver together.
-pub fn sector_light(written: &document::Light, name: &str) -> SectorLight {
-    let keys = match written {
+/// Converts a `light` key. `seed_name` seeds the light's effect, so lights with the same name flicker in step.
+pub fn sector_light(light: &document::Light, seed_name: &str) -> SectorLight {
+    let keys = match light {
         document::Light::Level(level) => &document::LightKeys { level: Some(*level), ..Default::default() },
         document::Light::Keys(keys) => keys,
     };
     let level = keys.level.unwrap_or(1.0) as f32;
     SectorLight {
         level,
+        // White light is stored as no colour, because it tints nothing.
         color: keys.color.as_deref().and_then(Color::parse).filter(|color| color.0 != [255; 3]),
         effect: keys.effect.map(|effect| match effect {
             document::Effect::Flicker => LightEffect::Flicker,
@@ -217,34 +227,69 @@ pub fn sector_light(written: &document::Light, name: &str) -> SectorLight {
         }),
         low: keys.low.map_or(level / 2.0, |low| low as f32),
         period: keys.period.unwrap_or(1.0) as f32,
-        seed: name.bytes().fold(0, |seed: u32, byte| seed.wrapping_mul(31).wrapping_add(byte.into())),
+        seed: seed_name.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into())),
     }
 }
 
-/// A host's plane, lifted. An island's own slope starts from the host's height.
-fn inherited(draft: &Draft, host: Plane, lift: f64, slope: Option<&Slope>) -> Plane {
+/// Returns the planes that a sector's own keys specify, without inheritance or defaults. A floor that is left out is
+/// infinitely low, and a ceiling that is left out is infinitely high.
+pub fn explicit_planes(draft: &Draft, corners: impl Iterator<Item = Point>) -> SectorPlanes {
+    let floor_keys = FlatKeys::of(draft.keys.style.floor.as_ref());
+    let ceiling_keys = FlatKeys::of(draft.keys.style.ceiling.as_ref());
+    let z_offset = draft.placement.z_offset;
+
+    let floor = floor_keys.height.map(|height| sloped_plane(draft, height + z_offset, floor_keys.slope));
+    let ceiling_height = match ceiling_keys.height {
+        Some(height) => Some(height + z_offset),
+        None => floor.zip(ceiling_keys.above).map(|(floor, above)| max_height(&floor, corners) + above),
+    };
+    let ceiling = ceiling_height.map(|height| sloped_plane(draft, height, ceiling_keys.slope));
+    SectorPlanes {
+        floor: floor.unwrap_or(Plane::horizontal(f64::NEG_INFINITY)),
+        ceiling: ceiling.unwrap_or(Plane::horizontal(f64::INFINITY)),
+    }
+}
+
+/// Returns the plane that has `height` at the start of a slope, or a horizontal plane if there is no usable slope.
+fn sloped_plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
+    let Some(slope) = slope.filter(|slope| slope.from != slope.to) else { return Plane::horizontal(height) };
+    let from = draft.placement.apply(slope.from);
+    let to = draft.placement.apply(slope.to);
+    let gradient = (to - from) * slope.rise / (to - from).norm_squared();
+    Plane::through(from, height, gradient)
+}
+
+/// Returns the plane that an island inherits from its host, raised by `z_offset`. If the island has a slope of its
+/// own, that slope starts from the height of the host's plane.
+fn inherited_plane(draft: &Draft, host: Plane, z_offset: f64, slope: Option<&Slope>) -> Plane {
     match slope {
-        Some(own) => plane(draft, host.at(draft.placement.apply(own.from)) + lift, slope),
-        None => host.raised(lift),
+        Some(own) => sloped_plane(draft, host.at(draft.placement.apply(own.from)) + z_offset, slope),
+        None => host.raised(z_offset),
     }
 }
 
-/// Reports keys of a floor or ceiling that make no sense together.
+/// Returns a plane's greatest height at any of the corners.
+fn max_height(plane: &Plane, corners: impl Iterator<Item = Point>) -> f64 {
+    corners.map(|corner| plane.at(corner)).fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// Reports contradictory keys in the floor and the ceiling of the style at `path`.
 pub fn check_surfaces(context: &Context, style: &Style, path: &KeyPath) {
-    for (key, surface) in [("floor", &style.floor), ("ceiling", &style.ceiling)] {
-        let written = FlatKeys::of(surface.as_ref());
-        let report = |at, message, help| {
-            context.report(Problem::new(Code::BadValue, path.clone().key(key).key(at), message, help))
+    for (name, surface) in [("floor", &style.floor), ("ceiling", &style.ceiling)] {
+        let keys = FlatKeys::of(surface.as_ref());
+        let report = |key, message, help| {
+            context.report(Problem::new(Code::BadValue, path.clone().key(name).key(key), message, help))
         };
-        if written.above.is_some() && key == "floor" {
+        if keys.above.is_some() && name == "floor" {
             report("above", "only a ceiling can be \"above\" its floor", "give the floor a \"height\"");
-        } else if written.above.is_some() && written.height.is_some() {
+        } else if keys.above.is_some() && keys.height.is_some() {
             report("above", "this ceiling has both \"height\" and \"above\"", "keep one of the two");
         }
-        let is_short =
+
+        let has_no_length =
             |slope: &Slope| (Point::from(slope.to) - Point::from(slope.from)).norm() <= context.tolerance;
-        if written.slope.is_some_and(is_short)
-            && !context.source.report.has_placeholder_at(&path.clone().key(key))
+        if keys.slope.is_some_and(has_no_length)
+            && !context.source.report.has_placeholder_at(&path.clone().key(name))
         {
             report("slope", "this slope's \"from\" and \"to\" are the same point", "move them apart");
         }

@@ -1,104 +1,134 @@
-//! How far each sector's floor can sink and its ceiling rise. Sectors share height over all of that.
+//! Works out each sector's *travel*: how far its floor can sink and its ceiling can rise during play.
+//!
+//! A sector counts as occupying all the heights that it can travel over. That is why a raised lift gets a portal to
+//! the room at the bottom of its shaft.
 
 use std::collections::HashMap;
 
 use super::planes::SectorPlanes;
-use crate::geometry::Plane;
+use crate::geometry::{Plane, Point};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::all_triggers;
 use crate::map::document::{Flag, Height, Sector, Several};
 
+/// The sign of the direction in which a floor moves to make its sector taller.
+const FLOOR_OUTWARD: f64 = -1.0;
+/// The sign of the direction in which a ceiling moves to make its sector taller.
+const CEILING_OUTWARD: f64 = 1.0;
+
+/// How far one sector's floor and ceiling can move.
 #[derive(Clone, Copy, Default)]
 pub struct Travel {
-    pub floor: Range,
-    pub ceiling: Range,
+    pub floor: PlaneTravel,
+    pub ceiling: PlaneTravel,
 }
 
-/// Measured outwards: down for a floor, and up for a ceiling.
+/// How far one plane can move. Heights and offsets are measured outwards: down for a floor, and up for a ceiling.
 #[derive(Clone, Copy, Default)]
-pub struct Range {
+pub struct PlaneTravel {
+    /// Whether the plane moves at all, in either direction.
     pub moves: bool,
-    to: Option<f64>,
-    by: f64,
-    /// It goes to the height of a neighbour, which is not known until the portals are.
-    is_open: bool,
+    /// The outermost absolute height that the plane moves to.
+    max_height: Option<f64>,
+    /// The largest offset by which the plane moves from its current height.
+    max_offset: f64,
+    /// Whether the plane moves to a named height, such as a neighbour's floor. Neighbours are not known until the
+    /// portals have been found.
+    has_unknown_target: bool,
 }
 
-/// By the id or group that a trigger names.
-pub struct Travels<'a>(HashMap<&'a str, Travel>);
+/// The travel that triggers cause, keyed by the sector id or group name that they target.
+pub struct TriggerTravel<'a>(HashMap<&'a str, Travel>);
 
-impl<'a> Travels<'a> {
-    pub fn survey(context: &Context<'a>) -> Self {
-        let mut travels = HashMap::<&str, Travel>::new();
-        for written in all_triggers(context.document).flat_map(|trigger| Several::of(&trigger.moves)) {
-            for target in written.target.as_slice() {
-                let travel = travels.entry(&target.0).or_default();
-                for (range, goal, outward) in
-                    [(&mut travel.floor, &written.floor, -1.0), (&mut travel.ceiling, &written.ceiling, 1.0)]
-                {
-                    goal.iter()
-                        .flat_map(|goal| written.back.iter().chain([goal]))
-                        .for_each(|goal| range.add(Some(goal), outward));
+impl<'a> TriggerTravel<'a> {
+    /// Collects the `move` actions of all the document's triggers.
+    pub fn collect(context: &Context<'a>) -> Self {
+        let mut by_target = HashMap::<&str, Travel>::new();
+        for keys in all_triggers(context.document).flat_map(|trigger| Several::of(&trigger.moves)) {
+            for target in keys.target.as_slice() {
+                let travel = by_target.entry(&target.0).or_default();
+                if let Some(floor) = &keys.floor {
+                    travel.floor.add_move(floor, keys.back.as_ref(), FLOOR_OUTWARD);
+                }
+                if let Some(ceiling) = &keys.ceiling {
+                    travel.ceiling.add_move(ceiling, keys.back.as_ref(), CEILING_OUTWARD);
                 }
             }
         }
-        Self(travels)
+        Self(by_target)
     }
 
-    pub fn of(&self, id: &str, group: Option<&str>, sector: &Sector) -> Travel {
+    /// Returns a sector's whole travel: from the triggers that target its id or group, and from its `lift` or `door`.
+    pub fn of_sector(&self, id: &str, group: Option<&str>, keys: &Sector) -> Travel {
         let mut travel = Travel::default();
-        for named in [Some(id), group].into_iter().filter_map(|name| self.0.get(name?)) {
-            travel =
-                Travel { floor: travel.floor.and(named.floor), ceiling: travel.ceiling.and(named.ceiling) };
+        for triggered in [Some(id), group].into_iter().flatten().filter_map(|name| self.0.get(name)) {
+            travel.floor.merge(triggered.floor);
+            travel.ceiling.merge(triggered.ceiling);
         }
-        if let Some(lift) = Flag::details(&sector.lift) {
-            travel.floor.add(lift.to.as_ref(), -1.0);
+        if let Some(lift) = Flag::details(&keys.lift) {
+            travel.floor.add_target(lift.to.as_ref(), FLOOR_OUTWARD);
         }
-        travel.ceiling.moves |= Flag::details(&sector.door).is_some();
+        travel.ceiling.moves |= Flag::details(&keys.door).is_some();
         travel
     }
 }
 
-impl Range {
-    fn add(&mut self, goal: Option<&Height>, outward: f64) {
-        let still = Self { moves: true, ..Self::default() };
-        *self = self.and(match goal {
-            Some(Height::Absolute(height)) => Self { to: Some(height * outward), ..still },
-            Some(Height::Relative(relative)) if relative.of.is_none() => {
-                Self { by: relative.plus * outward, ..still }
-            }
-            _ => Self { is_open: true, ..still },
-        });
+impl PlaneTravel {
+    /// Extends the travel to both ends of a move.
+    fn add_move(&mut self, to: &Height, back: Option<&Height>, outward: f64) {
+        if back.is_some() {
+            self.add_target(back, outward);
+        }
+        self.add_target(Some(to), outward);
     }
 
-    fn and(self, other: Self) -> Self {
-        let to = self.to.into_iter().chain(other.to).reduce(f64::max);
-        Self {
-            moves: self.moves || other.moves,
-            to,
-            by: self.by.max(other.by),
-            is_open: self.is_open || other.is_open,
+    /// Extends the travel to one height. `None` stands for a lift's default, which is a neighbour's floor.
+    fn add_target(&mut self, target: Option<&Height>, outward: f64) {
+        let mut added = Self { moves: true, ..Self::default() };
+        match target {
+            Some(Height::Absolute(height)) => added.max_height = Some(height * outward),
+            Some(Height::Relative(relative)) if relative.of.is_none() => {
+                added.max_offset = relative.plus * outward
+            }
+            _ => added.has_unknown_target = true,
         }
+        self.merge(added);
+    }
+
+    /// Extends the travel to cover `other` too.
+    fn merge(&mut self, other: Self) {
+        self.moves |= other.moves;
+        self.max_height = self.max_height.into_iter().chain(other.max_height).reduce(f64::max);
+        self.max_offset = self.max_offset.max(other.max_offset);
+        self.has_unknown_target |= other.has_unknown_target;
     }
 }
 
 impl Travel {
-    /// As far as the map says in numbers; and with `to_neighbours`, without end where it names a neighbour.
-    pub fn widen(
-        &self,
-        heights: SectorPlanes,
-        middle: crate::geometry::Point,
-        to_neighbours: bool,
-    ) -> SectorPlanes {
-        let widen = |plane: Plane, range: Range, outward: f64| {
-            let to_goal = range.to.map_or(0.0, |to| to - plane.at(middle) * outward);
-            plane.raised(
-                outward * if range.is_open && to_neighbours { f64::INFINITY } else { range.by.max(to_goal) },
-            )
+    /// Moves a sector's planes outwards as far as the map states in numbers. Heights are measured at `centre`.
+    pub fn known_extent(&self, planes: SectorPlanes, centre: Point) -> SectorPlanes {
+        self.extent(planes, centre, false)
+    }
+
+    /// Moves a sector's planes outwards as far as they might go. A plane with an unknown target goes to infinity.
+    pub fn possible_extent(&self, planes: SectorPlanes, centre: Point) -> SectorPlanes {
+        self.extent(planes, centre, true)
+    }
+
+    fn extent(&self, planes: SectorPlanes, centre: Point, includes_unknown: bool) -> SectorPlanes {
+        let extend = |plane: Plane, travel: PlaneTravel, outward: f64| {
+            let distance = if travel.has_unknown_target && includes_unknown {
+                f64::INFINITY
+            } else {
+                let to_max_height =
+                    travel.max_height.map_or(0.0, |height| height - plane.at(centre) * outward);
+                travel.max_offset.max(to_max_height)
+            };
+            plane.raised(outward * distance)
         };
         SectorPlanes {
-            floor: widen(heights.floor, self.floor, -1.0),
-            ceiling: widen(heights.ceiling, self.ceiling, 1.0),
+            floor: extend(planes.floor, self.floor, FLOOR_OUTWARD),
+            ceiling: extend(planes.ceiling, self.ceiling, CEILING_OUTWARD),
         }
     }
 }

@@ -1,4 +1,7 @@
-//! Cuts islands out of their hosts, leaving each sector with its final walls.
+//! Cuts islands out of their hosts, which leaves each sector with its final walls.
+//!
+//! The walls are still *drafts*: later passes add their openings and textures. Those passes refer to a wall by its
+//! index in [`WallDrafts::all`], which becomes its id in the level.
 
 use std::collections::HashMap;
 
@@ -14,200 +17,246 @@ use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
 use crate::map::document::WallKeys;
 
-/// A stretch of wall with the same sectors behind it all along.
+/// The vertices at which an edge starts and ends. After welding, they identify the edge's shape and direction.
+type EdgeEnds = (u32, u32);
+
+/// A stretch of wall that has the same sectors behind it along its whole length.
 pub struct WallDraft<'a> {
     pub edge: Edge,
+    /// The draft of the sector that the wall faces into.
     pub draft: usize,
-    /// The side that it is written as; then, where an island touches its host's outline, the host's.
+    /// The side that the wall is a part of. Where an island touches its host's outline, the island takes over the
+    /// host's wall, and the host's sides follow in this list.
     pub sides: SmallVec<[u32; 2]>,
-    /// It is the host's face of an island's side.
-    pub is_outer: bool,
+    /// Whether this is the outer face of an island's side, which belongs to the host.
+    pub is_outer_face: bool,
     pub openings: SmallVec<[OpeningDraft<'a>; 1]>,
 }
 
 /// An opening before its sector and materials have ids.
 #[derive(Clone)]
 pub struct OpeningDraft<'a> {
+    /// The draft of the sector that the opening leads to.
     pub to: usize,
+    /// The sill and lintel of a doorway or window. The range is unbounded for an ordinary portal.
     pub frame: HeightRange,
     pub blocks: bool,
-    /// The entry of `openings` that made it, if one did.
+    /// The index of the entry of `openings` that made this opening, if one did.
     pub cutout: Option<usize>,
-    /// With the stretch that it is hung on.
+    /// The pane's texture, and the whole side or cutout that the texture is aligned to.
     pub pane: Option<(TextureRef<'a>, Curve)>,
     pub link: Option<Box<Link>>,
 }
 
+/// The walls of all the valid drafts, together with the results of the earlier passes.
 pub struct WallDrafts<'a, 'b> {
     pub drafts: &'b Drafts<'a>,
     pub outlines: &'b Outlines,
     pub nesting: &'b Nesting<'a>,
+    /// The wall keys in the map's `defaults`.
     defaults: Option<&'a WallKeys>,
-    /// Those of one draft are together, and the drafts are in order.
+    /// Every wall, sorted by its draft.
     pub all: Vec<WallDraft<'a>>,
-    /// Each piece by its ends, sorted.
-    by_ends: Vec<((u32, u32), u32)>,
+    /// The ends and the index of every wall, sorted for binary search.
+    by_ends: Vec<(EdgeEnds, u32)>,
 }
 
-/// Where islands of one host that lie above one another cross in plan.
+/// Returns the points where the outlines of a host's islands cross. They can cross if one island is above another.
 pub fn island_crossings(
     context: &Context,
     outlines: &Outlines,
-    layout: &Nesting,
+    nesting: &Nesting,
 ) -> Result<Vec<Point>, BudgetExceeded> {
     let mut points = Vec::new();
-    for islands in layout.islands.iter().filter(|islands| islands.len() > 1) {
+    for islands in nesting.islands.iter().filter(|islands| islands.len() > 1) {
         let edges: Vec<Edge> = islands.iter().flat_map(|&island| outlines.edges(island)).copied().collect();
-        points.extend(outlines.mesh.crossings(&edges, &context.budget)?.iter().map(|crossing| crossing.2));
+        points.extend(outlines.mesh.crossings(&edges, &context.budget)?.iter().map(|&(_, _, point)| point));
     }
     Ok(points)
 }
 
 impl<'a, 'b> WallDrafts<'a, 'b> {
-    pub fn cut_out(
+    /// Makes a wall from each edge of each valid draft, and then cuts every island out of its host.
+    pub fn cut_out_islands(
         context: &Context<'a>,
         drafts: &'b Drafts<'a>,
         outlines: &'b Outlines,
-        layout: &'b Nesting<'a>,
+        nesting: &'b Nesting<'a>,
     ) -> Result<Self, BudgetExceeded> {
-        let of_draft = |draft: usize| {
-            let edges = outlines.edges(draft).iter().filter(|_| layout.is_valid(draft));
-            edges.map(|&edge| WallDraft::new(edge, draft, false)).collect()
+        let uncut_walls = |draft: usize| {
+            let edges = if nesting.is_valid(draft) { outlines.edges(draft) } else { &[] };
+            edges.iter().map(|&edge| WallDraft::new(edge, draft)).collect()
         };
-        let mut by_draft: Vec<Vec<WallDraft>> = (0..drafts.sectors.len()).map(of_draft).collect();
-        for &host in layout.order.iter().filter(|&&host| !layout.islands[host].is_empty()) {
-            cut_host(context, drafts, outlines, layout, host, &mut by_draft)?;
+        let mut walls_by_draft: Vec<Vec<WallDraft>> = (0..drafts.sectors.len()).map(uncut_walls).collect();
+        for &host in nesting.order.iter().filter(|&&host| !nesting.islands[host].is_empty()) {
+            cut_host(context, drafts, outlines, nesting, host, &mut walls_by_draft)?;
         }
-        let all: Vec<WallDraft> = by_draft.into_iter().flatten().collect();
-        let mut by_ends: Vec<_> = all.iter().map(|piece| piece.edge.ends()).zip(0..).collect();
+
+        let all: Vec<WallDraft> = walls_by_draft.into_iter().flatten().collect();
+        let mut by_ends: Vec<_> = all.iter().map(|wall| wall.edge.ends()).zip(0..).collect();
         by_ends.sort_unstable();
         let defaults = context.document.defaults.as_ref().and_then(wall_keys);
-        Ok(Self { drafts, outlines, nesting: layout, defaults, all, by_ends })
+        Ok(Self { drafts, outlines, nesting, defaults, all, by_ends })
     }
 
-    pub fn curve(&self, piece: usize) -> Curve {
-        self.outlines.mesh.curve(self.all[piece].edge)
+    pub fn curve(&self, wall: usize) -> Curve {
+        self.outlines.mesh.curve(self.all[wall].edge)
     }
 
-    pub fn style(&self, piece: usize) -> &'b ResolvedStyle<'a> {
-        self.nesting.style(self.all[piece].draft)
+    /// Returns the style of the sector that a wall faces into.
+    pub fn style(&self, wall: usize) -> &'b ResolvedStyle<'a> {
+        self.nesting.style(self.all[wall].draft)
     }
 
-    /// The pieces of other sectors that lie back to back with this one.
-    pub fn behind(&self, piece: usize) -> impl Iterator<Item = usize> {
-        let ends = self.all[piece].edge.reversed().ends();
-        let draft = self.all[piece].draft;
-        let from = &self.by_ends[self.by_ends.partition_point(|entry| entry.0 < ends)..];
-        let same_ends = from.iter().take_while(move |entry| entry.0 == ends).map(|entry| entry.1 as usize);
-        same_ends.filter(move |&other| self.all[other].draft != draft)
+    /// Yields the walls of other sectors that lie back to back with a wall, at any height.
+    pub fn behind(&self, wall: usize) -> impl Iterator<Item = usize> {
+        let reversed_ends = self.all[wall].edge.reversed().ends();
+        let draft = self.all[wall].draft;
+        let first = self.by_ends.partition_point(|&(ends, _)| ends < reversed_ends);
+        let matches = self.by_ends[first..].iter().take_while(move |&&(ends, _)| ends == reversed_ends);
+        matches.map(|&(_, other)| other as usize).filter(move |&other| self.all[other].draft != draft)
     }
 
-    pub fn share_height(&self, context: &Context, piece: usize, other: usize) -> bool {
-        let points = [0.0, 0.5, 1.0].map(|fraction| self.curve(piece).at(fraction));
-        self.style(piece).travel_planes[1].shared(
-            &self.style(other).travel_planes[1],
-            &points,
-            context.tolerance,
-        )
+    /// Returns whether the sectors of two back-to-back walls share some height there, or could after they move.
+    pub fn share_height(&self, context: &Context, wall: usize, other: usize) -> bool {
+        let points = [0.0, 0.5, 1.0].map(|fraction| self.curve(wall).at(fraction));
+        let other_extent = &self.style(other).possible_extent;
+        self.style(wall).possible_extent.shares_height(other_extent, &points, context.tolerance)
     }
 
-    pub fn sides(&self, piece: usize) -> impl Iterator<Item = &'b Side<'a>> {
-        self.all[piece].sides.iter().map(|&side| &self.drafts.sides[side as usize])
+    /// Returns the side that a wall is a part of.
+    pub fn side(&self, wall: usize) -> &'b Side<'a> {
+        &self.drafts.sides[self.all[wall].edge.source as usize]
     }
 
-    /// The side that a piece is written as.
-    pub fn side(&self, piece: usize) -> &'b Side<'a> {
-        &self.drafts.sides[self.all[piece].edge.source as usize]
+    /// Yields a wall's own side, and then the sides of any hosts whose wall it has taken over.
+    pub fn sides(&self, wall: usize) -> impl Iterator<Item = &'b Side<'a>> {
+        self.all[wall].sides.iter().map(|&side| &self.drafts.sides[side as usize])
     }
 
-    /// The sides whose keys hold for a piece: a host's do not reach into an enclosed island.
-    pub fn inherited_sides(&self, piece: usize) -> impl Iterator<Item = &'b Side<'a>> {
-        let enclosed = self.sides(piece).position(|side| self.nesting.style(side.draft).enclosed);
-        self.sides(piece).take(enclosed.map_or(usize::MAX, |at| at + 1))
+    /// Yields the sides whose keys apply to a wall. A host's keys do not apply inside an enclosed island.
+    pub fn inherited_sides(&self, wall: usize) -> impl Iterator<Item = &'b Side<'a>> {
+        let first_enclosed = self.sides(wall).position(|side| self.nesting.style(side.draft).enclosed);
+        self.sides(wall).take(first_enclosed.map_or(usize::MAX, |index| index + 1))
     }
 
-    /// Whether it is the inner face of an island, and not along the outline of all that the island lies in.
-    pub fn is_island_edge(&self, piece: usize) -> bool {
-        !self.all[piece].is_outer && self.sides(piece).all(|side| self.nesting.style(side.draft).is_island)
+    /// Returns whether a wall belongs to a draft, or has taken over a wall of that draft.
+    pub fn belongs_to(&self, wall: usize, draft: usize) -> bool {
+        self.all[wall].draft == draft
+            || (!self.all[wall].is_outer_face && self.sides(wall).any(|side| side.draft == draft))
     }
 
-    /// A wall key from the nearest place that gives it: the corner, the sector, a host's wall, `defaults`.
-    pub fn key<T>(&self, piece: usize, get: impl Fn(&'a WallKeys) -> Option<T>) -> Option<T> {
-        let of_sector = |side: &Side| wall_keys(&self.drafts.sectors[side.draft].written.style);
-        let written = self.inherited_sides(piece).flat_map(|side| [side.keys, of_sector(side)]);
-        written.chain([self.defaults]).flatten().find_map(get)
+    /// Returns whether a wall is the inner face of an island, and does not lie on the outline of the outermost host.
+    pub fn is_island_edge(&self, wall: usize) -> bool {
+        !self.all[wall].is_outer_face && self.sides(wall).all(|side| self.nesting.style(side.draft).is_island)
     }
 
-    /// Whether it is part of the outline of an enclosed sector.
-    pub fn is_enclosed(&self, piece: usize) -> bool {
-        !self.all[piece].is_outer && self.sides(piece).any(|side| self.nesting.style(side.draft).enclosed)
+    /// Returns whether a wall lies on the outline of an enclosed sector, and faces inwards.
+    pub fn is_enclosed(&self, wall: usize) -> bool {
+        !self.all[wall].is_outer_face && self.sides(wall).any(|side| self.nesting.style(side.draft).enclosed)
+    }
+
+    /// Looks up one of a wall's keys. The first place that gives the key wins: the wall's corner, its sector's
+    /// `walls`, the same two places in each host whose wall it has taken over, and finally the map's `defaults`.
+    pub fn key<T>(&self, wall: usize, get: impl Fn(&'a WallKeys) -> Option<T>) -> Option<T> {
+        let sector_keys = |side: &Side| wall_keys(&self.drafts.sectors[side.draft].keys.style);
+        let inherited = self.inherited_sides(wall).flat_map(|side| [side.keys, sector_keys(side)]);
+        inherited.chain([self.defaults]).flatten().find_map(get)
     }
 }
 
 impl WallDraft<'_> {
-    fn new(edge: Edge, draft: usize, is_outer: bool) -> Self {
-        Self { edge, draft, sides: smallvec![edge.source], is_outer, openings: SmallVec::new() }
+    fn new(edge: Edge, draft: usize) -> Self {
+        Self { edge, draft, sides: smallvec![edge.source], is_outer_face: false, openings: SmallVec::new() }
     }
 }
 
-/// The host gives up the walls that its islands touch, and gains the outline of all of them together.
+/// Cuts a host's islands out of it. The host loses the walls that its islands touch, and gains a wall for each edge
+/// on the boundary of the union of its islands.
 fn cut_host(
     context: &Context,
     drafts: &Drafts,
     outlines: &Outlines,
-    layout: &Nesting,
+    nesting: &Nesting,
     host: usize,
-    pieces: &mut [Vec<WallDraft>],
+    walls_by_draft: &mut [Vec<WallDraft>],
 ) -> Result<(), BudgetExceeded> {
-    let mut islands = layout.islands[host].clone();
-    // Of several with one outline, the first lends the host its face: the enclosed one, else the lowest.
-    let floor =
-        |island: usize| layout.style(island).planes.floor.at(outlines.trees[island].bounds().centre());
-    let is_open = |island: usize| !layout.style(island).enclosed;
-    islands.sort_by(|&a, &b| is_open(a).cmp(&is_open(b)).then(floor(a).total_cmp(&floor(b))));
-    let index = Bvh::new(islands.iter().map(|&island| outlines.trees[island].bounds()));
-    // An island's holes are pillars, not more of the host.
-    let is_outline = |edge: Edge| drafts.sides[edge.source as usize].ring == 0;
-    let mut owners: HashMap<(u32, u32), SmallVec<[usize; 2]>> = HashMap::new();
-    for &island in &islands {
-        outlines.edges(island).iter().for_each(|edge| owners.entry(edge.ends()).or_default().push(island));
-    }
-
-    let mut own = std::mem::take(&mut pieces[host]);
-    let touched: HashMap<_, _> = own
-        .extract_if(.., |piece| owners.contains_key(&piece.edge.ends()))
-        .map(|p| (p.edge.ends(), p))
+    let islands = Islands::new(drafts, outlines, nesting, host);
+    let mut host_walls = std::mem::take(&mut walls_by_draft[host]);
+    let touched_walls: HashMap<_, _> = host_walls
+        .extract_if(.., |wall| islands.by_edge.contains_key(&wall.edge.ends()))
+        .map(|wall| (wall.edge.ends(), wall))
         .collect();
-    for &island in &islands {
-        for piece in &mut pieces[island] {
-            let edge = piece.edge;
-            if let Some(hosts) = touched.get(&edge.ends()) {
-                context.budget.spend(hosts.sides.len() * WorkBudget::ALLOCATION_COST / 8)?;
-                piece.sides.extend(hosts.sides.iter().copied());
-                continue;
-            }
-            if !is_outline(edge)
-                || owners[&edge.ends()][0] != island
-                || owners.contains_key(&edge.reversed().ends())
-            {
-                continue;
-            }
-            let mut covered = false;
-            for other in
-                index.intersecting(Bounds::at(outlines.mesh.curve(edge).at(0.5))).map(|item| islands[item])
-            {
-                let middle = || outlines.witness(edge, other, context.tolerance);
-                let shares_it = owners[&edge.ends()].contains(&other);
-                covered = !shares_it && outlines.winding_of(context, other, middle(), is_outline)? > 0;
-                if covered {
-                    break;
-                }
-            }
-            if !covered {
-                own.push(WallDraft::new(edge.reversed(), host, true));
+
+    for &island in &islands.sorted {
+        for wall in &mut walls_by_draft[island] {
+            if let Some(host_wall) = touched_walls.get(&wall.edge.ends()) {
+                context.budget.spend(host_wall.sides.len() * WorkBudget::ALLOCATION_COST / 8)?;
+                wall.sides.extend(host_wall.sides.iter().copied());
+            } else if islands.needs_outer_face(context, island, wall.edge)? {
+                host_walls
+                    .push(WallDraft { is_outer_face: true, ..WallDraft::new(wall.edge.reversed(), host) });
             }
         }
     }
-    pieces[host] = own;
+    walls_by_draft[host] = host_walls;
     Ok(())
+}
+
+/// The islands of one host, indexed for finding the boundary of their union.
+struct Islands<'a> {
+    drafts: &'a Drafts<'a>,
+    outlines: &'a Outlines,
+    /// The islands, with the enclosed ones first, and otherwise from the lowest up. If several have the same edge, the
+    /// first of them supplies the outer face.
+    sorted: Vec<usize>,
+    /// A BVH whose items are indices into `sorted`.
+    bvh: Bvh,
+    /// The islands that have each edge, in the order of `sorted`.
+    by_edge: HashMap<EdgeEnds, SmallVec<[usize; 2]>>,
+}
+
+impl<'a> Islands<'a> {
+    fn new(drafts: &'a Drafts<'a>, outlines: &'a Outlines, nesting: &Nesting, host: usize) -> Self {
+        let floor = |island: usize| nesting.style(island).planes.floor.at(outlines.bounds(island).centre());
+        let is_open = |island: usize| !nesting.style(island).enclosed;
+        let mut sorted = nesting.islands[host].clone();
+        sorted.sort_by(|&a, &b| is_open(a).cmp(&is_open(b)).then(floor(a).total_cmp(&floor(b))));
+
+        let bvh = Bvh::new(sorted.iter().map(|&island| outlines.bounds(island)));
+        let mut by_edge: HashMap<EdgeEnds, SmallVec<[usize; 2]>> = HashMap::new();
+        for &island in &sorted {
+            for edge in outlines.edges(island) {
+                by_edge.entry(edge.ends()).or_default().push(island);
+            }
+        }
+        Self { drafts, outlines, sorted, bvh, by_edge }
+    }
+
+    /// Returns whether the host needs a wall on the outside of one of an island's edges.
+    fn needs_outer_face(&self, context: &Context, island: usize, edge: Edge) -> Result<bool, BudgetExceeded> {
+        // An island's holes are solid pillars, so the host does not continue inside them.
+        let is_on_outline = |edge: Edge| self.drafts.sides[edge.source as usize].ring == 0;
+        if !is_on_outline(edge) {
+            return Ok(false);
+        }
+        let owners = &self.by_edge[&edge.ends()];
+        let borders_another_island = self.by_edge.contains_key(&edge.reversed().ends());
+        if owners[0] != island || borders_another_island {
+            return Ok(false);
+        }
+
+        // The edge is not on the boundary if it passes above or below another island.
+        let midpoint = self.outlines.mesh.curve(edge).at(0.5);
+        for other in self.bvh.intersecting(Bounds::at(midpoint)).map(|item| self.sorted[item]) {
+            if owners.contains(&other) {
+                continue;
+            }
+            let point = self.outlines.sample_point(edge, other, context.tolerance);
+            if self.outlines.filtered_winding(context, other, point, is_on_outline)? > 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }

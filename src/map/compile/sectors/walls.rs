@@ -1,4 +1,6 @@
-//! Turns drafts and pieces into the level's sectors and walls.
+//! Turns the drafts of sectors and walls into the level's sectors and walls, and positions their textures.
+
+use smallvec::SmallVec;
 
 use super::style::TextureRef;
 use super::wall_drafts::{OpeningDraft, WallDrafts};
@@ -12,160 +14,244 @@ use crate::map::compile::origins::Origins;
 use crate::map::compile::resources::materials::Materials;
 use crate::map::document::{self, WallKeys};
 
+/// A level's sectors and walls, before any contents are added to them.
 #[derive(Default)]
 pub struct BuiltSectors {
     pub sectors: IdVec<SectorId, Sector>,
     pub walls: IdVec<WallId, Wall>,
     pub state: LevelState,
     pub origins: Origins,
-    /// By draft.
-    pub sector_of: Vec<Option<SectorId>>,
+    /// The sector that each draft became, or `None` for an invalid draft.
+    pub sector_of_draft: Vec<Option<SectorId>>,
+}
+
+/// Where a wall takes its textures from. A wall that faces a building or a raised island shows the outside of that
+/// neighbour, and so uses the neighbour's keys instead of its own.
+struct Appearance {
+    /// The wall whose keys apply.
+    source: usize,
+    /// Whether the wall shows the outside of a sector, so that the `outside` key applies.
+    is_outside: bool,
+    /// The walls of a building's upper storeys, from the highest down. Each textures the heights above its floor.
+    upper_storeys: Vec<usize>,
 }
 
 pub fn build_sectors<'a>(
     context: &Context,
-    pieces: &WallDrafts<'a, '_>,
+    walls: &WallDrafts<'a, '_>,
     materials: &mut Materials<'a>,
 ) -> BuiltSectors {
     let mut built = BuiltSectors::default();
-    let mut first_piece = 0;
-    for (index, draft) in pieces.drafts.sectors.iter().enumerate() {
-        let Some(look) = &pieces.nesting.styles[index] else {
-            built.sector_of.push(None);
-            continue;
-        };
-        let count = pieces.all[first_piece..].iter().take_while(|piece| piece.draft == index).count();
-        let own = first_piece..first_piece + count;
-        first_piece = own.end;
-        let curves: Vec<Curve> = own.clone().map(|piece| pieces.curve(piece)).collect();
-        let sector = Sector::new(draft.id.clone(), own.start as u32, &curves, context.tolerance);
-        built.sector_of.push(Some(built.sectors.push(sector)));
-        built.origins.sectors.push(draft.origin.clone());
-        built.state.sectors.push(SectorState {
-            floor: Flat { plane: look.planes.floor, material: materials.id(look.floor) },
-            ceiling: Flat { plane: look.planes.ceiling, material: materials.id(look.ceiling) },
-            brightness: look.light.level,
-            light: look.light,
-            damage: look.damage,
-            fog: look.fog,
-            panels: Default::default(),
-            things: Default::default(),
-        });
-    }
-    for piece in 0..pieces.all.len() {
-        let curve = pieces.curve(piece);
-        let (face, is_outside) = face_of(context, pieces, piece);
-        let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
-        let mut opening = |way: &OpeningDraft<'a>| Opening {
-            sector: built.sector_of[way.to].expect("only sound drafts have pieces"),
-            frame: way.frame,
-            blocks: way.blocks,
-            door: None,
-            link: way.link.clone(),
-            pane: way
-                .pane
-                .map(|(pane, whole)| place_texture(materials, pane, Anchor::Bottom, offset, curve, whole)),
-        };
-        let mut ways: smallvec::SmallVec<[&OpeningDraft; 2]> = pieces.all[piece].openings.iter().collect();
-        let bottom = |way: &OpeningDraft| {
-            pieces.nesting.style(way.to).planes.floor.at(curve.at(0.5)).max(way.frame.bottom)
-        };
-        ways.sort_by(|a, b| bottom(b).total_cmp(&bottom(a)));
-        let openings = ways.into_iter().map(&mut opening).collect();
-        let top = [face, piece].into_iter().find_map(|piece| pieces.key(piece, |keys| keys.top));
-        let top = top.map_or(f64::INFINITY, |top| {
-            top + pieces.drafts.sectors[pieces.side(face).draft].placement.z_offset
-        });
-        let above = if is_outside { storeys_behind(context, pieces, piece) } else { Vec::new() };
-        let storeys = above.iter().map(|&storey| floor_of(pieces, storey)).collect();
-        let wall = built.walls.push(Wall { curve, normal: curve.normal(), openings, top, storeys });
-        let cuts = pieces.all[piece]
-            .openings
-            .iter()
-            .filter_map(|way| Some(((wall, built.sector_of[way.to]?), way.cutout?)));
-        built.origins.openings.extend(cuts);
-        built.origins.walls.push(pieces.side(piece).origin);
-
-        // What faces a floor or ceiling that moves, moves with it.
-        let travels = || pieces.all[piece].openings.iter().map(|way| pieces.drafts.sectors[way.to].travel);
-        let upper = if travels().any(|travel| travel.ceiling.moves) { Anchor::Bottom } else { Anchor::World };
-        let lower = if travels().any(|travel| travel.floor.moves) { Anchor::Top } else { Anchor::World };
-        let mut part = |face: usize, anchor: Anchor, get: fn(&WallKeys) -> Option<&document::Skin>| {
-            let outside = pieces.key(face, |keys| keys.outside.as_ref()).filter(|_| is_outside);
-            let named =
-                outside.or(pieces.key(face, get)).map_or_else(|| material_of(pieces, face), TextureRef::of);
-            let offset = pieces.key(face, |keys| keys.offset).unwrap_or_default();
-            place_texture(materials, named, anchor, offset, curve, pieces.side(face).curve)
-        };
-        built.state.walls.push(WallState {
-            whole: part(face, Anchor::World, |_| None),
-            upper: part(face, upper, |keys| keys.upper.as_ref()),
-            lower: part(face, lower, |keys| keys.lower.as_ref()),
-            storeys: above.iter().map(|&storey| part(storey, Anchor::World, |_| None)).collect(),
-        });
+    built.add_sectors(context, walls, materials);
+    for wall in 0..walls.all.len() {
+        let appearance = Appearance::of(context, walls, wall);
+        built.add_wall(walls, wall, &appearance, materials);
+        built.state.walls.push(wall_textures(walls, wall, &appearance, materials));
     }
     built
 }
 
-fn floor_of(pieces: &WallDrafts, piece: usize) -> f64 {
-    pieces.style(piece).planes.floor.at(pieces.curve(piece).at(0.5))
+impl BuiltSectors {
+    /// Adds a sector for each valid draft.
+    fn add_sectors<'a>(
+        &mut self,
+        context: &Context,
+        walls: &WallDrafts<'a, '_>,
+        materials: &mut Materials<'a>,
+    ) {
+        let mut first_wall = 0;
+        for (index, draft) in walls.drafts.sectors.iter().enumerate() {
+            let Some(style) = &walls.nesting.styles[index] else {
+                self.sector_of_draft.push(None);
+                continue;
+            };
+            let wall_count = walls.all[first_wall..].iter().take_while(|wall| wall.draft == index).count();
+            let curves: Vec<Curve> =
+                (first_wall..first_wall + wall_count).map(|wall| walls.curve(wall)).collect();
+            let sector = Sector::new(draft.id.clone(), first_wall as u32, &curves, context.tolerance);
+            first_wall += wall_count;
+
+            self.sector_of_draft.push(Some(self.sectors.push(sector)));
+            self.origins.sectors.push(draft.origin.clone());
+            self.state.sectors.push(SectorState {
+                floor: Flat { plane: style.planes.floor, material: materials.id(style.floor_material) },
+                ceiling: Flat { plane: style.planes.ceiling, material: materials.id(style.ceiling_material) },
+                brightness: style.light.level,
+                light: style.light,
+                damage: style.damage,
+                fog: style.fog,
+                panels: Default::default(),
+                things: Default::default(),
+            });
+        }
+    }
+
+    /// Adds a wall's shape and openings, and records where they are written.
+    fn add_wall<'a>(
+        &mut self,
+        walls: &WallDrafts<'a, '_>,
+        wall: usize,
+        appearance: &Appearance,
+        materials: &mut Materials<'a>,
+    ) {
+        let curve = walls.curve(wall);
+        let source = appearance.source;
+        let sector_behind =
+            |opening: &OpeningDraft| self.sector_of_draft[opening.to].expect("only valid drafts have walls");
+
+        // A wall lists its openings from the highest down.
+        let bottom = |opening: &OpeningDraft| {
+            walls.nesting.style(opening.to).planes.floor.at(curve.at(0.5)).max(opening.frame.bottom)
+        };
+        let mut sorted: SmallVec<[&OpeningDraft; 2]> = walls.all[wall].openings.iter().collect();
+        sorted.sort_by(|a, b| bottom(b).total_cmp(&bottom(a)));
+        let offset = walls.key(source, |keys| keys.offset).unwrap_or_default();
+        let mut place_pane =
+            |(texture, whole)| place_texture(materials, texture, Anchor::Bottom, offset, curve, whole);
+        let openings = sorted
+            .into_iter()
+            .map(|opening| Opening {
+                sector: sector_behind(opening),
+                frame: opening.frame,
+                blocks: opening.blocks,
+                door: None,
+                link: opening.link.clone(),
+                pane: opening.pane.map(&mut place_pane),
+            })
+            .collect();
+
+        let z_offset = walls.drafts.sectors[walls.side(source).draft].placement.z_offset;
+        let top = walls.key(source, |keys| keys.top).or_else(|| walls.key(wall, |keys| keys.top));
+        let top = top.map_or(f64::INFINITY, |top| top + z_offset);
+        let storeys = appearance.upper_storeys.iter().map(|&storey| floor_at_wall(walls, storey)).collect();
+        let id = self.walls.push(Wall { curve, normal: curve.normal(), openings, top, storeys });
+
+        self.origins.walls.push(walls.side(wall).origin);
+        for opening in &walls.all[wall].openings {
+            if let Some(cutout) = opening.cutout {
+                self.origins.openings.insert((id, sector_behind(opening)), cutout);
+            }
+        }
+    }
 }
 
-/// The walls of the enclosed sectors behind a piece, from the highest down, without the lowest.
-fn storeys_behind(context: &Context, pieces: &WallDrafts, piece: usize) -> Vec<usize> {
-    let enclosed = pieces
-        .behind(piece)
-        .filter(|&other| pieces.is_enclosed(other) && pieces.share_height(context, piece, other));
-    let mut storeys: Vec<usize> = enclosed.collect();
-    storeys.sort_by(|&a, &b| floor_of(pieces, b).total_cmp(&floor_of(pieces, a)));
+impl Appearance {
+    fn of(context: &Context, walls: &WallDrafts, wall: usize) -> Self {
+        let outside_of =
+            if walls.all[wall].is_outer_face { Some(wall) } else { visible_neighbour(context, walls, wall) };
+        match outside_of {
+            Some(source) => {
+                Self { source, is_outside: true, upper_storeys: upper_storeys(context, walls, wall) }
+            }
+            None => Self { source: wall, is_outside: false, upper_storeys: Vec::new() },
+        }
+    }
+}
+
+/// Returns the wall behind `wall` whose outside it shows, or `None` if it shows its own textures.
+fn visible_neighbour(context: &Context, walls: &WallDrafts, wall: usize) -> Option<usize> {
+    let has_own_material = walls.side(wall).keys.is_some_and(|keys| keys.material.is_some());
+    if has_own_material || walls.is_enclosed(wall) {
+        return None;
+    }
+    let floor = |wall: usize| floor_at_wall(walls, wall);
+    let neighbours = walls.behind(wall).filter(|&other| walls.share_height(context, wall, other));
+    let lowest = neighbours.min_by(|&a, &b| floor(a).total_cmp(&floor(b)))?;
+    // A raised island looks the same from a lower island next to it as it does from its host.
+    let is_raised_island = walls.is_island_edge(lowest) && floor(lowest) > floor(wall);
+    (walls.is_enclosed(lowest) || is_raised_island).then_some(lowest)
+}
+
+/// Returns the walls of the enclosed sectors behind a wall, from the highest down, and without the lowest.
+fn upper_storeys(context: &Context, walls: &WallDrafts, wall: usize) -> Vec<usize> {
+    let mut storeys: Vec<usize> = walls
+        .behind(wall)
+        .filter(|&other| walls.is_enclosed(other) && walls.share_height(context, wall, other))
+        .collect();
+    storeys.sort_by(|&a, &b| floor_at_wall(walls, b).total_cmp(&floor_at_wall(walls, a)));
     storeys.pop();
     storeys
 }
 
-/// The piece whose keys say what this one looks like, and whether it is seen from the outside.
-fn face_of(context: &Context, pieces: &WallDrafts, piece: usize) -> (usize, bool) {
-    if pieces.all[piece].is_outer {
-        return (piece, true);
+/// Returns the floor height at the middle of a wall.
+fn floor_at_wall(walls: &WallDrafts, wall: usize) -> f64 {
+    walls.style(wall).planes.floor.at(walls.curve(wall).at(0.5))
+}
+
+/// Chooses and positions the texture of each section of a wall.
+fn wall_textures<'a>(
+    walls: &WallDrafts<'a, '_>,
+    wall: usize,
+    appearance: &Appearance,
+    materials: &mut Materials<'a>,
+) -> WallState {
+    // If the floor or ceiling behind the wall moves, the texture of the section next to it moves too.
+    let travel_behind =
+        || walls.all[wall].openings.iter().map(|opening| walls.drafts.sectors[opening.to].travel);
+    let upper_anchor =
+        if travel_behind().any(|travel| travel.ceiling.moves) { Anchor::Bottom } else { Anchor::World };
+    let lower_anchor =
+        if travel_behind().any(|travel| travel.floor.moves) { Anchor::Top } else { Anchor::World };
+
+    let curve = walls.curve(wall);
+    let mut section =
+        |source: usize, anchor: Anchor, section_key: fn(&WallKeys) -> Option<&document::Skin>| {
+            let outside =
+                if appearance.is_outside { walls.key(source, |keys| keys.outside.as_ref()) } else { None };
+            let specific = outside.or(walls.key(source, section_key));
+            let texture = specific.map_or_else(|| main_texture(walls, source), TextureRef::of);
+            let offset = walls.key(source, |keys| keys.offset).unwrap_or_default();
+            place_texture(materials, texture, anchor, offset, curve, walls.side(source).curve)
+        };
+    WallState {
+        whole: section(appearance.source, Anchor::World, |_| None),
+        upper: section(appearance.source, upper_anchor, |keys| keys.upper.as_ref()),
+        lower: section(appearance.source, lower_anchor, |keys| keys.lower.as_ref()),
+        storeys: appearance
+            .upper_storeys
+            .iter()
+            .map(|&storey| section(storey, Anchor::World, |_| None))
+            .collect(),
     }
-    let has_own =
-        pieces.is_enclosed(piece) || pieces.side(piece).keys.is_some_and(|keys| keys.material.is_some());
-    // An island that stands higher shows the same face to a fellow island as to its host.
-    let floor = |piece: usize| floor_of(pieces, piece);
-    let stands_out = |&other: &usize| {
-        pieces.is_enclosed(other) || (pieces.is_island_edge(other) && floor(other) > floor(piece))
-    };
-    let behind = pieces.behind(piece).filter(|&other| !has_own && pieces.share_height(context, piece, other));
-    let lowest = behind.min_by(|&a, &b| floor(a).total_cmp(&floor(b)));
-    lowest.filter(stands_out).map_or((piece, false), |other| (other, true))
 }
 
-/// From a corner, its own or that of a host whose outline it touches; else from its sector.
-fn material_of<'a>(pieces: &WallDrafts<'a, '_>, piece: usize) -> TextureRef<'a> {
+/// Returns a wall's `material`. It comes from the wall's own corner, or else from the corner of a host whose wall it
+/// has taken over, or else from its sector.
+fn main_texture<'a>(walls: &WallDrafts<'a, '_>, wall: usize) -> TextureRef<'a> {
     let on_corner =
-        pieces.inherited_sides(piece).find_map(|side| side.keys?.material.as_ref()).map(TextureRef::of);
-    on_corner.unwrap_or(pieces.nesting.style(pieces.side(piece).draft).wall)
+        walls.inherited_sides(wall).find_map(|side| side.keys?.material.as_ref()).map(TextureRef::of);
+    on_corner.unwrap_or(walls.nesting.style(walls.side(wall).draft).wall_texture)
 }
 
-/// Hangs a material on `curve`, which is a part of the wall written as `whole`.
+/// Positions a texture on `curve`, which is a part of the written wall `whole`, so that all the parts line up. The
+/// default anchor and offset apply unless the texture's own keys override them.
 pub fn place_texture<'a>(
     materials: &mut Materials<'a>,
-    named: TextureRef<'a>,
-    default: Anchor,
-    offset: [f64; 2],
+    texture: TextureRef<'a>,
+    default_anchor: Anchor,
+    default_offset: [f64; 2],
     curve: Curve,
     whole: Curve,
 ) -> WallTexture {
-    let anchor = named.keys.and_then(|keys| keys.anchor).map_or(default, |anchor| match anchor {
+    let anchor = texture.keys.and_then(|keys| keys.anchor).map_or(default_anchor, |anchor| match anchor {
         document::Anchor::World => Anchor::World,
         document::Anchor::Floor => Anchor::Floor,
         document::Anchor::Ceiling => Anchor::Ceiling,
         document::Anchor::Bottom => Anchor::Bottom,
         document::Anchor::Top => Anchor::Top,
     });
-    let [right, up] = named.keys.and_then(|keys| keys.offset).unwrap_or(offset);
-    let material = materials.id(named.material);
-    let start = if curve.is_straight() {
-        // Measured on the written wall and then moved to this piece, which welding may have turned a little.
+    let [right, up] = texture.keys.and_then(|keys| keys.offset).unwrap_or(default_offset);
+    let material = materials.id(texture.material);
+    let start = texture_start(anchor, curve, whole, materials.list[material].size[0]);
+    let once = texture.keys.and_then(|keys| keys.once) == Some(true);
+    WallTexture { material, anchor, once, origin: [start + right, up] }
+}
+
+/// Returns the [`distance_along_wall`] at which a texture's first tile starts. A texture that is anchored to the world
+/// starts at zero, and any other starts at the left end of the written wall `whole`.
+fn texture_start(anchor: Anchor, curve: Curve, whole: Curve, tile_width: f64) -> f64 {
+    if curve.is_straight() {
+        // The start is measured along the written wall, and then corrected because welding may have turned this part.
         let along = rightwards(whole.normal()) * whole.normal().dot(&curve.normal()).signum();
         let left_end = if anchor == Anchor::World {
             0.0
@@ -177,13 +263,6 @@ pub fn place_texture<'a>(
         0.0
     } else {
         let left_end = if whole.curvature() * curve.curvature() > 0.0 { whole.b } else { whole.a };
-        distance_along_wall(
-            curve.curvature(),
-            curve.normal_at(left_end),
-            left_end,
-            materials.list[material].size[0],
-        )
-    };
-    let once = named.keys.and_then(|keys| keys.once) == Some(true);
-    WallTexture { material, anchor, once, origin: [start + right, up] }
+        distance_along_wall(curve.curvature(), curve.normal_at(left_end), left_end, tile_width)
+    }
 }

@@ -94,8 +94,8 @@ impl Converter<'_> {
             };
             let walls = if sector.walls.clone().all(claim) { sector.walls.clone() } else { 0..0 };
             let borders = walls.map(|wall| (segment(map, wall), [Some(number), None])).collect();
-            let regions =
-                regions::find(borders, limits::TOLERANCE * UNITS_PER_METRE, &budget).map_err(|_| {
+            let regions = regions::find(borders, limits::TOLERANCE_METRES * UNITS_PER_METRE, &budget)
+                .map_err(|_| {
                     too_much(
                         "the walls pass the limit on how much they may cross",
                         "check the map in Mapster32",

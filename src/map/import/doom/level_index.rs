@@ -30,7 +30,7 @@ impl<'a> LevelIndex<'a> {
         let borders =
             level.linedefs.iter().map(|line| (line.segment, [line.sector(FRONT), line.sector(BACK)]));
         let budget = WorkBudget::new();
-        let regions = regions::find(borders.collect(), limits::TOLERANCE * UNITS_PER_METRE, &budget)?;
+        let regions = regions::find(borders.collect(), limits::TOLERANCE_METRES * UNITS_PER_METRE, &budget)?;
         let mut has_area = vec![false; level.sectors.len()];
         for part in &regions.parts {
             has_area[part.sector] = true;

@@ -18,7 +18,7 @@ const MATERIALS: [&str; 9] =
     ["stone", "brick", "wood", "metal", "sandstone", "marble", "hedge", "tiles", "plaster"];
 /// The maximum number of walls in an imported grid. It is below a map's own limit, because each corner takes
 /// several values in the document.
-const MAX_WALLS: usize = limits::WALLS / 2;
+const MAX_WALLS: usize = limits::MAX_WALLS / 2;
 /// The cell offsets for the directions 0 to 3: east, north, west and south. Adding 1 to a direction turns
 /// left, and adding 3 turns right.
 const STEPS: [[i64; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];

@@ -63,11 +63,11 @@ impl Yaml {
     }
 
     fn validate(&self) -> Result<(), &'static str> {
-        if !(5.0 * limits::TOLERANCE..=1000.0).contains(&self.resolution) {
+        if !(5.0 * limits::TOLERANCE_METRES..=1000.0).contains(&self.resolution) {
             return Err("its resolution must be from 0.005 to 1000");
         }
         if !(2..=3).contains(&self.origin.len())
-            || !self.origin.iter().all(|value| value.abs() <= limits::MAGNITUDE)
+            || !self.origin.iter().all(|value| value.abs() <= limits::MAX_MAGNITUDE)
         {
             return Err("its origin must be three numbers within ±10,000,000");
         }

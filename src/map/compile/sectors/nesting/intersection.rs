@@ -1,102 +1,127 @@
-//! What two sectors have in common in plan.
+//! Finds the region that two sectors have in common when they are seen from above.
 
 use super::search::NestingSearch;
-use crate::geometry::{Bounds, BudgetExceeded, Point};
+use crate::geometry::{Bounds, BudgetExceeded, Edge, Point};
 
-#[derive(Default)]
-pub struct Common {
-    /// The corners of the common region. None if they are apart.
+/// The region that two drafts have in common.
+pub struct Intersection {
+    /// The corners of the region, in no particular order. The list is empty if the drafts do not overlap.
     pub corners: Vec<Point>,
-    /// Some of the one lies outside the other.
+    /// Whether some part of the first draft lies outside the second.
     pub sticks_out: bool,
 }
 
+/// Where the edges of one draft run, relative to another draft.
+#[derive(Default)]
+struct EdgeClasses {
+    /// Whether any edge runs strictly inside the other draft, and not just along its boundary.
+    any_inside: bool,
+    any_outside: bool,
+}
+
+/// How one edge meets the boundary of a draft.
+#[derive(Default)]
+struct BoundaryContact {
+    /// Whether the boundary has the same edge, in the same direction.
+    runs_along: bool,
+    /// Whether the boundary has the same edge, in the opposite direction.
+    runs_against: bool,
+    starts_on_boundary: bool,
+    crosses: bool,
+}
+
 impl NestingSearch<'_, '_> {
-    pub fn common(&self, one: usize, other: usize) -> Result<Common, BudgetExceeded> {
-        let mut common = Common::default();
-        common.sticks_out = self.classify(one, other, None, &mut common.corners)?.1;
-        if !common.corners.is_empty() {
-            // A hole of the other, or a part of its outline, may lie inside the one.
-            common.sticks_out |=
-                self.classify(other, one, Some(self.outlines.trees[one].bounds()), &mut common.corners)?.0;
+    pub fn intersection(&self, first: usize, second: usize) -> Result<Intersection, BudgetExceeded> {
+        let mut corners = Vec::new();
+        let mut sticks_out = self.classify_edges(first, second, None, &mut corners)?.any_outside;
+        if !corners.is_empty() {
+            // A hole of the second draft, or a part of its outline, may lie inside the first.
+            let first_bounds = Some(self.outlines.bounds(first));
+            sticks_out |= self.classify_edges(second, first, first_bounds, &mut corners)?.any_inside;
         }
-        Ok(common)
+        Ok(Intersection { corners, sticks_out })
     }
 
-    /// Whether any edge of `draft` runs strictly inside `other`, and whether any runs outside it. Adds the
-    /// corners of what they have in common. With `only`, edges away from that box are passed over.
-    fn classify(
+    /// Classifies the edges of `draft` as inside or outside `other`, and adds the corners that they contribute to the
+    /// common region. If `region` is given, edges that are far from that box are skipped.
+    fn classify_edges(
         &self,
         draft: usize,
         other: usize,
-        only: Option<Bounds>,
+        region: Option<Bounds>,
         corners: &mut Vec<Point>,
-    ) -> Result<(bool, bool), BudgetExceeded> {
-        let mesh = &self.outlines.mesh;
-        let edges = self.outlines.edges(draft);
-        let mut inside = false;
-        let mut outside = false;
-        // Where the last edge ended and whether it was inside. That holds until an edge touches the other.
-        let mut last: Option<(u32, bool)> = None;
-        let mut chosen: Vec<usize> = self.outlines.trees[draft]
-            .search(|bounds| only.is_none_or(|only| only.intersects(bounds)))
+    ) -> Result<EdgeClasses, BudgetExceeded> {
+        let Self { context, outlines, .. } = *self;
+        let is_inside_other =
+            |point: Point| outlines.winding(context, other, point).map(|winding| winding > 0);
+        let mut edge_indices: Vec<usize> = outlines.bvhs[draft]
+            .search(|bounds| region.is_none_or(|region| region.intersects(bounds)))
             .collect();
-        chosen.sort_unstable();
-        for edge in chosen.into_iter().map(|item| edges[item]) {
-            let curve = mesh.curve(edge);
-            let mut along = false;
-            let mut against = false;
-            let mut touches = false;
-            let mut crosses = false;
-            self.context.budget.spend(2)?;
-            for rival in self.outlines.trees[other]
-                .near(curve, self.context.tolerance)
-                .map(|item| self.outlines.edges(other)[item])
-            {
-                self.context.budget.spend(1)?;
-                along |= rival.ends() == edge.ends();
-                against |= rival.reversed().ends() == edge.ends();
-                touches |= rival.from == edge.from;
-                for point in curve.crossings(&mesh.curve(rival), self.context.tolerance) {
-                    crosses = true;
-                    corners.push(point);
-                }
-            }
-            let known = last.take().filter(|last| last.0 == edge.from && !touches).map(|last| last.1);
-            let is_common = if crosses {
-                inside = true;
-                outside = true;
-                let ends = [curve.a, curve.b]
-                    .map(|end| Ok((end, self.outlines.winding(self.context, other, end)? > 0)));
-                for end in ends {
-                    corners.extend(Some(end?).filter(|end| end.1).map(|end| end.0));
+        edge_indices.sort_unstable();
+
+        let mut classes = EdgeClasses::default();
+        // The vertex at which the previous edge ended, and whether that edge was inside. The next edge has the same
+        // answer unless it touches the boundary, which saves a winding test.
+        let mut previous: Option<(u32, bool)> = None;
+        for index in edge_indices {
+            let edge = outlines.edges(draft)[index];
+            let curve = outlines.mesh.curve(edge);
+            let contact = self.boundary_contact(edge, other, corners)?;
+            let previous_end = previous.take();
+
+            let bounds_common_region = if contact.crosses {
+                classes.any_inside = true;
+                classes.any_outside = true;
+                for end in [curve.a, curve.b] {
+                    if is_inside_other(end)? {
+                        corners.push(end);
+                    }
                 }
                 false
-            } else if along || against {
-                outside |= !along;
-                along && !against
+            } else if contact.runs_along || contact.runs_against {
+                classes.any_outside |= !contact.runs_along;
+                contact.runs_along && !contact.runs_against
             } else {
-                let within = known.map_or_else(
-                    || {
-                        self.outlines
-                            .winding(
-                                self.context,
-                                other,
-                                self.outlines.witness(edge, other, self.context.tolerance),
-                            )
-                            .map(|w| w > 0)
-                    },
-                    Ok,
-                )?;
-                last = Some((edge.to, within));
-                inside = inside | within;
-                outside = outside | !within;
-                within
+                let is_inside = match previous_end {
+                    Some((vertex, was_inside)) if vertex == edge.from && !contact.starts_on_boundary => {
+                        was_inside
+                    }
+                    _ => is_inside_other(outlines.sample_point(edge, other, context.tolerance))?,
+                };
+                previous = Some((edge.to, is_inside));
+                classes.any_inside |= is_inside;
+                classes.any_outside |= !is_inside;
+                is_inside
             };
-            if is_common {
-                corners.extend(curve.chords(self.context.tolerance).flat_map(|chord| [chord.a, chord.b]));
+            if bounds_common_region {
+                corners.extend(curve.chords(context.tolerance).flat_map(|chord| [chord.a, chord.b]));
             }
         }
-        Ok((inside, outside))
+        Ok(classes)
+    }
+
+    /// Compares an edge with the boundary of a draft, and adds the points where they cross to `crossings`.
+    fn boundary_contact(
+        &self,
+        edge: Edge,
+        draft: usize,
+        crossings: &mut Vec<Point>,
+    ) -> Result<BoundaryContact, BudgetExceeded> {
+        let Self { context, outlines, .. } = *self;
+        let curve = outlines.mesh.curve(edge);
+        let mut contact = BoundaryContact::default();
+        context.budget.spend(2)?;
+        for index in outlines.bvhs[draft].near(curve, context.tolerance) {
+            context.budget.spend(1)?;
+            let boundary = outlines.edges(draft)[index];
+            contact.runs_along |= boundary.ends() == edge.ends();
+            contact.runs_against |= boundary.reversed().ends() == edge.ends();
+            contact.starts_on_boundary |= boundary.from == edge.from;
+            for point in curve.crossings(&outlines.mesh.curve(boundary), context.tolerance) {
+                contact.crosses = true;
+                crossings.push(point);
+            }
+        }
+        Ok(contact)
     }
 }

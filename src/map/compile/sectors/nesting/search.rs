@@ -1,4 +1,7 @@
-//! How sectors lie to each other in plan: islands, rooms over rooms, and overlaps that are errors.
+//! Visits the drafts from the largest to the smallest, and gives each its host and its resolved style.
+//!
+//! An island inherits keys from its host, and a host is always larger than its islands, so this order resolves each
+//! host before it is needed.
 
 use std::collections::HashMap;
 
@@ -7,15 +10,21 @@ use crate::level::HeightRange;
 use crate::map::compile::context::Context;
 use crate::map::compile::sectors::drafts::Drafts;
 use crate::map::compile::sectors::outlines::Outlines;
-use crate::map::compile::sectors::style::{ResolvedStyle, check_surfaces, own_heights, resolve_style};
-use crate::map::{Code, KeyPath, Problem, tidy_number};
+use crate::map::compile::sectors::planes::SectorPlanes;
+use crate::map::compile::sectors::style::{ResolvedStyle, check_surfaces, explicit_planes, resolve_style};
+use crate::map::document::Light;
+use crate::map::{Code, Document, KeyPath, Problem, tidy_number};
 
-/// By draft.
+/// An open island counts as a roof if its floor is at least this far above its host's floor.
+const MIN_ROOF_HEIGHT_METRES: f64 = 2.0;
+
+/// Which drafts are islands of which, and the style that each has as a result.
 pub struct Nesting<'a> {
-    /// Nothing for a draft that is not sound.
+    /// Each draft's resolved style, or `None` if the draft is invalid.
     pub styles: Vec<Option<ResolvedStyle<'a>>>,
+    /// For each draft, the drafts to cut out of it: its islands, and the stairs and lifts that go `through` it.
     pub islands: Vec<Vec<usize>>,
-    /// The sound drafts, the largest first, so each host comes before its islands.
+    /// The valid drafts from the largest to the smallest, so that each host comes before its islands.
     pub order: Vec<usize>,
 }
 
@@ -24,252 +33,195 @@ impl<'a> Nesting<'a> {
         self.styles[draft].is_some()
     }
 
+    /// Returns the style of a valid draft. Panics if the draft is invalid.
     pub fn style(&self, draft: usize) -> &ResolvedStyle<'a> {
-        self.styles[draft].as_ref().expect("only sound drafts get this far")
+        self.styles[draft].as_ref().expect("only valid drafts get this far")
     }
 }
 
+/// The working state of [`find_nesting`]. Each list has one entry for each draft.
 pub struct NestingSearch<'a, 'b> {
     pub context: &'b Context<'a>,
     pub drafts: &'b Drafts<'a>,
     pub outlines: &'b Outlines,
-    pub index: Bvh,
-    /// In square tolerances, so that equal outlines compare equal however they were written.
+    /// A BVH over the drafts' bounding boxes. It is empty for a map with explicit portals, whose sectors are never
+    /// islands and may overlap freely.
+    pub bvh: Bvh,
+    /// Each draft's area in square tolerances, rounded so that equal outlines compare equal however they are written.
     pub sizes: Vec<f64>,
-    pub ranges: Vec<HeightRange>,
+    /// The range of heights that each draft occupies, including its known travel.
+    pub height_bounds: Vec<HeightRange>,
     pub hosts: Vec<Option<usize>>,
-    /// The storeys that each goes `through`.
-    pub pierced: Vec<Vec<usize>>,
-    pub layout: Nesting<'a>,
+    /// The storeys that each draft goes `through`.
+    pub through_storeys: Vec<Vec<usize>>,
+    /// The result so far.
+    pub nesting: Nesting<'a>,
 }
 
+/// Finds each draft's host and style, and reports the drafts that overlap or whose heights are invalid.
 pub fn find_nesting<'a>(
     context: &Context<'a>,
     drafts: &Drafts<'a>,
     outlines: &Outlines,
 ) -> Result<Nesting<'a>, BudgetExceeded> {
-    let mut group_lights = HashMap::new();
-    for (index, sector) in context.document.sectors.iter().enumerate() {
+    let document = context.document;
+    for (index, sector) in document.sectors.iter().enumerate() {
         check_surfaces(context, &sector.style, &KeyPath::item("sectors", index));
-        if let (Some(group), Some(light)) = (&sector.style.group, &sector.style.light) {
-            group_lights.entry(&*group.0).or_insert(light);
+    }
+    if let Some(defaults) = &document.defaults {
+        check_surfaces(context, defaults, &KeyPath::top("defaults"));
+    }
+
+    let mut search = NestingSearch::new(context, drafts, outlines);
+    let mut order: Vec<usize> =
+        (0..drafts.sectors.len()).filter(|&draft| outlines.areas[draft].is_some()).collect();
+    order.sort_by(|&a, &b| search.sizes[b].total_cmp(&search.sizes[a]));
+    let group_lights = group_lights(document);
+    for draft in order {
+        let group_light = drafts.sectors[draft].group.and_then(|group| group_lights.get(group)).copied();
+        search.add_draft(draft, group_light)?;
+    }
+    search.report_overlaps()?;
+
+    // A stair or lift is also cut out of each storey that it goes through.
+    let mut nesting = search.nesting;
+    for &draft in &nesting.order {
+        for &storey in &search.through_storeys[draft] {
+            nesting.islands[storey].push(draft);
         }
     }
-    context
-        .document
-        .defaults
-        .iter()
-        .for_each(|style| check_surfaces(context, style, &KeyPath::top("defaults")));
-
-    let count = drafts.sectors.len();
-    let size =
-        |area: &Option<f64>| area.map_or(0.0, |area| f64::from((area / context.tolerance.powi(2)) as f32));
-    let sizes: Vec<f64> = outlines.areas.iter().map(size).collect();
-    let mut order: Vec<usize> = (0..count).filter(|&draft| outlines.areas[draft].is_some()).collect();
-    order.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
-    let mut survey = NestingSearch {
-        context,
-        drafts,
-        outlines,
-        index: Bvh::new(outlines.trees.iter().filter(|_| context.infers_portals).map(Bvh::bounds)),
-        sizes,
-        ranges: vec![HeightRange::UNBOUNDED; count],
-        hosts: vec![None; count],
-        pierced: vec![Vec::new(); count],
-        layout: Nesting { styles: vec![None; count], islands: vec![Vec::new(); count], order: Vec::new() },
-    };
-    for draft in order {
-        survey.add(draft, drafts.sectors[draft].group.and_then(|group| group_lights.get(group)).copied())?;
-    }
-    survey.report_overlaps()?;
-    for &shaft in &survey.layout.order {
-        survey.pierced[shaft].iter().for_each(|&storey| survey.layout.islands[storey].push(shaft));
-    }
-    Ok(survey.layout)
+    Ok(nesting)
 }
 
-impl NestingSearch<'_, '_> {
-    /// With points along its arcs, where a slope may be highest.
-    fn corners(&self, draft: usize) -> impl Iterator<Item = Point> + Clone {
-        let tolerance = self.context.tolerance;
-        self.outlines.curves(draft).flat_map(move |side| side.chords(tolerance)).map(|chord| chord.a)
+/// Returns each group's light, which comes from the first sector of the group that has a `light` key.
+fn group_lights(document: &Document) -> HashMap<&str, &Light> {
+    let mut lights = HashMap::new();
+    for sector in &document.sectors {
+        if let (Some(group), Some(light)) = (&sector.style.group, &sector.style.light) {
+            lights.entry(&*group.0).or_insert(light);
+        }
+    }
+    lights
+}
+
+impl<'a, 'b> NestingSearch<'a, 'b> {
+    fn new(context: &'b Context<'a>, drafts: &'b Drafts<'a>, outlines: &'b Outlines) -> Self {
+        let count = drafts.sectors.len();
+        let rounded_size = |area: f64| f64::from((area / context.tolerance.powi(2)) as f32);
+        let searched_drafts = if context.infers_portals { 0..count } else { 0..0 };
+        Self {
+            context,
+            drafts,
+            outlines,
+            bvh: Bvh::new(searched_drafts.map(|draft| outlines.bounds(draft))),
+            sizes: outlines.areas.iter().map(|area| area.map_or(0.0, rounded_size)).collect(),
+            height_bounds: vec![HeightRange::UNBOUNDED; count],
+            hosts: vec![None; count],
+            through_storeys: vec![Vec::new(); count],
+            nesting: Nesting {
+                styles: vec![None; count],
+                islands: vec![Vec::new(); count],
+                order: Vec::new(),
+            },
+        }
     }
 
-    fn add(
-        &mut self,
-        index: usize,
-        group_light: Option<&crate::map::document::Light>,
-    ) -> Result<(), BudgetExceeded> {
-        let context = self.context;
-        let draft = &self.drafts.sectors[index];
-        let host = self.host_of(index)?;
-        let mut storeys = self.storeys_of(index)?;
-        let mut lent = host.map(|host| self.layout.style(host).clone());
-        if let Some((lent, &top)) = lent.as_mut().zip(storeys.last()) {
-            let top = self.layout.style(top);
-            (lent.planes.ceiling, lent.ceiling) = (top.planes.ceiling, top.ceiling);
-        }
-        let look = resolve_style(
-            context,
-            draft,
-            self.outlines.trees[index].bounds().centre(),
-            self.corners(index),
-            lent.as_ref(),
+    /// Yields a draft's corners, and also points along its arcs, because a slope may be highest there.
+    pub fn corners(&self, draft: usize) -> impl Iterator<Item = Point> + Clone {
+        let tolerance = self.context.tolerance;
+        self.outlines.curves(draft).flat_map(move |curve| curve.chords(tolerance)).map(|chord| chord.a)
+    }
+
+    /// Finds a draft's host and style, and adds the draft to the result unless its ceiling is below its floor.
+    fn add_draft(&mut self, draft: usize, group_light: Option<&Light>) -> Result<(), BudgetExceeded> {
+        let tolerance = self.context.tolerance;
+        let host = self.find_host(draft)?;
+        let mut storeys = self.find_through_storeys(draft)?;
+        let style = resolve_style(
+            self.context,
+            &self.drafts.sectors[draft],
+            self.outlines.bounds(draft).centre(),
+            self.corners(draft),
+            host.map(|host| self.inherited_style(host, &storeys)).as_ref(),
             group_light,
         );
         storeys.retain(|&storey| {
-            let corners: Vec<Point> = self.corners(index).collect();
-            Some(storey) != host
-                && look.travel_planes[1].shared(
-                    &self.layout.style(storey).planes,
-                    &corners,
-                    context.tolerance,
-                )
+            let corners: Vec<Point> = self.corners(draft).collect();
+            let storey_planes = &self.nesting.style(storey).planes;
+            Some(storey) != host && style.possible_extent.shares_height(storey_planes, &corners, tolerance)
         });
-        self.pierced[index] = storeys;
-        let floor = look.planes.floor;
-        let ceiling = look.planes.ceiling;
-        if self.corners(index).all(|corner| ceiling.at(corner) < floor.at(corner) - context.tolerance) {
-            let corner = self.corners(index).next().unwrap_or_default();
-            let (low, high) = (tidy_number(ceiling.at(corner)), tidy_number(floor.at(corner)));
-            let message = format!("the ceiling of {:?}, at {low}, is below its floor, at {high}", draft.id);
-            let help = format!("heights are absolute: raise the ceiling above {high}, or give it \"above\"");
-            let key = if draft.written.style.ceiling.is_some() { "ceiling" } else { "floor" };
-            context.report(
-                Problem::new(Code::CeilingBelowFloor, draft.path().key(key), message, help).at(corner),
-            );
+        self.through_storeys[draft] = storeys;
+
+        if !self.check_ceiling_above_floor(draft, &style.planes) {
             return Ok(());
         }
-        if let Some(host) = host.filter(|&host| look.enclosed && self.is_high_up(host)) {
-            self.report_on_roof(index, host);
+        if let Some(host) = host {
+            if style.enclosed && self.is_roof(host) {
+                self.check_room_on_roof(draft, host);
+            }
+            self.nesting.islands[host].push(draft);
         }
-        self.hosts[index] = host;
-        self.ranges[index] = look.travel_planes[0].range(self.corners(index), context.tolerance);
-        self.layout.styles[index] = Some(look);
-        self.layout.order.push(index);
-        host.into_iter().for_each(|host| self.layout.islands[host].push(index));
+        self.hosts[draft] = host;
+        self.height_bounds[draft] = style.known_extent.height_bounds(self.corners(draft), tolerance);
+        self.nesting.styles[draft] = Some(style);
+        self.nesting.order.push(draft);
         Ok(())
     }
 
-    /// What a sector names in `through`, from the lowest up.
-    fn storeys_of(&self, index: usize) -> Result<Vec<usize>, BudgetExceeded> {
-        let draft = &self.drafts.sectors[index];
-        let mut storeys = Vec::new();
-        let path = || draft.path().key("through");
-        let named = draft
-            .written
-            .through
-            .iter()
-            .flat_map(|ids| ids.as_slice())
-            .filter_map(|id| self.drafts.named(self.context, id, path));
-        for storey in named.filter(|&storey| self.outlines.areas[storey].is_some()) {
-            if self.sizes[storey] <= self.sizes[index] || self.common(index, storey)?.sticks_out {
-                let message =
-                    format!("{:?} does not lie within {:?}", draft.id, self.drafts.sectors[storey].id);
-                self.context.report(Problem::new(
-                    Code::BadValue,
-                    path(),
-                    message,
-                    "move it inside, clear of any hole",
-                ));
-            } else if self.layout.is_valid(storey) && !storeys.contains(&storey) {
-                storeys.push(storey);
-            }
+    /// Returns the style that an island inherits: its host's, but with the ceiling of the highest storey that the
+    /// island goes through.
+    fn inherited_style(&self, host: usize, through_storeys: &[usize]) -> ResolvedStyle<'a> {
+        let mut style = self.nesting.style(host).clone();
+        if let Some(&highest) = through_storeys.last() {
+            let highest = self.nesting.style(highest);
+            style.planes.ceiling = highest.planes.ceiling;
+            style.ceiling_material = highest.ceiling_material;
         }
-        storeys.sort_by(|&a, &b| self.ranges[a].top.total_cmp(&self.ranges[b].top));
-        Ok(storeys)
+        style
     }
 
-    /// Whether an island's floor is a storey above its host's.
-    fn is_high_up(&self, draft: usize) -> bool {
-        const STOREY_METRES: f64 = 2.0;
-        let is_open = !self.layout.style(draft).enclosed;
-        is_open
-            && self.hosts[draft].is_some_and(|host| {
-                self.ranges[draft].bottom - self.ranges[host].bottom >= STOREY_METRES * self.context.scale
-            })
+    /// Returns false, and reports a problem, if a draft's ceiling is below its floor everywhere.
+    fn check_ceiling_above_floor(&self, index: usize, planes: &SectorPlanes) -> bool {
+        let SectorPlanes { floor, ceiling } = planes;
+        let is_inverted = |corner: Point| ceiling.at(corner) < floor.at(corner) - self.context.tolerance;
+        if !self.corners(index).all(is_inverted) {
+            return true;
+        }
+        let draft = &self.drafts.sectors[index];
+        let corner = self.corners(index).next().unwrap_or_default();
+        let ceiling = tidy_number(ceiling.at(corner));
+        let floor = tidy_number(floor.at(corner));
+        let message = format!("the ceiling of {:?}, at {ceiling}, is below its floor, at {floor}", draft.id);
+        let help = format!("heights are absolute: raise the ceiling above {floor}, or give it \"above\"");
+        let key = if draft.keys.style.ceiling.is_some() { "ceiling" } else { "floor" };
+        self.context
+            .report(Problem::new(Code::CeilingBelowFloor, draft.path().key(key), message, help).at(corner));
+        false
     }
 
-    /// A room that is smaller than its roof, and leaves its ceiling out, is an island of that roof.
-    fn report_on_roof(&self, room: usize, roof: usize) {
+    /// Returns whether a draft is an island that is not enclosed, and whose floor is a storey above its host's.
+    fn is_roof(&self, draft: usize) -> bool {
+        let Some(host) = self.hosts[draft] else { return false };
+        let height_above_host = self.height_bounds[draft].bottom - self.height_bounds[host].bottom;
+        !self.nesting.style(draft).enclosed
+            && height_above_host >= MIN_ROOF_HEIGHT_METRES * self.context.scale
+    }
+
+    /// Warns about a room that was probably meant to be under a roof. A room that is smaller than its roof, and gives
+    /// no ceiling height, becomes an island of that roof instead.
+    fn check_room_on_roof(&self, room: usize, roof: usize) {
         let draft = &self.drafts.sectors[room];
-        let height = tidy_number(self.ranges[roof].bottom);
-        let own = own_heights(draft, self.corners(room)).range(self.corners(room), 0.0);
-        if own.bottom < self.ranges[roof].bottom - self.context.tolerance {
-            let message = format!(
-                "{:?} is an island of {:?}, whose floor is at {height}",
-                draft.id, self.drafts.sectors[roof].id
-            );
+        let roof_height = self.height_bounds[roof].bottom;
+        let explicit_heights =
+            explicit_planes(draft, self.corners(room)).height_bounds(self.corners(room), 0.0);
+        if explicit_heights.bottom < roof_height - self.context.tolerance {
+            let height = tidy_number(roof_height);
+            let roof_id = &self.drafts.sectors[roof].id;
+            let message = format!("{:?} is an island of {roof_id:?}, whose floor is at {height}", draft.id);
             let help = format!(
                 "to put it underneath, give it a \"ceiling\" below {height}; to put it on top, a \"floor\""
             );
             self.context.report(Problem::new(Code::OnRoof, draft.path(), message, help));
         }
-    }
-
-    /// The sound sectors whose boxes overlap this one's, and whose heights may meet `range`.
-    pub fn rivals(
-        &self,
-        draft: usize,
-        range: HeightRange,
-        keep: impl Fn(usize) -> bool,
-    ) -> Result<Vec<usize>, BudgetExceeded> {
-        let inner = self.outlines.trees[draft].bounds().expanded(-self.context.tolerance / 4.0);
-        let mut tested = 0;
-        let mut found = Vec::new();
-        for other in self.index.intersecting(inner) {
-            tested += 1;
-            if self.ranges[other].intersection(range).height() > self.context.tolerance
-                && self.layout.is_valid(other)
-                && self.outlines.trees[other].bounds().intersects(&inner)
-                && keep(other)
-            {
-                found.push(other);
-            }
-        }
-        self.context.budget.spend(tested + 4 * found.len()).map(|()| found)
-    }
-
-    fn host_of(&self, draft: usize) -> Result<Option<usize>, BudgetExceeded> {
-        let own = own_heights(&self.drafts.sectors[draft], self.corners(draft));
-        let bounds = self.outlines.trees[draft].bounds();
-        let own = self.drafts.sectors[draft].travel.widen(own, bounds.centre(), false);
-        let is_larger = |other: usize| {
-            self.sizes[other] > self.sizes[draft]
-                && self.outlines.trees[other].bounds().expanded(self.context.tolerance).contains(&bounds)
-        };
-        let mut hosts =
-            self.rivals(draft, own.range(self.corners(draft), self.context.tolerance), is_larger)?;
-        let rank = |host: usize| (self.sizes[host], self.ranges[host].bottom);
-        hosts.sort_by(|&a, &b| {
-            rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)).then(a.cmp(&b))
-        });
-        let lowest = own.range(self.corners(draft), 0.0);
-        let mut best = None::<usize>;
-        let stands_under = |host: usize| {
-            lowest.bottom.is_finite() && lowest.top.is_infinite() && lowest.bottom < self.ranges[host].bottom
-        };
-        for host in hosts {
-            // A table under a roof that is smaller than its room belongs to the room; cut out of the roof, it would overlap that.
-            let is_storey_below =
-                |best: usize| self.ranges[host].top <= self.ranges[best].bottom + self.context.tolerance;
-            if best.is_some_and(|best| !is_storey_below(best)) {
-                continue;
-            }
-            let common = self.common(draft, host)?;
-            if !common.sticks_out
-                && own.shared(
-                    &self.layout.style(host).travel_planes[0],
-                    &common.corners,
-                    self.context.tolerance,
-                )
-            {
-                best = Some(host);
-                if !stands_under(host) {
-                    break;
-                }
-            }
-        }
-        Ok(best)
     }
 }
