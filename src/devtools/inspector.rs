@@ -1,4 +1,4 @@
-//! One column, step by step: its ray on the plan, a view from the side, and a list of its hits.
+//! The column inspector, which explains one screen column with its ray on the plan, a table of hits and a side view.
 
 use super::plan::Viewport;
 use crate::geometry::{Bounds, Point, Segment, Vector, degrees_of};
@@ -6,169 +6,227 @@ use crate::level::{HeightRange, Scene};
 use crate::render::fast::{Step, Strip};
 use crate::ui::{Canvas, Paint, area, edges_of};
 
+/// The paint of the inspected column and its ray.
 pub const RAY: Paint = Paint::hex(0xffffff);
+/// The number of lines above the table's rows, which do not scroll: the title and the headings.
+const HEADER_LINES: usize = 2;
+/// The table gets at least this many lines, however small the panel is.
+const MIN_LINES: usize = 5;
+/// The number of slices in which the side view draws the visible part of each sector.
+const SLICES_PER_SECTOR: u8 = 16;
+const SIDE_VIEW_LINE_WIDTH: f64 = 1.5;
 
 pub struct Inspector<'a> {
     pub scene: Scene<'a>,
     pub strip: &'a Strip,
-    /// Among those of the strip.
+    /// The index of the inspected column within the strip.
     pub column: usize,
 }
 
+/// A range of heights at some depth along the ray.
+#[derive(Clone, Copy)]
+struct HeightsAtDepth {
+    depth: f64,
+    heights: HeightRange,
+}
+
+/// Maps depths and heights to the pixels of the side view. The two axes are scaled independently to fill the area.
+struct SideView {
+    area: Bounds,
+    scale: Vector,
+    lowest_z: f64,
+}
+
+impl SideView {
+    fn pixel(&self, depth: f64, z: f64) -> Point {
+        let x = self.area.min.x + depth * self.scale.x;
+        Point::new(x, self.area.max.y - (z - self.lowest_z) * self.scale.y)
+    }
+
+    /// Returns the corners of the shape between two height ranges: near bottom, far bottom, far top and near top.
+    fn corners(&self, [near, far]: [HeightsAtDepth; 2]) -> [Point; 4] {
+        [
+            self.pixel(near.depth, near.heights.bottom),
+            self.pixel(far.depth, far.heights.bottom),
+            self.pixel(far.depth, far.heights.top),
+            self.pixel(near.depth, near.heights.top),
+        ]
+    }
+}
+
 impl Inspector<'_> {
+    /// Draws the column's ray on the plan.
+    pub fn draw_ray(&self, canvas: &mut dyn Canvas, viewport: &Viewport, width: f64, paint: Paint) {
+        for step in self.steps() {
+            let segment = Segment::new(self.point_at(&step, step.near), self.point_at(&step, step.far));
+            canvas.line(viewport.line(segment), width, paint);
+        }
+    }
+
+    /// Draws the column's ray on the plan, with a dot wherever it hits a wall.
+    pub fn draw_ray_and_hits(&self, canvas: &mut dyn Canvas, viewport: &Viewport) {
+        let radius = 3.0 * canvas.weight();
+        self.draw_ray(canvas, viewport, radius / 2.0, RAY);
+        for step in self.steps() {
+            canvas.dot(viewport.pixel(self.point_at(&step, step.far)), radius, RAY);
+        }
+    }
+
+    /// Returns a line of headings, and then a line for each hit. "raw" is the distance along the ray, and "depth" is
+    /// that distance after the cosine correction.
+    pub fn table(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "{:>2} {:12} {:>4} {:>4} {:>8} {:>8}  rows",
+            "", "sector", "wall", "quad", "raw", "depth"
+        )];
+        for (index, step) in self.steps().enumerate() {
+            lines.push(self.table_row(index + 1, &step));
+        }
+        lines
+    }
+
+    fn table_row(&self, number: usize, step: &Step) -> String {
+        let sector = &self.scene.level.sectors[step.sector];
+        let wall = step.wall.map_or(0, |wall| wall.0 - sector.walls.start);
+        let angle = degrees_of(self.direction_in(step)).rem_euclid(360.0);
+        let quadrant = ["I", "II", "III", "IV"][(angle / 90.0) as usize % 4];
+        let depth = step.far;
+        let raw = depth * self.direction().norm();
+        let rows = self.strip.open_rows(step);
+        format!(
+            "{number:>2} {:12.12} {wall:>4} {quadrant:>4} {raw:>8.2} {depth:>8.2}  {}-{}",
+            sector.id,
+            rows.top,
+            rows.bottom - 1
+        )
+    }
+
+    /// Draws the table on the left of `panel`, and the side view on its right. The table skips its first `scroll` rows.
+    /// Returns `scroll`, clamped to the length of the table.
+    pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds, scroll: usize) -> usize {
+        canvas.clip(panel);
+        canvas.rect(panel, Paint::BACKGROUND.faded(0.95));
+        let cell = canvas.cell();
+
+        let mut lines = vec![(self.title(), Paint::YELLOW)];
+        for (index, line) in self.table().into_iter().enumerate() {
+            lines.push((line, if index == 0 { Paint::FAINT } else { Paint::TEXT }));
+        }
+        let max_lines = ((panel.size().y / cell.y - 0.5) as usize).max(MIN_LINES);
+        let scroll = scroll.min(lines.len().saturating_sub(max_lines));
+        lines.drain(HEADER_LINES..HEADER_LINES + scroll);
+        if lines.len() > max_lines {
+            let hidden = lines.len() + 1 - max_lines;
+            lines.truncate(max_lines - 1);
+            lines.push((format!("   and {hidden} more"), Paint::FAINT));
+        }
+        let table = canvas.card(panel.min, panel, &lines);
+
+        let beside_table = Bounds { min: Point::new(table.max.x, panel.min.y), max: panel.max };
+        self.draw_side_view(canvas, beside_table.expanded(-cell.x));
+        scroll
+    }
+
+    fn title(&self) -> String {
+        let screen_column = self.strip.columns.start as usize + self.column;
+        let angle = degrees_of(self.direction()).rem_euclid(360.0);
+        let cosine = 1.0 / self.direction().norm();
+        format!("column {screen_column}, at {angle:.1}°: depth = raw × {cosine:.4}")
+    }
+
+    /// Draws the floors, ceilings and walls along the ray, and the visible range that narrows at each portal.
+    fn draw_side_view(&self, canvas: &mut dyn Canvas, within: Bounds) {
+        let view = self.fit_side_view(within);
+        let mut previous_label_end = f64::NEG_INFINITY;
+        for (index, step) in self.steps().enumerate() {
+            let corners = view.corners(self.sector_ends(&step));
+            let [floor_near, floor_far, ceiling_far, ceiling_near] = corners;
+            canvas.fill(&edges_of(&corners).collect::<Vec<_>>(), Paint::FLOOR);
+            canvas.fill(&self.visible_range_edges(&view, &step), Paint::YELLOW.faded(0.3));
+
+            let is_solid = step.wall.is_some_and(|wall| self.scene.level.walls[wall].openings.is_empty());
+            let wall_paint = if is_solid { Paint::TEXT } else { Paint::BLUE };
+            canvas.line(Segment::new(floor_far, ceiling_far), SIDE_VIEW_LINE_WIDTH, wall_paint);
+            canvas.line(Segment::new(floor_near, floor_far), SIDE_VIEW_LINE_WIDTH, Paint::TEXT);
+            canvas.line(Segment::new(ceiling_near, ceiling_far), SIDE_VIEW_LINE_WIDTH, Paint::TEXT);
+
+            let number = (index + 1).to_string();
+            let size = canvas.text_size(&number);
+            let label = area(ceiling_far - Vector::new(size.x + 2.0, -1.0), size);
+            if label.min.x > previous_label_end {
+                canvas.text(label.min, &number, Paint::TEXT);
+                previous_label_end = label.max.x;
+            }
+        }
+        canvas.dot(view.pixel(0.0, self.strip.camera_view().eye.z), 3.0 * canvas.weight(), RAY);
+    }
+
+    /// Returns the side view that just fits all the sectors along the ray into an area.
+    fn fit_side_view(&self, area: Bounds) -> SideView {
+        let mut extent = Bounds::EMPTY;
+        for HeightsAtDepth { depth, heights } in self.steps().flat_map(|step| self.sector_ends(&step)) {
+            for z in [heights.bottom, heights.top] {
+                extent = extent.union(Bounds::at(Point::new(depth, z)));
+            }
+        }
+        let scale = area.size().component_div(&extent.size().add_scalar(1e-9));
+        SideView { area, scale, lowest_z: extent.min.y }
+    }
+
+    /// Returns the edges, in the side view, of the part of a step's sector that the column can see. That shape bends
+    /// where it meets the floor or the ceiling, so it is approximated by slices.
+    fn visible_range_edges(&self, view: &SideView, step: &Step) -> Vec<Segment> {
+        let depth_of =
+            |slice: u8| step.near + (step.far - step.near) * f64::from(slice) / f64::from(SLICES_PER_SECTOR);
+        let mut edges = Vec::new();
+        for slice in 0..SLICES_PER_SECTOR {
+            let ends = [slice, slice + 1].map(|slice| self.visible_heights(step, depth_of(slice)));
+            if ends.iter().all(|end| end.heights.height() >= 0.0) {
+                edges.extend(edges_of(&view.corners(ends)));
+            }
+        }
+        edges
+    }
+
+    /// Returns the heights of a step's sector that can be seen through the step's open rows, at some depth.
+    fn visible_heights(&self, step: &Step, depth: f64) -> HeightsAtDepth {
+        let eye = self.strip.camera_view().eye;
+        let projection = self.strip.projection;
+        let z_at_top_of =
+            |row: i32| eye.z + (projection.slope(row) + 0.5 / projection.rows_per_slope) * depth;
+        let rows = self.strip.open_rows(step);
+        let open = HeightRange { bottom: z_at_top_of(rows.bottom), top: z_at_top_of(rows.top) };
+        HeightsAtDepth { depth, heights: open.intersection(self.sector_heights(step, depth)) }
+    }
+
+    /// Returns a sector's heights where the ray enters it and where the ray leaves it.
+    fn sector_ends(&self, step: &Step) -> [HeightsAtDepth; 2] {
+        [step.near, step.far].map(|depth| HeightsAtDepth { depth, heights: self.sector_heights(step, depth) })
+    }
+
+    /// Returns the floor and ceiling heights at a depth, without the vertical offset of any links on the way.
+    fn sector_heights(&self, step: &Step, depth: f64) -> HeightRange {
+        let offset = self.strip.camera_view().eye.z - self.strip.view(step).eye.z;
+        self.scene.state.sectors[step.sector].heights_at(self.point_at(step, depth)).raised(offset)
+    }
+
+    /// Yields the column's steps that end at a wall, starting at the eye.
     fn steps(&self) -> impl Iterator<Item = Step> + Clone {
         self.strip.steps_of(self.column).filter(|step| step.wall.is_some())
     }
 
-    fn point(&self, step: &Step, depth: f64) -> Point {
-        self.strip.view(step).eye.at + self.strip.view(step).direction(self.strip.k(self.column)) * depth
+    /// Returns the ray's direction at the camera. Its length is the distance along the ray for each unit of depth.
+    fn direction(&self) -> Vector {
+        self.strip.camera_view().direction(self.strip.k(self.column))
     }
 
-    pub fn draw_ray(&self, canvas: &mut dyn Canvas, chart: &Viewport, width: f64, ink: Paint) {
-        for ref step in self.steps() {
-            canvas.line(
-                chart.line(Segment::new(self.point(step, step.near), self.point(step, step.far))),
-                width,
-                ink,
-            );
-        }
+    /// Returns the ray's direction in a step's sector, after any links and mirrors on the way.
+    fn direction_in(&self, step: &Step) -> Vector {
+        self.strip.view(step).direction(self.strip.k(self.column))
     }
 
-    pub fn mark_hits(&self, canvas: &mut dyn Canvas, chart: &Viewport) {
-        let radius = 3.0 * canvas.weight();
-        self.draw_ray(canvas, chart, radius / 2.0, RAY);
-        self.steps().for_each(|step| canvas.dot(chart.pixel(self.point(&step, step.far)), radius, RAY));
-    }
-
-    /// A heading, and a line for each hit. "raw" is along the ray, and "depth" is after the cosine correction.
-    pub fn table(&self) -> Vec<String> {
-        let direction = self.strip.camera_view().direction(self.strip.k(self.column));
-        let level = self.scene.level;
-        let heading = format!(
-            "{:>2} {:12} {:>4} {:>4} {:>8} {:>8}  rows",
-            "", "sector", "wall", "quad", "raw", "depth"
-        );
-        let line = |(number, step): (usize, Step)| {
-            let sector = &level.sectors[step.sector];
-            let wall = step.wall.map_or(0, |wall| wall.0 - sector.walls.start);
-            let quadrant = ["I", "II", "III", "IV"][(degrees_of(
-                self.strip.view(&step).direction(self.strip.k(self.column)),
-            )
-            .rem_euclid(360.0)
-                / 90.0) as usize
-                % 4];
-            let raw = step.far * direction.norm();
-            let top = self.strip.open_rows(&step).top;
-            let bottom = self.strip.open_rows(&step).bottom - 1;
-            format!(
-                "{:>2} {:12.12} {wall:>4} {quadrant:>4} {raw:>8.2} {:>8.2}  {top}-{bottom}",
-                number + 1,
-                sector.id,
-                step.far
-            )
-        };
-        std::iter::once(heading).chain(self.steps().enumerate().map(line)).collect()
-    }
-
-    /// The list on the left of `panel`, and the side view on its right. Returns how far the list is scrolled.
-    pub fn draw_panel(&self, canvas: &mut dyn Canvas, panel: Bounds, scroll: usize) -> usize {
-        canvas.clip(panel);
-        canvas.rect(panel, Paint::BACKGROUND.faded(0.95));
-        let direction = self.strip.camera_view().direction(self.strip.k(self.column));
-        let cell = canvas.cell();
-        let angle = degrees_of(direction).rem_euclid(360.0);
-        let cosine = 1.0 / direction.norm();
-        let mut lines = vec![(
-            format!(
-                "column {}, at {angle:.1}°: depth = raw × {cosine:.4}",
-                self.strip.columns.start as usize + self.column
-            ),
-            Paint::YELLOW,
-        )];
-        lines.extend(
-            self.table()
-                .into_iter()
-                .enumerate()
-                .map(|(index, line)| (line, if index == 0 { Paint::FAINT } else { Paint::TEXT })),
-        );
-        let room = ((panel.size().y / cell.y - 0.5) as usize).max(5);
-        let scroll = scroll.min(lines.len().saturating_sub(room));
-        lines.drain(2..2 + scroll);
-        if lines.len() > room {
-            let more = format!("   and {} more", lines.len() + 1 - room);
-            lines.splice(room - 1.., [(more, Paint::FAINT)]);
-        }
-        let list = canvas.card(panel.min, panel, &lines);
-        self.draw_side(
-            canvas,
-            Bounds { min: Point::new(list.max.x, panel.min.y), max: panel.max }.expanded(-cell.x),
-        );
-        scroll
-    }
-
-    /// Floors and ceilings along the ray, and the opening that narrows between them.
-    fn draw_side(&self, canvas: &mut dyn Canvas, within: Bounds) {
-        let eye = self.strip.camera_view().eye;
-        let lens = self.strip.projection;
-        let gap = |step: &Step, depth: f64| {
-            self.scene.state.sectors[step.sector]
-                .heights_at(self.point(step, depth))
-                .raised(eye.z - self.strip.view(step).eye.z)
-        };
-        let ends = |step: &Step| [step.near, step.far].map(|depth| (depth, gap(step, depth)));
-        let corners = self
-            .steps()
-            .flat_map(|step| ends(&step))
-            .flat_map(|(depth, gap)| [gap.bottom, gap.top].map(|z| Bounds::at(Point::new(depth, z))));
-        let extent: Bounds = corners.collect();
-        let scale = within.size().component_div(&extent.size().add_scalar(1e-9));
-        let pixel = |depth: f64, z: f64| {
-            Point::new(within.min.x + depth * scale.x, within.max.y - (z - extent.min.y) * scale.y)
-        };
-        let shape = |[(near, entry), (far, exit)]: [(f64, HeightRange); 2]| {
-            [pixel(near, entry.bottom), pixel(far, exit.bottom), pixel(far, exit.top), pixel(near, entry.top)]
-        };
-        let mut last_label = f64::NEG_INFINITY;
-        for (number, ref step) in self.steps().enumerate() {
-            let room = shape(ends(step));
-            canvas.fill(&edges_of(&room).collect::<Vec<_>>(), Paint::FLOOR);
-            let edge = |row: i32, depth: f64| eye.z + (lens.slope(row) + 0.5 / lens.rows_per_slope) * depth;
-            let open = |depth: f64| {
-                (
-                    depth,
-                    HeightRange {
-                        bottom: edge(self.strip.open_rows(step).bottom, depth),
-                        top: edge(self.strip.open_rows(step).top, depth),
-                    }
-                    .intersection(gap(step, depth)),
-                )
-            };
-            // The opening bends where it meets the floor or the ceiling, so it is drawn in slices.
-            let depth = |slice: u8| step.near + (step.far - step.near) * f64::from(slice) / 16.0;
-            let slices = (0..16)
-                .map(|slice| [open(depth(slice)), open(depth(slice + 1))])
-                .filter(|ends| ends.iter().all(|end| end.1.height() >= 0.0));
-            canvas.fill(
-                &slices.flat_map(|ends| edges_of(&shape(ends)).collect::<Vec<_>>()).collect::<Vec<_>>(),
-                Paint::YELLOW.faded(0.3),
-            );
-            let is_solid = step.wall.is_some_and(|wall| self.scene.level.walls[wall].openings.is_empty());
-            canvas.line(
-                Segment::new(room[1], room[2]),
-                1.5,
-                if is_solid { Paint::TEXT } else { Paint::BLUE },
-            );
-            [[0, 1], [3, 2]]
-                .iter()
-                .for_each(|&[a, b]| canvas.line(Segment::new(room[a], room[b]), 1.5, Paint::TEXT));
-            let text = (number + 1).to_string();
-            let label =
-                area(room[2] - Vector::new(canvas.text_size(&text).x + 2.0, -1.0), canvas.text_size(&text));
-            if label.min.x > last_label {
-                canvas.text(label.min, &text, Paint::TEXT);
-                last_label = label.max.x;
-            }
-        }
-        canvas.dot(pixel(0.0, eye.z), 3.0 * canvas.weight(), RAY);
+    /// Returns the point on the map that the ray reaches at a depth within a step.
+    fn point_at(&self, step: &Step, depth: f64) -> Point {
+        self.strip.view(step).eye.at + self.direction_in(step) * depth
     }
 }

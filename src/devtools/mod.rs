@@ -11,7 +11,7 @@ mod problem_list;
 mod section;
 mod subject;
 
-pub use false_color::{FalseColorMode, grey};
+pub use false_color::{FalseColorMode, depth_color};
 #[cfg(feature = "window")]
 pub use overlay::{FrameTimes, OverlayAction};
 pub use overlay::{Overlay, PlanMode};

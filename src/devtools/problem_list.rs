@@ -4,22 +4,25 @@ use crate::geometry::Bounds;
 use crate::map::Problem;
 use crate::ui::{Canvas, Paint, wrap};
 
-/// Where a problem is, what it is, and what to do, in lines of at most `width` characters.
+/// A problem's location, message and advice are each cut off after this many lines.
+const MAX_LINES_PER_PART: usize = 3;
+
+/// Returns a problem's location, message and advice, wrapped to lines of at most `width` characters.
 pub fn describe_problem(number: usize, problem: &Problem, file: &str, width: usize) -> Vec<(String, Paint)> {
-    let place = problem.line_and_column().map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+    let position =
+        problem.line_and_column().map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
     let severity = if problem.is_error() { "error" } else { "warning" };
-    let parts = [
-        (format!("{number} {severity}[{}] {file}{place}", problem.code()), Paint::ORANGE),
-        (problem.message().to_owned(), Paint::TEXT),
-        (problem.help().to_owned(), Paint::FAINT),
-    ];
-    parts
-        .into_iter()
-        .flat_map(|(text, ink)| wrap(&text, width).into_iter().take(3).map(move |line| (line, ink)))
-        .collect()
+    let location = format!("{number} {severity}[{}] {file}{position}", problem.code());
+    let parts =
+        [(&*location, Paint::ORANGE), (problem.message(), Paint::TEXT), (problem.help(), Paint::FAINT)];
+    let mut lines = Vec::new();
+    for (text, paint) in parts {
+        lines.extend(wrap(text, width).into_iter().take(MAX_LINES_PER_PART).map(|line| (line, paint)));
+    }
+    lines
 }
 
-/// As many as fit in the top of `within`, under a heading. Returns the area that they took.
+/// Draws a heading and as many problems as fit at the top of `within`. Returns the area that they cover.
 pub fn draw_problems(
     canvas: &mut dyn Canvas,
     within: Bounds,
@@ -28,11 +31,12 @@ pub fn draw_problems(
     problems: &[Problem],
 ) -> Bounds {
     let width = canvas.characters_across(within);
-    let room = (within.size().y / canvas.cell().y - 1.5) as usize;
+    // The card's padding takes half a line, and one line is kept for the count of the problems that do not fit.
+    let max_lines = (within.size().y / canvas.cell().y - 1.5) as usize;
     let mut lines = vec![(heading.to_owned(), Paint::YELLOW)];
     for (index, problem) in problems.iter().enumerate() {
         let entry = describe_problem(index + 1, problem, file, width);
-        if index > 0 && lines.len() + entry.len() > room {
+        if index > 0 && lines.len() + entry.len() > max_lines {
             lines.push((format!("and {} more", problems.len() - index), Paint::FAINT));
             break;
         }

@@ -1,6 +1,6 @@
 //! A side view of a level: a vertical cross-section along the line that the camera faces.
 
-use super::plan::{Labels, Viewport};
+use super::plan::{Labels, MAX_ID_CHARACTERS, Viewport};
 use crate::geometry::{Bounds, Curve, Point, Segment, Vector, heading};
 use crate::level::{HeightRange, Scene, SectorId, WallId};
 use crate::query::SectorRay;
@@ -49,10 +49,12 @@ impl Section<'_> {
         viewport.label_grid(canvas, &mut labels);
     }
 
+    /// Returns the point on the cutting line at a distance ahead of the eye.
     fn point_at(&self, distance: f64) -> Point {
         Point::new(self.camera.eye[0], self.camera.eye[1]) + heading(self.camera.angle) * distance
     }
 
+    /// Returns every stretch of the cutting line that is inside a sector, both ahead of the eye and behind it.
     fn slices(&self) -> Vec<Slice> {
         let level = self.scene.level;
         let origin = self.point_at(0.0);
@@ -121,17 +123,17 @@ impl Section<'_> {
 
     /// Writes the sector's id in the middle of a slice, or a line higher if something else is there.
     fn draw_label(&self, canvas: &mut dyn Canvas, viewport: &Viewport, labels: &mut Labels, slice: &Slice) {
-        let id: String = self.scene.level.sectors[slice.sector].id.chars().take(40).collect();
+        let id: String = self.scene.level.sectors[slice.sector].id.chars().take(MAX_ID_CHARACTERS).collect();
         let size = canvas.text_size(&id);
         let bounds: Bounds =
             self.corners(slice).map(|corner| Bounds::at(viewport.pixel(corner))).into_iter().collect();
         if size.x > bounds.size().x + canvas.cell().x {
             return;
         }
-        let places = [0.5, 1.7]
+        let candidates = [0.5, 1.7]
             .map(|lines_up| area(bounds.centre() - Vector::new(size.x / 2.0, lines_up * size.y), size));
-        if let Some(place) = places.into_iter().find(|&place| labels.claim(place)) {
-            canvas.text(place.min, &id, Paint::TEXT);
+        if let Some(label) = candidates.into_iter().find(|&label| labels.claim(label)) {
+            canvas.text(label.min, &id, Paint::TEXT);
         }
     }
 }

@@ -6,32 +6,38 @@ use crate::map::expand::Origin;
 use crate::map::{Key, Map, Problem};
 use crate::render::Camera;
 
-/// What the overlay is about.
+/// Everything that a plan shows. The map may have errors.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub map: &'a Map,
-    /// Of the map's sound sectors, if it has any.
+    /// A world that is made of the map's valid sectors. `None` if the map has no valid sector.
     pub world: Option<&'a World>,
     pub camera: Option<Camera>,
     pub problems: &'a [Problem],
 }
 
 impl Subject<'_> {
-    /// Of all that the plan shows.
+    /// Returns the bounding box of the level, the outlines of the invalid sectors, and the problems.
     pub fn bounds(&self) -> Bounds {
-        let rejected = self.map.compiled.rejected.iter().map(|side| side.bounds());
+        let rejected = self.map.compiled.rejected.iter().map(|curve| curve.bounds());
         let problems = self.problems.iter().filter_map(|problem| problem.at.map(Bounds::at));
-        rejected.chain(problems).chain(self.map.level().map(|level| level.sector_bvh.bounds())).collect()
+        let level = self.map.level().map(|level| level.sector_bvh.bounds());
+        rejected.chain(problems).chain(level).collect()
     }
 
-    /// Where a problem is; for one with no place of its own, the middle of the sector that it is written in.
-    pub fn place_of(&self, problem: &Problem) -> Option<Point> {
-        problem.at.or_else(|| {
-            let [Key::Name(list), Key::Index(index), ..] = &problem.path.0[..] else { return None };
-            let written = &self.map.compiled.origins.sectors;
-            let sector = Some(written.partition_point(|other| other.index() < *index))
-                .filter(|&at| list == "sectors" && written.get(at).map(Origin::index) == Some(*index))?;
-            Some(self.map.level()?.sectors.get(sector)?.bvh.bounds().centre())
-        })
+    /// Returns a problem's position on the map. A problem that has no position of its own, but is in the definition of
+    /// a sector, is placed at the centre of that sector.
+    pub fn position_of(&self, problem: &Problem) -> Option<Point> {
+        if problem.at.is_some() {
+            return problem.at;
+        }
+        let [Key::Name(list), Key::Index(index), ..] = &problem.path.0[..] else { return None };
+        // The level's sectors are in the document's order, so a binary search finds the first one from this entry.
+        let origins = &self.map.compiled.origins.sectors;
+        let sector = origins.partition_point(|origin| origin.index() < *index);
+        if list != "sectors" || origins.get(sector).map(Origin::index) != Some(*index) {
+            return None;
+        }
+        Some(self.map.level()?.sectors.get(sector)?.bvh.bounds().centre())
     }
 }

@@ -1,119 +1,128 @@
-//! A canvas that notes what is drawn, and then puts it on a frame band by band, on the renderer's threads.
-//! A band stays in the cache through all that is drawn on it.
+//! A canvas that records drawing commands, and later rasterises them onto a frame on the renderer's threads.
+//!
+//! The frame is divided into vertical bands. Each band runs all of its commands in one go, so its pixels stay in the
+//! processor's cache.
 
 use std::ops::Range;
 
 use super::canvas::{Canvas, Paint, area};
-use super::raster::{Raster, cell_of, font_for};
+use super::raster::{Raster, cell_size, font_for};
 use crate::Frame;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::render::ThreadPool;
 
+/// The number of columns in a band.
 const BAND_WIDTH: usize = 64;
 
+/// One recorded call to a method of [`Canvas`].
 #[derive(Debug)]
 enum DrawCommand {
     Clip(Bounds),
     Line(Segment, f64, Paint),
+    /// The range indexes `DrawList::edges`.
     Fill(Range<usize>, Paint),
     Rect(Bounds, Paint),
+    /// The range indexes `DrawList::text`.
     Text(Point, Range<usize>, Paint),
 }
 
-/// It keeps its memory from one frame to the next.
+/// The drawing commands for one frame. The buffers are reused from one frame to the next.
 #[derive(Debug, Default)]
 pub struct DrawList {
     size: [u32; 2],
-    marks: Vec<DrawCommand>,
+    commands: Vec<DrawCommand>,
     edges: Vec<Segment>,
     text: String,
-    /// The marks that reach into each band.
+    /// For each band, the indices of the commands that may affect it.
     bands: Vec<Vec<u32>>,
 }
 
 impl DrawList {
-    /// Starts afresh, for a frame of this size.
+    /// Clears the list, and prepares it for a frame of the given size.
     pub fn begin(&mut self, size: [u32; 2]) {
         self.size = size;
-        self.marks.clear();
+        self.commands.clear();
         self.edges.clear();
         self.text.clear();
         self.bands.resize_with((size[0] as usize).div_ceil(BAND_WIDTH), Vec::new);
-        self.bands.iter_mut().for_each(Vec::clear);
+        for band in &mut self.bands {
+            band.clear();
+        }
     }
 
+    /// Returns the area of the whole frame.
     pub fn bounds(&self) -> Bounds {
         area(Point::origin(), self.size.map(f64::from).into())
     }
 
-    /// Each over the one before.
+    /// Draws several lists onto a frame, with each later list on top of the earlier ones.
     pub fn rasterize(layers: &[&Self], frame: &mut Frame, pool: &mut ThreadPool) {
-        if layers.iter().all(|layer| layer.marks.is_empty()) {
+        if layers.iter().all(|layer| layer.commands.is_empty()) {
             return;
         }
         let size = frame.size();
         pool.for_each(frame.columns_mut(0..size[0]).chunks_mut(BAND_WIDTH).enumerate(), |(band, columns)| {
             for layer in layers {
                 let mut raster = Raster::new(columns.pixels, columns.stride, band * BAND_WIDTH, size);
-                for &mark in layer.bands.get(band).into_iter().flatten() {
-                    match layer.marks[mark as usize] {
-                        DrawCommand::Clip(area) => raster.clip(area),
-                        DrawCommand::Line(line, width, ink) => raster.line(line, width, ink),
-                        DrawCommand::Fill(ref edges, ink) => raster.fill(&layer.edges[edges.clone()], ink),
-                        DrawCommand::Rect(area, ink) => raster.rect(area, ink),
-                        DrawCommand::Text(at, ref text, ink) => {
-                            raster.text(at, &layer.text[text.clone()], ink)
-                        }
-                    }
-                }
+                layer.rasterize_band(band, &mut raster);
             }
         });
     }
 
-    /// Notes a mark that lies between two x.
-    #[inline]
-    fn add(&mut self, left: f64, right: f64, mark: DrawCommand) {
-        let band = |x: f64| x as u32 as usize / BAND_WIDTH;
-        for band in self.bands.iter_mut().take(if right < 0.0 { 0 } else { band(right) + 1 }).skip(band(left))
-        {
-            band.push(self.marks.len() as u32);
+    fn rasterize_band(&self, band: usize, raster: &mut Raster) {
+        let Some(indices) = self.bands.get(band) else { return };
+        for &index in indices {
+            match self.commands[index as usize] {
+                DrawCommand::Clip(area) => raster.clip(area),
+                DrawCommand::Line(line, width, paint) => raster.line(line, width, paint),
+                DrawCommand::Fill(ref edges, paint) => raster.fill(&self.edges[edges.clone()], paint),
+                DrawCommand::Rect(area, paint) => raster.rect(area, paint),
+                DrawCommand::Text(at, ref text, paint) => raster.text(at, &self.text[text.clone()], paint),
+            }
         }
-        self.marks.push(mark);
+    }
+
+    /// Records a command, and lists it in every band between the x coordinates `left` and `right`.
+    #[inline]
+    fn add(&mut self, left: f64, right: f64, command: DrawCommand) {
+        let band_at = |x: f64| x as u32 as usize / BAND_WIDTH;
+        let end = if right < 0.0 { 0 } else { band_at(right) + 1 };
+        for band in self.bands.iter_mut().take(end).skip(band_at(left)) {
+            band.push(self.commands.len() as u32);
+        }
+        self.commands.push(command);
     }
 }
 
 impl Canvas for DrawList {
     fn cell(&self) -> Vector {
-        cell_of(font_for(self.size[1]))
+        cell_size(font_for(self.size[1]))
     }
 
     fn clip(&mut self, area: Bounds) {
         self.add(0.0, self.size[0].into(), DrawCommand::Clip(area));
     }
 
-    fn line(&mut self, line: Segment, width: f64, ink: Paint) {
+    fn line(&mut self, line: Segment, width: f64, paint: Paint) {
         let (left, right) = if line.a.x < line.b.x { (line.a.x, line.b.x) } else { (line.b.x, line.a.x) };
-        self.add(left - width - 1.0, right + width + 1.0, DrawCommand::Line(line, width, ink));
+        self.add(left - width - 1.0, right + width + 1.0, DrawCommand::Line(line, width, paint));
     }
 
-    fn fill(&mut self, edges: &[Segment], ink: Paint) {
-        let (bounds, first): (Bounds, _) =
-            (edges.iter().map(|edge| Bounds::at(edge.a)).collect(), self.edges.len());
+    fn fill(&mut self, edges: &[Segment], paint: Paint) {
+        let bounds: Bounds = edges.iter().map(|edge| Bounds::at(edge.a)).collect();
+        let start = self.edges.len();
         self.edges.extend(edges);
-        self.add(bounds.min.x, bounds.max.x, DrawCommand::Fill(first..self.edges.len(), ink));
+        self.add(bounds.min.x, bounds.max.x, DrawCommand::Fill(start..self.edges.len(), paint));
     }
 
-    fn rect(&mut self, area: Bounds, ink: Paint) {
-        self.add(area.min.x, area.max.x, DrawCommand::Rect(area, ink));
+    fn rect(&mut self, area: Bounds, paint: Paint) {
+        self.add(area.min.x, area.max.x, DrawCommand::Rect(area, paint));
     }
 
-    fn text(&mut self, at: Point, text: &str, ink: Paint) {
-        let first = self.text.len();
+    fn text(&mut self, top_left: Point, text: &str, paint: Paint) {
+        let start = self.text.len();
         self.text += text;
-        self.add(
-            at.x - 1.0,
-            at.x + self.text_size(text).x,
-            DrawCommand::Text(at, first..self.text.len(), ink),
-        );
+        let command = DrawCommand::Text(top_left, start..self.text.len(), paint);
+        self.add(top_left.x - 1.0, top_left.x + self.text_size(text).x, command);
     }
 }

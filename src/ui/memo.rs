@@ -1,6 +1,6 @@
-//! Keeps what is costly to make, so that a steady frame makes nothing.
+//! A cache with one entry, which lets a frame reuse text and drawings that have not changed instead of allocating.
 
-/// A value, with what it was made from.
+/// The most recently computed value, and the key that it was computed for.
 #[derive(Debug)]
 pub struct Memo<K, V>(Option<(K, V)>);
 
@@ -11,9 +11,10 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: PartialEq, V> Memo<K, V> {
-    /// Makes it again only if the key has changed.
-    pub fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &V {
-        self.0.take_if(|(known, _)| *known != key);
-        &self.0.get_or_insert_with(|| (key, make())).1
+    /// Returns the value for a key. It calls `compute` only if the key differs from that of the previous call.
+    pub fn get(&mut self, key: K, compute: impl FnOnce() -> V) -> &V {
+        self.0.take_if(|(cached_key, _)| *cached_key != key);
+        let (_, value) = self.0.get_or_insert_with(|| (key, compute()));
+        value
     }
 }

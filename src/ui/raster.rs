@@ -1,27 +1,64 @@
-//! Draws on a band of a frame's columns, in place. A general path renderer would need the picture turned, and
-//! is not made for the ten thousand short lines of a large level in a millisecond.
+//! Rasterises lines, polygons, rectangles and text directly into a band of a frame's columns.
+//!
+//! A general-purpose path renderer would not do. It would need the column-major frame to be transposed, and it is not
+//! designed to draw the ten thousand short lines of a large level in a millisecond.
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use super::canvas::Paint;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 
+/// The integer alpha of an opaque paint.
+const OPAQUE: u16 = 256;
+/// A hairline is drawn without clipping if it stays this many pixels inside the clip area.
+const HAIRLINE_MARGIN: f64 = 2.0;
+/// The coverage of glyphs is multiplied by this, because thin light strokes on a dark background are hard to read.
+const GLYPH_COVERAGE_BOOST: f32 = 1.25;
+
+/// One band of a frame while it is being drawn on. All coordinates are those of the whole frame.
 pub struct Raster<'a> {
+    /// The band's pixels, column by column.
     pixels: &'a mut [u32],
+    /// The distance in `pixels` from one column to the next.
     stride: usize,
     /// The frame's column that `pixels` starts with.
     left: i32,
     height: i32,
-    /// The clip as it was asked for, less a margin.
-    inner: Bounds,
-    /// The clip, in whole pixels: up to but not including `max`.
-    min: [i32; 2],
-    max: [i32; 2],
+    /// The requested clip area, shrunk by [`HAIRLINE_MARGIN`]. It is not restricted to the band.
+    hairline_area: Bounds,
+    /// The part of the clip area that is in the band, in whole pixels. `clip_max` is exclusive.
+    clip_min: [i32; 2],
+    clip_max: [i32; 2],
     font: RasterHeight,
-    /// Of edges with the middles of columns: the column, the row and the direction, packed in that order.
-    crossings: Vec<u32>,
+    /// Scratch space for the polygon that is being filled.
+    crossings: Vec<Crossing>,
 }
 
+/// The point where a polygon's edge crosses the centre line of a column. The column, the row and the edge's direction
+/// are packed in that order, so that crossings sort by column and then from the top down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Crossing(u32);
+
+impl Crossing {
+    fn new(x: i32, y: i32, is_rightward: bool) -> Self {
+        Self((x as u32) << 16 | (y as u32) << 1 | u32::from(is_rightward))
+    }
+
+    fn x(self) -> i32 {
+        (self.0 >> 16) as i32
+    }
+
+    fn y(self) -> i32 {
+        (self.0 >> 1 & 0x7fff) as i32
+    }
+
+    /// Returns the change in the winding number at this crossing.
+    fn winding(self) -> i32 {
+        if self.0 & 1 == 1 { 1 } else { -1 }
+    }
+}
+
+/// Returns the font size for a frame of the given height.
 pub fn font_for(height: u32) -> RasterHeight {
     match height {
         ..1000 => RasterHeight::Size16,
@@ -30,222 +67,287 @@ pub fn font_for(height: u32) -> RasterHeight {
     }
 }
 
-pub fn cell_of(font: RasterHeight) -> Vector {
+/// Returns the width and height of one character of a font.
+pub fn cell_size(font: RasterHeight) -> Vector {
     Vector::new(get_raster_width(FontWeight::Regular, font) as f64, font.val() as f64)
 }
 
-/// `share` is from 0 to 256.
+/// Blends one pixel over another, two channels at a time. `alpha` is from 0 to 256.
 #[inline]
-fn blend(under: u32, over: u32, share: u32) -> u32 {
-    const EVEN: u32 = 0x00ff_00ff;
-    let mix = |shift: u32| (under >> shift & EVEN) * (256 - share) + (over >> shift & EVEN) * share;
-    mix(0) >> 8 & EVEN | mix(8) & !EVEN
+fn blend(under: u32, over: u32, alpha: u32) -> u32 {
+    const EVEN_BYTES: u32 = 0x00ff_00ff;
+    let mix =
+        |shift: u32| (under >> shift & EVEN_BYTES) * (256 - alpha) + (over >> shift & EVEN_BYTES) * alpha;
+    mix(0) >> 8 & EVEN_BYTES | mix(8) & !EVEN_BYTES
 }
 
-/// The first pixel whose centre is not before a coordinate, kept from `least` to `most`.
+/// Returns the first pixel whose centre is at or after a coordinate, clamped to `min..=max`.
 #[inline]
-fn pixel_from(coordinate: f64, least: i32, most: i32) -> i32 {
-    most - ((f64::from(most) + 0.5 - coordinate) as i32).clamp(0, most - least)
+fn first_pixel_from(coordinate: f64, min: i32, max: i32) -> i32 {
+    max - ((f64::from(max) + 0.5 - coordinate) as i32).clamp(0, max - min)
+}
+
+/// Returns the axis along which a vector is longer, and then the other axis. The x axis is 0.
+#[inline]
+fn major_and_minor_axes(vector: Vector) -> (usize, usize) {
+    if vector.x.abs() > vector.y.abs() { (0, 1) } else { (1, 0) }
 }
 
 impl<'a> Raster<'a> {
+    /// Starts drawing on the band that begins at the column `left`, in a frame of the given size.
     pub fn new(pixels: &'a mut [u32], stride: usize, left: usize, size: [u32; 2]) -> Self {
-        let left = left as i32;
-        let height = size[1] as i32;
-        let font = font_for(size[1]);
         let mut raster = Self {
             pixels,
             stride,
-            left,
-            height,
-            inner: Bounds::EMPTY,
-            min: [0; 2],
-            max: [0; 2],
-            font,
+            left: left as i32,
+            height: size[1] as i32,
+            hairline_area: Bounds::EMPTY,
+            clip_min: [0; 2],
+            clip_max: [0; 2],
+            font: font_for(size[1]),
             crossings: Vec::new(),
         };
         raster.clip(Bounds { min: Point::origin(), max: size.map(f64::from).into() });
         raster
     }
 
+    pub fn clip(&mut self, area: Bounds) {
+        self.hairline_area = area.expanded(-HAIRLINE_MARGIN);
+        self.hairline_area.max.y = self.hairline_area.max.y.min(f64::from(self.height) - HAIRLINE_MARGIN);
+        self.hairline_area.min.y = self.hairline_area.min.y.max(HAIRLINE_MARGIN);
+
+        let band_min = [self.left, 0];
+        let band_max = [self.left + (self.pixels.len() / self.stride) as i32, self.height];
+        for axis in 0..2 {
+            self.clip_min[axis] = first_pixel_from(area.min[axis], band_min[axis], band_max[axis]);
+            self.clip_max[axis] = first_pixel_from(area.max[axis], self.clip_min[axis], band_max[axis]);
+        }
+    }
+
+    /// Draws a line by the fastest method that suits its width and direction.
+    pub fn line(&mut self, line: Segment, width: f64, paint: Paint) {
+        let is_thin = width <= 1.0;
+        let is_axis_aligned = (line.a.x == line.b.x) != (line.a.y == line.b.y);
+        if is_thin && is_axis_aligned {
+            // One row or column of whole pixels is both crisper and faster than an anti-aliased line.
+            self.rect(line.bounds().expanded(0.5), paint.faded(width as f32));
+        } else if is_thin && line.a != line.b && self.hairline_area.contains(&line.bounds()) {
+            self.hairline(line, paint.color.pixel(), width * f64::from(paint.alpha));
+        } else {
+            self.general_line(line, width, paint);
+        }
+    }
+
+    /// Draws a line that is at most one pixel wide and needs no clipping, by Wu's algorithm: each step along the major
+    /// axis divides the opacity between the two nearest pixels.
+    fn hairline(&mut self, line: Segment, color: u32, opacity: f64) {
+        /// The value 1 in 16.16 fixed point.
+        const ONE: f64 = 65536.0;
+        let vector = line.vector();
+        let (major, minor) = major_and_minor_axes(vector);
+        let [major_stride, minor_stride] = self.strides(major);
+        let band_start = self.left as usize * self.stride;
+        let alpha = (opacity * f64::from(OPAQUE)) as i32 as u32;
+
+        let (from, to) = if vector[major] > 0.0 { (line.a, line.b) } else { (line.b, line.a) };
+        let first_step = (from[major] + 0.5) as i32;
+        let slope = vector[minor] / vector[major];
+        let fixed_slope = (slope * ONE) as i32;
+        let mut fixed_minor =
+            ((from[minor] + (f64::from(first_step) + 0.5 - from[major]) * slope - 0.5) * ONE) as i32;
+
+        for step in first_step..(to[major] + 0.5) as i32 {
+            let index = step as usize * major_stride + (fixed_minor >> 16) as usize * minor_stride;
+            let second_alpha = ((fixed_minor as u32 & 0xffff) * alpha) >> 16;
+            for (index, alpha) in [(index, alpha - second_alpha), (index + minor_stride, second_alpha)] {
+                // A pixel of another band is out of range here. That band draws it.
+                if let Some(pixel) = self.pixels.get_mut(index.wrapping_sub(band_start)) {
+                    *pixel = blend(*pixel, color, alpha);
+                }
+            }
+            fixed_minor += fixed_slope;
+        }
+    }
+
+    /// Draws an anti-aliased line of any width, with round ends. A pixel's coverage depends on the distance from its
+    /// centre to the line.
+    fn general_line(&mut self, line: Segment, width: f64, paint: Paint) {
+        // The coverage falls to zero at this distance from the line.
+        let radius = width / 2.0 + 0.5;
+        let (min, max) = (self.clip_min, self.clip_max);
+        let clip = Bounds { min: min.map(f64::from).into(), max: max.map(f64::from).into() };
+        let Some(line) = line.clipped(&clip.expanded(radius)) else { return };
+
+        let vector = line.vector();
+        let (major, minor) = major_and_minor_axes(vector);
+        let length = vector.norm();
+        let direction = if length > 1e-6 { vector / length } else { Vector::ith(major, 1.0) };
+        let slope = direction[minor] / direction[major];
+        let minor_radius = radius / direction[major].abs();
+        let bounds = line.bounds().expanded(radius);
+
+        let [major_stride, minor_stride] = self.strides(major);
+        let band_start = self.left as usize * self.stride;
+        let color = paint.color.pixel();
+        let alpha = paint.alpha * f32::from(OPAQUE);
+        let [cosine, sine] = [direction[major] as f32, direction[minor] as f32];
+        let length = length as f32;
+        let radius = radius as f32;
+
+        // The outer loop steps along the major axis, and the inner loop covers the few pixels across the line.
+        let first_step = first_pixel_from(bounds.min[major], min[major], max[major]);
+        for step in first_step..first_pixel_from(bounds.max[major], first_step, max[major]) {
+            let major_offset = f64::from(step) + 0.5 - line.a[major];
+            let centre = line.a[minor] + major_offset * slope;
+            let first = first_pixel_from(centre - minor_radius, min[minor], max[minor]);
+            let major_offset = major_offset as f32;
+            let mut minor_offset = (f64::from(first) + 0.5 - line.a[minor]) as f32;
+            for position in first..first_pixel_from(centre + minor_radius, first, max[minor]) {
+                let along = major_offset * cosine + minor_offset * sine;
+                let across = (minor_offset * cosine - major_offset * sine).abs();
+                let past_end = if along < 0.0 { -along } else { along - length };
+                let distance =
+                    if past_end > 0.0 { (past_end * past_end + across * across).sqrt() } else { across };
+                let coverage = (radius - distance).clamp(0.0, 1.0);
+
+                let index = step as usize * major_stride + position as usize * minor_stride - band_start;
+                let pixel = &mut self.pixels[index];
+                *pixel = blend(*pixel, color, (coverage * alpha) as u32);
+                minor_offset += 1.0;
+            }
+        }
+    }
+
+    /// Fills a polygon by the non-zero winding rule, using columns as the scan lines.
+    pub fn fill(&mut self, edges: &[Segment], paint: Paint) {
+        let (min, max) = (self.clip_min, self.clip_max);
+        let mut crossings = std::mem::take(&mut self.crossings);
+        crossings.clear();
+        for edge in edges {
+            let [from, to] = [edge.a.x, edge.b.x].map(|x| first_pixel_from(x, min[0], max[0]));
+            if from == to {
+                continue;
+            }
+            // Always interpolating from the left end gives the same rows for two polygons that share an edge.
+            let is_rightward = from < to;
+            let (left, right) = if is_rightward { (edge.a, edge.b) } else { (edge.b, edge.a) };
+            let slope = (right.y - left.y) / (right.x - left.x);
+            crossings.extend((from.min(to)..from.max(to)).map(|x| {
+                let y = left.y + (f64::from(x) + 0.5 - left.x) * slope;
+                Crossing::new(x, first_pixel_from(y, min[1], max[1]), is_rightward)
+            }));
+        }
+        crossings.sort_unstable();
+
+        let mut winding = 0;
+        let mut top = 0;
+        for &crossing in &crossings {
+            if winding != 0 && crossing.y() > top {
+                self.fill_span(crossing.x(), top, crossing.y(), paint);
+            }
+            winding += crossing.winding();
+            top = crossing.y();
+        }
+        self.crossings = crossings;
+    }
+
+    pub fn rect(&mut self, area: Bounds, paint: Paint) {
+        let left = first_pixel_from(area.min.x, self.clip_min[0], self.clip_max[0]);
+        let right = first_pixel_from(area.max.x, left, self.clip_max[0]);
+        let top = first_pixel_from(area.min.y, self.clip_min[1], self.clip_max[1]);
+        let bottom = first_pixel_from(area.max.y, top, self.clip_max[1]);
+
+        if bottom - top == 1 && left < right {
+            // A single row is blended directly, which avoids setting up a span for each pixel.
+            let color = paint.color.pixel();
+            let alpha = (paint.alpha * f32::from(OPAQUE)) as u32;
+            let stride = self.stride;
+            let row = self.column(left)[top as usize..].iter_mut().step_by(stride);
+            for pixel in row.take((right - left) as usize) {
+                *pixel = blend(*pixel, color, alpha);
+            }
+        } else {
+            for x in left..right {
+                self.fill_span(x, top, bottom, paint);
+            }
+        }
+    }
+
+    pub fn text(&mut self, top_left: Point, text: &str, paint: Paint) {
+        let advance = cell_size(self.font).x as i32;
+        // The clamp keeps the integer coordinates of the glyphs from overflowing.
+        let [start, top] = [top_left.x, top_left.y].map(|value| value.clamp(-1e6, 1e6) as i32);
+        for (left, character) in (start..self.clip_max[0]).step_by(advance as usize).zip(text.chars()) {
+            if character != ' ' && left + advance > self.clip_min[0] {
+                self.glyph(character, left, top, paint);
+            }
+        }
+    }
+
+    /// Draws one character, or the replacement character if the font lacks it.
+    fn glyph(&mut self, character: char, left: i32, top: i32, paint: Paint) {
+        let look_up = |character| get_raster(character, FontWeight::Regular, self.font);
+        let Some(glyph) = look_up(character).or_else(|| look_up(char::REPLACEMENT_CHARACTER)) else { return };
+        let color = paint.color.pixel();
+        let (min, max) = (self.clip_min, self.clip_max);
+        for (y, row) in (top..).zip(glyph.rows()) {
+            if !(min[1]..max[1]).contains(&y) {
+                continue;
+            }
+            for (x, &coverage) in (left..max[0]).zip(row) {
+                if coverage > 0 && x >= min[0] {
+                    let coverage = (f32::from(coverage) * GLYPH_COVERAGE_BOOST).min(OPAQUE.into());
+                    let pixel = &mut self.column(x)[y as usize];
+                    *pixel = blend(*pixel, color, (coverage * paint.alpha) as u32);
+                }
+            }
+        }
+    }
+
+    /// Blends a paint over the rows `top..bottom` of the column `x`.
+    #[inline]
+    fn fill_span(&mut self, x: i32, top: i32, bottom: i32, paint: Paint) {
+        const THREE_QUARTERS: u16 = OPAQUE / 4 * 3;
+        let color = paint.color.pixel();
+        let alpha = (paint.alpha * f32::from(OPAQUE)) as u16;
+        let span = &mut self.column(x)[top as usize..bottom as usize];
+        if alpha >= OPAQUE {
+            return span.fill(color);
+        }
+        if alpha == THREE_QUARTERS {
+            // The overlay dims the whole view with this alpha. A quarter of each channel remains, which is a shift.
+            let premultiplied = blend(0, color, THREE_QUARTERS.into()) & 0x00ff_ffff;
+            for pixel in span {
+                *pixel = (*pixel >> 2 & 0x3f3f_3f3f) + premultiplied;
+            }
+            return;
+        }
+
+        // Four pixels are blended at a time as eight 16-bit halves, which the compiler turns into SIMD instructions.
+        let halves: [u16; 8] = bytemuck::cast([color; 4]);
+        let low_bytes = halves.map(|half| (half & 255) * alpha);
+        let high_bytes = halves.map(|half| (half >> 8) * alpha);
+        let mix = |under: u16, over: u16| under.wrapping_mul(OPAQUE - alpha).wrapping_add(over);
+        let (chunks, remainder) = span.as_chunks_mut::<4>();
+        for chunk in bytemuck::cast_slice_mut::<[u32; 4], [u16; 8]>(chunks) {
+            *chunk = std::array::from_fn(|i| {
+                mix(chunk[i] & 255, low_bytes[i]) >> 8 | mix(chunk[i] >> 8, high_bytes[i]) & 0xff00
+            });
+        }
+        for pixel in remainder {
+            *pixel = blend(*pixel, color, alpha.into());
+        }
+    }
+
+    /// Returns the band's pixels, starting from the top of the frame's column `x`.
     #[inline]
     fn column(&mut self, x: i32) -> &mut [u32] {
         &mut self.pixels[(x - self.left) as usize * self.stride..]
     }
 
+    /// Returns the distances in `pixels` between neighbours along a line's major axis and along its minor axis.
     #[inline]
-    fn run(&mut self, x: i32, top: i32, bottom: i32, ink: Paint) {
-        let color = ink.color.pixel();
-        let share = (ink.alpha * 256.0) as u16;
-        let run = &mut self.column(x)[top as usize..bottom as usize];
-        if share >= 256 {
-            return run.fill(color);
-        }
-        if share == 192 {
-            // The veil over a whole view: a quarter of each channel is a shift.
-            let veil = blend(0, color, 192) & 0x00ff_ffff;
-            return run.iter_mut().for_each(|pixel| *pixel = (*pixel >> 2 & 0x3f3f_3f3f) + veil);
-        }
-        // As sixteen-bit halves, four pixels at a time, which the compiler turns into vectors.
-        let halves: [u16; 8] = bytemuck::cast([color; 4]);
-        let low = halves.map(|half| (half & 255) * share);
-        let high = halves.map(|half| (half >> 8) * share);
-        let (fours, rest) = run.as_chunks_mut::<4>();
-        for four in bytemuck::cast_slice_mut::<[u32; 4], [u16; 8]>(fours) {
-            let mix = |under: u16, over: u16| under.wrapping_mul(256 - share).wrapping_add(over);
-            *four = std::array::from_fn(|i| {
-                mix(four[i] & 255, low[i]) >> 8 | mix(four[i] >> 8, high[i]) & 0xff00
-            });
-        }
-        rest.iter_mut().for_each(|pixel| *pixel = blend(*pixel, color, share.into()));
-    }
-
-    /// A line of at most a pixel's width that lies well inside the clip: two pixels share each step.
-    fn hairline(&mut self, line: Segment, color: u32, strength: f64) {
-        const ONE: f64 = 65536.0;
-        let vector = line.vector();
-        let (long, short, steps) =
-            if vector.x.abs() > vector.y.abs() { (0, 1, [self.stride, 1]) } else { (1, 0, [1, self.stride]) };
-        let (from, to) = if vector[long] > 0.0 { (line.a, line.b) } else { (line.b, line.a) };
-        let first = (from[long] + 0.5) as i32;
-        let slope = vector[short] / vector[long];
-        let mut across = ((from[short] + (f64::from(first) + 0.5 - from[long]) * slope - 0.5) * ONE) as i32;
-        let rise = (slope * ONE) as i32;
-        let strength = (strength * 256.0) as i32 as u32;
-        for step in first..(to[long] + 0.5) as i32 {
-            let index = step as usize * steps[0] + (across >> 16) as usize * steps[1];
-            let share = ((across as u32 & 0xffff) * strength) >> 16;
-            // What lies in the next band is out of range here, and is drawn there.
-            for (index, share) in [(index, strength - share), (index + steps[1], share)] {
-                if let Some(pixel) = self.pixels.get_mut(index.wrapping_sub(self.left as usize * self.stride))
-                {
-                    *pixel = blend(*pixel, color, share);
-                }
-            }
-            across += rise;
-        }
-    }
-
-    pub fn clip(&mut self, area: Bounds) {
-        let least = [self.left, 0];
-        let most = [self.left + (self.pixels.len() / self.stride) as i32, self.height];
-        self.inner = area.expanded(-2.0);
-        self.inner.max.y = self.inner.max.y.min(f64::from(self.height - 2));
-        self.inner.min.y = self.inner.min.y.max(2.0);
-        self.min = [0, 1].map(|axis| pixel_from(area.min[axis], least[axis], most[axis]));
-        self.max = [0, 1].map(|axis| pixel_from(area.max[axis], self.min[axis], most[axis]));
-    }
-
-    /// Each pixel is covered by how near its centre is to the line.
-    pub fn line(&mut self, line: Segment, width: f64, ink: Paint) {
-        let reach = width / 2.0 + 0.5;
-        let clip = Bounds { min: self.min.map(f64::from).into(), max: self.max.map(f64::from).into() };
-        if width <= 1.0 && (line.a.x == line.b.x) != (line.a.y == line.b.y) {
-            // Along an axis, one row of whole pixels is both crisper and quicker.
-            return self.rect(line.bounds().expanded(0.5), ink.faded(width as f32));
-        }
-        if width <= 1.0 && line.a != line.b && self.inner.contains(&line.bounds()) {
-            return self.hairline(line, ink.color.pixel(), width * f64::from(ink.alpha));
-        }
-        let Some(line) = line.clipped(&clip.expanded(reach)) else { return };
-        let bounds = line.bounds().expanded(reach);
-        let vector = line.vector();
-        // Steps along the longer axis, and covers the few pixels across it.
-        let (long, short) = if vector.x.abs() > vector.y.abs() { (0, 1) } else { (1, 0) };
-        let steps = if long == 0 { [self.stride, 1] } else { [1, self.stride] };
-        let length = vector.norm();
-        let unit = if length > 1e-6 { vector / length } else { Vector::ith(long, 1.0) };
-        let slope = unit[short] / unit[long];
-        let spread = reach / unit[long].abs();
-        let color = ink.color.pixel();
-        let strength = ink.alpha * 256.0;
-        let [ahead, aside, length, reach] =
-            [unit[long], unit[short], length, reach].map(|value| value as f32);
-        let first = pixel_from(bounds.min[long], self.min[long], self.max[long]);
-        for step in first..pixel_from(bounds.max[long], first, self.max[long]) {
-            let along = f64::from(step) + 0.5 - line.a[long];
-            let middle = line.a[short] + along * slope;
-            let from = pixel_from(middle - spread, self.min[short], self.max[short]);
-            let along = along as f32;
-            let mut across = (f64::from(from) + 0.5 - line.a[short]) as f32;
-            for other in from..pixel_from(middle + spread, from, self.max[short]) {
-                let on = along * ahead + across * aside;
-                let off = (across * ahead - along * aside).abs();
-                let beyond = if on < 0.0 { -on } else { on - length };
-                let cover = reach - if beyond > 0.0 { (beyond * beyond + off * off).sqrt() } else { off };
-                let pixel = &mut self.pixels
-                    [step as usize * steps[0] + other as usize * steps[1] - self.left as usize * self.stride];
-                *pixel = blend(*pixel, color, (cover.clamp(0.0, 1.0) * strength) as u32);
-                across += 1.0;
-            }
-        }
-    }
-
-    pub fn fill(&mut self, edges: &[Segment], ink: Paint) {
-        let mut crossings = std::mem::take(&mut self.crossings);
-        crossings.clear();
-        for edge in edges {
-            let [from, to] = [edge.a.x, edge.b.x].map(|x| pixel_from(x, self.min[0], self.max[0]));
-            if from == to {
-                continue;
-            }
-            // From its left end, so that two areas which share an edge agree on it.
-            let (left, right) = if from < to { (edge.a, edge.b) } else { (edge.b, edge.a) };
-            let slope = (right.y - left.y) / (right.x - left.x);
-            crossings.extend((from.min(to)..from.max(to)).map(|x| {
-                let y = pixel_from(left.y + (f64::from(x) + 0.5 - left.x) * slope, self.min[1], self.max[1]);
-                (x as u32) << 16 | (y as u32) << 1 | u32::from(from < to)
-            }));
-        }
-        crossings.sort_unstable();
-        let mut winding = 0;
-        let mut top = 0;
-        for &crossing in &crossings {
-            let (x, y) = ((crossing >> 16) as i32, (crossing >> 1 & 0x7fff) as i32);
-            if winding != 0 && y > top {
-                self.run(x, top, y, ink);
-            }
-            winding = winding + if crossing & 1 == 1 { 1 } else { -1 };
-            top = y;
-        }
-        self.crossings = crossings;
-    }
-
-    pub fn rect(&mut self, area: Bounds, ink: Paint) {
-        let [left, top] = [0, 1].map(|axis| pixel_from(area.min[axis], self.min[axis], self.max[axis]));
-        let bottom = pixel_from(area.max.y, top, self.max[1]);
-        let color = ink.color.pixel();
-        let share = (ink.alpha * 256.0) as u32;
-        let right = pixel_from(area.max.x, left, self.max[0]);
-        if bottom - top == 1 && left < right {
-            let stride = self.stride;
-            let row = self.column(left)[top as usize..].iter_mut().step_by(stride);
-            return row.take((right - left) as usize).for_each(|pixel| *pixel = blend(*pixel, color, share));
-        }
-        (left..right).for_each(|x| self.run(x, top, bottom, ink));
-    }
-
-    pub fn text(&mut self, at: Point, text: &str, ink: Paint) {
-        let color = ink.color.pixel();
-        let width = cell_of(self.font).x as i32;
-        let [left, top] = [at.x, at.y].map(|value| value.clamp(-1e6, 1e6) as i32);
-        for (left, character) in (left..self.max[0]).step_by(width as usize).zip(text.chars()) {
-            if character == ' ' || left + width <= self.min[0] {
-                continue;
-            }
-            let glyph = |character| get_raster(character, FontWeight::Regular, self.font);
-            let Some(glyph) = glyph(character).or_else(|| glyph(char::REPLACEMENT_CHARACTER)) else {
-                continue;
-            };
-            let [first, last] = [self.min[0], self.max[0]];
-            let rows = self.min[1]..self.max[1];
-            for (y, row) in (top..).zip(glyph.rows()).filter(|(y, _)| rows.contains(y)) {
-                for (x, &cover) in (left..last).zip(row).filter(|&(x, &cover)| cover > 0 && x >= first) {
-                    let pixel = &mut self.column(x)[y as usize];
-                    // Thin strokes in light on dark need more than their share to read.
-                    *pixel = blend(*pixel, color, ((f32::from(cover) * 1.25).min(256.0) * ink.alpha) as u32);
-                }
-            }
-        }
+    fn strides(&self, major_axis: usize) -> [usize; 2] {
+        if major_axis == 0 { [self.stride, 1] } else { [1, self.stride] }
     }
 }

@@ -1,70 +1,83 @@
-//! A canvas that writes SVG.
+//! A canvas that writes an SVG document.
 
 use std::collections::HashMap;
 
 use super::canvas::{Canvas, Paint};
-use super::raster::{cell_of, font_for};
+use super::raster::{cell_size, font_for};
 use crate::geometry::{Bounds, Point, Segment, Vector};
+
+/// The width of a monospace glyph as a fraction of the font size.
+const GLYPH_WIDTH: f64 = 0.6;
+/// The distance from the top of a character cell to the baseline, as a fraction of the cell's height.
+const BASELINE: f64 = 0.75;
 
 pub struct Svg {
     out: String,
     cell: Vector,
     clip: Bounds,
-    /// The lines that are not yet written. They share these attributes, and become one path.
-    strokes: (String, String),
+    pending_lines: PendingLines,
+}
+
+/// Consecutive lines with the same attributes, which are held back so that they can be written as one path.
+#[derive(Default)]
+struct PendingLines {
+    attributes: String,
+    path: String,
 }
 
 impl Svg {
     pub fn new([width, height]: [u32; 2]) -> Self {
-        let cell = cell_of(font_for(height));
-        // A monospace glyph is six tenths of its size wide.
-        let font = format!("font-family=\"monospace\" font-size=\"{:.2}\"", cell.x / 0.6);
+        let cell = cell_size(font_for(height));
+        let font = format!("font-family=\"monospace\" font-size=\"{:.2}\"", cell.x / GLYPH_WIDTH);
         let size = format!("width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\"");
         let out = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} {font} stroke-linecap=\"round\">\n<g>\n"
         );
         let clip = Bounds { min: Point::origin(), max: Point::new(width.into(), height.into()) };
-        Self { out, cell, clip, strokes: Default::default() }
+        Self { out, cell, clip, pending_lines: PendingLines::default() }
     }
 
+    /// Closes the document and returns its text.
     pub fn finish(mut self) -> String {
-        self.add("</g>\n</svg>");
+        self.write("</g>\n</svg>");
         self.out
     }
 
-    fn add(&mut self, element: &str) {
-        let (attributes, path) = std::mem::take(&mut self.strokes);
+    /// Appends markup to the document, after any pending lines.
+    fn write(&mut self, markup: &str) {
+        self.flush_lines();
+        self.out += markup;
+        self.out.push('\n');
+    }
+
+    fn flush_lines(&mut self) {
+        let PendingLines { attributes, path } = std::mem::take(&mut self.pending_lines);
         if !path.is_empty() {
             self.out += &format!("<path fill=\"none\" {attributes} d=\"{path}\"/>\n");
-        }
-        if !element.is_empty() {
-            self.out += element;
-            self.out.push('\n');
         }
     }
 }
 
-fn paint(kind: &str, ink: Paint) -> String {
+/// Returns the colour and opacity attributes for a `property`, which is "fill" or "stroke".
+fn paint_attributes(property: &str, paint: Paint) -> String {
     let opacity =
-        if ink.alpha < 1.0 { format!(" {kind}-opacity=\"{:.2}\"", ink.alpha) } else { String::new() };
-    format!("{kind}=\"{}\"{opacity}", ink.color)
+        if paint.alpha < 1.0 { format!(" {property}-opacity=\"{:.2}\"", paint.alpha) } else { String::new() };
+    format!("{property}=\"{}\"{opacity}", paint.color)
 }
 
-fn pair(point: Point) -> String {
-    format!("{:.1} {:.1}", point.x, point.y)
-}
-
-fn placed(area: Bounds) -> String {
+fn rect_attributes(area: Bounds) -> String {
+    let size = area.size();
     format!(
         "x=\"{:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{:.1}\"",
-        area.min.x,
-        area.min.y,
-        area.size().x,
-        area.size().y
+        area.min.x, area.min.y, size.x, size.y
     )
 }
 
-/// Text stays text: markup is escaped, and what XML cannot hold at all is replaced.
+fn coordinates(point: Point) -> String {
+    format!("{:.1} {:.1}", point.x, point.y)
+}
+
+/// Escapes the characters that XML would read as markup, and replaces those that XML cannot represent.
 fn escaped(text: &str) -> String {
     let escape = |character: char| match character {
         '&' => "&amp;".to_owned(),
@@ -82,54 +95,59 @@ impl Canvas for Svg {
     }
 
     fn clip(&mut self, area: Bounds) {
+        // The document only grows, so its length is a unique id.
         let id = self.out.len();
         self.clip = area;
-        self.add(&format!(
+        self.write(&format!(
             "</g>\n<clipPath id=\"c{id}\"><rect {}/></clipPath>\n<g clip-path=\"url(#c{id})\">",
-            placed(area)
+            rect_attributes(area)
         ));
     }
 
-    fn line(&mut self, line: Segment, width: f64, ink: Paint) {
+    fn line(&mut self, line: Segment, width: f64, paint: Paint) {
         let Some(line) = line.clipped(&self.clip.expanded(width)) else { return };
-        let attributes = format!("{} stroke-width=\"{width:.1}\"", paint("stroke", ink));
-        if attributes != self.strokes.0 {
-            self.add("");
-            self.strokes.0 = attributes;
+        let attributes = format!("{} stroke-width=\"{width:.1}\"", paint_attributes("stroke", paint));
+        if attributes != self.pending_lines.attributes {
+            self.flush_lines();
+            self.pending_lines.attributes = attributes;
         }
-        self.strokes.1 += &format!("M{}L{}", pair(line.a), pair(line.b));
+        self.pending_lines.path += &format!("M{}L{}", coordinates(line.a), coordinates(line.b));
     }
 
-    fn fill(&mut self, edges: &[Segment], ink: Paint) {
+    fn fill(&mut self, edges: &[Segment], paint: Paint) {
+        // An SVG path needs its edges in order, so they are chained into loops by matching their end points.
         let key = |point: Point| [point.x.to_bits(), point.y.to_bits()];
-        let mut onward: HashMap<_, Vec<Point>> = HashMap::new();
-        edges.iter().for_each(|edge| onward.entry(key(edge.a)).or_default().push(edge.b));
+        let mut ends_by_start: HashMap<_, Vec<Point>> = HashMap::new();
+        for edge in edges {
+            ends_by_start.entry(key(edge.a)).or_default().push(edge.b);
+        }
+
         let mut path = String::new();
         for edge in edges {
-            let mut at = edge.a;
-            let mut ring = String::new();
-            while let Some(next) = onward.get_mut(&key(at)).and_then(Vec::pop) {
-                ring += &format!("L{}", pair(next));
-                at = next;
+            let mut corner = edge.a;
+            let mut subpath = String::new();
+            while let Some(next) = ends_by_start.get_mut(&key(corner)).and_then(Vec::pop) {
+                subpath += &format!("L{}", coordinates(next));
+                corner = next;
             }
-            if !ring.is_empty() {
-                path += &format!("M{}{ring}Z", pair(edge.a));
+            if !subpath.is_empty() {
+                path += &format!("M{}{subpath}Z", coordinates(edge.a));
             }
         }
         if !path.is_empty() {
-            self.add(&format!("<path {} d=\"{path}\"/>", paint("fill", ink)));
+            self.write(&format!("<path {} d=\"{path}\"/>", paint_attributes("fill", paint)));
         }
     }
 
-    fn rect(&mut self, area: Bounds, ink: Paint) {
-        self.add(&format!("<rect {} {}/>", placed(area), paint("fill", ink)));
+    fn rect(&mut self, area: Bounds, paint: Paint) {
+        self.write(&format!("<rect {} {}/>", rect_attributes(area), paint_attributes("fill", paint)));
     }
 
-    fn text(&mut self, at: Point, text: &str, ink: Paint) {
-        let x = at.x;
-        let baseline = at.y + 0.75 * self.cell.y;
-        let fill = paint("fill", ink);
-        self.add(&format!(
+    fn text(&mut self, top_left: Point, text: &str, paint: Paint) {
+        let x = top_left.x;
+        let baseline = top_left.y + BASELINE * self.cell.y;
+        let fill = paint_attributes("fill", paint);
+        self.write(&format!(
             "<text x=\"{x:.1}\" y=\"{baseline:.1}\" {fill} xml:space=\"preserve\">{}</text>",
             escaped(text)
         ));

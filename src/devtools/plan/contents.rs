@@ -1,113 +1,118 @@
-//! On the plan, all that moves or happens: panels, things, what each creature is doing, and triggers with their targets.
+//! Draws the contents of the sectors on the plan: panels, lights, things, and triggers with their targets.
 
 use super::drawing::PANEL;
 use super::trigger_marks::TriggerMark;
 use super::{Labels, Plan};
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
-use crate::level::{Action, Activation, Activity, Scene};
+use crate::level::{Action, Activation, Activity, Level, Scene};
 use crate::ui::{Canvas, Paint, area};
 
 pub const TRIGGER: Paint = Paint::hex(0xffb0d8);
 pub const CREATURE: Paint = Paint::RED;
-/// Of creatures and of triggers. More would hide the plan.
-const MOST_LABELS: usize = 60;
+/// Only this many creatures and this many triggers are labelled, since more labels would hide the plan.
+const MAX_LABELS: usize = 60;
+const MAX_LIGHT_MARKS: usize = 4096;
+/// The radii of the marks in metres, before they are clamped to a readable number of pixels.
+const TRIGGER_MARK_RADIUS: f64 = 0.2;
+const THING_MARK_RADIUS: f64 = 0.18;
 
 impl Plan<'_> {
-    /// They change only when a mover comes to rest.
+    /// Draws a diamond for each trigger, with a line to a ring on each target that is more than a metre away.
     pub fn draw_trigger_marks(&self, canvas: &mut dyn Canvas, Scene { level, .. }: Scene) {
-        let radius = (0.2 * level.scale * self.chart.pixels_per_unit).clamp(1.5, 5.0 * canvas.weight());
-        for TriggerMark { at, targets, .. } in &self.tracing.trigger_marks {
-            for &target in targets.iter().filter(|target| (*target - at).norm() > level.scale) {
-                canvas.line(self.chart.line(Segment::new(*at, target)), 1.0, TRIGGER.faded(0.5));
-                canvas.ring(self.chart.pixel(target), radius, 1.0, TRIGGER);
+        let radius = TRIGGER_MARK_RADIUS * level.scale * self.viewport.pixels_per_unit;
+        let radius = radius.clamp(1.5, 5.0 * canvas.weight());
+        for TriggerMark { at, targets, .. } in &self.geometry.trigger_marks {
+            for &target in targets {
+                if (target - at).norm() > level.scale {
+                    canvas.line(self.viewport.line(Segment::new(*at, target)), 1.0, TRIGGER.faded(0.5));
+                    canvas.ring(self.viewport.pixel(target), radius, 1.0, TRIGGER);
+                }
             }
-            let corners = [0.0, 90.0, 180.0, 270.0]
-                .map(|degrees| self.chart.pixel(*at) + heading(degrees) * 1.3 * radius);
-            canvas.outline(&corners, 1.0, TRIGGER);
+            let centre = self.viewport.pixel(*at);
+            let diamond = [0.0, 90.0, 180.0, 270.0].map(|degrees| centre + heading(degrees) * 1.3 * radius);
+            canvas.outline(&diamond, 1.0, TRIGGER);
         }
     }
 
-    pub fn draw_contents(&self, canvas: &mut dyn Canvas, Scene { level, state }: Scene) {
-        for panel in state.panels.iter().filter(|panel| panel.heights.height() > 0.0) {
-            canvas.line(
-                self.chart.line(panel.segment),
-                1.8 * canvas.weight(),
-                PANEL.faded(self.fade(panel.heights)),
-            );
+    pub fn draw_panels(&self, canvas: &mut dyn Canvas, scene: Scene) {
+        for panel in scene.state.panels.iter().filter(|panel| panel.heights.height() > 0.0) {
+            let paint = PANEL.faded(self.opacity_at(panel.heights));
+            canvas.line(self.viewport.line(panel.segment), 1.8 * canvas.weight(), paint);
         }
-        for light in level
-            .point_lights
-            .iter()
-            .flatten()
-            .filter(|light| light.position == light.real_position)
-            .take(4096)
-        {
-            canvas.rect(
-                Bounds::at(self.chart.pixel(light.position.xy().into())).expanded(2.0 * canvas.weight()),
-                Paint::YELLOW,
-            );
+    }
+
+    /// Draws a square for each point light, but not for the copies that shine through links.
+    pub fn draw_lights(&self, canvas: &mut dyn Canvas, scene: Scene) {
+        let lights = scene.level.point_lights.iter().flatten();
+        for light in lights.filter(|light| light.position == light.real_position).take(MAX_LIGHT_MARKS) {
+            let centre = self.viewport.pixel(light.position.xy().into());
+            canvas.rect(Bounds::at(centre).expanded(2.0 * canvas.weight()), Paint::YELLOW);
         }
-        let radius = (0.18 * level.scale * self.chart.pixels_per_unit).clamp(1.0, 4.0 * canvas.weight());
-        let visible = self.chart.visible().expanded(level.scale);
-        let things = state.real_things().map(|id| &state.things[id]);
-        for thing in things.filter(|thing| {
-            thing.kind != level.rules.player && visible.contains(&Bounds::at(thing.location.at))
-        }) {
+    }
+
+    /// Draws each thing but the player as a dot with a line for its heading, or as a tiny square when zoomed out.
+    pub fn draw_things(&self, canvas: &mut dyn Canvas, Scene { level, state }: Scene) {
+        let radius = THING_MARK_RADIUS * level.scale * self.viewport.pixels_per_unit;
+        let radius = radius.clamp(1.0, 4.0 * canvas.weight());
+        let visible = self.viewport.visible_bounds().expanded(level.scale);
+        for thing in state.real_things().map(|id| &state.things[id]) {
+            if thing.kind == level.rules.player || !visible.contains(&Bounds::at(thing.location.at)) {
+                continue;
+            }
             let is_alive = level.kinds[thing.kind].is_creature && thing.activity != Activity::Die;
-            let centre = self.chart.pixel(thing.drawn_at());
-            let ink = if is_alive { CREATURE } else { PANEL }.faded(self.fade(thing.body_heights()));
+            let paint = if is_alive { CREATURE } else { PANEL };
+            let paint = paint.faded(self.opacity_at(thing.body_heights()));
+            let centre = self.viewport.pixel(thing.drawn_at());
             if radius <= 2.0 {
-                canvas.rect(Bounds::at(centre).expanded(1.0), ink);
+                canvas.rect(Bounds::at(centre).expanded(1.0), paint);
             } else {
-                canvas.dot(centre, radius, ink);
-                canvas.line(
-                    Segment::new(centre, centre + self.chart.turn(heading(thing.angle)) * 2.0 * radius),
-                    1.0,
-                    ink,
-                );
+                let tip = centre + self.viewport.direction(heading(thing.angle)) * 2.0 * radius;
+                canvas.dot(centre, radius, paint);
+                canvas.line(Segment::new(centre, tip), 1.0, paint);
             }
         }
     }
 
-    pub fn label_life(&self, canvas: &mut dyn Canvas, labels: &mut Labels) {
+    /// Labels the creatures with their activities, and the triggers with their actions. Nothing is labelled while a
+    /// metre is shorter on the screen than a line of text is tall.
+    pub fn label_creatures_and_triggers(&self, canvas: &mut dyn Canvas, labels: &mut Labels) {
         let Some(Scene { level, state }) = self.subject.world.map(|world| world.scene()) else { return };
-        if level.scale * self.chart.pixels_per_unit < canvas.cell().y {
+        if level.scale * self.viewport.pixels_per_unit < canvas.cell().y {
             return;
         }
-        let is_shown = |at: Point| self.chart.area.contains(&Bounds::at(self.chart.pixel(at)));
-        let creatures = state
-            .real_things()
-            .map(|id| &state.things[id])
-            .filter(|thing| level.kinds[thing.kind].is_creature && is_shown(thing.location.at));
-        let creatures = creatures.map(|thing| {
-            (
-                thing.drawn_at(),
-                format!("{:.20} {}", level.kinds[thing.kind].name, thing.activity.name()),
-                Paint::ORANGE,
-            )
-        });
-        let triggers = self.tracing.trigger_marks.iter().filter(|wire| is_shown(wire.at)).map(|wire| {
-            let trigger = &level.rules.triggers[wire.trigger];
-            let key = trigger
-                .keys
-                .first()
-                .map_or(String::new(), |&key| format!(" ({:.20})", level.rules.items[key].name));
-            let on = format!("{:?}", trigger.activation.unwrap_or(Activation::Use)).to_lowercase();
-            (
-                wire.at,
-                format!("{on}{key}: {}", trigger.actions.first().map_or("nothing", Action::name)),
-                TRIGGER,
-            )
-        });
-        for (at, text, ink) in creatures.take(MOST_LABELS).chain(triggers.take(MOST_LABELS)) {
-            let place = area(
-                self.chart.pixel(at) + Vector::new(1.2 * canvas.cell().x, -canvas.cell().y / 2.0),
-                canvas.text_size(&text),
-            );
-            if labels.claim(place) {
-                canvas.rect(place, Paint::BACKGROUND.faded(0.6));
-                canvas.text(place.min, &text, ink);
-            }
+        let is_in_view = |at: Point| self.viewport.area.contains(&Bounds::at(self.viewport.pixel(at)));
+
+        let things = state.real_things().map(|id| &state.things[id]);
+        let creatures =
+            things.filter(|thing| level.kinds[thing.kind].is_creature && is_in_view(thing.location.at));
+        for creature in creatures.take(MAX_LABELS) {
+            let text = format!("{:.20} {}", level.kinds[creature.kind].name, creature.activity.name());
+            self.label_point(canvas, labels, creature.drawn_at(), &text, Paint::ORANGE);
+        }
+
+        let marks = self.geometry.trigger_marks.iter().filter(|mark| is_in_view(mark.at));
+        for mark in marks.take(MAX_LABELS) {
+            self.label_point(canvas, labels, mark.at, &describe_trigger(level, mark), TRIGGER);
         }
     }
+
+    /// Draws text to the right of a point on the map, if that space is free.
+    fn label_point(&self, canvas: &mut dyn Canvas, labels: &mut Labels, at: Point, text: &str, paint: Paint) {
+        let offset = Vector::new(1.2 * canvas.cell().x, -canvas.cell().y / 2.0);
+        let label = area(self.viewport.pixel(at) + offset, canvas.text_size(text));
+        if labels.claim(label) {
+            canvas.rect(label, Paint::BACKGROUND.faded(0.6));
+            canvas.text(label.min, text, paint);
+        }
+    }
+}
+
+/// Returns a trigger's activation, its first key if it needs one, and its first action, such as `use: move`.
+fn describe_trigger(level: &Level, mark: &TriggerMark) -> String {
+    let trigger = &level.rules.triggers[mark.trigger];
+    let mut text = format!("{:?}", trigger.activation.unwrap_or(Activation::Use)).to_lowercase();
+    if let Some(&key) = trigger.keys.first() {
+        text += &format!(" ({:.20})", level.rules.items[key].name);
+    }
+    format!("{text}: {}", trigger.actions.first().map_or("nothing", Action::name))
 }

@@ -1,4 +1,4 @@
-//! A level's lines and label places, worked out once, so that drawing the plan only reads a short list.
+//! Precomputes a level's lines and label positions, so that drawing the plan only has to read a short list.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -8,39 +8,45 @@ use crate::geometry::{Curve, Point, Segment};
 use crate::level::{HeightRange, IdVec, Level, Opening, Scene, SectorId, Wall};
 use crate::query::Cylinder;
 
-/// It holds for the heights that the level had when it was made.
+/// An opening whose floor is at least this many body heights above the sector's floor is drawn as a solid wall.
+const OUT_OF_REACH_IN_BODY_HEIGHTS: f64 = 2.0;
+
+/// The plan's shapes in map coordinates. They depend on the sectors' heights, so a mover makes them out of date.
 #[derive(Debug, Default)]
 pub struct PlanGeometry {
     pub sectors: IdVec<SectorId, PlanSector>,
-    pub strokes: Vec<Stroke>,
-    /// From the middle of each link to where it comes out.
+    walls: Vec<PlanWall>,
+    /// For each link, a line from its midpoint to the point where it comes out.
     pub links: Vec<Segment>,
     pub trigger_marks: Vec<TriggerMark>,
 }
 
 #[derive(Debug)]
 pub struct PlanSector {
-    /// At its middle.
+    /// The floor and ceiling heights at the centre of the sector's bounding box.
     pub heights: HeightRange,
-    /// The longer side of its bounds.
+    /// The length of the longer side of the sector's bounding box.
     pub extent: f64,
-    pub strokes: Range<usize>,
-    label: OnceCell<Option<(Point, f64)>>,
+    /// The sector's range in `PlanGeometry::walls`.
+    walls: Range<usize>,
+    /// The cached result of [`PlanGeometry::label_anchor`].
+    label_anchor: OnceCell<Option<(Point, f64)>>,
 }
 
-/// A wall; or a portal, which is listed on one of its two sides alone.
+/// One line of the plan. A portal is listed by only one of its two sectors, so that it is drawn once.
 #[derive(Debug)]
-pub struct Stroke {
+pub struct PlanWall {
     pub curve: Curve,
     pub kind: WallKind,
-    /// For a wall, its own sector.
+    /// The sector on the other side of a portal. For any other kind of wall, this is the wall's own sector.
     pub behind: SectorId,
 }
 
+/// The classification that decides how the plan draws a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WallKind {
     Portal,
-    /// The player cannot walk through it both ways.
+    /// A portal that the player cannot walk through in both directions.
     Impassable,
     Solid,
     Link,
@@ -48,27 +54,31 @@ pub enum WallKind {
 }
 
 impl WallKind {
+    /// Classifies one of a sector's walls by the heights at its midpoint.
     pub fn of(Scene { level, state }: Scene, sector: SectorId, wall: &Wall) -> Self {
-        let middle = wall.curve.at(0.5);
-        let shape = Cylinder::of(&level.body);
-        let floor = |sector: SectorId| state.sectors[sector].floor.plane.at(middle);
-        let is_passable = wall.openings.iter().any(|opening| {
-            let lower_floor = floor(sector).min(floor(opening.sector));
+        let midpoint = wall.curve.at(0.5);
+        let body = Cylinder::of(&level.body);
+        let floor_of = |sector: SectorId| state.sectors[sector].floor.plane.at(midpoint);
+        let is_passable = |opening: &Opening| {
+            let lower_floor = floor_of(sector).min(floor_of(opening.sector));
             !opening.blocks
-                && shape.fits(lower_floor, state.opening_heights(sector, opening, middle), level.tolerance())
-        });
-        // Under a roof, a house's wall has an opening; but to someone beside it, it is a wall.
-        let has_way_down = || {
-            wall.openings
-                .iter()
-                .any(|opening| floor(opening.sector) < floor(sector) + 2.0 * level.body.height)
+                && body.fits(lower_floor, state.opening_heights(sector, opening, midpoint), level.tolerance())
         };
-        match () {
-            () if wall.openings.iter().any(Opening::is_mirror) => Self::Mirror,
-            () if wall.openings.iter().any(|opening| opening.link.is_some()) => Self::Link,
-            () if is_passable => Self::Portal,
-            () if has_way_down() => Self::Impassable,
-            () => Self::Solid,
+        // The wall of a house has an opening onto its roof, but to someone who stands beside it, it is a solid wall.
+        let is_within_reach = |opening: &Opening| {
+            floor_of(opening.sector) < floor_of(sector) + OUT_OF_REACH_IN_BODY_HEIGHTS * level.body.height
+        };
+
+        if wall.openings.iter().any(Opening::is_mirror) {
+            Self::Mirror
+        } else if wall.openings.iter().any(|opening| opening.link.is_some()) {
+            Self::Link
+        } else if wall.openings.iter().any(is_passable) {
+            Self::Portal
+        } else if wall.openings.iter().any(is_within_reach) {
+            Self::Impassable
+        } else {
+            Self::Solid
         }
     }
 }
@@ -76,49 +86,49 @@ impl WallKind {
 impl PlanGeometry {
     pub fn of(scene: Scene) -> Self {
         let level = scene.level;
-        let mut tracing = Self { trigger_marks: trigger_marks(scene), ..Self::default() };
+        let mut geometry = Self { trigger_marks: trigger_marks(scene), ..Self::default() };
         for sector in level.sectors.ids() {
-            let first = tracing.strokes.len();
-            for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {
-                let kind = WallKind::of(scene, sector, wall);
-                let behind = wall
-                    .openings
-                    .last()
-                    .filter(|_| matches!(kind, WallKind::Portal | WallKind::Impassable))
-                    .map_or(sector, |opening| opening.sector);
-                let links = wall
-                    .openings
-                    .iter()
-                    .filter(|_| kind == WallKind::Link)
-                    .filter_map(|opening| opening.link.as_ref());
-                tracing.links.extend(
-                    links.map(|link| {
-                        Segment::new(wall.curve.at(0.5), link.transform.point(wall.curve.at(0.5)))
-                    }),
-                );
-                // The lower side lists it, since that is the side from which it may be a wall.
-                let rank = |sector: SectorId| {
-                    (scene.state.sectors[sector].floor.plane.at(wall.curve.at(0.5)), sector)
-                };
-                if rank(sector) <= rank(behind) {
-                    tracing.strokes.push(Stroke { curve: wall.curve, kind, behind });
-                }
+            let first_wall = geometry.walls.len();
+            for wall in level.walls_of(sector) {
+                geometry.add_wall(scene, sector, &level.walls[wall]);
             }
             let bounds = level.sectors[sector].bvh.bounds();
-            let heights = scene.state.sectors[sector].heights_at(bounds.centre());
-            let strokes = first..tracing.strokes.len();
-            tracing.sectors.push(PlanSector {
-                heights,
+            geometry.sectors.push(PlanSector {
+                heights: scene.state.sectors[sector].heights_at(bounds.centre()),
                 extent: bounds.size().max(),
-                strokes,
-                label: OnceCell::new(),
+                walls: first_wall..geometry.walls.len(),
+                label_anchor: OnceCell::new(),
             });
         }
-        tracing
+        geometry
     }
 
-    /// With its distance from the nearest wall.
-    pub fn label_spot(&self, level: &Level, sector: SectorId) -> Option<(Point, f64)> {
-        *self.sectors[sector].label.get_or_init(|| level.clearest_point(sector, f64::INFINITY))
+    fn add_wall(&mut self, scene: Scene, sector: SectorId, wall: &Wall) {
+        let kind = WallKind::of(scene, sector, wall);
+        let midpoint = wall.curve.at(0.5);
+        if kind == WallKind::Link {
+            for link in wall.openings.iter().filter_map(|opening| opening.link.as_ref()) {
+                self.links.push(Segment::new(midpoint, link.transform.point(midpoint)));
+            }
+        }
+
+        let behind = match (kind, wall.openings.last()) {
+            (WallKind::Portal | WallKind::Impassable, Some(opening)) => opening.sector,
+            _ => sector,
+        };
+        // The sector with the lower floor lists a portal, because that is the side from which it may look solid.
+        let floor_and_id = |sector: SectorId| (scene.state.sectors[sector].floor.plane.at(midpoint), sector);
+        if floor_and_id(sector) <= floor_and_id(behind) {
+            self.walls.push(PlanWall { curve: wall.curve, kind, behind });
+        }
+    }
+
+    pub fn walls_of(&self, sector: SectorId) -> &[PlanWall] {
+        &self.walls[self.sectors[sector].walls.clone()]
+    }
+
+    /// Returns the point at which to label a sector, and the distance from that point to the nearest wall.
+    pub fn label_anchor(&self, level: &Level, sector: SectorId) -> Option<(Point, f64)> {
+        *self.sectors[sector].label_anchor.get_or_init(|| level.clearest_point(sector, f64::INFINITY))
     }
 }

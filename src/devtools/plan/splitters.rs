@@ -17,16 +17,15 @@ impl Plan<'_> {
         let Some(world) = self.subject.world else { return };
         let level = world.scene().level;
         let sector = world.feet().sector;
-        canvas.clip(self.chart.area);
+        canvas.clip(self.viewport.area);
         for (splitter, depth) in level.sectors[sector].bsp.splitters() {
             let width = (3.5 - depth as f64).max(1.0) * canvas.weight();
-            canvas.line(
-                self.chart.line(splitter),
-                width,
-                DEPTH_COLORS[depth % DEPTH_COLORS.len()].faded(0.85),
-            );
+            let paint = DEPTH_COLORS[depth % DEPTH_COLORS.len()].faded(0.85);
+            canvas.line(self.viewport.line(splitter), width, paint);
         }
-        if let Some(camera) = self.subject.camera.filter(|_| self.seen.is_some()) {
+        if self.stats.is_some()
+            && let Some(camera) = self.subject.camera
+        {
             self.number_walls_in_view(canvas, level, sector, &camera);
         }
     }
@@ -50,12 +49,9 @@ impl Plan<'_> {
         for (number, wall) in (1..).zip(in_view.into_iter().map(wall_of).take(MAX_NUMBERED_WALLS)) {
             let text = u32::to_string(&number);
             let size = canvas.text_size(&text);
-            let off_the_wall: Vector = self.chart.turn(wall.normal) * 0.7 * canvas.cell().y;
-            canvas.text(
-                self.chart.pixel(wall.curve.at(0.5)) + off_the_wall - size / 2.0,
-                &text,
-                Paint::YELLOW,
-            );
+            let inset: Vector = self.viewport.direction(wall.normal) * 0.7 * canvas.cell().y;
+            let centre = self.viewport.pixel(wall.curve.at(0.5)) + inset;
+            canvas.text(centre - size / 2.0, &text, Paint::YELLOW);
         }
     }
 }

@@ -5,6 +5,8 @@ use crate::level::{Action, Scene, TriggerId, TriggerSite};
 
 /// The most targets that are shown for one trigger.
 const MAX_TARGETS: usize = 60;
+/// Consecutive marks of one trigger are merged if they are closer together than this.
+const MERGE_DISTANCE_METRES: f64 = 2.0;
 
 /// A trigger at one of its sites.
 #[derive(Debug)]
@@ -14,9 +16,10 @@ pub struct TriggerMark {
     pub targets: Vec<Point>,
 }
 
-/// One for each trigger and place: the pieces and faces of one wall count once.
+/// Returns a mark for each site of each trigger. Nearby marks are merged, so that a wall gets one mark even if it has
+/// two sides or was split into parts.
 pub fn trigger_marks(Scene { level, state }: Scene) -> Vec<TriggerMark> {
-    let mut trigger_marks: Vec<TriggerMark> = Vec::new();
+    let mut marks: Vec<TriggerMark> = Vec::new();
     for (&site, triggers) in &level.rules.triggers_by_site {
         let at = match site {
             TriggerSite::Wall(wall) => level.walls[wall].curve.at(0.5),
@@ -28,17 +31,17 @@ pub fn trigger_marks(Scene { level, state }: Scene) -> Vec<TriggerMark> {
             _ => continue,
         };
         for &trigger in triggers {
-            let target = |action: &Action| match action {
-                Action::Teleport(spot, _) => Some(spot.at),
-                _ => action.mover_group().map(|unit| level.rules.mover_groups[unit].centre.at),
+            let target_of = |action: &Action| match action {
+                Action::Teleport(destination, _) => Some(destination.at),
+                _ => action.mover_group().map(|group| level.rules.mover_groups[group].centre.at),
             };
             let actions = level.rules.triggers[trigger].actions.iter().take(MAX_TARGETS);
-            trigger_marks.push(TriggerMark { trigger, at, targets: actions.filter_map(target).collect() });
+            marks.push(TriggerMark { trigger, at, targets: actions.filter_map(target_of).collect() });
         }
     }
-    trigger_marks.sort_by_key(|wire| wire.trigger);
-    trigger_marks.dedup_by(|later, first| {
-        later.trigger == first.trigger && (later.at - first.at).norm() < 2.0 * level.scale
+    marks.sort_by_key(|mark| mark.trigger);
+    marks.dedup_by(|later, first| {
+        later.trigger == first.trigger && (later.at - first.at).norm() < MERGE_DISTANCE_METRES * level.scale
     });
-    trigger_marks
+    marks
 }
