@@ -1,6 +1,6 @@
 //! Tools that explain a map and its rendering: the overlay in the window, plans, cross-sections and false colours.
 //!
-//! They only read the game, and draw on top of its picture.
+//! They only read the game, and draw on top of its frame.
 
 mod false_color;
 mod frame_stats;

@@ -1,4 +1,4 @@
-//! What the player is shown over the view: the weapon in hand, health and ammunition, messages, and the end.
+//! The heads-up display, which is drawn over the view: the weapon in hand, health, ammunition, keys and messages.
 
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 use crate::level::{ItemId, Material, TICKS_PER_SECOND, WeaponId};
@@ -6,149 +6,158 @@ use crate::render::fast::Blit;
 use crate::ui::{Canvas, DrawList, Memo, Paint, area, wrap};
 use crate::{Frame, Renderer, World};
 
-/// A message shows for so long, and so much longer for each letter.
-const MESSAGE_SECONDS: [f64; 2] = [2.5, 0.06];
+/// A message stays on the screen for this long, plus some more time for each of its letters.
+const MESSAGE_SECONDS: f64 = 2.5;
+const MESSAGE_SECONDS_PER_LETTER: f64 = 0.06;
+/// The screen flashes red for this long when the player is hurt.
 const FLASH_SECONDS: f64 = 0.3;
-const MOST_KEYS: usize = 12;
+const MAX_KEY_ICONS: usize = 12;
 
 type Lines = Vec<(String, Paint)>;
 
-/// For one map. It keeps its memory from one frame to the next.
+/// The HUD of one map. It caches its text between frames, so that drawing allocates nothing.
 #[derive(Debug, Default)]
 pub struct Hud {
     layer: DrawList,
-    /// By the health, the weapon and its ammunition.
-    figures: Memo<(f64, Option<WeaponId>, Option<f64>), Lines>,
-    /// By its width, and the ages of the message, the death and the exit.
+    /// The text in the corner. The cache key is the health, the weapon and its ammunition.
+    status: Memo<(f64, Option<WeaponId>, Option<f64>), Lines>,
+    /// The text in the middle. The cache key is its width in letters, and the times of the message, death and exit.
     caption: Memo<(usize, [Option<u64>; 3]), Lines>,
 }
 
 impl Hud {
-    /// Over the first `width` columns. In a map without weapons, a player in full health sees only messages.
+    /// Draws the HUD over the first `width` columns of a frame.
     pub fn draw(&mut self, world: &World, frame: &mut Frame, width: u32, renderer: &mut Renderer) {
         let level = world.scene().level;
         let status = world.status();
-        let canvas = &mut self.layer;
-        canvas.begin(frame.size());
+        self.layer.begin(frame.size());
         let view = area(Point::origin(), Vector::new(width.into(), frame.size()[1].into()));
-        let cell = canvas.cell();
-        let weapon = status.weapon.map(|weapon| &level.rules.weapons[weapon]);
-        if let Some(sprite) = weapon.and_then(|weapon| weapon.sprite).filter(|_| !world.has_ended()) {
-            renderer.blit(frame, width, &in_hand(world, &level.materials[sprite], view));
-            crosshair(canvas, view.centre());
-        }
-        let flash = if status.died.is_some() { 1.0 } else { 1.0 - since(world, status.hurt) / FLASH_SECONDS };
-        if flash > 0.0 {
-            canvas.rect(view, Paint::hex(0xc01010).faded(0.3 * flash as f32));
-        }
 
-        let health = world.count_of(ItemId::HEALTH);
-        let ammo = weapon.and_then(|weapon| weapon.ammo).map(|ammo| world.count_of(ammo));
-        let lines = self.figures.get((health, status.weapon, ammo), || figures(world, health, ammo));
-        let mut corner = Point::new(view.min.x + cell.x, view.max.y - cell.x);
-        if !lines.is_empty() {
-            corner.x = canvas.card(corner - Vector::y() * canvas.card_size(lines).y, view, lines).max.x;
-        }
-        let keys = level
-            .rules
-            .items
-            .ids()
-            .filter(|&item| level.rules.items[item].is_key && world.count_of(item) > 0.0);
-        for icon in keys
-            .filter_map(|key| level.rules.items[key].icon)
-            .map(|icon| &level.materials[icon])
-            .take(MOST_KEYS)
+        let weapon_sprite = status.weapon.and_then(|weapon| level.rules.weapons[weapon].sprite);
+        if !world.has_ended()
+            && let Some(sprite) = weapon_sprite
         {
-            let size = Vector::new(icon.size[0] / icon.size[1], 1.0) * 3.0 * cell.y;
-            renderer.blit(
-                frame,
-                width,
-                &Blit {
-                    texture: &icon.texture,
-                    area: area(corner - Vector::y() * size.y, size),
-                    brightness: 1.0,
-                },
-            );
+            renderer.blit(frame, width, &weapon_in_hand(world, &level.materials[sprite], view));
+            draw_crosshair(&mut self.layer, view.centre());
+        }
+        let flash =
+            if status.died.is_some() { 1.0 } else { 1.0 - seconds_since(world, status.hurt) / FLASH_SECONDS };
+        if flash > 0.0 {
+            self.layer.rect(view, Paint::hex(0xc01010).faded(0.3 * flash as f32));
+        }
+        let mut corner = self.draw_status(world, view);
+        for icon in key_icons(world) {
+            let size = Vector::new(icon.size[0] / icon.size[1], 1.0) * 3.0 * self.layer.cell().y;
+            let area = area(corner - Vector::y() * size.y, size);
+            renderer.blit(frame, width, &Blit { texture: &icon.texture, area, brightness: 1.0 });
             corner.x += size.x;
         }
+        self.draw_caption(world, view);
+        DrawList::rasterize(&[&self.layer], frame, &mut renderer.pool);
+    }
 
-        let message = status.message.as_ref().filter(|(text, age)| {
-            since(world, Some(*age)) < MESSAGE_SECONDS[0] + MESSAGE_SECONDS[1] * text.len() as f64
-        });
-        let letters = (view.size().x / cell.x - 4.0).min(70.0) as usize;
-        let lines = self.caption.get(
-            (letters, [message.map(|message| message.1), status.died, status.exited]),
-            || {
-                let text =
-                    ending(world).or_else(|| message.map(|message| message.0.clone())).unwrap_or_default();
-                text.lines()
-                    .flat_map(|line| wrap(line, letters))
-                    .take(8)
-                    .map(|line| (line, Paint::TEXT))
-                    .collect()
-            },
-        );
+    /// Draws the health and the ammunition, and returns the bottom left corner of the free space to their right.
+    fn draw_status(&mut self, world: &World, view: Bounds) -> Point {
+        let weapon = world.status().weapon;
+        let health = world.count_of(ItemId::HEALTH);
+        let ammo = weapon.and_then(|weapon| world.scene().level.rules.weapons[weapon].ammo);
+        let ammo = ammo.map(|ammo| world.count_of(ammo));
+        let lines = self.status.get((health, weapon, ammo), || status_lines(world, health, ammo));
+        let margin = self.layer.cell().x;
+        let mut corner = Point::new(view.min.x + margin, view.max.y - margin);
         if !lines.is_empty() {
-            canvas.card(
-                Point::new(view.centre().x - canvas.card_size(lines).x / 2.0, 0.16 * view.max.y),
-                view,
-                lines,
-            );
+            let top_left = corner - Vector::y() * self.layer.card_size(lines).y;
+            corner.x = self.layer.card(top_left, view, lines).max.x;
         }
-        DrawList::rasterize(&[canvas], frame, &mut renderer.pool);
+        corner
+    }
+
+    /// Draws the latest message, or the text that ends the game.
+    fn draw_caption(&mut self, world: &World, view: Bounds) {
+        let status = world.status();
+        let message = status.message.as_ref().filter(|(text, shown_at)| {
+            seconds_since(world, Some(*shown_at))
+                < MESSAGE_SECONDS + MESSAGE_SECONDS_PER_LETTER * text.len() as f64
+        });
+        let letters = (view.size().x / self.layer.cell().x - 4.0).min(70.0) as usize;
+        let times = [message.map(|&(_, shown_at)| shown_at), status.died, status.exited];
+        let lines = self.caption.get((letters, times), || {
+            let text =
+                ending_text(world).or_else(|| message.map(|(text, _)| text.clone())).unwrap_or_default();
+            let wrapped = text.lines().flat_map(|line| wrap(line, letters));
+            wrapped.take(8).map(|line| (line, Paint::TEXT)).collect()
+        });
+        if !lines.is_empty() {
+            let top_left =
+                Point::new(view.centre().x - self.layer.card_size(lines).x / 2.0, 0.16 * view.max.y);
+            self.layer.card(top_left, view, lines);
+        }
     }
 }
 
-/// The seconds since the world had an age.
-fn since(world: &World, age: Option<u64>) -> f64 {
-    age.map_or(f64::INFINITY, |age| (world.age() - age) as f64 / f64::from(TICKS_PER_SECOND))
+/// Returns the seconds since a tick of this map, or infinity for something that has never happened.
+fn seconds_since(world: &World, tick: Option<u64>) -> f64 {
+    tick.map_or(f64::INFINITY, |tick| (world.age() - tick) as f64 / f64::from(TICKS_PER_SECOND))
 }
 
-/// It sways with each stride, and plays its other frames after an attack.
-fn in_hand<'a>(world: &World, sprite: &'a Material, view: Bounds) -> Blit<'a> {
+fn key_icons(world: &World) -> impl Iterator<Item = &Material> {
+    let level = world.scene().level;
+    let items = &level.rules.items;
+    let keys = items.ids().filter(|&item| items[item].is_key && world.count_of(item) > 0.0);
+    keys.filter_map(|key| items[key].icon).map(|icon| &level.materials[icon]).take(MAX_KEY_ICONS)
+}
+
+/// Places the weapon's sprite at the bottom of the view. It sways with each stride. The sprite's first frame shows the
+/// weapon at rest, and the other frames play once after an attack.
+fn weapon_in_hand<'a>(world: &World, sprite: &'a Material, view: Bounds) -> Blit<'a> {
     let scene = world.scene();
     let status = world.status();
-    let frame = Some(sprite.frame_at(since(world, status.attacked).min(1e6)) + 1)
-        .filter(|&frame| frame < sprite.frames());
+    let attack_frame = sprite.frame_at(seconds_since(world, status.attacked).min(1e6)) + 1;
+    let frame = if attack_frame < sprite.frames() { attack_frame } else { 0 };
     let sway = heading(180.0 * status.walked).y;
-    let pixels = view.max.y / scene.level.scale;
-    let foot =
+    let pixels_per_unit = view.max.y / scene.level.scale;
+    let anchor =
         Point::new(view.centre().x, view.max.y) + Vector::new(0.015 * sway, 0.012 * sway * sway) * view.max.y;
-    let size = Vector::from(sprite.size) * pixels;
-    let [right, up] = sprite.offset;
+    let size = Vector::from(sprite.size) * pixels_per_unit;
+    let [right, up] = sprite.offset.map(|offset| offset * pixels_per_unit);
     Blit {
-        texture: sprite.cell(frame.unwrap_or(0), 0.0),
-        area: area(foot + Vector::new(right * pixels - size.x / 2.0, -up * pixels - size.y), size),
+        texture: sprite.cell(frame, 0.0),
+        area: area(anchor + Vector::new(right - size.x / 2.0, -up - size.y), size),
         brightness: scene.state.sectors[world.feet().sector].brightness.sqrt().max(0.35).max(sprite.glow),
     }
 }
 
-fn crosshair(canvas: &mut dyn Canvas, centre: Point) {
-    for way in [Vector::x(), -Vector::x(), Vector::y(), -Vector::y()].map(|way| way * canvas.weight()) {
+fn draw_crosshair(canvas: &mut dyn Canvas, centre: Point) {
+    for direction in [Vector::x(), -Vector::x(), Vector::y(), -Vector::y()] {
+        let step = direction * canvas.weight();
         canvas.line(
-            Segment::new(centre + way * 3.0, centre + way * 7.0),
+            Segment::new(centre + step * 3.0, centre + step * 7.0),
             1.5 * canvas.weight(),
             Paint::TEXT.faded(0.7),
         );
     }
 }
 
-fn figures(world: &World, health: f64, ammo: Option<f64>) -> Lines {
+/// Returns the lines for the health and the weapon. In a map without weapons, full health is not shown.
+fn status_lines(world: &World, health: f64, ammo: Option<f64>) -> Lines {
     let rules = &world.scene().level.rules;
-    let full = rules.items[ItemId::HEALTH].start;
-    let ink = if health > full / 4.0 { Paint::TEXT } else { Paint::RED };
-    let health = (!rules.player_weapons.is_empty() || health < full)
-        .then(|| (format!("health {}", health.ceil()), ink));
-    let ammo = ammo.map_or(String::new(), |ammo| format!(" {}", ammo.floor()));
-    let number = rules.player_weapons.iter().position(|&weapon| Some(weapon) == world.status().weapon);
-    let weapon = world
-        .weapon()
-        .zip(number)
-        .map(|(name, number)| (format!("[{}] {name:.24}{ammo}", number + 1), Paint::YELLOW));
-    health.into_iter().chain(weapon).collect()
+    let full_health = rules.items[ItemId::HEALTH].start;
+    let mut lines = Lines::new();
+    if !rules.player_weapons.is_empty() || health < full_health {
+        let paint = if health > full_health / 4.0 { Paint::TEXT } else { Paint::RED };
+        lines.push((format!("health {}", health.ceil()), paint));
+    }
+    let index = rules.player_weapons.iter().position(|&weapon| Some(weapon) == world.status().weapon);
+    if let Some(index) = index
+        && let Some(name) = world.weapon()
+    {
+        let ammo = ammo.map_or(String::new(), |ammo| format!(" {}", ammo.floor()));
+        lines.push((format!("[{}] {name:.24}{ammo}", index + 1), Paint::YELLOW));
+    }
+    lines
 }
 
-fn ending(world: &World) -> Option<String> {
+fn ending_text(world: &World) -> Option<String> {
     if world.status().died.is_some() {
         return Some("You died. Use or fire to start again.".to_owned());
     }

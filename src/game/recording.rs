@@ -1,4 +1,4 @@
-//! The file of recorded or hand-written inputs.
+//! Reads and writes input files, which hold the inputs of a recorded game or of a hand-written test.
 
 use std::path::Path;
 
@@ -11,8 +11,8 @@ use crate::map::{self, Code, KeyPath, Problem};
 use crate::{Input, PlayOptions, Pose};
 
 const VERSION: u32 = 1;
-/// A day of play.
-const MOST_TICKS: u64 = 24 * 60 * 60 * 60;
+/// An input file may last for up to one day of play.
+const MAX_TICKS: u64 = 24 * 60 * 60 * 60;
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,7 +29,7 @@ pub struct Recording {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 struct Entry {
-    #[schemars(range(min = 0, max = MOST_TICKS))]
+    #[schemars(range(min = 0, max = MAX_TICKS))]
     ticks: Option<u32>,
     #[schemars(range(min = -1, max = 1))]
     forward: Option<f64>,
@@ -71,11 +71,11 @@ impl Recording {
 
     pub fn open(path: &Path) -> Result<Self, Vec<Problem>> {
         crate::map::load::read_json(path, VERSION, |inputs: &Self| {
-            let message = format!("the inputs last longer than the limit of {MOST_TICKS} ticks");
-            Vec::from_iter(
-                (inputs.ticks() > MOST_TICKS)
-                    .then(|| Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them")),
-            )
+            if inputs.ticks() <= MAX_TICKS {
+                return Vec::new();
+            }
+            let message = format!("the inputs last longer than the limit of {MAX_TICKS} ticks");
+            vec![Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them")]
         })
     }
 
@@ -95,13 +95,14 @@ impl Recording {
         self.inputs.iter().map(|entry| u64::from(entry.ticks.unwrap_or(1))).sum()
     }
 
-    /// The input of each tick.
+    /// Yields the input of each tick in turn.
     pub fn each_tick(&self) -> impl Iterator<Item = Input> {
         self.inputs
             .iter()
             .flat_map(|entry| std::iter::repeat_n(entry.into(), entry.ticks.unwrap_or(1) as usize))
     }
 
+    /// Appends one tick. A run of equal inputs is stored as one entry.
     pub fn push(&mut self, input: &Input) {
         match self.inputs.last_mut().filter(|last| Input::from(&**last) == *input) {
             Some(last) => last.ticks = Some(last.ticks.unwrap_or(1).saturating_add(1)),

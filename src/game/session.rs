@@ -19,7 +19,7 @@ const RELOAD_INTERVAL: Duration = Duration::from_millis(30);
 /// A game in progress, for a program that has its own window and its own loop.
 ///
 /// A session never waits, and never reads a clock or a device. Each frame, the program tells it how much time has
-/// passed and what the player is doing, and gets the picture back.
+/// passed and what the player is doing, and gets the rendered frame back.
 ///
 /// ```
 /// use std::time::Duration;
@@ -166,7 +166,7 @@ impl Session {
         camera
     }
 
-    /// Draws the game's whole picture: the view from a camera, and the HUD over it.
+    /// Draws the game's whole frame: the view from a camera, and the HUD over it.
     pub(crate) fn draw(
         &mut self,
         renderer: &mut Renderer,

@@ -1,4 +1,4 @@
-//! Indices that cannot be mixed up.
+//! Typed indices, so that the compiler rejects, for example, a wall's index in a list of sectors.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
@@ -31,7 +31,7 @@ macro_rules! ids {
 
 ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId, MoverGroupId, TriggerId, WeaponId, ItemId);
 
-/// An array that only its own kind of id indexes.
+/// A vector that can be indexed only by ids of type `I`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IdVec<I, T>(Vec<T>, PhantomData<I>);
 

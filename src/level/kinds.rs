@@ -1,4 +1,4 @@
-//! What things and weapons are like. Times are in ticks.
+//! The definitions of the kinds of things, of weapons and of items. Lengths are in map units, and times in ticks.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,20 +8,21 @@ use crate::assets::Sound;
 #[derive(Debug, Default)]
 pub struct Kind {
     pub name: String,
-    /// By [`Act`]. Without one, it is not drawn.
+    /// The sprite for each [`Activity`]. A thing is invisible during an activity that has none.
     pub sprites: [Option<MaterialId>; 5],
-    /// How far its body or any of its sprites reaches from its middle, and how far below and above its feet.
-    pub extent: [f64; 3],
+    pub extent: Extent,
     pub radius: f64,
     pub height: f64,
+    /// Whether the thing stops bodies.
     pub blocks: bool,
+    /// Whether the thing hangs from the ceiling instead of standing on the floor.
     pub hangs: bool,
-    /// Each item, how many, and the most that the player may then have.
-    pub gives: Vec<(ItemId, f64, f64)>,
-    /// Zero if it cannot be hurt.
+    /// What the player gets for picking the thing up.
+    pub gives: Vec<Gift>,
+    /// The starting health, or zero if the thing cannot be hurt.
     pub health: f64,
     pub is_creature: bool,
-    /// Units a second.
+    /// A creature's speed in map units per second.
     pub speed: f64,
     pub weapons: Vec<WeaponId>,
     pub flies: bool,
@@ -29,6 +30,24 @@ pub struct Kind {
     pub drops: Option<KindId>,
     pub explodes: Option<WeaponId>,
     pub sound: Option<Sound>,
+}
+
+/// A bounding cylinder that holds a thing's body and all of its sprites.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub radius: f64,
+    /// How far the cylinder reaches below and above the thing's feet.
+    pub below: f64,
+    pub above: f64,
+}
+
+/// One of the items that a pick-up gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Gift {
+    pub item: ItemId,
+    pub count: f64,
+    /// The pick-up never raises the player's count of the item above this limit.
+    pub limit: f64,
 }
 
 /// What a thing is doing.
@@ -50,23 +69,25 @@ impl Activity {
 
 #[derive(Debug, Default)]
 pub struct Weapon {
-    /// The player holds it while they have this.
+    /// The player owns the weapon as long as they have this item.
     pub item: ItemId,
     pub damage: f64,
     pub range: f64,
+    /// A shot that misses a body by less than this distance still hits it.
     pub aim_tolerance: f64,
     pub delay: u64,
     pub shots: u32,
     pub spread: f64,
     pub ammo: Option<ItemId>,
     pub projectile: Option<KindId>,
-    /// Units a second.
+    /// The projectile's speed in map units per second.
     pub speed: f64,
     pub bounces: u32,
-    /// Degrees a second.
+    /// How fast the projectile turns towards its target, in degrees per second.
     pub homing: f64,
+    /// The radius of the explosion where a shot ends, or zero if there is none.
     pub blast: f64,
-    /// What shows where it lands.
+    /// The kind of thing that appears briefly where a shot ends.
     pub impact: KindId,
     pub sprite: Option<MaterialId>,
     pub sound: Option<Sound>,
@@ -77,11 +98,11 @@ pub struct Item {
     pub name: String,
     /// False if the id is only reserved, because neither the map nor the player has any use for the item.
     pub is_in_use: bool,
-    /// How many the player starts with.
+    /// The count that the player starts with.
     pub start: f64,
-    /// Some trigger asks for it. It is not carried on to the next map.
+    /// Whether some trigger requires the item. A key is not carried on to the next map.
     pub is_key: bool,
-    /// The sprite of a pick-up that gives it.
+    /// The sprite of a pick-up that gives the item, which the HUD shows for a key.
     pub icon: Option<MaterialId>,
 }
 

@@ -1,4 +1,4 @@
-//! A sector's light at each moment, and point lights.
+//! Sector lights with their animated effects, and point lights.
 
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
@@ -9,13 +9,14 @@ use crate::geometry::heading;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SectorLight {
     pub level: f32,
-    /// Nothing for white.
+    /// The colour of the light. `None` means white.
     pub color: Option<Color>,
     pub effect: Option<LightEffect>,
+    /// The level that the effect dims the light to.
     pub low: f32,
-    /// In seconds.
+    /// The duration of one cycle of the effect, in seconds.
     pub period: f32,
-    /// Lights with the same seed waver alike.
+    /// Lights with the same seed flicker in step with each other.
     pub seed: u32,
 }
 
@@ -28,19 +29,19 @@ pub enum LightEffect {
 }
 
 impl SectorLight {
-    /// Every effect starts at the full level.
+    /// Returns the light's level at a time. Every effect starts at the full level.
     pub fn brightness_at(&self, seconds: f64) -> f32 {
-        let rounds = seconds / f64::from(self.period);
-        let luck = |per_round: f64| match (rounds * per_round) as i32 {
+        let cycles = seconds / f64::from(self.period);
+        let noise = |changes_per_cycle: f64| match (cycles * changes_per_cycle) as i32 {
             0 => 0.0,
-            moment => crate::assets::hash(moment, 0, self.seed),
+            change => crate::assets::hash(change, 0, self.seed),
         };
         let dimming = match self.effect {
             None => 0.0,
-            Some(LightEffect::Flicker) => luck(10.0),
-            Some(LightEffect::Pulse) => (0.5 - 0.5 * heading(360.0 * rounds).x) as f32,
-            Some(LightEffect::Blink) => f32::from(rounds.fract() >= 0.2),
-            Some(LightEffect::Fail) => f32::from(luck(8.0) > 0.85),
+            Some(LightEffect::Flicker) => noise(10.0),
+            Some(LightEffect::Pulse) => (0.5 - 0.5 * heading(360.0 * cycles).x) as f32,
+            Some(LightEffect::Blink) => f32::from(cycles.fract() >= 0.2),
+            Some(LightEffect::Fail) => f32::from(noise(8.0) > 0.85),
         };
         self.level + (self.low - self.level) * dimming
     }
@@ -48,10 +49,11 @@ impl SectorLight {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointLight {
+    /// Where the light appears to be from the sector that lists it.
     pub position: Vector3<f64>,
-    /// Where it really is, which beyond a link is elsewhere.
+    /// Where the map puts the light. This differs from `position` if the light shines through a link.
     pub real_position: Vector3<f64>,
     pub reach: f64,
-    /// Red, green and blue; 1 lights a surface fully.
+    /// The intensity of red, green and blue, where 1 lights a surface fully.
     pub color: Vector3<f32>,
 }

@@ -1,4 +1,4 @@
-//! What surfaces and sprites are made of, at each moment.
+//! Materials, which give surfaces and sprites their textures and animations.
 
 use std::sync::Arc;
 
@@ -6,37 +6,38 @@ use super::MaterialId;
 use crate::assets::{Texture, Voxels};
 use crate::geometry::heading;
 
-/// A wave takes this long to sway one way and back, and a little longer the other way, so that it never looks alike.
+/// The periods of a material's horizontal and vertical sway. They differ so that the motion does not visibly repeat.
 const WAVE_SECONDS: [f64; 2] = [4.0, 5.3];
 
 #[derive(Clone, Debug)]
 pub struct Material {
     pub name: String,
-    /// The first frame, from the front.
+    /// The texture of the first frame, as seen from the front.
     pub texture: Arc<Texture>,
-    /// Nothing if it always looks the same.
+    /// `None` if the material has one frame and one direction, and does not move.
     pub animation: Option<Box<Animation>>,
-    /// Of one tile. For a sky: degrees across, and rise over distance.
+    /// The width and height of one tile in map units. A sky's width is in degrees, and its height is a slope.
     pub size: [f64; 2],
-    /// One over `size`.
+    /// The reciprocal of `size`.
     pub tiles_per_unit: [f64; 2],
-    /// Along the side where they are densest.
+    /// The texel density along whichever axis is denser, which selects the mip level.
     pub texels_per_unit: f64,
     pub opacity: f32,
-    /// The least brightness that it has.
+    /// The minimum brightness of the material, however dark its sector is.
     pub glow: f32,
-    /// Set on a sky alone: the fraction of its image that is above the horizon.
+    /// The fraction of a sky's image that is above the horizon. `None` if the material is not a sky.
     pub horizon: Option<f64>,
-    /// From a thing to the middle of its sprite's bottom edge: right, and up.
+    /// The offset (right, up) from a thing's feet to the middle of its sprite's bottom edge.
     pub offset: [f64; 2],
     pub is_stretched_to_fit: bool,
+    /// The material that replaces this one while its switch is pressed.
     pub switch: Option<MaterialId>,
-    /// With the side of a voxel. The texture is then drawn from it.
+    /// A voxel model, and the size of one voxel. The textures are then views of that model.
     pub model: Option<(Arc<Voxels>, f64)>,
     pub reflectance: Reflectance,
 }
 
-/// What only the ray tracer shows.
+/// The properties of a material that only the ray tracer uses.
 #[derive(Clone, Copy, Debug)]
 pub struct Reflectance {
     pub gloss: f32,
@@ -46,7 +47,7 @@ pub struct Reflectance {
 
 #[derive(Clone, Debug)]
 pub struct Animation {
-    /// Each direction of the first frame, then of the next.
+    /// The texture for frame `f` and direction `d` is at index `f * directions + d`.
     pub cells: Arc<[Arc<Texture>]>,
     pub directions: usize,
     pub fps: f64,
@@ -59,23 +60,24 @@ impl Material {
         self.horizon.is_some()
     }
 
-    /// Nothing is seen through it anywhere.
+    /// Returns whether the material hides everything behind it.
     pub fn is_opaque(&self) -> bool {
         self.texture.opaque && self.opacity >= 1.0
     }
 
-    /// Glass stops a shot; a fence does not.
+    /// Returns whether the material has no holes for a shot to pass through. Glass stops a shot, but a fence does not.
     pub fn stops_shots(&self) -> bool {
         !self.texture.has_holes && self.opacity > 0.0
     }
 
     pub fn resize(&mut self, size: [f64; 2]) {
         let full = self.texture.mip(0);
-        (self.size, self.tiles_per_unit) = (size, size.map(|side| 1.0 / side));
+        self.size = size;
+        self.tiles_per_unit = size.map(|side| 1.0 / side);
         self.texels_per_unit = (f64::from(full.width()) / size[0]).max(f64::from(full.height()) / size[1]);
     }
 
-    /// On a surface at some time: its texture, and how far that has moved to the right and up.
+    /// Returns the texture that a surface shows at a time, and how far it has scrolled to the right and up.
     #[inline(always)]
     pub fn texture_at(&self, seconds: f64) -> (&Texture, [f64; 2]) {
         match &self.animation {
@@ -90,12 +92,12 @@ impl Material {
         self.animation.as_ref().map_or(1, |animation| animation.cells.len() / animation.directions)
     }
 
-    /// How many frames have gone by.
+    /// Returns the number of frames that have elapsed after some seconds, without looping.
     pub fn frame_at(&self, seconds: f64) -> usize {
         self.animation.as_ref().map_or(0, |animation| (seconds * animation.fps + 1e-9) as usize)
     }
 
-    /// How long it takes to play once.
+    /// Returns the seconds that the animation takes to play once.
     pub fn duration(&self) -> f64 {
         self.animation
             .as_ref()
@@ -103,7 +105,8 @@ impl Material {
             .map_or(0.0, |animation| self.frames() as f64 / animation.fps)
     }
 
-    /// A frame, or the last, as seen from so many degrees counter-clockwise of the front.
+    /// Returns a frame as seen from an angle, in degrees counter-clockwise from the front. A frame number past the end
+    /// gives the last frame.
     pub fn cell(&self, frame: usize, degrees: f64) -> &Texture {
         let Some(Animation { cells, directions, .. }) = self.animation.as_deref() else {
             return &self.texture;

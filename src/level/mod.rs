@@ -24,7 +24,7 @@ pub use height_range::HeightRange;
 pub use ids::{
     IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, SectorId, ThingId, TriggerId, WallId, WeaponId,
 };
-pub use kinds::{Activity, Item, Kind, Weapon};
+pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
 pub use light::{LightEffect, PointLight, SectorLight};
 pub use location::Location;
 pub use material::{Animation, Material, Reflectance};

@@ -1,4 +1,4 @@
-//! What can happen in a level: triggers, their actions, and what those move. Times are in ticks.
+//! A level's triggers, their actions, and the groups that those actions move. Times are in ticks.
 
 use std::collections::BTreeMap;
 
@@ -19,15 +19,15 @@ pub struct Rules {
     pub triggers_by_site: BTreeMap<TriggerSite, SmallVec<[TriggerId; 1]>>,
     pub items: IdVec<ItemId, Item>,
     pub weapons: IdVec<WeaponId, Weapon>,
-    /// Those that the player can come by, in the order of the number keys.
+    /// The weapons that the player can obtain, in the order of the number keys.
     pub player_weapons: Vec<WeaponId>,
-    /// The names of the items that the player carried into the level from an earlier map.
-    pub carried_items: Vec<String>,
+    /// The names of the items that the player texture_shift into the level from an earlier map.
+    pub texture_shift_items: Vec<String>,
     pub player: KindId,
     pub secrets: usize,
 }
 
-/// Where a trigger is.
+/// The part of the level that a trigger is attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum TriggerSite {
     Map,
@@ -35,7 +35,7 @@ pub enum TriggerSite {
     Sector(SectorId),
     Panel(PanelId),
     Thing(ThingId),
-    /// The last thing of a kind.
+    /// The last remaining thing of a kind.
     Last(KindId),
 }
 
@@ -51,15 +51,15 @@ pub enum Activation {
 
 #[derive(Debug, Default)]
 pub struct Trigger {
-    /// In the map's `triggers`.
+    /// The trigger's name, if it is listed in the map's `triggers`.
     pub name: Option<String>,
-    /// Nothing for one that only a program sets off.
+    /// The event that fires the trigger. `None` if only a program can fire it.
     pub activation: Option<Activation>,
     pub by_player: bool,
     pub by_creatures: bool,
     pub once: bool,
     pub one_way: bool,
-    /// Any of these will do.
+    /// The player needs any one of these items. The trigger is not locked if the list is empty.
     pub keys: Vec<ItemId>,
     pub actions: Vec<Action>,
 }
@@ -73,7 +73,7 @@ pub enum Action {
     Give(ItemId, f64),
     Message(String),
     Sound(Sound),
-    /// Numbered from 0. Each counts once.
+    /// Marks the secret with this index as found. Each secret counts only once.
     Secret(u32),
     Exit(Option<String>),
 }
@@ -92,40 +92,40 @@ pub struct Change {
 pub struct MoverGroup {
     pub name: String,
     pub sectors: Vec<SectorId>,
-    /// Each with the middle of a wall that it shares, where its heights count.
+    /// The adjoining sectors, each with the midpoint of a shared wall, where that sector's heights are measured.
     pub neighbours: Vec<(SectorId, Point)>,
     pub panels: Vec<MovingPanel>,
-    /// Where its heights are measured, and its sounds come from.
+    /// The place where the group's heights are measured, and where its sounds come from.
     pub centre: Location,
-    /// What a door, lift or push wall does when it is opened.
+    /// The move that a door, lift or push wall makes when it is opened. `None` for other groups.
     pub default_move: Option<Move>,
-    /// Some trigger moves it.
+    /// Whether any trigger moves the group.
     pub moves: bool,
-    /// A creature can get it out of its way.
+    /// Whether a creature can open the group by using it.
     pub opens_for_creatures: bool,
 }
 
-/// A panel of a unit, as it stands before it moves.
+/// A panel that belongs to a mover group, with its closed position.
 #[derive(Clone, Debug)]
 pub struct MovingPanel {
     pub id: PanelId,
     pub closed: Panel,
     pub motion: PanelMotion,
-    /// Every sector that it can come to reach.
+    /// Every sector that the panel overlaps at some point of its move.
     pub sectors: Vec<SectorId>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum PanelMotion {
-    /// Into the lintel.
+    /// The panel rises, and disappears at its top edge.
     Rise,
-    /// Into the jamb at its end `a`.
+    /// The panel slides sideways, and disappears at its end `a`.
     Slide,
-    /// As a whole, along this unit vector.
+    /// The whole panel moves along this unit vector.
     Shift(Vector),
 }
 
-/// What of a unit moves.
+/// The part of a mover group that a move affects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum MovingPart {
     Floor,
@@ -138,13 +138,13 @@ pub struct Move {
     pub part: MovingPart,
     pub to: TargetHeight,
     pub back: TargetHeight,
-    /// Units a second.
+    /// The speed in map units per second.
     pub speed: f64,
-    /// Without one, it stays.
+    /// How long the mover rests at the far end before it moves back. `None` means that it stays there.
     pub wait: Option<u64>,
     pub forever: bool,
     pub blocked: WhenBlocked,
-    /// The floor and the ceiling move together, so neither stops at the other.
+    /// Whether the floor and the ceiling move together, in which case neither stops at the other.
     pub is_paired: bool,
 }
 
@@ -155,7 +155,7 @@ pub enum WhenBlocked {
     Crush,
 }
 
-/// So much above something, as that is when the move starts.
+/// A height given as a reference and an offset above it. The reference is measured when the move starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TargetHeight(pub HeightReference, pub f64);
 
@@ -182,7 +182,7 @@ impl Rules {
         self.items.ids().find(|&item| self.items[item].is_in_use && self.items[item].name == name)
     }
 
-    /// The weapon of the player's that an item is, if it is one.
+    /// Returns the weapon that an item gives the player, if the item is a weapon.
     pub fn weapon_of(&self, item: ItemId) -> Option<WeaponId> {
         self.player_weapons.iter().copied().find(|&weapon| self.weapons[weapon].item == item)
     }
@@ -205,29 +205,29 @@ impl Action {
 
     pub fn mover_group(&self) -> Option<MoverGroupId> {
         match *self {
-            Self::Move(unit, _) | Self::Stop(unit) | Self::Change(unit, _) => Some(unit),
+            Self::Move(group, _) | Self::Stop(group) | Self::Change(group, _) => Some(group),
             _ => None,
         }
     }
 }
 
 impl MovingPanel {
-    /// Puts a panel where this is after it has gone so far. Its texture goes with it.
+    /// Sets `panel` to the position that it has after moving `distance` from closed. The texture moves with the panel.
     pub fn place(&self, panel: &mut Panel, distance: f64) {
-        let Panel { segment, heights, texture: skin, .. } = self.closed;
-        let mut carried = Vector::zeros();
+        let Panel { segment, heights, texture, .. } = self.closed;
+        let mut texture_shift = Vector::zeros();
         match self.motion {
             PanelMotion::Rise => panel.heights.bottom = (heights.bottom + distance).min(heights.top),
             PanelMotion::Slide => {
-                // A sliver stays in the jamb, so that the panel keeps a direction.
-                carried = -segment.vector() * (distance / segment.length()).min(0.9999);
-                panel.segment.b = segment.b + carried;
+                // The panel never shrinks to a point, because it would then have no normal.
+                texture_shift = -segment.vector() * (distance / segment.length()).min(0.9999);
+                panel.segment.b = segment.b + texture_shift;
             }
-            PanelMotion::Shift(way) => {
-                carried = way * distance;
-                panel.segment = Segment::new(segment.a + carried, segment.b + carried);
+            PanelMotion::Shift(direction) => {
+                texture_shift = direction * distance;
+                panel.segment = Segment::new(segment.a + texture_shift, segment.b + texture_shift);
             }
         }
-        panel.texture.origin[0] = skin.origin[0] + super::rightwards(segment.normal()).dot(&carried);
+        panel.texture.origin[0] = texture.origin[0] + super::rightwards(segment.normal()).dot(&texture_shift);
     }
 }

@@ -1,7 +1,10 @@
 //! A level together with its current state.
 
 use super::Anchor;
-use super::{HeightRange, Level, LevelState, Material, MoverGroupId, SectorId, ThingId, WallTexture};
+use super::{
+    HeightRange, Level, LevelState, Material, MoverGroupId, Opening, SectorId, ThingId, WallTexture,
+};
+use crate::geometry::Point;
 
 /// A level as it is at one moment. Renderers and queries read a scene, and never change it.
 #[derive(Clone, Copy)]
@@ -23,6 +26,12 @@ impl<'a> Scene<'a> {
             let panel = &self.state.panels[moving.id];
             panel.segment == moving.closed.segment && panel.heights == moving.closed.heights
         })
+    }
+
+    /// Returns whether an opening in a wall of `sector` has any gap at all at a point, so that sound can pass.
+    pub fn is_open_to_air(&self, sector: SectorId, opening: &Opening, point: Point) -> bool {
+        self.state.opening_heights(sector, opening, point).height() > 0.0
+            && !opening.door.is_some_and(|door| self.is_closed(door))
     }
 
     /// Returns the sprite for a thing's current activity, or `None` if the thing is invisible.

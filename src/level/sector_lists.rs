@@ -1,73 +1,86 @@
-//! Keeps each sector's lists of the panels and things that reach into it, so that they are drawn and felt on both
-//! sides of a portal. What reaches through a link has an image of itself on the far side.
+//! Maintains each sector's lists of the panels and things that overlap it, so that they are drawn and collided with
+//! on both sides of a portal. A panel or a thing that overlaps a link gets a copy on the far side of that link.
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    HeightRange, IdVec, Kind, KindId, LevelGeometry, LevelState, Link, Location, Panel, SectorId, Thing,
-    ThingId, rightwards,
+    HeightRange, IdVec, Kind, KindId, LevelGeometry, LevelState, Link, Location, Opening, Panel, SectorId,
+    Thing, ThingId, Wall, rightwards,
 };
-use crate::geometry::{Segment, Transform};
+use crate::geometry::{Segment, Transform, WorkBudget};
 
-/// Where a shape reaches.
+/// The sectors and links that a shape overlaps.
 pub struct Overlap<'a> {
     pub sectors: SmallVec<[SectorId; 4]>,
-    /// Each with the sector beyond it.
+    /// The links, each with the sector on its far side.
     pub links: SmallVec<[(SectorId, &'a Link); 1]>,
-    /// How many comparisons that took.
+    /// The number of walls and openings that were examined, for the map compiler's work budget.
     pub work: usize,
 }
 
 impl LevelState {
-    /// From `home` through every portal that is within `radius` of a shape and open at its heights.
+    /// Flood-fills from the sector `home` through every portal that is within `radius` of a segment and is open
+    /// somewhere within `heights`. The fill stops at links.
     pub fn find_overlap<'a>(
         &self,
         level: &'a LevelGeometry,
         home: SectorId,
-        shape: Segment,
+        segment: Segment,
         radius: f64,
         heights: HeightRange,
     ) -> Overlap<'a> {
-        /// A short list is searched faster than a set is made.
-        const FEW: usize = 32;
-        let mut spread = Overlap { sectors: smallvec![home], links: SmallVec::new(), work: 0 };
+        /// The first sectors are looked up by a linear search, so that the usual small overlap allocates no hash set.
+        const LINEAR_SEARCH_LENGTH: usize = 32;
+        let mut overlap = Overlap { sectors: smallvec![home], links: SmallVec::new(), work: 0 };
+        let mut later_sectors = FxHashSet::default();
         let mut next = 0;
-        let mut later = rustc_hash::FxHashSet::default();
-        while let Some(&sector) = spread.sectors.get(next) {
+        while let Some(&sector) = overlap.sectors.get(next) {
             next += 1;
-            for wall in level.walls_near(sector, shape, radius).map(|wall| &level.walls[wall]) {
-                spread.work += 1 + wall.openings.len();
-                for opening in wall.openings.iter().filter(|opening| !opening.is_mirror()) {
-                    // A door that opens must show what reaches under it.
-                    let reaches = |fraction: f64| {
-                        let gap = self.heights_behind(opening, wall.curve.at(fraction));
-                        gap.height() <= 0.0
-                            || gap.intersection(opening.frame).intersection(heights).height() > 0.0
-                    };
-                    if level.sectors[opening.sector].mover_group.is_none()
-                        && ![0.0, 0.5, 1.0].into_iter().any(reaches)
-                    {
+            for wall in level.walls_near(sector, segment, radius).map(|wall| &level.walls[wall]) {
+                overlap.work += 1 + wall.openings.len();
+                for opening in
+                    wall.openings.iter().filter(|opening| self.may_overlap(level, wall, opening, heights))
+                {
+                    if let Some(link) = &opening.link {
+                        if overlap.links.iter().all(|(_, known)| known.id != link.id) {
+                            overlap.links.push((opening.sector, link));
+                        }
                         continue;
                     }
-                    let known = &spread.sectors[..spread.sectors.len().min(FEW)];
-                    match &opening.link {
-                        Some(link) if spread.links.iter().all(|known| known.1.id != link.id) => {
-                            spread.links.push((opening.sector, link))
-                        }
-                        None if !known.contains(&opening.sector)
-                            && (known.len() < FEW || later.insert(opening.sector)) =>
-                        {
-                            spread.sectors.push(opening.sector)
-                        }
-                        _ => {}
+                    let first_sectors = &overlap.sectors[..overlap.sectors.len().min(LINEAR_SEARCH_LENGTH)];
+                    let is_new = !first_sectors.contains(&opening.sector)
+                        && (first_sectors.len() < LINEAR_SEARCH_LENGTH
+                            || later_sectors.insert(opening.sector));
+                    if is_new {
+                        overlap.sectors.push(opening.sector);
                     }
                 }
             }
         }
-        spread
+        overlap
     }
 
-    /// In a slot that is free, if there is one. It is not listed until it is [placed](Self::place).
+    /// Returns whether something at `heights` can extend through an opening. A sector that moves or is closed always
+    /// counts, because the lists are not rebuilt when it opens.
+    fn may_overlap(
+        &self,
+        level: &LevelGeometry,
+        wall: &Wall,
+        opening: &Opening,
+        heights: HeightRange,
+    ) -> bool {
+        let overlaps_at = |fraction: f64| {
+            let behind = self.heights_behind(opening, wall.curve.at(fraction));
+            behind.height() <= 0.0 || behind.intersection(opening.frame).intersection(heights).height() > 0.0
+        };
+        !opening.is_mirror()
+            && (level.sectors[opening.sector].mover_group.is_some()
+                || [0.0, 0.5, 1.0].into_iter().any(overlaps_at))
+    }
+
+    /// Stores a thing, reusing a free slot if there is one. No sector lists the thing until
+    /// [`update_sector_lists`](Self::update_sector_lists) is called.
     pub fn add_thing(&mut self, thing: Thing) -> ThingId {
         let id = self.free_slots.pop().unwrap_or_else(|| self.things.push(Thing::default()));
         self.things[id] =
@@ -77,86 +90,91 @@ impl LevelState {
 
     pub fn remove_thing(&mut self, id: ThingId) {
         self.set_sectors(id, SmallVec::new());
-        std::mem::take(&mut self.things[id])
-            .link_copies
-            .into_iter()
-            .for_each(|image| self.remove_thing(image));
+        self.remove_link_copies(id);
+        self.things[id] = Thing::default();
         self.free_slots.push(id);
     }
 
-    /// Lists a thing where it now stands. Returns how many comparisons that took.
+    fn remove_link_copies(&mut self, id: ThingId) {
+        for copy in std::mem::take(&mut self.things[id].link_copies) {
+            self.remove_thing(copy);
+        }
+    }
+
+    /// Lists a thing in the sectors that it now overlaps, and rebuilds its copies beyond links. Returns the amount of
+    /// work done, for the map compiler's work budget.
     pub fn update_sector_lists(
         &mut self,
         level: &LevelGeometry,
         kinds: &IdVec<KindId, Kind>,
         id: ThingId,
     ) -> usize {
-        let spread_of = |state: &Self, id: ThingId| {
-            let Thing { location: spot, draw_offset: trail, kind, .. } = state.things[id];
-            let [wide, below, above] = kinds[kind].extent;
-            let heights = HeightRange { bottom: spot.z - below, top: spot.z + above };
+        let overlap_of = |state: &Self, id: ThingId| {
+            let Thing { location: Location { sector, at, z }, draw_offset, kind, .. } = state.things[id];
+            let extent = kinds[kind].extent;
+            let heights = HeightRange { bottom: z - extent.below, top: z + extent.above };
             state.find_overlap(
                 level,
-                spot.sector,
-                Segment::new(spot.at, spot.at),
-                wide + trail.norm(),
+                sector,
+                Segment::new(at, at),
+                extent.radius + draw_offset.norm(),
                 heights,
             )
         };
-        let Overlap { sectors, links, mut work } = spread_of(self, id);
+        let Overlap { sectors, links, mut work } = overlap_of(self, id);
         self.set_sectors(id, sectors);
-        std::mem::take(&mut self.things[id].link_copies)
-            .into_iter()
-            .for_each(|image| self.remove_thing(image));
+        self.remove_link_copies(id);
         for (sector, Link { transform, .. }) in links {
-            let thing @ &Thing { location: spot, draw_offset: trail, angle, .. } = &self.things[id];
-            let spot = Location { sector, at: transform.point(spot.at), z: spot.z + transform.z_offset };
-            let image = self.add_thing(Thing {
-                location: spot,
-                draw_offset: transform.vector(trail),
-                angle: transform.angle(angle),
+            let thing = &self.things[id];
+            let at = transform.point(thing.location.at);
+            let copy = self.add_thing(Thing {
+                location: Location { sector, at, z: thing.location.z + transform.z_offset },
+                draw_offset: transform.vector(thing.draw_offset),
+                angle: transform.angle(thing.angle),
                 ..thing.clone()
             });
-            self.things[image].original = id;
-            self.things[id].link_copies.push(image);
-            let beyond = spread_of(self, image);
-            work += beyond.work + crate::geometry::WorkBudget::ALLOCATION_COST;
-            self.set_sectors(image, beyond.sectors);
+            self.things[copy].original = id;
+            self.things[id].link_copies.push(copy);
+            let beyond = overlap_of(self, copy);
+            work += beyond.work + WorkBudget::ALLOCATION_COST;
+            self.set_sectors(copy, beyond.sectors);
         }
         work
     }
 
-    /// Of a thing and its images, to this share.
-    pub fn scale_draw_offset(&mut self, id: ThingId, share: f64) {
+    /// Multiplies the `draw_offset` of a thing and of its copies by a factor.
+    pub fn scale_draw_offset(&mut self, id: ThingId, factor: f64) {
         for index in 0..self.things[id].link_copies.len() {
-            let image = self.things[id].link_copies[index];
-            self.things[image].draw_offset *= share;
+            let copy = self.things[id].link_copies[index];
+            self.things[copy].draw_offset *= factor;
         }
-        self.things[id].draw_offset *= share;
+        self.things[id].draw_offset *= factor;
     }
 
     fn set_sectors(&mut self, id: ThingId, sectors: SmallVec<[SectorId; 4]>) {
-        if self.things[id].sectors != sectors {
-            self.things[id]
-                .sectors
-                .iter()
-                .for_each(|&sector| self.sectors[sector].things.retain(|other| *other != id));
-            sectors.iter().for_each(|&sector| self.sectors[sector].things.push(id));
-            self.things[id].sectors = sectors;
+        if self.things[id].sectors == sectors {
+            return;
         }
+        for &sector in &self.things[id].sectors {
+            self.sectors[sector].things.retain(|other| *other != id);
+        }
+        for &sector in &sectors {
+            self.sectors[sector].things.push(id);
+        }
+        self.things[id].sectors = sectors;
     }
 }
 
 impl Panel {
-    /// As it stands on the far side of a link.
+    /// Returns the copy of this panel that stands on the far side of a link.
     pub fn through_link(&self, transform: &Transform) -> Self {
-        let mut image = Self {
+        let mut copy = Self {
             segment: transform.segment(self.segment),
             heights: self.heights.raised(transform.z_offset),
             ..*self
         };
-        let start = |segment: Segment| rightwards(segment.normal()).dot(&segment.a.coords);
-        image.texture.origin[0] += start(image.segment) - start(self.segment);
-        image
+        let texture_start = |segment: Segment| rightwards(segment.normal()).dot(&segment.a.coords);
+        copy.texture.origin[0] += texture_start(copy.segment) - texture_start(self.segment);
+        copy
     }
 }

@@ -49,7 +49,7 @@ pub struct App<'a> {
     session: &'a mut Session,
     settings: ViewSettings,
     pub renderer: Renderer,
-    /// The picture of the latest step that drew one.
+    /// The frame that was drawn most recently.
     pub frame: Frame,
     /// The sounds that started in the latest step.
     pub sounds: Vec<Voice>,
@@ -58,7 +58,7 @@ pub struct App<'a> {
     pub overlay: Overlay,
     pub notices: Notices,
     listener: Listener,
-    /// The window's title, by the number of map changes, the player's sector, and whether the last reload failed.
+    /// The window's title. Its cache key is the number of map changes, the player's sector, and whether the last reload failed.
     title: Memo<(u64, SectorId, bool), String>,
     /// The session's count of map changes when the overlay was last drawn.
     map_changes_seen: u64,
@@ -90,18 +90,21 @@ impl<'a> App<'a> {
         }
     }
 
-    /// Runs one frame, and returns whether it drew a new picture. `size` is `None` while the window is hidden.
+    /// Runs one frame, and returns whether it drew a new frame. `size` is `None` while the window is hidden.
     pub fn step(&mut self, elapsed: Duration, input: Input, size: Option<[u32; 2]>) -> bool {
         self.notices.advance(elapsed);
-        // A paused picture changes only after an event, or when a message disappears.
+        // A paused frame changes only after an event, or when a message disappears.
         let is_idle = self.is_paused && self.since_last_event > IDLE_DELAY;
         self.since_last_event =
-            if self.notices.is_passing() { Duration::ZERO } else { self.since_last_event + elapsed };
+            if self.notices.has_message() { Duration::ZERO } else { self.since_last_event + elapsed };
         if let Some(outcome) = self.session.reload_if_changed(elapsed) {
             self.report_reload(outcome);
         }
         self.times.ticks = time_of(|| self.simulate(elapsed, input));
-        let Some(size) = size.filter(|_| !is_idle) else { return false };
+        let Some(size) = size else { return false };
+        if is_idle {
+            return false;
+        }
         if self.frame.size() != size {
             self.frame = Frame::new(size[0], size[1]);
         }
@@ -111,7 +114,7 @@ impl<'a> App<'a> {
         true
     }
 
-    /// Tells the app that the user did something, so that a paused picture is drawn again.
+    /// Tells the app that the user did something, so that a paused frame is drawn again.
     pub fn wake(&mut self) {
         self.since_last_event = Duration::ZERO;
     }
@@ -156,7 +159,7 @@ impl<'a> App<'a> {
                 self.notices.say("no problems".into());
             }
             AppCommand::Overlay(action) => {
-                self.is_paused |= matches!(action, OverlayAction::Deepen(_));
+                self.is_paused |= matches!(action, OverlayAction::StepPortalDepth(_));
                 self.overlay.act(action, &self.session.map);
             }
         }
@@ -242,7 +245,7 @@ impl<'a> App<'a> {
         )
     }
 
-    /// Saves the game's picture and the overlay, without the notices, under the first name that is free.
+    /// Saves the game's frame and the overlay, without the notices, under the first name that is free.
     fn save_screenshot(&mut self) {
         self.draw_game_and_overlay();
         let mut names = (1..).map(|number: u32| PathBuf::from(format!("sectorcast-{number:03}.png")));

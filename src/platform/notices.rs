@@ -1,4 +1,4 @@
-//! Text over the picture: the keys, messages, and problems.
+//! The window's own text, which is drawn on top of everything else: the help, messages, and a broken save's problems.
 
 use std::time::Duration;
 
@@ -10,18 +10,18 @@ use crate::{Frame, Problem};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
-/// Two lists of keys, each with what it does.
+/// The two columns of the help. Each row has some keys, and what they do.
 pub type KeyLists = [&'static [(&'static str, &'static str)]; 2];
 
-/// What the window says over everything else.
 #[derive(Default)]
 pub struct Notices {
+    /// The help, while it is shown.
     pub keys: Option<KeyLists>,
     /// The current message, and how much longer it shows.
     message: Option<(String, Duration)>,
     /// The file of a broken save, and its problems.
     broken: Option<(String, Vec<Problem>)>,
-    /// By the frame's size, and whether it has a message, a pause and the keys.
+    /// The cached drawing. Its key is the frame's size, and whether a message, the pause and the help are shown.
     layer: Memo<([u32; 2], [bool; 3]), DrawList>,
 }
 
@@ -32,14 +32,14 @@ impl Notices {
         self.layer = Memo::default();
     }
 
-    /// They stay until there are none.
+    /// Shows the problems of a broken save until this is called again with an empty list.
     pub fn show_problems(&mut self, file: &str, problems: &[Problem]) {
         self.broken = (!problems.is_empty()).then(|| (file.to_owned(), problems.to_vec()));
         self.layer = Memo::default();
     }
 
-    /// Whether it has a message that will go by itself.
-    pub fn is_passing(&self) -> bool {
+    /// Returns whether a temporary message is showing.
+    pub fn has_message(&self) -> bool {
         self.message.is_some()
     }
 
@@ -57,28 +57,30 @@ impl Notices {
                 let mut canvas = DrawList::default();
                 canvas.begin(frame.size());
                 let whole = canvas.bounds();
-                let news = self.message.as_ref().map(|message| message.0.as_str());
+                let latest = self.message.as_ref().map(|message| message.0.as_str());
                 if let Some((file, found)) = &self.broken {
                     let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
                     draw_problems(
                         &mut canvas,
                         top,
-                        "This save is broken. The last good one runs until it is mended.",
+                        "This save is broken. The last good one runs until it is fixed.",
                         file,
                         found,
                     );
-                } else if let Some(text) = news.or(is_paused.then_some("paused")) {
-                    message(&mut canvas, whole, text);
+                } else if let Some(text) = latest.or(is_paused.then_some("paused")) {
+                    draw_message(&mut canvas, whole, text);
                 }
-                self.keys.into_iter().for_each(|lists| keys(&mut canvas, whole, lists));
+                if let Some(lists) = self.keys {
+                    draw_help(&mut canvas, whole, lists);
+                }
                 canvas
             });
         DrawList::rasterize(&[layer], frame, pool);
     }
 }
 
-/// One line of news, at the top in the middle.
-fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
+/// Draws a message at the top centre.
+fn draw_message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
     let lines: Vec<_> = wrap(text, canvas.characters_across(within))
         .into_iter()
         .take(4)
@@ -89,8 +91,8 @@ fn message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
     canvas.card(at, within, &lines);
 }
 
-/// Two lists side by side, in the middle.
-fn keys(canvas: &mut dyn Canvas, within: Bounds, lists: KeyLists) {
+/// Draws the two lists of keys side by side in the centre.
+fn draw_help(canvas: &mut dyn Canvas, within: Bounds, lists: KeyLists) {
     let entry = |list: &[(&str, &str)], row: usize| {
         list.get(row).map_or(String::new(), |(keys, action)| format!("{keys:12}{action}"))
     };

@@ -1,44 +1,39 @@
-//! How every body moves: an upright cylinder, swept against the walls of the sectors that it reaches.
+//! Collision for every body, which is an upright cylinder that is swept against the obstacles around it.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use crate::geometry::{Curve, Segment, Transform, Vector};
-use crate::level::{Body, HeightRange, Link, Location, Opening, Scene, SectorId, ThingId, WallId};
+use super::surroundings::Obstacle;
+use crate::geometry::{Transform, Vector};
+use crate::level::{Body, HeightRange, Location, Scene, SectorId, ThingId, WallId};
 use crate::query::{MovedPoint, move_point};
 
-/// Enough to round a corner; a body that needs more is wedged.
-const SLIDES: usize = 4;
-/// A move is made in parts of half a radius, so that stairs are climbed one at a time. Beyond this many, the
-/// parts grow instead.
-const MOST_PARTS: f64 = 32.0;
+/// A body slides along at most this many obstacles in one substep. That is enough to round a corner, and a body
+/// that needs more is wedged.
+const MAX_SLIDES: usize = 4;
+/// A move is divided into substeps of half a radius, so that stairs are climbed one at a time. If that would take
+/// more substeps than this, they become longer instead.
+const MAX_SUBSTEPS: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cylinder {
     pub radius: f64,
     pub height: f64,
+    /// The highest step that the body can climb.
     pub step: f64,
-    /// Passes what only `blocks`.
+    /// Whether the body passes through panels, and through openings that are marked `blocks`.
     pub is_ghost: bool,
-    /// The deepest step down that it dares.
+    /// The body refuses to walk off a ledge that is higher than this.
     pub max_drop: f64,
-    /// Its own thing, if it bumps into others.
+    /// The thing that this body belongs to. A body without one passes through all things.
     pub thing: Option<ThingId>,
 }
 
-/// What a move went through.
+/// The sectors and links that a body went through during a move.
 pub struct Movement {
-    /// Each with the wall that it was entered by, if any.
+    /// The sectors that the body entered, in order, each with the portal wall that it crossed to get there.
     pub entered: SmallVec<[(Option<WallId>, SectorId); 2]>,
-    /// Of the links on the way.
+    /// The combined transform of the links that the body crossed.
     pub transform: Transform,
-}
-
-/// What a body has around it, within some reach of its centre.
-struct Surroundings {
-    /// Each with its thickness.
-    obstacles: SmallVec<[(Curve, f64); 16]>,
-    /// From the highest floor to the lowest ceiling that it could get to.
-    heights: HeightRange,
 }
 
 impl Cylinder {
@@ -53,182 +48,98 @@ impl Cylinder {
         }
     }
 
-    /// Whether a body with its feet at `z` gets through a gap.
-    pub fn fits(&self, z: f64, gap: HeightRange, slack: f64) -> bool {
-        gap.bottom - z <= self.step + slack
-            && gap.top - gap.bottom.max(z) >= self.height - slack
+    /// Returns whether a body with its feet at `z` can step into a vertical gap and fit inside it.
+    pub fn fits(&self, z: f64, gap: HeightRange, tolerance: f64) -> bool {
+        gap.bottom - z <= self.step + tolerance
+            && gap.top - gap.bottom.max(z) >= self.height - tolerance
             && gap.height() > 0.0
     }
 
-    /// The floor that a body stands on and the ceiling over it: the nearest of each under its whole disc.
+    /// Returns the range from the highest floor under any part of the body to the lowest ceiling over any part of it.
     pub fn support(&self, scene: Scene, feet: Location) -> HeightRange {
         self.clearance(scene, feet).0
     }
 
-    /// Its support, and how many walls and panels it is stuck in.
+    /// Returns the body's [`support`](Self::support), and the number of walls and panels that it penetrates.
     pub fn clearance(&self, scene: Scene, feet: Location) -> (HeightRange, usize) {
-        // A ledge that it only touches does not hold it up.
-        let around = Self { thing: None, max_drop: f64::INFINITY, ..*self }.surroundings(
-            scene,
-            feet,
-            self.radius * (1.0 - 1e-6),
-            f64::INFINITY,
-        );
+        // The radius is reduced slightly, so that a ledge which the body only touches does not hold it up.
+        let reach = self.radius * (1.0 - 1e-6);
+        let body = Self { thing: None, max_drop: f64::INFINITY, ..*self };
+        let around = body.surroundings(scene, feet, reach, f64::INFINITY);
         (around.heights, around.obstacles.len())
     }
 
+    /// Returns whether the body fits at a location without penetrating any wall or panel.
     pub fn is_clear(&self, scene: Scene, feet: Location) -> bool {
-        let (gap, obstacles) = self.clearance(scene, feet);
-        obstacles == 0 && gap.height() >= self.height
+        let (support, obstacles) = self.clearance(scene, feet);
+        obstacles == 0 && support.height() >= self.height
     }
 
-    /// Moves as far as it can, sliding along what it meets and climbing steps. The feet end in the world, always.
+    /// Moves the feet by up to `travel`, sliding along obstacles and climbing steps. They always end inside the level.
     pub fn slide(&self, scene: Scene, feet: &mut Location, travel: Vector) -> Movement {
-        let mut journey = Movement::none();
-        let parts = (2.0 * travel.norm() / self.radius).ceil().min(MOST_PARTS);
-        for _ in 0..parts as usize {
+        let mut movement = Movement::none();
+        let substeps = (2.0 * travel.norm() / self.radius).ceil().min(MAX_SUBSTEPS);
+        for _ in 0..substeps as usize {
             let before = *feet;
-            self.slide_part(scene, feet, journey.transform.vector(travel) / parts, &mut journey);
+            self.substep(scene, feet, movement.transform.vector(travel) / substeps, &mut movement);
             if *feet == before {
                 break;
             }
         }
-        journey
+        movement
     }
 
-    fn slide_part(&self, scene: Scene, feet: &mut Location, wish: Vector, journey: &mut Movement) {
-        let slack = slack(scene);
+    /// Moves up to the first obstacle, removes the part of the motion that points into that obstacle, and repeats.
+    fn substep(&self, scene: Scene, feet: &mut Location, wanted: Vector, movement: &mut Movement) {
+        let tolerance = height_tolerance(scene);
         let mut support = self.support(scene, *feet);
-        let obstacles = self.surroundings(scene, *feet, self.radius + wish.norm(), support.top).obstacles;
-        let mut travel = wish;
-        let mut left = 1.0;
-        let mut touched = None::<Vector>;
-        for _ in 0..SLIDES {
-            let touches =
-                obstacles.iter().filter_map(|(wall, girth)| wall.sweep(feet.at, self.radius + girth, travel));
-            let touch = touches.min_by(|a, b| a.0.total_cmp(&b.0));
-            let (mut time, mut normal) = touch.map_or((1.0, None), |(time, normal)| (time, Some(normal)));
-            let probe = feet.z + self.step.max(self.height / 2.0) + slack;
-            let Some(MovedPoint { location: moved, entered, transform: warp }) =
-                move_point(scene, *feet, feet.at + travel * time, probe)
+        let obstacles = self.surroundings(scene, *feet, self.radius + wanted.norm(), support.top).obstacles;
+        let mut travel = wanted;
+        let mut time_left = 1.0;
+        let mut previous_normal: Option<Vector> = None;
+        for _ in 0..MAX_SLIDES {
+            let contacts = obstacles
+                .iter()
+                .filter_map(|Obstacle { curve, radius }| curve.sweep(feet.at, self.radius + radius, travel));
+            let contact = contacts.min_by(|a, b| a.0.total_cmp(&b.0));
+            let mut time = contact.map_or(1.0, |(time, _)| time);
+            let mut normal = contact.map(|(_, normal)| normal);
+
+            // Where a wall has several openings, the body takes the one at the height of its middle.
+            let middle_z = feet.z + self.step.max(self.height / 2.0) + tolerance;
+            let Some(MovedPoint { location, entered, transform }) =
+                move_point(scene, *feet, feet.at + travel * time, middle_z)
             else {
                 return;
             };
-            let there = self.support(scene, moved);
-            if there.top - there.bottom.max(moved.z) >= self.height.min(support.top - feet.z) - slack {
-                *feet = Location { z: moved.z.max(there.bottom), ..moved };
-                support = there;
-                journey.entered.extend(entered.into_iter().map(|(wall, sector)| (Some(wall), sector)));
-                journey.transform = journey.transform.then(&warp);
+            let new_support = self.support(scene, location);
+            let headroom = new_support.top - new_support.bottom.max(location.z);
+            if headroom >= self.height.min(support.top - feet.z) - tolerance {
+                *feet = Location { z: location.z.max(new_support.bottom), ..location };
+                support = new_support;
+                movement.entered.extend(entered.into_iter().map(|(wall, sector)| (Some(wall), sector)));
+                movement.transform = movement.transform.then(&transform);
             } else {
-                // No wall is in the way, but the floor and the ceiling close in: slide along the line where they do.
-                let room = &scene.state.sectors[moved.sector];
-                let roomier = (room.ceiling.plane.gradient - room.floor.plane.gradient).try_normalize(0.0);
+                // A sloping floor and ceiling leave too little room here. The line where they do acts as a wall.
+                let sector = &scene.state.sectors[location.sector];
+                let towards_more_room =
+                    (sector.ceiling.plane.gradient - sector.floor.plane.gradient).try_normalize(0.0);
                 time = 0.0;
-                normal = roomier.filter(|roomier| roomier.dot(&travel) < 0.0);
+                normal = towards_more_room.filter(|direction| direction.dot(&travel) < 0.0);
             }
-            // Beyond a link, the obstacles in hand are in the wrong place.
-            let Some(normal) = normal.filter(|_| warp == Transform::IDENTITY) else { return };
-            left *= 1.0 - time;
-            travel = (wish - normal * wish.dot(&normal).min(0.0)) * left;
-            // In a corner each wall sends the body into the other, and it would shake between them.
-            if touched.replace(normal).is_some_and(|before| travel.dot(&before) < -1e-6 * travel.norm()) {
+            let Some(normal) = normal else { return };
+            if transform != Transform::IDENTITY {
+                // The obstacles were gathered in the coordinates of the link's other side.
                 return;
             }
+            time_left *= 1.0 - time;
+            travel = (wanted - normal * wanted.dot(&normal).min(0.0)) * time_left;
+            // In a corner, each wall deflects the body into the other, which would make it jitter between them.
+            if previous_normal.is_some_and(|previous| travel.dot(&previous) < -1e-6 * travel.norm()) {
+                return;
+            }
+            previous_normal = Some(normal);
         }
-    }
-
-    /// Spreads from the body's sector through every opening within reach that it fits, under a ceiling of `lid`.
-    fn surroundings(&self, scene: Scene, feet: Location, reach: f64, lid: f64) -> Surroundings {
-        let Scene { level, state } = scene;
-        let slack = slack(scene);
-        let mut obstacles = SmallVec::new();
-        let mut narrowest = state.sectors[feet.sector].heights_at(feet.at);
-        // Each with the link that it is reached through, if any. One link deep is as far as a body reaches.
-        let mut reached: SmallVec<[(SectorId, Option<&Link>); 8]> = smallvec![(feet.sector, None)];
-        let mut next = 0;
-        while let Some(&(sector, link)) = reached.get(next) {
-            next += 1;
-            let (there, back) = link.map_or((Transform::IDENTITY, Transform::IDENTITY), |link| {
-                (link.transform, link.transform.inverse())
-            });
-            let room = &state.sectors[sector];
-            let at = there.point(feet.at);
-            let z = feet.z + there.z_offset;
-            let under_lid = HeightRange { top: lid + there.z_offset, ..HeightRange::UNBOUNDED };
-            let mut narrow = |gap: HeightRange| narrowest = narrowest.intersection(gap.raised(back.z_offset));
-            // A slope is highest at the rim of the disc, or where the rim meets a wall.
-            let uphills = [room.floor.plane.gradient, -room.ceiling.plane.gradient];
-            let rims =
-                uphills.iter().filter_map(|way| way.try_normalize(0.0)).map(|uphill| at + uphill * reach);
-            rims.filter(|&rim| level.contains(sector, rim)).for_each(|rim| narrow(room.heights_at(rim)));
-
-            for wall in level.walls_near(sector, Segment::new(at, at), reach).map(|wall| &level.walls[wall]) {
-                let nearest = wall.curve.nearest(at);
-                let [from, to] = wall.curve.ends_within(at, reach);
-                narrow(room.heights_at(from).intersection(room.heights_at(to)));
-                if link.is_some_and(|link| link.exit.distance(wall.curve.at(0.5)) <= level.tolerance()) {
-                    continue;
-                }
-                let admits = |opening: &&Opening| {
-                    let is_barred = opening.is_mirror()
-                        || (opening.blocks && !self.is_ghost)
-                        || (self.max_drop.is_finite()
-                            && z - state.heights_behind(opening, nearest).bottom > self.max_drop);
-                    !is_barred
-                        && self.fits(
-                            z,
-                            state.opening_heights(sector, opening, nearest).intersection(under_lid),
-                            slack,
-                        )
-                };
-                let Some(opening) = wall.openings.iter().find(admits) else {
-                    obstacles.push((wall.curve.map_ends(|end| back.point(end)), 0.0));
-                    continue;
-                };
-                narrow(state.opening_heights(sector, opening, nearest));
-                let onward = link.or(opening.link.as_deref());
-                let is_new = |&(sector, link): &(SectorId, Option<&Link>)| {
-                    sector != opening.sector || link.map(|link| link.id) != onward.map(|link| link.id)
-                };
-                if (link.is_none() || opening.link.is_none()) && reached.iter().all(is_new) {
-                    reached.push((opening.sector, onward));
-                }
-            }
-            for other in if self.thing.is_some() { &room.things[..] } else { &[] }
-                .iter()
-                .map(|&other| &state.things[other])
-            {
-                if (other.location.at - at).norm_squared() < (reach + other.collision_radius).powi(2)
-                    && state.things[other.original].collision_radius > 0.0
-                    && Some(other.original) != self.thing
-                    && other
-                        .body_heights()
-                        .intersection(HeightRange { bottom: z, top: z + self.height })
-                        .height()
-                        > 0.0
-                {
-                    obstacles.push((
-                        back.segment(Segment::new(other.location.at, other.location.at)).into(),
-                        other.collision_radius,
-                    ));
-                }
-            }
-            for panel in room.panels.iter().filter(|_| !self.is_ghost).map(|&panel| &state.panels[panel]) {
-                if !panel.blocks || panel.segment.distance(at) > reach {
-                    continue;
-                }
-                let over_and_under = [
-                    HeightRange { bottom: panel.heights.top, ..under_lid },
-                    HeightRange { top: panel.heights.bottom, ..HeightRange::UNBOUNDED },
-                ];
-                match over_and_under.into_iter().find(|&gap| self.fits(z, gap, slack)) {
-                    None => obstacles.push((back.segment(panel.segment).into(), 0.0)),
-                    Some(gap) => narrow(gap),
-                }
-            }
-        }
-        Surroundings { obstacles, heights: narrowest }
     }
 }
 
@@ -238,7 +149,7 @@ impl Movement {
     }
 }
 
-/// A step of exactly the body's `step` is climbed, however its heights were rounded.
-fn slack(scene: Scene) -> f64 {
+/// Returns the allowance for rounding errors in heights, which lets a body climb a step of exactly its `step` height.
+pub fn height_tolerance(scene: Scene) -> f64 {
     scene.level.tolerance() / 1000.0
 }

@@ -1,4 +1,5 @@
-//! The shortest ways from one spot through portals and links, for sounds and for creatures.
+//! Finds the shortest paths from one location to the sectors around it, with Dijkstra's algorithm. The paths lead
+//! through portals and links, and guide both sounds and creatures.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,52 +8,56 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Point, Transform, Vector};
-use crate::level::{Location, Opening, Scene, SectorId};
+use crate::level::{Location, Opening, Scene, SectorId, Wall};
 
-/// The nearest so many sectors are found, so that a large level costs no more than a small one.
-const MOST_SECTORS: usize = 2048;
-/// A way keeps this far from the ends of a portal.
+/// A search stops after this many sectors, so that it costs no more in a large level than in a small one.
+const MAX_SECTORS: usize = 2048;
+/// A path keeps this far away from the ends of a portal, so that a body can follow it.
 const CLEARANCE_METRES: f64 = 0.6;
 
-/// It keeps its memory from one search to the next.
+/// The result of a search. Its buffers are reused by the next search.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PathTree {
-    /// In the order that they were found.
+    /// One path for each sector that was reached, in the order in which they were first reached.
     pub paths: Vec<Path>,
     by_sector: FxHashMap<SectorId, usize>,
-    /// By distance, whose bits sort as it does.
+    /// The priority queue of path lengths and indices. A length is stored as its bits, which sort like the number
+    /// itself because it is never negative.
     #[serde(skip)]
-    open: BinaryHeap<Reverse<(u64, usize)>>,
+    frontier: BinaryHeap<Reverse<(u64, usize)>>,
 }
 
-/// The way from the start into one sector.
+/// The shortest path from the start of a search into one sector.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Path {
     pub sector: SectorId,
-    /// Where it comes in, how long it is up to there, and the unit vector back out through that portal.
+    /// The point where the path enters the sector.
     pub entry: Point,
+    /// The length of the path from the start to `entry`.
     pub length: f64,
+    /// The unit vector at `entry` that points back out through the portal.
     pub back_direction: Vector,
-    /// Where it leaves the first sector; nothing for that one itself.
+    /// The point where the path leaves the starting sector. `None` for the path to the starting sector itself.
     pub first_portal: Option<Point>,
-    /// From the space of the start to that of this sector.
+    /// The transform from the coordinates of the start to those of this sector.
     pub transform: Transform,
 }
 
 impl PathTree {
-    /// Goes up to a length, through each opening that `admits` lets through at a point of a sector's wall.
+    /// Finds the paths that are no longer than `max_length`. `can_pass` receives a sector, an opening in one of its
+    /// walls and a point on that wall, and decides whether a path may lead through there.
     pub fn search(
         &mut self,
         scene: Scene,
         from: Location,
-        longest: f64,
-        admits: impl Fn(SectorId, &Opening, Point) -> bool,
+        max_length: f64,
+        can_pass: impl Fn(SectorId, &Opening, Point) -> bool,
     ) {
         let level = scene.level;
         self.paths.clear();
         self.by_sector.clear();
-        self.open.clear();
-        self.offer(Path {
+        self.frontier.clear();
+        self.store(Path {
             sector: from.sector,
             entry: from.at,
             length: 0.0,
@@ -60,75 +65,77 @@ impl PathTree {
             first_portal: None,
             transform: Transform::IDENTITY,
         });
-        while let Some(Reverse((length, index))) = self.open.pop().filter(|_| self.paths.len() < MOST_SECTORS)
+        while self.paths.len() < MAX_SECTORS
+            && let Some(Reverse((queued_length, index))) = self.frontier.pop()
         {
             let here = self.paths[index];
-            if length != here.length.to_bits() {
+            if queued_length != here.length.to_bits() {
+                // A shorter path to this sector has been found since this entry was queued.
                 continue;
             }
-            for wall in level
-                .walls_of(here.sector)
-                .map(|wall| &level.walls[wall])
-                .filter(|wall| !wall.openings.is_empty())
-            {
+            let walls = level.walls_of(here.sector).map(|wall| &level.walls[wall]);
+            for wall in walls.filter(|wall| !wall.openings.is_empty()) {
                 let margin = (CLEARANCE_METRES * level.scale / wall.curve.length()).min(0.5);
                 let point = wall.curve.at(wall.curve.fraction_at(here.entry).clamp(margin, 1.0 - margin));
                 let length = here.length + (point - here.entry).norm();
-                for opening in
-                    wall.openings.iter().filter(|opening| length <= longest && !opening.is_mirror())
-                {
-                    if self.to(opening.sector).is_some_and(|known| known.length <= length)
-                        || !admits(here.sector, opening, point)
-                    {
-                        continue;
+                if length > max_length {
+                    continue;
+                }
+                for opening in wall.openings.iter().filter(|opening| !opening.is_mirror()) {
+                    let is_shorter = self.to(opening.sector).is_none_or(|known| length < known.length);
+                    if is_shorter && can_pass(here.sector, opening, point) {
+                        self.store(here.extended(wall, opening, point, length));
                     }
-                    let back =
-                        if wall.curve.is_straight() { wall.normal } else { wall.curve.normal_at(point) };
-                    let mut route = Path {
-                        sector: opening.sector,
-                        entry: point,
-                        length,
-                        back_direction: back,
-                        first_portal: here.first_portal.or(Some(point)),
-                        ..here
-                    };
-                    if let Some(link) = opening.link.as_ref().map(|link| &link.transform) {
-                        route.entry = link.point(point);
-                        route.back_direction = link.vector(back);
-                        route.transform = here.transform.then(link);
-                    }
-                    self.offer(route);
                 }
             }
         }
     }
 
-    /// Through whatever is open at all, as sound goes.
-    pub fn search_open_air(&mut self, scene: Scene, from: Location, longest: f64) {
-        self.search(scene, from, longest, |sector, opening, point| {
-            scene.state.opening_heights(sector, opening, point).height() > 0.0
-                && !opening.door.is_some_and(|door| scene.is_closed(door))
+    /// Finds the paths that sound can take, which lead through any opening that is not completely closed.
+    pub fn search_open_air(&mut self, scene: Scene, from: Location, max_length: f64) {
+        self.search(scene, from, max_length, |sector, opening, point| {
+            scene.is_open_to_air(sector, opening, point)
         });
     }
 
-    fn offer(&mut self, route: Path) {
-        let index = *self.by_sector.entry(route.sector).or_insert(self.paths.len());
+    /// Records a path as the best one to its sector so far, and queues it to be extended.
+    fn store(&mut self, path: Path) {
+        let index = *self.by_sector.entry(path.sector).or_insert(self.paths.len());
         if index == self.paths.len() {
-            self.paths.push(route)
+            self.paths.push(path);
         } else {
-            self.paths[index] = route
+            self.paths[index] = path;
         }
-        self.open.push(Reverse((route.length.to_bits(), index)));
+        self.frontier.push(Reverse((path.length.to_bits(), index)));
     }
 
+    /// Returns the shortest path to a sector, if the search reached it.
     pub fn to(&self, sector: SectorId) -> Option<&Path> {
         self.by_sector.get(&sector).map(|&index| &self.paths[index])
     }
 }
 
 impl Path {
-    /// From the start to a point of this sector.
+    /// Returns the length of the path from the start to a point in this sector.
     pub fn length_to(&self, point: Point) -> f64 {
         self.length + (point - self.entry).norm()
+    }
+
+    /// Returns this path continued through an opening, which it crosses at `point` after a total of `length`.
+    fn extended(&self, wall: &Wall, opening: &Opening, point: Point, length: f64) -> Self {
+        let mut path = Self {
+            sector: opening.sector,
+            entry: point,
+            length,
+            back_direction: if wall.curve.is_straight() { wall.normal } else { wall.curve.normal_at(point) },
+            first_portal: self.first_portal.or(Some(point)),
+            transform: self.transform,
+        };
+        if let Some(link) = &opening.link {
+            path.entry = link.transform.point(point);
+            path.back_direction = link.transform.vector(path.back_direction);
+            path.transform = self.transform.then(&link.transform);
+        }
+        path
     }
 }

@@ -1,6 +1,6 @@
 //! The commands that change what the overlay shows, and the queries that the window needs for the mouse.
 
-use super::state::SPAN_METRES;
+use super::state::DEFAULT_SPAN_METRES;
 use super::{Overlay, PlanMode};
 use crate::devtools::false_color::FalseColorMode;
 use crate::devtools::subject::Subject;
@@ -8,12 +8,17 @@ use crate::game::rules::{Pose, World};
 use crate::geometry::Vector;
 use crate::map::Map;
 
+/// Zooming keeps the distance from the top of the plan to its bottom within these limits.
+const MIN_SPAN_METRES: f64 = 0.02;
+const MAX_SPAN_METRES: f64 = 4e7;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum OverlayAction {
     NextMode,
-    /// By this factor, about the pointer if it is on the plan. Over the inspector, it scrolls the list.
+    /// Zooms the plan by this factor, around the pointer if that is on the plan. If the pointer is on the inspector,
+    /// this scrolls the inspector's table instead.
     Zoom(f64),
-    /// By these pixels.
+    /// Drags the plan by this many pixels.
     Pan(Vector),
     Follow,
     WholeMap,
@@ -22,14 +27,14 @@ pub enum OverlayAction {
     /// Shows or hides the BSP tree of the sector that the player is in.
     Splitters,
     NextProblem,
-    NextShow,
+    NextFalseColor,
     Counters,
-    /// The column under the pointer.
+    /// Inspects the screen column under the pointer.
     PickColumn,
-    /// Inspects the middle column, or none.
+    /// Opens the inspector on the middle column of the view, or closes it.
     Inspect,
-    /// Draws so many more portals deep.
-    Deepen(i32),
+    /// Changes the number of portals that the view is drawn through by this amount.
+    StepPortalDepth(i32),
 }
 
 impl Overlay {
@@ -46,21 +51,26 @@ impl Overlay {
                 self.scroll = self.scroll.saturating_add_signed(if factor > 1.0 { -1 } else { 1 });
             }
             OverlayAction::Zoom(factor) => {
-                let span = self.span_metres.unwrap_or(SPAN_METRES[0]);
-                let zoomed = (span / factor).clamp(SPAN_METRES[1], SPAN_METRES[2]);
+                let span = self.span_metres.unwrap_or(DEFAULT_SPAN_METRES);
+                let zoomed = (span / factor).clamp(MIN_SPAN_METRES, MAX_SPAN_METRES);
                 self.span_metres = Some(zoomed);
-                if let (Some((chart, pointer)), Some(centre)) = (self.plan_under_pointer(), self.centre) {
-                    self.centre =
-                        Some(chart.point(pointer) + (centre - chart.point(pointer)) * zoomed / span);
+                if let Some((viewport, pointer)) = self.plan_under_pointer()
+                    && let Some(centre) = &mut self.centre
+                {
+                    let fixed_point = viewport.point(pointer);
+                    *centre = fixed_point + (*centre - fixed_point) * zoomed / span;
                 }
             }
             OverlayAction::Pan(pixels) => {
-                self.chart
-                    .iter_mut()
-                    .for_each(|chart| chart.centre = chart.point(chart.area.centre() - pixels));
-                self.centre = self.chart.map(|chart| chart.centre);
+                if let Some(viewport) = &mut self.viewport {
+                    viewport.centre = viewport.point(viewport.area.centre() - pixels);
+                }
+                self.centre = self.viewport.map(|viewport| viewport.centre);
             }
-            OverlayAction::Follow => (self.centre, self.problem) = (None, None),
+            OverlayAction::Follow => {
+                self.centre = None;
+                self.problem = None;
+            }
             OverlayAction::WholeMap => self.show_whole_map(),
             OverlayAction::HeadingUp => self.is_heading_up ^= true,
             OverlayAction::Grid => self.hides_grid ^= true,
@@ -70,12 +80,12 @@ impl Overlay {
                     .then(|| self.problem.map_or(0, |last| (last + 1) % problems.len()));
                 let subject = Subject { map, world: None, camera: None, problems };
                 self.centre =
-                    self.problem.and_then(|index| subject.place_of(&problems[index])).or(self.centre);
+                    self.problem.and_then(|index| subject.position_of(&problems[index])).or(self.centre);
                 if self.problem.is_some() && matches!(self.mode, PlanMode::Off | PlanMode::Minimap) {
                     self.mode = PlanMode::Over;
                 }
             }
-            OverlayAction::NextShow => {
+            OverlayAction::NextFalseColor => {
                 self.show = FalseColorMode::ALL.get(self.show.map_or(0, |show| show as usize + 1)).copied()
             }
             OverlayAction::Splitters => {
@@ -93,24 +103,24 @@ impl Overlay {
                     .or(self.column)
             }
             OverlayAction::Inspect => self.column = self.column.xor(Some(middle)),
-            OverlayAction::Deepen(by) => {
+            OverlayAction::StepPortalDepth(by) => {
                 self.max_portals = Some(
                     self.max_portals
-                        .map_or(0, |now| now.saturating_add_signed(by).min(self.seen.deepest + 1)),
+                        .map_or(0, |now| now.saturating_add_signed(by).min(self.stats.max_portal_depth + 1)),
                 )
             }
         }
     }
 
-    /// Forgets what it knew of a map that has been replaced.
+    /// Clears everything that was cached for a map that has been replaced.
     pub fn forget_map(&mut self) {
-        self.written = None;
+        self.source_cache = None;
         self.problem = None;
-        self.level_drawn = None;
-        self.tracing.take();
+        self.static_layer_key = None;
+        self.plan_geometry.take();
     }
 
-    /// Of the view as it was last drawn.
+    /// Returns the size of the 3D view in the latest frame.
     pub fn view_size(&self) -> [u32; 2] {
         self.view.map_or([1; 2], |view| [view.max.x as u32, view.max.y as u32])
     }
@@ -123,15 +133,15 @@ impl Overlay {
         self.plan_under_pointer().is_some()
     }
 
-    /// The place on the plan under the pointer, on the storey nearest to the player's.
+    /// Returns the place on the plan that is under the pointer, on the storey nearest to the player's own.
     pub fn destination(&self, world: &World) -> Option<Pose> {
-        let (chart, pointer) = self.plan_under_pointer()?;
+        let (viewport, pointer) = self.plan_under_pointer()?;
         let scene = world.scene();
-        let at = chart.point(pointer);
-        let spot = scene.level.locate(scene.state, at, Some(world.feet().z), None)?;
+        let at = viewport.point(pointer);
+        let location = scene.level.locate(scene.state, at, Some(world.feet().z), None)?;
         Some(Pose {
             at: Some(at.into()),
-            sector: Some(scene.level.sectors[spot.sector].id.clone()),
+            sector: Some(scene.level.sectors[location.sector].id.clone()),
             ..Pose::default()
         })
     }

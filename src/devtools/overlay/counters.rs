@@ -8,6 +8,7 @@ use crate::geometry::{Bounds, Point, Vector};
 use crate::render::FrameRecord;
 use crate::ui::{Canvas, Paint, area};
 
+/// The graph shows this many of the latest frames.
 const FRAMES: usize = 120;
 
 /// How long each stage of one frame took.
@@ -16,7 +17,7 @@ pub struct FrameTimes {
     pub ticks: Duration,
     pub render: Duration,
     pub overlay: Duration,
-    /// Handing the frame to the display, and waiting for it.
+    /// The time spent handing the frame to the display, including the wait for vsync.
     pub present: Duration,
 }
 
@@ -37,27 +38,27 @@ impl Counters {
         self.0.push_back(stages);
     }
 
-    /// Over about half a second.
+    /// Returns the mean times of the frames in about the last half second.
     pub fn mean(&self) -> FrameTimes {
         let recent = self.0.iter().rev().take(FRAMES / 4);
         let of = |stage: fn(&FrameTimes) -> Duration| {
             recent.clone().map(stage).sum::<Duration>() / recent.len().max(1) as u32
         };
         FrameTimes {
-            ticks: of(|one| one.ticks),
-            render: of(|one| one.render),
-            overlay: of(|one| one.overlay),
-            present: of(|one| one.present),
+            ticks: of(|times| times.ticks),
+            render: of(|times| times.render),
+            overlay: of(|times| times.overlay),
+            present: of(|times| times.present),
         }
     }
 
-    /// In the top left corner of `within`. Returns the area that it took.
+    /// Draws the panel in the top left corner of `within`, and returns the area that it covers.
     pub fn draw(
         &self,
         canvas: &mut dyn Canvas,
         within: Bounds,
         record: &FrameRecord,
-        seen: &FrameStats,
+        stats: &FrameStats,
     ) -> Bounds {
         let ms = |time: Duration| time.as_secs_f64() * 1e3;
         let mean = self.mean();
@@ -77,20 +78,23 @@ impl Counters {
             ),
             (format!("ticks {:5.2}  overlay {:5.2}", ms(mean.ticks), ms(mean.overlay)), Paint::ORANGE),
             (format!("display and wait    {:6.2}", ms(mean.present)), Paint::FAINT),
-            (format!("sectors {}, {} portals deep", seen.depths.len(), seen.deepest), Paint::TEXT),
+            (
+                format!("sectors {}, {} portals deep", stats.portal_depths.len(), stats.max_portal_depth),
+                Paint::TEXT,
+            ),
             (
                 format!(
                     "walls {} drawn, {} away",
-                    seen.count(WallVisibility::Drawn),
-                    seen.count(WallVisibility::FacesAway)
+                    stats.count_walls(WallVisibility::Drawn),
+                    stats.count_walls(WallVisibility::FacesAway)
                 ),
                 Paint::TEXT,
             ),
-            (format!("wall tests {}", seen.wall_tests), Paint::TEXT),
-            (format!("steps {}, spans {}", seen.steps, seen.spans), Paint::TEXT),
+            (format!("wall tests {}", stats.wall_tests), Paint::TEXT),
+            (format!("steps {}, spans {}", stats.steps, stats.spans), Paint::TEXT),
             (
-                format!("budgets hit {}", seen.ran_out),
-                if seen.ran_out > 0 { Paint::RED } else { Paint::TEXT },
+                format!("budgets hit {}", stats.columns_out_of_budget),
+                if stats.columns_out_of_budget > 0 { Paint::RED } else { Paint::TEXT },
             ),
         ];
         let card = canvas.card(within.min, within, &lines);
@@ -98,14 +102,14 @@ impl Counters {
         let base = card.min + Vector::new(cell.x, 3.15 * cell.y);
         let width = 26.0 * cell.x / FRAMES as f64;
         for (index, stages) in self.0.iter().enumerate() {
-            for (time, ink) in [(busy(stages), Paint::ORANGE), (stages.render, Paint::BLUE)] {
+            for (time, paint) in [(busy(stages), Paint::ORANGE), (stages.render, Paint::BLUE)] {
                 let height = 1.8 * cell.y * ms(time) / tallest;
                 canvas.rect(
                     area(
                         Point::new(base.x + index as f64 * width, base.y - height),
                         Vector::new(width, height),
                     ),
-                    ink,
+                    paint,
                 );
             }
         }

@@ -1,6 +1,6 @@
-//! The order in which the debugger draws a frame, and where each part goes.
+//! Lays out the parts of the overlay, and draws them in order.
 
-use super::state::SPAN_METRES;
+use super::state::DEFAULT_SPAN_METRES;
 use super::{Overlay, PlanMode};
 use crate::devtools::false_color::FalseColorMode;
 use crate::devtools::inspector::{Inspector, RAY};
@@ -34,23 +34,23 @@ impl Overlay {
         frame: &mut Frame,
         pool: &mut ThreadPool,
     ) {
-        self.chart = None;
-        if self.rests != world.status().movers_stopped {
+        self.viewport = None;
+        if self.movers_stopped != world.status().movers_stopped {
             // A door or a lift has stopped at a new height, so the cached plan is out of date.
-            self.rests = world.status().movers_stopped;
-            self.level_drawn = None;
-            self.tracing.take();
+            self.movers_stopped = world.status().movers_stopped;
+            self.static_layer_key = None;
+            self.plan_geometry.take();
         }
         let Some(view) = self.view else { return };
         if !self.is_on() {
             return;
         }
-        self.seen.gather(world.scene(), &self.record);
+        self.stats.gather(world.scene(), &self.record);
         let subject = Subject { map, world: Some(world), camera: Some(*camera), problems: map.problems() };
         let mut layer = std::mem::take(&mut self.layer);
         layer.begin(frame.size());
-        self.draw_over(&mut layer, &subject, world, view);
-        DrawList::rasterize(&[&self.level_layer, &layer], frame, pool);
+        self.draw_layers(&mut layer, &subject, world, view);
+        DrawList::rasterize(&[&self.static_layer, &layer], frame, pool);
         self.layer = layer;
     }
 
@@ -62,81 +62,79 @@ impl Overlay {
             || self.is_stepping()
     }
 
-    fn draw_over(&mut self, canvas: &mut DrawList, subject: &Subject, world: &World, view: Bounds) {
+    fn draw_layers(&mut self, canvas: &mut DrawList, subject: &Subject, world: &World, view: Bounds) {
         let whole = canvas.bounds();
         let cell = canvas.cell();
         self.column = self.column.map(|column| column.min(view.max.x as u32 - 1));
-        let panel_top = if self.column.is_some() {
-            whole.max.y - (whole.max.y / 3.0).max(7.5 * cell.y)
-        } else {
-            whole.max.y
-        };
+        let panel_height = if self.column.is_some() { (whole.max.y / 3.0).max(7.5 * cell.y) } else { 0.0 };
+        let panel_top = whole.max.y - panel_height;
         let above_panel = Bounds { max: Point::new(whole.max.x, panel_top.max(1.0)), ..whole };
-        self.chart = self.chart_in(above_panel, view, subject, world);
+        self.viewport = self.plan_viewport(above_panel, view, subject, world);
 
         let inspector = self.column.and_then(|index| self.record.column(index));
         let inspector = inspector.map(|(strip, column)| Inspector { scene: world.scene(), strip, column });
-        if let Some(x) = self
-            .column
-            .filter(|_| subject.camera.is_some_and(|camera| camera.roll == 0.0))
-            .map(|column| f64::from(column) + 0.5)
-        {
+        let is_upright = subject.camera.is_some_and(|camera| camera.roll == 0.0);
+        if is_upright && let Some(column) = self.column {
+            let x = f64::from(column) + 0.5;
             canvas.line(
                 Segment::new(Point::new(x, 0.0), Point::new(x, whole.max.y)),
                 canvas.weight(),
                 RAY.faded(0.8),
             );
         }
-        let plan = self.chart.map(|chart| {
-            let opacity = match self.mode {
+        let plan = self.viewport.map(|viewport| Plan {
+            subject,
+            geometry: self.plan_geometry.get_or_init(|| PlanGeometry::of(world.scene())),
+            viewport,
+            background_opacity: match self.mode {
                 PlanMode::Over => 0.75,
                 PlanMode::Minimap => 0.92,
                 _ => 1.0,
-            };
-            Plan {
-                subject,
-                tracing: self.tracing.get_or_init(|| PlanGeometry::of(world.scene())),
-                chart,
-                opacity,
-                seen: Some(&self.seen),
-            }
+            },
+            stats: Some(&self.stats),
         });
-        let mut labels = Labels::default();
         let has_grid = !self.hides_grid && self.mode != PlanMode::Minimap;
-        let wanted = self.chart.map(|chart| (chart, world.feet().sector, self.mode, has_grid));
-        if wanted.is_none() || self.level_drawn != wanted {
-            self.level_layer.begin(whole.max.coords.map(|side| side as u32).into());
-            self.level_drawn = wanted;
-            plan.iter().for_each(|plan| plan.draw_level(&mut self.level_layer, has_grid));
+        let key = self.viewport.map(|viewport| (viewport, world.feet().sector, self.mode, has_grid));
+        if key.is_none() || self.static_layer_key != key {
+            self.static_layer.begin(whole.max.coords.map(|side| side as u32).into());
+            self.static_layer_key = key;
+            if let Some(plan) = &plan {
+                plan.draw_static_layer(&mut self.static_layer, has_grid);
+            }
         }
         if let Some(plan) = &plan {
-            plan.draw_view(canvas);
+            plan.draw_dynamic_layer(canvas);
             if self.shows_splitters {
                 plan.draw_splitters(canvas);
             }
-            inspector.iter().for_each(|inspector| inspector.mark_hits(canvas, &plan.chart));
+            if let Some(inspector) = &inspector {
+                inspector.draw_ray_and_hits(canvas, &plan.viewport);
+            }
         }
+
+        // The text panels are drawn first, so that the plan's labels can keep clear of them.
         canvas.clip(whole);
+        let mut labels = Labels::default();
         let mut free = Bounds { max: Point::new(view.max.x, above_panel.max.y), ..view };
         if self.mode == PlanMode::Over {
-            // The grid's coordinates run along these two edges.
+            // The grid's coordinates are written along the top and left edges.
             free.min += Vector::new(6.0 * cell.x, 1.25 * cell.y);
         }
-        let status = self.status(canvas, subject, world, free);
+        let status = self.draw_status(canvas, subject, world, free);
         labels.reserve(status);
         if self.shows_counters {
             free.min.y = status.max.y + 2.0;
-            labels.reserve(self.counters.draw(canvas, free, &self.record, &self.seen));
+            labels.reserve(self.counters.draw(canvas, free, &self.record, &self.stats));
         }
         match &plan {
             Some(plan) if self.mode == PlanMode::Minimap => {
-                canvas.clip(plan.chart.area);
+                canvas.clip(plan.viewport.area);
                 plan.mark_problems(canvas, &mut labels);
             }
             Some(plan) => plan.annotate(canvas, &mut labels, has_grid),
             None => {}
         }
-        self.panel_top = inspector.as_ref().map(|_| panel_top);
+        self.panel_top = inspector.is_some().then_some(panel_top);
         if let Some(inspector) = inspector {
             self.scroll = inspector.draw_panel(
                 canvas,
@@ -145,11 +143,12 @@ impl Overlay {
             );
         }
         if let Some(pointer) = self.pointer.filter(|at| at.y < panel_top) {
-            self.explain(canvas, subject.map, world, pointer);
+            self.draw_tooltip(canvas, subject.map, world, pointer);
         }
     }
 
-    fn chart_in(
+    /// Returns where the plan goes on the screen and what part of the map it shows, or `None` if there is no plan.
+    fn plan_viewport(
         &mut self,
         within: Bounds,
         view: Bounds,
@@ -176,7 +175,7 @@ impl Overlay {
         Some(Viewport {
             area,
             centre: self.centre.unwrap_or(Point::new(camera.eye[0], camera.eye[1])),
-            pixels_per_unit: area.size().y / (self.span_metres.unwrap_or(SPAN_METRES[0]) * scale),
+            pixels_per_unit: area.size().y / (self.span_metres.unwrap_or(DEFAULT_SPAN_METRES) * scale),
             up: if self.is_heading_up { heading(camera.angle) } else { Vector::y() },
         })
     }

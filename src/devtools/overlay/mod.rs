@@ -1,4 +1,4 @@
-//! The interactive debugger that is drawn over the game's picture.
+//! The interactive debugger that is drawn over the game's frame.
 
 #[cfg(feature = "window")]
 mod actions;

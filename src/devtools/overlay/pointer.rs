@@ -1,4 +1,4 @@
-//! What is under the pointer, and where it is written.
+//! Picking: finds what is under the mouse pointer, and the key of the map's file that defines it.
 
 use crate::World;
 use crate::devtools::plan::{Viewport, WallKind};
@@ -10,71 +10,72 @@ use crate::map::{KeyPath, tidy_number};
 use crate::query::SurfaceKind;
 use crate::render::FrameRecord;
 
-/// How near the pointer must be to a line or a thing on the plan, in pixels.
-const REACH: f64 = 6.0;
+/// The pointer picks a line or a thing on the plan from up to this many pixels away.
+const PICK_RADIUS: f64 = 6.0;
 
 #[derive(Debug)]
-pub struct Finding {
+pub struct Picked {
+    /// The description that the tooltip shows.
     pub what: String,
     pub path: KeyPath,
     /// The sector, panel or thing of the map that this is part of, if any.
     pub origin: Option<Origin>,
 }
 
-struct Finder<'a> {
+struct Describer<'a> {
     scene: Scene<'a>,
     origins: &'a Origins,
 }
 
-/// The surface that a pixel of the view shows, with its depth.
-pub fn find_in_view(
+/// Returns the surface that a pixel of the 3D view shows, and its depth.
+pub fn pick_in_view(
     scene: Scene,
     origins: &Origins,
     record: &FrameRecord,
     pixel: Point,
-) -> Option<(Finding, f64)> {
+) -> Option<(Picked, f64)> {
     let [x, y] = record.source_pixel(pixel.x as u32, pixel.y as u32);
-    let finder = Finder { scene, origins };
+    let describer = Describer { scene, origins };
     let row = y as i32;
     let (strip, column) = record.column(x)?;
     let span = &strip.span_at_pixel(scene, column, row)?;
     let step = &strip.step(span);
-    let mut finding = match span.kind {
-        SurfaceKind::Floor => finder.surface(step.sector, "floor"),
-        SurfaceKind::Ceiling => finder.surface(step.sector, "ceiling"),
-        SurfaceKind::Panel(panel) => finder.panel(panel),
-        SurfaceKind::Thing(thing) => finder.thing(thing),
+    let mut picked = match span.kind {
+        SurfaceKind::Floor => describer.surface(step.sector, "floor"),
+        SurfaceKind::Ceiling => describer.surface(step.sector, "ceiling"),
+        SurfaceKind::Panel(panel) => describer.panel(panel),
+        SurfaceKind::Thing(thing) => describer.thing(thing),
         SurfaceKind::Player => {
-            Finding { what: "the player".into(), path: KeyPath::top("player"), origin: None }
+            Picked { what: "the player".into(), path: KeyPath::top("player"), origin: None }
         }
         SurfaceKind::Void => return None,
-        SurfaceKind::Wall | SurfaceKind::Storey(_) => finder.wall(step.sector, step.wall?, "wall"),
-        SurfaceKind::Upper => finder.wall(step.sector, step.wall?, "upper wall"),
-        SurfaceKind::Lower => finder.wall(step.sector, step.wall?, "lower wall"),
-        SurfaceKind::Sky => finder.wall(step.sector, step.wall?, "sky over a wall"),
-        SurfaceKind::Pane(_) => finder.wall(step.sector, step.wall?, "pane"),
+        SurfaceKind::Wall | SurfaceKind::Storey(_) => describer.wall(step.sector, step.wall?, "wall"),
+        SurfaceKind::Upper => describer.wall(step.sector, step.wall?, "upper wall"),
+        SurfaceKind::Lower => describer.wall(step.sector, step.wall?, "lower wall"),
+        SurfaceKind::Sky => describer.wall(step.sector, step.wall?, "sky over a wall"),
+        SurfaceKind::Pane(_) => describer.wall(step.sector, step.wall?, "pane"),
     };
-    if let Some(material) =
-        step.surface(span.kind).material(scene).filter(|_| !matches!(span.kind, SurfaceKind::Thing(_)))
+    if !matches!(span.kind, SurfaceKind::Thing(_))
+        && let Some(material) = step.surface(span.kind).material(scene)
     {
-        finding.what += &format!(": {}", material.name);
+        picked.what += &format!(": {}", material.name);
     }
-    Some((finding, strip.depth_at(scene, span, row)))
+    Some((picked, strip.depth_at(scene, span, row)))
 }
 
-/// The thing, panel, wall or sector at a pixel of the plan, in that order.
-pub fn find_on_plan(world: &World, origins: &Origins, chart: &Viewport, pixel: Point) -> Option<Finding> {
+/// Returns what is at a pixel of the plan. A thing takes priority over a panel, then come walls, and then sectors.
+pub fn pick_on_plan(world: &World, origins: &Origins, viewport: &Viewport, pixel: Point) -> Option<Picked> {
     let scene = world.scene();
-    let point = chart.point(pixel);
-    let reach = REACH / chart.pixels_per_unit;
-    let finder = Finder { scene, origins };
+    let point = viewport.point(pixel);
+    let reach = PICK_RADIUS / viewport.pixels_per_unit;
+    let describer = Describer { scene, origins };
     let Scene { level, state } = scene;
     let thing = state.real_things().find(|&thing| {
         state.things[thing].kind != level.rules.player
             && (state.things[thing].location.at - point).norm() <= reach
     });
     let panel = || state.panels.ids().find(|&panel| state.panels[panel].segment.distance(point) <= reach);
-    let under = level.locate(state, point, Some(world.feet().z), None).map(|spot| spot.sector);
+    let under = level.locate(state, point, Some(world.feet().z), None).map(|location| location.sector);
     let wall = || {
         let sectors = level
             .sector_bvh
@@ -94,63 +95,65 @@ pub fn find_on_plan(world: &World, origins: &Origins, chart: &Viewport, pixel: P
             WallKind::Mirror => "mirror",
             WallKind::Impassable => "impassable portal",
         };
-        Some(finder.wall(sector, wall, kind))
+        Some(describer.wall(sector, wall, kind))
     };
     let sector = || {
         let sector = under?;
-        let gap = state.sectors[under?].heights_at(point);
+        let heights = state.sectors[sector].heights_at(point);
         let what = format!(
             "sector {:?}: floor {}, ceiling {}",
             level.sectors[sector].id,
-            tidy_number(gap.bottom),
-            tidy_number(gap.top)
+            tidy_number(heights.bottom),
+            tidy_number(heights.top)
         );
-        Some(Finding {
+        Some(Picked {
             what,
             path: origins.sectors[sector].path(),
             origin: Some(origins.sectors[sector].clone()),
         })
     };
     thing
-        .map(|thing| finder.thing(thing))
-        .or_else(|| panel().map(|panel| finder.panel(panel)))
+        .map(|thing| describer.thing(thing))
+        .or_else(|| panel().map(|panel| describer.panel(panel)))
         .or_else(wall)
         .or_else(sector)
 }
 
-impl Finder<'_> {
-    fn surface(&self, sector: SectorId, key: &'static str) -> Finding {
+impl Describer<'_> {
+    fn surface(&self, sector: SectorId, key: &'static str) -> Picked {
         let path = self.origins.sectors[sector].path().key(key);
-        Finding {
+        Picked {
             what: format!("{key} of {:?}", self.scene.level.sectors[sector].id),
             path,
             origin: Some(self.origins.sectors[sector].clone()),
         }
     }
 
-    fn wall(&self, sector: SectorId, wall: WallId, kind: &str) -> Finding {
+    fn wall(&self, sector: SectorId, wall: WallId, kind: &str) -> Picked {
         let level = self.scene.level;
-        let mut cuts = level.walls[wall]
+        let mut cutouts = level.walls[wall]
             .openings
             .iter()
             .filter_map(|opening| self.origins.openings.get(&(wall, opening.sector)));
-        let cut =
-            cuts.next().filter(|_| !kind.ends_with("wall")).map(|&index| KeyPath::item("openings", index));
+        // The gap of a doorway or a window is defined in `openings`, but the wall around it belongs to the sector.
+        let is_solid = kind.ends_with("wall");
+        let cutout =
+            if is_solid { None } else { cutouts.next().map(|&index| KeyPath::item("openings", index)) };
         let what = format!(
             "{kind} {} of {:?}",
             wall.0 - level.sectors[sector].walls.start,
             level.sectors[sector].id
         );
-        let origin = cut.is_none().then(|| self.origins.sectors[sector].clone());
-        Finding { what, path: cut.unwrap_or_else(|| self.origins.walls[wall].path()), origin }
+        let origin = cutout.is_none().then(|| self.origins.sectors[sector].clone());
+        Picked { what, path: cutout.unwrap_or_else(|| self.origins.walls[wall].path()), origin }
     }
 
-    fn panel(&self, panel: PanelId) -> Finding {
+    fn panel(&self, panel: PanelId) -> Picked {
         let origin = &self.origins.panels[panel];
-        Finding { what: "panel".into(), path: origin.path(), origin: Some(origin.clone()) }
+        Picked { what: "panel".into(), path: origin.path(), origin: Some(origin.clone()) }
     }
 
-    fn thing(&self, thing: ThingId) -> Finding {
+    fn thing(&self, thing: ThingId) -> Picked {
         let thing = &self.scene.state.things[self.scene.state.things[thing].original];
         let kind = &self.scene.level.kinds[thing.kind];
         let doing = if kind.is_creature {
@@ -160,6 +163,6 @@ impl Finder<'_> {
         };
         let origin = thing.document_index.map(|_| self.origins.things[thing.original].clone());
         let path = origin.as_ref().map_or_else(|| KeyPath::top("kinds").key(kind.name.clone()), Origin::path);
-        Finding { what: format!("thing: {}{doing}", kind.name), path, origin }
+        Picked { what: format!("thing: {}{doing}", kind.name), path, origin }
     }
 }

@@ -1,7 +1,7 @@
-//! What the debugger says in words: where the player is, and what is under the pointer.
+//! The overlay's text: the status panel, and the tooltip at the mouse pointer.
 
 use super::Overlay;
-use super::pointer::{find_in_view, find_on_plan};
+use super::pointer::{Picked, pick_in_view, pick_on_plan};
 use crate::devtools::problem_list::describe_problem;
 use crate::devtools::subject::Subject;
 use crate::geometry::{Bounds, Point, Vector};
@@ -10,8 +10,8 @@ use crate::ui::{Canvas, DrawList, Paint, area, wrap};
 use crate::{Map, World};
 
 impl Overlay {
-    /// Where the player is, and what the picture means. Returns the area that it took.
-    pub fn status(
+    /// Draws the player's position, the current problem and the legend of any false colours. Returns the area covered.
+    pub fn draw_status(
         &self,
         canvas: &mut dyn Canvas,
         subject: &Subject,
@@ -24,9 +24,9 @@ impl Overlay {
             (format!("player_sector {:.40}", world.player_sector()), Paint::TEXT),
             (format!("at {x:.2}, {y:.2}, {z:.2}  angle {angle:.0}"), Paint::FAINT),
         ];
-        lines.extend(
-            self.max_portals.map(|deepest| (format!("drawn to portal depth {deepest}"), Paint::YELLOW)),
-        );
+        if let Some(depth) = self.max_portals {
+            lines.push((format!("drawn to portal depth {depth}"), Paint::YELLOW));
+        }
         let width = canvas.characters_across(within).min(72);
         match self.problem.and_then(|index| Some((index, subject.problems.get(index)?))) {
             Some((index, problem)) => {
@@ -38,71 +38,69 @@ impl Overlay {
         }
         let Some(show) = self.show else { return canvas.card(within.min, within, &lines) };
         lines.push((format!("showing {}", show.name()), Paint::YELLOW));
-        lines.extend((!show.key().is_empty()).then(|| (" ".repeat(30), Paint::TEXT)));
+        if !show.legend().is_empty() {
+            // A blank line reserves room for the legend.
+            lines.push((" ".repeat(30), Paint::TEXT));
+        }
         let card = canvas.card(within.min, within, &lines);
         let cell = canvas.cell();
         let mut at = Point::new(card.min.x + cell.x, card.max.y - 1.25 * cell.y);
-        for (name, ink) in show.key() {
-            canvas.rect(area(at, Vector::new(1.5 * cell.x, cell.y)).expanded(-1.0), ink);
+        for (name, paint) in show.legend() {
+            canvas.rect(area(at, Vector::new(1.5 * cell.x, cell.y)).expanded(-1.0), paint);
             canvas.text(at + Vector::new(2.0 * cell.x, 0.0), &name, Paint::TEXT);
             at.x += canvas.text_size(&name).x + 3.0 * cell.x;
         }
         card
     }
 
-    /// Says what is under the pointer, and where it is written.
-    pub fn explain(&mut self, canvas: &mut DrawList, map: &Map, world: &World, pointer: Point) {
+    /// Draws a tooltip that says what is under the pointer, and where the map's file defines it.
+    pub fn draw_tooltip(&mut self, canvas: &mut DrawList, map: &Map, world: &World, pointer: Point) {
         let origins = &map.compiled.origins;
-        let (first, finding) = match self.plan_under_pointer() {
-            Some((chart, _)) => {
-                // No finer than the pointer can tell, so that it reads as a number to type.
-                let step = chart.round_step(3.0);
-                let at = chart.point(pointer).map(|value| tidy_number((value / step).round() * step));
-                (format!("[{}, {}]", at.x, at.y), find_on_plan(world, origins, &chart, pointer))
-            }
-            None => {
-                let Some((finding, depth)) = find_in_view(world.scene(), origins, &self.record, pointer)
-                else {
-                    return;
-                };
-                (
-                    format!("column {}, row {}, depth {depth:.2}", pointer.x as u32, pointer.y as u32),
-                    Some(finding),
-                )
-            }
+        let (position, picked) = if let Some((viewport, _)) = self.plan_under_pointer() {
+            // The position is rounded to about three pixels, which gives short numbers that can be typed into a map.
+            let step = viewport.round_step(3.0);
+            let at = viewport.point(pointer).map(|value| tidy_number((value / step).round() * step));
+            (format!("[{}, {}]", at.x, at.y), pick_on_plan(world, origins, &viewport, pointer))
+        } else if let Some((picked, depth)) = pick_in_view(world.scene(), origins, &self.record, pointer) {
+            (format!("column {}, row {}, depth {depth:.2}", pointer.x as u32, pointer.y as u32), Some(picked))
+        } else {
+            return;
         };
-        let mut lines = vec![(first, Paint::YELLOW)];
-        if let Some(finding) = finding {
-            let what = match finding.origin.as_ref().map_or(0, |origin| origin.copy) {
-                0 => finding.what,
-                copy => format!("{} (copy {})", finding.what, copy + 1),
+        let whole = canvas.bounds();
+        let mut lines = vec![(position, Paint::YELLOW)];
+        if let Some(picked) = picked {
+            let what = match picked.origin.as_ref().map_or(0, |origin| origin.copy) {
+                0 => picked.what.clone(),
+                copy => format!("{} (copy {})", picked.what, copy + 1),
             };
-            let known = self.written.take().filter(|(path, _)| *path == finding.path);
-            let (_, written) = self.written.insert(known.unwrap_or_else(|| {
-                let line =
-                    map.source.text.line_of(&finding.path).map_or(String::new(), |line| format!(":{line}"));
-                let source = map
-                    .document()
-                    .filter(|_| map.source.is_imported())
-                    .and_then(|document| document.source_of(&finding.path));
-                let written = format!(
-                    "{}{line}  {}",
-                    finding.origin.as_ref().map_or(&*map.source.text.name, |origin| &origin.file),
-                    source.unwrap_or_else(|| finding.path.to_string())
-                );
-                log::info!("pointing at {what}, {written}");
-                (finding.path, written)
-            }));
-            let width = canvas.characters_across(canvas.bounds());
-            for (text, ink) in [(&what, Paint::TEXT), (&*written, Paint::BLUE)] {
-                lines.extend(wrap(text, width).into_iter().take(3).map(|line| (line, ink)));
+            self.source_cache.take_if(|(path, _)| *path != picked.path);
+            let (_, source) = self.source_cache.get_or_insert_with(|| {
+                let source = describe_source(map, &picked);
+                log::info!("pointing at {what}, {source}");
+                (picked.path, source)
+            });
+            let width = canvas.characters_across(whole);
+            for (text, paint) in [(&what, Paint::TEXT), (&*source, Paint::BLUE)] {
+                lines.extend(wrap(text, width).into_iter().take(3).map(|line| (line, paint)));
             }
         }
-        let whole = canvas.bounds();
         let size = canvas.card_size(&lines);
         let gap = canvas.cell().y;
-        let below = pointer.y + gap + size.y < whole.max.y;
+        let fits_below = pointer.y + gap + size.y < whole.max.y;
         canvas.clip(whole);
-        canvas.card(pointer + Vector::new(gap, if below { gap } else { -gap - size.y }), whole, &lines);
+        canvas.card(pointer + Vector::new(gap, if fits_below { gap } else { -gap - size.y }), whole, &lines);
     }
+}
+
+/// Returns the file, the line and the key that define something. For an imported map, the key is replaced by the
+/// record of the original file, such as a linedef's number.
+fn describe_source(map: &Map, picked: &Picked) -> String {
+    let file = picked.origin.as_ref().map_or(&*map.source.text.name, |origin| &origin.file);
+    let line = map.source.text.line_of(&picked.path).map_or(String::new(), |line| format!(":{line}"));
+    let record = if map.source.is_imported() {
+        map.document().and_then(|document| document.source_of(&picked.path))
+    } else {
+        None
+    };
+    format!("{file}{line}  {}", record.unwrap_or_else(|| picked.path.to_string()))
 }

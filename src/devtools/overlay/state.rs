@@ -1,4 +1,4 @@
-//! The debugger's settings, and what changes them.
+//! The overlay's settings, and what it caches between frames.
 
 use std::cell::OnceCell;
 
@@ -12,8 +12,8 @@ use crate::map::KeyPath;
 use crate::render::FrameRecord;
 use crate::ui::DrawList;
 
-/// Metres from the top of the plan to its bottom, at first; and the least and most that zooming gives.
-pub const SPAN_METRES: [f64; 3] = [24.0, 0.02, 4e7];
+/// The distance on the map from the top edge of the plan to its bottom edge, before any zooming.
+pub const DEFAULT_SPAN_METRES: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum PlanMode {
@@ -29,10 +29,10 @@ pub enum PlanMode {
 #[derive(Debug, Default)]
 pub struct Overlay {
     pub mode: PlanMode,
-    /// Where the mouse is, while it is free.
+    /// The position of the mouse pointer. `None` while the mouse is captured for looking around.
     pub pointer: Option<Point>,
     pub show: Option<FalseColorMode>,
-    /// The middle of the plan, unless it follows the player.
+    /// The point of the map at the centre of the plan. `None` while the plan follows the player.
     pub(super) centre: Option<Point>,
     pub(super) span_metres: Option<f64>,
     pub(super) wants_whole_map: bool,
@@ -40,29 +40,33 @@ pub struct Overlay {
     pub(super) hides_grid: bool,
     pub(super) shows_counters: bool,
     pub(super) shows_splitters: bool,
-    /// While the picture is being built up step by step, the number of portals that it is drawn through.
+    /// While the frame is being built up step by step, the number of portals that it is drawn through.
     pub(super) max_portals: Option<u32>,
+    /// The screen column that the inspector explains.
     pub(super) column: Option<u32>,
-    /// How many of the column's hits are scrolled out of its list.
+    /// The number of rows that have been scrolled off the top of the inspector's table.
     pub(super) scroll: usize,
+    /// The index of the map's problem that the plan has jumped to.
     pub(super) problem: Option<usize>,
     pub counters: Counters,
     pub(super) record: FrameRecord,
-    pub(super) seen: FrameStats,
+    pub(super) stats: FrameStats,
     pub(super) layer: DrawList,
-    /// The plan without the player or the view, and what it was drawn for.
-    pub(super) level_layer: DrawList,
-    pub(super) level_drawn: Option<(Viewport, SectorId, PlanMode, bool)>,
-    /// As last drawn.
-    pub(super) chart: Option<Viewport>,
+    /// The parts of the plan that rarely change. They are drawn again only when `static_layer_key` changes.
+    pub(super) static_layer: DrawList,
+    /// The viewport, the player's sector, the mode, and whether the grid is shown.
+    pub(super) static_layer_key: Option<(Viewport, SectorId, PlanMode, bool)>,
+    /// The plan's viewport in the latest frame, if that frame had a plan.
+    pub(super) viewport: Option<Viewport>,
+    /// The area of the 3D view in the latest frame.
     pub(super) view: Option<Bounds>,
+    /// The top edge of the inspector's panel in the latest frame, if that frame had one.
     pub(super) panel_top: Option<f64>,
-    pub(super) tracing: OnceCell<PlanGeometry>,
-    /// How many movers had come to rest when that was made.
-    pub(super) rests: u64,
-
-    /// The last path that was looked up in the file, and where it is written.
-    pub(super) written: Option<(KeyPath, String)>,
+    pub(super) plan_geometry: OnceCell<PlanGeometry>,
+    /// The world's count of stopped movers when `plan_geometry` was built.
+    pub(super) movers_stopped: u64,
+    /// The key path that the pointer was last on, and its file and line, which are slow to look up.
+    pub(super) source_cache: Option<(KeyPath, String)>,
 }
 
 impl Overlay {
@@ -76,6 +80,8 @@ impl Overlay {
     }
 
     pub fn plan_under_pointer(&self) -> Option<(Viewport, Point)> {
-        self.chart.zip(self.pointer).filter(|(chart, pointer)| chart.area.contains(&Bounds::at(*pointer)))
+        self.viewport
+            .zip(self.pointer)
+            .filter(|(viewport, pointer)| viewport.area.contains(&Bounds::at(*pointer)))
     }
 }

@@ -1,30 +1,35 @@
-//! From the sounds of a tick to samples. A sound comes from where its shortest way through the portals reaches the
-//! listener, and is as faint as that way is long.
+//! Turns the sounds of a tick into stereo samples.
+//!
+//! A sound travels along the shortest path through the portals. It seems to come from the last portal on that path,
+//! and the longer the path is, the quieter it gets.
 
 use crate::assets::Sound;
-use crate::geometry::{heading, left_of};
-use crate::level::{Location, Scene};
+use crate::geometry::{Point, heading, left_of};
+use crate::level::{Location, Opening, Scene, SectorId};
 use crate::query::PathTree;
 
-const HEARD_METRES: f64 = 60.0;
+/// A sound cannot be heard beyond this distance.
+const AUDIBLE_METRES: f64 = 60.0;
 /// At this distance a sound is half as loud.
-const HALF_METRES: f64 = 6.0;
-/// A new sound takes the place of the faintest.
-const MOST_VOICES: usize = 24;
+const HALF_VOLUME_METRES: f64 = 6.0;
+/// When more sounds than this are playing, the quietest are dropped.
+const MAX_VOICES: usize = 24;
 
-/// A sound as it reaches the left and the right ear.
+/// A playing sound: its remaining samples, and its volume in the left and the right ear.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Voice {
     samples: &'static [f32],
     gains: [f32; 2],
 }
 
-/// It keeps its memory from one tick to the next.
+/// Works out how loud each sound is in each ear. It reuses its path search's buffers from tick to tick.
 #[derive(Default)]
-pub struct Listener(PathTree);
+pub struct Listener {
+    paths: PathTree,
+}
 
 impl Listener {
-    /// A sound without a place is the listener's own.
+    /// Returns a voice for each audible sound. A sound without a location is the listener's own, and is centred.
     pub fn hear(
         &mut self,
         scene: Scene,
@@ -32,40 +37,37 @@ impl Listener {
         angle: f64,
         sounds: &[(Sound, Option<Location>)],
     ) -> impl Iterator<Item = Voice> {
-        let level = scene.level;
-        let state = scene.state;
-        if sounds.iter().any(|sound| sound.1.is_some()) {
-            // A shut door is heard from both sides, but nothing is heard through it.
-            self.0.search(scene, ear, HEARD_METRES * level.scale, |sector, way, point| {
-                let is_open = state.opening_heights(sector, way, point).height() > 0.0
-                    && !way.door.is_some_and(|door| scene.is_closed(door));
-                let is_shut = |sector| state.sectors[sector].heights_at(point).height() <= 0.0;
-                is_open
-                    || (!is_shut(sector)
-                        && sounds.iter().any(|sound| {
-                            sound.1.is_some_and(|spot| {
-                                spot.sector == way.sector
-                                    && (is_shut(way.sector)
-                                        || way.door.is_some_and(|door| {
-                                            level.rules.mover_groups[door].centre == spot
-                                        }))
-                            })
-                        }))
+        let scale = scene.level.scale;
+        let sources = || sounds.iter().filter_map(|&(_, source)| source);
+        if sources().next().is_some() {
+            self.paths.search(scene, ear, AUDIBLE_METRES * scale, |sector, opening, point| {
+                scene.is_open_to_air(sector, opening, point)
+                    || sources().any(|source| is_door_sound(scene, source, sector, opening, point))
             });
         }
-        let gains = move |place: Option<Location>| {
-            let Some(place) = place else { return Some([0.7; 2]) };
-            let route = self.0.to(place.sector)?;
-            let metres = route.length_to(place.at) / level.scale;
-            let way = route.first_portal.unwrap_or(place.at) - ear.at;
-            let leftward = way.dot(&left_of(heading(angle))) / way.norm().max(level.scale);
-            let loudness = HALF_METRES / (HALF_METRES + metres) * (1.0 - metres / HEARD_METRES).max(0.0);
-            Some([leftward, -leftward].map(|side| (loudness * (0.5 + 0.45 * side).sqrt()) as f32))
+        let gains = move |source: Option<Location>| {
+            let Some(source) = source else { return Some([0.7; 2]) };
+            let path = self.paths.to(source.sector)?;
+            let metres = path.length_to(source.at) / scale;
+            let direction = path.first_portal.unwrap_or(source.at) - ear.at;
+            let leftward = direction.dot(&left_of(heading(angle))) / direction.norm().max(scale);
+            let volume =
+                HALF_VOLUME_METRES / (HALF_VOLUME_METRES + metres) * (1.0 - metres / AUDIBLE_METRES).max(0.0);
+            Some([leftward, -leftward].map(|side| (volume * (0.5 + 0.45 * side).sqrt()) as f32))
         };
-        sounds
-            .iter()
-            .filter_map(move |&(sound, place)| Some(Voice { gains: gains(place)?, samples: sound.samples() }))
+        sounds.iter().filter_map(move |&(sound, source)| {
+            Some(Voice { gains: gains(source)?, samples: sound.samples() })
+        })
     }
+}
+
+/// Returns whether a sound comes from the door that closes an opening. Nothing is heard through a closed door, but the
+/// door itself is heard on both sides.
+fn is_door_sound(scene: Scene, source: Location, sector: SectorId, opening: &Opening, point: Point) -> bool {
+    let is_closed = |sector: SectorId| scene.state.sectors[sector].heights_at(point).height() <= 0.0;
+    let is_at_door_panel =
+        opening.door.is_some_and(|door| scene.level.rules.mover_groups[door].centre == source);
+    source.sector == opening.sector && !is_closed(sector) && (is_closed(opening.sector) || is_at_door_panel)
 }
 
 pub struct Mixer {
@@ -81,10 +83,10 @@ impl Mixer {
     pub fn add(&mut self, voices: impl Iterator<Item = Voice>) {
         self.voices.extend(voices);
         self.voices.sort_unstable_by(|a, b| (b.gains[0] + b.gains[1]).total_cmp(&(a.gains[0] + a.gains[1])));
-        self.voices.truncate(MOST_VOICES);
+        self.voices.truncate(MAX_VOICES);
     }
 
-    /// The next samples, left and right in turn.
+    /// Writes the next samples, interleaved left and right.
     pub fn fill(&mut self, out: &mut [f32]) {
         out.fill(0.0);
         self.voices.retain_mut(|Voice { samples, gains }| {
@@ -94,8 +96,10 @@ impl Mixer {
             *samples = samples.get(out.len() / 2..).unwrap_or_default();
             !samples.is_empty()
         });
-        // Many at once are squeezed, not clipped.
-        out.iter_mut().for_each(|sample| *sample = libm::tanhf(*sample * self.volume));
+        // The soft limiter keeps many loud sounds at once from clipping.
+        for sample in out {
+            *sample = libm::tanhf(*sample * self.volume);
+        }
     }
 }
 

@@ -7,63 +7,63 @@ use serde::Serialize;
 #[serde(tag = "event", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Event {
-    /// The player came into a sector.
+    /// The player entered a sector.
     #[non_exhaustive]
     Enter {
-        /// Its id.
+        /// The sector's id.
         sector: String,
     },
-    /// A trigger from the map's `triggers` went off.
+    /// A trigger from the map's `triggers` fired.
     #[non_exhaustive]
     Trigger {
-        /// Its name there.
+        /// The trigger's name.
         name: String,
     },
-    /// A door, lift, push wall, floor or ceiling set off, or turned round.
+    /// A door, lift, push wall, floor or ceiling started to move, or reversed.
     #[non_exhaustive]
     Move {
-        /// Its id or group.
+        /// The id or the group of what moved.
         target: String,
     },
-    /// One came to the end of its way.
+    /// A door, lift, push wall, floor or ceiling reached the end of its move.
     #[non_exhaustive]
     Rest {
-        /// Its id or group.
+        /// The id or the group of what moved.
         target: String,
     },
     /// The player lacked the key for something.
     #[non_exhaustive]
     Locked {
-        /// The item, or the first of those that would do.
+        /// The missing item. If any of several keys would do, this is the first of them.
         key: String,
     },
-    /// The player was sent somewhere else.
+    /// The player was teleported.
     #[non_exhaustive]
     Teleport {},
     /// A trigger showed a message.
     #[non_exhaustive]
     Message {
-        /// What it says.
+        /// The text of the message.
         text: String,
     },
     /// The player found a secret.
     #[non_exhaustive]
     Secret {
-        /// How many they have found now.
+        /// The number of secrets found so far, including this one.
         found: usize,
-        /// How many the map has.
+        /// The number of secrets in the map.
         total: usize,
     },
     /// The player picked something up.
     #[non_exhaustive]
     Take {
-        /// Its kind.
+        /// The kind of the pick-up.
         kind: String,
     },
     /// A creature noticed the player.
     #[non_exhaustive]
     Notice {
-        /// Its kind.
+        /// The kind of the creature.
         kind: String,
     },
     /// The player or a creature attacked.
@@ -79,9 +79,9 @@ pub enum Event {
     Hurt {
         /// The kind of the thing, or `player`.
         kind: String,
-        /// The health that it lost.
+        /// The damage that was dealt.
         damage: f64,
-        /// The health that it has left.
+        /// The health that remains.
         health: f64,
     },
     /// The player or a thing died.
@@ -93,7 +93,8 @@ pub enum Event {
     /// The map started again.
     #[non_exhaustive]
     Restart {},
-    /// The map ended. A [`World`](crate::World) stays where it is: it is for the program to open the next.
+    /// The map ended. A [`World`](crate::World) does not open the next map itself, but a
+    /// [`Session`](crate::Session) does.
     #[non_exhaustive]
     Exit {
         /// The next map, as the trigger names it.
@@ -101,7 +102,7 @@ pub enum Event {
     },
 }
 
-/// In words, such as `enter alcove`.
+/// Describes the event in words, such as `enter alcove`.
 impl std::fmt::Display for Event {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let fields = serde_json::to_value(self).map_err(|_| std::fmt::Error)?;

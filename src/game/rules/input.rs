@@ -1,50 +1,50 @@
-//! What the player does in one tick, and where they can be put.
+//! The inputs to a world: the player's commands for one tick, a pose to put them in, and the options of play.
 
 /// What the player does in one tick. The default does nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Input {
-    /// From -1 (back) to 1.
+    /// The speed along the direction of view, from -1 (backwards) to 1 (forwards).
     pub forward: f64,
-    /// From -1 (left) to 1.
+    /// The sideways speed, from -1 (left) to 1 (right).
     pub strafe: f64,
-    /// Degrees to the left.
+    /// How many degrees the player turns to the left.
     pub turn: f64,
-    /// Degrees up.
+    /// How many degrees the player raises their view.
     pub pitch: f64,
     /// Doubles the speed.
     pub run: bool,
-    /// Jumps; in flight, rises.
+    /// Jumps, or rises while the player is flying.
     pub jump: bool,
-    /// Crouches; in flight, sinks.
+    /// Crouches, or sinks while the player is flying.
     pub crouch: bool,
-    /// Uses what is ahead, once each time that it is held. When the player is dead, it starts the map again.
+    /// Uses the door, switch or thing ahead, once per press. When the player is dead, this restarts the map.
     pub r#use: bool,
     /// Attacks with the weapon in hand.
     pub fire: bool,
-    /// Takes up this weapon, counted from 1 among those that the map has, if the player has it.
+    /// Switches to the weapon with this number, if the player has it. The map's weapons are numbered from 1.
     pub weapon: Option<u32>,
-    /// Takes up the next weapon that the player has.
+    /// Switches to the next weapon that the player has.
     pub next_weapon: bool,
-    /// While this is held the player flies where they look, and hops through a wall that has a room behind it.
+    /// While this is held the player flies where they look, and can pass through a wall that has a room behind it.
     pub fly: bool,
-    /// Puts the player there before the tick.
+    /// Moves the player to this pose before the tick runs.
     pub go_to: Option<Box<Pose>>,
 }
 
-/// Somewhere to put the player. What is left out stays as it is.
+/// A position and a direction for the player. A field that is `None` keeps its current value.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Pose {
-    /// x and y.
+    /// The x and y of the player's feet.
     pub at: Option<[f64; 2]>,
-    /// The height of the feet. Left out beside `at` or `sector`, they are on the floor.
+    /// The height of the feet. If `at` or `sector` is given without it, the player stands on the floor.
     pub z: Option<f64>,
-    /// Where sectors overlap, this id decides; else `z`, else the lowest.
+    /// The id of the sector. Where sectors overlap and this is `None`, `z` chooses between them, or else the lowest wins.
     pub sector: Option<String>,
-    /// Degrees counter-clockwise from east.
+    /// The direction of view, in degrees counter-clockwise from east.
     pub angle: Option<f64>,
-    /// Degrees above the horizon.
+    /// The angle of view above the horizon, in degrees.
     pub pitch: Option<f64>,
 }
 
@@ -52,8 +52,8 @@ pub struct Pose {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlayOptions {
-    /// There are no creatures. What they would drop lies there, and what their deaths would set off goes off.
+    /// Removes all creatures as if they had died at the start: their drops lie in their places, and their triggers fire.
     pub peaceful: bool,
-    /// Of the world's own random numbers.
+    /// The seed of the world's random numbers.
     pub seed: u32,
 }

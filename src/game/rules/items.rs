@@ -1,4 +1,4 @@
-//! What the player has: health, keys, ammunition and weapons are all counted by name.
+//! The player's inventory. Health, keys, ammunition and weapons are all items, which have a name and a count.
 
 use smallvec::SmallVec;
 
@@ -20,15 +20,16 @@ impl World {
         names.zip(inventory.counts.iter().copied()).chain(foreign).filter(|&(_, count)| count > 0.0)
     }
 
-    /// Gives the player so many of an item, or takes them away. Returns false if the map names no such item, or the
-    /// count is not finite.
+    /// Gives the player `count` of an item, or takes some away if `count` is negative. Returns false if the map names
+    /// no such item, or if the count is not finite.
     pub fn give(&mut self, item: &str, count: f64) -> bool {
-        self.level
-            .rules
-            .item_named(item)
-            .filter(|_| count.is_finite())
-            .inspect(|&item| self.add_item(item, count))
-            .is_some()
+        match self.level.rules.item_named(item) {
+            Some(item) if count.is_finite() => {
+                self.add_item(item, count);
+                true
+            }
+            _ => false,
+        }
     }
 
     /// Returns the names of the items that the player takes to the next map: all except the keys to this map's locks.
@@ -92,45 +93,50 @@ impl World {
         }
     }
 
+    /// Picks up every thing that the player touches and has a use for.
     pub(super) fn pick_up(&mut self) {
         let level = self.level.clone();
-        let player = &self.state.things[self.game.player.thing];
-        let within_reach =
-            HeightRange { bottom: player.location.z - level.body.step, ..player.body_heights() };
-        let things = player
-            .sectors
-            .iter()
-            .flat_map(|&sector| &self.state.sectors[sector].things)
-            .map(|&id| &self.state.things[id]);
-        let touched = things.filter(|thing| {
-            let kind = &level.kinds[thing.kind];
-            !kind.gives.is_empty()
-                && (thing.location.at - player.location.at).norm()
-                    <= kind.radius + level.body.radius + level.tolerance()
-                && thing.body_heights().intersection(within_reach).height() > 0.0
-        });
-        let mut touched: SmallVec<[ThingId; 4]> = touched.map(|thing| thing.original).collect();
-        touched.sort_unstable();
-        touched.dedup();
-        for id in touched {
+        for id in self.touched_pick_ups() {
             let kind = &level.kinds[self.state.things[id].kind];
             let is_lying = self.state.things[id].activity == Activity::Wait && !self.is_in_flight(id);
-            if is_lying
-                && !kind.is_creature
-                && kind
-                    .gives
-                    .iter()
-                    .any(|&(item, count, most)| self.game.inventory.counts[item] < most || count < 0.0)
+            let has_effect = kind
+                .gives
+                .iter()
+                .any(|gift| self.game.inventory.counts[gift.item] < gift.limit || gift.count < 0.0);
+            if !is_lying || kind.is_creature || !has_effect {
+                continue;
+            }
+            for gift in &kind.gives {
+                let room = (gift.limit - self.game.inventory.counts[gift.item]).max(0.0);
+                self.add_item(gift.item, gift.count.min(room));
+            }
+            self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
+            self.output.events.push(Event::Take { kind: kind.name.clone() });
+            self.output.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
+            self.on_thing_gone(id);
+            self.state.remove_thing(id);
+        }
+    }
+
+    /// Returns the things that give items and touch the player's body, or lie up to a step below it.
+    fn touched_pick_ups(&self) -> SmallVec<[ThingId; 4]> {
+        let level = &self.level;
+        let player = &self.state.things[self.game.player.thing];
+        let reachable = HeightRange { bottom: player.location.z - level.body.step, ..player.body_heights() };
+        let mut touched = SmallVec::<[ThingId; 4]>::new();
+        for &id in player.sectors.iter().flat_map(|&sector| &self.state.sectors[sector].things) {
+            let thing = &self.state.things[id];
+            let kind = &level.kinds[thing.kind];
+            if !kind.gives.is_empty()
+                && (thing.location.at - player.location.at).norm()
+                    <= kind.radius + level.body.radius + level.tolerance()
+                && thing.body_heights().intersection(reachable).height() > 0.0
             {
-                kind.gives.iter().for_each(|&(item, count, most)| {
-                    self.add_item(item, count.min((most - self.game.inventory.counts[item]).max(0.0)))
-                });
-                self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
-                self.output.events.push(Event::Take { kind: kind.name.clone() });
-                self.output.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
-                self.on_thing_gone(id);
-                self.state.remove_thing(id);
+                touched.push(thing.original);
             }
         }
+        touched.sort_unstable();
+        touched.dedup();
+        touched
     }
 }

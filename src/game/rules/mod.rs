@@ -3,12 +3,17 @@
 //! [`world`] and [`state`] hold the data, [`tick`] gives the order of a tick, and each of the other files adds the
 //! methods for one subject to `World`.
 
+mod activation;
+mod camera;
 mod creatures;
 mod damage;
 mod event;
+mod hitscan;
 mod input;
 mod items;
+mod mover_step;
 mod movers;
+mod navigation;
 mod placing;
 mod player;
 mod projectiles;

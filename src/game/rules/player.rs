@@ -1,7 +1,6 @@
-//! How the player's body answers to input: walking, jumping, crouching, falling and flying.
+//! Moves the player's body in response to input: walking, jumping, crouching, falling and flying.
 
 use serde::{Deserialize, Serialize};
-use smallvec::smallvec;
 
 use super::Input;
 use crate::geometry::{Transform, Vector, heading, left_of};
@@ -10,161 +9,193 @@ use crate::query::{Cylinder, Movement};
 
 /// The acceleration of gravity in metres per second squared.
 pub const GRAVITY: f64 = 16.0;
-/// In metres a second.
-const FASTEST_FALL: f64 = 50.0;
-
-const RUN: f64 = 2.0;
-/// Of the body's height, and of its speed.
-const CROUCH: f64 = 0.55;
-/// The share of the way that the eye catches up each tick, after a step or a crouch.
+/// The terminal velocity of a fall, in metres per second.
+const MAX_FALL_SPEED: f64 = 50.0;
+/// Running multiplies the player's speed by this factor.
+const RUN_FACTOR: f64 = 2.0;
+/// Crouching multiplies both the player's height and their speed by this factor.
+const CROUCH_FACTOR: f64 = 0.55;
+/// After a step or a crouch, the eye covers this fraction of the distance to its resting height in each tick.
 const EYE_EASING: f64 = 0.22;
-/// The picture is sheared, not turned, and looks wrong beyond this.
-const STEEPEST_PITCH: f64 = 60.0;
-/// The thickest wall that a flyer hops through, in metres.
-const HOP_METRES: f64 = 4.0;
+/// The player cannot look further up or down than this many degrees. The renderer shears the image instead of
+/// rotating the camera, and that looks wrong at steeper angles.
+const MAX_PITCH: f64 = 60.0;
+/// A flying player can pass through a wall that is up to this thick.
+const MAX_WALL_SKIP_METRES: f64 = 4.0;
+/// The speed at which a dead player sinks to the floor, in metres per second.
+const COLLAPSE_SPEED: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Player {
-    /// What stands for the player among the things.
+    /// The thing that represents the player to creatures, shots and mirrors.
     pub thing: ThingId,
     pub feet: Location,
     pub angle: f64,
     pub pitch: f64,
-    /// Units a second.
-    rising: f64,
-    /// As the body is now: less than the level's when it crouches.
+    /// The upward speed in map units per second.
+    vertical_speed: f64,
+    /// The body's current height, which is less than its full height while the player crouches.
     pub height: f64,
-    /// Above the feet. It lags behind steps and crouches.
-    eye: f64,
+    /// The height of the eye above the feet. It follows steps and crouches gradually, so that the view does not jump.
+    eye_height: f64,
 }
 
-/// A number that is not finite counts as none.
-fn finite(value: f64) -> f64 {
+fn finite_or_zero(value: f64) -> f64 {
     if value.is_finite() { value } else { 0.0 }
 }
 
-/// The angle and pitch after an input.
+/// Returns the angle and the pitch that result from turning by an input.
 pub fn look_direction(angle: f64, pitch: f64, input: &Input) -> (f64, f64) {
-    let pitch = (pitch + finite(input.pitch)).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
-    ((angle + finite(input.turn)).rem_euclid(360.0) % 360.0, pitch)
+    // `rem_euclid` rounds a tiny negative angle up to 360, which the second remainder turns into 0.
+    let angle = (angle + finite_or_zero(input.turn)).rem_euclid(360.0) % 360.0;
+    let pitch = (pitch + finite_or_zero(input.pitch)).clamp(-MAX_PITCH, MAX_PITCH);
+    (angle, pitch)
 }
 
 impl Player {
     pub fn new(level: &Level, thing: ThingId, feet: Location, angle: f64, pitch: f64) -> Self {
-        Self { thing, feet, angle, pitch, rising: 0.0, height: level.body.height, eye: level.body.eye }
+        let body = level.body;
+        Self { thing, feet, angle, pitch, vertical_speed: 0.0, height: body.height, eye_height: body.eye }
     }
 
     pub fn eye(&self) -> Location {
-        Location { z: self.feet.z + self.eye, ..self.feet }
+        Location { z: self.feet.z + self.eye_height, ..self.feet }
     }
 
     pub fn tick(&mut self, scene: Scene, input: &Input) -> Movement {
         (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input);
-        let wish = Vector::new(finite(input.forward), finite(input.strafe)).map(|part| part.clamp(-1.0, 1.0));
-        let speed = scene.level.body.speed * if input.run { RUN } else { 1.0 };
-        let wish = wish.cap_magnitude(1.0);
-        let pace = speed * TICK_SECONDS;
-        let journey =
-            if input.fly { self.fly(scene, input, wish, pace) } else { self.walk(scene, input, wish * pace) };
-        self.angle = journey.transform.angle(self.angle);
-        journey
+        let axes = Vector::new(input.forward, input.strafe).map(|axis| finite_or_zero(axis).clamp(-1.0, 1.0));
+        // Moving diagonally is no faster than moving straight.
+        let axes = axes.cap_magnitude(1.0);
+        let speed = scene.level.body.speed * if input.run { RUN_FACTOR } else { 1.0 };
+        let distance = speed * TICK_SECONDS;
+        let movement = if input.fly {
+            self.fly(scene, input, axes, distance)
+        } else {
+            self.walk(scene, input, axes * distance)
+        };
+        self.angle = movement.transform.angle(self.angle);
+        movement
     }
 
-    /// The dead sink to the floor, and can only look round.
-    pub fn slump(&mut self, scene: Scene, input: &Input) {
+    /// Runs a tick for a dead player, who sinks to the floor and can only look around.
+    pub fn tick_while_dead(&mut self, scene: Scene, input: &Input) {
         (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input);
-        let gap = scene.state.sectors[self.feet.sector].heights_at(self.feet.at);
-        let sinking = 3.0 * scene.level.scale * TICK_SECONDS;
-        self.feet.z = (self.feet.z - sinking).max(gap.bottom);
-        self.eye = (self.eye - sinking).max(scene.level.body.eye / 6.0).min(gap.top - self.feet.z).max(0.0);
+        let heights = scene.state.sectors[self.feet.sector].heights_at(self.feet.at);
+        let drop = COLLAPSE_SPEED * scene.level.scale * TICK_SECONDS;
+        self.feet.z = (self.feet.z - drop).max(heights.bottom);
+        let lowest_eye = scene.level.body.eye / 6.0;
+        self.eye_height = (self.eye_height - drop).max(lowest_eye).min(heights.top - self.feet.z).max(0.0);
     }
 
-    /// From forward and rightward to east and north.
-    fn on_map(&self, wish: Vector) -> Vector {
-        heading(self.angle) * wish.x - left_of(heading(self.angle)) * wish.y
+    /// Converts a vector from the player's axes (forward, right) to the map's axes (east, north).
+    fn on_map_axes(&self, local: Vector) -> Vector {
+        let forward = heading(self.angle);
+        forward * local.x - left_of(forward) * local.y
     }
 
-    fn walk(&mut self, scene: Scene, input: &Input, wish: Vector) -> Movement {
-        let body = scene.level.body;
-        let scale = scene.level.scale;
-        let near = scene.level.tolerance();
-        let thing = self.thing;
-        let shape = |height: f64| Cylinder { height, thing: Some(thing), ..Cylinder::of(&body) };
-        let before = shape(self.height).support(scene, self.feet);
+    fn cylinder(&self, level: &Level) -> Cylinder {
+        Cylinder { height: self.height, thing: Some(self.thing), ..Cylinder::of(&level.body) }
+    }
+
+    fn walk(&mut self, scene: Scene, input: &Input, local_travel: Vector) -> Movement {
+        let level = scene.level;
+        let body = level.body;
+        let tolerance = level.tolerance();
+        let before = self.cylinder(level).support(scene, self.feet);
         let z_before = self.feet.z;
         self.feet.z = self.feet.z.max(before.bottom);
-        let stands = self.feet.z <= before.bottom + near && self.rising <= 0.0;
-        // A body stays as low as the ceiling makes it, so it can always get out of where it is.
-        self.height =
-            (body.height * if input.crouch { CROUCH } else { 1.0 }).min(before.top - self.feet.z).max(0.0);
-        let is_crouched = self.height <= body.height * CROUCH;
+        let is_on_ground = self.feet.z <= before.bottom + tolerance && self.vertical_speed <= 0.0;
+        // Under a low ceiling the player stays crouched, so they can always move back out.
+        let wanted_height = body.height * if input.crouch { CROUCH_FACTOR } else { 1.0 };
+        self.height = wanted_height.min(before.top - self.feet.z).max(0.0);
+        let is_crouched = self.height <= body.height * CROUCH_FACTOR;
 
-        let travel = self.on_map(wish) * if is_crouched { CROUCH } else { 1.0 };
-        let journey = shape(self.height).slide(scene, &mut self.feet, travel);
-        let after = shape(self.height).support(scene, self.feet);
-        if stands && input.jump {
-            self.rising = (2.0 * GRAVITY * JUMP_METRES).sqrt() * scale;
-        } else if stands && self.feet.z - after.bottom <= body.step + near {
-            // Going down stairs, the feet stay on them.
+        let cylinder = self.cylinder(level);
+        let travel = self.on_map_axes(local_travel) * if is_crouched { CROUCH_FACTOR } else { 1.0 };
+        let movement = cylinder.slide(scene, &mut self.feet, travel);
+        let after = cylinder.support(scene, self.feet);
+        if is_on_ground && input.jump {
+            self.vertical_speed = (2.0 * GRAVITY * JUMP_METRES).sqrt() * level.scale;
+        } else if is_on_ground && self.feet.z - after.bottom <= body.step + tolerance {
+            // The player walks down stairs instead of falling from each step.
             self.feet.z = after.bottom;
         }
-        self.eye -= self.feet.z - z_before - journey.transform.z_offset;
+        // A step moves the feet at once, while the eye stays where it was and catches up below.
+        self.eye_height -= self.feet.z - z_before - movement.transform.z_offset;
 
-        let slowed = (self.rising - GRAVITY * scale * TICK_SECONDS).max(-FASTEST_FALL * scale);
-        let free = self.feet.z + (self.rising + slowed) / 2.0 * TICK_SECONDS;
-        self.feet.z = free.min(after.top - self.height).max(after.bottom);
-        self.rising = if self.feet.z == free { slowed } else { 0.0 };
+        let new_speed =
+            (self.vertical_speed - GRAVITY * level.scale * TICK_SECONDS).max(-MAX_FALL_SPEED * level.scale);
+        let free_fall_z = self.feet.z + (self.vertical_speed + new_speed) / 2.0 * TICK_SECONDS;
+        self.feet.z = free_fall_z.min(after.top - self.height).max(after.bottom);
+        self.vertical_speed = if self.feet.z == free_fall_z { new_speed } else { 0.0 };
 
-        let resting = body.eye * self.height / body.height;
-        self.eye = if (resting - self.eye).abs() < near / 10.0 {
-            resting
+        self.ease_eye(level, after.top);
+        movement
+    }
+
+    /// Moves the eye towards its resting height, and keeps it between the feet and the ceiling.
+    fn ease_eye(&mut self, level: &Level, ceiling: f64) {
+        let resting = level.body.eye * self.height / level.body.height;
+        if (resting - self.eye_height).abs() < level.tolerance() / 10.0 {
+            self.eye_height = resting;
         } else {
-            self.eye + (resting - self.eye) * EYE_EASING
-        };
-        let margin = (0.05 * scale).min(self.height / 20.0);
-        self.eye = self.eye.min(after.top - self.feet.z - margin).max(margin);
-        journey
-    }
-
-    /// In flight the body is a small ball round the eye, and its feet trail as far below as there is room.
-    fn fly(&mut self, scene: Scene, input: &Input, wish: Vector, pace: f64) -> Movement {
-        let Scene { level, state } = scene;
-        let size = level.body.radius / 2.0;
-        let shape =
-            Cylinder { radius: size, height: 2.0 * size, is_ghost: true, ..Cylinder::of(&level.body) };
-        let start = self.eye();
-        let tilt = heading(self.pitch);
-        let gap = state.sectors[start.sector].heights_at(start.at);
-        let mut ball = Location { z: (start.z - size).min(gap.top - shape.height).max(gap.bottom), ..start };
-        let travel = self.on_map(Vector::new(wish.x * tilt.x, wish.y)) * pace;
-        let mut journey = shape.slide(scene, &mut ball, travel);
-
-        if journey.transform == Transform::IDENTITY
-            && (ball.at - start.at).dot(&travel) < 0.25 * travel.norm_squared()
-        {
-            let beyond = (1..=32)
-                .map(|part| ball.at + travel.normalize() * HOP_METRES * level.scale * f64::from(part) / 32.0);
-            let landings = beyond.filter_map(|at| level.locate(state, at, Some(ball.z), None));
-            let under_ceiling = |spot: Location| Location {
-                z: spot.z.min(state.sectors[spot.sector].heights_at(spot.at).top - shape.height),
-                ..spot
-            };
-            if let Some(landing) = landings.map(under_ceiling).find(|&spot| shape.is_clear(scene, spot)) {
-                journey.entered = if landing.sector == start.sector {
-                    smallvec![]
-                } else {
-                    smallvec![(None, landing.sector)]
-                };
-                ball = landing;
-            }
+            self.eye_height += (resting - self.eye_height) * EYE_EASING;
         }
-        let gap = shape.support(scene, ball);
-        let climb = (wish.x * tilt.y + f64::from(i8::from(input.jump) - i8::from(input.crouch))) * pace;
-        let eye = (ball.z + climb).min(gap.top - shape.height).max(gap.bottom) + size;
-        self.feet = Location { z: (eye - level.body.eye).max(gap.bottom), ..ball };
-        self.eye = eye - self.feet.z;
-        self.rising = 0.0;
-        self.height = self.height.min(gap.top - self.feet.z);
-        journey
+        let margin = (0.05 * level.scale).min(self.height / 20.0);
+        self.eye_height = self.eye_height.min(ceiling - self.feet.z - margin).max(margin);
     }
+
+    /// Flies in the direction of view. Only a small cylinder around the eye collides, and the feet hang below the
+    /// eye as far as the floor allows.
+    fn fly(&mut self, scene: Scene, input: &Input, axes: Vector, distance: f64) -> Movement {
+        let Scene { level, state } = scene;
+        let radius = level.body.radius / 2.0;
+        let cylinder = Cylinder { radius, height: 2.0 * radius, is_ghost: true, ..Cylinder::of(&level.body) };
+        let start = self.eye();
+        let pitch = heading(self.pitch);
+        let heights = state.sectors[start.sector].heights_at(start.at);
+        let z = (start.z - radius).min(heights.top - cylinder.height).max(heights.bottom);
+        let mut base = Location { z, ..start };
+        let travel = self.on_map_axes(Vector::new(axes.x * pitch.x, axes.y)) * distance;
+        let mut movement = cylinder.slide(scene, &mut base, travel);
+
+        let is_blocked = movement.transform == Transform::IDENTITY
+            && (base.at - start.at).dot(&travel) < 0.25 * travel.norm_squared();
+        if is_blocked && let Some(beyond) = find_room_beyond_wall(scene, &cylinder, base, travel) {
+            movement.entered.clear();
+            if beyond.sector != start.sector {
+                movement.entered.push((None, beyond.sector));
+            }
+            base = beyond;
+        }
+
+        let heights = cylinder.support(scene, base);
+        let climb = (axes.x * pitch.y + f64::from(i8::from(input.jump) - i8::from(input.crouch))) * distance;
+        let eye_z = (base.z + climb).min(heights.top - cylinder.height).max(heights.bottom) + radius;
+        self.feet = Location { z: (eye_z - level.body.eye).max(heights.bottom), ..base };
+        self.eye_height = eye_z - self.feet.z;
+        self.vertical_speed = 0.0;
+        self.height = self.height.min(heights.top - self.feet.z);
+        movement
+    }
+}
+
+/// Returns the nearest place in the direction of `travel` where the cylinder is clear of all walls.
+fn find_room_beyond_wall(
+    scene: Scene,
+    cylinder: &Cylinder,
+    from: Location,
+    travel: Vector,
+) -> Option<Location> {
+    const SAMPLES: u32 = 32;
+    let Scene { level, state } = scene;
+    (1..=SAMPLES).find_map(|sample| {
+        let offset =
+            travel.normalize() * MAX_WALL_SKIP_METRES * level.scale * f64::from(sample) / f64::from(SAMPLES);
+        let found = level.locate(state, from.at + offset, Some(from.z), None)?;
+        let ceiling = state.sectors[found.sector].heights_at(found.at).top;
+        let location = Location { z: found.z.min(ceiling - cylinder.height), ..found };
+        cylinder.is_clear(scene, location).then_some(location)
+    })
 }

@@ -1,4 +1,4 @@
-//! Shots that take their time: straight, bouncing and homing.
+//! Launches and moves projectiles, which may fly straight, bounce, or home in on a target.
 
 use super::World;
 use super::state::Projectile;
@@ -7,38 +7,37 @@ use crate::geometry::{Point, degrees_of, heading};
 use crate::level::{Location, TICK_SECONDS, ThingId, WeaponId};
 use crate::query::{Aim, Blocking};
 
-/// More are not launched, so that no map can fill the memory with them.
-const MOST_PROJECTILES: usize = 4096;
-const LONGEST_FLIGHT_TICKS: u64 = 60 * 60;
-/// The player's homing shots pick their prey within so many degrees of the aim.
-const HOMING_CONE: f64 = 60.0;
+/// While this many projectiles are in flight, no more are launched. That keeps a map from exhausting the memory.
+const MAX_PROJECTILES: usize = 4096;
+const MAX_FLIGHT_TICKS: u64 = 60 * 60;
+/// The player's homing projectiles choose a target that is within this many degrees of the aim.
+const HOMING_CONE_DEGREES: f64 = 60.0;
 
 impl World {
     pub(super) fn launch(&mut self, attacker: ThingId, id: WeaponId, aim: Aim) {
         let level = self.level.clone();
         let weapon = &level.rules.weapons[id];
-        let Some(kind) = weapon.projectile.filter(|_| self.game.actors.projectiles.len() < MOST_PROJECTILES)
-        else {
+        let Some(kind) = weapon.projectile else { return };
+        if self.game.actors.projectiles.len() >= MAX_PROJECTILES {
             return;
-        };
-        let prey = if attacker == self.game.player.thing && weapon.homing > 0.0 {
-            self.prey_for(aim)
+        }
+        let target = if attacker == self.game.player.thing && weapon.homing > 0.0 {
+            self.choose_homing_target(aim)
         } else {
             Some(self.game.player.thing)
         };
         let thing = self.spawn(kind, aim.from, aim.angle);
         self.state.things[thing].collision_radius = 0.0;
         self.state.things[thing].health = 0.0;
-        let pitch = libm::atan(aim.slope).to_degrees();
         self.game.actors.projectiles.push(Projectile {
             thing,
             attacker,
             weapon: id,
-            prey,
-            pitch,
+            target,
+            pitch: libm::atan(aim.slope).to_degrees(),
             range: weapon.range,
             bounces: weapon.bounces,
-            ends: self.game.age + LONGEST_FLIGHT_TICKS,
+            ends: self.game.age + MAX_FLIGHT_TICKS,
         });
     }
 
@@ -46,105 +45,108 @@ impl World {
         self.game.actors.projectiles.iter().any(|projectile| projectile.thing == thing)
     }
 
-    /// The creature in sight that is nearest to the aim.
-    fn prey_for(&mut self, aim: Aim) -> Option<ThingId> {
-        self.refresh_routes();
-        let living = self
-            .game
-            .actors
-            .creatures
-            .iter()
-            .map(|creature| creature.thing)
-            .filter(|&thing| self.state.things[thing].health > 0.0);
-        let placed = living.filter_map(|thing| Some((thing, self.as_seen_from(aim.from, thing)?)));
-        let mut ahead: Vec<_> = placed
-            .map(|(thing, (at, z))| (turn_to(aim.angle, degrees_of(at - aim.from.at)).abs(), thing, at, z))
-            .filter(|found| found.0 <= HOMING_CONE)
-            .collect();
-        ahead.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ahead
-            .into_iter()
-            .find(|&(_, thing, at, z)| self.has_line_to(aim.from, at, z, thing, Blocking::Sight))
-            .map(|found| found.1)
+    /// Returns the visible living creature whose direction is closest to the aim.
+    fn choose_homing_target(&mut self, aim: Aim) -> Option<ThingId> {
+        self.refresh_paths();
+        let mut candidates = Vec::new();
+        for creature in &self.game.actors.creatures {
+            if self.state.things[creature.thing].health > 0.0
+                && let Some((at, z)) = self.apparent_position(aim.from, creature.thing)
+            {
+                let degrees_off = turn_to(aim.angle, degrees_of(at - aim.from.at)).abs();
+                if degrees_off <= HOMING_CONE_DEGREES {
+                    candidates.push((degrees_off, creature.thing, at, z));
+                }
+            }
+        }
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+        candidates.into_iter().find_map(|(_, thing, at, z)| {
+            self.has_clear_line(aim.from, at, z, thing, Blocking::Sight).then_some(thing)
+        })
     }
 
-    /// Where the middle of a thing lies in the space of a spot, by the links between each of them and the player.
-    pub(super) fn as_seen_from(&self, spot: Location, thing: ThingId) -> Option<(Point, f64)> {
+    /// Returns the point and the height at which the middle of a thing appears to a viewer. Links can put that far
+    /// from the thing's real position. The links are taken from the shortest paths from the player to both of them.
+    pub(super) fn apparent_position(&self, viewer: Location, thing: ThingId) -> Option<(Point, f64)> {
         let thing = &self.state.things[thing];
-        let warp = self
-            .game
-            .paths
-            .air
-            .to(thing.location.sector)?
-            .transform
-            .inverse()
-            .then(&self.game.paths.air.to(spot.sector)?.transform);
-        Some((warp.point(thing.location.at), thing.location.z + 0.6 * thing.height + warp.z_offset))
+        let player_to_thing = self.game.paths.air.to(thing.location.sector)?.transform;
+        let player_to_viewer = self.game.paths.air.to(viewer.sector)?.transform;
+        let transform = player_to_thing.inverse().then(&player_to_viewer);
+        Some((transform.point(thing.location.at), thing.location.z + 0.6 * thing.height + transform.z_offset))
     }
 
+    /// Detonates the queued explosions, moves the projectiles, and removes the things whose last animation has ended.
     pub(super) fn run_projectiles(&mut self) {
-        for (weapon, spot, spared) in std::mem::take(&mut self.game.actors.blasts) {
-            self.blast(weapon, spot, spared);
+        for (weapon, centre, spared) in std::mem::take(&mut self.game.actors.blasts) {
+            self.explode(weapon, centre, spared);
         }
         let mut projectiles = std::mem::take(&mut self.game.actors.projectiles);
-        projectiles.retain_mut(|projectile| self.fly(projectile));
+        projectiles.retain_mut(|projectile| self.move_projectile(projectile));
         self.game.actors.projectiles = projectiles;
-        self.game
-            .actors
-            .despawns
-            .extract_if(.., |(until, _)| *until <= self.game.age)
-            .for_each(|(_, thing)| self.state.remove_thing(thing));
+        for (_, thing) in self.game.actors.despawns.extract_if(.., |(when, _)| *when <= self.game.age) {
+            self.state.remove_thing(thing);
+        }
     }
 
-    /// Returns whether it flies on.
-    fn fly(&mut self, projectile: &mut Projectile) -> bool {
+    /// Turns a homing projectile towards its target, as far as its weapon allows in one tick.
+    fn steer(&mut self, projectile: &mut Projectile) {
+        let max_turn = self.level.rules.weapons[projectile.weapon].homing * TICK_SECONDS;
+        projectile.target =
+            projectile.target.filter(|&target| max_turn > 0.0 && self.state.things[target].health > 0.0);
+        let from = self.state.things[projectile.thing].location;
+        let Some((at, z)) = projectile.target.and_then(|target| self.apparent_position(from, target)) else {
+            return;
+        };
+        let angle = &mut self.state.things[projectile.thing].angle;
+        *angle += turn_to(*angle, degrees_of(at - from.at)).clamp(-max_turn, max_turn);
+        let pitch = libm::atan2(z - from.z, (at - from.at).norm()).to_degrees();
+        projectile.pitch += (pitch - projectile.pitch).clamp(-max_turn, max_turn);
+    }
+
+    /// Advances a projectile by one tick, and returns whether it is still flying.
+    fn move_projectile(&mut self, projectile: &mut Projectile) -> bool {
+        self.steer(projectile);
         let level = self.level.clone();
         let thing = projectile.thing;
         let weapon = &level.rules.weapons[projectile.weapon];
         let from = self.state.things[thing].location;
-        let mut angle = self.state.things[thing].angle;
-        projectile.prey =
-            projectile.prey.filter(|&prey| weapon.homing > 0.0 && self.state.things[prey].health > 0.0);
-        if let Some((at, z)) = projectile.prey.and_then(|prey| self.as_seen_from(from, prey)) {
-            let most = weapon.homing * TICK_SECONDS;
-            let pitch = libm::atan2(z - from.z, (at - from.at).norm()).to_degrees();
-            angle += turn_to(angle, degrees_of(at - from.at)).clamp(-most, most);
-            projectile.pitch += (pitch - projectile.pitch).clamp(-most, most);
-        }
-        let tilt = heading(projectile.pitch.clamp(-89.0, 89.0));
+        let pitch = heading(projectile.pitch.clamp(-89.0, 89.0));
         let length = (weapon.speed * TICK_SECONDS).min(projectile.range);
-        let strike = self.trace_shot(
-            projectile.attacker,
-            Aim { from, angle, slope: tilt.y / tilt.x, reach: length * tilt.x },
-            weapon.aim_tolerance,
-        );
+        let aim = Aim {
+            from,
+            angle: self.state.things[thing].angle,
+            slope: pitch.y / pitch.x,
+            reach: length * pitch.x,
+        };
+        let shot = self.trace_shot(projectile.attacker, aim, weapon.aim_tolerance);
         projectile.range -= length;
-        self.state.things[thing].location = strike.spot.unwrap_or(from);
-        self.state.things[thing].angle = strike.angle;
+        self.state.things[thing].location = shot.location.unwrap_or(from);
+        self.state.things[thing].angle = shot.angle;
         self.state.update_sector_lists(&level.geometry, &level.kinds, thing);
-        let flies_on = match strike.landing.hit {
-            _ if strike.victim.is_some() || strike.spot.is_none() => false,
+
+        let keeps_flying = match shot.ray_end.hit {
+            _ if shot.victim.is_some() || shot.location.is_none() => false,
             None => projectile.range > 0.0 && self.game.age < projectile.ends,
-            Some((_, normal)) if projectile.bounces > 0 && strike.is_seen_to_land() => {
-                let way = (heading(strike.angle) * tilt.x).push(tilt.y);
-                let way = way - normal * 2.0 * way.dot(&normal);
-                self.state.things[thing].angle = degrees_of(way.xy());
-                projectile.pitch = libm::atan2(way.z, way.xy().norm()).to_degrees();
+            Some((_, normal)) if projectile.bounces > 0 && shot.has_impact() => {
+                let incoming = (heading(shot.angle) * pitch.x).push(pitch.y);
+                let reflected = incoming - normal * 2.0 * incoming.dot(&normal);
+                self.state.things[thing].angle = degrees_of(reflected.xy());
+                projectile.pitch = libm::atan2(reflected.z, reflected.xy().norm()).to_degrees();
                 projectile.bounces -= 1;
-                self.output.sounds.push((Sound::Click, strike.spot));
+                self.output.sounds.push((Sound::Click, shot.location));
                 true
             }
             Some(_) => false,
         };
-        if !flies_on {
-            self.apply_shot(projectile.attacker, projectile.weapon, &strike);
+        if !keeps_flying {
+            self.apply_shot(projectile.attacker, projectile.weapon, &shot);
             self.despawn_after_animation(thing);
         }
-        flies_on
+        keeps_flying
     }
 }
 
-/// The shorter turn from one angle to another.
+/// Returns the shorter turn from one angle to another, in degrees from -180 to 180.
 pub fn turn_to(from: f64, to: f64) -> f64 {
     (to - from + 180.0).rem_euclid(360.0) - 180.0
 }

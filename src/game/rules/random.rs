@@ -1,13 +1,14 @@
-//! The world's own random numbers. They are written out here because recordings depend on every bit of them.
+//! The world's random numbers. The generator is implemented here, and not taken from a library, because recordings
+//! depend on its exact output.
 
 use serde::{Deserialize, Serialize};
 
-/// SplitMix64.
+/// The SplitMix64 generator.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Random(pub u64);
 
 impl Random {
-    /// From 0 up to 1.
+    /// Returns a uniform random number that is at least 0 and less than 1.
     pub fn fraction(&mut self) -> f64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut bits = self.0;
@@ -16,7 +17,7 @@ impl Random {
         ((bits ^ bits >> 31) >> 11) as f64 / (1_u64 << 53) as f64
     }
 
-    /// From -1 to 1, mostly near 0.
+    /// Returns a random number between -1 and 1, which is most likely to be near 0.
     pub fn triangular(&mut self) -> f64 {
         self.fraction() - self.fraction()
     }

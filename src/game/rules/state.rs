@@ -152,7 +152,7 @@ pub struct Creature {
     pub falling: f64,
     pub detour: Option<Detour>,
     /// The side on which the creature keeps a wall that it follows: 1 for its right, and -1 for its left.
-    pub hand: f64,
+    pub wall_side: f64,
 }
 
 /// A creature that is blocked follows the wall until it is nearer to its goal than it was when it met the wall.
@@ -169,7 +169,7 @@ pub struct Projectile {
     pub attacker: ThingId,
     pub weapon: WeaponId,
     /// The thing that a homing projectile steers towards.
-    pub prey: Option<ThingId>,
+    pub target: Option<ThingId>,
     /// The projectile's climb in degrees above the horizon. Its horizontal angle is that of its thing.
     pub pitch: f64,
     /// The distance and the number of bounces that the projectile has left.

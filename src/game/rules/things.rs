@@ -1,34 +1,34 @@
-//! Things coming, going and changing what they do; and what a program is told of them.
+//! Spawns and removes things, and describes them to programs.
 
 use super::World;
 use super::state::Creature;
 use crate::level::{Activation, Activity, KindId, Location, Thing, ThingId, TriggerSite, ticks_in};
 use crate::query::Cylinder;
 
-/// A thing as it is at one moment.
+/// A snapshot of a thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ThingView<'a> {
-    /// The name of its kind.
+    /// The name of the thing's kind.
     pub kind: &'a str,
-    /// The x, y and z of its feet.
+    /// The x, y and z of the thing's feet.
     pub at: [f64; 3],
-    /// The id of the sector that it is in.
+    /// The id of the sector that the thing is in.
     pub sector: &'a str,
-    /// The way it faces, in degrees counter-clockwise from east.
+    /// The direction that the thing faces, in degrees counter-clockwise from east.
     pub angle: f64,
-    /// Of its body.
+    /// The height of the thing's body.
     pub height: f64,
-    /// Zero if it is dead, or cannot be hurt.
+    /// The thing's health, which is zero if it is dead or cannot be hurt.
     pub health: f64,
-    /// For a creature: `waiting`, `chasing`, `attacking`, `flinching` or `dead`.
+    /// What a creature is doing: `waiting`, `chasing`, `attacking`, `flinching` or `dead`. `None` for other things.
     pub doing: Option<&'a str>,
-    /// Its place in the document's `things`, which the copies of a `repeat` share; none if it came later.
+    /// The thing's index in the map's `things`, which the copies of a `repeat` share. `None` if it appeared during play.
     pub index: Option<usize>,
 }
 
 impl World {
-    /// All that are in the world now, projectiles too.
+    /// Yields every thing in the world, including projectiles but not the player.
     pub fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
         self.state.real_things().filter(|&id| id != self.game.player.thing).map(|id| {
             let thing = &self.state.things[id];
@@ -46,71 +46,71 @@ impl World {
         })
     }
 
-    /// Counts the map's things, and brings its creatures to life.
+    /// Counts the map's things by kind, and starts its creatures.
     pub(super) fn spawn_things(&mut self) {
-        let written: Vec<ThingId> =
+        let things: Vec<ThingId> =
             self.state.real_things().filter(|&id| id != self.game.player.thing).collect();
-        written.iter().for_each(|&id| self.game.triggers.things_left[self.state.things[id].kind] += 1);
-        for id in written {
-            if self.is_banned(id) {
+        for &id in &things {
+            self.game.triggers.things_left[self.state.things[id].kind] += 1;
+        }
+        for id in things {
+            if self.is_removed_by_peaceful(id) {
                 self.on_thing_gone(id);
             }
-            self.bring_to_life(id);
+            self.activate(id);
         }
     }
 
-    fn is_banned(&self, id: ThingId) -> bool {
+    fn is_removed_by_peaceful(&self, id: ThingId) -> bool {
         self.game.options.peaceful && self.level.kinds[self.state.things[id].kind].is_creature
     }
 
-    /// A creature starts to take its turns; or in peace, is taken away.
-    fn bring_to_life(&mut self, id: ThingId) {
-        if self.is_banned(id) {
+    /// Lets a new creature start to take turns, or removes it in a peaceful game. Other things are left alone.
+    fn activate(&mut self, id: ThingId) {
+        if self.is_removed_by_peaceful(id) {
             self.state.remove_thing(id);
         } else if self.level.kinds[self.state.things[id].kind].is_creature {
             self.game.actors.creatures.push(Creature::new(id));
         }
     }
 
-    pub(super) fn spawn(&mut self, kind: KindId, spot: Location, angle: f64) -> ThingId {
+    pub(super) fn spawn(&mut self, kind: KindId, location: Location, angle: f64) -> ThingId {
         let id = self.state.add_thing(Thing {
             activity_start: self.state.seconds,
-            ..Thing::new(&self.level.kinds, kind, spot, angle)
+            ..Thing::new(&self.level.kinds, kind, location, angle)
         });
         self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
         id
     }
 
-    pub(super) fn set_activity(&mut self, thing: ThingId, act: Activity) {
-        self.state.things[thing].activity = act;
+    pub(super) fn set_activity(&mut self, thing: ThingId, activity: Activity) {
+        self.state.things[thing].activity = activity;
         self.state.things[thing].activity_start = self.state.seconds;
     }
 
-    /// It plays its death, and then is gone.
+    /// Plays a thing's death animation, and removes the thing when that ends.
     pub(super) fn despawn_after_animation(&mut self, thing: ThingId) {
         self.set_activity(thing, Activity::Die);
         let seconds = self.scene().sprite(thing).map_or(0.0, |sprite| sprite.duration());
         self.game.actors.despawns.push((self.game.age + ticks_in(seconds), thing));
     }
 
-    /// It has been taken or killed.
+    /// Queues the `gone` events of a thing that has been picked up or killed, and spawns what it drops.
     pub(super) fn on_thing_gone(&mut self, id: ThingId) {
-        let Thing { kind, location: spot, angle, document_index: written, .. } = self.state.things[id];
-        if written.is_some() {
-            self.queue_event(TriggerSite::Thing(id), Activation::Gone, self.game.player.thing);
-            self.game.triggers.things_left[kind] -= 1;
-            if self.game.triggers.things_left[kind] == 0 {
-                self.queue_event(TriggerSite::Last(kind), Activation::Gone, self.game.player.thing);
-            }
+        let Thing { kind, location, angle, document_index, .. } = self.state.things[id];
+        // Only the map's own things drop anything. Otherwise a kind that drops itself could fill the world.
+        if document_index.is_none() {
+            return;
         }
-        // What is dropped drops nothing in turn, or one kind could fill the world.
-        if let Some(dropped) = self.level.kinds[kind].drops.filter(|_| written.is_some()) {
-            let thing = self.spawn(
-                dropped,
-                Location { z: self.state.sectors[spot.sector].floor.plane.at(spot.at), ..spot },
-                angle,
-            );
-            self.bring_to_life(thing);
+        self.queue_event(TriggerSite::Thing(id), Activation::Gone, self.game.player.thing);
+        self.game.triggers.things_left[kind] -= 1;
+        if self.game.triggers.things_left[kind] == 0 {
+            self.queue_event(TriggerSite::Last(kind), Activation::Gone, self.game.player.thing);
+        }
+        if let Some(dropped_kind) = self.level.kinds[kind].drops {
+            let z = self.state.sectors[location.sector].floor.plane.at(location.at);
+            let dropped = self.spawn(dropped_kind, Location { z, ..location }, angle);
+            self.activate(dropped);
         }
     }
 
@@ -122,9 +122,9 @@ impl World {
 
     pub(super) fn cylinder_of(&self, id: ThingId) -> Cylinder {
         let thing = &self.state.things[id];
-        let usual = Cylinder::of(&self.level.body);
+        let standard = Cylinder::of(&self.level.body);
         let kind = &self.level.kinds[thing.kind];
-        let drop = if kind.flies { f64::INFINITY } else { 2.0 * usual.step };
-        Cylinder { radius: kind.radius, height: thing.height, max_drop: drop, thing: Some(id), ..usual }
+        let max_drop = if kind.flies { f64::INFINITY } else { 2.0 * standard.step };
+        Cylinder { radius: kind.radius, height: thing.height, max_drop, thing: Some(id), ..standard }
     }
 }

@@ -50,7 +50,7 @@ impl World {
         }
         let scene = Scene { level: &self.level, state: &self.state };
         if self.game.status.died.is_some() {
-            return self.game.player.slump(scene, input);
+            return self.game.player.tick_while_dead(scene, input);
         }
         let thing = self.game.player.thing;
         let from = self.game.player.feet;

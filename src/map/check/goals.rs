@@ -69,7 +69,7 @@ fn report_empty_triggers(checker: &mut Checker) {
 fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
     let level = checker.scene.level;
     let rules = &level.rules;
-    let from_pick_ups = level.kinds.iter().flat_map(|kind| kind.gives.iter().map(|gift| gift.0));
+    let from_pick_ups = level.kinds.iter().flat_map(|kind| kind.gives.iter().map(|gift| gift.item));
     let actions = rules.triggers.iter().flat_map(|trigger| &trigger.actions);
     let from_triggers =
         actions.filter_map(|action| if let Action::Give(item, _) = action { Some(*item) } else { None });
@@ -182,7 +182,7 @@ impl<'a> Progress<'a> {
 
     fn pick_up(&mut self, kind: KindId) {
         for gift in &self.scene.level.kinds[kind].gives {
-            self.has_item[gift.0] = true;
+            self.has_item[gift.item] = true;
         }
     }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use clap::Args;
 use serde_json::json;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags, RendererFlags};
+use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags, RendererFlags};
 use super::outcome::Outcome;
 use super::output::{json_line, rounded};
 use crate::devtools::{Overlay, PlanMode};
@@ -21,13 +21,13 @@ pub struct Bench {
     /// How many equal steps the turn takes
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
-    /// Draw the overlay too, with the whole map on it, and time it apart
+    /// Draw the overlay too, with the whole map on it, and time it separately
     #[arg(long, value_name = "MODE", default_value = "off")]
     overlay: PlanMode,
     /// Then ray trace the first view once, and time that too
     #[arg(long)]
     trace: bool,
-    /// Then run so many ticks, with the player standing still and unhurt, and time those too
+    /// Then run this many ticks, with the player standing still and unhurt, and time those too
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     ticks: u32,
     /// Print every frame's time, as a line of JSON
@@ -38,7 +38,7 @@ pub struct Bench {
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
-    picture: PictureFlags,
+    image: ImageFlags,
     #[command(flatten)]
     renderer: RendererFlags,
 }
@@ -47,20 +47,20 @@ impl Bench {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let map = self.map.open();
         let (mut world, mut camera) = self.camera.view(&map, &self.play)?;
-        let mut renderer = self.picture.renderer_with(&self.renderer);
-        let mut frame = self.picture.frame([1920, 1080]);
+        let mut renderer = self.image.renderer_with(&self.renderer);
+        let mut frame = self.image.frame([1920, 1080]);
 
-        let mut debugger = Overlay::default();
-        debugger.mode = self.overlay;
-        debugger.show_whole_map();
+        let mut overlay = Overlay::default();
+        overlay.mode = self.overlay;
+        overlay.show_whole_map();
         let start = camera.angle;
         let mut time = |step: f64| {
             camera.angle = start + 360.0 * step / f64::from(self.frames);
             let started = Instant::now();
-            let options = debugger.draw_options(frame.size());
+            let options = overlay.draw_options(frame.size());
             renderer.draw(world.scene(), &camera, &mut frame, options);
             let render_time = started.elapsed();
-            debugger.draw(&map, &world, &camera, &mut frame, &mut renderer.pool);
+            overlay.draw(&map, &world, &camera, &mut frame, &mut renderer.pool);
             std::hint::black_box(&frame);
             [render_time, started.elapsed() - render_time]
                 .map(|time| rounded(time.as_secs_f64() * 1e3))
@@ -104,22 +104,25 @@ impl Bench {
                 line["overlay_ms"] = overlay_ms.into();
             }
             if self.ticks > 0 {
-                (line["tick_ms"], line["awake"]) = (tick_ms.into(), awake.into());
+                line["tick_ms"] = tick_ms.into();
+                line["awake"] = awake.into();
             }
-            trace_ms.into_iter().for_each(|time| line["trace_ms"] = time.into());
+            if let Some(time) = trace_ms {
+                line["trace_ms"] = time.into();
+            }
             return json_line(out, &line);
         }
         let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
-        let usual = mean(&frame_ms);
+        let mean_ms = mean(&frame_ms);
         let worst = frame_ms.iter().copied().fold(0.0, f64::max);
         writeln!(out, "{width}x{height}, {simd}, threads: {threads}")?;
-        writeln!(out, "frame: mean {usual:.2} ms ({:.0} a second), worst {worst:.2} ms", 1e3 / usual)?;
+        writeln!(out, "frame: mean {mean_ms:.2} ms ({:.0} a second), worst {worst:.2} ms", 1e3 / mean_ms)?;
         if self.overlay != PlanMode::Off {
             writeln!(
                 out,
                 "overlay: mean {:.2} ms, {:.2} times the frame",
                 mean(&overlay_ms),
-                mean(&overlay_ms) / usual
+                mean(&overlay_ms) / mean_ms
             )?;
         }
         if self.ticks > 0 {
@@ -127,7 +130,7 @@ impl Bench {
                 out,
                 "tick: mean {:.2} ms, {:.2} times the frame, with {awake} creatures awake",
                 mean(&tick_ms),
-                mean(&tick_ms) / usual
+                mean(&tick_ms) / mean_ms
             )?;
         }
         if let Some(time) = trace_ms {

@@ -13,7 +13,7 @@ use crate::World;
 pub struct Cast {
     #[command(flatten)]
     map: MapFlags,
-    /// How many, at equal angles across the field of view, from right to left
+    /// The number of rays, at equal angles across the field of view, from right to left
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     rays: u32,
     /// Stop at things too
@@ -31,8 +31,9 @@ impl Cast {
         let mut world = World::new(&self.map.open())?;
         self.camera.place(&mut world)?;
         for mut ray in world.scan(self.camera.adjust(&world), self.rays, self.things) {
-            ([ray.distance, ray.depth], ray.point) =
-                ([ray.distance, ray.depth].map(rounded), ray.point.map(rounded));
+            ray.distance = rounded(ray.distance);
+            ray.depth = rounded(ray.depth);
+            ray.point = ray.point.map(rounded);
             if self.json {
                 json_line(out, &ray)?;
             } else {

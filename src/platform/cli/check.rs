@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::WadFlags;
 use super::outcome::{Failure, Outcome};
-use super::output::{json_line, tell};
+use super::output::{json_line, print_problems, print_to_stderr};
 use crate::Map;
 use crate::files::FileSource;
 use crate::map::load::wad_levels;
@@ -43,7 +43,7 @@ impl Check {
             for level in levels {
                 let map = WadFlags { level: level.clone(), base: self.wad.base.clone() }.open(path);
                 failed |= map.has_errors() || (self.strict && !map.problems().is_empty());
-                // The status must be right even if nobody reads the output to its end.
+                // Checking goes on after a closed pipe, so that the exit status is still right.
                 printed =
                     printed.and_then(|()| self.print(out, &path.to_string_lossy(), level.as_deref(), &map));
             }
@@ -81,10 +81,10 @@ impl Check {
             }
             json_line(out, &line)?;
             if let Some(first) = problems.iter().find(|problem| problem.is_error() || self.strict) {
-                tell(format_args!("{name}: {found}; the first: {}", first.message()));
+                print_to_stderr(format_args!("{name}: {found}; the first: {}", first.message()));
             }
         } else {
-            problems.iter().for_each(|problem| tell(format_args!("{problem}\n")));
+            print_problems(problems);
             let size = tally(&[(counts[0], "sector"), (counts[1], "wall"), (counts[2], "portal")]);
             match (errors, problems.len()) {
                 (_, 0) => writeln!(out, "{name}: {size}; no problems")?,

@@ -24,7 +24,7 @@ impl WadFlags {
         OpenOptions { level: self.level.clone(), base: self.base.clone(), ..OpenOptions::default() }
     }
 
-    /// The name `demo` is the built-in map, unless a file has it.
+    /// Opens a map. The name `demo` means the built-in map, unless there is a file of that name.
     pub fn open(&self, path: &Path) -> Map {
         if path == Path::new(DEMO) && !path.is_file() {
             Map::demo()
@@ -61,16 +61,17 @@ pub struct PlayFlags {
 }
 
 impl PlayFlags {
-    pub fn over(&self, usual: PlayOptions) -> PlayOptions {
-        PlayOptions { peaceful: self.peaceful || usual.peaceful, seed: self.seed.unwrap_or(usual.seed) }
+    /// Returns the default options, overridden by the flags that were given.
+    pub fn applied_to(&self, defaults: PlayOptions) -> PlayOptions {
+        PlayOptions { peaceful: self.peaceful || defaults.peaceful, seed: self.seed.unwrap_or(defaults.seed) }
     }
 }
 
-/// What is left out comes from the map's `player`.
+/// Whatever these flags leave out comes from the map's `player`.
 #[derive(Args)]
 #[command(next_help_heading = "Camera")]
 pub struct CameraFlags {
-    /// Where the feet are; on the floor without Z
+    /// The position of the feet; without Z, they are on the floor
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, value_parser = place)]
     at: Option<([f64; 2], Option<f64>)>,
     /// The sector to be in, where several overlap [default: by Z, else the lowest]
@@ -88,7 +89,7 @@ pub struct CameraFlags {
     /// Degrees that the camera leans to the right
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number)]
     pub roll: Option<f64>,
-    /// Degrees across; under 180 for a picture, and up to 360 for `cast` [default: 90]
+    /// The horizontal field of view; under 180 for an image, and up to 360 for `cast` [default: 90]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| within(text, 0.0, 360.0))]
     pub fov: Option<f64>,
 }
@@ -101,7 +102,8 @@ impl CameraFlags {
     }
 
     pub fn place(&self, world: &mut World) -> Outcome {
-        let (at, z) = (self.at.map(|at| at.0), self.at.and_then(|at| at.1));
+        let at = self.at.map(|(at, _)| at);
+        let z = self.at.and_then(|(_, z)| z);
         let pose = Pose { at, z, sector: self.sector.clone(), angle: self.angle, pitch: self.pitch };
         let Err(error) = world.place(&pose) else { return Ok(()) };
         let advice = match &error {
@@ -114,7 +116,7 @@ impl CameraFlags {
         Err(format!("cannot put the camera there: {error}{advice}").into())
     }
 
-    /// The player's camera, with the flags that belong to the camera alone.
+    /// Returns the player's camera, with `--eye`, `--roll` and `--fov` applied.
     pub fn adjust(&self, world: &World) -> Camera {
         let mut camera = world.camera();
         camera.roll = self.roll.unwrap_or(0.0);
@@ -123,16 +125,16 @@ impl CameraFlags {
         camera
     }
 
-    /// A flat picture cannot show half of all round.
-    pub fn picture_fov(&self) -> Outcome<f64> {
+    /// Returns the field of view for an image. A perspective projection cannot cover 180 degrees or more.
+    pub fn image_fov(&self) -> Outcome<f64> {
         let fov = Some(self.fov.unwrap_or(Camera::DEFAULT_FOV)).filter(|&fov| fov > 0.0 && fov < 180.0);
-        fov.ok_or_else(|| Failure::Usage("for a picture, --fov must be above 0 and below 180".into()))
+        fov.ok_or_else(|| Failure::Usage("for an image, --fov must be above 0 and below 180".into()))
     }
 
-    /// A world and a camera in it, for a picture.
+    /// Starts a map, and returns its world with the camera that the flags describe.
     pub fn view(&self, map: &Map, play: &PlayFlags) -> Outcome<(World, Camera)> {
-        self.picture_fov()?;
-        let mut world = World::with_options(map, &play.over(PlayOptions::default()))?;
+        self.image_fov()?;
+        let mut world = World::with_options(map, &play.applied_to(PlayOptions::default()))?;
         self.place(&mut world)?;
         let camera = self.adjust(&world);
         Ok((world, camera))
@@ -140,7 +142,7 @@ impl CameraFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Picture")]
+#[command(next_help_heading = "Image")]
 pub struct RendererFlags {
     /// Which renderer draws the view
     #[arg(long, value_name = "NAME", default_value = "fast")]
@@ -148,9 +150,9 @@ pub struct RendererFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Picture")]
-pub struct PictureFlags {
-    /// In pixels [default: 1280x720; for `bench` 1920x1080, and for a GIF 480x270]
+#[command(next_help_heading = "Image")]
+pub struct ImageFlags {
+    /// The size in pixels [default: 1280x720; for `bench` 1920x1080, and for a GIF 480x270]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
     /// How many threads draw [default: one for each core]
@@ -158,7 +160,7 @@ pub struct PictureFlags {
     threads: Option<u16>,
 }
 
-impl PictureFlags {
+impl ImageFlags {
     pub const SIZE: [u32; 2] = [1280, 720];
 
     pub fn renderer(&self) -> Renderer {

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::WadFlags;
 use super::outcome::Outcome;
-use super::output::tell;
+use super::output::print_problems;
 use crate::World;
 use crate::files::{create_folder, save};
 
@@ -29,10 +29,10 @@ impl Import {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let map = self.wad.open(&self.file);
         World::new(&map)?;
-        let Some(document) = map.document().filter(|_| map.source.is_imported()) else {
+        let (true, Some(document)) = (map.source.is_imported(), map.document()) else {
             return Err(format!("{} is a JSON map already", self.file.display()).into());
         };
-        map.problems().iter().for_each(|problem| tell(format_args!("{problem}\n")));
+        print_problems(map.problems());
         let mut files: Vec<_> = map
             .source
             .images
@@ -40,7 +40,7 @@ impl Import {
             .iter()
             .map(|(name, image)| (self.output.join(name), crate::assets::png(image)))
             .collect();
-        // Last, so that a map is never there without its images.
+        // The map is written last, so that it never exists without its images.
         let path = self.output.join("map.json");
         files.push((path.clone(), document.to_json().into_bytes()));
         if let Some((taken, _)) =

@@ -1,4 +1,4 @@
-//! The command line: a file for each command.
+//! The command line. Each command has its own file in this folder.
 
 mod bench;
 mod cast;
@@ -19,9 +19,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use outcome::Failure;
-use output::tell;
+use output::print_to_stderr;
 
-/// A sector and portal engine. With no command it plays: the map that is named, or the built-in demo.
+/// A sector and portal engine. Without a command, it plays the given map, or the built-in demo.
 #[derive(Parser)]
 #[command(name = "sectorcast", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -33,7 +33,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Walk through a map in a window, and see each save at once
+    /// Play a map in a window, and reload it whenever it is saved
     Play(play::Play),
     /// Report every problem in maps
     Check(check::Check),
@@ -47,7 +47,7 @@ enum Command {
     Replay(replay::Replay),
     /// Time the frames of one full turn on the spot
     Bench(bench::Bench),
-    /// Write a level of another format as a JSON map with its images
+    /// Convert a level from another format into a JSON map with its images
     Import(import::Import),
     /// Write a small map to start from, with the schema beside it
     New(new::New),
@@ -86,18 +86,19 @@ pub fn main() -> ExitCode {
         Err(Failure::Input(message)) => (1, message),
         Err(Failure::Usage(message)) => (2, format!("error: {message}")),
     };
-    tell(message);
+    print_to_stderr(message);
     ExitCode::from(status)
 }
 
-/// A first word that is no command is taken for a map, so the parser itself would blame the word after it.
+/// Returns an error if the first argument looks like a misspelt command. The parser takes such a word for a map's
+/// name, so its own error would point at the argument after it.
 fn mistyped_command() -> Option<clap::Error> {
     let word = std::env::args_os().nth(1)?.into_string().ok()?;
     let mut program = Arguments::command();
     let (meant, advice) = crate::map::suggest(&word, program.get_subcommands().map(clap::Command::get_name));
-    let is_slip =
+    let is_typo =
         meant? != word && word.chars().all(char::is_alphabetic) && !std::path::Path::new(&word).exists();
-    is_slip.then(|| {
+    is_typo.then(|| {
         program.error(
             clap::error::ErrorKind::InvalidSubcommand,
             format!("there is no command {word:?}; {advice}"),

@@ -9,7 +9,7 @@ use super::outcome::Outcome;
 use crate::files::save;
 
 const STARTER: &str = include_str!("../../../maps/starter.json");
-/// The starter names it in `$schema`.
+/// The file name that the starter map's `$schema` key refers to.
 const SCHEMA_FILE: &str = "map.schema.json";
 
 #[derive(Args)]

@@ -1,14 +1,15 @@
-//! How a command ends.
+//! The ways in which a command can fail.
 
 use std::io::ErrorKind;
 
 pub enum Failure {
-    /// With its cause, ready to print.
+    /// A file or a value is wrong. The message is ready to print.
     Input(String),
-    /// The command has given the cause itself.
+    /// The command has already printed its own error messages.
     Reported,
+    /// The command line is wrong.
     Usage(String),
-    /// Whoever read the output has stopped, which is no fault.
+    /// The reader of the output has closed the pipe, as `head` does. This is not an error.
     ClosedPipe,
 }
 

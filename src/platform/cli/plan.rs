@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags, numbers};
+use super::flags::{CameraFlags, ImageFlags, MapFlags, numbers};
 use super::outcome::{Failure, Outcome};
-use super::output::{extension_of, tell};
+use super::output::{extension_of, print_problems};
 use crate::World;
 use crate::devtools::{PlanImage, Section, Subject};
 use crate::files::save;
@@ -24,7 +24,7 @@ pub struct Plan {
     /// The part of the map to show [default: all of it]
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = area)]
     area: Option<Bounds>,
-    /// Inspect this column of the camera's picture, counted from 0 at the left
+    /// Inspect this column of the camera's view, counted from 0 at the left
     #[arg(long, value_name = "N")]
     column: Option<u32>,
     /// Show the BSP tree of the sector that the camera is in
@@ -36,26 +36,26 @@ pub struct Plan {
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
-    picture: PictureFlags,
+    image: ImageFlags,
 }
 
 impl Plan {
     pub fn run(self) -> Outcome {
         let is_svg = extension_of(&self.output, &["png", "svg"])? == 1;
-        let size = self.picture.size.unwrap_or(PictureFlags::SIZE);
-        self.camera.picture_fov()?;
+        let size = self.image.size.unwrap_or(ImageFlags::SIZE);
+        self.camera.image_fov()?;
         if self.column.is_some_and(|column| column >= size[0]) {
             return Err(Failure::Usage(format!("--column must be less than the width, {}", size[0])));
         }
         let map = self.map.open();
-        // Even a map with errors has a plan, of its sound sectors and the outlines of the rest.
+        // Even a map with errors has a plan, which shows its valid sectors and the outlines of the others.
         let mut world = match map.level() {
             None if map.compiled.rejected.is_empty() => Some(World::new(&map)?),
             level => level.cloned().map(|level| World::start(level, Default::default())),
         };
-        map.problems().iter().for_each(|problem| tell(format_args!("{problem}\n")));
+        print_problems(map.problems());
         let has_view = self.camera.are_given() || self.column.is_some();
-        if let Some(world) = world.as_mut().filter(|_| has_view) {
+        if has_view && let Some(world) = &mut world {
             self.camera.place(world)?;
         }
         let camera = world.as_ref().map(|world| self.camera.adjust(world));
@@ -88,7 +88,7 @@ impl Plan {
             let mut commands = DrawList::default();
             commands.begin(size);
             draw(&mut commands);
-            DrawList::rasterize(&[&commands], &mut frame, &mut self.picture.renderer().pool);
+            DrawList::rasterize(&[&commands], &mut frame, &mut self.image.renderer().pool);
             frame.to_png()
         };
         Ok(save(&self.output, &bytes, true)?)

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{CameraFlags, DEMO, PictureFlags, PlayFlags, RendererFlags, WadFlags};
+use super::flags::{CameraFlags, DEMO, ImageFlags, PlayFlags, RendererFlags, WadFlags};
 use super::outcome::Outcome;
-use super::output::tell;
+use super::output::print_problems;
 use crate::game::Session;
-use crate::platform::sdl::{Preferences, WindowSettings, play};
 
 #[derive(Args)]
 pub struct Play {
@@ -28,19 +27,19 @@ pub struct Play {
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
-    picture: PictureFlags,
+    image: ImageFlags,
     #[command(flatten)]
     renderer: RendererFlags,
 }
 
 impl Play {
     pub fn run(self) -> Outcome {
-        let mut game = Session::new(self.wad.open(&self.map), &self.play.over(Default::default()))?;
-        game.map.problems().iter().for_each(|problem| tell(format_args!("{problem}\n")));
-        self.camera.place(&mut game.world)?;
+        let mut session = Session::new(self.wad.open(&self.map), &self.play.applied_to(Default::default()))?;
+        print_problems(session.map.problems());
+        self.camera.place(&mut session.world)?;
 
         if let Some(path) = &self.record {
-            // Checked now, not after an hour of play; and a slip of the tongue must not cost a map.
+            // The path is checked now and not after an hour of play. A mistyped path must never overwrite a map.
             let is_recording = !path.exists()
                 || crate::game::Recording::open(path).is_ok()
                 || path.metadata().is_ok_and(|about| about.len() == 0);
@@ -50,11 +49,12 @@ impl Play {
             if !PathBuf::from(".").join(path).parent().is_some_and(|folder| folder.is_dir()) {
                 return Err(format!("cannot write {}: its folder is not there", path.display()).into());
             }
-            game.start_recording();
+            session.start_recording();
         }
-        let played = self.open_window(&mut game);
-        if let Some((path, recording)) =
-            self.record.zip(game.recording).filter(|(_, recording)| recording.ticks() > 0 || played.is_ok())
+        let played = self.open_window(&mut session);
+        if let Some(path) = self.record
+            && let Some(recording) = session.recording
+            && (recording.ticks() > 0 || played.is_ok())
         {
             crate::files::save(&path, recording.to_json().as_bytes(), true)?;
         }
@@ -62,27 +62,32 @@ impl Play {
     }
 
     #[cfg(feature = "window")]
-    fn open_window(&self, game: &mut Session) -> Outcome {
+    fn open_window(&self, session: &mut Session) -> Outcome {
         use crate::platform::app::{ViewSettings, shell_quoted};
+        use crate::platform::sdl::{Preferences, WindowSettings, play};
 
         let (preferences, problems) = Preferences::open();
-        problems.iter().for_each(|problem| tell(format_args!("{problem}\n")));
+        print_problems(&problems);
         let mut map_arguments = shell_quoted(&self.map.to_string_lossy());
         let base = self.wad.base.as_ref().map(|base| base.to_string_lossy().into_owned());
         for (flag, value) in [("level", &self.wad.level), ("base", &base)] {
-            map_arguments.extend(value.iter().map(|value| format!(" --{flag} {}", shell_quoted(value))));
+            if let Some(value) = value {
+                map_arguments += &format!(" --{flag} {}", shell_quoted(value));
+            }
         }
-        let size = self.picture.size.or(preferences.window_size);
-        let fov = self.camera.picture_fov()?;
-        let fov = preferences.fov.filter(|_| self.camera.fov.is_none()).unwrap_or(fov);
+        let size = self.image.size.or(preferences.window_size);
+        let fov = match (self.camera.fov, preferences.fov) {
+            (None, Some(preferred)) => preferred,
+            _ => self.camera.image_fov()?,
+        };
         let view =
             ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye, map_arguments };
         let window = WindowSettings { size, fullscreen: self.fullscreen, preferences };
-        Ok(play(game, self.picture.renderer_with(&self.renderer), &view, &window)?)
+        Ok(play(session, self.image.renderer_with(&self.renderer), &view, &window)?)
     }
 
     #[cfg(not(feature = "window"))]
     fn open_window(&self, _: &mut Session) -> Outcome {
-        Err("this build has no window: build it with the `window` feature, or draw a picture with `sectorcast render`".to_owned().into())
+        Err("this build has no window: build it with the `window` feature, or draw an image with `sectorcast render`".to_owned().into())
     }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags, RendererFlags};
+use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags, RendererFlags};
 use super::outcome::{Failure, Outcome};
 use super::output::{extension_of, progress};
-use crate::devtools::{FalseColorMode, grey};
+use crate::devtools::{FalseColorMode, depth_color};
 use crate::render::DrawOptions;
 use crate::render::trace::{Picture, TraceOptions, trace};
 
@@ -18,22 +18,22 @@ pub struct Render {
     /// The PNG to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
-    /// Show this in false colours
+    /// Draw this property in false colours
     #[arg(long, value_name = "WHAT")]
     show: Option<FalseColorMode>,
     /// Stop every ray after this many portals, and leave the rest black
     #[arg(long, value_name = "N")]
     max_portals: Option<u32>,
-    /// Ray trace it: true pitch, shadows, reflections and voxel models
+    /// Ray trace the view: true pitch, shadows, reflections and voxel models
     #[arg(long, conflicts_with_all = ["renderer", "max_portals"])]
     trace: bool,
-    /// Rays for each pixel, which smooth edges and noise
+    /// The number of rays per pixel; more rays give smoother edges and less noise
     #[arg(long, value_name = "N", default_value_t = 1, requires = "trace", value_parser = clap::value_parser!(u32).range(1..=65536))]
     samples: u32,
-    /// How often light is followed from one surface to the next
+    /// The number of times that light bounces between surfaces
     #[arg(long, value_name = "N", default_value_t = 0, requires = "trace", value_parser = clap::value_parser!(u32).range(..=16))]
     bounces: u32,
-    /// How long the world has run, with the camera held where it is
+    /// Run the world for this long first, with the camera held still
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = |text: &str| super::flags::within(text, 0.0, 3600.0))]
     time: f64,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub struct Render {
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
-    picture: PictureFlags,
+    image: ImageFlags,
     #[command(flatten)]
     renderer: RendererFlags,
 }
@@ -53,8 +53,8 @@ impl Render {
         for _ in 0..(self.time * f64::from(crate::TICKS_PER_SECOND)).round() as u32 {
             world.tick(&Default::default());
         }
-        let mut frame = self.picture.frame(PictureFlags::SIZE);
-        let mut renderer = self.picture.renderer_with(&self.renderer);
+        let mut frame = self.image.frame(ImageFlags::SIZE);
+        let mut renderer = self.image.renderer_with(&self.renderer);
         if self.trace {
             let picture = match self.show {
                 None => Picture::Lit(TraceOptions {
@@ -62,7 +62,7 @@ impl Render {
                     bounces: self.bounces,
                     seed: world.options().seed,
                 }),
-                Some(FalseColorMode::Depth) => Picture::Depth(grey),
+                Some(FalseColorMode::Depth) => Picture::Depth(depth_color),
                 Some(_) => return Err(Failure::Usage("with --trace, --show can only be depth".into())),
             };
             let progress = progress(frame.size()[0].into(), "columns")?;

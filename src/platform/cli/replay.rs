@@ -7,17 +7,17 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::flags::{CameraFlags, MapFlags, PictureFlags, PlayFlags};
+use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags};
 use super::outcome::{Failure, Outcome};
 use super::output::{extension_of, json_line, progress, rounded};
 use crate::game::{Recording, Session};
 use crate::render::DrawOptions;
 use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
 
-/// A GIF counts time in hundredths of a second, so this gives its frames an exact length.
+/// A GIF counts time in hundredths of a second, and three ticks are exactly five of those.
 const TICKS_PER_FRAME: u64 = 3;
-/// Of all a clip's frames together: six minutes at the usual size.
-const MOST_CLIP_PIXELS: u64 = 1 << 30;
+/// The limit on the pixels in all frames of a clip together, which allows about six minutes at the default size.
+const MAX_CLIP_PIXELS: u64 = 1 << 30;
 
 #[derive(Args)]
 pub struct Replay {
@@ -40,11 +40,11 @@ pub struct Replay {
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
-    picture: PictureFlags,
+    image: ImageFlags,
 }
 
 #[derive(Serialize)]
-struct Timed {
+struct TimedEvent {
     tick: u64,
     #[serde(flatten)]
     event: Event,
@@ -54,53 +54,59 @@ struct Clip {
     encoder: gif::Encoder<Vec<u8>>,
     renderer: Renderer,
     frame: Frame,
-
     progress: ProgressBar,
 }
 
 impl Replay {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        self.output
-            .iter()
-            .try_for_each(|path| extension_of(path, &["gif"]).and(self.camera.picture_fov()).map(drop))?;
+        if let Some(path) = &self.output {
+            extension_of(path, &["gif"])?;
+            self.camera.image_fov()?;
+        }
 
         let describe = |problems: Vec<crate::Problem>| {
             problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
         };
         let inputs = Recording::open(&self.inputs).map_err(|problems| Failure::Input(describe(problems)))?;
-        let mut game = Session::new(self.map.open(), &self.play.over(inputs.options()))?;
+        let mut session = Session::new(self.map.open(), &self.play.applied_to(inputs.options()))?;
 
         if let Some(start) = inputs.start() {
-            game.world
+            session
+                .world
                 .place(&start)
                 .map_err(|error| format!("the inputs' start does not fit this map: {error}"))?;
         }
-        self.camera.place(&mut game.world)?;
+        self.camera.place(&mut session.world)?;
         let mut clip = self.output.as_ref().map(|_| self.start_clip(inputs.ticks())).transpose()?;
 
         let mut events = Vec::new();
-        clip.iter_mut().try_for_each(|clip| self.film(clip, &mut game))?;
+        if let Some(clip) = &mut clip {
+            self.add_frame(clip, &mut session)?;
+        }
         for (tick, input) in (1..).zip(inputs.each_tick()) {
-            events.extend(game.tick(&input).iter().map(|event| Timed { tick, event: event.clone() }));
+            events.extend(session.tick(&input).iter().map(|event| TimedEvent { tick, event: event.clone() }));
             if self.every_tick {
-                self.print(out, &game.world, std::mem::take(&mut events))?;
+                self.print(out, &session.world, std::mem::take(&mut events))?;
             }
-            clip.iter_mut()
-                .filter(|_| tick % TICKS_PER_FRAME == 0)
-                .try_for_each(|clip| self.film(clip, &mut game))?;
+            if tick % TICKS_PER_FRAME == 0
+                && let Some(clip) = &mut clip
+            {
+                self.add_frame(clip, &mut session)?;
+            }
         }
         if let Some((clip, path)) = clip.zip(self.output.as_ref()) {
             clip.progress.finish_and_clear();
             crate::files::save(path, &clip.encoder.into_inner().map_err(|error| error.to_string())?, true)?;
         }
-        if !self.every_tick || game.world.ticks() == 0 {
-            self.print(out, &game.world, events)?;
+        if !self.every_tick || session.world.ticks() == 0 {
+            self.print(out, &session.world, events)?;
         }
-        game.next_map_error
+        session
+            .next_map_error
             .map_or(Ok(()), |broken| Err(format!("the next map cannot run\n\n{broken}").into()))
     }
 
-    fn print(&self, out: &mut impl Write, world: &World, events: Vec<Timed>) -> Outcome {
+    fn print(&self, out: &mut impl Write, world: &World, events: Vec<TimedEvent>) -> Outcome {
         let tick = world.ticks();
         let at = world.player_position().map(rounded);
         let sector = world.player_sector();
@@ -116,7 +122,7 @@ impl Replay {
             });
             return json_line(out, &line);
         }
-        for Timed { tick, event } in events {
+        for TimedEvent { tick, event } in events {
             writeln!(out, "tick {tick}: {event}")?;
         }
         Ok(writeln!(
@@ -127,29 +133,29 @@ impl Replay {
     }
 
     fn start_clip(&self, ticks: u64) -> Outcome<Clip> {
-        let frame = self.picture.frame([480, 270]);
+        let frame = self.image.frame([480, 270]);
         let frames = ticks / TICKS_PER_FRAME + 1;
         let [width, height] = frame.size();
-        if frames * u64::from(width * height) > MOST_CLIP_PIXELS {
-            return Err(format!("the clip would pass the limit of {MOST_CLIP_PIXELS} pixels in all; shorten the inputs, or lower --size").into());
+        if frames * u64::from(width * height) > MAX_CLIP_PIXELS {
+            return Err(format!("the clip would pass the limit of {MAX_CLIP_PIXELS} pixels in all; shorten the inputs, or lower --size").into());
         }
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[])
             .map_err(|error| error.to_string())?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| error.to_string())?;
-        Ok(Clip { encoder, renderer: self.picture.renderer(), frame, progress: progress(frames, "frames")? })
+        Ok(Clip { encoder, renderer: self.image.renderer(), frame, progress: progress(frames, "frames")? })
     }
 
-    fn film(&self, clip: &mut Clip, session: &mut Session) -> Outcome {
-        /// From 1, the best colours, to 30, the fastest.
+    fn add_frame(&self, clip: &mut Clip, session: &mut Session) -> Outcome {
+        /// The colour quantiser's setting, from 1 (the best colours) to 30 (the fastest).
         const QUANTISER_SPEED: i32 = 20;
         let camera = self.camera.adjust(&session.world);
         session.draw(&mut clip.renderer, &camera, &mut clip.frame, DrawOptions::default());
         let [width, height] = clip.frame.size().map(|side| side as u16);
 
-        let mut picture =
+        let mut gif_frame =
             gif::Frame::from_rgba_speed(width, height, &mut clip.frame.to_rgba(), QUANTISER_SPEED);
-        picture.delay = (100 * TICKS_PER_FRAME / u64::from(TICKS_PER_SECOND)) as u16;
+        gif_frame.delay = (100 * TICKS_PER_FRAME / u64::from(TICKS_PER_SECOND)) as u16;
         clip.progress.inc(1);
-        Ok(clip.encoder.write_frame(&picture).map_err(|error| error.to_string())?)
+        Ok(clip.encoder.write_frame(&gif_frame).map_err(|error| error.to_string())?)
     }
 }

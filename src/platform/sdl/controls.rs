@@ -1,4 +1,4 @@
-//! From held keys and mouse motion to the input of each frame.
+//! Turns held keys and mouse motion into the player's input for each frame.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -12,11 +12,11 @@ use crate::Input;
 const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
 const KEY_DEGREES_PER_SECOND: f64 = 130.0;
 
-/// Movement goes by where a key is, not by its letter, so it is the same on every layout.
+/// The state of the player's controls. Keys are identified by position, so movement is the same on every layout.
 #[derive(Default)]
 pub struct Controls {
     bindings: Vec<(Button, String)>,
-    /// Degrees to the left and up for each count of the mouse to the right and down.
+    /// The degrees of turn and of pitch for each unit that the mouse moves right and down.
     mouse: [f64; 2],
     held: HashSet<Button>,
     /// The buttons that were pressed since the last frame, even if they have been released again.
@@ -32,7 +32,7 @@ impl Controls {
         Self { bindings: preferences.bindings(), mouse, ..Self::default() }
     }
 
-    /// Such a key gives no command.
+    /// Returns whether a button controls the player. Such a button does not also give a command.
     pub fn is_bound(&self, key: Button) -> bool {
         self.bindings.iter().any(|binding| binding.0 == key)
     }
@@ -70,7 +70,7 @@ impl Controls {
 
     /// Returns the input of a frame that took `elapsed`, and starts the next frame.
     pub fn take_frame(&mut self, elapsed: Duration) -> Input {
-        // The turning keys count by the frame, like the mouse, so that they are smooth at any frame rate.
+        // The turning keys apply once per frame and not per tick, like the mouse, so that they are smooth at any frame rate.
         let key_degrees = KEY_DEGREES_PER_SECOND * elapsed.as_secs_f64().min(0.1);
         let turn = std::mem::take(&mut self.turn) + key_degrees * self.axis("turn_left", "turn_right");
         let pitch = std::mem::take(&mut self.pitch) + key_degrees / 2.0 * self.axis("look_up", "look_down");

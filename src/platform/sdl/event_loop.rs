@@ -86,7 +86,7 @@ impl<'a> EventLoop<'a> {
         Ok(())
     }
 
-    /// Runs one frame, and returns whether there was a new picture to present.
+    /// Runs one frame, and returns whether there was a new frame to present.
     fn frame(&mut self, elapsed: Duration) -> Result<bool, String> {
         if self.app.is_paused() {
             self.controls.release_all();
@@ -177,7 +177,7 @@ impl<'a> EventLoop<'a> {
         let Some(command) = keycode.and_then(|key| keys::command(key, modifiers)) else { return };
         let may_repeat = matches!(
             command,
-            Command::App(AppCommand::Overlay(OverlayAction::Zoom(_) | OverlayAction::Deepen(_)))
+            Command::App(AppCommand::Overlay(OverlayAction::Zoom(_) | OverlayAction::StepPortalDepth(_)))
         );
         if !is_repeat || may_repeat {
             self.run_command(command);

@@ -1,4 +1,4 @@
-//! The keys that give commands. They go by their letters, wherever a layout puts them.
+//! The keys that give commands. They are identified by their letters, wherever the keyboard layout puts those.
 
 use sdl2::keyboard::{Keycode, Mod};
 
@@ -17,10 +17,10 @@ pub enum Command {
     Quit,
 }
 
-/// What F1 shows.
+/// The help that F1 shows.
 pub const HELP: [&[(&str, &str)]; 2] = [
     &[
-        ("Explore", "(the usual keys)"),
+        ("Explore", "(default keys)"),
         ("W A S D", "walk"),
         ("arrows", "walk and turn"),
         ("mouse", "look; or PgUp, PgDn"),
@@ -76,11 +76,11 @@ pub fn command(key: Keycode, modifiers: Mod) -> Option<Command> {
         Keycode::G => overlay(OverlayAction::Grid),
         Keycode::B => overlay(OverlayAction::Splitters),
         Keycode::J => overlay(OverlayAction::NextProblem),
-        Keycode::V => overlay(OverlayAction::NextShow),
+        Keycode::V => overlay(OverlayAction::NextFalseColor),
         Keycode::I => overlay(OverlayAction::Inspect),
         // Many layouts have no keys of their own for brackets.
-        Keycode::LEFTBRACKET | Keycode::COMMA => overlay(OverlayAction::Deepen(-1)),
-        Keycode::RIGHTBRACKET | Keycode::PERIOD => overlay(OverlayAction::Deepen(1)),
+        Keycode::LEFTBRACKET | Keycode::COMMA => overlay(OverlayAction::StepPortalDepth(-1)),
+        Keycode::RIGHTBRACKET | Keycode::PERIOD => overlay(OverlayAction::StepPortalDepth(1)),
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-//! SDL2: events in, frames and samples out. This is the only module that names `sdl2`.
+//! The SDL2 front end, which reads events and outputs frames and sound. This is the only module that names `sdl2`.
 
 mod controls;
 mod event_loop;
@@ -17,7 +17,7 @@ use event_loop::EventLoop;
 pub use preferences::Preferences;
 pub use screen::WindowSettings;
 
-/// Runs until the window is closed.
+/// Opens a window, and plays a session in it until the window is closed.
 pub fn play(
     session: &mut Session,
     renderer: Renderer,
@@ -27,20 +27,20 @@ pub fn play(
     let no_display = |why: &str| {
         let map = &view.map_arguments;
         format!(
-            "there is no display to open a window on ({why})\nTo draw a picture without one: sectorcast render {map} -o view.png"
+            "there is no display to open a window on ({why})\nTo draw an image without one: sectorcast render {map} -o view.png"
         )
     };
-    // Without this, Windows stretches the picture in place of giving it the pixels.
+    // Without this hint, Windows upscales the window on a high-DPI display instead of giving it more pixels.
     sdl2::hint::set("SDL_WINDOWS_DPI_SCALING", "1");
     let sdl = sdl2::init()?;
     let video = sdl.video().map_err(|why| no_display(&why))?;
-    // Where SDL finds no display, it falls back on one that nobody can see.
+    // If SDL finds no display, it falls back on an invisible one, in which the game would seem to hang.
     if matches!(video.current_video_driver(), "offscreen" | "dummy")
         && std::env::var_os("SDL_VIDEODRIVER").is_none()
     {
         return Err(no_display("SDL found none"));
     }
-    // Nothing is typed here, and the `sdl2` crate panics on text that is not UTF-8.
+    // The game needs no text input, and the `sdl2` crate panics on text that is not UTF-8.
     video.text_input().stop();
     let screen =
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;

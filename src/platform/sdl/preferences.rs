@@ -1,4 +1,4 @@
-//! The settings file.
+//! Reads and checks the user's settings file.
 
 use std::path::PathBuf;
 
@@ -53,17 +53,17 @@ impl Preferences {
         map::read(DEFAULTS, VERSION).0.expect("a test reads them")
     }
 
-    /// A file with a mistake in it is passed over, so that it never keeps the window shut.
+    /// Reads the settings file. If it has problems, they are returned with the defaults, so that the window still opens.
     pub fn open() -> (Self, Vec<Problem>) {
-        let usual = Self::defaults();
-        let Some(path) = Self::path().filter(|path| path.exists()) else { return (usual, Vec::new()) };
-        match crate::map::load::read_json(&path, VERSION, |own: &Self| own.check(&usual)) {
+        let defaults = Self::defaults();
+        let Some(path) = Self::path().filter(|path| path.exists()) else { return (defaults, Vec::new()) };
+        match crate::map::load::read_json(&path, VERSION, |own: &Self| own.check(&defaults)) {
             Ok(own) => {
-                let keys = usual.keys.into_iter().chain(own.keys.clone()).collect();
-                let volume = own.volume.or(usual.volume);
+                let keys = defaults.keys.into_iter().chain(own.keys.clone()).collect();
+                let volume = own.volume.or(defaults.volume);
                 (Self { keys, volume, ..own }, Vec::new())
             }
-            Err(problems) => (usual, problems),
+            Err(problems) => (defaults, problems),
         }
     }
 
@@ -76,7 +76,7 @@ impl Preferences {
         Ok(path)
     }
 
-    fn check(&self, usual: &Self) -> Vec<Problem> {
+    fn check(&self, defaults: &Self) -> Vec<Problem> {
         let known = || {
             (0..512)
                 .filter_map(Scancode::from_i32)
@@ -86,12 +86,12 @@ impl Preferences {
         let mut problems = Vec::new();
         for (action, names) in &self.keys {
             let path = KeyPath::top("keys").key(action.clone());
-            if !usual.keys.contains_key(action) {
+            if !defaults.keys.contains_key(action) {
                 problems.push(Problem::new(
                     Code::UnknownKey,
                     path.clone(),
                     format!("there is no action {action:?}"),
-                    did_you_mean(action, usual.keys.keys().map(String::as_str)),
+                    did_you_mean(action, defaults.keys.keys().map(String::as_str)),
                 ));
             }
             let unknown = names.as_slice().iter().filter(|name| button(name).is_none());
@@ -107,7 +107,7 @@ impl Preferences {
         problems
     }
 
-    /// Each button with the name of its action.
+    /// Returns each bound button with the name of its action.
     pub fn bindings(&self) -> Vec<(Button, String)> {
         let pairs = self
             .keys

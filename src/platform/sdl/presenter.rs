@@ -16,12 +16,12 @@ use crate::Frame;
 use crate::render::ThreadPool;
 
 pub struct Presenter {
-    /// It lives as long as `self`, and so does its window.
+    /// SDL's renderer, which stays valid as long as `self` does because `self` also keeps its window alive.
     renderer: NonNull<sys::SDL_Renderer>,
-    /// Of this renderer, with the size of the frame that it is for.
+    /// The streaming texture, and the frame size that it was created for.
     texture: Option<([u32; 2], NonNull<sys::SDL_Texture>)>,
-    /// A GPU turns the frame's columns into rows for nothing. SDL's software renderer does it slowly, and a
-    /// pixel out, so for that one they are turned as they are written into its texture.
+    /// Whether the frame, which is stored column by column, must be transposed on the CPU. A GPU does that for free
+    /// by rotating the texture, but SDL's software renderer rotates slowly, and is off by one pixel.
     needs_rows: bool,
     _window: Window,
 }
@@ -31,7 +31,7 @@ fn checked(status: i32) -> Result<(), String> {
 }
 
 impl Presenter {
-    /// With vsync.
+    /// Creates a renderer for a window, with vsync.
     pub fn new(window: &Window) -> Result<Self, String> {
         let flags = sys::SDL_RendererFlags::SDL_RENDERER_PRESENTVSYNC as u32;
         // SAFETY: the window is alive, and the clone below keeps it so.
@@ -49,10 +49,11 @@ impl Presenter {
         Ok(presenter)
     }
 
-    /// In pixels, of which a high-DPI window has more than its size says.
+    /// Returns the window's size in pixels, which on a high-DPI display is larger than its size in points.
     pub fn size(&self) -> [u32; 2] {
-        let (mut width, mut height) = (1, 1);
-        // SAFETY: the renderer is alive, and the two are only written to.
+        let mut width = 1;
+        let mut height = 1;
+        // SAFETY: the renderer is alive, and the two integers are only written to.
         unsafe { sys::SDL_GetRendererOutputSize(self.renderer.as_ptr(), &mut width, &mut height) };
         [width, height].map(|side| side.clamp(1, Frame::MAX_SIDE as i32) as u32)
     }
@@ -79,7 +80,7 @@ impl Presenter {
                 checked(sys::SDL_RenderCopy(renderer, texture, null(), null()))?;
             }
         } else {
-            // Turned about its corner, not its middle, which may lie between two pixels.
+            // The texture is rotated around its corner, because its centre may lie between two pixels.
             let place = sys::SDL_Rect { x: width, y: 0, w: height, h: width };
             let corner = sys::SDL_Point { x: 0, y: 0 };
             let flip = sys::SDL_RendererFlip::SDL_FLIP_VERTICAL;
@@ -101,7 +102,7 @@ impl Presenter {
 
     fn texture_for(&mut self, size @ [width, height]: [u32; 2]) -> Result<NonNull<sys::SDL_Texture>, String> {
         if let Some((_, old)) = self.texture.take_if(|(known, _)| *known != size) {
-            // SAFETY: it is alive, and nothing holds it any more.
+            // SAFETY: the texture is alive, and this was the only pointer to it.
             unsafe { sys::SDL_DestroyTexture(old.as_ptr()) };
         }
         if let Some((_, texture)) = self.texture {
@@ -117,25 +118,25 @@ impl Presenter {
         // SAFETY: the renderer is alive.
         let made = unsafe { sys::SDL_CreateTexture(self.renderer.as_ptr(), format, access, across, down) };
         let texture = NonNull::new(made)
-            .ok_or_else(|| format!("cannot make a {width} × {height} picture: {}", sdl2::get_error()))?;
+            .ok_or_else(|| format!("cannot make a {width} × {height} texture: {}", sdl2::get_error()))?;
         Ok(self.texture.insert((size, texture)).1)
     }
 }
 
-/// With blue in the lowest byte, as screens have it, so that SDL has only to copy them.
+/// Transposes a frame into rows, and swaps red and blue into the display's byte order so that SDL need not convert them.
 fn write_rows(frame: &Frame, rows: &mut [[u8; 4]], pitch: usize, pool: &mut ThreadPool) {
     const BAND: usize = 64;
-    let exchange = |pixels: u32x4| {
+    let swap_red_and_blue = |pixels: u32x4| {
         pixels & u32x4::splat(0xff00) | (pixels << 16 | pixels >> 16) & u32x4::splat(0x00ff_00ff)
     };
     pool.for_each((0..).step_by(BAND).zip(rows.chunks_mut(BAND * pitch)), |(top, rows)| {
-        frame.write_rows(top, rows, pitch, exchange)
+        frame.write_rows(top, rows, pitch, swap_red_and_blue)
     });
 }
 
 impl Drop for Presenter {
     fn drop(&mut self) {
-        // SAFETY: the renderer is alive, and is not used again. Its texture goes with it.
+        // SAFETY: the renderer is alive, and is not used again. Destroying it destroys its texture too.
         unsafe { sys::SDL_DestroyRenderer(self.renderer.as_ptr()) };
     }
 }

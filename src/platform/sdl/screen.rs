@@ -1,4 +1,4 @@
-//! The window.
+//! The window, with its size, title and full-screen mode.
 
 use sdl2::VideoSubsystem;
 use sdl2::mouse::MouseUtil;
@@ -8,7 +8,7 @@ use super::Preferences;
 use super::presenter::Presenter;
 use crate::geometry::Point;
 
-const USUAL_SIZE: [u32; 2] = [1280, 720];
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 pub struct WindowSettings {
     /// The size of the window. `None` chooses one that fits the display.
@@ -30,7 +30,7 @@ impl Screen {
                 .display_bounds(0)
                 .is_ok_and(|display| size[0] <= display.width() && size[1] <= display.height())
         };
-        let [width, height] = settings.size.or(Some(USUAL_SIZE).filter(fits)).unwrap_or([640, 360]);
+        let [width, height] = settings.size.or(Some(DEFAULT_SIZE).filter(fits)).unwrap_or([640, 360]);
         let mut builder = video.window("Sectorcast", width, height);
         builder.position_centered().resizable().allow_highdpi();
         if settings.fullscreen {
@@ -44,16 +44,16 @@ impl Screen {
         })
     }
 
-    /// In the window's own shape, and no larger than the settings ask for.
+    /// Returns the size to render at. It has the window's aspect ratio, and is no larger than the `render_size` setting.
     pub fn frame_size(&self) -> [u32; 2] {
         let size = self.presenter.size().map(f64::from);
-        let share = self.render_size.map_or(1.0, |[width, height]| {
+        let scale = self.render_size.map_or(1.0, |[width, height]| {
             (f64::from(width) / size[0]).min(f64::from(height) / size[1]).min(1.0)
         });
-        size.map(|side| ((side * share).round() as u32).max(1))
+        size.map(|side| ((side * scale).round() as u32).max(1))
     }
 
-    /// From the mouse's coordinates to pixels.
+    /// Converts the mouse's window coordinates to pixels of the frame.
     pub fn pixel(&self, x: i32, y: i32) -> Point {
         let density = f64::from(self.frame_size()[0]) / f64::from(self.window.size().0.max(1));
         Point::new(x.into(), y.into()) * density

@@ -6,12 +6,12 @@ use crate::assets::SAMPLES_PER_SECOND;
 use crate::game::audio::{Mixer, Voice};
 
 pub struct Speaker {
-    device: AudioDevice<Feed>,
+    device: AudioDevice<MixerCallback>,
 }
 
-struct Feed(Mixer);
+struct MixerCallback(Mixer);
 
-impl AudioCallback for Feed {
+impl AudioCallback for MixerCallback {
     type Channel = f32;
 
     fn callback(&mut self, out: &mut [f32]) {
@@ -20,14 +20,14 @@ impl AudioCallback for Feed {
 }
 
 impl Speaker {
-    /// Without a device, the game is silent.
+    /// Returns `None` if the volume is zero or there is no audio device, and the game then runs silently.
     pub fn open(sdl: &sdl2::Sdl, volume: f32) -> Option<Self> {
         let wanted = AudioSpecDesired {
             freq: Some(SAMPLES_PER_SECOND as i32),
             channels: Some(2),
             samples: Some(1024),
         };
-        let open = || sdl.audio()?.open_playback(None, &wanted, |_| Feed(Mixer::new(volume)));
+        let open = || sdl.audio()?.open_playback(None, &wanted, |_| MixerCallback(Mixer::new(volume)));
         let device =
             (volume > 0.0).then(open)?.inspect_err(|why: &String| log::info!("no sound: {why}")).ok()?;
         device.resume();

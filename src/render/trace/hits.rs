@@ -88,7 +88,7 @@ fn panels_and_things(scene: Scene, step: &RayStep) -> SmallVec<[(SurfaceKind, f6
     for &id in &state.sectors[ray.sector].things {
         let thing = &state.things[id];
         let offset = thing.drawn_at().coords - ray.origin.xy();
-        let radius = level.kinds[thing.kind].extent[0].max(level.body.height);
+        let radius = level.kinds[thing.kind].extent.radius.max(level.body.height);
         if direction.perp(&offset).powi(2) > radius.powi(2) * direction.norm_squared() {
             continue;
         }

@@ -1,7 +1,9 @@
-//! What a trigger does.
+//! Compiles the keys of a trigger into its list of actions.
 
 use super::LevelBuilder;
-use crate::level::{Action, Change, HeightReference, Move, MovingPart, TargetHeight, WhenBlocked, ticks_in};
+use crate::level::{
+    Action, Change, HeightReference, Move, MoverGroupId, MovingPart, TargetHeight, WhenBlocked, ticks_in,
+};
 use crate::map::compile::document_keys::{target_height, when_blocked, with_paths};
 use crate::map::compile::resources::catalogue::find_sound;
 use crate::map::compile::sectors::style::sector_light;
@@ -10,113 +12,116 @@ use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem};
 
 impl<'a> LevelBuilder<'a, '_> {
-    /// In the order that they are done.
+    /// Returns a trigger's actions in the order in which they run.
     pub fn actions(
         &mut self,
         written: &'a document::Trigger,
         path: &KeyPath,
     ) -> Result<Vec<Action>, LimitExceeded> {
+        let path_of = |key: &'static str| path.clone().key(key);
         let mut actions = Vec::new();
-        let at = |key: &'static str| path.clone().key(key);
-        for (key, ids) in [("open", &written.open), ("close", &written.close)] {
-            for unit in self.units_named(Several::of(ids), &at(key))? {
-                match self.rules.mover_groups[unit].default_move {
-                    Some(own) if key == "open" => actions.push(Action::Move(unit, own)),
-                    Some(own) => actions.push(Action::Move(
-                        unit,
-                        Move {
-                            to: own.back,
-                            wait: None,
-                            blocked: if own.blocked == WhenBlocked::Reopen {
-                                WhenBlocked::Stop
-                            } else {
-                                own.blocked
-                            },
-                            ..own
-                        },
-                    )),
-                    None => {
-                        let message =
-                            format!("{:?} is no door, lift or push wall", self.rules.mover_groups[unit].name);
-                        self.context.report(Problem::new(
-                            Code::BadTrigger,
-                            at(key),
-                            message,
-                            "give it \"door\" or \"lift\", or use \"move\"",
-                        ));
-                    }
-                }
-            }
+        for (group, opening) in self.default_moves(Several::of(&written.open), path_of("open"))? {
+            actions.push(Action::Move(group, opening));
         }
-        actions
-            .extend(self.units_named(Several::of(&written.stop), &at("stop"))?.into_iter().map(Action::Stop));
-        for (written, path) in with_paths(&written.moves, &at("move")) {
-            actions.extend(self.moves(written, path)?);
+        for (group, opening) in self.default_moves(Several::of(&written.close), path_of("close"))? {
+            let blocked =
+                if opening.blocked == WhenBlocked::Reopen { WhenBlocked::Stop } else { opening.blocked };
+            actions.push(Action::Move(group, Move { to: opening.back, wait: None, blocked, ..opening }));
         }
-        for (written, path) in with_paths(&written.change, &at("change")) {
-            let mut material = |name: &'a Option<document::MaterialName>| {
-                name.as_ref().map(|name| self.catalogue.materials.id(&name.0))
-            };
-            let floor = material(&written.floor);
-            let ceiling = material(&written.ceiling);
-            let walls = material(&written.walls);
-            for unit in self.units_named(written.target.as_slice(), &path.key("target"))? {
-                let light = written
-                    .light
-                    .as_ref()
-                    .map(|light| sector_light(light, &self.rules.mover_groups[unit].name));
-                actions.push(Action::Change(
-                    unit,
-                    Change { light, floor, ceiling, walls, damage: written.damage },
-                ));
-            }
+        for group in self.groups_named(Several::of(&written.stop), &path_of("stop"))? {
+            actions.push(Action::Stop(group));
         }
-        actions
-            .extend(written.teleport.as_ref().and_then(|teleport| self.teleport(teleport, at("teleport"))));
-        actions.extend(
-            written
-                .give
-                .iter()
-                .flatten()
-                .map(|(name, &count)| Action::Give(self.catalogue.given(name), count)),
-        );
+        for (keys, path) in with_paths(&written.moves, &path_of("move")) {
+            actions.extend(self.moves(keys, path)?);
+        }
+        for (keys, path) in with_paths(&written.change, &path_of("change")) {
+            actions.extend(self.changes(keys, path)?);
+        }
+        if let Some(teleport) = &written.teleport {
+            actions.extend(self.teleport(teleport, path_of("teleport")));
+        }
+        for (name, &count) in written.give.iter().flatten() {
+            actions.push(Action::Give(self.catalogue.obtainable_item(name), count));
+        }
         actions.extend(written.message.clone().map(Action::Message));
         actions.extend(find_sound(self.context, written.sound.as_deref(), path).map(Action::Sound));
-        actions.extend(
-            Flag::details(&written.exit)
-                .map(|next| Action::Exit(Some(next.into_owned()).filter(|next| !next.is_empty()))),
-        );
+        if let Some(next_map) = Flag::details(&written.exit) {
+            actions.push(Action::Exit((!next_map.is_empty()).then(|| next_map.into_owned())));
+        }
         Ok(actions)
     }
 
+    /// Returns the opening move of each named door, lift or push wall, and reports the names of anything else.
+    fn default_moves(
+        &mut self,
+        ids: &[document::Id],
+        path: KeyPath,
+    ) -> Result<Vec<(MoverGroupId, Move)>, LimitExceeded> {
+        let mut moves = Vec::new();
+        for id in self.groups_named(ids, &path)? {
+            let group = &self.rules.mover_groups[id];
+            if let Some(default_move) = group.default_move {
+                moves.push((id, default_move));
+            } else {
+                let message = format!("{:?} is not a door, a lift or a push wall", group.name);
+                let help = "give it \"door\" or \"lift\", or use \"move\"";
+                self.context.report(Problem::new(Code::BadTrigger, path.clone(), message, help));
+            }
+        }
+        Ok(moves)
+    }
+
+    fn changes(
+        &mut self,
+        written: &'a document::Change,
+        path: KeyPath,
+    ) -> Result<Vec<Action>, LimitExceeded> {
+        let [floor, ceiling, walls] = [&written.floor, &written.ceiling, &written.walls]
+            .map(|name| name.as_ref().map(|name| self.catalogue.materials.id(&name.0)));
+        let groups = self.groups_named(written.target.as_slice(), &path.key("target"))?;
+        let actions = groups.into_iter().map(|group| {
+            let name = &self.rules.mover_groups[group].name;
+            let light = written.light.as_ref().map(|light| sector_light(light, name));
+            Action::Change(group, Change { light, floor, ceiling, walls, damage: written.damage })
+        });
+        Ok(actions.collect())
+    }
+
     fn moves(&mut self, written: &document::Move, path: KeyPath) -> Result<Vec<Action>, LimitExceeded> {
-        let tracks = [(MovingPart::Floor, &written.floor), (MovingPart::Ceiling, &written.ceiling)];
-        let units = self.units_named(written.target.as_slice(), &path.clone().key("target"))?;
-        let fault = |message: String, help: &str| {
+        let parts = [(MovingPart::Floor, &written.floor), (MovingPart::Ceiling, &written.ceiling)];
+        let mover_groups = self.groups_named(written.target.as_slice(), &path.clone().key("target"))?;
+        let report = |message: String, help: &str| {
             self.context.report(Problem::new(Code::BadTrigger, path.clone(), message, help))
         };
-        if tracks.iter().all(|track| track.1.is_none()) && !self.context.source.report.has_mistake_at(&path) {
-            fault("this move goes nowhere".into(), "give it a \"floor\" or a \"ceiling\"");
+        if parts.iter().all(|(_, to)| to.is_none()) && !self.context.source.report.has_mistake_at(&path) {
+            report("this move goes nowhere".into(), "give it a \"floor\" or a \"ceiling\"");
         }
-        if let Some(unit) =
-            units.iter().map(|&unit| &self.rules.mover_groups[unit]).find(|unit| unit.sectors.is_empty())
+        if let Some(mover_group) = mover_groups
+            .iter()
+            .map(|&mover_group| &self.rules.mover_groups[mover_group])
+            .find(|mover_group| mover_group.sectors.is_empty())
         {
-            fault(format!("{:?} has no floor or ceiling to move", unit.name), "use \"open\" or \"close\"");
+            report(
+                format!("{:?} has no floor or ceiling to move", mover_group.name),
+                "use \"open\" or \"close\"",
+            );
         }
         let forever = written.forever == Some(true);
-        let moves = tracks.into_iter().filter_map(|(track, to)| {
+        let moves = parts.into_iter().filter_map(|(part, to)| {
             Some(Move {
-                part: track,
+                part,
                 to: target_height(to.as_ref()?),
                 back: written.back.as_ref().map_or(TargetHeight(HeightReference::Here, 0.0), target_height),
                 speed: written.speed.unwrap_or(self.context.scale),
                 wait: written.wait.or(forever.then_some(0.0)).map(ticks_in),
                 forever,
                 blocked: written.blocked.map_or(WhenBlocked::Stop, when_blocked),
-                is_paired: tracks.iter().all(|track| track.1.is_some()),
+                is_paired: parts.iter().all(|(_, to)| to.is_some()),
             })
         });
-        Ok(moves.flat_map(|each| units.iter().map(move |&unit| Action::Move(unit, each))).collect())
+        Ok(moves
+            .flat_map(|plan| mover_groups.iter().map(move |&mover_group| Action::Move(mover_group, plan)))
+            .collect())
     }
 
     fn teleport(&self, written: &document::Teleport, path: KeyPath) -> Option<Action> {
@@ -128,8 +133,8 @@ impl<'a> LevelBuilder<'a, '_> {
             let help = "give it \"at\" or \"sector\"";
             self.context.report(Problem::new(Code::BadTrigger, path.clone(), message, help));
         }
-        let spot =
-            self.landing(written.at, written.sector.as_ref(), path, "a teleport's end", Code::BadTrigger);
-        Some(Action::Teleport(spot?, written.angle))
+        let location =
+            self.destination(written.at, written.sector.as_ref(), path, "a teleport's end", Code::BadTrigger);
+        Some(Action::Teleport(location?, written.angle))
     }
 }

@@ -14,7 +14,8 @@ use crate::map::document::{Hook, Several};
 
 pub struct LevelBuilder<'a, 'b> {
     pub context: &'b Context<'a>,
-    pub pieces: &'b WallDrafts<'a, 'b>,
+    /// The drafts of the walls, which have the same indices as the finished walls.
+    pub walls: &'b WallDrafts<'a, 'b>,
     /// The sector that each draft became. `None` for a draft with errors.
     pub sector_of: Vec<Option<SectorId>>,
     /// The draft that each sector came from.
@@ -31,11 +32,11 @@ pub struct LevelBuilder<'a, 'b> {
     /// What each name that a trigger may target refers to.
     pub targets: HashMap<String, Vec<Target>>,
     /// The sectors in each `group`.
-    pub groups: HashMap<&'a str, Vec<SectorId>>,
+    pub sector_groups: HashMap<&'a str, Vec<SectorId>>,
     /// The triggers of panels and things, which are compiled once all their possible targets exist.
     pub pending_triggers: Vec<PendingTriggers<'a>>,
     /// The triggers in the document's top-level `triggers`, by name.
-    pub named: HashMap<&'a str, TriggerId>,
+    pub named_triggers: HashMap<&'a str, TriggerId>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,17 +56,17 @@ pub struct PendingTriggers<'a> {
 impl<'a, 'b> LevelBuilder<'a, 'b> {
     pub fn new(
         context: &'b Context<'a>,
-        pieces: &'b WallDrafts<'a, 'b>,
+        walls: &'b WallDrafts<'a, 'b>,
         built: BuiltSectors,
         body: Body,
         materials: Materials<'a>,
     ) -> Self {
-        let drafts = &pieces.drafts.sectors;
+        let drafts = &walls.drafts.sectors;
         Self {
             context,
-            pieces,
-            drafts: (0..drafts.len()).filter(|&draft| built.sector_of[draft].is_some()).collect(),
-            sector_of: built.sector_of,
+            walls,
+            drafts: (0..drafts.len()).filter(|&draft| built.sector_of_draft[draft].is_some()).collect(),
+            sector_of: built.sector_of_draft,
             is_complete: built.sectors.len() == drafts.len()
                 && !drafts.iter().any(|draft| draft.is_unreliable),
             geometry: LevelGeometry::new(built.sectors, built.walls, context.scale, body),
@@ -74,9 +75,9 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
             origins: built.origins,
             catalogue: Catalogue::new(context, materials),
             targets: HashMap::new(),
-            groups: HashMap::new(),
+            sector_groups: HashMap::new(),
             pending_triggers: Vec::new(),
-            named: HashMap::new(),
+            named_triggers: HashMap::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::builder::LevelBuilder;
 use crate::geometry::heading;
 use crate::level::{
-    Action, Body, IdVec, ItemId, Kind, Level, Location, MaterialId, PointLight, Rules, SectorId,
+    Action, Body, Extent, IdVec, ItemId, Kind, Level, Location, MaterialId, PointLight, Rules, SectorId,
 };
 use crate::map::compile::Origins;
 
@@ -25,7 +25,7 @@ impl<'a> LevelBuilder<'a, '_> {
             name: "player".into(),
             radius,
             height,
-            extent: [radius, 0.0, height],
+            extent: Extent { radius, below: 0.0, above: height },
             blocks: true,
             health: 1.0,
             ..Kind::default()
@@ -35,14 +35,14 @@ impl<'a> LevelBuilder<'a, '_> {
             carried_items.iter().filter_map(|name| catalogue.carried(name)).collect();
         catalogue.define_pending();
 
-        obtainable.extend(catalogue.kinds.iter().flat_map(|kind| &kind.gives).map(|gift| gift.0));
+        obtainable.extend(catalogue.kinds.iter().flat_map(|kind| &kind.gives).map(|gift| gift.item));
         for action in self.rules.triggers.iter().flat_map(|trigger| &trigger.actions) {
             if let Action::Give(item, _) = action {
                 obtainable.insert(*item);
             }
         }
         self.rules.player_weapons =
-            catalogue.arsenal(|item| obtainable.contains(&item) || catalogue.items[item].start > 0.0);
+            catalogue.player_weapons(|item| obtainable.contains(&item) || catalogue.items[item].start > 0.0);
         self.rules.carried_items = carried_items.to_vec();
     }
 

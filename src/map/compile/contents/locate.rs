@@ -8,22 +8,24 @@ use crate::map::expand::Item;
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, format_point, tidy_number};
 
-const SUNK_METRES: f64 = 2.0;
+/// A height may be this far below a floor without being reported, because a rough height is a fair way to name a storey.
+const MAX_DEPTH_METRES: f64 = 2.0;
 
-/// Something to be placed.
+/// A position from the document, and what is needed to report a problem with it.
 pub struct LocationRequest<'a> {
     pub at: Point,
     pub z: Option<f64>,
     pub sector: Option<&'a Id>,
     pub path: KeyPath,
-    /// The key that says where it is.
+    /// The key that holds the position, in the object at `path`.
     pub key: &'static str,
+    /// The subject of the message, such as "a light".
     pub what: &'a str,
     pub code: Code,
 }
 
 impl<'a> LocationRequest<'a> {
-    /// For what the key "at" places.
+    /// Creates the request for an object whose position is in its key `at`.
     pub fn at(place: Place, sector: Option<&'a Id>, path: KeyPath, what: &'a str, code: Code) -> Self {
         Self { at: place.plan(), z: place.z(), sector, path, key: "at", what, code }
     }
@@ -35,8 +37,8 @@ impl<'a> LocationRequest<'a> {
 }
 
 impl LevelBuilder<'_, '_> {
-    /// Where the player is put: at a place, or else at an open spot of a sector.
-    pub fn landing(
+    /// Returns where a start or a teleport puts the player: at `at` if that is given, or else at an open point of `sector`.
+    pub fn destination(
         &self,
         at: Option<Place>,
         sector: Option<&Id>,
@@ -50,9 +52,9 @@ impl LevelBuilder<'_, '_> {
         }
     }
 
-    /// That of the key "sector" in the object at `path`.
+    /// Looks up the id in the key `sector` of the object at `path`, and reports it if it is unknown.
     fn sector_named(&self, id: &Id, path: &KeyPath) -> Option<SectorId> {
-        self.sector_of[self.pieces.drafts.named(self.context, id, || path.clone().key("sector"))?]
+        self.sector_of[self.walls.drafts.find_or_report(self.context, id, || path.clone().key("sector"))?]
     }
 
     pub fn locate(&self, request: LocationRequest) -> Option<Location> {
@@ -64,17 +66,17 @@ impl LevelBuilder<'_, '_> {
         };
         let found = level.locate(state, at, z, sector);
         let place = path.key(key);
-        // A z a little under the floor is a fair way to name a storey.
-        if let Some((z, found)) = z.zip(found).filter(|&(z, found)| {
-            z > found.z + self.context.tolerance || z < found.z - SUNK_METRES * level.scale
-        }) {
-            let gap = state.sectors[found.sector].heights_at(at);
+        if let Some(z) = z
+            && let Some(found) = found
+            && (z > found.z + self.context.tolerance || z < found.z - MAX_DEPTH_METRES * level.scale)
+        {
+            let heights = state.sectors[found.sector].heights_at(at);
             let message = format!("{what} at a height of {} is in no sector", tidy_number(z));
             let help = format!(
                 "heights are absolute, and {:?} is from {} to {}",
                 level.sectors[found.sector].id,
-                tidy_number(gap.bottom),
-                tidy_number(gap.top)
+                tidy_number(heights.bottom),
+                tidy_number(heights.top)
             );
             self.context.report(Problem::new(Code::Outside, place.clone(), message, help).at(at));
         }
@@ -100,7 +102,7 @@ impl LevelBuilder<'_, '_> {
     }
 }
 
-/// The nearest sector, and a point near this one that is well inside it.
+/// Returns the sector nearest to a point that is outside the level, and a nearby point well inside that sector.
 fn nearest_sector(level: &LevelGeometry, point: Point) -> Option<(SectorId, Point)> {
     let sector = level.sectors_by_distance(point).next()?;
     let walls = level.walls_of(sector).map(|wall| &level.walls[wall]);

@@ -1,4 +1,4 @@
-//! What triggers can name, gathered into units.
+//! Resolves the names that triggers target, and creates a mover group for each set of sectors or panels that they name.
 
 use super::LevelBuilder;
 use super::builder::Target;
@@ -9,27 +9,32 @@ use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
 
 impl LevelBuilder<'_, '_> {
-    pub fn name_sectors(&mut self) {
+    /// Collects the sectors of each `group`, and makes the group's name a target.
+    pub fn register_sector_groups(&mut self) {
         for (sector, &draft) in self.geometry.sectors.ids().zip(&self.drafts) {
-            if let Some(group) = self.pieces.drafts.sectors[draft].group {
-                self.groups.entry(group).or_default().push(sector);
+            if let Some(group) = self.walls.drafts.sectors[draft].group {
+                self.sector_groups.entry(group).or_default().push(sector);
             }
         }
         self.targets.extend(
-            self.groups.iter().map(|(&name, members)| (name.to_owned(), vec![Target::Sector(members[0])])),
+            self.sector_groups
+                .iter()
+                .map(|(&name, members)| (name.to_owned(), vec![Target::Sector(members[0])])),
         );
     }
 
-    /// Makes a name known, even if what has it turns out to be misplaced.
-    pub fn declare(&mut self, id: Option<&Id>) {
-        id.into_iter().for_each(|id| _ = self.targets.entry(id.0.clone()).or_default());
+    /// Registers an id before its object is placed. If placing fails, triggers that name the id then cause no second error.
+    pub fn declare_target(&mut self, id: Option<&Id>) {
+        if let Some(id) = id {
+            self.targets.entry(id.0.clone()).or_default();
+        }
     }
 
-    /// The units of everything that has one of these names.
-    pub fn units_named(&mut self, ids: &[Id], path: &KeyPath) -> Result<Vec<MoverGroupId>, LimitExceeded> {
-        let mut units = Vec::new();
+    /// Returns the mover groups of everything that has one of these names, and reports the names that nothing has.
+    pub fn groups_named(&mut self, ids: &[Id], path: &KeyPath) -> Result<Vec<MoverGroupId>, LimitExceeded> {
+        let mut mover_groups = Vec::new();
         for id in ids {
-            let draft = self.pieces.drafts.find(id);
+            let draft = self.walls.drafts.find(id);
             let others = self.targets.get(&id.0).cloned();
             if draft.is_none() && others.is_none() && !self.context.is_suppressed(Code::UnknownName, path) {
                 let mut names: Vec<&str> = self.targets.keys().map(String::as_str).collect();
@@ -45,69 +50,69 @@ impl LevelBuilder<'_, '_> {
                     help,
                 ));
             }
-            for target in draft
-                .and_then(|draft| self.sector_of[draft])
-                .map(Target::Sector)
-                .into_iter()
-                .chain(others.into_iter().flatten())
-            {
+            let sector = draft.and_then(|draft| self.sector_of[draft]).map(Target::Sector);
+            for target in sector.into_iter().chain(others.unwrap_or_default()) {
                 self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
-                units.push(match target {
-                    Target::Sector(sector) => self.unit_of(sector),
-                    Target::MoverGroup(unit) => unit,
+                mover_groups.push(match target {
+                    Target::Sector(sector) => self.mover_group_of(sector),
+                    Target::MoverGroup(mover_group) => mover_group,
                 });
             }
         }
-        units.sort_unstable();
-        units.dedup();
-        Ok(units)
+        mover_groups.sort_unstable();
+        mover_groups.dedup();
+        Ok(mover_groups)
     }
 
-    pub fn unit_of(&mut self, sector: SectorId) -> MoverGroupId {
+    /// Returns the mover group of a sector and the rest of its `group`, and creates it on first use.
+    pub fn mover_group_of(&mut self, sector: SectorId) -> MoverGroupId {
         let level = &mut self.geometry;
-        let draft = &self.pieces.drafts.sectors[self.drafts[sector.0 as usize]];
-        if let Some(unit) = level.sectors[sector].mover_group {
-            return unit;
+        let draft = &self.walls.drafts.sectors[self.drafts[sector.0 as usize]];
+        if let Some(mover_group) = level.sectors[sector].mover_group {
+            return mover_group;
         }
-        let sectors = draft.group.map_or_else(|| vec![sector], |group| self.groups[group].clone());
-        let unit = self.rules.mover_groups.push(MoverGroup::default());
-        sectors.iter().for_each(|&member| level.sectors[member].mover_group = Some(unit));
+        let sectors = draft.group.map_or_else(|| vec![sector], |group| self.sector_groups[group].clone());
+        let mover_group = self.rules.mover_groups.push(MoverGroup::default());
+        for &member in &sectors {
+            level.sectors[member].mover_group = Some(mover_group);
+        }
         let walls = sectors.iter().flat_map(|&member| level.walls_of(member)).map(|wall| &level.walls[wall]);
-        let ways = walls.flat_map(|wall| {
-            wall.openings.iter().filter(|way| way.link.is_none()).map(|way| (way.sector, wall.curve.at(0.5)))
+        let adjoining = walls.flat_map(|wall| {
+            wall.openings
+                .iter()
+                .filter(|opening| opening.link.is_none())
+                .map(|opening| (opening.sector, wall.curve.at(0.5)))
         });
-        let mut neighbours: Vec<_> =
-            ways.filter(|way| level.sectors[way.0].mover_group != Some(unit)).collect();
-        neighbours.sort_by_key(|way| way.0);
-        neighbours.dedup_by_key(|way| way.0);
+        let mut neighbours: Vec<_> = adjoining
+            .filter(|&(neighbour, _)| level.sectors[neighbour].mover_group != Some(mover_group))
+            .collect();
+        neighbours.sort_by_key(|&(neighbour, _)| neighbour);
+        neighbours.dedup_by_key(|&mut (neighbour, _)| neighbour);
         let at = level.sectors[sectors[0]].bvh.bounds().centre();
-        let middle =
+        let centre =
             Location { sector: sectors[0], at, z: self.state.sectors[sectors[0]].floor.plane.at(at) };
-        self.rules.mover_groups[unit] = MoverGroup {
+        self.rules.mover_groups[mover_group] = MoverGroup {
             name: draft.group.unwrap_or(&draft.id).to_owned(),
             sectors,
             neighbours,
-            centre: middle,
+            centre,
             ..MoverGroup::default()
         };
-        unit
+        mover_group
     }
 
-    pub fn add_leaves(
+    pub fn add_panel_group(
         &mut self,
         id: Option<&Id>,
-        leaves: Vec<MovingPanel>,
-        middle: Location,
+        panels: Vec<MovingPanel>,
+        centre: Location,
     ) -> MoverGroupId {
-        let name = id.map_or_else(|| self.origins.panels[leaves[0].id].path.to_string(), |id| id.0.clone());
-        let unit = self.rules.mover_groups.push(MoverGroup {
-            name,
-            panels: leaves,
-            centre: middle,
-            ..MoverGroup::default()
-        });
-        id.into_iter()
-            .for_each(|id| self.targets.entry(id.0.clone()).or_default().push(Target::MoverGroup(unit)));
-        unit
+        let name = id.map_or_else(|| self.origins.panels[panels[0].id].path.to_string(), |id| id.0.clone());
+        let mover_group =
+            self.rules.mover_groups.push(MoverGroup { name, panels, centre, ..MoverGroup::default() });
+        if let Some(id) = id {
+            self.targets.entry(id.0.clone()).or_default().push(Target::MoverGroup(mover_group));
+        }
+        mover_group
     }
 }

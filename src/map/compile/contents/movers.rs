@@ -1,4 +1,4 @@
-//! Doors, lifts and push walls each have a move of their own, and come with the triggers that start it.
+//! Gives doors, lifts and push walls their default moves, and the built-in triggers that start those moves.
 
 use std::collections::BTreeMap;
 
@@ -16,120 +16,118 @@ const WAIT_SECONDS: f64 = 4.0;
 const LIFT_METRES_PER_SECOND: f64 = 2.0;
 
 impl LevelBuilder<'_, '_> {
-    /// Gives a unit its own move, by the keys where they are given and else by `usual`; and unless it is remote,
-    /// a trigger for each of these ways to start it.
-    pub fn drive(
+    /// Sets a group's default move from the document's keys, taking whatever they leave out from `defaults`. Unless the
+    /// group is `remote`, it also gets a trigger for each of the `activations`, which may run an `extra_action` too.
+    pub fn make_mover(
         &mut self,
-        unit: MoverGroupId,
+        mover_group: MoverGroupId,
         keys: &Drive,
-        usual: Move,
-        ways: &[Activation],
-        also: Option<Action>,
+        defaults: Move,
+        activations: &[Activation],
+        extra_action: Option<Action>,
         path: KeyPath,
     ) {
         let is_remote = keys.remote == Some(true);
         let stays = keys.stays.unwrap_or(
-            keys.wait.is_none() && (usual.wait.is_none() || (is_remote && usual.part != MovingPart::Floor)),
+            keys.wait.is_none()
+                && (defaults.wait.is_none() || (is_remote && defaults.part != MovingPart::Floor)),
         );
         let wait = (!stays).then(|| ticks_in(keys.wait.unwrap_or(WAIT_SECONDS)));
-        let own = Move {
-            speed: keys.speed.unwrap_or(usual.speed * self.context.scale),
+        let plan = Move {
+            speed: keys.speed.unwrap_or(defaults.speed * self.context.scale),
             wait,
-            blocked: keys.blocked.map_or(usual.blocked, when_blocked),
-            ..usual
+            blocked: keys.blocked.map_or(defaults.blocked, when_blocked),
+            ..defaults
         };
-        let MoverGroup { sectors, panels: leaves, default_move: slot, .. } =
-            &mut self.rules.mover_groups[unit];
-        *slot = Some(own);
+        let MoverGroup { sectors, panels, default_move, .. } = &mut self.rules.mover_groups[mover_group];
+        *default_move = Some(plan);
         let sites: Vec<TriggerSite> = sectors
             .iter()
             .map(|&sector| TriggerSite::Sector(sector))
-            .chain(leaves.iter().map(|leaf| TriggerSite::Panel(leaf.id)))
+            .chain(panels.iter().map(|panel| TriggerSite::Panel(panel.id)))
             .collect();
-        for &on in ways.iter().filter(|_| !is_remote) {
+        if is_remote {
+            return;
+        }
+        for &activation in activations {
             let trigger = Trigger {
-                activation: Some(on),
+                activation: Some(activation),
                 by_player: true,
-                by_creatures: keys.key.is_none() && also.is_none() && usual.wait.is_some(),
-                keys: self.keys(Several::of(&keys.key)),
-                actions: [Action::Move(unit, own)].into_iter().chain(also.clone()).collect(),
+                by_creatures: keys.key.is_none() && extra_action.is_none() && defaults.wait.is_some(),
+                keys: self.key_items(Several::of(&keys.key)),
+                actions: [Action::Move(mover_group, plan)].into_iter().chain(extra_action.clone()).collect(),
                 ..Trigger::default()
             };
             let trigger = self.add_trigger(trigger, path.clone());
-            sites.iter().for_each(|&site| self.hook(site, trigger));
+            for &site in &sites {
+                self.attach(site, trigger);
+            }
         }
     }
 
-    pub fn secret(&mut self) -> Action {
+    pub fn new_secret(&mut self) -> Action {
         self.rules.secrets += 1;
         Action::Secret(self.rules.secrets as u32 - 1)
     }
 
-    /// Those that are doors or lifts.
-    pub fn drive_sectors(&mut self) -> Result<(), LimitExceeded> {
+    /// Sets up the sectors that are doors or lifts.
+    pub fn add_sector_movers(&mut self) -> Result<(), LimitExceeded> {
         let mut first_of_group = BTreeMap::new();
         for sector in self.geometry.sectors.ids() {
-            let draft = &self.pieces.drafts.sectors[self.drafts[sector.0 as usize]];
-            let door = Flag::details(&draft.written.door);
-            let lift = Flag::details(&draft.written.lift);
-            let fault = |key, message, help| {
+            let draft = &self.walls.drafts.sectors[self.drafts[sector.0 as usize]];
+            let door = Flag::details(&draft.keys.door);
+            let lift = Flag::details(&draft.keys.lift);
+            let report = |key, message, help| {
                 self.context.report(Problem::new(Code::BadValue, draft.path().key(key), message, help))
             };
-            let is_driven = door.is_some() || lift.is_some();
-            let first = draft
-                .group
-                .filter(|_| is_driven)
-                .map(|group| *first_of_group.entry(group).or_insert(draft.written));
+            if door.is_none() && lift.is_none() {
+                continue;
+            }
+            let first = draft.group.map(|group| *first_of_group.entry(group).or_insert(draft.keys));
             match (door, lift) {
                 _ if first.is_some_and(|first| {
-                    (&first.door, &first.lift) != (&draft.written.door, &draft.written.lift)
+                    (&first.door, &first.lift) != (&draft.keys.door, &draft.keys.lift)
                 }) =>
                 {
-                    fault(
+                    report(
                         "group",
                         "another sector of this group is a different door or lift",
                         "a group moves as one: give them the same keys, or write those on one alone",
                     )
                 }
-                (Some(_), Some(_)) => fault(
+                (Some(_), Some(_)) => report(
                     "lift",
                     "a sector cannot be both a door and a lift",
                     "move one of the two with a trigger",
                 ),
-                (Some(door), _) if door.slides == Some(true) => fault(
+                (Some(door), _) if door.slides == Some(true) => report(
                     "door",
                     "a sector that is a door can only rise",
                     "for one that slides, put \"door\" on an opening or a panel",
                 ),
-                (Some(door), _) => self.drive_sector_door(sector, &door, draft.path().key("door"))?,
-                (_, Some(lift)) => self.drive_lift(sector, &lift, draft.path().key("lift")),
+                (Some(door), _) => self.make_sector_door(sector, &door, draft.path().key("door"))?,
+                (_, Some(lift)) => self.make_lift(sector, &lift, draft.path().key("lift")),
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn drive_lift(&mut self, sector: SectorId, lift: &Lift, path: KeyPath) {
-        let unit = self.unit_of(sector);
-        let MoverGroup { neighbours, centre: middle, default_move: None, .. } =
-            &self.rules.mover_groups[unit]
+    fn make_lift(&mut self, sector: SectorId, lift: &Lift, path: KeyPath) {
+        let mover_group = self.mover_group_of(sector);
+        let MoverGroup { neighbours, centre, default_move: None, .. } = &self.rules.mover_groups[mover_group]
         else {
             return;
         };
         let is_lowest = neighbours.iter().all(|&(other, at)| {
-            self.state.sectors[other].floor.plane.at(at) >= middle.z - self.context.tolerance
+            self.state.sectors[other].floor.plane.at(at) >= centre.z - self.context.tolerance
         });
-        let to = lift.to.as_ref().map_or(
-            TargetHeight(
-                if is_lowest { HeightReference::HighestFloor } else { HeightReference::LowestFloor },
-                0.0,
-            ),
-            target_height,
-        );
-        self.drive(
-            unit,
+        let other_end = if is_lowest { HeightReference::HighestFloor } else { HeightReference::LowestFloor };
+        let to = lift.to.as_ref().map_or(TargetHeight(other_end, 0.0), target_height);
+        self.make_mover(
+            mover_group,
             &lift.drive,
-            default_move(MovingPart::Floor, to, middle.z, LIFT_METRES_PER_SECOND),
+            default_move(MovingPart::Floor, to, centre.z, LIFT_METRES_PER_SECOND),
             &[Activation::Use, Activation::Enter],
             None,
             path,
@@ -137,11 +135,11 @@ impl LevelBuilder<'_, '_> {
     }
 }
 
-/// With its speed in metres.
-pub fn default_move(track: MovingPart, to: TargetHeight, rest: f64, speed: f64) -> Move {
+/// Returns the default settings of a door or a lift. `speed` is in metres per second, and `make_mover` converts it.
+pub fn default_move(part: MovingPart, to: TargetHeight, rest: f64, speed: f64) -> Move {
     let wait = Some(ticks_in(WAIT_SECONDS));
     Move {
-        part: track,
+        part,
         to,
         back: TargetHeight(HeightReference::Zero, rest),
         speed,

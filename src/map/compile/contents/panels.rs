@@ -6,12 +6,14 @@ use super::doors::{material_of, motion_of};
 use super::locate::LocationRequest;
 use crate::geometry::{Segment, Vector};
 use crate::level::{Anchor, HeightRange, MovingPanel, Panel, PanelMotion, SectorId, TriggerSite};
-use crate::map::compile::sectors::style::{PANEL, TextureRef};
+use crate::map::compile::sectors::style::TextureRef;
 use crate::map::compile::sectors::walls::place_texture;
 use crate::map::document::{self, Flag};
 use crate::map::expand::{Item, Origin};
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, tidy_number};
+
+const DEFAULT_MATERIAL: &str = "wood";
 
 impl<'a> LevelBuilder<'a, '_> {
     pub fn place_panels(&mut self, panels: &[Item<'a, document::Panel>]) -> Result<(), LimitExceeded> {
@@ -25,19 +27,19 @@ impl<'a> LevelBuilder<'a, '_> {
 
     fn place_panel(&mut self, item: &Item<'a, document::Panel>) -> Result<(), LimitExceeded> {
         let context = self.context;
-        let Item { keys: written, placement: motion, .. } = *item;
+        let Item { keys: written, placement, .. } = *item;
         let path = || item.path();
-        let fault = |message: String, help: &str| {
+        let report = |message: String, help: &str| {
             context.report(Problem::new(Code::BadValue, path(), message, help).at(written.from.into()))
         };
-        self.declare(written.id.as_ref());
-        let segment = Segment::new(item.position(written.from)?, motion.apply(written.to));
+        self.declare_target(written.id.as_ref());
+        let segment = Segment::new(item.position(written.from)?, placement.apply(written.to));
         if segment.length() <= context.tolerance {
-            fault("this panel has no length".into(), "move \"from\" and \"to\" apart");
+            report("this panel has no length".into(), "move \"from\" and \"to\" apart");
             return Ok(());
         }
         let [bottom, top] =
-            [written.bottom, written.top].map(|height| height.map(|height| height + motion.z_offset));
+            [written.bottom, written.top].map(|height| height.map(|height| height + placement.z_offset));
         let request = LocationRequest {
             at: segment.at(0.5),
             z: bottom,
@@ -59,29 +61,31 @@ impl<'a> LevelBuilder<'a, '_> {
                 tidy_number(heights.top),
                 tidy_number(heights.bottom)
             );
-            fault(message, "heights are absolute: raise \"top\"");
+            report(message, "heights are absolute: raise \"top\"");
         }
-        let usual = if Flag::details(&written.door).is_some() {
+        let default_texture = if Flag::details(&written.door).is_some() {
             material_of(&written.door)
         } else {
-            TextureRef::plain(PANEL)
+            TextureRef::plain(DEFAULT_MATERIAL)
         };
-        let panel = self.panel(
-            written.material.as_ref().map_or(usual, TextureRef::of),
+        let panel = self.new_panel(
+            written.material.as_ref().map_or(default_texture, TextureRef::of),
             segment,
             heights,
             written.blocks != Some(false),
         );
         let door = Flag::details(&written.door);
         let motion = door.as_deref().map_or(PanelMotion::Rise, |door| motion_of(door));
-        let leaves = self.stand(panel, home.sector, motion, 0.0, &item.origin)?;
+        let panels = self.add_panel(panel, home.sector, motion, 0.0, &item.origin)?;
         if written.trigger.is_some() {
-            let sites = leaves.iter().map(|leaf| TriggerSite::Panel(leaf.id)).collect();
+            let sites = panels.iter().map(|panel| TriggerSite::Panel(panel.id)).collect();
             self.pending_triggers.push(PendingTriggers { keys: &written.trigger, path: path(), sites });
         }
         if door.is_some() || written.id.is_some() {
-            let unit = self.add_leaves(written.id.as_ref(), leaves, home);
-            door.iter().try_for_each(|door| self.drive_door(unit, &door.drive, path().key("door")))?;
+            let mover_group = self.add_panel_group(written.id.as_ref(), panels, home);
+            if let Some(door) = door {
+                self.make_panel_door(mover_group, &door.drive, path().key("door"))?;
+            }
         }
         Ok(())
     }
@@ -91,22 +95,23 @@ impl<'a> LevelBuilder<'a, '_> {
         Origin { file: self.context.source.text.name.as_str().into(), path: path.clone().into(), copy: 0 }
     }
 
-    pub fn panel(
+    pub fn new_panel(
         &mut self,
-        named: TextureRef<'a>,
+        texture: TextureRef<'a>,
         segment: Segment,
         heights: HeightRange,
         blocks: bool,
     ) -> Panel {
         let materials = &mut self.catalogue.materials;
-        let mut skin =
-            place_texture(materials, named, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
-        skin.material = materials.fit(skin.material, [segment.length(), heights.height()]);
-        Panel { segment, heights, texture: skin, blocks }
+        let mut texture =
+            place_texture(materials, texture, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
+        texture.material = materials.fit(texture.material, [segment.length(), heights.height()]);
+        Panel { segment, heights, texture, blocks }
     }
 
-    /// Adds a panel that may be shifted so far, and its images beyond the links that it reaches through.
-    pub fn stand(
+    /// Adds a panel to every sector that it overlaps while it shifts by up to `shift`. Returns the panel, followed by
+    /// its copies beyond the links that it overlaps.
+    pub fn add_panel(
         &mut self,
         panel: Panel,
         home: SectorId,
@@ -114,33 +119,40 @@ impl<'a> LevelBuilder<'a, '_> {
         shift: f64,
         origin: &Origin,
     ) -> Result<Vec<MovingPanel>, LimitExceeded> {
-        let mut leaves = Vec::new();
+        let mut panels = Vec::new();
         let mut pending = vec![(panel, home, motion)];
-        while let Some((shut, home, motion)) = pending.pop() {
-            let half_way =
-                if let PanelMotion::Shift(way) = motion { way * shift / 2.0 } else { Vector::zeros() };
-            let middle = Segment::new(shut.segment.a + half_way, shut.segment.b + half_way);
-            let spread = self.state.find_overlap(
+        while let Some((closed, home, motion)) = pending.pop() {
+            let half_way = if let PanelMotion::Shift(direction) = motion {
+                direction * shift / 2.0
+            } else {
+                Vector::zeros()
+            };
+            let at_half_way = Segment::new(closed.segment.a + half_way, closed.segment.b + half_way);
+            let overlap = self.state.find_overlap(
                 &self.geometry,
                 home,
-                middle,
+                at_half_way,
                 shift / 2.0 + self.context.tolerance,
-                shut.heights,
+                closed.heights,
             );
-            self.context.budget.spend(4 * spread.work + 20)?;
-            for (beyond, link) in spread.links.iter().filter(|_| leaves.is_empty()) {
-                let motion = if let PanelMotion::Shift(way) = motion {
-                    PanelMotion::Shift(link.transform.vector(way))
+            self.context.budget.spend(4 * overlap.work + 20)?;
+            // A copy gets no further copies of its own.
+            let links = if panels.is_empty() { &overlap.links[..] } else { &[] };
+            for (beyond, link) in links {
+                let motion = if let PanelMotion::Shift(direction) = motion {
+                    PanelMotion::Shift(link.transform.vector(direction))
                 } else {
                     motion
                 };
-                pending.push((shut.through_link(&link.transform), *beyond, motion));
+                pending.push((closed.through_link(&link.transform), *beyond, motion));
             }
-            let id = self.state.panels.push(shut);
+            let id = self.state.panels.push(closed);
             self.origins.panels.push(origin.clone());
-            spread.sectors.iter().for_each(|&sector| self.state.sectors[sector].panels.push(id));
-            leaves.push(MovingPanel { id, closed: shut, motion, sectors: spread.sectors.into_vec() });
+            for &sector in &overlap.sectors {
+                self.state.sectors[sector].panels.push(id);
+            }
+            panels.push(MovingPanel { id, closed, motion, sectors: overlap.sectors.into_vec() });
         }
-        Ok(leaves)
+        Ok(panels)
     }
 }

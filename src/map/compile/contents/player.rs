@@ -11,7 +11,7 @@ use crate::map::problem::Problem;
 pub fn player_body(context: &Context) -> Body {
     let key = |get: fn(&document::Player) -> Option<f64>| context.document.player.as_ref().and_then(get);
     let height = key(|keys| keys.height).unwrap_or(1.75 * context.scale);
-    // A short body has its eye as far up it as a tall one.
+    // If the map sets a short height but no eye, the eye keeps its usual proportion of the height.
     let eye =
         key(|keys| keys.eye).unwrap_or((1.6 * context.scale).min(height / 1.75 * 1.6 + 1e-9 * context.scale));
     Body {
@@ -34,7 +34,7 @@ impl LevelBuilder<'_, '_> {
         let written = player
             .and_then(|player| player.at)
             .filter(|_| !self.context.source.report.has_placeholder_at(&path));
-        let placed = self.landing(written, sector, path, "the player", Code::PlayerOutside);
+        let placed = self.destination(written, sector, path, "the player", Code::PlayerOutside);
         let anywhere = || level.sectors.ids().find_map(|sector| level.standing_location(state, sector));
         placed.or_else(anywhere).unwrap_or_else(|| {
             let message = "no sector has room for the player";

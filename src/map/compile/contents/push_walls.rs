@@ -1,4 +1,4 @@
-//! Blocks that slide away when they are used: a leaf for each side.
+//! Places push walls, which are blocks that slide away when they are used: each side of a block is one panel.
 
 use super::LevelBuilder;
 use super::locate::LocationRequest;
@@ -21,9 +21,9 @@ impl LevelBuilder<'_, '_> {
             let path = KeyPath::item("push_walls", index);
             let travel = Vector::from(written.travel);
             let tolerance = self.context.tolerance;
-            self.declare(written.id.as_ref());
-            let knots = outline_corners(&written.outline);
-            let ends = knots.iter().zip(knots.iter().cycle().skip(1));
+            self.declare_target(written.id.as_ref());
+            let corners = outline_corners(&written.outline);
+            let ends = corners.iter().zip(corners.iter().cycle().skip(1));
             let mut sides: Vec<Segment> = ends
                 .map(|(from, to)| Segment::new(from.at.into(), to.at.into()))
                 .filter(|side| side.length() > tolerance)
@@ -31,7 +31,7 @@ impl LevelBuilder<'_, '_> {
             let area = signed_area(sides.iter().copied());
             if area.abs() <= tolerance * tolerance
                 || travel.norm() <= tolerance
-                || knots.iter().any(|knot| knot.arc.is_some())
+                || corners.iter().any(|corner| corner.arc.is_some())
             {
                 let message = "a push wall needs straight sides round some area, and a way to go";
                 let help = "give it a \"rect\", and a \"move\" such as [2, 0]";
@@ -40,8 +40,12 @@ impl LevelBuilder<'_, '_> {
                 }
                 continue;
             }
-            // A panel's front is on its left.
-            sides.iter_mut().filter(|_| area > 0.0).for_each(|side| *side = side.reversed());
+            // A panel's front is on its left, so the sides must run clockwise to face outwards.
+            if area > 0.0 {
+                for side in &mut sides {
+                    *side = side.reversed();
+                }
+            }
             let at = Point::from(sides.iter().map(|side| side.a.coords).sum::<Vector>() / sides.len() as f64);
             let request = LocationRequest {
                 at,
@@ -53,25 +57,27 @@ impl LevelBuilder<'_, '_> {
                 code: Code::Outside,
             };
             let Some(home) = self.locate(request) else { continue };
-            let mut named = written
-                .material
-                .as_ref()
-                .map_or(self.pieces.nesting.style(self.drafts[home.sector.0 as usize]).wall, TextureRef::of);
+            let mut texture = written.material.as_ref().map_or(
+                self.walls.nesting.style(self.drafts[home.sector.0 as usize]).wall_texture,
+                TextureRef::of,
+            );
             let heights = self.state.sectors[home.sector].heights_at(at);
-            let mut leaves = Vec::new();
-            named.keys = named.keys.filter(|_| written.material.is_some());
+            let mut panels = Vec::new();
+            if written.material.is_none() {
+                texture.keys = None;
+            }
             for side in sides {
-                let mut panel = self.panel(named, side, heights, true);
-                // It is hung as a wall is, so that nothing gives it away.
+                let mut panel = self.new_panel(texture, side, heights, true);
+                // The texture is aligned like that of a wall, so that no seam gives the secret away.
                 panel.texture = place_texture(
                     &mut self.catalogue.materials,
-                    named,
+                    texture,
                     Anchor::World,
                     [0.0; 2],
                     side.into(),
                     side.into(),
                 );
-                leaves.extend(self.stand(
+                panels.extend(self.add_panel(
                     panel,
                     home.sector,
                     PanelMotion::Shift(travel.normalize()),
@@ -79,10 +85,10 @@ impl LevelBuilder<'_, '_> {
                     &self.origin_of(&path),
                 )?);
             }
-            let unit = self.add_leaves(written.id.as_ref(), leaves, home);
-            let secret =
-                (written.secret != Some(false) && written.drive.remote != Some(true)).then(|| self.secret());
-            let usual = Move {
+            let mover_group = self.add_panel_group(written.id.as_ref(), panels, home);
+            let secret = (written.secret != Some(false) && written.drive.remote != Some(true))
+                .then(|| self.new_secret());
+            let defaults = Move {
                 wait: None,
                 blocked: WhenBlocked::Stop,
                 ..default_move(
@@ -92,7 +98,7 @@ impl LevelBuilder<'_, '_> {
                     METRES_PER_SECOND,
                 )
             };
-            self.drive(unit, &written.drive, usual, &[Activation::Use], secret, path);
+            self.make_mover(mover_group, &written.drive, defaults, &[Activation::Use], secret, path);
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Turns the document's triggers into the level's, and hooks each to the places where it is written or named.
+//! Compiles the document's triggers, and attaches each to the sites where it is written or referred to by name.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -12,8 +12,8 @@ use crate::map::document::{self, By, Hook, Several};
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
 
-/// What can set off a trigger at a site; the usual way first.
-fn ways_at(site: TriggerSite) -> &'static [Activation] {
+/// Returns the events that can happen at a site. The first is the default for a trigger that has no `on`.
+fn activations_at(site: TriggerSite) -> &'static [Activation] {
     match site {
         TriggerSite::Wall(_) | TriggerSite::Panel(_) => {
             &[Activation::Use, Activation::Cross, Activation::Shoot]
@@ -26,30 +26,34 @@ fn ways_at(site: TriggerSite) -> &'static [Activation] {
 }
 
 impl<'a> LevelBuilder<'a, '_> {
-    pub fn hook_triggers(&mut self) -> Result<(), LimitExceeded> {
+    pub fn attach_triggers(&mut self) -> Result<(), LimitExceeded> {
         let document = self.context.document;
         for (name, written) in &document.triggers {
             let id = self.compile(written, KeyPath::top("triggers").key(name.clone()))?;
             self.rules.triggers[id].name = Some(name.clone());
-            self.named.insert(name, id);
-            let last = written.kind.as_deref().map(|kind| TriggerSite::Last(self.catalogue.kind(kind)));
-            last.or((written.on == Some(document::On::Start)).then_some(TriggerSite::Map))
-                .into_iter()
-                .for_each(|site| self.hook(site, id));
+            self.named_triggers.insert(name, id);
+            if let Some(kind) = &written.kind {
+                let site = TriggerSite::Last(self.catalogue.kind(kind));
+                self.attach(site, id);
+            } else if written.on == Some(document::On::Start) {
+                self.attach(TriggerSite::Map, id);
+            }
         }
-        self.hook_sectors()?;
-        self.hook_walls()?;
+        self.attach_sector_triggers()?;
+        self.attach_wall_triggers()?;
         for PendingTriggers { keys, path, sites } in std::mem::take(&mut self.pending_triggers) {
             for trigger in self.resolve(keys, path)? {
-                sites.iter().for_each(|&site| self.hook(site, trigger));
+                for &site in &sites {
+                    self.attach(site, trigger);
+                }
             }
         }
         let rules = &mut self.rules;
         for trigger in rules.triggers.iter() {
             for action in &trigger.actions {
-                if let Action::Move(unit, _) = *action {
-                    rules.mover_groups[unit].moves = true;
-                    rules.mover_groups[unit].opens_for_creatures |=
+                if let Action::Move(mover_group, _) = *action {
+                    rules.mover_groups[mover_group].moves = true;
+                    rules.mover_groups[mover_group].opens_for_creatures |=
                         trigger.by_creatures && trigger.activation == Some(Activation::Use);
                 }
             }
@@ -57,70 +61,72 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    fn hook_sectors(&mut self) -> Result<(), LimitExceeded> {
+    fn attach_sector_triggers(&mut self) -> Result<(), LimitExceeded> {
         let mut secrets = HashMap::new();
         for sector in self.geometry.sectors.ids() {
-            let draft = &self.pieces.drafts.sectors[self.drafts[sector.0 as usize]];
-            let mut triggers = if draft.written.trigger.is_some() {
-                self.resolve(&draft.written.trigger, draft.path())?
+            let draft = &self.walls.drafts.sectors[self.drafts[sector.0 as usize]];
+            let mut triggers = if draft.keys.trigger.is_some() {
+                self.resolve(&draft.keys.trigger, draft.path())?
             } else {
                 Vec::new()
             };
-            if draft.written.secret == Some(true) {
+            if draft.keys.secret == Some(true) {
                 triggers.push(*secrets.entry(draft.group.ok_or(sector)).or_insert_with(|| {
                     let trigger = Trigger {
                         by_player: true,
                         once: true,
-                        actions: vec![self.secret()],
+                        actions: vec![self.new_secret()],
                         ..Trigger::default()
                     };
                     self.add_trigger(trigger, draft.path().key("secret"))
                 }));
             }
-            triggers.into_iter().for_each(|trigger| self.hook(TriggerSite::Sector(sector), trigger));
+            for trigger in triggers {
+                self.attach(TriggerSite::Sector(sector), trigger);
+            }
         }
         Ok(())
     }
 
-    /// All the pieces of what is written as one wall share its trigger.
-    fn hook_walls(&mut self) -> Result<(), LimitExceeded> {
-        let pieces = self.pieces;
-        let mut made = HashMap::<_, Vec<TriggerId>>::new();
-        for piece in 0..pieces.all.len() {
-            let Some(hooks) = pieces.key(piece, |keys| keys.trigger.is_some().then_some(&keys.trigger))
-            else {
+    /// A wall in the document may have been split into several. They share one trigger, so that `once` holds for them all.
+    fn attach_wall_triggers(&mut self) -> Result<(), LimitExceeded> {
+        let walls = self.walls;
+        let mut compiled = HashMap::<_, Vec<TriggerId>>::new();
+        for wall in 0..walls.all.len() {
+            let Some(hooks) = walls.key(wall, |keys| keys.trigger.is_some().then_some(&keys.trigger)) else {
                 continue;
             };
-            let corner = pieces
-                .sides(piece)
+            let corner = walls
+                .sides(wall)
                 .find(|side| side.keys.is_some_and(|keys| std::ptr::eq(&keys.trigger, hooks)));
-            let draft = corner.unwrap_or(pieces.side(piece)).draft;
+            let draft = corner.unwrap_or(walls.side(wall)).draft;
             let key = (std::ptr::from_ref(hooks), draft);
-            if let Entry::Vacant(entry) = made.entry(key) {
+            if let Entry::Vacant(entry) = compiled.entry(key) {
                 let path = corner.map_or_else(
-                    || pieces.drafts.sectors[draft].path().key("walls"),
+                    || walls.drafts.sectors[draft].path().key("walls"),
                     |side| side.origin.path(),
                 );
                 entry.insert(self.resolve(hooks, path)?);
             }
-            for &trigger in &made[&key] {
+            for &trigger in &compiled[&key] {
                 self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
-                let Trigger { activation: on, one_way, .. } = self.rules.triggers[trigger];
-                let behind = pieces.behind(piece).filter(|&other| {
-                    on == Some(Activation::Cross)
+                let Trigger { activation, one_way, .. } = self.rules.triggers[trigger];
+                // A line that can be crossed both ways needs the trigger on the walls of both of its sides.
+                let behind = walls.behind(wall).filter(|&other| {
+                    activation == Some(Activation::Cross)
                         && !one_way
-                        && pieces.all[other].openings.iter().any(|way| way.to == pieces.all[piece].draft)
+                        && walls.all[other].openings.iter().any(|opening| opening.to == walls.all[wall].draft)
                 });
-                let own = (!(one_way && pieces.all[piece].is_outer)).then_some(piece);
-                behind
-                    .chain(own)
-                    .for_each(|piece| self.hook(TriggerSite::Wall(WallId(piece as u32)), trigger));
+                let own = (!(one_way && walls.all[wall].is_outer_face)).then_some(wall);
+                for wall in behind.chain(own) {
+                    self.attach(TriggerSite::Wall(WallId(wall as u32)), trigger);
+                }
             }
         }
         Ok(())
     }
 
-    /// The `trigger` of the object at `path`.
+    /// Compiles or looks up the triggers in the `trigger` key of the object at `path`.
     fn resolve(
         &mut self,
         hooks: &'a Option<Several<Hook>>,
@@ -130,8 +136,8 @@ impl<'a> LevelBuilder<'a, '_> {
         for (hook, path) in with_paths(hooks, &path.key("trigger")) {
             match hook {
                 Hook::Keys(written) => triggers.push(self.compile(written, path)?),
-                Hook::Name(name) if self.named.contains_key(name.as_str()) => {
-                    triggers.push(self.named[name.as_str()])
+                Hook::Name(name) if self.named_triggers.contains_key(name.as_str()) => {
+                    triggers.push(self.named_triggers[name.as_str()])
                 }
                 Hook::Name(_) if self.context.is_suppressed(Code::UnknownName, &path) => {}
                 Hook::Name(name) => {
@@ -153,14 +159,15 @@ impl<'a> LevelBuilder<'a, '_> {
         self.rules.triggers.push(trigger)
     }
 
-    /// One that does not say what sets it off takes that from its first site.
-    pub fn hook(&mut self, site: TriggerSite, id: TriggerId) {
+    /// Attaches a trigger to a site. A trigger without an `on` takes the default event of its first site.
+    pub fn attach(&mut self, site: TriggerSite, id: TriggerId) {
         let rules = &mut self.rules;
-        let ways = ways_at(site);
-        let on = *rules.triggers[id].activation.get_or_insert(ways[0]);
-        if !ways.contains(&on) {
+        let possible = activations_at(site);
+        let on = *rules.triggers[id].activation.get_or_insert(possible[0]);
+        if !possible.contains(&on) {
             let name = |on: &Activation| format!("{:?}", format!("{on:?}").to_lowercase());
-            let help = format!("here it can be {}", ways.iter().map(name).collect::<Vec<_>>().join(" or "));
+            let help =
+                format!("here it can be {}", possible.iter().map(name).collect::<Vec<_>>().join(" or "));
             let message = format!("this trigger is on {}, which cannot happen where it is", name(&on));
             self.context.report(Problem::new(
                 Code::BadTrigger,
@@ -169,15 +176,17 @@ impl<'a> LevelBuilder<'a, '_> {
                 help,
             ));
         }
-        let hooked = rules.triggers_by_site.entry(site).or_default();
-        if !hooked.contains(&id) {
-            hooked.push(id);
+        let attached = rules.triggers_by_site.entry(site).or_default();
+        if !attached.contains(&id) {
+            attached.push(id);
         }
     }
 
-    pub fn keys(&mut self, names: &[String]) -> Vec<ItemId> {
+    pub fn key_items(&mut self, names: &[String]) -> Vec<ItemId> {
         let keys: Vec<ItemId> = names.iter().map(|name| self.catalogue.item(name)).collect();
-        keys.iter().for_each(|&key| self.catalogue.items[key].is_key = true);
+        for &key in &keys {
+            self.catalogue.items[key].is_key = true;
+        }
         keys
     }
 
@@ -202,7 +211,7 @@ impl<'a> LevelBuilder<'a, '_> {
             by_creatures: written.by.is_some_and(|by| by != By::Player),
             once: written.once == Some(true),
             one_way: written.one_way == Some(true),
-            keys: self.keys(Several::of(&written.key)),
+            keys: self.key_items(Several::of(&written.key)),
             actions: self.actions(written, &path)?,
         };
         let text = written.message.as_ref().map_or(0, String::len);

@@ -1,4 +1,4 @@
-//! Gives each kind, weapon and item that is used an id, and fills in what it takes from those that it is `like`.
+//! Gives each kind, weapon and item that is used an id, and fills in the keys that it inherits through `like`.
 
 use std::collections::HashMap;
 
@@ -6,14 +6,14 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::materials::Materials;
 use crate::assets::Sound;
-use crate::level::{IdVec, Item, ItemId, Kind, KindId, Weapon, WeaponId, ticks_in};
+use crate::level::{Extent, Gift, IdVec, Item, ItemId, Kind, KindId, Weapon, WeaponId, ticks_in};
 use crate::map::compile::context::Context;
 use crate::map::document::{self, MaterialName, Several};
 use crate::map::{BUILT_IN, Code, KeyPath, Problem, did_you_mean};
 
-const HEALTH: f64 = 100.0;
-/// The longest chain of `like`. A longer one goes round in a circle.
-const MOST_LIKES: usize = 16;
+const DEFAULT_HEALTH: f64 = 100.0;
+/// The longest allowed chain of `like`. This limit also catches a chain that forms a cycle.
+const MAX_LIKE_CHAIN: usize = 16;
 
 pub struct Catalogue<'a, 'b> {
     context: &'b Context<'a>,
@@ -32,7 +32,8 @@ pub struct Catalogue<'a, 'b> {
     defined_weapons: usize,
 }
 
-/// An entry and those that it is like, the nearest first, each with the units to its metre.
+/// A kind or a weapon, followed by its ancestors through `like`. Each has the factor that converts its lengths to map
+/// units, because the built-in definitions are in metres.
 struct Inheritance<'a, T>(Vec<(&'a T, f64)>);
 
 impl<'a, T> Inheritance<'a, T> {
@@ -45,14 +46,24 @@ impl<'a, T> Inheritance<'a, T> {
     ) -> Self {
         let mut chain = Vec::new();
         let mut next = Some(name);
-        while let Some(name) = next.filter(|_| chain.len() <= MOST_LIKES) {
-            chain.extend(own.get(name).map(|entry| (entry, 1.0)));
+        while chain.len() <= MAX_LIKE_CHAIN
+            && let Some(name) = next
+        {
+            if let Some(entry) = own.get(name) {
+                chain.push((entry, 1.0));
+            }
             next = own.get(name).and_then(like).filter(|other| *other != name);
-            chain.extend(built_in.get(name).filter(|_| next.is_none()).map(|entry| (entry, scale)));
+            // An entry that is like nothing else inherits from the built-in entry of the same name.
+            if next.is_none()
+                && let Some(entry) = built_in.get(name)
+            {
+                chain.push((entry, scale));
+            }
         }
         Self(chain)
     }
 
+    /// Returns the value of a key from the nearest entry that sets it.
     fn key<V>(&self, get: impl Fn(&'a T) -> Option<V>) -> Option<V> {
         self.0.iter().find_map(|(entry, _)| get(entry))
     }
@@ -80,9 +91,9 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         };
         let player = context.document.player.as_ref();
         let health = catalogue.item("health");
-        catalogue.items[health].start = player.and_then(|player| player.health).unwrap_or(HEALTH);
+        catalogue.items[health].start = player.and_then(|player| player.health).unwrap_or(DEFAULT_HEALTH);
         for (name, &count) in player.iter().filter_map(|player| player.has.as_ref()).flatten() {
-            let item = catalogue.given(name);
+            let item = catalogue.obtainable_item(name);
             catalogue.items[item].start = count.max(0.0);
         }
 
@@ -98,11 +109,11 @@ impl<'a, 'b> Catalogue<'a, 'b> {
 
     /// Puts an item that the player carries into the level to use. Returns `None` if the level has no id for it.
     pub fn carried(&mut self, name: &'a str) -> Option<ItemId> {
-        self.item_ids.contains_key(name).then(|| self.given(name))
+        self.item_ids.contains_key(name).then(|| self.obtainable_item(name))
     }
 
-    /// An item that the player can come by, and so the weapon of that name if there is one.
-    pub fn given(&mut self, name: &'a str) -> ItemId {
+    /// Returns the id of an item that the player can obtain. If a weapon has the same name, it is put to use too.
+    pub fn obtainable_item(&mut self, name: &'a str) -> ItemId {
         if self.context.document.weapons.contains_key(name) || BUILT_IN.weapons.contains_key(name) {
             self.weapon(name);
         }
@@ -174,24 +185,24 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         }
     }
 
-    /// The weapons whose items the player can come by: the built-in ones first, then the map's as it lists them.
-    pub fn arsenal(&self, is_given: impl Fn(ItemId) -> bool) -> Vec<WeaponId> {
+    /// Returns the weapons that the player can obtain: first the built-in ones, and then the map's in its own order.
+    pub fn player_weapons(&self, is_obtainable: impl Fn(ItemId) -> bool) -> Vec<WeaponId> {
         let own = &self.context.document.weapons;
         let names = BUILT_IN.weapons.keys().filter(|name| !own.contains_key(*name)).chain(own.keys());
         names
             .filter(|name| self.used_weapons.contains(name.as_str()))
             .map(|name| self.weapon_ids[name.as_str()])
-            .filter(|&id| is_given(self.weapons[id].item))
+            .filter(|&id| is_obtainable(self.weapons[id].item))
             .collect()
     }
 
-    fn kind_lineage(&self, name: &'a str) -> Inheritance<'a, document::Kind> {
+    fn kind_inheritance(&self, name: &'a str) -> Inheritance<'a, document::Kind> {
         Inheritance::of(name, &self.context.document.kinds, &BUILT_IN.kinds, self.context.scale, |kind| {
             kind.like.as_deref()
         })
     }
 
-    fn weapon_lineage(&self, name: &'a str) -> Inheritance<'a, document::Weapon> {
+    fn weapon_inheritance(&self, name: &'a str) -> Inheritance<'a, document::Weapon> {
         Inheritance::of(
             name,
             &self.context.document.weapons,
@@ -202,7 +213,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
     }
 
     fn make_kind(&mut self, name: &'a str) -> Kind {
-        let keys = self.kind_lineage(name);
+        let keys = self.kind_inheritance(name);
         let scale = self.context.scale;
         let mut material = |get: fn(&document::Kind) -> &Option<MaterialName>| {
             keys.key(|kind| get(kind).as_ref()).map(|name| self.materials.id(&name.0))
@@ -214,25 +225,26 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             material(|kind| &kind.pain),
             material(|kind| &kind.die),
         ];
+        // A name that is not a kind is a material, which serves as the sprite of a plain decoration.
         let own = own.or_else(|| keys.0.is_empty().then(|| self.materials.id(name)));
         let sprites = [own, walk.or(own), attack.or(own), pain.or(own), die];
         let radius = keys.length(|kind| kind.radius).unwrap_or(0.35 * scale);
         let height = keys
             .length(|kind| kind.height)
             .unwrap_or(own.map_or(scale, |own| self.materials.list[own].size[1]));
-        let reach = sprites.iter().flatten().map(|&id| &self.materials.list[id]).fold(
-            [radius, 0.0, height],
-            |[wide, below, above], sprite| {
-                let [width, height] = sprite.size;
-                let [right, up] = sprite.offset;
-                [wide.max(width / 2.0 + right.abs()), below.max(-up), above.max(up + height)]
-            },
-        );
+        let mut extent = Extent { radius, below: 0.0, above: height };
+        for sprite in sprites.iter().flatten().map(|&id| &self.materials.list[id]) {
+            let [width, height] = sprite.size;
+            let [right, up] = sprite.offset;
+            extent.radius = extent.radius.max(width / 2.0 + right.abs());
+            extent.below = extent.below.max(-up);
+            extent.above = extent.above.max(up + height);
+        }
         let mut gift = |(name, &count): (&'a String, &f64)| {
-            let item = self.given(name);
+            let item = self.obtainable_item(name);
             self.items[item].icon = self.items[item].icon.or(own);
-            let usual = if item == ItemId::HEALTH { self.items[item].start } else { f64::INFINITY };
-            (item, count, keys.key(|kind| kind.up_to).unwrap_or(usual))
+            let default_limit = if item == ItemId::HEALTH { self.items[item].start } else { f64::INFINITY };
+            Gift { item, count, limit: keys.key(|kind| kind.up_to).unwrap_or(default_limit) }
         };
         let gives = keys.key(|kind| kind.gives.as_ref()).into_iter().flatten().map(&mut gift).collect();
         let health = keys.key(|kind| kind.health);
@@ -241,7 +253,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         Kind {
             name: name.to_owned(),
             sprites,
-            extent: reach,
+            extent,
             radius,
             height,
             gives,
@@ -260,7 +272,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
     }
 
     fn make_weapon(&mut self, name: &'a str) -> Weapon {
-        let keys = self.weapon_lineage(name);
+        let keys = self.weapon_inheritance(name);
         let scale = self.context.scale;
         let blast = keys.length(|weapon| weapon.blast).unwrap_or(0.0);
         Weapon {
@@ -283,7 +295,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         }
     }
 
-    /// Of every entry, used or not.
+    /// Reports unknown names and bad `like` chains in all kinds and weapons, whether or not they are used.
     fn check_names(&self) {
         let context = self.context;
         let document = self.context.document;
@@ -302,42 +314,50 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             }
         };
         let check_chain = |length: usize, path: KeyPath| {
-            if length > MOST_LIKES {
-                let message = format!("this is like itself, or like more than {MOST_LIKES} others in a row");
+            if length > MAX_LIKE_CHAIN {
+                let message =
+                    format!("this is like itself, or like more than {MAX_LIKE_CHAIN} others in a row");
                 context.report(Problem::new(Code::BadValue, path.key("like"), message, "end the chain"));
             }
         };
         for (name, kind) in &document.kinds {
             let path = KeyPath::top("kinds").key(name.clone());
-            let lineage = self.kind_lineage(name);
-            Several::of(&kind.weapon).iter().for_each(|name| check_weapon(name, path.clone().key("weapon")));
-            kind.explodes.iter().for_each(|name| check_weapon(name, path.clone().key("explodes")));
+            let inheritance = self.kind_inheritance(name);
+            for weapon in Several::of(&kind.weapon) {
+                check_weapon(weapon, path.clone().key("weapon"));
+            }
+            if let Some(weapon) = &kind.explodes {
+                check_weapon(weapon, path.clone().key("explodes"));
+            }
             find_sound(context, kind.sound.as_deref(), &path);
-            check_chain(lineage.0.len(), path.clone());
-            if lineage.key(|kind| kind.sprite.as_ref()).is_none()
+            check_chain(inheritance.0.len(), path.clone());
+            if inheritance.key(|kind| kind.sprite.as_ref()).is_none()
                 && kind.like.is_none()
                 && !context.source.report.has_mistake_at(&path)
             {
                 context.report(Problem::new(
                     Code::MissingKey,
                     path,
-                    format!("the kind {name:?} has no look"),
+                    format!("the kind {name:?} has no sprite"),
                     "add \"sprite\", or a kind with one that it is \"like\"",
                 ));
             }
         }
         for (name, weapon) in &document.weapons {
             let path = KeyPath::top("weapons").key(name.clone());
-            weapon.like.iter().for_each(|name| check_weapon(name, path.clone().key("like")));
+            if let Some(parent) = &weapon.like {
+                check_weapon(parent, path.clone().key("like"));
+            }
             find_sound(context, weapon.sound.as_deref(), &path);
-            check_chain(self.weapon_lineage(name).0.len(), path);
+            check_chain(self.weapon_inheritance(name).0.len(), path);
         }
     }
 }
 
-/// Reports a name that no sound has, in the object at `path`.
+/// Looks up the `sound` key of the object at `path`, and reports it if no sound has that name.
 pub fn find_sound(context: &Context, name: Option<&str>, path: &KeyPath) -> Option<Sound> {
-    let (name, found) = (name?, Sound::named(name?));
+    let name = name?;
+    let found = Sound::named(name);
     if found.is_none() {
         context.report(Problem::new(
             Code::UnknownName,

@@ -13,10 +13,10 @@ use crate::map::load::Source;
 const TILE_METRES: f64 = 2.0;
 const VOXEL_METRES: f64 = 0.05;
 const SKY_HORIZON: f64 = 0.8;
-/// Shown where an error leaves a material without an image.
+/// The colour of a material whose image failed to load.
 const MISSING: Color = Color::hex(0xff00ff);
 
-/// An image, its tint, and its columns and rows.
+/// The cache key of a sprite sheet: the name of its image, its tint, and its numbers of columns and rows.
 type SpriteSheetKey<'a> = (&'a str, Option<Color>, [u32; 2]);
 
 pub struct Materials<'a> {
@@ -25,7 +25,7 @@ pub struct Materials<'a> {
     scale: f64,
     ids: HashMap<&'a str, MaterialId>,
     cells: HashMap<SpriteSheetKey<'a>, Arc<[Arc<Texture>]>>,
-    /// By the material and the bits of its size.
+    /// The stretched copies of materials, keyed by the original and the bits of the size.
     fitted: HashMap<(MaterialId, [u64; 2]), MaterialId>,
     pub list: IdVec<MaterialId, Material>,
 }
@@ -46,11 +46,14 @@ impl<'a> Materials<'a> {
         }
     }
 
+    /// Returns the id of a material, and creates the material on first use.
     pub fn id(&mut self, name: &'a str) -> MaterialId {
         let (id, is_new) = self.without_switch(name);
-        // A loop, since a chain of switches may be as long as the map likes.
+        // A chain of switches can be very long, so it is followed by a loop and not by recursion.
         let mut last = is_new.then_some((id, name));
-        while let Some((from, to)) = last.and_then(|(from, name)| Some((from, self.switch_of(name)?))) {
+        while let Some((from, name)) = last
+            && let Some(to) = self.switch_of(name)
+        {
             let (next, is_new) = self.without_switch(to);
             self.list[from].switch = Some(next);
             self.list[next].switch.get_or_insert(from);
@@ -59,6 +62,7 @@ impl<'a> Materials<'a> {
         id
     }
 
+    /// Works like `id`, but leaves the material's `switch` unset. Also returns whether the material is new.
     fn without_switch(&mut self, name: &'a str) -> (MaterialId, bool) {
         if let Some(&id) = self.ids.get(name) {
             return (id, false);
@@ -72,7 +76,7 @@ impl<'a> Materials<'a> {
         written.map(|other| &*other.0).or(art::find(name).and_then(|art| art.switch))
     }
 
-    /// One that asks for it is stretched to this size, and so is what it switches to.
+    /// If a material has `fit` set, returns a copy that is stretched to `size`, with a stretched copy of its switch.
     pub fn fit(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
         if !self.list[id].is_stretched_to_fit || size.iter().any(|&side| side <= 0.0) {
             return id;
@@ -85,7 +89,8 @@ impl<'a> Materials<'a> {
             })
         });
         if pair[0] != pair[1] {
-            (self.list[pair[0]].switch, self.list[pair[1]].switch) = (Some(pair[1]), Some(pair[0]));
+            self.list[pair[0]].switch = Some(pair[1]);
+            self.list[pair[1]].switch = Some(pair[0]);
         }
         pair[0]
     }
@@ -94,7 +99,7 @@ impl<'a> Materials<'a> {
         art::model(name).or(self.source.images.models.get(name))
     }
 
-    /// The textures of an image with so many columns and rows.
+    /// Cuts an image into a grid of columns and rows, and returns one texture for each cell.
     fn cells(&mut self, image: &'a str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
         let model = self.model(image);
         let make = || match (art::find(image), self.source.images.textures.get(image), tint) {
@@ -192,11 +197,9 @@ impl<'a> Materials<'a> {
 fn tinted(mut image: Image, tint: Option<Color>) -> Image {
     let Some(tint) = tint else { return image };
     for pixel in image.pixels_mut() {
-        pixel
-            .0
-            .iter_mut()
-            .zip(tint.0)
-            .for_each(|(channel, by)| *channel = (u16::from(*channel) * u16::from(by) / 255) as u8);
+        for (channel, factor) in pixel.0.iter_mut().zip(tint.0) {
+            *channel = (u16::from(*channel) * u16::from(factor) / 255) as u8;
+        }
     }
     image
 }

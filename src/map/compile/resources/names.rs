@@ -1,25 +1,22 @@
-//! Names that refer to no material or kind; and materials that nothing refers to, or that are too large.
+//! Reports references to unknown materials and kinds, and materials that are unused, incomplete or too large.
 
 use std::collections::HashSet;
 
 use crate::assets::{Color, art};
 use crate::map::compile::context::Context;
-use crate::map::document::Frames;
+use crate::map::document::{Frames, Material};
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::load::is_image_path;
 use crate::map::{BUILT_IN, Code, Document, KeyPath, Problem, limits, suggest};
 
-/// Reports the names that refer to nothing, and returns all that were used or meant.
+/// Reports the names that refer to nothing. Returns the names that are used, including the likely meanings of typos.
 fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
     let Document { materials, kinds, .. } = context.document;
     let mut used: HashSet<&str> = context.source.report.skipped.iter().map(String::as_str).collect();
     for ((format, name), places) in
         context.source.report.mentions.iter().filter(|((format, _), _)| format != "texture")
     {
-        let kinds = || kinds.keys().chain(BUILT_IN.kinds.keys()).filter(|_| format == "kind");
-        if format == "kind"
-            && (context.document.kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name))
-        {
+        if format == "kind" && (kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name)) {
             continue;
         }
         used.insert(name.as_str());
@@ -41,7 +38,10 @@ fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
                 "write a height without quotes".to_owned(),
             )
         } else {
-            let valid = kinds()
+            let kind_names = (format == "kind").then(|| kinds.keys().chain(BUILT_IN.kinds.keys()));
+            let valid = kind_names
+                .into_iter()
+                .flatten()
                 .chain(materials.keys())
                 .map(String::as_str)
                 .chain(art::names().filter(|name| !materials.contains_key(*name)));
@@ -49,7 +49,9 @@ fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
             used.extend(meant);
             (Code::UnknownName, format!("there is no {format} {name:?}"), help)
         };
-        places.iter().for_each(|place| context.report(Problem::new(code, place.clone(), &message, &help)));
+        for place in places {
+            context.report(Problem::new(code, place.clone(), &message, &help));
+        }
     }
 
     used
@@ -60,24 +62,7 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
     let mut copied_pixels = 0;
     for (name, material) in &context.document.materials {
         let path = KeyPath::top("materials").key(name.clone());
-        // An image that is tinted or cut up is copied, and each cell has its cost however small it is.
-        let (listed, rows) = match &material.frames {
-            Some(Frames::Images(images)) => (&images[..], images.len() as u32),
-            Some(Frames::Rows(rows)) => (&[][..], *rows),
-            None => (&[][..], 1),
-        };
-        let cells = u64::from(rows * material.directions.unwrap_or(1));
-        let images = listed
-            .iter()
-            .map(|image| &image.0)
-            .chain(&material.texture)
-            .filter(|_| material.color.is_some() || cells > 1);
-        copied_pixels += 256 * (cells - 1)
-            + images
-                .map(|image| {
-                    context.source.images.textures.get(image).map_or(1 << 19, |image| image.len() as u64 / 4)
-                })
-                .sum::<u64>();
+        copied_pixels += pixels_copied_by(context, material);
         if copied_pixels > limits::MAX_PIXELS {
             let message = format!(
                 "the map's tinted and animated images pass the limit of {} pixels in all",
@@ -97,7 +82,7 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
             context.report(Problem::new(
                 Code::MissingKey,
                 path,
-                format!("the material {name:?} has no look"),
+                format!("the material {name:?} has no texture or colour"),
                 "add \"texture\" or \"color\"",
             ));
         } else if !used.contains(name.as_str()) && !art::has(name) {
@@ -110,4 +95,25 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
         }
     }
     Ok(())
+}
+
+/// Estimates the memory that a material needs beyond its images, in pixels. An image is copied if it is tinted or cut
+/// into cells, and each cell has an overhead however small it is.
+fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
+    const CELL_OVERHEAD: u64 = 256;
+    const BUILT_IN_IMAGE_PIXELS: u64 = 1 << 19;
+    let (frame_images, rows) = match &material.frames {
+        Some(Frames::Images(images)) => (&images[..], images.len() as u32),
+        Some(Frames::Rows(rows)) => (&[][..], *rows),
+        None => (&[][..], 1),
+    };
+    let cells = u64::from(rows * material.directions.unwrap_or(1));
+    if material.color.is_none() && cells <= 1 {
+        return 0;
+    }
+    let names = frame_images.iter().map(|image| &image.0).chain(&material.texture);
+    let images = names.map(|name| context.source.images.textures.get(name));
+    let pixels: u64 =
+        images.map(|image| image.map_or(BUILT_IN_IMAGE_PIXELS, |image| image.len() as u64 / 4)).sum();
+    CELL_OVERHEAD * (cells - 1) + pixels
 }
