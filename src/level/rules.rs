@@ -21,8 +21,8 @@ pub struct Rules {
     pub weapons: IdVec<WeaponId, Weapon>,
     /// The weapons that the player can obtain, in the order of the number keys.
     pub player_weapons: Vec<WeaponId>,
-    /// The names of the items that the player texture_shift into the level from an earlier map.
-    pub texture_shift_items: Vec<String>,
+    /// The names of the items that the player carried into the level from an earlier map.
+    pub carried_items: Vec<String>,
     pub player: KindId,
     pub secrets: usize,
 }

@@ -70,7 +70,7 @@ impl Plan {
         let plan = PlanImage {
             subject,
             size,
-            part: self.area,
+            map_area: self.area,
             has_view,
             has_splitters: self.splitters,
             column: self.column,
