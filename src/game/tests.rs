@@ -73,18 +73,19 @@ fn a_step_draws_the_hud_over_the_view() {
     renderer.render(session.world(), &session.camera(), &mut without_hud);
 
     let [with_hud, without_hud] = [with_hud, without_hud].map(|frame| frame.to_rgba());
-    let third = with_hud.len() / 3;
-    assert!(with_hud[..third] == without_hud[..third]);
-    assert!(with_hud[2 * third..] != without_hud[2 * third..]);
+    // The sword and the health are drawn low in the frame, and nothing is drawn along its top edge.
+    let tenth = with_hud.len() / 10;
+    assert!(with_hud[..tenth] == without_hud[..tenth]);
+    assert!(with_hud[9 * tenth..] != without_hud[9 * tenth..]);
 }
 
 #[test]
 fn a_game_in_memory_follows_its_exit_to_the_next_map() {
     let first = r#"{
         "player": { "at": [1, 2] },
-        "sectors": [{ "outline": { "rect": [0, 0, 4, 4] } }, { "id": "way-out", "outline": { "rect": [4, 0, 8, 4] } }],
-        "things": [{ "kind": "coin", "at": [3, 2] }],
-        "triggers": [{ "on": "enter", "sector": "way-out", "do": { "exit": "../more/second.json" } }]
+        "sectors": [{ "outline": { "rect": [0, 0, 4, 4] } }, 
+            { "outline": { "rect": [4, 0, 8, 4] }, "trigger": { "exit": "../more/second.json" } }],
+        "things": [{ "kind": "coin", "at": [3, 2] }]
     }"#;
     let second = r#"{ "sectors": [{ "id": "cellar", "outline": { "rect": [0, 0, 4, 4] } }] }"#;
     let files = FileSource::memory([("levels/first.json", first), ("more/second.json", second)]);

@@ -63,11 +63,15 @@ fn ids_do_not_depend_on_the_items_that_the_player_brings() {
         let level = Map::open_carrying("a.json".as_ref(), &options, carried).playable_level().unwrap();
         let items = level.rules.items.iter().map(|item| item.name.clone());
         let kinds = level.kinds.iter().map(|kind| kind.name.clone());
-        (items.chain(kinds).collect::<Vec<_>>(), level.rules.weapons.len(), level.materials.len())
+        let materials = level.materials.iter().map(|material| material.name.clone());
+        (items.chain(kinds).chain(materials).collect::<Vec<_>>(), level.rules.weapons.len())
     };
-    let empty_handed = names_by_id(&[]);
-    assert_eq!(names_by_id(&["pistol", "bullets"]), empty_handed);
-    assert_eq!(names_by_id(&["seashells", "sword", "mana"]), empty_handed);
+    let (names, weapons) = names_by_id(&[]);
+    for carried in [&["pistol", "bullets"][..], &["seashells", "sword", "mana"]] {
+        // The sprites of the carried weapons come after all the other materials.
+        let (more_names, same_weapons) = names_by_id(carried);
+        assert_eq!((&more_names[..names.len()], same_weapons), (&names[..], weapons));
+    }
 }
 
 #[test]

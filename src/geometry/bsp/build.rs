@@ -33,7 +33,6 @@ enum Side {
     Front,
     Back,
     Both,
-    OnSplitter,
 }
 
 /// How a splitter would divide some fragments. A fragment that it cuts counts on both sides.
@@ -81,19 +80,17 @@ impl Builder {
         let splitter = division.splitter;
         let mut front = Vec::with_capacity(division.front);
         let mut back = Vec::with_capacity(division.back);
-        let mut on_splitter = Vec::new();
         for fragment in fragments {
             match self.side_of(&fragment, &splitter) {
                 Side::Front => front.push(fragment),
                 Side::Back => back.push(fragment),
-                Side::OnSplitter => on_splitter.push(fragment),
                 Side::Both => {
                     front.extend(fragment.clipped(splitter));
                     back.extend(fragment.clipped(splitter.flipped()));
                 }
             }
         }
-        let node = self.add_node(bounds, &on_splitter);
+        let node = self.add_node(bounds, &[]);
         // The children divide the rest of the budget in proportion to their sizes.
         let cuts_left = cut_budget - division.cuts;
         let front_budget = cuts_left * front.len() / (front.len() + back.len()).max(1);
@@ -152,7 +149,8 @@ impl Builder {
             (true, false) => Side::Front,
             (false, true) => Side::Back,
             (true, true) => Side::Both,
-            (false, false) => Side::OnSplitter,
+            (false, false) if fragment.chord.normal().dot(&splitter.normal) > 0.0 => Side::Front,
+            (false, false) => Side::Back,
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::geometry::line::Line;
 use crate::geometry::{Curve, Frustum, Segment, left_of};
 
 impl Bsp {
-    /// The view query. Returns the walls that may be visible in a frustum, with the nearest nodes' walls first.
+    /// The view query. Returns the walls that may be visible in a frustum, with the nearest leaves' walls first.
     ///
     /// A wall is only ever seen from its own sector, which lies on its left. A straight wall that has the camera on
     /// its right is therefore a back face, and is culled.
@@ -26,8 +26,9 @@ impl Bsp {
         if !frustum.may_intersect(&node.bounds) {
             return;
         }
-        let walls = self.walls_of(node).iter().map(|&wall| wall as usize);
-        let Some(split) = &node.split else { return found.extend(walls) };
+        let Some(split) = &node.split else {
+            return found.extend(self.walls_of(node).iter().map(|&wall| wall as usize));
+        };
         let camera_distance = split.splitter.distance(frustum.apex);
         let (near_half, far_half) =
             if camera_distance >= 0.0 { (split.front, split.back) } else { (split.back, split.front) };
@@ -40,7 +41,6 @@ impl Bsp {
             edge.dot(&split.splitter.normal) * camera_distance < 0.0
         });
         if crosses_splitter || camera_distance.abs() <= self.margin {
-            found.extend(walls);
             self.collect_in_view(far_half, frustum, found);
         }
     }

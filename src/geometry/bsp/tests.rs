@@ -122,6 +122,7 @@ fn the_tree_stays_shallow_and_proportional_to_the_wall_count() {
     {
         let tree = Bsp::new(walls.iter().copied(), TOLERANCE);
         assert!((8..30).contains(&depth_of(&tree, 0)), "{}", depth_of(&tree, 0));
-        assert!(tree.walls.len() < 2 * walls.len(), "{}", tree.walls.len());
+        // The builder's budget is three cuts for each wall.
+        assert!(tree.walls.len() <= 4 * walls.len(), "{}", tree.walls.len());
     }
 }

@@ -12,7 +12,7 @@ use crate::geometry::{Bounds, Point, Segment, Vector};
 pub struct Bsp {
     /// The root is the first node.
     pub(super) nodes: Box<[Node]>,
-    /// The wall indices of all the nodes. A wall that was cut appears more than once.
+    /// The wall indices of all the leaves. A wall that was cut appears more than once.
     pub(super) walls: Box<[u32]>,
     /// Queries treat a splitter as a band that reaches this far to each side, so that rounding cannot hide a wall.
     pub(super) margin: f64,
@@ -22,7 +22,7 @@ pub struct Bsp {
 pub(super) struct Node {
     /// The box around all the walls in this node and below it.
     pub bounds: Bounds,
-    /// The node's range in `Bsp::walls`: the walls along its splitter, or all the walls of a leaf.
+    /// A leaf's range in `Bsp::walls`. It is empty for an inner node.
     pub walls: Range<u32>,
     /// `None` for a leaf.
     pub split: Option<Split>,
@@ -66,15 +66,10 @@ impl Bsp {
         }
         let Some(split) = &node.split else { return found.extend_from_slice(self.walls_of(node)) };
         let [a, b] = [path.a, path.b].map(|end| split.splitter.distance(end));
-        let touches_front = a.max(b) >= -radius;
-        let touches_back = a.min(b) <= radius;
-        if touches_front && touches_back {
-            found.extend_from_slice(self.walls_of(node));
-        }
-        if touches_front {
+        if a.max(b) >= -radius {
             self.collect_near(split.front, path, radius, found);
         }
-        if touches_back {
+        if a.min(b) <= radius {
             self.collect_near(split.back, path, radius, found);
         }
     }
@@ -114,16 +109,12 @@ impl Bsp {
         let leaves_near_half = (gap + self.margin) / approach.abs();
         let enters_far_half = (gap - self.margin) / approach.abs();
 
-        let starts_in_near_half = from <= leaves_near_half;
-        if starts_in_near_half {
+        if from <= leaves_near_half {
             self.scan_node(near_half, from, to.min(leaves_near_half), scan);
         }
         // This is what a BSP tree is for: after a hit in the near half, nothing beyond the splitter is tested.
         if enters_far_half > to.min(scan.nearest_distance) || enters_far_half == f64::INFINITY {
             return;
-        }
-        if starts_in_near_half {
-            scan.test(self.walls_of(node));
         }
         self.scan_node(far_half, from.max(enters_far_half), to, scan);
     }

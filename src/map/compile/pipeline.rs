@@ -99,6 +99,7 @@ fn add_contents<'a>(
     builder.add_sector_movers()?;
     builder.attach_triggers()?;
     let point_lights = builder.place_lights(&expanded.lights)?;
+    builder.add_implicit_materials();
     builder.define_kinds_and_weapons(carried_items);
     builder.finish_things()?;
     Ok(builder.into_level(start, point_lights))

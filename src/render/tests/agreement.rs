@@ -37,10 +37,13 @@ fn all_pixels() -> impl Iterator<Item = (u32, i32)> {
 }
 
 /// Returns the depth of each pixel according to the fast renderer, or `None` for the sky and the void.
-fn fast_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
+fn fast_depths(scene: Scene, camera: &Camera, shows_player: bool) -> Vec<Option<f64>> {
     let mut record = FrameRecord::default();
     let options = DrawOptions { record: Some(&mut record), ..Default::default() };
     Renderer::with_threads(1).draw(scene, camera, &mut Frame::new(SIZE[0], SIZE[1]), options);
+    for recorded in &mut record.strips {
+        recorded.strip.layers.retain(|layer| shows_player || layer.kind != SurfaceKind::Player);
+    }
     let depth_of = |(x, row): (u32, i32)| {
         let strip = &record.strips[x as usize / STRIP_WIDTH].strip;
         let span = strip.span_at_pixel(scene, x as usize % STRIP_WIDTH, row)?;
@@ -98,17 +101,17 @@ fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
         let level_camera = random_camera(&world, random);
         let camera =
             Camera { pitch: 80.0 * random.f64() - 40.0, fov: 50.0 + 70.0 * random.f64(), ..level_camera };
-        let depth = depth_agreement(&fast_depths(scene, &camera), &reference_depths(scene, &camera));
+        let depth = depth_agreement(&fast_depths(scene, &camera, true), &reference_depths(scene, &camera));
         let color = color_difference(scene, &camera);
 
         // The tracer has true perspective, and turns each sprite to face each ray. So it can only be compared with a
-        // level camera, and without sprites.
+        // level camera, and without sprites, including the player's own sprite in mirrors.
         let mut state = scene.state.clone();
         for sector in state.sectors.iter_mut() {
             sector.things.clear();
         }
         let bare = Scene { state: &state, ..scene };
-        let traced = depth_agreement(&fast_depths(bare, &level_camera), &traced_depths(bare, &level_camera));
+        let traced = depth_agreement(&fast_depths(bare, &level_camera, false), &traced_depths(bare, &level_camera));
 
         let report =
             format!("depth {depth:.5}, colour {color:.3}, traced {traced:.5}: {} {camera:?}", map.title());

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::level::{Body, LevelGeometry, LevelState, MoverGroupId, Rules, SectorId, TriggerId, TriggerSite};
+use crate::level::{
+    Body, LevelGeometry, LevelState, MaterialId, MoverGroupId, Rules, SectorId, TriggerId, TriggerSite,
+};
 use crate::map::KeyPath;
 use crate::map::compile::Origins;
 use crate::map::compile::context::Context;
@@ -28,6 +30,8 @@ pub struct LevelBuilder<'a, 'b> {
     pub rules: Rules,
     pub origins: Origins,
     pub catalogue: Catalogue<'a, 'b>,
+    pub sky: MaterialId,
+    pub player_sprite: Option<MaterialId>,
 
     /// What each name that a trigger may target refers to.
     pub targets: HashMap<String, Vec<Target>>,
@@ -74,6 +78,8 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
             rules: Rules::default(),
             origins: built.origins,
             catalogue: Catalogue::new(context, materials),
+            sky: MaterialId::default(),
+            player_sprite: None,
             targets: HashMap::new(),
             sector_groups: HashMap::new(),
             pending_triggers: Vec::new(),

@@ -4,15 +4,25 @@ use std::collections::HashSet;
 
 use super::builder::LevelBuilder;
 use crate::geometry::heading;
-use crate::level::{
-    Action, Body, Extent, IdVec, ItemId, Kind, Level, Location, MaterialId, PointLight, Rules, SectorId,
-};
+use crate::level::{Action, Body, Extent, IdVec, ItemId, Kind, Level, Location, PointLight, Rules, SectorId};
 use crate::map::compile::Origins;
 
 const SKY: &str = "sky";
 const PLAYER_SPRITE: &str = "player";
 
 impl<'a> LevelBuilder<'a, '_> {
+    /// Adds the materials that the engine needs without the map naming them. Drawing built-in art takes time, so each
+    /// is added only if it can be seen.
+    pub fn add_implicit_materials(&mut self) {
+        let walls = &self.geometry.walls;
+        if walls.iter().any(|wall| wall.top.is_finite()) {
+            self.sky = self.catalogue.materials.id(SKY);
+        }
+        if walls.iter().flat_map(|wall| &wall.openings).any(|opening| opening.link.is_some()) {
+            self.player_sprite = Some(self.catalogue.materials.id(PLAYER_SPRITE));
+        }
+    }
+
     /// Defines every kind and weapon that the map uses, and then those that the player carries into it.
     ///
     /// The order keeps the ids independent of the carried items, so that a saved state means the same whatever the
@@ -51,14 +61,8 @@ impl<'a> LevelBuilder<'a, '_> {
         start: Location,
         point_lights: IdVec<SectorId, Vec<PointLight>>,
     ) -> (Level, Origins) {
-        let Self { context, geometry, state, rules, origins, mut catalogue, .. } = self;
+        let Self { context, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } = self;
         let document = context.document;
-        // Drawing the built-in art takes time, so these two materials are made only if they can be seen.
-        let has_wall_tops = geometry.walls.iter().any(|wall| wall.top.is_finite());
-        let sky = if has_wall_tops { catalogue.materials.id(SKY) } else { MaterialId::default() };
-        let has_links =
-            geometry.walls.iter().flat_map(|wall| &wall.openings).any(|opening| opening.link.is_some());
-        let player_sprite = has_links.then(|| catalogue.materials.id(PLAYER_SPRITE));
         let grid = document.grid.as_ref().map(|grid| {
             (grid.origin.unwrap_or_default().into(), heading(grid.angle.unwrap_or(0.0)) * grid.cell)
         });
