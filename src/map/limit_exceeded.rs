@@ -3,7 +3,7 @@
 use super::{Code, KeyPath, Problem};
 use crate::geometry::BudgetExceeded;
 
-/// The map passes one of the limits on its size or complexity.
+/// The error for a map that exceeds one of the limits on its size or complexity.
 pub struct LimitExceeded(pub Box<Problem>);
 
 impl From<Problem> for LimitExceeded {

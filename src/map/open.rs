@@ -120,7 +120,7 @@ impl Map {
             if problems.len() > limits::MAX_PROBLEMS {
                 problems.truncate(limits::MAX_PROBLEMS);
                 let message = format!("there are more problems than the limit of {}", limits::MAX_PROBLEMS);
-                // If the map has only warnings, this note must be a warning too.
+                // If the map has only warnings, the note that there are too many problems must be a warning too.
                 let code = if self.has_errors() { Code::Limit } else { problems[0].code };
                 problems.push(Problem::new(code, KeyPath::default(), message, "fix these, and check again"));
             }

@@ -58,7 +58,8 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
     pairs.into_iter().collect()
 }
 
-/// Builds the warning for wall `id` of the first sector, whose point `from` should be moved to `to`.
+/// Builds the warning that two sectors almost touch. It advises moving the point `from`, on wall `id` of the first
+/// sector, to `to`.
 fn almost_touches(checker: &Checker, pair: [SectorId; 2], id: WallId, from: Point, to: Point) -> Problem {
     let level = checker.scene.level;
     let distance = tidy_number((to - from).norm());

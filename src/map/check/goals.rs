@@ -16,8 +16,8 @@ use crate::map::load::why_no_next_map;
 use crate::map::{Code, Problem, did_you_mean, limits};
 use crate::query::Cylinder;
 
-/// The maximum number of rounds to simulate. A map with a longer chain of keys and switches, each leading to
-/// the next, is assumed to be winnable.
+/// The maximum number of rounds of exploring and firing triggers to simulate. A map with a longer chain of keys and
+/// switches, each leading to the next, is assumed to be winnable.
 const MAX_ROUNDS: usize = 200;
 
 /// Everything that the player has achieved so far in the optimistic simulation.
@@ -26,7 +26,7 @@ struct Progress<'a> {
     /// The sectors that flood fills start from: the player's start, and the destinations of fired teleports.
     starts: Vec<SectorId>,
     has_item: IdVec<ItemId, bool>,
-    /// Whether a trigger has started each mover group.
+    /// For each group of sectors or panels that move as one, whether a trigger has started it.
     moving: IdVec<MoverGroupId, bool>,
     fired: IdVec<TriggerId, bool>,
     /// Whether the player has reached each trigger, with or without the key that it needs.
@@ -124,7 +124,8 @@ fn report_next_maps(checker: &mut Checker) {
 }
 
 impl<'a> Progress<'a> {
-    /// Runs rounds until no more triggers fire. Returns `None` if that takes more than `MAX_ROUNDS`.
+    /// Simulates play in rounds until no more triggers fire, and returns what the player has achieved. Returns `None`
+    /// if that takes more than `MAX_ROUNDS`.
     fn simulate(scene: Scene<'a>) -> Option<Self> {
         let rules = &scene.level.rules;
         let attached: BTreeSet<TriggerId> = rules.triggers_by_site.values().flatten().copied().collect();
@@ -145,7 +146,8 @@ impl<'a> Progress<'a> {
         None
     }
 
-    /// Simulates one round, and returns whether any more triggers fired.
+    /// Simulates one round, in which the player collects every item and fires every trigger within reach. Returns
+    /// whether any more triggers fired.
     fn advance(&mut self) -> bool {
         let walkable = self.flood_fill(Access::Walk);
         let visible = self.flood_fill(Access::Sight);

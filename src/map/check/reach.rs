@@ -217,8 +217,8 @@ fn passages(scene: Scene, sector: SectorId) -> Vec<Passage> {
                 };
                 let low = (headroom < body.height - tolerance).then_some(Obstacle::Low(headroom));
                 let narrow = (width < 2.0 * body.radius - tolerance).then_some(Obstacle::Narrow(width));
-                // A gap that is both high up and small is a window or a niche. An infinite step keeps it
-                // from counting as a near miss.
+                // A gap that is both high up and small is a window or a niche. An infinite height keeps it from being
+                // reported as a step that is only slightly too high.
                 if !is_doorway && step.is_some() && (low.is_some() || narrow.is_some()) {
                     Some(Obstacle::Step(f64::INFINITY))
                 } else {

@@ -6,7 +6,8 @@ use crate::map::document::{self, Height, Hook, Several, Style, WallKeys, Walls};
 use crate::map::expand::outline_corners;
 use crate::map::key_path::KeyPath;
 
-/// Returns a style's `walls` key if it is an object, and `None` if it is absent or only names a material.
+/// Returns the object of wall settings in the `walls` key of a sector or of the map's `defaults`. Returns `None` if the
+/// key is absent or only names a material.
 pub fn wall_keys(style: &Style) -> Option<&WallKeys> {
     if let Some(Walls::Keys(keys)) = &style.walls { Some(keys) } else { None }
 }

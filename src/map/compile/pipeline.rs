@@ -57,7 +57,8 @@ fn run_passes<'a>(context: &Context<'a>, carried_items: &'a [String]) -> Result<
     let mut outlines = Outlines::weld(context, &drafts)?;
     let nesting = find_nesting(context, &drafts, &outlines)?;
 
-    // Split the edges wherever what lies behind them changes: at islands, at doorways and windows, and along links.
+    // Split the edges wherever what lies behind them changes: at nested sectors, at doorways and
+    // windows, and along linked walls.
     let cutouts = place_cutouts(context, &drafts, &outlines)?;
     let mut split_points = island_crossings(context, &outlines, &nesting)?;
     split_points.extend(cutouts.iter().flat_map(|cutout| [cutout.curve.a, cutout.curve.b]));
@@ -65,7 +66,8 @@ fn run_passes<'a>(context: &Context<'a>, carried_items: &'a [String]) -> Result<
     let links = Links::find(context, &drafts);
     outlines.split_at(context, &drafts, &links.split_points(&drafts, &outlines))?;
 
-    // Cut the islands out of their hosts, which gives each sector its final walls, and then add the openings.
+    // Cut each nested sector out of the one around it, which gives every sector its final walls, and
+    // then add the openings.
     let mut walls = WallDrafts::cut_out_islands(context, &drafts, &outlines, &nesting)?;
     open_portals(context, &mut walls)?;
     open_cutouts(context, &cutouts, &mut walls)?;
@@ -105,7 +107,7 @@ fn add_contents<'a>(
     Ok(builder.into_level(start, point_lights))
 }
 
-/// Returns the sides of all the drafts that have errors.
+/// Returns the shapes of the walls of all the sectors that have errors.
 fn rejected_outlines(drafts: &Drafts, nesting: &Nesting) -> Vec<Curve> {
     drafts.sides.iter().filter(|side| !nesting.is_valid(side.draft)).map(|side| side.curve).collect()
 }

@@ -93,7 +93,7 @@ impl Imported {
     }
 }
 
-/// Returns notes that name the source record of a part of the map, such as `line 12`.
+/// Returns a `data` key that names the record which an object was imported from, such as `line 12`.
 fn source(kind: &str, number: usize) -> Notes {
     Notes {
         data: Some(serde_json::json!({ "source": format!("{kind} {number}") }).into()),

@@ -23,20 +23,20 @@ pub type Border = (Segment, [Option<usize>; 2]);
 /// The closed regions that the lines of a source map form, each assigned to a sector.
 pub struct Regions {
     borders: Vec<Border>,
-    /// A bounding volume hierarchy over `parts`.
+    /// A bounding volume hierarchy over the sectors' connected regions in `parts`.
     index: Bvh,
     mesh: Mesh,
     /// The mesh's edges, with coincident edges merged into one.
     edges: Vec<Edge>,
     /// The points at which lines crossed and were split.
     pub crossings: Vec<Point>,
-    /// The sectors that are named by the sides of any face whose sides disagree about its sector.
+    /// The source sectors that compete for a face, because the lines around that face do not all name the same sector.
     pub disputed: BTreeSet<usize>,
     /// For each edge, the source lines that run along it, and whether each runs in the opposite direction.
     lines: Vec<SmallVec<[(usize, bool); 1]>>,
-    /// The parts, sorted by sector. Each sector's largest part comes first.
+    /// The connected regions of all the sectors, sorted by sector. Each sector's largest region comes first.
     pub parts: Vec<Part>,
-    /// The index of the part on the left of each half-edge, or `None` if no sector lies there.
+    /// The index in `parts` of the region on the left of each half-edge, or `None` if no sector lies there.
     part_of: Vec<Option<usize>>,
     /// For each edge, whether it is in a face's outline or in one of its holes.
     is_boundary: Vec<bool>,
@@ -47,7 +47,7 @@ pub struct Part {
     /// The imported sector's id: `7` for the largest part of source sector 7, then `7.2`, `7.3` and so on.
     pub id: String,
     pub sector: usize,
-    /// Whether the source sector has other parts too.
+    /// Whether the source sector has other connected regions besides this one.
     pub has_siblings: bool,
     pub face: Face,
 }
@@ -129,7 +129,7 @@ impl Regions {
             .find(|part| halves(&part.face).map(|half| self.segment(half).winding(point)).sum::<i32>() > 0)
     }
 
-    /// Returns a part's outline and holes for the document. `keys` gives the wall keys for each half-edge.
+    /// Returns a region's outline and holes for the document. `keys` gives the wall keys for each half-edge.
     pub fn outlines(
         &self,
         part: &Part,
@@ -147,7 +147,7 @@ impl Regions {
         (outline(&part.face.outline), part.face.holes.iter().map(outline).collect())
     }
 
-    /// Returns the part on the left of a half-edge, if any.
+    /// Returns the region of a sector that lies on the left of a half-edge, if any.
     pub fn part(&self, half: HalfEdge) -> Option<&Part> {
         self.part_of[half.0].map(|part| &self.parts[part])
     }

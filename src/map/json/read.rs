@@ -18,7 +18,8 @@ use super::syntax;
 use crate::assets::Color;
 use crate::map::{Code, Key, KeyPath, Problem, did_you_mean, limits, suggest};
 
-/// The number of places that are recorded for each name, and so the most errors that one wrong name causes.
+/// The maximum number of uses that are recorded for each name of a material, texture or kind, and so the most errors
+/// that one wrong name causes.
 const MAX_MENTIONS: usize = 50;
 
 /// The problems that were found while reading a file, and the facts that later stages need to report theirs.
@@ -42,8 +43,8 @@ pub struct ReadReport {
     path: KeyPath,
 }
 
-/// Reads a file whose `version` key may be at most `newest_version`. The value is `None` if reading stopped
-/// early, as it does at a syntax error.
+/// Parses a file's text into a `T`, and returns it with the problems that were found. The file's `version` key may be
+/// at most `newest_version`. The value is `None` if reading stopped early, as it does at a syntax error.
 pub fn read<T: JsonSchema + DeserializeOwned>(text: &str, newest_version: u32) -> (Option<T>, ReadReport) {
     let mut report = ReadReport::default();
     let value = report.read_file(text, newest_version).unwrap_or_else(|problem| {

@@ -11,7 +11,7 @@ use super::reader::{FileReader, suggest_file};
 use crate::assets::{Image, MAX_IMAGE_SIDE, Voxels, art};
 use crate::map::{Code, Document, KeyPath, Problem, ReadReport, limits};
 
-/// This is a little more than the largest allowed image takes as an uncompressed BMP.
+/// The maximum size of an image or model file: a little more than the largest allowed image as an uncompressed BMP.
 const MAX_IMAGE_BYTES: usize = 260 << 20;
 
 /// A map's images and models, by their paths as the document writes them.
@@ -125,7 +125,7 @@ pub fn read_image(path: &Path, reader: &mut FileReader, pixels_left: &mut u64) -
 }
 
 fn read_model(path: &Path, reader: &mut FileReader, pixels_left: &mut u64) -> Result<Voxels, ImageError> {
-    /// The pixels that are counted for the sprite sheet which is drawn from a model.
+    /// The number of pixels that the sprite sheet drawn from a voxel model counts against the map's limit on pixels.
     const SPRITE_PIXELS: u64 = 1 << 20;
     let bytes = reader.read(path, MAX_IMAGE_BYTES).map_err(|problem| {
         ImageError::new(Code::BadImage, problem.message, "a model's path starts from the map's folder")

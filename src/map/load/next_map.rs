@@ -35,7 +35,8 @@ pub fn why_no_next_map(current: &Source, name: &str) -> Option<(String, String)>
         .then(|| (format!("{name:?} has no extension, so the game ends here"), format!("write {file:?}")))
 }
 
-/// Returns `None` if the name has no extension, and so does not name a file.
+/// Returns the path of the file `name`, relative to the folder that holds `path`. Returns `None` if the name has no
+/// extension, and so does not name a file.
 fn file_beside(path: &Path, name: &str) -> Option<PathBuf> {
     Path::new(name).extension().map(|_| path.with_file_name(name.replace('\\', "/")))
 }

@@ -9,13 +9,13 @@ use super::reader::{FileReader, unreadable};
 use crate::map::import::{self, Imported};
 use crate::map::{self, Code, Document, KeyPath, Problem, ReadReport, SourceText, limits};
 
-/// The YAML file of a ROS map has only about seven lines.
+/// The maximum size of the YAML file of a ROS map, which normally has only about seven lines.
 const MAX_YAML_BYTES: usize = 16 << 10;
 
 /// A document with its images, and a record of where they came from.
 #[derive(Debug, Default)]
 pub struct Source {
-    /// `None` if the file could not be read as far as a document.
+    /// The parsed map, or `None` if the file could not be read or parsed.
     pub document: Option<Document>,
     pub report: ReadReport,
     pub images: MapImages,

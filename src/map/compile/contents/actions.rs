@@ -51,7 +51,7 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(actions)
     }
 
-    /// Returns the opening move of each named door, lift or push wall, and reports the names of anything else.
+    /// Returns the move that opens each door, lift or push wall in `ids`, and reports the ids that name anything else.
     fn default_moves(
         &mut self,
         ids: &[document::Id],

@@ -16,11 +16,11 @@ use crate::map::document::{Hook, Several};
 
 pub struct LevelBuilder<'a, 'b> {
     pub context: &'b Context<'a>,
-    /// The drafts of the walls, which have the same indices as the finished walls.
+    /// The walls as the earlier passes left them, with their keys. They have the same indices as the level's walls.
     pub walls: &'b WallDrafts<'a, 'b>,
-    /// The sector that each draft became. `None` for a draft with errors.
+    /// The level's id for each copy of a sector in the document, or `None` if that copy has errors.
     pub sector_of: Vec<Option<SectorId>>,
-    /// The draft that each sector came from.
+    /// For each sector of the level, the index in `walls.drafts.sectors` of the written sector that it came from.
     pub drafts: Vec<usize>,
     /// Whether every sector is in the level as written. If not, a point outside all the sectors is not worth reporting.
     pub is_complete: bool,
@@ -45,12 +45,13 @@ pub struct LevelBuilder<'a, 'b> {
 
 #[derive(Clone, Copy)]
 pub enum Target {
-    /// A sector, with the rest of its group. Its mover group is created when it is first needed.
+    /// A trigger's target that is a sector, with the rest of its `group`. The [`MoverGroupId`] for these sectors is
+    /// created when it is first needed.
     Sector(SectorId),
     MoverGroup(MoverGroupId),
 }
 
-/// The `trigger` key of one panel or thing, and the sites that it applies to.
+/// The `trigger` key of one panel or thing, and the objects in the level that its triggers will be attached to.
 pub struct PendingTriggers<'a> {
     pub keys: &'a Option<Several<Hook>>,
     pub path: KeyPath,

@@ -1,4 +1,4 @@
-//! Builds the two kinds of door: a panel that hangs in an opening, and a sector whose ceiling comes down to its floor.
+//! Builds the two kinds of door: a panel that rises or slides, and a sector whose ceiling comes down to its floor.
 
 use std::collections::BTreeMap;
 

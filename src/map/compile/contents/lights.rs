@@ -1,4 +1,4 @@
-//! Lists each point light in the sectors that it can reach through portals, and through one link.
+//! Lists each point light in the sectors that it can reach through portals, and through at most one linked wall.
 
 use nalgebra::Vector3;
 
@@ -56,7 +56,8 @@ impl LevelBuilder<'_, '_> {
         Ok(Some(Location { z, ..location }))
     }
 
-    /// Adds a light to the lists of the sectors that it reaches from `home`, and a copy of it beyond each link.
+    /// Adds a light to the lists of the sectors that it reaches from `home`, and adds a copy of the light beyond each
+    /// linked wall in its reach.
     fn list_light(
         &self,
         light: PointLight,

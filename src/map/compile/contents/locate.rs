@@ -8,7 +8,7 @@ use crate::map::expand::Item;
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, format_point, tidy_number};
 
-/// A height may be this far below a floor without being reported, because a rough height is a fair way to name a storey.
+/// How far a position's z may be below a floor without being reported. A rough height is a fair way to name a storey.
 const MAX_DEPTH_METRES: f64 = 2.0;
 
 /// A position from the document, and what is needed to report a problem with it.
@@ -19,25 +19,26 @@ pub struct LocationRequest<'a> {
     pub path: KeyPath,
     /// The key that holds the position, in the object at `path`.
     pub key: &'static str,
-    /// The subject of the message, such as "a light".
+    /// What is being placed, as an error message names it, such as "a light".
     pub what: &'a str,
     pub code: Code,
 }
 
 impl<'a> LocationRequest<'a> {
-    /// Creates the request for an object whose position is in its key `at`.
+    /// Creates a request to find the sector of an object whose position is in its key `at`.
     pub fn at(place: Place, sector: Option<&'a Id>, path: KeyPath, what: &'a str, code: Code) -> Self {
         Self { at: place.plan(), z: place.z(), sector, path, key: "at", what, code }
     }
 
-    /// Moves the request to one of the copies of a repeated item.
+    /// Moves the position that is to be located to one of the copies of a repeated item.
     pub fn for_copy<T>(self, item: &Item<T>) -> Result<Self, LimitExceeded> {
         Ok(Self { at: item.position(self.at)?, z: self.z.map(|z| z + item.placement.z_offset), ..self })
     }
 }
 
 impl LevelBuilder<'_, '_> {
-    /// Returns where a start or a teleport puts the player: at `at` if that is given, or else at an open point of `sector`.
+    /// Returns where a start or a teleport puts the player: at the position `at` if that is given, or else at an open
+    /// point of `sector`.
     pub fn destination(
         &self,
         at: Option<Place>,

@@ -1,4 +1,4 @@
-//! Resolves the names that triggers target, and creates a mover group for each set of sectors or panels that they name.
+//! Resolves the names that triggers target to *mover groups*: sets of sectors or panels that move and change as one.
 
 use super::LevelBuilder;
 use super::builder::Target;
@@ -9,7 +9,7 @@ use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
 
 impl LevelBuilder<'_, '_> {
-    /// Collects the sectors of each `group`, and makes the group's name a target.
+    /// Collects the sectors of each `group`, and lets triggers refer to them by the group's name.
     pub fn register_sector_groups(&mut self) {
         for (sector, &draft) in self.geometry.sectors.ids().zip(&self.drafts) {
             if let Some(group) = self.walls.drafts.sectors[draft].group {
@@ -23,7 +23,8 @@ impl LevelBuilder<'_, '_> {
         );
     }
 
-    /// Registers an id before its object is placed. If placing fails, triggers that name the id then cause no second error.
+    /// Registers an id as a target for triggers before its object is placed. If placing fails, triggers that name the
+    /// id then cause no second error.
     pub fn declare_target(&mut self, id: Option<&Id>) {
         if let Some(id) = id {
             self.targets.entry(id.0.clone()).or_default();

@@ -16,8 +16,9 @@ const WAIT_SECONDS: f64 = 4.0;
 const LIFT_METRES_PER_SECOND: f64 = 2.0;
 
 impl LevelBuilder<'_, '_> {
-    /// Sets a group's default move from the document's keys, taking whatever they leave out from `defaults`. Unless the
-    /// group is `remote`, it also gets a trigger for each of the `activations`, which may run an `extra_action` too.
+    /// Sets the move that a door, lift or push wall makes when it opens, taking whatever `keys` leaves out from
+    /// `defaults`. Unless it is `remote`, it also gets a trigger for each of the `activations`, which may run an
+    /// `extra_action` too.
     pub fn make_mover(
         &mut self,
         mover_group: MoverGroupId,

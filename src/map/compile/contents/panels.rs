@@ -90,7 +90,8 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    /// Returns the origin of an item that cannot be repeated, such as an opening or a push wall.
+    /// Returns the file and the path at which an item is written, for an item that cannot be repeated, such as an
+    /// opening or a push wall.
     pub fn origin_of(&self, path: &KeyPath) -> Origin {
         Origin { file: self.context.source.text.name.as_str().into(), path: path.clone().into(), copy: 0 }
     }
@@ -109,8 +110,8 @@ impl<'a> LevelBuilder<'a, '_> {
         Panel { segment, heights, texture, blocks }
     }
 
-    /// Adds a panel to every sector that it overlaps while it shifts by up to `shift`. Returns the panel, followed by
-    /// its copies beyond the links that it overlaps.
+    /// Adds a panel to every sector that it overlaps while it shifts by up to `shift`. Returns the panel, followed by a
+    /// copy of it beyond each linked wall that it overlaps.
     pub fn add_panel(
         &mut self,
         panel: Panel,
@@ -136,7 +137,7 @@ impl<'a> LevelBuilder<'a, '_> {
                 closed.heights,
             );
             self.context.budget.spend(4 * overlap.work + 20)?;
-            // A copy gets no further copies of its own.
+            // Only the original panel is copied through linked walls, and its copies are not.
             let links = if panels.is_empty() { &overlap.links[..] } else { &[] };
             for (beyond, link) in links {
                 let motion = if let PanelMotion::Shift(direction) = motion {

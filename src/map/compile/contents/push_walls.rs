@@ -68,7 +68,8 @@ impl LevelBuilder<'_, '_> {
             }
             for side in sides {
                 let mut panel = self.new_panel(texture, side, heights, true);
-                // The texture is aligned like that of a wall, so that no seam gives the secret away.
+                // The block's texture is aligned like that of a wall, so that no seam shows the player
+                // that it can be pushed.
                 panel.texture = place_texture(
                     &mut self.catalogue.materials,
                     texture,

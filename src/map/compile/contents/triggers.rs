@@ -1,4 +1,5 @@
-//! Compiles the document's triggers, and attaches each to the sites where it is written or referred to by name.
+//! Compiles the document's triggers, and attaches each to the walls, sectors, panels and things where it is written or
+//! referred to by name.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -12,7 +13,8 @@ use crate::map::document::{self, By, Hook, Several};
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
 
-/// Returns the events that can happen at a site. The first is the default for a trigger that has no `on`.
+/// Returns the events that can fire a trigger which is attached to `site`, such as a wall or a sector. The first is the
+/// default for a trigger that has no `on`.
 fn activations_at(site: TriggerSite) -> &'static [Activation] {
     match site {
         TriggerSite::Wall(_) | TriggerSite::Panel(_) => {
@@ -88,7 +90,8 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    /// A wall in the document may have been split into several. They share one trigger, so that `once` holds for them all.
+    /// Attaches the triggers that are written on walls. If a wall was split, its pieces share one trigger, so that
+    /// `once` holds for them all.
     fn attach_wall_triggers(&mut self) -> Result<(), LimitExceeded> {
         let walls = self.walls;
         let mut compiled = HashMap::<_, Vec<TriggerId>>::new();
@@ -159,7 +162,8 @@ impl<'a> LevelBuilder<'a, '_> {
         self.rules.triggers.push(trigger)
     }
 
-    /// Attaches a trigger to a site. A trigger without an `on` takes the default event of its first site.
+    /// Attaches a trigger to a part of the level, such as a wall or a sector. A trigger without an `on` takes the
+    /// default event of the first part that it is attached to.
     pub fn attach(&mut self, site: TriggerSite, id: TriggerId) {
         let rules = &mut self.rules;
         let possible = activations_at(site);

@@ -1,4 +1,5 @@
-//! Gives each kind, weapon and item that is used an id, and fills in the keys that it inherits through `like`.
+//! Gives an id to each kind (type of thing), weapon and item that is used, and fills in the keys that it inherits from
+//! the entry that its `like` key names.
 
 use std::collections::HashMap;
 
@@ -12,7 +13,7 @@ use crate::map::document::{self, MaterialName, Several};
 use crate::map::{BUILT_IN, Code, KeyPath, Problem, did_you_mean};
 
 const DEFAULT_HEALTH: f64 = 100.0;
-/// The longest allowed chain of `like`. This limit also catches a chain that forms a cycle.
+/// The longest allowed chain of inheritance through `like` keys. This limit also catches a chain that forms a cycle.
 const MAX_LIKE_CHAIN: usize = 16;
 
 pub struct Catalogue<'a, 'b> {
@@ -53,7 +54,7 @@ impl<'a, T> Inheritance<'a, T> {
                 chain.push((entry, 1.0));
             }
             next = own.get(name).and_then(like).filter(|other| *other != name);
-            // An entry that is like nothing else inherits from the built-in entry of the same name.
+            // An entry whose `like` key names no other entry inherits from the built-in entry of the same name.
             if next.is_none()
                 && let Some(entry) = built_in.get(name)
             {
@@ -63,7 +64,7 @@ impl<'a, T> Inheritance<'a, T> {
         Self(chain)
     }
 
-    /// Returns the value of a key from the nearest entry that sets it.
+    /// Returns the value of a key from the first entry in the chain of inheritance that sets it.
     fn key<V>(&self, get: impl Fn(&'a T) -> Option<V>) -> Option<V> {
         self.0.iter().find_map(|(entry, _)| get(entry))
     }
@@ -107,12 +108,13 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         id
     }
 
-    /// Puts an item that the player carries into the level to use. Returns `None` if the level has no id for it.
+    /// Marks an item that the player brings from an earlier map as used, and returns its id. Returns `None` if the
+    /// level has no id for it.
     pub fn carried(&mut self, name: &'a str) -> Option<ItemId> {
         self.item_ids.contains_key(name).then(|| self.obtainable_item(name))
     }
 
-    /// Returns the id of an item that the player can obtain. If a weapon has the same name, it is put to use too.
+    /// Marks an item that the player can obtain as used, along with any weapon of the same name, and returns its id.
     pub fn obtainable_item(&mut self, name: &'a str) -> ItemId {
         if self.context.document.weapons.contains_key(name) || BUILT_IN.weapons.contains_key(name) {
             self.weapon(name);
@@ -145,8 +147,8 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         *self.weapon_ids.entry(name).or_insert_with(|| self.weapons.push(Weapon::default()))
     }
 
-    /// Gives an id to every kind, weapon and item that a carried item could put to use. Defining them would load their
-    /// art, which is slow, so they stay empty until they are asked for.
+    /// Gives an id to every kind, weapon and item that could be needed by an item that the player brings from an
+    /// earlier map. Defining them would load their art, which is slow, so they stay empty until they are asked for.
     pub fn reserve_remaining_ids(&mut self) {
         let document = self.context.document;
         for (name, weapon) in BUILT_IN.weapons.iter().chain(&document.weapons) {

@@ -49,7 +49,8 @@ impl<'a> Materials<'a> {
     /// Returns the id of a material, and creates the material on first use.
     pub fn id(&mut self, name: &'a str) -> MaterialId {
         let (id, is_new) = self.without_switch(name);
-        // A chain of switches can be very long, so it is followed by a loop and not by recursion.
+        // Each material's `switch` key can name another material. The chain can be very long, so it is followed by a
+        // loop and not by recursion.
         let mut last = is_new.then_some((id, name));
         while let Some((from, name)) = last
             && let Some(to) = self.switch_of(name)
@@ -62,7 +63,7 @@ impl<'a> Materials<'a> {
         id
     }
 
-    /// Works like `id`, but leaves the material's `switch` unset. Also returns whether the material is new.
+    /// Returns a material's id and whether this call created the material. Unlike `id`, it leaves `switch` unset.
     fn without_switch(&mut self, name: &'a str) -> (MaterialId, bool) {
         if let Some(&id) = self.ids.get(name) {
             return (id, false);
@@ -76,7 +77,8 @@ impl<'a> Materials<'a> {
         written.map(|other| &*other.0).or(art::find(name).and_then(|art| art.switch))
     }
 
-    /// If a material has `fit` set, returns a copy that is stretched to `size`, with a stretched copy of its switch.
+    /// Returns a copy of a material that is stretched to `size` if its `fit` key is set, or else the material itself.
+    /// The material that its `switch` key names is copied and stretched too.
     pub fn fit(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
         if !self.list[id].is_stretched_to_fit || size.iter().any(|&side| side <= 0.0) {
             return id;

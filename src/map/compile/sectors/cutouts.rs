@@ -1,4 +1,4 @@
-//! Compiles the document's `openings`, which are doorways and windows cut through solid walls.
+//! Compiles the document's `openings` into *cutouts*: doorways and windows that are cut through solid walls.
 //!
 //! This takes two passes. [`place_cutouts`] finds where each cutout begins and ends, so that the edges can be split
 //! there. Once the walls are final, [`open_cutouts`] adds an opening to each wall within the cutout.
@@ -25,7 +25,7 @@ pub struct Cutout<'a> {
     keys: &'a Opening,
     /// The entry's index in `openings`.
     pub index: usize,
-    /// The draft that the entry's `sector` key names.
+    /// The index in [`Drafts::sectors`] of the sector that the opening's `sector` key names, if any.
     draft: Option<usize>,
     /// The stretch of wall that the cutout spans.
     pub curve: Curve,
@@ -78,17 +78,18 @@ pub fn place_cutouts<'a>(
     Ok(cutouts)
 }
 
-/// Searches the sides of all the drafts by position.
+/// Finds the wall nearest to a point, among the walls of all the sectors as they are written.
 struct SideFinder<'a> {
     context: &'a Context<'a>,
     drafts: &'a Drafts<'a>,
     outlines: &'a Outlines,
-    /// A BVH over all the edges of the mesh.
+    /// A BVH over the welded edges of all the sectors.
     bvh: Bvh,
 }
 
 impl SideFinder<'_> {
-    /// Returns the nearest side within `radius` of a point. If `draft` is given, only that draft's sides count.
+    /// Returns the shape of the nearest written wall within `radius` of a point. If `draft` is given, only the walls of
+    /// that sector count.
     fn nearest_side(
         &self,
         point: Point,
@@ -102,7 +103,7 @@ impl SideFinder<'_> {
         let curves =
             sides.filter(|side| draft.is_none_or(|draft| side.draft == draft)).map(|side| side.curve);
 
-        // If several sides meet at the point, the author means the one that continues through it.
+        // If several walls meet at the point, the author means the one that continues through it.
         let distance = |curve: &Curve| curve.distance(point).max(self.context.tolerance);
         let distance_to_end = |curve: &Curve| (curve.a - point).norm().min((curve.b - point).norm());
         let nearest = curves.min_by(|a, b| {
@@ -233,7 +234,8 @@ impl<'a> Cutout<'a> {
         Ok(())
     }
 
-    /// Fails if a frame is outside the heights that two walls share, or overlaps an opening that they already have.
+    /// Checks a doorway or window whose sill and lintel are `frame`. Fails if that range is outside the heights that
+    /// the sectors on both sides share, or overlaps an opening that is already between them.
     fn check_frame(
         &self,
         context: &Context,
@@ -274,7 +276,7 @@ impl<'a> Cutout<'a> {
         }
     }
 
-    /// Describes a cutout of which only `covered_width` has a sector on both sides.
+    /// Builds the error for a doorway or window of which only `covered_width` has a sector on both sides.
     fn missing_wall_problem(&self, covered_width: f64) -> Box<Problem> {
         if covered_width == 0.0 {
             let help = "make two sectors share this wall and some height; \

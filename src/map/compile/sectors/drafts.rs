@@ -1,4 +1,5 @@
-//! Turns each expanded sector into a *draft*: a sector with an id and a list of sides, before any welding or cutting.
+//! Turns each copy of a sector in the document into a *draft*: a sector with an id and a list of *sides*, which are its
+//! walls as they are written, before any welding or cutting.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -15,8 +16,8 @@ use crate::map::expand::{
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
 
-/// All of a map's sectors and their sides, with a separate entry for each copy from a `repeat`. Other passes refer to
-/// drafts and sides by their indices in these lists.
+/// All of a map's sectors and their walls as they are written, with a separate entry for each copy from a `repeat`.
+/// Other passes refer to them by their indices in these lists.
 pub struct Drafts<'a> {
     pub sectors: Vec<Draft<'a>>,
     pub sides: Vec<Side<'a>>,
@@ -31,21 +32,22 @@ pub struct Draft<'a> {
     pub group: Option<&'a str>,
     pub travel: Travel,
     pub placement: Placement,
-    /// The draft's range in [`Drafts::sides`]: the sides of its outline, and then those of each hole.
+    /// The range of the sector's walls in [`Drafts::sides`]: those of its outline, and then those of each hole.
     pub sides: Range<usize>,
-    /// Whether the reader dropped or replaced an invalid key, so that the shape may not be what the author meant.
+    /// Whether the JSON reader dropped or replaced an invalid key of the sector, so that its shape may
+    /// not be what the author meant.
     pub is_unreliable: bool,
 }
 
 /// A wall as written, before it is welded or split.
 pub struct Side<'a> {
-    /// The side's shape, directed so that its sector is on the left.
+    /// The wall's shape, directed so that its sector is on the left.
     pub curve: Curve,
     pub draft: usize,
-    /// The closed loop that the side belongs to: 0 for the outline, and a number from 1 up for each hole.
+    /// The closed loop that the wall belongs to: 0 for the sector's outline, and a number from 1 up for each hole.
     pub ring: u32,
     pub origin: WallOrigin,
-    /// The wall keys that are written on the side's corner.
+    /// The wall's settings, if the map gives any on the corner where the wall starts.
     pub keys: Option<&'a WallKeys>,
 }
 
@@ -62,7 +64,7 @@ impl<'a> Drafts<'a> {
         Ok(drafts)
     }
 
-    /// Records the id of the draft that is about to be added, or reports that an earlier draft has the same id.
+    /// Records the id of the sector that is about to be added, or reports that an earlier sector has the same id.
     fn register_id(&mut self, context: &Context, draft: &Draft) {
         if let Some(&earlier) = self.by_id.get(&draft.id) {
             let earlier_index = self.sectors[earlier].origin.index();
@@ -74,7 +76,7 @@ impl<'a> Drafts<'a> {
         }
     }
 
-    /// Adds the sides of a draft's outline and holes, and returns their range.
+    /// Adds the walls of a sector's outline and holes to `sides`, and returns their range in that list.
     fn add_sides(
         &mut self,
         context: &Context,
@@ -91,7 +93,8 @@ impl<'a> Drafts<'a> {
         Ok(first..self.sides.len())
     }
 
-    /// Adds the sides of one outline or hole. `position` transforms a corner as written to this copy.
+    /// Adds the walls of one outline or hole to `sides`. `position` moves a written corner to its place
+    /// in this copy of the sector.
     fn add_ring(
         &mut self,
         context: &Context,
@@ -106,7 +109,8 @@ impl<'a> Drafts<'a> {
 
         let mut corners = outline_corners(outline);
         if corners.is_empty() {
-            // An empty ring gets one side of zero length, so that a later pass can report that it has no area.
+            // An outline or hole without corners gets one wall of zero length, so that a later pass can
+            // report that it has no area.
             corners.push(OutlineCorner::default());
         }
         let styles = [Some(&draft.keys.style), context.document.defaults.as_ref()];
@@ -133,17 +137,17 @@ impl<'a> Drafts<'a> {
         Ok(())
     }
 
-    /// Returns the sides of a draft's outline and holes.
+    /// Returns the written walls of a sector's outline and holes.
     pub fn sides_of(&self, draft: usize) -> &[Side<'a>] {
         &self.sides[self.sectors[draft].sides.clone()]
     }
 
-    /// Returns the index of the draft that has an id.
+    /// Returns the index of the sector with the given id, if there is one.
     pub fn find(&self, id: &Id) -> Option<usize> {
         self.by_id.get(&id.0).copied()
     }
 
-    /// Returns the index of the draft that has an id, or reports a problem at `path` if there is no such draft.
+    /// Returns the index of the sector with the given id, or reports a problem at `path` if there is no such sector.
     pub fn find_or_report(&self, context: &Context, id: &Id, path: impl Fn() -> KeyPath) -> Option<usize> {
         let found = self.find(id);
         if found.is_none() && !context.is_suppressed(Code::UnknownName, &path()) {
@@ -156,7 +160,7 @@ impl<'a> Drafts<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Creates the draft for one copy of a sector, without any sides yet.
+    /// Creates one copy of a sector from its entry in the document. Its walls are added later.
     fn new(
         context: &Context<'a>,
         item: &Item<'a, Sector>,
@@ -192,8 +196,8 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Returns whether the sector at `path` contains a placeholder, or has a mistake in a key that decides its id, its
-/// shape or its portals.
+/// Returns whether the sector at `path` has a mistake in a key that decides its id, its shape or its portals, or has
+/// any invalid value that the JSON reader replaced with a placeholder.
 fn has_unreliable_shape(context: &Context, path: &KeyPath) -> bool {
     const SHAPE_KEYS: [&str; 7] = ["id", "outline", "holes", "floor", "ceiling", "enclosed", "repeat"];
     let report = &context.source.report;

@@ -12,14 +12,15 @@ use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
 use crate::map::{Code, Problem, did_you_mean, tidy_number};
 
-/// A linked wall must be longer than this many tolerances, which make one centimetre.
+/// The length that a linked wall must exceed, as a multiple of the 1 mm tolerance for welding points.
 const MIN_LENGTH_IN_TOLERANCES: f64 = 10.0;
 
-/// Maps the index of each linked side to the index of the side that it leads to.
+/// The map's links, each of which makes whatever enters one wall come out of another. Maps the index in
+/// [`Drafts::sides`] of each entry wall to that of its exit wall.
 pub struct Links(BTreeMap<usize, usize>);
 
 impl Links {
-    /// Resolves the `link` keys of all the sides, and reports the invalid ones.
+    /// Resolves the `link` keys of all the walls, and reports the invalid ones.
     pub fn find(context: &Context, drafts: &Drafts) -> Self {
         let sides_by_id = index_sides_by_id(context, drafts);
         check_links_are_on_corners(context, drafts);
@@ -49,12 +50,13 @@ impl Links {
         links
     }
 
-    /// Links one side to another. Returns false if the side already leads somewhere else.
+    /// Links the wall `from` to the wall `to`. Returns false if `from` already leads somewhere else.
     fn try_add(&mut self, from: usize, to: usize) -> bool {
         *self.0.entry(from).or_insert(to) == to
     }
 
-    /// Returns the points at which to split the linked sides, so that each edge leads to a single edge on the far side.
+    /// Returns the points at which to split each linked wall, so that each piece leads to a single piece
+    /// of its exit wall.
     pub fn split_points(&self, drafts: &Drafts, outlines: &Outlines) -> Vec<Point> {
         let mut points = Vec::new();
         for (&from, &to) in &self.0 {
@@ -103,7 +105,7 @@ impl Links {
     }
 }
 
-/// Returns the index of the side that has each wall `id`, and reports ids that are used twice.
+/// Maps each wall `id` to the wall's index in [`Drafts::sides`], and reports ids that are used twice.
 fn index_sides_by_id<'a>(context: &Context, drafts: &Drafts<'a>) -> BTreeMap<&'a str, usize> {
     let mut by_id = BTreeMap::new();
     for (index, side) in drafts.sides.iter().enumerate() {
@@ -128,8 +130,8 @@ fn check_links_are_on_corners(context: &Context, drafts: &Drafts) {
     }
 }
 
-/// Returns whether a side has the same length and the opposite bulge as the side that it links to. Reports a problem
-/// if it does not.
+/// Returns whether a wall has the same length and the opposite bulge as the wall that it links to.
+/// Reports a problem if it does not.
 fn check_shapes_match(context: &Context, side: &Side, exit: Curve, exit_id: &str) -> bool {
     let entry = side.curve;
     let is_too_short = entry.length() <= MIN_LENGTH_IN_TOLERANCES * context.tolerance;
@@ -152,19 +154,19 @@ fn check_shapes_match(context: &Context, side: &Side, exit: Curve, exit_id: &str
     true
 }
 
-/// Reports a problem with a side's `link` key.
+/// Reports a problem with a wall's `link` key.
 fn report_link(context: &Context, side: &Side, code: Code, message: String, help: &str) {
     context.report(Problem::new(code, side.origin.path().key("link"), message, help).at(side.curve.at(0.5)));
 }
 
-/// Returns the transform that takes whatever enters the side `from` to where it comes out of the side `to`. The
+/// Returns the transform that takes whatever enters the wall `from` to where it comes out of the wall `to`. The
 /// transform does not change heights.
 fn link_transform(drafts: &Drafts, from: usize, to: usize) -> Transform {
     let exit = drafts.sides[to].curve;
     Transform::onto(drafts.sides[from].curve.chord(), exit.chord().reversed(), exit.normal())
 }
 
-/// Returns the floor height at the middle of a side, or 0 if its draft is invalid.
+/// Returns the floor height at the middle of a written wall, or 0 if the wall's sector is invalid.
 fn floor_at_side(walls: &WallDrafts, side: usize) -> f64 {
     let side = &walls.drafts.sides[side];
     walls.nesting.styles[side.draft].as_ref().map_or(0.0, |style| style.planes.floor.at(side.curve.at(0.5)))

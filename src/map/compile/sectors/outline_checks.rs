@@ -1,4 +1,4 @@
-//! Checks that a draft's outline and holes do not cross, and that each of them encloses some area.
+//! Checks that a sector's outline and holes do not cross, and that each of them encloses some area.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::geometry::{BudgetExceeded, Edge, Point, signed_area};
 use crate::map::compile::context::Context;
 use crate::map::{Code, Problem, format_point};
 
-/// Returns whether a draft's outline and holes are valid. If they are not, reports the first problem with them.
+/// Returns whether a sector's outline and holes are valid. If they are not, reports the first problem with them.
 pub fn check_outline(
     context: &Context,
     drafts: &Drafts,
@@ -18,7 +18,7 @@ pub fn check_outline(
     let check = OutlineCheck { context, drafts, outlines, draft };
     let problem = check.first_problem()?;
     if check.was_misread() {
-        // The reader has reported the mistake already, and any problem here would only be a consequence of it.
+        // The JSON reader has reported the mistake already, and any problem here would only be a consequence of it.
         return Ok(false);
     }
     let Some(problem) = problem else { return Ok(true) };
@@ -26,7 +26,7 @@ pub fn check_outline(
     Ok(false)
 }
 
-/// The inputs of the checks on one draft.
+/// The inputs of the checks on one sector's outline and holes.
 struct OutlineCheck<'a> {
     context: &'a Context<'a>,
     drafts: &'a Drafts<'a>,
@@ -34,17 +34,17 @@ struct OutlineCheck<'a> {
     draft: usize,
 }
 
-/// How the rings of one draft use a vertex.
+/// How the rings of one sector (its outline and its holes) use a vertex.
 #[derive(Clone, Copy)]
 struct VertexUse {
-    /// The first ring that passes through the vertex.
+    /// The first ring that passes through the vertex: 0 for the outline, or a hole's number from 1 up.
     first_ring: u32,
     /// Whether more than one edge starts at the vertex.
     is_shared: bool,
 }
 
 impl OutlineCheck<'_> {
-    /// Returns whether the reader replaced a part of the draft's outline or holes, or dropped an invalid `arc`.
+    /// Returns whether the JSON reader replaced a part of the sector's outline or holes, or dropped an invalid `arc`.
     fn was_misread(&self) -> bool {
         let report = &self.context.source.report;
         let is_misread = |side: &Side| {
@@ -117,7 +117,8 @@ impl OutlineCheck<'_> {
         Some(Problem::new(Code::NoArea, side.origin.outline(), message, help).at(side.curve.a))
     }
 
-    /// Describes an edge that crosses `other_ring` at a point. That ring may be the edge's own.
+    /// Builds the error for an edge that crosses the outline or hole `other_ring` at a point. That may be the outline
+    /// or hole that the edge itself belongs to.
     fn crossing_problem(&self, edge: &Edge, other_ring: u32, point: Point) -> Problem {
         let id = &self.drafts.sectors[self.draft].id;
         let side = self.side(edge);
@@ -151,7 +152,7 @@ impl OutlineCheck<'_> {
         self.edges().chunk_by(|a, b| self.side(a).ring == self.side(b).ring)
     }
 
-    /// Returns the side that an edge is a part of.
+    /// Returns the written wall that a welded edge is a part of.
     fn side(&self, edge: &Edge) -> &Side<'_> {
         &self.drafts.sides[edge.source as usize]
     }

@@ -1,4 +1,4 @@
-//! Welds the outlines of all the drafts into one mesh, and answers geometric queries about each draft.
+//! Welds the outlines of all the sectors into one mesh, and answers geometric queries about each sector.
 
 use std::ops::Range;
 
@@ -7,20 +7,21 @@ use super::outline_checks::check_outline;
 use crate::geometry::{Bounds, BudgetExceeded, Bvh, Curve, Edge, Mesh, Point, signed_area};
 use crate::map::compile::context::Context;
 
-/// The welded edges of every draft.
+/// The welded edges of every sector.
 pub struct Outlines {
-    /// The mesh of all the edges. Each edge's `source` is the index of the side that it is a part of.
+    /// The mesh of all the edges. Each edge's `source` is the index in [`Drafts::sides`] of the written
+    /// wall that it is a part of.
     pub mesh: Mesh,
-    /// Each draft's range in the mesh's edges.
+    /// Each sector's range in the mesh's edges.
     edge_ranges: Vec<Range<usize>>,
-    /// For each draft, a bounding volume hierarchy whose items are indices into [`Self::edges`].
+    /// For each sector, a bounding volume hierarchy whose items are indices into [`Self::edges`].
     pub bvhs: Vec<Bvh>,
-    /// Each draft's area, or `None` if its outline or one of its holes is invalid.
+    /// Each sector's area, or `None` if its outline or one of its holes is invalid.
     pub areas: Vec<Option<f64>>,
 }
 
 impl Outlines {
-    /// Welds the sides of all the drafts, and reports the drafts that do not enclose a proper area.
+    /// Welds the walls of all the sectors, and reports the sectors that do not enclose a proper area.
     pub fn weld(context: &Context, drafts: &Drafts) -> Result<Self, BudgetExceeded> {
         let mesh =
             Mesh::weld(drafts.sides.iter().map(|side| side.curve), context.tolerance, &context.budget)?;
@@ -48,14 +49,14 @@ impl Outlines {
         Ok(())
     }
 
-    /// Recomputes each draft's range of edges and its BVH, after the mesh has changed.
+    /// Recomputes each sector's range of edges and its BVH, after the mesh has changed.
     fn rebuild_indices(&mut self, drafts: &Drafts) {
         let range = |draft: &Draft| self.first_edge(draft.sides.start)..self.first_edge(draft.sides.end);
         self.edge_ranges = drafts.sectors.iter().map(range).collect();
         self.bvhs = (0..self.edge_ranges.len()).map(|draft| self.mesh.index(self.edges(draft))).collect();
     }
 
-    /// Returns the edges of a draft's outline and holes, in order.
+    /// Returns the edges of a sector's outline and holes, in order.
     pub fn edges(&self, draft: usize) -> &[Edge] {
         &self.mesh.edges[self.edge_ranges[draft].clone()]
     }
@@ -64,27 +65,27 @@ impl Outlines {
         &self.mesh.edges[self.first_edge(side)..self.first_edge(side + 1)]
     }
 
-    /// Returns the index in the mesh at which a side's edges begin.
+    /// Returns the index in the mesh at which the edges of a written wall begin.
     fn first_edge(&self, side: usize) -> usize {
         self.mesh.edges.partition_point(|edge| (edge.source as usize) < side)
     }
 
-    /// Yields the shapes of a draft's edges.
+    /// Yields the shapes of a sector's edges.
     pub fn curves(&self, draft: usize) -> impl Iterator<Item = Curve> + Clone {
         self.edges(draft).iter().map(|&edge| self.mesh.curve(edge))
     }
 
-    /// Returns a draft's bounding box.
+    /// Returns a sector's bounding box.
     pub fn bounds(&self, draft: usize) -> Bounds {
         self.bvhs[draft].bounds()
     }
 
-    /// Returns the winding number of a draft's edges around a point: 1 inside a valid draft, and 0 outside it.
+    /// Returns the winding number of a sector's edges around a point: 1 inside a valid sector, and 0 outside it.
     pub fn winding(&self, context: &Context, draft: usize, point: Point) -> Result<i32, BudgetExceeded> {
         self.filtered_winding(context, draft, point, |_| true)
     }
 
-    /// Returns the winding number around a point of only those edges of a draft that `includes` accepts.
+    /// Returns the winding number around a point of only those edges of a sector that `includes` accepts.
     pub fn filtered_winding(
         &self,
         context: &Context,
@@ -103,8 +104,8 @@ impl Outlines {
         Ok(winding)
     }
 
-    /// Returns a point on an edge with which to test whether the edge lies inside a draft. This is the edge's midpoint,
-    /// unless one of the draft's arcs touches the edge there, which would make the test ambiguous.
+    /// Returns a point on an edge with which to test whether the edge lies inside a sector. This is the edge's
+    /// midpoint, unless one of the sector's arcs touches the edge there, which would make the test ambiguous.
     pub fn sample_point(&self, edge: Edge, draft: usize, tolerance: f64) -> Point {
         /// The fractions of the edge to try. The later ones are irregular, so that arcs are unlikely to touch there.
         const FRACTIONS: [f64; 3] = [0.5, 0.21, 0.83];

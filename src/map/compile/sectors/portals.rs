@@ -14,7 +14,8 @@ use crate::map::compile::document_keys::wall_keys;
 use crate::map::document::{Several, WallKeys};
 use crate::map::{Code, KeyPath, Problem, format_point};
 
-/// The `portal` keys that have been matched. Each entry is the address of a side, and a draft that lies behind it.
+/// The `portal` keys that have been matched. Each entry is the address of a written wall, and the index of a sector
+/// that lies behind it.
 type MatchedPortals<'a> = HashSet<(*const Side<'a>, usize)>;
 
 /// Gives each wall its portals, and reports the `portal` keys that name a sector which is not behind their wall.
@@ -69,8 +70,8 @@ fn is_portal_inferred(context: &Context, walls: &WallDrafts, wall: usize, other:
         && !walls.is_enclosed(other)
 }
 
-/// Looks up a key that decides what can pass through a wall. The outer face of an island has no such keys, because the
-/// inner face decides for both.
+/// Looks up a key that decides what can pass through a wall. The outer face of an island (a sector inside another) has
+/// no such keys, because the inner face decides for both.
 fn passage_key<'a, T>(
     walls: &WallDrafts<'a, '_>,
     wall: usize,
@@ -79,14 +80,15 @@ fn passage_key<'a, T>(
     if walls.all[wall].is_outer_face { None } else { walls.key(wall, get) }
 }
 
-/// Returns whether the `portal` key of `wall` names the sector of `other`, or a host whose wall `other` has taken over.
+/// Returns whether the `portal` key of `wall` names the sector of `other`, or a sector that surrounds that one and had
+/// its own wall in the same place.
 fn portal_key_names(walls: &WallDrafts, wall: usize, other: usize) -> bool {
     let Some(ids) = passage_key(walls, wall, |keys| keys.portal.as_ref()) else { return false };
     ids.as_slice().iter().filter_map(|id| walls.drafts.find(id)).any(|draft| walls.belongs_to(other, draft))
 }
 
-/// Returns the pane of the portal from `wall` to `other`. If `wall` has no pane of its own, it shows the pane of
-/// `other`, unless that is one-sided.
+/// Returns the pane (the see-through texture) of the portal from `wall` to `other`. If `wall` has no pane of its own,
+/// it shows the pane of `other`, unless that is one-sided.
 fn portal_pane<'a>(walls: &WallDrafts<'a, '_>, wall: usize, other: usize) -> Option<(TextureRef<'a>, Curve)> {
     let pane_of = |wall: usize| {
         let texture = passage_key(walls, wall, |keys| keys.pane.as_ref())?;

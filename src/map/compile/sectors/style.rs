@@ -1,5 +1,5 @@
-//! Resolves a sector's heights, materials, light and fog. A key that the sector leaves out comes from its host if it
-//! is an island, then from the map's `defaults`, and then from the format's own defaults.
+//! Resolves a sector's *style*: its heights, materials, light and fog. A key that the sector leaves out comes from the
+//! sector that it lies inside, if any, then from the map's `defaults`, and then from the format's own defaults.
 
 use super::drafts::Draft;
 use super::planes::SectorPlanes;
@@ -17,14 +17,16 @@ const DEFAULT_HEADROOM_METRES: f64 = 3.0;
 const DEFAULT_FOG_DISTANCE_METRES: f64 = 10.0;
 const DEFAULT_FOG_COLOR: Color = Color::hex(0xb4bcc4);
 
-/// A sector's style, with every inherited and default value filled in.
+/// A sector's heights, materials, light and fog, with every inherited and default value filled in.
 #[derive(Clone)]
 pub struct ResolvedStyle<'a> {
     /// The floor and ceiling before anything moves them.
     pub planes: SectorPlanes,
-    /// The planes moved outwards by the travel that the map states in numbers. Hosts and overlaps depend on these.
+    /// The floor and ceiling at the far ends of the moves that the map states in numbers. These planes decide which
+    /// sectors are nested or overlap.
     pub known_extent: SectorPlanes,
-    /// The planes moved outwards by all the travel that the sector might have. Portals depend on these.
+    /// The floor and ceiling at the far ends of all the moves that they might make. These planes decide
+    /// which sectors get portals.
     pub possible_extent: SectorPlanes,
     pub floor_material: &'a str,
     pub ceiling_material: &'a str,
@@ -86,8 +88,8 @@ impl<'a> FlatKeys<'a> {
     }
 }
 
-/// Resolves a draft's style. `host` is the style that the draft inherits if it is an island, and `group_light` is the
-/// light that a sector of its group specifies.
+/// Resolves a sector's heights, materials, light and fog. `host` holds those of the sector that it lies inside, if any,
+/// and `group_light` is the light that a sector of its group specifies.
 pub fn resolve_style<'a>(
     context: &Context<'a>,
     draft: &Draft<'a>,
@@ -99,7 +101,8 @@ pub fn resolve_style<'a>(
     let own = &draft.keys.style;
     let defaults = context.document.defaults.as_ref();
     let enclosed = own.enclosed.or(defaults.and_then(|style| style.enclosed)).unwrap_or(false);
-    // An enclosed island, such as a hut in a yard, inherits only the plane of its host's floor.
+    // An `enclosed` sector inside another, such as a hut in a yard, inherits only the plane of the outer
+    // sector's floor.
     let parent = if enclosed { None } else { host };
 
     let own_floor = FlatKeys::of(own.floor.as_ref());
@@ -144,7 +147,8 @@ fn resolve_floor(draft: &Draft, own: FlatKeys, default: FlatKeys, host: Option<&
     sloped_plane(draft, height + z_offset, own.slope.or(default.slope))
 }
 
-/// Returns a draft's ceiling. `floor_top` returns the height of the floor's highest point, which `above` starts from.
+/// Returns a sector's ceiling plane. `floor_top` returns the height of the floor's highest point, which
+/// the `above` key starts from.
 fn resolve_ceiling(
     context: &Context,
     draft: &Draft,
@@ -200,7 +204,7 @@ fn resolve_fog(context: &Context, own: &Style, host: Option<&ResolvedStyle>) -> 
     })
 }
 
-/// Returns the material that a style gives to all its walls, if it gives one.
+/// Returns the material that a sector, or the map's `defaults`, gives to all its walls, if it gives one.
 fn wall_texture(style: &Style) -> Option<TextureRef<'_>> {
     match style.walls.as_ref()? {
         Walls::Material(name) => Some(TextureRef::plain(&name.0)),
@@ -259,8 +263,8 @@ fn sloped_plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
     Plane::through(from, height, gradient)
 }
 
-/// Returns the plane that an island inherits from its host, raised by `z_offset`. If the island has a slope of its
-/// own, that slope starts from the height of the host's plane.
+/// Returns the floor or ceiling that a sector inherits from the sector around it: the plane `host`, raised by
+/// `z_offset`. If the inner sector has a slope of its own, that slope starts from the height of this plane.
 fn inherited_plane(draft: &Draft, host: Plane, z_offset: f64, slope: Option<&Slope>) -> Plane {
     match slope {
         Some(own) => sloped_plane(draft, host.at(draft.placement.apply(own.from)) + z_offset, slope),
@@ -273,7 +277,7 @@ fn max_height(plane: &Plane, corners: impl Iterator<Item = Point>) -> f64 {
     corners.map(|corner| plane.at(corner)).fold(f64::NEG_INFINITY, f64::max)
 }
 
-/// Reports contradictory keys in the floor and the ceiling of the style at `path`.
+/// Reports contradictory keys in the floor and the ceiling of the sector or the `defaults` at `path`.
 pub fn check_surfaces(context: &Context, style: &Style, path: &KeyPath) {
     for (name, surface) in [("floor", &style.floor), ("ceiling", &style.ceiling)] {
         let keys = FlatKeys::of(surface.as_ref());

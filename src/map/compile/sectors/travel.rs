@@ -37,7 +37,7 @@ pub struct PlaneTravel {
     has_unknown_target: bool,
 }
 
-/// The travel that triggers cause, keyed by the sector id or group name that they target.
+/// How far triggers can move floors and ceilings, keyed by the sector id or group name that they target.
 pub struct TriggerTravel<'a>(HashMap<&'a str, Travel>);
 
 impl<'a> TriggerTravel<'a> {
@@ -58,7 +58,8 @@ impl<'a> TriggerTravel<'a> {
         Self(by_target)
     }
 
-    /// Returns a sector's whole travel: from the triggers that target its id or group, and from its `lift` or `door`.
+    /// Returns how far a sector's floor and ceiling can move, given its `lift` or `door` and the triggers that target
+    /// its id or group.
     pub fn of_sector(&self, id: &str, group: Option<&str>, keys: &Sector) -> Travel {
         let mut travel = Travel::default();
         for triggered in [Some(id), group].into_iter().flatten().filter_map(|name| self.0.get(name)) {
@@ -74,7 +75,7 @@ impl<'a> TriggerTravel<'a> {
 }
 
 impl PlaneTravel {
-    /// Extends the travel to both ends of a move.
+    /// Extends the plane's range of movement to both ends of a move.
     fn add_move(&mut self, to: &Height, back: Option<&Height>, outward: f64) {
         if back.is_some() {
             self.add_target(back, outward);
@@ -82,7 +83,8 @@ impl PlaneTravel {
         self.add_target(Some(to), outward);
     }
 
-    /// Extends the travel to one height. `None` stands for a lift's default, which is a neighbour's floor.
+    /// Extends the plane's range of movement to one height. `None` stands for a lift's default, which is
+    /// a neighbour's floor.
     fn add_target(&mut self, target: Option<&Height>, outward: f64) {
         let mut added = Self { moves: true, ..Self::default() };
         match target {
@@ -95,7 +97,7 @@ impl PlaneTravel {
         self.merge(added);
     }
 
-    /// Extends the travel to cover `other` too.
+    /// Extends the plane's range of movement to cover `other` too.
     fn merge(&mut self, other: Self) {
         self.moves |= other.moves;
         self.max_height = self.max_height.into_iter().chain(other.max_height).reduce(f64::max);
@@ -105,12 +107,14 @@ impl PlaneTravel {
 }
 
 impl Travel {
-    /// Moves a sector's planes outwards as far as the map states in numbers. Heights are measured at `centre`.
+    /// Returns a sector's planes with the floor as low, and the ceiling as high, as the moves that the map states in
+    /// numbers take them. Heights are measured at `centre`.
     pub fn known_extent(&self, planes: SectorPlanes, centre: Point) -> SectorPlanes {
         self.extent(planes, centre, false)
     }
 
-    /// Moves a sector's planes outwards as far as they might go. A plane with an unknown target goes to infinity.
+    /// Returns a sector's planes with the floor as low, and the ceiling as high, as they might ever go. A plane whose
+    /// target height is not known yet goes to infinity.
     pub fn possible_extent(&self, planes: SectorPlanes, centre: Point) -> SectorPlanes {
         self.extent(planes, centre, true)
     }

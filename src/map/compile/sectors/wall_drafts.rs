@@ -1,4 +1,5 @@
-//! Cuts islands out of their hosts, which leaves each sector with its final walls.
+//! Cuts each *island* (a sector inside another) out of its *host* (the sector around it), which leaves each sector with
+//! its final walls.
 //!
 //! The walls are still *drafts*: later passes add their openings and textures. Those passes refer to a wall by its
 //! index in [`WallDrafts::all`], which becomes its id in the level.
@@ -23,12 +24,12 @@ type EdgeEnds = (u32, u32);
 /// A stretch of wall that has the same sectors behind it along its whole length.
 pub struct WallDraft<'a> {
     pub edge: Edge,
-    /// The draft of the sector that the wall faces into.
+    /// The index in [`Drafts::sectors`] of the sector that the wall faces into.
     pub draft: usize,
-    /// The side that the wall is a part of. Where an island touches its host's outline, the island takes over the
-    /// host's wall, and the host's sides follow in this list.
+    /// The index in [`Drafts::sides`] of the written wall that this wall is a part of. Where a sector touches the
+    /// outline of the sector around it, it takes over that sector's wall, whose indices follow in this list.
     pub sides: SmallVec<[u32; 2]>,
-    /// Whether this is the outer face of an island's side, which belongs to the host.
+    /// Whether this is the outward face of a wall of a nested sector. That face belongs to the surrounding sector.
     pub is_outer_face: bool,
     pub openings: SmallVec<[OpeningDraft<'a>; 1]>,
 }
@@ -36,32 +37,33 @@ pub struct WallDraft<'a> {
 /// An opening before its sector and materials have ids.
 #[derive(Clone)]
 pub struct OpeningDraft<'a> {
-    /// The draft of the sector that the opening leads to.
+    /// The index in [`Drafts::sectors`] of the sector that the opening leads to.
     pub to: usize,
     /// The sill and lintel of a doorway or window. The range is unbounded for an ordinary portal.
     pub frame: HeightRange,
     pub blocks: bool,
     /// The index of the entry of `openings` that made this opening, if one did.
     pub cutout: Option<usize>,
-    /// The pane's texture, and the whole side or cutout that the texture is aligned to.
+    /// The see-through texture that fills the opening, and the whole wall, doorway or window that it is aligned to.
     pub pane: Option<(TextureRef<'a>, Curve)>,
     pub link: Option<Box<Link>>,
 }
 
-/// The walls of all the valid drafts, together with the results of the earlier passes.
+/// The walls of all the valid sectors, together with the results of the earlier passes.
 pub struct WallDrafts<'a, 'b> {
     pub drafts: &'b Drafts<'a>,
     pub outlines: &'b Outlines,
     pub nesting: &'b Nesting<'a>,
     /// The wall keys in the map's `defaults`.
     defaults: Option<&'a WallKeys>,
-    /// Every wall, sorted by its draft.
+    /// Every wall, sorted by the sector that it faces into.
     pub all: Vec<WallDraft<'a>>,
     /// The ends and the index of every wall, sorted for binary search.
     by_ends: Vec<(EdgeEnds, u32)>,
 }
 
-/// Returns the points where the outlines of a host's islands cross. They can cross if one island is above another.
+/// Returns the points where the outlines of sectors that are nested in the same sector cross. They can
+/// cross if one is above another.
 pub fn island_crossings(
     context: &Context,
     outlines: &Outlines,
@@ -76,7 +78,7 @@ pub fn island_crossings(
 }
 
 impl<'a, 'b> WallDrafts<'a, 'b> {
-    /// Makes a wall from each edge of each valid draft, and then cuts every island out of its host.
+    /// Makes a wall from each edge of each valid sector, and then cuts every nested sector out of the one around it.
     pub fn cut_out_islands(
         context: &Context<'a>,
         drafts: &'b Drafts<'a>,
@@ -103,7 +105,7 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
         self.outlines.mesh.curve(self.all[wall].edge)
     }
 
-    /// Returns the style of the sector that a wall faces into.
+    /// Returns the heights, materials, light and fog of the sector that a wall faces into.
     pub fn style(&self, wall: usize) -> &'b ResolvedStyle<'a> {
         self.nesting.style(self.all[wall].draft)
     }
@@ -124,29 +126,32 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
         self.style(wall).possible_extent.shares_height(other_extent, &points, context.tolerance)
     }
 
-    /// Returns the side that a wall is a part of.
+    /// Returns the written wall, from corner to corner, that a wall is a part of.
     pub fn side(&self, wall: usize) -> &'b Side<'a> {
         &self.drafts.sides[self.all[wall].edge.source as usize]
     }
 
-    /// Yields a wall's own side, and then the sides of any hosts whose wall it has taken over.
+    /// Yields the written wall that a wall is a part of, and then the walls of surrounding sectors that
+    /// it has replaced.
     pub fn sides(&self, wall: usize) -> impl Iterator<Item = &'b Side<'a>> {
         self.all[wall].sides.iter().map(|&side| &self.drafts.sides[side as usize])
     }
 
-    /// Yields the sides whose keys apply to a wall. A host's keys do not apply inside an enclosed island.
+    /// Yields the written walls whose keys apply to a wall: its own, and then those of surrounding sectors that it has
+    /// replaced. Keys from outside an `enclosed` sector do not apply inside it.
     pub fn inherited_sides(&self, wall: usize) -> impl Iterator<Item = &'b Side<'a>> {
         let first_enclosed = self.sides(wall).position(|side| self.nesting.style(side.draft).enclosed);
         self.sides(wall).take(first_enclosed.map_or(usize::MAX, |index| index + 1))
     }
 
-    /// Returns whether a wall belongs to a draft, or has taken over a wall of that draft.
+    /// Returns whether a wall belongs to the sector `draft`, or to a nested sector that has taken over its wall there.
     pub fn belongs_to(&self, wall: usize, draft: usize) -> bool {
         self.all[wall].draft == draft
             || (!self.all[wall].is_outer_face && self.sides(wall).any(|side| side.draft == draft))
     }
 
-    /// Returns whether a wall is the inner face of an island, and does not lie on the outline of the outermost host.
+    /// Returns whether a wall is the inner face of a nested sector, and does not lie on the outline of the outermost
+    /// sector around it.
     pub fn is_island_edge(&self, wall: usize) -> bool {
         !self.all[wall].is_outer_face && self.sides(wall).all(|side| self.nesting.style(side.draft).is_island)
     }
@@ -156,8 +161,8 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
         !self.all[wall].is_outer_face && self.sides(wall).any(|side| self.nesting.style(side.draft).enclosed)
     }
 
-    /// Looks up one of a wall's keys. The first place that gives the key wins: the wall's corner, its sector's
-    /// `walls`, the same two places in each host whose wall it has taken over, and finally the map's `defaults`.
+    /// Looks up one of a wall's keys. The first place that gives the key wins: the wall's corner, its sector's `walls`,
+    /// the same two places in each surrounding sector whose wall it has replaced, and finally the map's `defaults`.
     pub fn key<T>(&self, wall: usize, get: impl Fn(&'a WallKeys) -> Option<T>) -> Option<T> {
         let sector_keys = |side: &Side| wall_keys(&self.drafts.sectors[side.draft].keys.style);
         let inherited = self.inherited_sides(wall).flat_map(|side| [side.keys, sector_keys(side)]);
@@ -171,8 +176,8 @@ impl WallDraft<'_> {
     }
 }
 
-/// Cuts a host's islands out of it. The host loses the walls that its islands touch, and gains a wall for each edge
-/// on the boundary of the union of its islands.
+/// Cuts out of the sector `host` the sectors that are nested in it. `host` loses the walls that they touch, and gains a
+/// wall for each edge on the boundary of their union.
 fn cut_host(
     context: &Context,
     drafts: &Drafts,
@@ -203,16 +208,16 @@ fn cut_host(
     Ok(())
 }
 
-/// The islands of one host, indexed for finding the boundary of their union.
+/// The islands of one sector (the sectors to cut out of it), indexed for finding the boundary of their union.
 struct Islands<'a> {
     drafts: &'a Drafts<'a>,
     outlines: &'a Outlines,
-    /// The islands, with the enclosed ones first, and otherwise from the lowest up. If several have the same edge, the
-    /// first of them supplies the outer face.
+    /// The nested sectors, with the `enclosed` ones first, and otherwise from the lowest up. If several have the same
+    /// edge, the first of them supplies the wall's outer face.
     sorted: Vec<usize>,
     /// A BVH whose items are indices into `sorted`.
     bvh: Bvh,
-    /// The islands that have each edge, in the order of `sorted`.
+    /// The nested sectors that have each edge, in the order of `sorted`.
     by_edge: HashMap<EdgeEnds, SmallVec<[usize; 2]>>,
 }
 
@@ -233,9 +238,9 @@ impl<'a> Islands<'a> {
         Self { drafts, outlines, sorted, bvh, by_edge }
     }
 
-    /// Returns whether the host needs a wall on the outside of one of an island's edges.
+    /// Returns whether the surrounding sector needs a wall on the outside of an edge of the nested sector `island`.
     fn needs_outer_face(&self, context: &Context, island: usize, edge: Edge) -> Result<bool, BudgetExceeded> {
-        // An island's holes are solid pillars, so the host does not continue inside them.
+        // A nested sector's holes are solid pillars, so the surrounding sector does not continue inside them.
         let is_on_outline = |edge: Edge| self.drafts.sides[edge.source as usize].ring == 0;
         if !is_on_outline(edge) {
             return Ok(false);
@@ -246,7 +251,7 @@ impl<'a> Islands<'a> {
             return Ok(false);
         }
 
-        // The edge is not on the boundary if it passes above or below another island.
+        // The edge is not on the boundary of the union if it passes above or below another nested sector.
         let midpoint = self.outlines.mesh.curve(edge).at(0.5);
         for other in self.bvh.intersecting(Bounds::at(midpoint)).map(|item| self.sorted[item]) {
             if owners.contains(&other) {

@@ -1,4 +1,4 @@
-//! Turns the drafts of sectors and walls into the level's sectors and walls, and positions their textures.
+//! Builds the level's sectors and walls from the results of the earlier passes, and positions their textures.
 
 use smallvec::SmallVec;
 
@@ -21,14 +21,14 @@ pub struct BuiltSectors {
     pub walls: IdVec<WallId, Wall>,
     pub state: LevelState,
     pub origins: Origins,
-    /// The sector that each draft became, or `None` for an invalid draft.
+    /// The level's id for each copy of a sector in the document, or `None` if that copy is invalid.
     pub sector_of_draft: Vec<Option<SectorId>>,
 }
 
-/// Where a wall takes its textures from. A wall that faces a building or a raised island shows the outside of that
+/// Where a wall takes its textures from. A wall that faces a building or a raised platform shows the outside of that
 /// neighbour, and so uses the neighbour's keys instead of its own.
 struct Appearance {
-    /// The wall whose keys apply.
+    /// The wall whose texture keys apply: this wall itself, or the neighbour's wall behind it.
     source: usize,
     /// Whether the wall shows the outside of a sector, so that the `outside` key applies.
     is_outside: bool,
@@ -52,7 +52,7 @@ pub fn build_sectors<'a>(
 }
 
 impl BuiltSectors {
-    /// Adds a sector for each valid draft.
+    /// Adds a sector to the level for each valid copy of a sector in the document.
     fn add_sectors<'a>(
         &mut self,
         context: &Context,
@@ -148,7 +148,8 @@ impl Appearance {
     }
 }
 
-/// Returns the wall behind `wall` whose outside it shows, or `None` if it shows its own textures.
+/// Returns the neighbour's wall behind `wall`, if `wall` shows the outside of a building or a raised platform. Returns
+/// `None` if `wall` shows its own textures.
 fn visible_neighbour(context: &Context, walls: &WallDrafts, wall: usize) -> Option<usize> {
     let has_own_material = walls.side(wall).keys.is_some_and(|keys| keys.material.is_some());
     if has_own_material || walls.is_enclosed(wall) {
@@ -157,7 +158,7 @@ fn visible_neighbour(context: &Context, walls: &WallDrafts, wall: usize) -> Opti
     let floor = |wall: usize| floor_at_wall(walls, wall);
     let neighbours = walls.behind(wall).filter(|&other| walls.share_height(context, wall, other));
     let lowest = neighbours.min_by(|&a, &b| floor(a).total_cmp(&floor(b)))?;
-    // A raised island looks the same from a lower island next to it as it does from its host.
+    // A raised platform looks the same from a lower platform next to it as it does from the room around them.
     let is_raised_island = walls.is_island_edge(lowest) && floor(lowest) > floor(wall);
     (walls.is_enclosed(lowest) || is_raised_island).then_some(lowest)
 }
@@ -215,8 +216,8 @@ fn wall_textures<'a>(
     }
 }
 
-/// Returns a wall's `material`. It comes from the wall's own corner, or else from the corner of a host whose wall it
-/// has taken over, or else from its sector.
+/// Returns a wall's `material`. It comes from the wall's own corner, or else from the corner of a surrounding sector
+/// whose wall it has replaced, or else from its sector.
 fn main_texture<'a>(walls: &WallDrafts<'a, '_>, wall: usize) -> TextureRef<'a> {
     let on_corner =
         walls.inherited_sides(wall).find_map(|side| side.keys?.material.as_ref()).map(TextureRef::of);

@@ -115,7 +115,7 @@ impl Converter<'_> {
         Ok(sector_regions)
     }
 
-    /// Adds a sector to the document for each part of one Build sector.
+    /// Adds a sector to the document for each connected region of one Build sector.
     fn add_sector(&mut self, number: usize, regions: &Regions) {
         let record = &self.map.sectors[number];
         self.out.leave_out("sectors that enclose nothing", regions.parts.is_empty().into());

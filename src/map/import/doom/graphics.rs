@@ -19,8 +19,8 @@ pub struct Graphics<'a> {
     lumps: IndexMap<Name, &'a [u8]>,
     flats: IndexMap<Name, &'a [u8]>,
     sprites: IndexMap<Name, &'a [u8]>,
-    /// The lump for each view of a sprite, and whether the lump is drawn mirrored. The key is the sprite's
-    /// four letters, the frame's letter and the rotation's digit.
+    /// The lump for each frame and rotation of a sprite, and whether the lump is drawn mirrored. The key is the
+    /// sprite's four letters, the frame's letter and the rotation's digit.
     sprite_views: IndexMap<[u8; 6], (&'a [u8], bool)>,
     textures: IndexMap<Name, TextureDefinition<'a>>,
     texels_spent: Cell<usize>,
@@ -197,8 +197,8 @@ impl<'a> Graphics<'a> {
         Some(image)
     }
 
-    /// Builds a sprite sheet from some frames of a sprite, such as frames `ABCD` of `POSS`. Returns `None`
-    /// if any view is missing or cannot be decoded.
+    /// Builds a sprite sheet from some frames of a sprite, such as frames `ABCD` of `POSS`. Returns `None` if any
+    /// rotation of a frame is missing or cannot be decoded.
     pub fn sprite_sheet(&self, sprite: &str, frames: &str) -> Option<SpriteSheet> {
         let view = |frame: u8, rotation: u8| {
             self.sprite_views
@@ -216,7 +216,8 @@ impl<'a> Graphics<'a> {
             .flat_map(|frame| (0..directions).map(move |direction| (frame, direction)))
             .map(cell)
             .collect::<Option<_>>()?;
-        // All cells share one size and origin, with enough room on each side of the origin for every view.
+        // All cells of the sprite sheet share one size and origin, with enough room on each side of the
+        // origin for every image.
         let [left, top] = [0, 1].map(|axis| cells.iter().map(|(_, origin)| origin[axis]).max().unwrap_or(0));
         let [right, bottom] = [0, 1].map(|axis| {
             let extents = cells
@@ -244,7 +245,8 @@ impl<'a> Graphics<'a> {
         self.lumps.get(&Name::new("PLAYPAL"))?.first_chunk()
     }
 
-    /// Charges `texels` to the texel budget. Returns `None` once the budget is exceeded.
+    /// Counts `texels` against the limit on texels allocated and copied for one level. Returns `None`
+    /// once the limit is exceeded.
     fn spend_texels(&self, texels: usize) -> Option<()> {
         self.texels_spent.set(self.texels_spent.get().saturating_add(texels));
         (self.texels_spent.get() <= TEXEL_BUDGET).then_some(())

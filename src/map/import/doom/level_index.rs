@@ -80,7 +80,7 @@ impl<'a> LevelIndex<'a> {
         }
     }
 
-    /// Returns the arguments of a linedef's special, or `None` unless it is the Hexen special `number`.
+    /// Returns the five arguments of a linedef's special if it is the Hexen special `number`, and otherwise `None`.
     pub fn hexen_arguments(&self, linedef: &Linedef, number: i32) -> Option<[i32; 5]> {
         (self.level.is_hexen && linedef.special.number == number).then_some(linedef.special.arguments)
     }

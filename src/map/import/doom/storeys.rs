@@ -158,7 +158,8 @@ fn apply_plane_align(index: &LevelIndex, planes: &mut [[Plane; 2]]) -> Result<()
             continue;
         };
         let (Some(front), Some(back)) = (linedef.sector(FRONT), linedef.sector(BACK)) else { continue };
-        // Two bits select the side to slope. The ceiling's bits may also follow the floor's, in one argument.
+        // In the arguments of `Plane_Align`, two bits select the side of the linedef to slope. The ceiling's bits may
+        // also follow the floor's, in one argument.
         let floor_side = floor_bits & 3;
         let ceiling_side = if ceiling_bits & 3 == 0 { floor_bits >> 2 & 3 } else { ceiling_bits & 3 };
         for (plane, side) in [(FLOOR, floor_side), (CEILING, ceiling_side)] {

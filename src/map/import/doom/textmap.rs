@@ -111,7 +111,7 @@ impl<'a> Block<'a> {
         self.keys.extract_if(.., |entry| entry.0 == key).last().map(|entry| entry.1)
     }
 
-    /// Removes a key and returns its value, or `None` if the value is missing, not a number or out of range.
+    /// Removes a key and returns its value as a number, or `None` if it is missing, not a number or out of range.
     pub fn take_number(&mut self, key: &str) -> Option<f64> {
         let text = self.take_text(key)?;
         let hexadecimal = text.strip_prefix("0x").or(text.strip_prefix("0X"));

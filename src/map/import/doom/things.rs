@@ -203,7 +203,8 @@ fn declare_weapon(name: &str, cache: &mut MaterialCache) {
     let Some(info) = WEAPONS.iter().find(|info| info.name == name) else { return };
     let mut weapon: Weapon =
         serde_json::from_str(&format!("{{{}}}", info.json_keys)).expect("a test declares every weapon");
-    // The frame letters follow the sprite's four letters and a space. The animation plays once per shot.
+    // In a list such as `"PISG ABC"`, the frame letters follow the sprite's four letters and a space. The weapon's
+    // animation plays once per shot.
     let frame_count = info.held_sprites.len().saturating_sub(5);
     let fps = frame_count as f64 / weapon.delay.unwrap_or(0.5);
     weapon.sprite = declare_sprite(info.held_sprites, 1, fps, false, cache);

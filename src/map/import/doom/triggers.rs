@@ -198,7 +198,7 @@ impl TriggerWriter<'_, '_, '_> {
         Ok(Some(trigger).filter(|trigger| *trigger != Trigger::default()))
     }
 
-    /// Returns how much of the work budget it costs to apply an effect to one sector.
+    /// Returns the cost of applying a line special to one sector, which counts against the import's limit on work.
     fn move_cost(&self, sector: usize) -> usize {
         8 * WorkBudget::ALLOCATION_COST + self.index.linedef_count(sector)
     }

@@ -122,8 +122,8 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         [keys.lower, keys.upper] = self.lower_and_upper_skins(side, front, back).map(to_skin);
     }
 
-    /// Returns the panel for an edge that has the same polygon on both sides. Returns `None` unless the
-    /// edge's linedef has a middle texture or a trigger, or blocks movement.
+    /// Returns a panel (a free-standing thin wall) for an edge that has the same polygon on both sides. Returns `None`
+    /// if the edge's linedef has no middle texture and no trigger, and does not block movement.
     pub fn panel(&mut self, edge: usize) -> Option<Panel> {
         let sides = [2 * edge, 2 * edge + 1].map(|half_edge| self.wall_side(HalfEdge(half_edge)));
         // A panel is built from one sidedef: preferably one with a trigger, or else one with a texture.

@@ -40,7 +40,7 @@ pub fn from_text(text: &str) -> Result<Grid, Box<Problem>> {
     } else {
         Layout::Characters
     };
-    // A marker that appears more than once is treated as a wall.
+    // A character that marks the player's start, such as `S`, is treated as a wall if it appears more than once.
     let appears_once = |marker: &str| {
         lines().flat_map(|line| layout.tokens(line)).filter(|&token| token == marker).take(2).count() == 1
     };

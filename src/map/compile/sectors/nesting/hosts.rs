@@ -1,4 +1,5 @@
-//! Finds the sectors that contain a draft: its host, and the storeys that it goes `through`.
+//! Finds the sectors that contain a sector: its *host*, which it is cut out of, and the storeys that it
+//! names in its `through` key.
 
 use super::search::NestingSearch;
 use crate::geometry::BudgetExceeded;
@@ -8,8 +9,8 @@ use crate::map::document::Several;
 use crate::map::{Code, Problem};
 
 impl NestingSearch<'_, '_> {
-    /// Returns a draft's host: the smallest sector that contains the draft and shares some height with it. Among
-    /// sectors of equal size, the lowest wins.
+    /// Returns a sector's host: the smallest other sector that contains it and shares some height with it. Among hosts
+    /// of equal size, the lowest wins.
     pub fn find_host(&self, draft: usize) -> Result<Option<usize>, BudgetExceeded> {
         let tolerance = self.context.tolerance;
         let bounds = self.outlines.bounds(draft);
@@ -30,9 +31,9 @@ impl NestingSearch<'_, '_> {
             self.sizes[a].total_cmp(&self.sizes[b]).then(floor(a).total_cmp(&floor(b))).then(a.cmp(&b))
         });
 
-        // A draft with a floor but no ceiling reaches up through every storey, and belongs to the one that its floor is
-        // in. For example, a table under a small roof belongs to the larger room that it stands in. If the table were
-        // cut out of the roof instead, it would overlap the room.
+        // A sector with a floor but no ceiling reaches up through every storey, and belongs to the one that its floor
+        // is in. For example, a table under a small roof belongs to the larger room that it stands in. If the table
+        // were cut out of the roof instead, it would overlap the room.
         let heights = extent.height_bounds(self.corners(draft), 0.0);
         let has_only_floor = heights.bottom.is_finite() && heights.top.is_infinite();
         let mut best = None;
@@ -54,7 +55,8 @@ impl NestingSearch<'_, '_> {
         Ok(best)
     }
 
-    /// Returns the storeys that a draft names in `through`, from the lowest up. Reports any that do not contain it.
+    /// Returns the storeys that a stair or lift names in its `through` key, from the lowest up. Reports any storey that
+    /// does not contain it.
     pub fn find_through_storeys(&self, index: usize) -> Result<Vec<usize>, BudgetExceeded> {
         let draft = &self.drafts.sectors[index];
         let path = || draft.path().key("through");
@@ -77,15 +79,15 @@ impl NestingSearch<'_, '_> {
         Ok(storeys)
     }
 
-    /// Returns the valid drafts whose bounding boxes overlap that of `draft`, whose heights may overlap `heights`, and
-    /// which `accepts` returns true for.
+    /// Returns the valid sectors whose bounding boxes overlap that of the sector `draft`, whose heights may overlap
+    /// `heights`, and which `accepts` returns true for.
     pub fn overlap_candidates(
         &self,
         draft: usize,
         heights: HeightRange,
         accepts: impl Fn(usize) -> bool,
     ) -> Result<Vec<usize>, BudgetExceeded> {
-        // Shrinking the box leaves out the neighbours that only touch it.
+        // Shrinking the bounding box leaves out the neighbours that only touch it.
         let bounds = self.outlines.bounds(draft).expanded(-self.context.tolerance / 4.0);
         let mut tested = 0;
         let mut found = Vec::new();

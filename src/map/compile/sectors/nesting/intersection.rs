@@ -3,23 +3,23 @@
 use super::search::NestingSearch;
 use crate::geometry::{Bounds, BudgetExceeded, Edge, Point};
 
-/// The region that two drafts have in common.
+/// The region that two sectors have in common, seen from above.
 pub struct Intersection {
-    /// The corners of the region, in no particular order. The list is empty if the drafts do not overlap.
+    /// The corners of the common region, in no particular order. The list is empty if the sectors do not overlap.
     pub corners: Vec<Point>,
-    /// Whether some part of the first draft lies outside the second.
+    /// Whether some part of the first sector lies outside the second.
     pub sticks_out: bool,
 }
 
-/// Where the edges of one draft run, relative to another draft.
+/// Whether the edges of one sector run inside another sector, outside it, or both.
 #[derive(Default)]
 struct EdgeClasses {
-    /// Whether any edge runs strictly inside the other draft, and not just along its boundary.
+    /// Whether any edge runs strictly inside the other sector, and not just along its boundary.
     any_inside: bool,
     any_outside: bool,
 }
 
-/// How one edge meets the boundary of a draft.
+/// How one edge meets the boundary of a sector.
 #[derive(Default)]
 struct BoundaryContact {
     /// Whether the boundary has the same edge, in the same direction.
@@ -35,15 +35,16 @@ impl NestingSearch<'_, '_> {
         let mut corners = Vec::new();
         let mut sticks_out = self.classify_edges(first, second, None, &mut corners)?.any_outside;
         if !corners.is_empty() {
-            // A hole of the second draft, or a part of its outline, may lie inside the first.
+            // The first sector also sticks out if a hole of the second, or a part of its outline, lies
+            // inside the first.
             let first_bounds = Some(self.outlines.bounds(first));
             sticks_out |= self.classify_edges(second, first, first_bounds, &mut corners)?.any_inside;
         }
         Ok(Intersection { corners, sticks_out })
     }
 
-    /// Classifies the edges of `draft` as inside or outside `other`, and adds the corners that they contribute to the
-    /// common region. If `region` is given, edges that are far from that box are skipped.
+    /// Classifies the edges of the sector `draft` as inside or outside the sector `other`, and adds the corners that
+    /// they contribute to the common region. If `region` is given, edges that are far from that box are skipped.
     fn classify_edges(
         &self,
         draft: usize,
@@ -100,7 +101,7 @@ impl NestingSearch<'_, '_> {
         Ok(classes)
     }
 
-    /// Compares an edge with the boundary of a draft, and adds the points where they cross to `crossings`.
+    /// Compares an edge with the boundary of a sector, and adds the points where they cross to `crossings`.
     fn boundary_contact(
         &self,
         edge: Edge,

@@ -1,4 +1,4 @@
-//! Reports pairs of sectors that occupy the same space, where neither is an island of the other.
+//! Reports pairs of sectors that occupy the same space, where neither is an island (a sector nested inside the other).
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::map::{Code, Problem, format_point, tidy_number};
 const SLIVER_METRES: f64 = 0.05;
 
 impl NestingSearch<'_, '_> {
-    /// Compares each draft with the drafts before it in the nesting order, and reports its first overlap.
+    /// Compares each sector with those before it in order of decreasing area, and reports its first overlap.
     pub fn report_overlaps(&self) -> Result<(), BudgetExceeded> {
         let subtrees = self.subtree_ranges();
         let is_in_subtree = |draft: usize, root: usize| subtrees[root].contains(&subtrees[draft].start);
@@ -21,7 +21,8 @@ impl NestingSearch<'_, '_> {
         }
 
         for &draft in &self.nesting.order {
-            // A draft may overlap its hosts, any storey that it or a host goes through, and the hosts of those storeys.
+            // A sector may overlap its hosts (the sectors that it is nested in), any storey that it or a host goes
+            // `through`, and the hosts of those storeys.
             let draft_and_hosts = std::iter::successors(Some(draft), |&island| self.hosts[island]);
             let storeys = draft_and_hosts.flat_map(|sector| self.through_storeys[sector].iter().copied());
             let storeys_and_draft: Vec<usize> = storeys.chain([draft]).collect();
@@ -46,8 +47,8 @@ impl NestingSearch<'_, '_> {
         Ok(())
     }
 
-    /// Numbers the trees of hosts and islands in pre-order, and returns the range of numbers in each draft's subtree.
-    /// A draft's own number is the start of its range, so testing whether one draft is inside another takes one step.
+    /// Numbers the trees of nested sectors in pre-order, and returns the range of numbers in each sector's subtree. A
+    /// sector's own number is the start of its range, so testing whether one sector is inside another takes one step.
     fn subtree_ranges(&self) -> Vec<Range<usize>> {
         let Nesting { islands, order, .. } = &self.nesting;
         let mut subtree_sizes = vec![1; islands.len()];
@@ -71,8 +72,8 @@ impl NestingSearch<'_, '_> {
         ranges
     }
 
-    /// Describes the overlap of two drafts in the region with the given corners. `later` is the one that comes later
-    /// in the document.
+    /// Builds the error for two sectors that overlap in the region with the given corners. `later` is the sector that
+    /// comes later in the document.
     fn overlap_problem(&self, later: usize, earlier: usize, corners: &[Point]) -> Problem {
         let region: Bounds = corners.iter().map(|&corner| Bounds::at(corner)).collect();
         let message = format!(
@@ -105,7 +106,7 @@ impl NestingSearch<'_, '_> {
         self.height_help(later, earlier, corners)
     }
 
-    /// Returns advice on an overlap, chosen by comparing the floor heights and the sizes of the two drafts.
+    /// Returns advice on an overlap, chosen by comparing the floor heights and the sizes of the two sectors.
     fn height_help(&self, later: usize, earlier: usize, corners: &[Point]) -> String {
         let floor = |draft: usize| {
             self.nesting.style(draft).planes.height_bounds(corners.iter().copied(), 0.0).bottom
@@ -118,12 +119,12 @@ impl NestingSearch<'_, '_> {
         let floors_differ = rise > self.context.tolerance;
 
         if floors_differ && self.hosts[low].is_some() && self.sizes[low] < self.sizes[high] {
-            // An island reaches up into the storey above its host.
+            // The lower sector stands inside a room, and reaches up into the storey above that room.
             format!(
                 "a ceiling of {high_floor} in {low_id:?} would fit; or if it is a stair, give it \"through\": {high_id:?}"
             )
         } else if floors_differ && rise < self.context.scale && self.sizes[high] < self.sizes[low] {
-            // A platform less than a metre high was probably meant to be an island.
+            // A platform less than a metre high was probably meant to lie wholly inside the lower sector.
             format!("move {high_id:?} wholly inside {low_id:?}, or wholly out of it")
         } else if floors_differ {
             format!(
@@ -137,8 +138,8 @@ impl NestingSearch<'_, '_> {
         }
     }
 
-    /// Looks for a wall of `draft` that starts and ends on an arc of `other` without following that arc. If there is
-    /// one, returns advice that gives the `arc` value which would make the wall follow it.
+    /// Looks for a wall of the sector `draft` that starts and ends on an arc of the sector `other` without following
+    /// that arc. If there is one, returns advice that gives the `arc` value which would make the wall follow it.
     fn arc_help(&self, draft: usize, other: usize) -> Option<String> {
         const MAX_SIDES_TRIED: usize = 256;
         let curves =

@@ -1,7 +1,8 @@
-//! Visits the drafts from the largest to the smallest, and gives each its host and its resolved style.
+//! Visits the sectors from the largest to the smallest, and gives each its *host* (the sector that it lies inside) and
+//! its *style* (its heights, materials, light and fog).
 //!
-//! An island inherits keys from its host, and a host is always larger than its islands, so this order resolves each
-//! host before it is needed.
+//! A sector inside a host is an *island*, and inherits keys from the host. A host is always larger than its islands, so
+//! this order resolves each host before it is needed.
 
 use std::collections::HashMap;
 
@@ -15,16 +16,18 @@ use crate::map::compile::sectors::style::{ResolvedStyle, check_surfaces, explici
 use crate::map::document::Light;
 use crate::map::{Code, Document, KeyPath, Problem, tidy_number};
 
-/// An open island counts as a roof if its floor is at least this far above its host's floor.
+/// A sector inside another counts as a roof if it is not `enclosed`, and its floor is at least this far
+/// above the outer sector's floor.
 const MIN_ROOF_HEIGHT_METRES: f64 = 2.0;
 
-/// Which drafts are islands of which, and the style that each has as a result.
+/// Which sectors lie inside which, and the heights, materials, light and fog that each has as a result.
 pub struct Nesting<'a> {
-    /// Each draft's resolved style, or `None` if the draft is invalid.
+    /// Each sector's final heights, materials, light and fog, or `None` if the sector is invalid.
     pub styles: Vec<Option<ResolvedStyle<'a>>>,
-    /// For each draft, the drafts to cut out of it: its islands, and the stairs and lifts that go `through` it.
+    /// For each sector, the sectors to cut out of it: those directly inside it, and the stairs and lifts
+    /// that go `through` it.
     pub islands: Vec<Vec<usize>>,
-    /// The valid drafts from the largest to the smallest, so that each host comes before its islands.
+    /// The valid sectors from the largest to the smallest, so that each comes before the sectors inside it.
     pub order: Vec<usize>,
 }
 
@@ -33,32 +36,35 @@ impl<'a> Nesting<'a> {
         self.styles[draft].is_some()
     }
 
-    /// Returns the style of a valid draft. Panics if the draft is invalid.
+    /// Returns a sector's final heights, materials, light and fog. Panics if the sector is invalid.
     pub fn style(&self, draft: usize) -> &ResolvedStyle<'a> {
         self.styles[draft].as_ref().expect("only valid drafts get this far")
     }
 }
 
-/// The working state of [`find_nesting`]. Each list has one entry for each draft.
+/// The working state of [`find_nesting`]. Each list has one entry for each sector.
 pub struct NestingSearch<'a, 'b> {
     pub context: &'b Context<'a>,
     pub drafts: &'b Drafts<'a>,
     pub outlines: &'b Outlines,
-    /// A BVH over the drafts' bounding boxes. It is empty for a map with explicit portals, whose sectors are never
-    /// islands and may overlap freely.
+    /// A BVH over the sectors' bounding boxes. It is empty for a map with explicit portals, whose sectors are never
+    /// nested and may overlap freely.
     pub bvh: Bvh,
-    /// Each draft's area in square tolerances, rounded so that equal outlines compare equal however they are written.
+    /// Each sector's area in units of the tolerance squared, rounded so that equal outlines compare
+    /// equal however they are written.
     pub sizes: Vec<f64>,
-    /// The range of heights that each draft occupies, including its known travel.
+    /// The range of heights that each sector occupies, including the moves of its floor and ceiling that
+    /// the map states in numbers.
     pub height_bounds: Vec<HeightRange>,
     pub hosts: Vec<Option<usize>>,
-    /// The storeys that each draft goes `through`.
+    /// For each sector, the storeys that it cuts through because its `through` key names them.
     pub through_storeys: Vec<Vec<usize>>,
-    /// The result so far.
+    /// The nesting of the sectors that have been visited so far.
     pub nesting: Nesting<'a>,
 }
 
-/// Finds each draft's host and style, and reports the drafts that overlap or whose heights are invalid.
+/// Finds which sector each sector lies inside, and resolves the keys that it inherits. Reports the sectors that overlap
+/// or whose heights are invalid.
 pub fn find_nesting<'a>(
     context: &Context<'a>,
     drafts: &Drafts<'a>,
@@ -126,13 +132,14 @@ impl<'a, 'b> NestingSearch<'a, 'b> {
         }
     }
 
-    /// Yields a draft's corners, and also points along its arcs, because a slope may be highest there.
+    /// Yields a sector's corners, and also points along its arcs, because a slope may be highest there.
     pub fn corners(&self, draft: usize) -> impl Iterator<Item = Point> + Clone {
         let tolerance = self.context.tolerance;
         self.outlines.curves(draft).flat_map(move |curve| curve.chords(tolerance)).map(|chord| chord.a)
     }
 
-    /// Finds a draft's host and style, and adds the draft to the result unless its ceiling is below its floor.
+    /// Finds the sector that a sector lies inside, and resolves the keys that it inherits. Then adds the sector to
+    /// `nesting`, unless its ceiling is below its floor.
     fn add_draft(&mut self, draft: usize, group_light: Option<&Light>) -> Result<(), BudgetExceeded> {
         let tolerance = self.context.tolerance;
         let host = self.find_host(draft)?;
@@ -168,8 +175,8 @@ impl<'a, 'b> NestingSearch<'a, 'b> {
         Ok(())
     }
 
-    /// Returns the style that an island inherits: its host's, but with the ceiling of the highest storey that the
-    /// island goes through.
+    /// Returns the settings that a sector inside `host` inherits: those of `host`, but with the ceiling of the highest
+    /// storey that the sector goes through.
     fn inherited_style(&self, host: usize, through_storeys: &[usize]) -> ResolvedStyle<'a> {
         let mut style = self.nesting.style(host).clone();
         if let Some(&highest) = through_storeys.last() {
@@ -180,7 +187,7 @@ impl<'a, 'b> NestingSearch<'a, 'b> {
         style
     }
 
-    /// Returns false, and reports a problem, if a draft's ceiling is below its floor everywhere.
+    /// Returns whether a sector's ceiling is at or above its floor anywhere. Reports a problem if it is not.
     fn check_ceiling_above_floor(&self, index: usize, planes: &SectorPlanes) -> bool {
         let SectorPlanes { floor, ceiling } = planes;
         let is_inverted = |corner: Point| ceiling.at(corner) < floor.at(corner) - self.context.tolerance;
@@ -199,7 +206,8 @@ impl<'a, 'b> NestingSearch<'a, 'b> {
         false
     }
 
-    /// Returns whether a draft is an island that is not enclosed, and whose floor is a storey above its host's.
+    /// Returns whether a sector is a roof: it lies inside another sector, is not `enclosed`, and has its floor a storey
+    /// above the outer sector's floor.
     fn is_roof(&self, draft: usize) -> bool {
         let Some(host) = self.hosts[draft] else { return false };
         let height_above_host = self.height_bounds[draft].bottom - self.height_bounds[host].bottom;
@@ -208,7 +216,7 @@ impl<'a, 'b> NestingSearch<'a, 'b> {
     }
 
     /// Warns about a room that was probably meant to be under a roof. A room that is smaller than its roof, and gives
-    /// no ceiling height, becomes an island of that roof instead.
+    /// no ceiling height, is nested in the roof's sector instead.
     fn check_room_on_roof(&self, room: usize, roof: usize) {
         let draft = &self.drafts.sectors[room];
         let roof_height = self.height_bounds[roof].bottom;
