@@ -12,7 +12,7 @@ enum Wave {
     Sine,
     /// A sawtooth wave, which buzzes like a voice or a motor.
     Saw,
-    /// White noise, low-pass filtered at the voice's pitch.
+    /// White noise, passed through a low-pass filter whose cutoff is the oscillator's pitch.
     Noise,
 }
 
@@ -125,7 +125,7 @@ impl Sound {
 }
 
 impl Voice {
-    /// Mixes this voice into `samples`, and lengthens the buffer if it is too short.
+    /// Mixes this oscillator's output into `samples`, and lengthens the buffer if it is too short.
     fn add_to(&self, samples: &mut Vec<f32>) {
         /// The length of the fade-in. A sound that starts at full volume makes a click.
         const ATTACK_SAMPLES: f32 = 120.0;

@@ -35,7 +35,7 @@ pub struct MipLayout {
     pub is_cutout: bool,
 }
 
-/// A view of one mipmap of a texture.
+/// One mipmap of a texture: its layout, and a borrowed slice of texels.
 #[derive(Clone, Copy, Debug)]
 pub struct Mip<'a> {
     pub layout: MipLayout,

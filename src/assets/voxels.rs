@@ -135,7 +135,7 @@ impl Voxels {
         Some(VoxelHit { time: found.time, color: *self.palette.get(usize::from(index) - 1)?, normal })
     }
 
-    /// Renders the model into a sprite sheet, with a column for each of the [`DIRECTIONS`] views.
+    /// Renders the model into a sprite sheet, with a column for each of the [`DIRECTIONS`] viewing directions.
     pub fn bake(&self) -> Image {
         let [extent_width, extent_height] = self.extent();
         let [width, height] = [extent_width, extent_height]

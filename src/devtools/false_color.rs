@@ -70,7 +70,8 @@ impl FalseColorMode {
         FalseColor { paint_strip, color_of_depth: (self == Self::Depth).then_some(depth_color) }
     }
 
-    /// Paints a strip's opaque surfaces, and then its layers from back to front wherever they hide what is behind.
+    /// Paints a strip of columns in false colours: first the opaque surfaces, and then the see-through ones from back
+    /// to front, wherever they are at least half opaque.
     fn paint(self, scene: Scene, strip: &Strip, columns: &mut Columns) {
         let costs = column_costs(strip);
         let mut paint_span = |span: &Span, is_layer: bool| {

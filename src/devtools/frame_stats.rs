@@ -34,7 +34,8 @@ pub struct FrameStats {
     pub wall_tests: u64,
     /// The largest value in `portal_depths`.
     pub max_portal_depth: u32,
-    /// The number of columns that passed the limit on sectors or links.
+    /// The number of columns whose rays were stopped because they crossed too many sectors, or too many links and
+    /// mirrors.
     pub columns_out_of_budget: usize,
 }
 
@@ -120,8 +121,8 @@ impl FrameStats {
     }
 }
 
-/// Groups the steps of neighbouring columns that hit the same wall in the same bundle. Yields the first and the last
-/// step of each group.
+/// Groups the sector crossings of neighbouring columns whose rays travel together and hit the same wall. Yields the
+/// leftmost and the rightmost crossing of each group.
 fn group_by_wall(steps: impl Iterator<Item = Step>) -> impl Iterator<Item = [Step; 2]> {
     let continues = |last: &Step, next: &Step| {
         next.bundle == last.bundle && next.wall == last.wall && next.column == last.column + 1
@@ -157,13 +158,13 @@ fn quad_between(strip: &Strip, [left, right]: [RayInterval; 2]) -> [Segment; 4] 
 }
 
 impl FrameRecord {
-    /// Returns the column and row of the recorded walk that a pixel of the frame shows. They are the pixel's own, unless
-    /// the camera was rolled.
+    /// Returns the column and row of the recorded, unrolled picture that a pixel of the frame shows. They are the
+    /// pixel's own, unless the camera was rolled.
     pub fn source_pixel(&self, x: u32, y: u32) -> [u32; 2] {
         self.roll.map_or([x, y], |roll| roll.source_pixel(x, y))
     }
 
-    /// Returns the strip that contains a column of the walk, and the column's index within that strip.
+    /// Returns the recorded strip of columns that contains the column `x`, and the column's index within that strip.
     pub fn column(&self, x: u32) -> Option<(&Strip, usize)> {
         let strip = &self.strips.get(x as usize / STRIP_WIDTH)?.strip;
         let index = x as usize % STRIP_WIDTH;

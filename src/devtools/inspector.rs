@@ -6,7 +6,7 @@ use crate::level::{HeightRange, Scene};
 use crate::render::fast::{Step, Strip};
 use crate::ui::{Canvas, Paint, area, edges_of};
 
-/// The paint of the inspected column and its ray.
+/// The colour that marks the inspected column and its ray.
 pub const RAY: Paint = Paint::hex(0xffffff);
 /// The number of lines above the table's rows, which do not scroll: the title and the headings.
 const HEADER_LINES: usize = 2;
@@ -173,8 +173,8 @@ impl Inspector<'_> {
         SideView { area, scale, lowest_z: extent.min.y }
     }
 
-    /// Returns the edges, in the side view, of the part of a step's sector that the column can see. That shape bends
-    /// where it meets the floor or the ceiling, so it is approximated by slices.
+    /// Returns the edges, in the side view, of the part of a sector that the column can see. That shape bends where it
+    /// meets the floor or the ceiling, so it is approximated by slices.
     fn visible_range_edges(&self, view: &SideView, step: &Step) -> Vec<Segment> {
         let depth_of =
             |slice: u8| step.near + (step.far - step.near) * f64::from(slice) / f64::from(SLICES_PER_SECTOR);
@@ -188,7 +188,7 @@ impl Inspector<'_> {
         edges
     }
 
-    /// Returns the heights of a step's sector that can be seen through the step's open rows, at some depth.
+    /// Returns the range of heights in a sector that the column can see through the portals before it, at some depth.
     fn visible_heights(&self, step: &Step, depth: f64) -> HeightsAtDepth {
         let eye = self.strip.camera_view().eye;
         let projection = self.strip.projection;
@@ -210,7 +210,7 @@ impl Inspector<'_> {
         self.scene.state.sectors[step.sector].heights_at(self.point_at(step, depth)).raised(offset)
     }
 
-    /// Yields the column's steps that end at a wall, starting at the eye.
+    /// Yields each crossing of a sector by the column's ray that ends at a wall, starting at the eye.
     fn steps(&self) -> impl Iterator<Item = Step> + Clone {
         self.strip.steps_of(self.column).filter(|step| step.wall.is_some())
     }
@@ -220,12 +220,12 @@ impl Inspector<'_> {
         self.strip.camera_view().direction(self.strip.k(self.column))
     }
 
-    /// Returns the ray's direction in a step's sector, after any links and mirrors on the way.
+    /// Returns the ray's direction in the sector that it is crossing, after any links and mirrors on the way.
     fn direction_in(&self, step: &Step) -> Vector {
         self.strip.view(step).direction(self.strip.k(self.column))
     }
 
-    /// Returns the point on the map that the ray reaches at a depth within a step.
+    /// Returns the point on the map that the ray reaches at a depth, in the sector that it is crossing.
     fn point_at(&self, step: &Step, depth: f64) -> Point {
         self.strip.view(step).eye.at + self.direction_in(step) * depth
     }

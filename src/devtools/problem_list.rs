@@ -1,4 +1,4 @@
-//! Draws a map's problems as text.
+//! Draws a map's problems, which are its errors and warnings, as text.
 
 use crate::geometry::Bounds;
 use crate::map::Problem;

@@ -82,7 +82,8 @@ impl Section<'_> {
         slices
     }
 
-    /// Returns a slice's corners as (distance, z): the two ends of its floor, and then those of its ceiling.
+    /// Returns the corners of one sector's cross-section as (distance, z): the two ends of its floor, and then those of
+    /// its ceiling.
     fn corners(&self, slice: &Slice) -> [Point; 4] {
         let [(near, entry), (far, exit)] =
             slice.ends.map(|(distance, _)| (distance, self.heights_at(slice, distance)));
@@ -121,7 +122,7 @@ impl Section<'_> {
         }
     }
 
-    /// Writes the sector's id in the middle of a slice, or a line higher if something else is there.
+    /// Writes a sector's id in the middle of its cross-section, or a line higher if something else is there.
     fn draw_label(&self, canvas: &mut dyn Canvas, viewport: &Viewport, labels: &mut Labels, slice: &Slice) {
         let id: String = self.scene.level.sectors[slice.sector].id.chars().take(MAX_ID_CHARACTERS).collect();
         let size = canvas.text_size(&id);

@@ -32,7 +32,8 @@ impl Subject<'_> {
             return problem.at;
         }
         let [Key::Name(list), Key::Index(index), ..] = &problem.path.0[..] else { return None };
-        // The level's sectors are in the document's order, so a binary search finds the first one from this entry.
+        // The level's sectors are in the map file's order, so a binary search finds the first one that was built from
+        // the entry with the problem.
         let origins = &self.map.compiled.origins.sectors;
         let sector = origins.partition_point(|origin| origin.index() < *index);
         if list != "sectors" || origins.get(sector).map(Origin::index) != Some(*index) {

@@ -84,8 +84,8 @@ impl Bvh {
         self.search(move |bounds| frustum.may_intersect(bounds))
     }
 
-    /// Returns a point's winding number, for a tree whose items are closed loops of walls. The number is 1 inside a
-    /// counter-clockwise loop, and 0 outside it.
+    /// Returns a point's winding number, for a tree whose items are walls that form closed loops. The number is 1
+    /// inside a counter-clockwise loop, and 0 outside it.
     pub fn winding(&self, point: Point, mut wall: impl FnMut(usize) -> Curve) -> i32 {
         // The test counts the walls that cross a ray from the point. A ray across the shorter side meets fewer.
         let size = self.bounds().size();
@@ -98,7 +98,8 @@ impl Bvh {
     }
 }
 
-/// Appends the nodes for some entries, and splits them at their median along the axis on which they spread most.
+/// Appends the nodes of the subtree for some items' boxes. Each inner node splits its boxes at their median, along the
+/// axis on which they spread most.
 fn build_subtree(entries: &mut [(u32, Bounds)], first_item: u32, nodes: &mut Vec<Node>) {
     let index = nodes.len();
     let bounds = entries.iter().map(|entry| entry.1).collect();

@@ -13,7 +13,7 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    /// Returns false only if the box is certainly outside the frustum.
+    /// Tests conservatively whether a box intersects the frustum. Returns false only if the box is certainly outside.
     pub fn may_intersect(&self, bounds: &Bounds) -> bool {
         let bounds = bounds.expanded(self.margin);
         self.normals.iter().all(|&normal| bounds.max_along(self.apex, normal) >= 0.0)

@@ -6,9 +6,9 @@
 pub struct GridWalk<const N: usize> {
     cell: [i64; N],
     step: [i64; N],
-    /// For each axis, the time at which the ray next crosses a cell border.
+    /// For each axis, the distance at which the ray next crosses a cell border, in multiples of the ray's direction.
     next: [f64; N],
-    /// For each axis, the time that the ray takes from one cell border to the next.
+    /// For each axis, the distance along the ray from one cell border to the next, in multiples of the ray's direction.
     period: [f64; N],
 }
 

@@ -123,7 +123,7 @@ impl Segment {
             return Some((0.0, away.normalize()));
         }
         let normal = self.normal() * self.side(centre).signum();
-        // Rounding can put a touching disc slightly inside the segment, so the time is clamped at zero.
+        // Rounding can put a touching disc slightly inside the segment, so the time of impact is clamped at zero.
         let time = (((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal)).max(0.0);
         let hits_face = self.a != self.b
             && travel.dot(&normal) < 0.0

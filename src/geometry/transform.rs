@@ -1,4 +1,4 @@
-//! The coordinate transforms of links and mirrors.
+//! The coordinate transforms of mirrors and of links, which are portals that join two walls anywhere in the level.
 
 use nalgebra::Matrix2;
 use serde::{Deserialize, Serialize};

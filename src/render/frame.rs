@@ -141,7 +141,7 @@ impl Columns<'_> {
         self.first..self.first + (self.pixels.len() / self.stride) as u32
     }
 
-    /// Returns one column, counted from the first of these columns.
+    /// Returns the pixels of one column. Index 0 is the first borrowed column, which need not be the frame's first.
     #[inline(always)]
     pub fn column(&mut self, index: usize) -> &mut [u32] {
         &mut self.pixels[index * self.stride..][..self.stride]

@@ -10,7 +10,8 @@ use super::Camera;
 use crate::geometry::{Plane, Vector, heading};
 use crate::level::Location;
 
-/// Pixel centres are at whole column and row numbers, and rows count downwards.
+/// Converts between view directions and screen columns and rows. Pixel centres are at whole column and row numbers, and
+/// rows count downwards.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Projection {
     pub centre_column: f64,
@@ -18,7 +19,7 @@ pub struct Projection {
     /// The row that is level with the eye. Looking up or down only moves this row, which shears the picture.
     pub horizon_row: f64,
     pub rows_per_slope: f64,
-    /// The width of a pixel in units of `k`, and its height in units of slope.
+    /// The width and height of a pixel on the projection plane, one unit in front of the eye.
     pub pixel_size: [f64; 2],
     /// All the rows of the picture.
     pub rows: Rows,
@@ -70,7 +71,8 @@ impl Projection {
         (self.horizon_row - f64::from(row)) / self.rows_per_slope
     }
 
-    /// Returns the first row whose centre is not above a slope, clamped to `window`.
+    /// Returns the first row whose centre is not above a line of sight that rises by `slope` per unit of depth, clamped
+    /// to `window`.
     pub fn row_below(&self, slope: f64, window: Rows) -> i32 {
         // The small bias keeps a pixel centre that is exactly on an edge from depending on rounding.
         let row = (self.horizon_row - slope * self.rows_per_slope - 1e-9).ceil();

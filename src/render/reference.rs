@@ -82,7 +82,7 @@ impl ReferenceRenderer<'_> {
 }
 
 impl<'a> Column<'a> {
-    /// Draws one sector, and everything that can be seen through it, into the rows of a visit.
+    /// Draws one sector, and everything that can be seen through it, into the rows that the portals leave visible.
     fn draw_sector(&mut self, visit: &Visit) {
         let scene = self.frame.scene;
         let walk = &visit.walk;
@@ -91,7 +91,7 @@ impl<'a> Column<'a> {
             return self.draw_void(visit);
         }
 
-        // Step 1: find the nearest wall ahead. The quadrant test in there discards the walls behind the eye.
+        // Step 1: find the nearest wall ahead. The search's quadrant test discards the walls behind the eye.
         let Some(hit) = walk.nearest_wall_ahead(scene.level, f64::INFINITY) else {
             return self.draw_void(visit);
         };
@@ -270,7 +270,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// Fills a visit's rows with black, as seen through the fog, where the ray can go no further.
+    /// Fills the rows that are still visible with black, as seen through the fog, where the ray can go no further.
     fn draw_void(&mut self, visit: &Visit) {
         self.pixels[visit.rows.range()].fill(Pixel { color: visit.fog.inscatter, depth: None });
     }

@@ -58,26 +58,26 @@ pub struct DrawOptions<'a> {
     /// Stops every ray after this many portals.
     pub max_portals: Option<u32>,
     pub false_color: Option<FalseColor>,
-    /// Receives the packet walk of every strip.
+    /// Receives the results of the fast renderer's portal traversal, for every strip of columns.
     pub record: Option<&'a mut FrameRecord>,
 }
 
 /// Replaces the picture with a visualisation of the data behind it.
 #[derive(Clone, Copy)]
 pub struct FalseColor {
-    /// Paints the visualisation from the packet walk.
+    /// Paints the visualisation for a strip of columns, from the results of the fast renderer's portal traversal.
     pub paint_strip: StripPainter,
     /// For a visualisation of depth, the colour of each depth in metres. The reference renderer uses this to show its
-    /// own depths, instead of those of the packet walk.
+    /// own depths, instead of those of the fast renderer.
     pub color_of_depth: Option<fn(f64) -> Color>,
 }
 
-/// The packet walk of a whole frame, kept for the overlay.
+/// The results of the fast renderer's portal traversal for a whole frame, kept for the debugging overlay.
 #[derive(Debug, Default)]
 pub struct FrameRecord {
-    /// The strips from left to right.
+    /// The results for each strip of columns, from left to right.
     pub strips: Vec<RecordedStrip>,
-    /// The rotation from the strips' picture to the frame, if the camera was rolled.
+    /// The rotation from the unrolled picture that was recorded to the final frame, if the camera was rolled.
     pub roll: Option<Roll>,
 }
 

@@ -14,7 +14,8 @@ pub struct Roll {
 }
 
 impl Roll {
-    /// Returns `None` if the camera is level, or if the angle is not a finite number.
+    /// Returns the rotation for a picture of `size` pixels that is rolled by `degrees`. Returns `None` if there is no
+    /// roll, or if the angle is not a finite number.
     pub fn new(degrees: f64, size: [u32; 2]) -> Option<Self> {
         let rotation = heading(degrees);
         let sides = Vector::from(size.map(f64::from));

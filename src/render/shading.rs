@@ -99,7 +99,7 @@ impl PixelShader<'_> {
                 self.with_point_lights(light, point.push(z), texture.normal.map(|normal| normal.push(0.0)));
             return Pixel { color: fog.apply(texel.color.component_mul(&light), 1.0), depth: Some(depth) };
         }
-        // A see-through surface takes the point lights at half its height, from both sides.
+        // A see-through surface samples the point lights once, at half its height, and is lit from both sides.
         let light = self.with_point_lights(light, point.push(heights.bottom.midpoint(heights.top)), None);
         let Texel { color, alpha } = texel.faded(texture.material.opacity);
         Pixel {

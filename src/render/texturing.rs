@@ -62,7 +62,8 @@ impl Texel {
         Self::sample(texture, tiles, pixel_size * material.texels_per_unit)
     }
 
-    /// Samples a sky in a horizontal direction and at a slope. `pixel_height` is in units of slope.
+    /// Samples a sky in a horizontal direction and at a slope, which is the line of sight's rise per unit of depth.
+    /// `pixel_height` is the change in that slope across one pixel.
     pub fn of_sky(
         material: &Material,
         seconds: f64,
@@ -97,7 +98,8 @@ impl Texel {
 }
 
 impl<'a> TextureMapping<'a> {
-    /// Returns `None` unless the surface is a textured wall section, a pane or a panel.
+    /// Returns the current texture mapping of a surface, or `None` unless the surface is a textured wall section, a
+    /// pane or a panel.
     #[inline(always)]
     pub fn new(scene: Scene<'a>, surface: Surface) -> Option<Self> {
         let face = surface.vertical_face(scene)?;

@@ -88,7 +88,8 @@ impl ThreadPool {
         });
     }
 
-    /// Calls `job(0)`. Each worker that wakes up before that returns calls the job too, with its own index.
+    /// Runs `job(0)` on the calling thread. Each worker that wakes up in the meantime runs the job too, with its own
+    /// index.
     fn run(&mut self, job: Job) {
         if self.workers.is_empty() {
             return job(0);

@@ -11,7 +11,7 @@ use crate::Frame;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::render::ThreadPool;
 
-/// The number of columns in a band.
+/// The width in pixels of each of the vertical bands that the frame is drawn in.
 const BAND_WIDTH: usize = 64;
 
 /// One recorded call to a method of [`Canvas`].
@@ -19,10 +19,10 @@ const BAND_WIDTH: usize = 64;
 enum DrawCommand {
     Clip(Bounds),
     Line(Segment, f64, Paint),
-    /// The range indexes `DrawList::edges`.
+    /// A filled polygon, whose edges are this range of `DrawList::edges`.
     Fill(Range<usize>, Paint),
     Rect(Bounds, Paint),
-    /// The range indexes `DrawList::text`.
+    /// A line of text at a position. The characters are this range of `DrawList::text`.
     Text(Point, Range<usize>, Paint),
 }
 
@@ -33,7 +33,7 @@ pub struct DrawList {
     commands: Vec<DrawCommand>,
     edges: Vec<Segment>,
     text: String,
-    /// For each band, the indices of the commands that may affect it.
+    /// For each vertical band of the frame, the indices of the commands that may affect it.
     bands: Vec<Vec<u32>>,
 }
 
@@ -82,7 +82,8 @@ impl DrawList {
         }
     }
 
-    /// Records a command, and lists it in every band between the x coordinates `left` and `right`.
+    /// Records a command, and lists it in every vertical band of the frame between the x coordinates `left` and
+    /// `right`.
     #[inline]
     fn add(&mut self, left: f64, right: f64, command: DrawCommand) {
         let band_at = |x: f64| x as u32 as usize / BAND_WIDTH;

@@ -10,12 +10,12 @@ use crate::geometry::{Bounds, Point, Segment, Vector};
 
 /// The integer alpha of an opaque paint.
 const OPAQUE: u16 = 256;
-/// A hairline is drawn without clipping if it stays this many pixels inside the clip area.
+/// A line at most one pixel wide is drawn without clipping if it stays this many pixels inside the clip area.
 const HAIRLINE_MARGIN: f64 = 2.0;
 /// The coverage of glyphs is multiplied by this, because thin light strokes on a dark background are hard to read.
 const GLYPH_COVERAGE_BOOST: f32 = 1.25;
 
-/// One band of a frame while it is being drawn on. All coordinates are those of the whole frame.
+/// One vertical band of a frame while it is being drawn on. All coordinates are those of the whole frame.
 pub struct Raster<'a> {
     /// The band's pixels, column by column.
     pixels: &'a mut [u32],
@@ -160,7 +160,8 @@ impl<'a> Raster<'a> {
             let index = step as usize * major_stride + (fixed_minor >> 16) as usize * minor_stride;
             let second_alpha = ((fixed_minor as u32 & 0xffff) * alpha) >> 16;
             for (index, alpha) in [(index, alpha - second_alpha), (index + minor_stride, second_alpha)] {
-                // A pixel of another band is out of range here. That band draws it.
+                // A pixel outside this band of columns is out of range here, and is drawn when its own band is
+                // rasterised.
                 if let Some(pixel) = self.pixels.get_mut(index.wrapping_sub(band_start)) {
                     *pixel = blend(*pixel, color, alpha);
                 }
@@ -315,7 +316,8 @@ impl<'a> Raster<'a> {
             return span.fill(color);
         }
         if alpha == THREE_QUARTERS {
-            // The overlay dims the whole view with this alpha. A quarter of each channel remains, which is a shift.
+            // A fast path for the alpha with which the overlay dims the whole screen. A quarter of each channel
+            // remains, so a shift replaces the multiplication.
             let premultiplied = blend(0, color, THREE_QUARTERS.into()) & 0x00ff_ffff;
             for pixel in span {
                 *pixel = (*pixel >> 2 & 0x3f3f_3f3f) + premultiplied;

@@ -95,7 +95,7 @@ impl Canvas for Svg {
     }
 
     fn clip(&mut self, area: Bounds) {
-        // The document only grows, so its length is a unique id.
+        // The document only grows, so its length is a unique id for the clip path.
         let id = self.out.len();
         self.clip = area;
         self.write(&format!(

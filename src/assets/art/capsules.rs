@@ -76,8 +76,8 @@ impl Figure {
         }
     }
 
-    /// Renders one view that is `metres` wide, from `yaw` radians round the figure. Returns its RGBA pixels,
-    /// row by row.
+    /// Renders the figure from `yaw` radians round it, in an image that spans a width of `metres`. Returns the RGBA
+    /// pixels, row by row.
     fn render(&self, [width, height]: [u32; 2], metres: f32, yaw: f32) -> Vec<[u8; 4]> {
         let mut buffer = SampleBuffer::new(width * SUPERSAMPLING, height * SUPERSAMPLING, metres);
         let view = Rotation3::from_euler_angles(0.0, CAMERA_PITCH, 0.0)
@@ -99,7 +99,7 @@ struct Sample {
     finish: Finish,
 }
 
-/// A supersampled depth buffer that also holds the normals and finishes needed for lighting.
+/// A supersampled depth buffer that also holds the normals, colours and specular strengths needed for lighting.
 struct SampleBuffer {
     width: u32,
     height: u32,

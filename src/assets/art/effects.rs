@@ -4,9 +4,9 @@ use super::noise::{fbm, smoothstep, split_fraction};
 use super::paint::{Rgb, bump_mapped, gradient, image, mix, rgb};
 use crate::assets::Image;
 
-/// The viewing directions and frames in a projectile's sprite sheet.
+/// The numbers of viewing directions and animation frames in a projectile's sprite sheet.
 pub const PROJECTILE_GRID: [u32; 2] = [1, 4];
-/// The viewing directions and frames in the sprite sheet of an explosion or a puff of smoke.
+/// The numbers of viewing directions and animation frames in the sprite sheet of an explosion or a puff of smoke.
 pub const BURST_GRID: [u32; 2] = [1, 6];
 
 /// Builds a sprite sheet of a round effect. `texel(time, radius, noise)` returns a point's colour and alpha.

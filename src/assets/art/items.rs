@@ -10,10 +10,10 @@ pub const GREEN: Finish = 0xa048_e060;
 pub const FIRE: Finish = 0xa0ff_8020;
 pub const VIOLET: Finish = 0xa0b0_60f8;
 
-/// The viewing directions and frames in a pick-up's sprite sheet. The frames bob up and down.
+/// The numbers of viewing directions and animation frames in a pick-up's sprite sheet. The item bobs up and down.
 pub const PICKUP_GRID: [u32; 2] = [1, 8];
-/// The viewing directions and frames in a held weapon's sprite sheet. The first frame is at rest, and the
-/// others are an attack.
+/// The numbers of viewing directions and animation frames in a held weapon's sprite sheet. The first frame is at rest,
+/// and the others are an attack.
 pub const HELD_GRID: [u32; 2] = [1, 4];
 
 fn pickup_sheet(model: impl Fn(&mut Figure) + Sync) -> Image {

@@ -1,4 +1,4 @@
-//! Single-view sprites, painted in 2D: plants, props and the player.
+//! Sprites that are painted in 2D and look the same from every side: plants, props and the player.
 
 use super::noise::{fbm, hash, smoothstep};
 use super::paint::{Rgb, gradient, image, mix, pixel, rgb};

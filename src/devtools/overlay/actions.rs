@@ -31,9 +31,9 @@ pub enum OverlayAction {
     Counters,
     /// Inspects the screen column under the pointer.
     PickColumn,
-    /// Opens the inspector on the middle column of the view, or closes it.
+    /// Opens the inspector on the middle column of the 3D view, or closes it.
     Inspect,
-    /// Changes the number of portals that the view is drawn through by this amount.
+    /// Changes the limit on how many portals deep the 3D view is drawn, by this amount.
     StepPortalDepth(i32),
 }
 

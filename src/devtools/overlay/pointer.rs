@@ -18,7 +18,7 @@ pub struct Picked {
     /// The description that the tooltip shows.
     pub what: String,
     pub path: KeyPath,
-    /// The sector, panel or thing of the map that this is part of, if any.
+    /// Where the map defines the sector, panel or thing that the picked object is part of, if any.
     pub origin: Option<Origin>,
 }
 

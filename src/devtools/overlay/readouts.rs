@@ -10,7 +10,8 @@ use crate::ui::{Canvas, DrawList, Paint, area, wrap};
 use crate::{Map, World};
 
 impl Overlay {
-    /// Draws the player's position, the current problem and the legend of any false colours. Returns the area covered.
+    /// Draws the player's position, the selected error or warning, and the legend of any false colours. Returns the
+    /// area covered.
     pub fn draw_status(
         &self,
         canvas: &mut dyn Canvas,
@@ -92,8 +93,8 @@ impl Overlay {
     }
 }
 
-/// Returns the file, the line and the key that define something. For an imported map, the key is replaced by the
-/// record of the original file, such as a linedef's number.
+/// Returns the file, the line and the key that define the object under the pointer. For an imported map, the key is
+/// replaced by the record of the original file, such as a linedef's number.
 fn describe_source(map: &Map, picked: &Picked) -> String {
     let file = picked.origin.as_ref().map_or(&*map.source.text.name, |origin| &origin.file);
     let line = map.source.text.line_of(&picked.path).map_or(String::new(), |line| format!(":{line}"));

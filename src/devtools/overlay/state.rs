@@ -20,9 +20,9 @@ pub enum PlanMode {
     #[default]
     Off,
     Minimap,
-    /// The plan over the view
+    /// The top-down plan over the 3D view
     Over,
-    /// The view and the plan side by side
+    /// The 3D view and the top-down plan side by side
     Beside,
 }
 
@@ -40,13 +40,13 @@ pub struct Overlay {
     pub(super) hides_grid: bool,
     pub(super) shows_counters: bool,
     pub(super) shows_splitters: bool,
-    /// While the frame is being built up step by step, the number of portals that it is drawn through.
+    /// The limit on how many portals deep the frame is drawn, while the user steps through the portals one at a time.
     pub(super) max_portals: Option<u32>,
     /// The screen column that the inspector explains.
     pub(super) column: Option<u32>,
     /// The number of rows that have been scrolled off the top of the inspector's table.
     pub(super) scroll: usize,
-    /// The index of the map's problem that the plan has jumped to.
+    /// The index of the map's error or warning that the plan has jumped to.
     pub(super) problem: Option<usize>,
     pub counters: Counters,
     pub(super) record: FrameRecord,
@@ -54,7 +54,8 @@ pub struct Overlay {
     pub(super) layer: DrawList,
     /// The parts of the plan that rarely change. They are drawn again only when `static_layer_key` changes.
     pub(super) static_layer: DrawList,
-    /// The viewport, the player's sector, the mode, and whether the grid is shown.
+    /// The inputs that `static_layer` was drawn with: the viewport, the player's sector, the mode, and whether the grid
+    /// is shown.
     pub(super) static_layer_key: Option<(Viewport, SectorId, PlanMode, bool)>,
     /// The plan's viewport in the latest frame, if that frame had a plan.
     pub(super) viewport: Option<Viewport>,
@@ -63,9 +64,11 @@ pub struct Overlay {
     /// The top edge of the inspector's panel in the latest frame, if that frame had one.
     pub(super) panel_top: Option<f64>,
     pub(super) plan_geometry: OnceCell<PlanGeometry>,
-    /// The world's count of stopped movers when `plan_geometry` was built.
+    /// The world's count of door and lift movements that had ended when `plan_geometry` was built. A change means that
+    /// the plan is out of date.
     pub(super) movers_stopped: u64,
-    /// The key path that the pointer was last on, and its file and line, which are slow to look up.
+    /// Caches the file and line, which are slow to look up, of the map key that defines the object last under the
+    /// pointer.
     pub(super) source_cache: Option<(KeyPath, String)>,
 }
 

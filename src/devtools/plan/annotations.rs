@@ -1,4 +1,5 @@
-//! Draws the text on the plan: the marks of problems and the labels of sectors, around the legend and the grid.
+//! Draws the text on the plan: the marks of the map's errors and warnings, and the labels of sectors, around the legend
+//! and the grid.
 
 use std::cmp::Reverse;
 
@@ -13,7 +14,7 @@ use crate::ui::{Canvas, Paint, area};
 const MAX_SECTOR_LABELS: usize = 150;
 /// The legend is drawn only on a plan that is taller than this many lines of text.
 const MIN_LINES_FOR_LEGEND: f64 = 16.0;
-/// A sector is labelled only if its longer side is longer than this many lines of text are tall.
+/// A sector is labelled only if its longer side on the screen exceeds the height of this many lines of text.
 const MIN_SECTOR_LINES: f64 = 2.0;
 /// The height that text needs, including a margin, as a multiple of its own height.
 const LINE_SPACING: f64 = 1.1;
@@ -28,7 +29,7 @@ struct LabelCandidate {
     opacity: f32,
     /// The point on the map at which the label is centred.
     anchor: Point,
-    /// The number of lines of text that fit between the walls around the anchor.
+    /// The number of lines of text that fit between the walls around the label's centre.
     lines_that_fit: f64,
 }
 
@@ -47,7 +48,7 @@ impl Plan<'_> {
         self.label_sectors(canvas, labels);
     }
 
-    /// Draws a ring around each problem, and its number and code if there is space for them.
+    /// Draws a ring around each of the map's errors and warnings, and its number and code if there is space for them.
     pub fn mark_problems(&self, canvas: &mut dyn Canvas, labels: &mut Labels) {
         let radius = 8.0 * canvas.weight();
         for (index, problem) in self.subject.problems.iter().enumerate() {

@@ -107,7 +107,8 @@ impl Plan<'_> {
     }
 }
 
-/// Returns a trigger's activation, its first key if it needs one, and its first action, such as `use: move`.
+/// Returns a trigger's label, such as `use: move`: how it is activated, its first key if it needs one, and its first
+/// action.
 fn describe_trigger(level: &Level, mark: &TriggerMark) -> String {
     let trigger = &level.rules.triggers[mark.trigger];
     let mut text = format!("{:?}", trigger.activation.unwrap_or(Activation::Use)).to_lowercase();

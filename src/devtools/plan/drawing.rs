@@ -41,7 +41,7 @@ pub struct Plan<'a> {
     pub viewport: Viewport,
     /// The opacity of the plan's background. Below 1, the game's view shows through.
     pub background_opacity: f32,
-    /// What the renderer did for the camera's view. `None` if the plan does not show that.
+    /// The sectors and walls that the renderer visited in the frame. `None` if the plan does not show them.
     pub stats: Option<&'a FrameStats>,
 }
 

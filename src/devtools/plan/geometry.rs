@@ -11,7 +11,8 @@ use crate::query::Cylinder;
 /// An opening whose floor is at least this many body heights above the sector's floor is drawn as a solid wall.
 const OUT_OF_REACH_IN_BODY_HEIGHTS: f64 = 2.0;
 
-/// The plan's shapes in map coordinates. They depend on the sectors' heights, so a mover makes them out of date.
+/// The plan's shapes in map coordinates. They depend on the sectors' heights, so a moving door or lift makes them out
+/// of date.
 #[derive(Debug, Default)]
 pub struct PlanGeometry {
     pub sectors: IdVec<SectorId, PlanSector>,
@@ -29,7 +30,8 @@ pub struct PlanSector {
     pub extent: f64,
     /// The sector's range in `PlanGeometry::walls`.
     walls: Range<usize>,
-    /// The cached result of [`PlanGeometry::label_anchor`].
+    /// The cached position of the sector's label, and its distance to the nearest wall. See
+    /// [`PlanGeometry::label_anchor`].
     label_anchor: OnceCell<Option<(Point, f64)>>,
 }
 
@@ -116,7 +118,7 @@ impl PlanGeometry {
             (WallKind::Portal | WallKind::Impassable, Some(opening)) => opening.sector,
             _ => sector,
         };
-        // The sector with the lower floor lists a portal, because that is the side from which it may look solid.
+        // A portal is stored once, with the sector that has the lower floor, because from that side it may look solid.
         let floor_and_id = |sector: SectorId| (scene.state.sectors[sector].floor.plane.at(midpoint), sector);
         if floor_and_id(sector) <= floor_and_id(behind) {
             self.walls.push(PlanWall { curve: wall.curve, kind, behind });

@@ -58,7 +58,8 @@ impl PlanImage<'_> {
         plan.annotate(canvas, &mut Labels::default(), true);
     }
 
-    /// Renders the camera's view, only to record what the renderer does. The results are empty if there is no view.
+    /// Renders a frame from the camera, only to record what the renderer does. The results are empty unless the plan is
+    /// to show what the camera sees.
     fn render_view(&self) -> (FrameRecord, FrameStats) {
         let mut record = FrameRecord::default();
         let mut stats = FrameStats::default();

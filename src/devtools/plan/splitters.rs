@@ -12,7 +12,8 @@ const DEPTH_COLORS: [Paint; 4] = [Paint::RED, Paint::ORANGE, Paint::GREEN, Paint
 const MAX_NUMBERED_WALLS: usize = 40;
 
 impl Plan<'_> {
-    /// Draws the splitters, thinner with depth, and numbers the walls that the view query returns, from front to back.
+    /// Draws the BSP tree's splitting lines, thinner with depth, and numbers the walls in the camera's frustum from
+    /// front to back.
     pub fn draw_splitters(&self, canvas: &mut dyn Canvas) {
         let Some(world) = self.subject.world else { return };
         let level = world.scene().level;

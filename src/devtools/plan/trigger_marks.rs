@@ -8,7 +8,7 @@ const MAX_TARGETS: usize = 60;
 /// Consecutive marks of one trigger are merged if they are closer together than this.
 const MERGE_DISTANCE_METRES: f64 = 2.0;
 
-/// A trigger at one of its sites.
+/// The plan's mark for a trigger at one wall, sector, panel or thing that fires it, and the positions of its targets.
 #[derive(Debug)]
 pub struct TriggerMark {
     pub trigger: TriggerId,
@@ -16,8 +16,8 @@ pub struct TriggerMark {
     pub targets: Vec<Point>,
 }
 
-/// Returns a mark for each site of each trigger. Nearby marks are merged, so that a wall gets one mark even if it has
-/// two sides or was split into parts.
+/// Returns a mark for each wall, sector, panel or thing that fires a trigger. Nearby marks are merged, so that a wall
+/// gets one mark even if it has two sides or was split into parts.
 pub fn trigger_marks(Scene { level, state }: Scene) -> Vec<TriggerMark> {
     let mut marks: Vec<TriggerMark> = Vec::new();
     for (&site, triggers) in &level.rules.triggers_by_site {

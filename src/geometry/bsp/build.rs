@@ -12,7 +12,7 @@ use crate::geometry::{Bounds, Curve, Segment, Vector};
 const LEAF_SIZE: usize = 8;
 /// How many walls are tried as the splitter of each node.
 const WALL_CANDIDATES: usize = 6;
-/// A splitter is rejected if either side gets more than this fraction of the node's fragments.
+/// A splitter is rejected if either side gets more than this fraction of the node's wall fragments.
 const MAX_IMBALANCE: f64 = 0.75;
 /// On average, no wall is cut more often than this. The limit keeps the tree's size proportional to the wall count.
 const MAX_CUTS_PER_WALL: usize = 3;
@@ -35,7 +35,7 @@ enum Side {
     Both,
 }
 
-/// How a splitter would divide some fragments. A fragment that it cuts counts on both sides.
+/// How a splitter would divide a node's wall fragments. A fragment that it cuts counts on both sides.
 struct Division {
     splitter: Line,
     front: usize,
@@ -70,7 +70,7 @@ impl Bsp {
 }
 
 impl Builder {
-    /// Adds the nodes for some fragments, cutting at most `cut_budget` of them, and returns the first node's index.
+    /// Builds the subtree for some wall fragments with at most `cut_budget` cuts, and returns the index of its root.
     fn add_subtree(&mut self, fragments: Vec<Fragment>, cut_budget: usize) -> u32 {
         let bounds: Bounds =
             fragments.iter().map(|fragment| fragment.chord.bounds().expanded(fragment.thickness)).collect();
@@ -107,7 +107,8 @@ impl Builder {
         self.nodes.len() as u32 - 1
     }
 
-    /// Returns `None` if the fragments should become a leaf, because they are few or no line divides them well.
+    /// Chooses the line that best divides a node's wall fragments. Returns `None` if the node should become a leaf,
+    /// because it has few walls or no line divides them well.
     fn choose_splitter(&self, fragments: &[Fragment], cut_budget: usize) -> Option<Division> {
         // The fragments of one wall stay next to each other in the list.
         if fragments.chunk_by(|a, b| a.wall == b.wall).count() <= LEAF_SIZE {

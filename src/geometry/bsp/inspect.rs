@@ -1,14 +1,14 @@
-//! The BSP tree's view query, and its splitters as segments to draw.
+//! The BSP tree's frustum query, and its splitters as segments to draw.
 
 use super::tree::Bsp;
 use crate::geometry::line::Line;
 use crate::geometry::{Curve, Frustum, Segment, left_of};
 
 impl Bsp {
-    /// The view query. Returns the walls that may be visible in a frustum, with the nearest leaves' walls first.
+    /// Returns the walls that may be visible in a frustum, with the nearest leaves' walls first.
     ///
-    /// A wall is only ever seen from its own sector, which lies on its left. A straight wall that has the camera on
-    /// its right is therefore a back face, and is culled.
+    /// A wall is only ever seen from its own sector, which lies on its left. A straight wall that has the camera on its
+    /// right is therefore a back face, and is culled.
     pub fn in_view(&self, frustum: &Frustum, wall: impl Fn(usize) -> Curve) -> Vec<usize> {
         let mut found = Vec::new();
         self.collect_in_view(0, frustum, &mut found);

@@ -33,7 +33,8 @@ fn scattered(count: usize, random: &mut fastrand::Rng) -> Vec<Curve> {
     (0..count).map(wall).collect()
 }
 
-/// Half of the points have whole coordinates, so that rays often run along splitters and through corners.
+/// Returns a random point. Half of the points have whole coordinates, so that rays often run along splitters and
+/// through corners.
 fn random_point(random: &mut fastrand::Rng) -> Point {
     let point = Point::new(60.0 * random.f64() - 30.0, 60.0 * random.f64() - 30.0);
     if random.bool() { point.map(f64::round) } else { point }

@@ -24,7 +24,7 @@ pub(super) struct Node {
     pub bounds: Bounds,
     /// A leaf's range in `Bsp::walls`. It is empty for an inner node.
     pub walls: Range<u32>,
-    /// `None` for a leaf.
+    /// An inner node's splitting line and its two children. `None` for a leaf.
     pub split: Option<Split>,
 }
 

@@ -1,4 +1,4 @@
-//! Divides a frame into strips, and walks and paints them in parallel.
+//! Divides a frame into strips of columns, and traverses the portals and paints the pixels of each strip in parallel.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -37,12 +37,12 @@ pub struct StripJob<'a> {
 /// A function that paints a strip's columns from its spans.
 pub type StripPainter = fn(Scene, &Strip, &mut Columns);
 
-/// What is painted once a strip has been walked.
+/// What is painted once a strip's visible surfaces have been found.
 #[derive(Clone, Copy)]
 pub enum StripOutput {
     Textured,
     Custom(StripPainter),
-    /// The strip is walked only to be recorded.
+    /// Nothing is painted. The portal traversal runs only so that the debugging tools can inspect its results.
     Nothing,
 }
 
@@ -61,7 +61,7 @@ impl FastRenderer {
         }
     }
 
-    /// Draws a picture. With a `record`, each strip is timed and kept there, instead of being overwritten by the next.
+    /// Draws the scene into `columns`. If `record` is given, it receives each strip's traversal results and timings.
     pub fn draw(
         &self,
         pool: &mut ThreadPool,

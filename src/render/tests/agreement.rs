@@ -89,11 +89,12 @@ fn color_difference(scene: Scene, camera: &Camera) -> f64 {
     total / f64::from(3 * SIZE[0] * SIZE[1])
 }
 
-/// Checks some random views of a map, and prints the measurements of each.
+/// Checks that the renderers agree on a map from random camera poses, and prints the measurements for each pose.
 fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
     let mut world = World::new(map).unwrap();
     for _ in 0..views {
-        // Time passes between the views, so that movers, animations and flickering lights are caught midway.
+        // Time passes between the poses, so that moving floors and doors, animations and flickering lights are caught
+        // midway.
         for _ in 0..random.u32(..20) {
             world.tick(&Input { r#use: true, ..Input::default() });
         }

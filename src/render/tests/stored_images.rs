@@ -7,10 +7,11 @@ use std::path::Path;
 use crate::render::fast::InstructionSet;
 use crate::{Camera, Frame, Map, Renderer, World};
 
-/// Neither side is a multiple of the SIMD width or the strip width, so the code for leftover pixels runs too.
+/// The size of the images. Neither side is a multiple of the SIMD width or the strip width, so the code for leftover
+/// pixels runs too.
 const SIZE: [u32; 2] = [131, 75];
 
-/// Each view is a shipped map from its starting point, with a pitch and a roll.
+/// The scenes to draw. Each is a shipped map, seen from its starting point, with the camera's pitch and roll.
 const VIEWS: [(&str, f64, f64); 10] = [
     ("arcs", 0.0, 0.0),
     ("arena", 0.0, 0.0),

@@ -20,7 +20,7 @@ pub struct PinholeCamera {
 }
 
 impl PinholeCamera {
-    /// Returns `None` if the eye is outside the level.
+    /// Builds the pinhole camera for a picture of `size` pixels, or returns `None` if the eye is outside the level.
     pub fn new(scene: Scene, camera: &Camera, size: [u32; 2]) -> Option<Self> {
         let forward = heading(camera.angle);
         // The pitch is applied in the vertically stretched space that the picture shows, and then converted back.

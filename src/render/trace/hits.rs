@@ -79,7 +79,8 @@ pub fn trace_ray(
     unreachable!("the last step of a ray has no exit opening")
 }
 
-/// Returns the panels and things that a ray may hit in one step, with their distances, from near to far.
+/// Returns the panels and things that a ray may hit while it crosses one sector, with their distances, from near to
+/// far.
 fn panels_and_things(scene: Scene, step: &RayStep) -> SmallVec<[(SurfaceKind, f64); 4]> {
     let Scene { level, state } = scene;
     let ray = &step.ray;

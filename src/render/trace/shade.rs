@@ -21,7 +21,8 @@ use crate::render::texturing::Texel;
 const MAX_PATH_DEPTH: u32 = 6;
 /// A ray that contributes less than this to its pixel is not traced. This bounds the work, however the rays branch.
 const MIN_WEIGHT: f32 = 1.0 / 512.0;
-/// The weights of a sector's own light and of bounced light, chosen so that bounces leave a room about as bright.
+/// The weights of a sector's own light and of bounced light, chosen so that a room is about as bright with bounces as
+/// without.
 const DIRECT_WEIGHT: f32 = 0.72;
 const BOUNCE_WEIGHT: f32 = 0.45;
 /// How far a glossy reflection scatters from the mirror direction, as the sine of an angle.
@@ -58,7 +59,7 @@ impl PathState {
 }
 
 impl<'a> Shader<'a> {
-    /// `pixel_spread` is how much the whole pixel widens for each unit of distance.
+    /// Creates the shader for one pixel. `pixel_spread` is how much the whole pixel widens for each unit of distance.
     pub fn new(scene: Scene<'a>, options: TraceOptions, pixel: [u32; 2], pixel_spread: f64) -> Self {
         let spread = pixel_spread / f64::from(options.samples.max(1)).sqrt();
         Self { scene, options, pixel, random_numbers_used: 0, spread }
@@ -216,7 +217,8 @@ impl<'a> Shader<'a> {
                 sample.normal.is_some()
                     || (sample.material.glow < 0.8 && between.surface.kind != hit.surface.kind)
             };
-            // The player's sprite exists only beyond a link, so pretending that there was none removes its shadow.
+            // The player's sprite is visible only through a link or mirror, so resetting the count of those keeps the
+            // sprite from casting a shadow.
             let without_player = TraceHit { links_crossed: 0, ..*between };
             if let Some(sample) = sample_material(self.scene, &without_player, 0.0).filter(casts_shadow) {
                 let Texel { color: tint, alpha } = sample.texel;
@@ -225,7 +227,8 @@ impl<'a> Shader<'a> {
             }
             if color == Rgb::zeros() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        // A light that is listed beyond a link only shines if the shadow ray really goes through that link to it.
+        // A light also has copies in the sectors that it reaches through links. A copy shines only if the shadow ray
+        // really goes through the link and arrives at the original.
         let reaches_light = last.surface.kind == SurfaceKind::Void
             && !last.is_mirrored
             && (last.point() - light.real_position).norm() < 10.0 * self.scene.level.tolerance();
@@ -242,7 +245,8 @@ impl<'a> Shader<'a> {
         self.scene.level.tolerance() / 100.0
     }
 
-    /// Returns a number from 0 up to 1 that depends only on the pixel, the seed and how many came before it.
+    /// Returns a pseudo-random number from 0 up to 1 that depends only on the pixel, the seed and the number of earlier
+    /// calls.
     fn random(&mut self) -> f32 {
         self.random_numbers_used += 1;
         hash((self.pixel[0] << 16 | self.pixel[1]) as i32, self.random_numbers_used as i32, self.options.seed)

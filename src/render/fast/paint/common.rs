@@ -6,7 +6,7 @@ use crate::render::projection::Rows;
 
 const _: () = assert!(LANES <= COLUMN_PADDING);
 
-/// The gain that leaves a colour unchanged.
+/// The fixed-point colour multiplier (gain) that leaves a colour unchanged.
 pub const UNIT_GAIN: f32 = 256.0;
 
 /// Passes some rows of a column to `paint` as whole vectors. The last vector may overrun the rows, so the pixels after
@@ -29,7 +29,8 @@ pub fn mip_level(footprint: f32) -> usize {
     exponent.saturating_sub(126)
 }
 
-/// Returns the gains for red, green and blue, from a brightness on the scale of [`UNIT_GAIN`] and a colour.
+/// Returns the multipliers for red, green and blue: a brightness, on the scale of [`UNIT_GAIN`], times a light's
+/// colour.
 #[inline(always)]
 pub fn rgb_gains<L: Lanes>(l: L, brightness: L::Floats, [red, green, blue]: [f32; 3]) -> [L::Gains; 3] {
     [l.gain(brightness * red), l.gain(brightness * green), l.gain(brightness * blue)]

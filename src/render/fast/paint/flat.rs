@@ -85,7 +85,8 @@ pub fn flat<L: Lanes>(l: L, pixels: &mut [u32], stride: usize, coverage: &RowCov
 }
 
 impl<L: Lanes> Band<'_, L> {
-    /// Paints the band. If each row has a `CONSTANT_DEPTH`, its light and its mipmap are computed only once.
+    /// Paints a band of eight rows. If each row has a `CONSTANT_DEPTH`, its light and its mipmap are computed only
+    /// once.
     #[inline(always)]
     fn paint<const CONSTANT_DEPTH: bool>(
         &self,
@@ -121,7 +122,8 @@ impl<L: Lanes> Band<'_, L> {
                     (self.texture_coordinates(first + column, depth), &self.mipmaps(depth))
                 };
                 uv = [u + uv_per_column[0], v + uv_per_column[1]];
-                // If the compiler can see that the size is constant, it replaces one instruction here with five.
+                // `black_box` hides that the mipmap's size is constant, or the compiler would replace one instruction
+                // here with five.
                 *mip_start + l.texel_indices([*std::hint::black_box(&layout[0]), layout[1]], u, v)
             },
         );

@@ -46,7 +46,8 @@ pub fn apply_fog<L: Lanes>(l: L, column: &mut [u32], rows: Rows, span: &FoggedSp
                 // A wall has the same depth in every row, so its fog is computed only once.
                 if index == 0 || span.inverse_depth_per_row != 0.0 {
                     let depth_in_sector = one / inverse_depth - span.entry_depth;
-                    // The lower limit keeps the squares from becoming subnormal numbers, which are slow.
+                    // The lower limit keeps the repeated squaring below from producing subnormal numbers, which are
+                    // slow.
                     let mut remaining = (depth_in_sector * rate + 1.0).at_least(l.splat_f(0.75)).at_most(one);
                     for _ in 0..SQUARINGS {
                         remaining = remaining * remaining;

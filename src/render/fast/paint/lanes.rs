@@ -62,9 +62,9 @@ pub trait Lanes: Copy {
         index_of: impl FnMut(usize) -> Self::Words,
     ) -> impl Iterator<Item = Self::Words>;
 
-    /// Converts numbers from 0 up to 257 to gains, rounding down.
+    /// Converts numbers from 0 up to 257 to fixed-point colour multipliers (gains), rounding down.
     fn gain(self, values: Self::Floats) -> Self::Gains;
-    /// Converts each pixel's alpha to a gain, so that 255 becomes 256.
+    /// Converts each pixel's alpha to a colour multiplier, so that 255 becomes 256.
     fn alpha_gain(self, pixels: Self::Words) -> Self::Gains;
     /// Returns `256 - gain` in each lane.
     fn complement(self, gains: Self::Gains) -> Self::Gains;

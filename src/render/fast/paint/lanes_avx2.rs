@@ -89,7 +89,7 @@ impl Avx2 {
 impl Lanes for Avx2 {
     type Floats = F32x8;
     type Words = U32x8;
-    /// Each gain is stored in both 16-bit halves of its lane.
+    /// Each colour multiplier is stored in both 16-bit halves of its 32-bit lane.
     type Gains = __m256i;
 
     #[inline(always)]

@@ -29,7 +29,7 @@ fn scaled(pixels: u32x8, even: u16x16, odd: u16x16) -> u32x8 {
     )
 }
 
-/// Marks each of some methods `#[inline(always)]`.
+/// Marks every method in the macro's body `#[inline(always)]`.
 macro_rules! inlined {
     ($($method:item)*) => {$( #[inline(always)] $method )*};
 }
@@ -45,7 +45,7 @@ impl Real for f32x8 {
 impl Lanes for Portable {
     type Floats = f32x8;
     type Words = u32x8;
-    /// Each gain is stored in both 16-bit halves of its lane.
+    /// Each colour multiplier is stored in both 16-bit halves of its 32-bit lane.
     type Gains = u16x16;
 
     inlined! {

@@ -9,9 +9,10 @@ use crate::render::projection::Rows;
 pub struct TexelColumn<'a> {
     pub mip: Mip<'a>,
     pub x: u32,
-    /// The position at the span's first row.
+    /// The vertical texture position at the span's first row.
     pub start: u64,
-    /// The step from row to row. It is at most one texel, so one load fetches the texels for eight pixels.
+    /// The change in texture position from row to row. It is at most one texel, so one load fetches the texels for
+    /// eight pixels.
     pub per_row: u64,
     /// The factors for red, green and blue, from 0 to 1.
     pub gains: [f32; 3],
@@ -118,7 +119,7 @@ fn stretch_over<L: Lanes, const VECTORS: usize>(
     if per_group >= height {
         per_group %= height;
     }
-    // Positions within one group have 24 fractional bits.
+    // Texture positions within one group of rows are fixed-point numbers with 24 fractional bits.
     let per_row = (source.per_row >> 8) as u32;
     let lane_offsets = l.multiples(per_row);
     let per_vector = l.splat(per_row * LANES as u32);
@@ -128,7 +129,8 @@ fn stretch_over<L: Lanes, const VECTORS: usize>(
         rows,
         #[inline(always)]
         |vectors| {
-            // Rust allows an attribute on a closure only where the closure is an argument.
+            // The call to `identity` is there because Rust allows an attribute on a closure only where the closure is
+            // an argument.
             let mut paint_group = std::convert::identity(
                 #[inline(always)]
                 |group: &mut [[u32; LANES]]| {
@@ -143,7 +145,8 @@ fn stretch_over<L: Lanes, const VECTORS: usize>(
                             l.prefetch(pixels, stride);
                         }
                     }
-                    // The subtraction underflows to a huge number unless the position has passed the texture's end.
+                    // Wrap the position at the texture's height. Until the position has passed the end, the subtraction
+                    // underflows to a huge number, which `min` discards.
                     position += per_group;
                     position = position.min(position.wrapping_sub(height));
                 },

@@ -1,4 +1,4 @@
-//! Sets up the texture mapping of a floor or ceiling, once for a whole run of spans.
+//! Sets up the texture mapping of a floor or ceiling, once for all the columns of a strip that show it.
 
 use super::painter::{SpanPainter, fixed_fraction};
 use crate::geometry::{Plane, Vector};
@@ -10,7 +10,8 @@ use crate::render::lighting::SurfaceLight;
 use crate::render::texturing::MAX_ANISOTROPY;
 
 impl<L: Lanes> SpanPainter<'_, L> {
-    /// Paints a run of floor or ceiling spans. `step` is any step of the run.
+    /// Paints one floor or ceiling across several columns. `step` supplies the sector and the camera transform, and may
+    /// come from any of those columns.
     pub fn paint_flat(&mut self, material: &Material, step: &Step, run: &SpanRun) {
         let Self { lanes, scene, strip, stride, .. } = *self;
         let mut coverage =
@@ -36,7 +37,7 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let direction_per_column = view.right * projection.pixel_size[0];
         let (inverse_depth_at_top, per_row) = projection.inverse_depth(&view.eye, direction, plane, 0);
 
-        // A flat's texture has u running east and v running south.
+        // The texture of a floor or ceiling has u running east and v running south.
         let [tiles_east, tiles_south] = material.tiles_per_unit;
         let (texture, [east_shift, north_shift]) = material.texture_at(scene.state.seconds);
         let to_texture_space = |vector: Vector| {

@@ -7,7 +7,8 @@ use crate::render::fast::paint::{self, FoggedSpan, Lanes};
 use crate::render::fast::walk::{Span, Strip};
 use crate::render::fog::RayFog;
 
-/// Fills `fog` with the fog at the start of each traversal step, or leaves it empty if the strip has no fog at all.
+/// Fills `fog` with the fog that each column's ray has gathered when it enters each sector. Leaves `fog` empty if the
+/// strip has no fog at all.
 pub fn accumulate_fog(scene: Scene, strip: &Strip, fog: &mut Vec<RayFog>) {
     fog.clear();
     let views = &strip.visibility.views;

@@ -20,7 +20,8 @@ struct SurfacePlane {
 }
 
 impl<L: Lanes> SpanPainter<'_, L> {
-    /// Lights a span that was painted at full brightness. `step` is any step of the span's run.
+    /// Applies sector light and point lights to a span that was painted at full brightness. `step` supplies the sector,
+    /// the wall and the camera transform, and may come from any column of the same `SpanRun`.
     pub fn apply_lights(&mut self, step: &Step, span: &Span) {
         let Self { scene, strip, .. } = *self;
         let Some(material) = step.surface(span.kind).material(scene).filter(|material| !material.is_sky())

@@ -8,9 +8,11 @@ pub struct SpanPainter<'a, L> {
     pub lanes: L,
     pub scene: Scene<'a>,
     pub strip: &'a Strip,
-    /// The fog at the start of each traversal step, by `Strip::step_slot`. Empty if the strip has no fog.
+    /// The fog that each column's ray has gathered when it enters each sector, indexed by `Strip::step_slot`. Empty if
+    /// the strip has no fog.
     pub fog: &'a [RayFog],
-    /// For each column, the index of the view in which it last showed sky, and its ray's angle in that view.
+    /// For each column, the cached angle of the ray that last showed sky. Links and mirrors turn a ray, so the angle is
+    /// stored with the index of the camera transform that it is valid for.
     pub sky_angles: [Option<(u32, f64)>; STRIP_WIDTH],
     /// The strip's columns, each `stride` pixels long.
     pub pixels: &'a mut [u32],
@@ -23,8 +25,8 @@ impl<L> SpanPainter<'_, L> {
         &mut self.pixels[span.column * self.stride..][..self.stride]
     }
 
-    /// Returns whether point lights reach a step's sector. If so, its surfaces are painted at full brightness first,
-    /// and lit in a second pass.
+    /// Returns whether point lights reach the sector that a ray is crossing. If so, the sector's opaque surfaces are
+    /// painted at full brightness first, and lit in a second pass.
     #[inline]
     pub fn has_point_lights(&self, step: &Step) -> bool {
         !self.scene.level.lights_in(step.sector).is_empty()

@@ -9,7 +9,7 @@ use crate::render::fast::walk::{STRIP_WIDTH, Strip};
 use crate::render::fog::RayFog;
 use crate::render::frame::Columns;
 
-/// Paints a strip that has been walked. `fog` is scratch space.
+/// Paints a strip of columns from the spans that the portal traversal found. `fog` is scratch space.
 pub fn paint_strip(
     instruction_set: InstructionSet,
     scene: Scene,
@@ -35,7 +35,8 @@ impl<L: Lanes> SpanPainter<'_, L> {
     fn paint_all(&mut self) {
         let Self { scene, strip, fog, .. } = *self;
         for run in &strip.runs {
-            // All the columns of a run have the same sector, view and wall, so any one step stands for them all.
+            // All the columns of a `SpanRun` share the sector, camera transform and wall that painting needs, so these
+            // are read from the first column.
             let step = &strip.step_at(run.bundle, run.columns().range().start);
             match step.surface(run.kind).material(scene) {
                 None => strip.spans_in(run).for_each(|span| self.column(&span)[span.rows.range()].fill(0)),

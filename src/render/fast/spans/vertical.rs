@@ -20,7 +20,8 @@ pub struct TileCoordinates {
 }
 
 impl<L: Lanes> SpanPainter<'_, L> {
-    /// Paints a run of opaque wall spans. `step` is any step of the run.
+    /// Paints one opaque wall section across several columns. `step` supplies the sector, the wall and the camera
+    /// transform, and may come from any of those columns.
     pub fn paint_wall(&mut self, step: &Step, run: &SpanRun) {
         let Self { lanes, scene, strip, .. } = *self;
         let Some(mapping) = TextureMapping::new(scene, step.surface(run.kind)) else { return };
@@ -63,7 +64,7 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let mut light =
             SurfaceLight::new(sector, scene.level.scale, material).rgb(texture.normal, span.depth);
         if self.has_point_lights(step) {
-            // A see-through surface takes the point lights at half its height, from both sides.
+            // A see-through surface samples the point lights once, at half its height, and is lit from both sides.
             let half_height = (span.heights.bottom + span.heights.top) / 2.0;
             let middle = (view.eye.at.coords + direction * span.depth).push(half_height);
             light = add_point_lights(light, scene.level.lights_in(step.sector), middle, None);
@@ -152,7 +153,8 @@ impl TileCoordinates {
         }
     }
 
-    /// Converts to fixed-point positions on the largest mipmap that has at most one texel for each pixel.
+    /// Converts texture coordinates to fixed-point texel positions, on the largest mipmap that has at most one texel
+    /// for each pixel.
     #[inline(always)]
     pub fn texel_column<'a>(&self, texture: &'a Texture, gains: [f32; 3]) -> TexelColumn<'a> {
         let full_size = texture.mip(0);

@@ -6,25 +6,26 @@ use crate::query::SurfaceKind;
 use crate::render::projection::Rows;
 
 impl Strip {
-    /// Yields every traversal step, bundle by bundle, and within each bundle from left to right.
+    /// Yields every crossing of a sector by a column's ray, in breadth-first order. Rays that cross a sector together
+    /// are yielded from left to right.
     pub fn steps(&self) -> impl Iterator<Item = Step> + Clone {
         (0..).zip(&self.bundles).flat_map(move |(index, bundle)| {
             bundle.columns().iter().map(move |column| self.step_at(index, column))
         })
     }
 
-    /// Yields the traversal steps of one column, starting at the eye.
+    /// Yields each crossing of a sector by one column's ray, starting at the eye.
     pub fn steps_of(&self, column: usize) -> impl Iterator<Item = Step> + Clone {
         let bundles = (0..).zip(&self.bundles).filter(move |(_, bundle)| bundle.columns().contains(column));
         bundles.map(move |(index, _)| self.step_at(index, column))
     }
 
-    /// Returns the number of portals between the eye and a step's sector.
+    /// Returns the number of portals between the eye and the sector that a ray is crossing in `step`.
     pub fn portals_before(&self, step: &Step) -> u32 {
         self.bundles[step.bundle as usize].portals
     }
 
-    /// Returns the rows that were still open when a step entered its sector.
+    /// Returns the rows that were still visible through the portals when a ray entered the sector of `step`.
     pub fn open_rows(&self, step: &Step) -> Rows {
         let slice = self.bundles[step.bundle as usize].slice;
         self.ray_packets[slice.index_of(step.column / 4)].rows.rows(step.column)
@@ -35,7 +36,8 @@ impl Strip {
         self.runs.iter().flat_map(|run| self.spans_in(run))
     }
 
-    /// Returns the span that a pixel shows: the nearest layer that hides what is behind it, or else the opaque surface.
+    /// Returns the span that a pixel shows: the nearest see-through surface that is at least half opaque there, or else
+    /// the opaque surface behind.
     pub fn span_at_pixel(&self, scene: Scene, column: usize, row: i32) -> Option<Span> {
         let covers_pixel = |span: &Span| span.column == column && span.rows.iter().contains(&row);
         let layer =
@@ -44,7 +46,7 @@ impl Strip {
         layer.copied().or_else(|| runs.map(|run| self.span_at(run, column)).find(covers_pixel))
     }
 
-    /// Returns whether a layer hides at least half of what is behind it, at one of its rows.
+    /// Returns whether a see-through span hides at least half of what is behind it, at one of its rows.
     pub fn layer_hides(&self, scene: Scene, layer: &Span, row: i32) -> bool {
         let step = self.step(layer);
         let z = self.view(&step).eye.z + self.projection.slope(row) * layer.depth;

@@ -7,8 +7,8 @@ use crate::query::SurfaceKind;
 use crate::render::texturing::{TextureColumn, TextureMapping};
 
 impl Strip {
-    /// Emits a layer for each panel and sprite that a bundle's rays cross inside its sector. An object is listed in
-    /// every sector that it overlaps, but each ray crosses it in only one of them.
+    /// Emits a see-through span for each panel and sprite that a bundle of rays crosses inside its sector. An object is
+    /// listed in every sector that it overlaps, but each ray crosses it in only one of them.
     pub(super) fn emit_panels_and_sprites(&mut self, scene: Scene, bundle_index: u32) {
         let bundle = &self.bundles[bundle_index as usize];
         let objects = self.visibility.objects(bundle.visible_sector);
@@ -55,7 +55,8 @@ impl Strip {
         }
     }
 
-    /// Returns the column of texture that a layer shows. `step` is the layer's own traversal step.
+    /// Returns the column of texture that a see-through span shows. `step` is the sector crossing that produced the
+    /// span.
     #[inline(always)]
     pub fn layer_texture<'a>(
         &self,
@@ -81,7 +82,7 @@ impl Strip {
     }
 }
 
-/// Applies [`Scene::clip_to_texture`] in each lane.
+/// Clips four height ranges to a non-repeating texture, by applying [`Scene::clip_to_texture`] in each lane.
 pub fn clip_packet_to_texture(
     scene: Scene,
     texture: &WallTexture,

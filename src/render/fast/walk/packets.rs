@@ -51,7 +51,7 @@ struct ViewPlane {
 #[derive(Clone, Copy, Debug)]
 pub struct RowProjector {
     eye_z: f64,
-    /// The horizon's row plus almost a half, so that rounding to the nearest row rounds up.
+    /// The horizon's row plus almost a half, so that rounding a projected row to the nearest integer acts as `ceil`.
     biased_horizon_row: f64,
     rows_per_unit: F64x4,
 }
@@ -123,7 +123,7 @@ impl ColumnMask {
 }
 
 impl PacketSlice {
-    /// Returns a slice, with no columns yet, for packets that are about to be appended to an array.
+    /// Returns a `PacketSlice`, with no columns yet, that locates `packets` once they have been appended to `array`.
     #[inline]
     pub fn at_end<T>(array: &[T], packets: &Range<usize>) -> Self {
         Self { columns: ColumnMask::default(), base: array.len().wrapping_sub(packets.start) }

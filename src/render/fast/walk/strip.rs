@@ -20,48 +20,50 @@ pub struct Strip {
     pub projection: Projection,
     /// The screen columns that the strip covers.
     pub columns: Range<u32>,
-    /// The bundles in breadth-first order, so each comes after its parent.
+    /// The groups of rays that cross a sector together, in breadth-first order, so each comes after the group that it
+    /// came from.
     pub bundles: Vec<Bundle>,
     /// The opaque surfaces. Together, their spans cover each pixel of the strip exactly once.
     pub runs: Vec<SpanRun>,
     /// The panes, panels and sprites, which are blended over the opaque surfaces. If two overlap, the nearer is first.
     pub layers: Vec<Span>,
     pub visibility: VisibilityCache,
-    /// The columns that passed the limit on sectors or links.
+    /// The columns whose rays were stopped because they crossed too many sectors, or too many links and mirrors.
     pub out_of_budget: ColumnMask,
     pub(super) column_packets: Vec<ColumnPacket>,
     pub(super) ray_packets: Vec<RayPacket>,
     pub(super) span_packets: Vec<SpanPacket>,
-    /// Scratch space for the bundle that is being processed.
+    /// Scratch space for the wall hits of the rays in the current sector.
     pub(super) hits: Vec<HitPacket>,
-    /// Scratch space for the wall that is being processed.
+    /// Scratch space for dividing the current wall into sections.
     pub(super) cursors: Vec<WallCursor>,
 }
 
-/// The rays that cross one sector together, in one view.
+/// The rays that cross one sector together, after passing through the same links and mirrors.
 #[derive(Clone, Copy, Debug)]
 pub struct Bundle {
     pub sector: SectorId,
-    /// The index of the bundle's view in `VisibilityCache::views`. View 0 is the real camera.
+    /// The index in `VisibilityCache::views` of the camera as transformed by the links and mirrors on the way. Index 0
+    /// is the real camera.
     pub view: u32,
-    /// The index of the bundle that the rays came from. The first bundle is its own parent.
+    /// The index of the bundle that these rays belonged to in the previous sector. The first bundle is its own parent.
     pub parent: u32,
     /// The number of portals between the eye and this sector.
     pub portals: u32,
-    /// The number of ray-wall intersection tests that the bundle needed, for the overlay's counters.
+    /// The number of ray-wall intersection tests that these rays needed in this sector, for the overlay's counters.
     pub wall_tests: u32,
     /// The index of the sector's entry in the visibility cache.
     pub(super) visible_sector: u32,
-    /// The bundle's columns, and their position in `Strip::ray_packets`.
+    /// The columns of these rays, and the position of their data in `Strip::ray_packets`.
     pub(super) slice: PacketSlice,
 }
 
-/// One surface across several columns of a bundle, with one span in each column.
+/// One opaque surface across several columns whose rays cross a sector together, with one span in each column.
 #[derive(Clone, Copy, Debug)]
 pub struct SpanRun {
     pub bundle: u32,
     pub kind: SurfaceKind,
-    /// The run's columns, and their position in `Strip::span_packets`.
+    /// The columns that show the surface, and the position of their spans in `Strip::span_packets`.
     pub(super) slice: PacketSlice,
 }
 
@@ -71,7 +73,7 @@ pub struct Step {
     pub bundle: u32,
     pub column: usize,
     pub sector: SectorId,
-    /// The wall ahead. `None` if the walk gave up in this sector.
+    /// The wall by which the ray leaves the sector. `None` if the ray reached a limit or found no wall.
     pub wall: Option<WallId>,
     pub near: f64,
     pub far: f64,
@@ -92,13 +94,13 @@ pub struct Span {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ColumnPacket {
-    /// Each column's position on the projection plane. See [`View`].
+    /// Each column's horizontal position on a projection plane one unit in front of the eye. See [`View`].
     pub k: F64x4,
     /// The number of sectors that each column has crossed so far, through all the openings that it has seen.
     pub sectors_crossed: F64x4,
 }
 
-/// Four rays of a bundle. A lane whose column is not in the bundle has an empty range of rows.
+/// The rays of four neighbouring columns as they cross one sector. An unused lane has an empty range of rows.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RayPacket {
     /// The depths at which the rays enter and leave the sector.
@@ -113,7 +115,7 @@ pub(super) struct RayPacket {
     pub sprite_rows: RangeX4,
 }
 
-/// Four spans of a run.
+/// The spans of one surface in four neighbouring columns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SpanPacket {
     pub rows: RangeX4,
@@ -178,7 +180,7 @@ impl SpanRun {
 }
 
 impl Step {
-    /// Returns a surface of the given kind in this step's sector.
+    /// Returns a surface of the given kind in the sector that the ray is crossing.
     #[inline(always)]
     pub fn surface(&self, kind: SurfaceKind) -> Surface {
         Surface { kind, sector: self.sector, wall: self.wall }
@@ -186,13 +188,13 @@ impl Step {
 }
 
 impl Strip {
-    /// Returns a column's position on the projection plane. See [`View`].
+    /// Returns a column's horizontal position on a projection plane one unit in front of the eye. See [`View`].
     #[inline]
     pub fn k(&self, column: usize) -> f64 {
         lane(&self.column_packets[column / 4].k, column)
     }
 
-    /// Returns an index below [`step_slots`](Self::step_slots) that is unique to one column of one bundle.
+    /// Returns an index below [`step_slots`](Self::step_slots) that is unique to one column's crossing of one sector.
     #[inline]
     pub fn step_slot(&self, bundle: u32, column: usize) -> usize {
         4 * self.bundles[bundle as usize].slice.index_of(column / 4) + column % 4
@@ -202,7 +204,7 @@ impl Strip {
         4 * self.ray_packets.len()
     }
 
-    /// Returns the traversal step of one column of a bundle.
+    /// Returns one column's crossing of a sector, given the index of the bundle of rays that crossed that sector.
     #[inline(always)]
     pub fn step_at(&self, bundle_index: u32, column: usize) -> Step {
         let bundle = &self.bundles[bundle_index as usize];
@@ -218,13 +220,13 @@ impl Strip {
         }
     }
 
-    /// Returns the traversal step that produced a span.
+    /// Returns the crossing of a sector in which a column's ray produced a span.
     #[inline]
     pub fn step(&self, span: &Span) -> Step {
         self.step_at(span.bundle, span.column)
     }
 
-    /// Returns the span of one column of a run.
+    /// Returns the span that a surface has in one of its columns.
     #[inline]
     pub fn span_at(&self, run: &SpanRun, column: usize) -> Span {
         let SpanPacket { rows, heights, depth } = &self.span_packets[run.slice.index_of(column / 4)];
@@ -243,13 +245,13 @@ impl Strip {
         run.columns().iter().map(move |column| self.span_at(run, column))
     }
 
-    /// Returns the view in which a step's coordinates are given.
+    /// Returns the camera as transformed by the links and mirrors that a ray passed before the sector of `step`.
     #[inline]
     pub fn view(&self, step: &Step) -> &View {
         &self.visibility.views[self.bundles[step.bundle as usize].view as usize]
     }
 
-    /// Returns the view of the real camera, before any link or mirror.
+    /// Returns the position and axes of the real camera, before any link or mirror.
     pub fn camera_view(&self) -> &View {
         &self.visibility.views[0]
     }

@@ -1,5 +1,6 @@
 //! Divides each ray's open rows among the sector's ceiling, its floor, the solid sections of the wall ahead, and that
-//! wall's openings. Solid surfaces become spans, and each visible opening becomes a new bundle.
+//! wall's openings. Solid surfaces become spans, and the rays that see through an opening are queued for the next
+//! sector.
 
 use std::ops::Range;
 
@@ -10,7 +11,8 @@ use super::visibility::VisibleWall;
 use crate::level::{HeightRange, Opening, Scene, Wall, WallTexture};
 use crate::query::SurfaceKind;
 
-/// The rays of one bundle that hit the same wall. `hits` and `cursors` have one entry for each of `packets`.
+/// The rays that cross a sector together and hit the same wall. `hits` and `cursors` have one entry for each packet of
+/// four columns in `packets`.
 struct WallGroup<'a> {
     scene: Scene<'a>,
     bundle: u32,
@@ -92,7 +94,8 @@ impl Strip {
             let mut visible_depth = rays.far;
             let is_pinched = heights.top.simd_lt(heights.bottom);
             if is_pinched.any() {
-                // A sloping floor has passed through the ceiling before the wall. The view ends where the two meet.
+                // A sloping floor has passed through the ceiling before the wall. Nothing is visible beyond where they
+                // meet.
                 let at_entry = profile.at(k, rays.near);
                 let headroom = (at_entry.top - at_entry.bottom).fast_max(F64x4::ZERO);
                 let pinch_depth =
@@ -131,7 +134,7 @@ impl Strip {
         push_run(&mut self.runs, &mut self.span_packets, bundle, SurfaceKind::Floor, packets, floor);
     }
 
-    /// Emits a wall's sections from the top down, and queues a bundle behind each visible opening.
+    /// Emits a wall's sections from the top down, and queues the rays that pass through each visible opening.
     fn emit_wall(&mut self, group: &mut WallGroup, visible_wall: &VisibleWall) {
         let scene = group.scene;
         let wall = &scene.level.walls[visible_wall.wall];
@@ -156,7 +159,7 @@ impl Strip {
         self.emit_solid_sections(group, wall, kind, false);
     }
 
-    /// Stores the heights and the rows of the next opening in the group's cursors.
+    /// Stores the heights and the screen rows of a wall's next opening in `group.cursors`.
     fn project_opening(&self, group: &mut WallGroup, opening: &Opening) {
         let view = &self.visibility.views[self.bundles[group.bundle as usize].view as usize];
         let behind = &group.scene.state.sectors[opening.sector];
@@ -205,7 +208,8 @@ impl Strip {
         });
     }
 
-    /// Emits one section of a wall as a run. `take` returns the section's rows and heights for each packet.
+    /// Emits the spans of one section of a wall. `take` returns the section's rows and heights for each packet of four
+    /// columns.
     #[inline(always)]
     fn emit_section(
         &mut self,
@@ -265,8 +269,9 @@ impl Strip {
         self.push_bundle(group.bundle, visible_sector, slice);
     }
 
-    /// Queues rays as a new bundle, or merges them into a bundle that goes from the same parent to the same sector.
-    /// Without merging, every corner would split the rays for good, and a curved stair would leave only single rays.
+    /// Queues the rays that enter a sector as a new bundle, or merges them with rays that enter it from the same parent
+    /// bundle. Without merging, every corner would split the rays for good, and a curved stair would leave only single
+    /// rays.
     fn push_bundle(&mut self, parent: u32, visible_sector: u32, slice: PacketSlice) {
         let mut siblings =
             self.bundles[parent as usize + 1..].iter_mut().rev().take_while(|other| other.parent == parent);
@@ -306,7 +311,7 @@ impl Strip {
     }
 }
 
-/// Appends a run and its span packets, unless all of its spans are empty.
+/// Appends one surface to `runs` and its spans to `span_packets`, unless all of the spans are empty.
 #[inline(always)]
 fn push_run(
     runs: &mut Vec<SpanRun>,

@@ -12,7 +12,8 @@ use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 use crate::render::projection::Projection;
 
 impl Strip {
-    /// Walks the rays of up to `STRIP_WIDTH` screen columns, through at most `max_portals` portals.
+    /// Follows the rays of up to `STRIP_WIDTH` screen columns through at most `max_portals` portals, and stores the
+    /// spans that they show.
     pub fn walk(
         &mut self,
         scene: Scene,
@@ -22,7 +23,8 @@ impl Strip {
         max_portals: u32,
     ) {
         self.start(scene, view, projection, columns);
-        // `bundles` is a queue: emitting a wall appends a bundle for each opening that is visible in it.
+        // `bundles` is a queue of ray groups, each in one sector. Emitting a wall queues the rays that pass through
+        // each of its openings.
         let mut index = 0;
         while let Some(&bundle) = self.bundles.get(index as usize) {
             self.apply_limits(&bundle, max_portals);
@@ -33,7 +35,7 @@ impl Strip {
         }
     }
 
-    /// Clears the buffers, and queues one bundle with every column in the camera's sector.
+    /// Clears the buffers, and queues the rays of all the columns as one group in the camera's sector.
     fn start(&mut self, scene: Scene, view: View, projection: Projection, columns: Range<u32>) {
         self.bundles.clear();
         self.runs.clear();
@@ -86,7 +88,7 @@ impl Strip {
         }
     }
 
-    /// Finds the wall by which each ray leaves the bundle's sector, and returns the number of intersection tests.
+    /// Finds the wall by which each ray in a bundle leaves its sector, and returns the number of intersection tests.
     fn find_nearest_walls(&mut self, scene: Scene, bundle: &Bundle) -> u32 {
         let walls = self.visibility.walls(bundle.visible_sector);
         let view = &self.visibility.views[bundle.view as usize];
@@ -122,8 +124,8 @@ impl Strip {
         tests
     }
 
-    /// Returns a mask of the rays among `lanes` that have already crossed a wall at `min_depth` or beyond. A ray through
-    /// a corner crosses several walls at one depth, so the depth alone cannot say which of them are behind it.
+    /// Returns a mask of the rays among `lanes` that have already crossed `wall`, at `min_depth` or beyond. A ray
+    /// through a corner crosses several walls at one depth, so the depth alone cannot say which of them are behind it.
     #[cold]
     fn have_just_crossed(
         &self,
@@ -151,7 +153,7 @@ impl Strip {
 fn depths_of_arc(scene: Scene, view: &View, wall: &VisibleWall, k: F64x4) -> F64x4 {
     F64x4::from_array(k.to_array().map(|k| {
         let [a, b] = wall.segment.ends_are_right(k);
-        // A mirrored view exchanges left and right, and it stores the wall's ends in the opposite order.
+        // Seen in a mirror, left and right are exchanged, and the wall's ends are stored in the opposite order.
         let are_right = if view.handedness > 0.0 { [a, b] } else { [!b, !a] };
         scene.level.walls[wall.wall].curve.exit(view.eye.at, view.direction(k), are_right).unwrap_or(0.0)
     }))

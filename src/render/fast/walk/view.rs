@@ -18,7 +18,7 @@ pub struct View {
     pub inverse_axes: [Vector; 2],
     /// -1 after an odd number of mirrors, and otherwise 1.
     pub handedness: f64,
-    /// The number of links and mirrors between the real camera and this view.
+    /// The number of links and mirrors that the real camera was transformed through to give this one.
     pub links_crossed: u32,
 }
 
@@ -29,7 +29,8 @@ impl View {
         Self { eye, forward, right, inverse_axes: [right, forward], handedness: 1.0, links_crossed: 0 }
     }
 
-    /// Returns the view on the far side of a link or mirror. Every ray keeps its `k` and its depths.
+    /// Returns the camera as transformed to the far side of a link or mirror. Every ray keeps its screen column and its
+    /// depths.
     pub fn through(&self, transform: &Transform) -> Self {
         let eye =
             Location { at: transform.point(self.eye.at), z: self.eye.z + transform.z_offset, ..self.eye };

@@ -12,27 +12,27 @@ use crate::query::{Billboard, SurfaceKind};
 
 const NOT_ENTERED: u32 = u32::MAX;
 
-/// The culled contents of each sector that a strip has entered, kept for the other bundles that enter it.
+/// The culled contents of each sector that a strip's rays have entered, kept for the other rays that enter it.
 #[derive(Clone, Debug, Default)]
 pub struct VisibilityCache {
-    /// The real camera's view, and then one view for each chain of links and mirrors that a ray has passed.
+    /// The real camera, and then a transformed copy of it for each chain of links and mirrors that a ray has passed.
     pub views: Vec<View>,
     /// The walls in the frustum that were culled because they face away. The overlay shows them.
     pub back_faces: Vec<WallId>,
-    /// The `k` of the strip's first and last columns.
+    /// The positions of the strip's first and last columns on the projection plane, which bound the frustum.
     edges: [f64; 2],
     entries: Vec<VisibleSector>,
-    /// Maps a view and a sector to their index in `entries`.
+    /// Maps a camera's index in `views` and a sector to their index in `entries`.
     entry_indices: FxHashMap<(u32, SectorId), u32>,
-    /// Maps a view and a link's id to the index of the view beyond that link.
+    /// Maps a camera's index in `views` and a link's id to the index of the camera beyond that link.
     views_beyond_links: FxHashMap<(u32, u32), u32>,
     walls: Vec<VisibleWall>,
     objects: Vec<VisibleObject>,
-    /// For each opening of each visible wall, the index of the entry behind it, or `NOT_ENTERED`.
+    /// For each opening of each visible wall, the index in `entries` of the sector behind it, or `NOT_ENTERED`.
     entries_behind: Vec<u32>,
 }
 
-/// One sector as it appears in one view.
+/// The walls and objects of one sector that remain after culling, as seen through one chain of links and mirrors.
 #[derive(Clone, Debug)]
 pub struct VisibleSector {
     pub sector: SectorId,
@@ -68,7 +68,7 @@ pub struct VisibleObject {
     pub heights: HeightRange,
 }
 
-/// Returns a number that is positive if a point in view space is to the left of the ray `k`.
+/// Returns a number that is positive if a point in view space is to the left of the ray with the direction `(k, 1)`.
 #[inline]
 fn side(point: Vector, k: f64) -> f64 {
     k * point.y - point.x
@@ -88,12 +88,13 @@ impl ViewSegment {
         side_of_a.simd_le(0.0) & side_of_b.simd_gt(0.0) & depth
     }
 
-    /// Returns, for each end, whether it lies on the ray `k` or to its right.
+    /// Returns, for each end of the segment, whether it lies on the ray with the direction `(k, 1)` or to its right.
     pub fn ends_are_right(&self, k: f64) -> [bool; 2] {
         [self.a, self.b].map(|end| side(end, k) <= 0.0)
     }
 
-    /// Returns whether the segment is wholly behind the eye, or wholly to one side of both edge rays.
+    /// Returns whether the segment is wholly behind the eye, or wholly to one side of both of the strip's outermost
+    /// rays.
     fn is_outside(&self, [left, right]: [f64; 2]) -> bool {
         let sides = [side(self.a, left), side(self.b, left), side(self.a, right), side(self.b, right)];
         (self.a.y <= 0.0 && self.b.y <= 0.0)
@@ -101,7 +102,8 @@ impl ViewSegment {
             || sides.iter().all(|&s| s <= 0.0)
     }
 
-    /// A wall that is edge-on to within rounding is not a back face, because a ray along it may still cross it.
+    /// Returns whether the wall faces away from the eye. A wall that is edge-on to within rounding does not count,
+    /// because a ray along it may still cross it.
     fn is_back_face(&self) -> bool {
         let positive_term = self.a.x * self.b.y;
         let negative_term = self.a.y * self.b.x;
@@ -110,7 +112,8 @@ impl ViewSegment {
 }
 
 impl VisibilityCache {
-    /// Empties the cache for a new strip, whose first and last columns have the two `k` values in `edges`.
+    /// Empties the cache for a new strip. `edges` holds the positions of its first and last columns on the projection
+    /// plane.
     pub fn restart(&mut self, view: View, edges: [f64; 2]) {
         self.edges = edges;
         self.views.clear();
@@ -129,7 +132,7 @@ impl VisibilityCache {
         &self.entries[entry as usize]
     }
 
-    /// Returns an entry's visible walls, sorted by their least depth.
+    /// Returns a cached sector's visible walls, sorted by their least depth.
     #[inline]
     pub fn walls(&self, entry: u32) -> &[VisibleWall] {
         &self.walls[self.get(entry).walls.clone()]
@@ -144,7 +147,8 @@ impl VisibilityCache {
         self.entries.iter().map(|entry| entry.sector)
     }
 
-    /// Returns the entry for the sector behind one of the openings of a wall that is seen in `view`.
+    /// Returns the cache index of the sector behind one of a wall's openings. `view` is the index of the camera that
+    /// sees the wall.
     #[inline]
     pub fn behind_opening(&mut self, scene: Scene, view: u32, wall: &VisibleWall, opening: usize) -> u32 {
         let slot = wall.first_opening as usize + opening;
@@ -164,7 +168,8 @@ impl VisibilityCache {
         })
     }
 
-    /// Returns the entry for a sector in a view, and culls the sector's contents if the entry is new.
+    /// Returns the cache index of a sector as seen by the camera `views[view_index]`. The first call for each such pair
+    /// culls the sector's contents.
     #[inline(never)]
     pub fn find_or_add(&mut self, scene: Scene, view_index: u32, sector: SectorId) -> u32 {
         let new_entry = self.entries.len() as u32;
