@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Returns a circular sector centred on the origin, with any further `keys`.
+/// Returns the JSON of a circular sector centred on the origin, with any further JSON `keys`.
 fn round_room(radius: f64, keys: Value) -> Value {
     let mut sector = keys;
     sector["outline"] = json!({ "circle": [0, 0], "radius": radius });

@@ -19,8 +19,8 @@ pub struct Prism {
     pub pillar: Option<[f64; 3]>,
     /// The floor and ceiling planes, each as `[a, b, c]` in `z = a + b x + c y`.
     pub planes: [[f64; 3]; 2],
-    /// The sides that are links or mirrors, each as (side, target prism, target side). A mirror is its own
-    /// target.
+    /// The sides that are links (portals to distant walls) or mirrors, each as (side, target prism, target
+    /// side). A mirror is its own target.
     pub links: Vec<(usize, usize, usize)>,
 }
 

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use crate::brute_force::random_map;
 use crate::support::*;
 
-/// Builds two adjoining rooms. The player starts in the first, from x = 0 to 4, and the second has the given
-/// `keys`.
+/// Builds two adjoining rooms. The player starts in the first, from x = 0 to 4, and the
+/// second has the extra JSON `keys`.
 fn two_rooms(keys: Value) -> World {
     let sectors = [rect("near", [0.0, 0.0, 4.0, 4.0], json!({})), rect("far", [4.0, 0.0, 8.0, 4.0], keys)];
     world(json!({ "player": { "at": [2, 2] }, "sectors": sectors }))
@@ -197,7 +197,8 @@ fn random_input_from_any_start_never_leaves_the_world() {
         });
         run_random_input(&mut world(&map), &mut random, 2000, |world| {
             for mut camera in [world.camera(), world.camera_between_ticks(0.5)] {
-                // The ray is tilted because a horizontal ray could loop through links for ever.
+                // The ray is tilted because a horizontal ray could loop for ever through links (portals to
+                // distant walls).
                 camera.pitch = camera.pitch.abs().max(1.0).copysign(camera.pitch);
                 assert_ne!(world.cast(&camera, 1)[0].hit, sectorcast::Hit::None, "{camera:?} in {map}");
             }

@@ -131,7 +131,7 @@ fn max_portals_leaves_the_sectors_behind_them_black() {
             folder.ok(&format!("sectorcast render a.json {flags} -o a.png"));
             folder.image("a.png").get_pixel(x, 18).0 == [0, 0, 0, 255]
         };
-        // Column 32 looks into the alcove, and column 5 at a wall of the hall.
+        // Screen column 32 looks into the alcove, and column 5 at a wall of the hall.
         assert_eq!([is_black(0, 32), is_black(0, 5), is_black(1, 32)], [true, false, false]);
     }
 }

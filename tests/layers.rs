@@ -11,13 +11,13 @@ use crate::support::root;
 type ModulePath = Vec<String>;
 type Graph = BTreeMap<ModulePath, BTreeSet<ModulePath>>;
 
-/// What one source file declares and mentions, outside its tests.
+/// The submodules that one source file declares and the paths that it mentions, outside its tests.
 #[derive(Default)]
 struct SourceFile {
     submodules: Vec<String>,
-    /// The path behind each name that a `use` brings into scope.
+    /// The full path of each name that a `use` brings into scope.
     imported_names: BTreeMap<String, Vec<String>>,
-    /// Every path in the file, except those that it only re-exports.
+    /// Every Rust path that the file mentions, except those that it only re-exports.
     paths: Vec<Vec<String>>,
 }
 
@@ -132,7 +132,7 @@ fn reachable<'a>(graph: &'a Graph, start: &'a ModulePath) -> BTreeSet<&'a Module
     found
 }
 
-/// Returns the strongly connected components that have more than two members.
+/// Returns the import cycles of more than two modules, as the graph's strongly connected components.
 fn long_cycles(graph: &Graph) -> BTreeSet<Vec<String>> {
     let reach: BTreeMap<_, _> = graph.keys().map(|node| (node, reachable(graph, node))).collect();
     let component = |node| {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// Builds three sectors in a row, with the player at x = 3 in the first. The middle sector has the id `it`
-/// and the given `keys`, and runs from x = 4 to 6.
+/// and the extra JSON `keys`, and runs from x = 4 to 6.
 fn three_sectors(keys: Value, mut map: Value) -> World {
     map["player"] = json!({ "at": [3, 2] });
     map["sectors"] = json!([

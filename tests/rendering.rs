@@ -278,8 +278,8 @@ fn a_wall_shows_the_right_texel_in_each_row_at_any_magnification() {
     image::RgbaImage::from_fn(1, 13, |_, y| [y as u8, 0, 0, 255].into())
         .save(folder.path("ramp.png"))
         .unwrap();
-    // These magnifications, in screen rows per texel, lie on both sides of each threshold at which a wall
-    // painter changes its method.
+    // These magnifications, in screen rows per texel, lie on both sides of each threshold at which the
+    // renderer switches to another routine for drawing a wall column.
     for rows_per_texel in [1.001, 2.142, 2.143, 4.428, 4.429, 8.999, 9.001, 77.7] {
         let materials = json!({
             "ramp": { "texture": "ramp.png", "size": [9, 13.0 * rows_per_texel / 400.0], "glow": 1 },

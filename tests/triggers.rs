@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// Builds two adjoining rooms, with the player near x = 2 in the first. The second runs from x = 4 to 8 and
-/// has the given `keys`.
+/// has the extra JSON `keys`.
 fn two_rooms(keys: Value, mut map: Value) -> World {
     map["player"] = json!({ "at": [2.01, 2] });
     map["sectors"] =

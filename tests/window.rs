@@ -248,8 +248,8 @@ fn the_overlay_inspects_pixels_steps_through_portals_and_moves_the_player() {
     window.xdotool("click 3");
     wait_for_change_at(5, 355);
 
-    // The plan shows 24 m from top to bottom and is centred on the player, so 8 m east is 120 pixels to the
-    // right.
+    // The top-down map shows 24 m from top to bottom and is centred on the player, so 8 m
+    // east is 120 pixels to the right.
     window.xdotool("key i Tab sleep 0.3 mousemove --window ID 440 180 sleep 0.2 click 1");
     window.wait_for_title("alcove");
     window.xdotool("key Tab");

@@ -25,7 +25,8 @@ enum Step {
     Weapon(u32),
     /// Stands still for this number of ticks.
     Wait(u32),
-    /// Walks straight ahead for this number of ticks, for example through a link.
+    /// Walks straight ahead for this number of ticks, for example through a link (a portal to
+    /// a distant wall).
     Ahead(u32),
     /// Waits for an event whose text equals this string.
     Until(String),

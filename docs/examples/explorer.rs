@@ -34,7 +34,7 @@ struct SearchNode {
     progress: Rc<BTreeSet<String>>,
     /// The number of times in a row that the player has waited at this position.
     waits: u8,
-    /// The tick at which a mover last started to move.
+    /// The tick at which a door, a lift or another mover last started to move.
     last_move_tick: u64,
     has_won: bool,
 }
@@ -116,7 +116,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         last_move_tick: 0,
         has_won: false,
     };
-    // There is one breadth-first queue for each amount of progress, and the highest is always served first.
+    // There is one breadth-first queue for each count of fired triggers and collected keys. The queue with
+    // the highest count is always served first.
     let mut queues = BTreeMap::from([(0, VecDeque::from([first]))]);
     let mut visited = HashSet::new();
     while let Some(mut queue) = queues.last_entry() {

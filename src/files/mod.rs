@@ -1,4 +1,4 @@
-//! The only module that touches the file system. Everything that the engine reads comes from a [`FileSource`].
+//! The only module that reads or writes files. Everything that the engine reads comes from a [`FileSource`].
 
 mod source;
 #[cfg(feature = "cli")]

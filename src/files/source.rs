@@ -27,10 +27,11 @@ enum Storage {
     Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>),
 }
 
-/// What is known about a file without reading it. Two saves of a file are very unlikely to have equal info.
+/// A file's metadata, which is compared to detect that the file has changed. Two versions of a file are very unlikely
+/// to have equal metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileInfo {
-    /// False for a folder, a pipe or a device.
+    /// Whether the path names an ordinary file, and not a folder, a pipe or a device.
     pub is_regular_file: bool,
     pub size: u64,
     modified: Option<SystemTime>,
@@ -38,12 +39,12 @@ pub struct FileInfo {
 }
 
 impl FileSource {
-    /// Reads from disk. Relative paths start at `folder`, but they may lead out of it.
+    /// Returns a source that reads from disk. Relative paths start at `folder`, but they may lead out of it.
     pub fn folder(folder: impl Into<PathBuf>) -> Self {
         Self(Storage::Folder(folder.into()))
     }
 
-    /// Reads only the given files, each a path and its contents, and never touches the disk.
+    /// Returns a source that holds only the given files, each a path and its contents, and never touches the disk.
     pub fn memory(files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Vec<u8>>)>) -> Self {
         let files = files.into_iter().map(|(path, contents)| (normalised(path.as_ref()), contents.into()));
         Self(Storage::Memory(Arc::new(files.collect())))
@@ -52,7 +53,8 @@ impl FileSource {
     pub(crate) fn info(&self, path: &Path) -> io::Result<FileInfo> {
         match &self.0 {
             Storage::Folder(root) => {
-                // The window polls its map for changes all the time, so the usual case must not allocate.
+                // A running game polls its map's files for changes many times a second, so the usual case, an empty
+                // root path, must not allocate.
                 let metadata =
                     if root.as_os_str().is_empty() { path.metadata() } else { root.join(path).metadata() }?;
                 Ok(FileInfo {

@@ -1,4 +1,5 @@
-//! The public methods that draw a [`World`]. They live here because the renderers themselves know only about scenes.
+//! The public methods that draw a [`World`]. They live here because the renderers know only about a level and its
+//! current state, and not about the game.
 
 use super::rules::World;
 use crate::render::trace::{Picture, TraceOptions, trace};
@@ -10,8 +11,8 @@ impl Renderer {
         self.draw(world.scene(), camera, frame, DrawOptions::default());
     }
 
-    /// Ray traces what a camera sees: in true perspective, with shadows and reflections. This takes hundreds of times as long as
-    /// [`render`](Self::render).
+    /// Ray traces what a camera sees: in true perspective, with shadows and reflections. This takes hundreds
+    /// of times as long as [`render`](Self::render).
     ///
     /// ```
     /// use sectorcast::{Frame, Renderer, TraceOptions, World};

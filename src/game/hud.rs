@@ -1,4 +1,4 @@
-//! The heads-up display, which is drawn over the view: the weapon in hand, health, ammunition, keys and messages.
+//! The heads-up display, which is drawn over the 3D view: the weapon in hand, health, ammunition, keys and messages.
 
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 use crate::level::{ItemId, Material, TICKS_PER_SECOND, WeaponId};
@@ -19,9 +19,10 @@ type Lines = Vec<(String, Paint)>;
 #[derive(Debug, Default)]
 pub struct Hud {
     layer: DrawList,
-    /// The text in the corner. The cache key is the health, the weapon and its ammunition.
+    /// The cached health and weapon text in the corner. The cache key is the health, the weapon and its ammunition.
     status: Memo<(f64, Option<WeaponId>, Option<f64>), Lines>,
-    /// The text in the middle. The cache key is its width in letters, and the times of the message, death and exit.
+    /// The cached message or end-of-game text in the middle of the screen. The cache key is the line width in letters,
+    /// and the ticks of the latest message, the player's death and the exit.
     caption: Memo<(usize, [Option<u64>; 3]), Lines>,
 }
 
@@ -95,7 +96,7 @@ impl Hud {
     }
 }
 
-/// Returns the seconds since a tick of this map, or infinity for something that has never happened.
+/// Returns the seconds that have passed since `tick`, which counts from the map's start. `None` gives infinity.
 fn seconds_since(world: &World, tick: Option<u64>) -> f64 {
     tick.map_or(f64::INFINITY, |tick| (world.age() - tick) as f64 / f64::from(TICKS_PER_SECOND))
 }
@@ -107,8 +108,8 @@ fn key_icons(world: &World) -> impl Iterator<Item = &Material> {
     keys.filter_map(|key| items[key].icon).map(|icon| &level.materials[icon]).take(MAX_KEY_ICONS)
 }
 
-/// Places the weapon's sprite at the bottom of the view. It sways with each stride. The sprite's first frame shows the
-/// weapon at rest, and the other frames play once after an attack.
+/// Returns the image and the screen rectangle of the weapon in hand, which sways as the player walks. The sprite's
+/// first frame shows the weapon at rest, and the other frames play once after an attack.
 fn weapon_in_hand<'a>(world: &World, sprite: &'a Material, view: Bounds) -> Blit<'a> {
     let scene = world.scene();
     let status = world.status();
@@ -138,7 +139,7 @@ fn draw_crosshair(canvas: &mut dyn Canvas, centre: Point) {
     }
 }
 
-/// Returns the lines for the health and the weapon. In a map without weapons, full health is not shown.
+/// Returns the lines of text that show the health and the weapon. In a map without weapons, full health is not shown.
 fn status_lines(world: &World, health: f64, ammo: Option<f64>) -> Lines {
     let rules = &world.scene().level.rules;
     let full_health = rules.items[ItemId::HEALTH].start;

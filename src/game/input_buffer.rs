@@ -32,7 +32,7 @@ impl InputBuffer {
         *held = Input { go_to: None, ..*input };
     }
 
-    /// Returns the input that the next tick would get, apart from any `go_to`.
+    /// Returns the input that the next tick would get, without consuming it. Any `go_to` teleport is left out.
     pub fn peek(&self) -> Input {
         let Self { held, pending } = self;
         // Rounding to a thousandth of a degree keeps recordings short.

@@ -11,7 +11,7 @@ use crate::map::{self, Code, KeyPath, Problem};
 use crate::{Input, PlayOptions, Pose};
 
 const VERSION: u32 = 1;
-/// An input file may last for up to one day of play.
+/// The most ticks that an input file may hold, which is one day of play.
 const MAX_TICKS: u64 = 24 * 60 * 60 * 60;
 
 #[skip_serializing_none]

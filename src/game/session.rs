@@ -41,9 +41,10 @@ const RELOAD_INTERVAL: Duration = Duration::from_millis(30);
 pub struct Session {
     pub(crate) map: Map,
     pub(crate) world: World,
-    /// The problems of the latest save of the map, if it has errors and so the previous version is still running.
+    /// The problems that made the latest reload of the map file fail. While there are any, the previous version of the
+    /// map keeps running.
     pub(crate) reload_problems: Vec<Problem>,
-    /// Why the map behind an exit could not run. Whoever reports this to the user takes it.
+    /// Why the next map failed to load after the player took an exit. The code that reports the error clears it.
     pub(crate) next_map_error: Option<BrokenMap>,
     pub(crate) recording: Option<Recording>,
     /// The number of times that the map has been replaced, by a reload or by an exit.
@@ -52,7 +53,8 @@ pub struct Session {
     input: InputBuffer,
     /// The events of the ticks in the latest frame.
     events: Vec<Event>,
-    /// The reader of the latest attempt to open the map, even a failed one, which knows the files to watch.
+    /// The file reader from the latest attempt to open the map, even a failed one. It knows which files
+    /// to watch for changes.
     watched_files: FileReader,
     since_reload_check: Duration,
     /// The time that has passed but has not been simulated yet, in ticks.
@@ -183,7 +185,7 @@ impl Session {
     pub(crate) fn start_recording(&mut self) {
         let start = self.world.pose();
         let options = self.world.options();
-        // A replay begins with these same two calls, so it begins in exactly the same state.
+        // A replay also begins with `World::with_options` and `place`, so it begins in exactly the same state.
         if let Ok(mut world) = World::with_options(&self.map, &options)
             && world.place(&start).is_ok()
         {
@@ -192,7 +194,8 @@ impl Session {
         }
     }
 
-    /// Opens the map again if any of its files has changed. Returns `None` if none has, or if no check is due yet.
+    /// Reloads the map if any of its files has changed, and returns whether the new version runs or has errors. Returns
+    /// `None` if no file has changed, or if no check is due yet.
     pub(crate) fn reload_if_changed(&mut self, elapsed: Duration) -> Option<Reload> {
         self.since_reload_check = self.since_reload_check.saturating_add(elapsed);
         if self.since_reload_check < RELOAD_INTERVAL {
@@ -215,13 +218,13 @@ impl Session {
         world.adopt_player(&self.world);
         self.replace_map(map, world);
         if self.recording.is_some() {
-            // The inputs so far belong to a version of the map that no longer exists.
+            // The inputs recorded so far belong to the previous version of the map, so the recording starts again.
             self.start_recording();
         }
         Some(Reload::Running)
     }
 
-    /// Moves on to the map that an exit names. If there is no such map, the game simply stays ended.
+    /// Loads and starts the map that an exit names. If there is no such map, the game stays on its end screen.
     fn open_next_map(&mut self, name: &str) {
         let Some((path, options)) = next_map(&self.map.source, name) else { return };
         let map = Map::open_carrying(&path, &options, self.world.items_to_carry());

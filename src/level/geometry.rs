@@ -8,8 +8,8 @@ use crate::geometry::{Bsp, Bvh, Curve, Point, Segment, Vector};
 /// How high the player jumps.
 pub const JUMP_METRES: f64 = 0.6;
 
-/// The part of a level that is needed to find positions in it. The compiler builds this first, and then uses it to
-/// place everything else.
+/// A level's sectors and walls: all that is needed to find positions in it. The map compiler builds this first, and
+/// then uses it to place everything else.
 #[derive(Debug)]
 pub struct LevelGeometry {
     pub sectors: IdVec<SectorId, Sector>,
@@ -28,14 +28,14 @@ pub struct LevelGeometry {
 #[derive(Debug)]
 pub struct Sector {
     pub id: String,
-    /// The sector's range in `LevelGeometry::walls`.
+    /// The indices of the sector's walls in `LevelGeometry::walls`.
     pub walls: Range<u32>,
     /// A tree of the walls' bounding boxes, for the fast renderer and for point-in-sector tests. Its items are
     /// converted to walls by [`Sector::wall`].
     pub bvh: Bvh,
     /// The walls' BSP tree, for single rays and for collision. Its items are converted by [`Sector::bsp_wall`].
     pub bsp: Bsp,
-    /// `None` unless a trigger moves or changes the sector.
+    /// The group of sectors that this one moves and changes with. `None` if no trigger moves or changes the sector.
     pub mover_group: Option<MoverGroupId>,
 }
 

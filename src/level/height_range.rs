@@ -20,7 +20,8 @@ impl HeightRange {
         Self { bottom, top }
     }
 
-    /// The range includes its top but not its bottom, so a height belongs to only one of two stacked ranges.
+    /// Returns whether `z` is in the range. The top is included and the bottom is not, so a height belongs to only one
+    /// of two stacked ranges.
     pub fn contains(self, z: f64) -> bool {
         self.bottom < z && z <= self.top
     }

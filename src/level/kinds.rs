@@ -1,4 +1,5 @@
-//! The definitions of the kinds of things, of weapons and of items. Lengths are in map units, and times in ticks.
+//! The definitions of weapons, items and kinds of things (creatures, pick-ups and other objects drawn as sprites).
+//! Lengths are in map units, and times in ticks.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ pub struct Kind {
     pub extent: Extent,
     pub radius: f64,
     pub height: f64,
-    /// Whether the thing stops bodies.
+    /// Whether the thing blocks the movement of the player and of creatures.
     pub blocks: bool,
     /// Whether the thing hangs from the ceiling instead of standing on the floor.
     pub hangs: bool,
@@ -69,7 +70,7 @@ impl Activity {
 
 #[derive(Debug, Default)]
 pub struct Weapon {
-    /// The player owns the weapon as long as they have this item.
+    /// The inventory item that stands for the weapon. The player owns the weapon as long as they have this item.
     pub item: ItemId,
     pub damage: f64,
     pub range: f64,
@@ -96,11 +97,11 @@ pub struct Weapon {
 #[derive(Debug, Default)]
 pub struct Item {
     pub name: String,
-    /// False if the id is only reserved, because neither the map nor the player has any use for the item.
+    /// Whether the map uses the item or the player brings it along. An unused item only reserves its id.
     pub is_in_use: bool,
     /// The count that the player starts with.
     pub start: f64,
-    /// Whether some trigger requires the item. A key is not carried on to the next map.
+    /// Whether the item is a key, which means that some trigger requires it. A key is not carried on to the next map.
     pub is_key: bool,
     /// The sprite of a pick-up that gives the item, which the HUD shows for a key.
     pub icon: Option<MaterialId>,

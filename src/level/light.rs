@@ -12,7 +12,7 @@ pub struct SectorLight {
     /// The colour of the light. `None` means white.
     pub color: Option<Color>,
     pub effect: Option<LightEffect>,
-    /// The level that the effect dims the light to.
+    /// The lowest brightness that an effect such as flickering dims the light to.
     pub low: f32,
     /// The duration of one cycle of the effect, in seconds.
     pub period: f32,
@@ -29,7 +29,7 @@ pub enum LightEffect {
 }
 
 impl SectorLight {
-    /// Returns the light's level at a time. Every effect starts at the full level.
+    /// Returns the light's brightness at a time, with its effect applied. Every effect starts undimmed.
     pub fn brightness_at(&self, seconds: f64) -> f32 {
         let cycles = seconds / f64::from(self.period);
         let noise = |changes_per_cycle: f64| match (cycles * changes_per_cycle) as i32 {
@@ -49,9 +49,10 @@ impl SectorLight {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointLight {
-    /// Where the light appears to be from the sector that lists it.
+    /// The light's position in the coordinates of the sector that it lights.
     pub position: Vector3<f64>,
-    /// Where the map puts the light. This differs from `position` if the light shines through a link.
+    /// Where the map puts the light. This differs from `position` if the light shines through a link (a
+    /// portal to a distant wall).
     pub real_position: Vector3<f64>,
     pub reach: f64,
     /// The intensity of red, green and blue, where 1 lights a surface fully.

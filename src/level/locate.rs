@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use super::{LevelGeometry, LevelState, Location, SectorId};
 use crate::geometry::{Bounds, Point, Segment, heading};
 
-/// How well a sector suits a point. The fields are compared in order, and the smallest rank wins.
+/// A sort key for choosing among the sectors at a point. The fields are compared in order, and the smallest key wins.
 #[derive(PartialEq, PartialOrd)]
 struct Rank {
     is_just_outside: bool,
@@ -19,8 +19,8 @@ struct Rank {
 }
 
 impl LevelGeometry {
-    /// Returns the location of a point. Where sectors overlap, `sector` chooses between them, or else `z` does, or
-    /// else the lowest wins. Without a `z`, the location is on the floor.
+    /// Finds the sector that contains a point, and returns the point's location in it. Where sectors overlap, `sector`
+    /// chooses between them, or else `z` does, or else the lowest wins. Without a `z`, the location is on the floor.
     pub fn locate(
         &self,
         state: &LevelState,
@@ -108,7 +108,7 @@ impl LevelGeometry {
         sorted.into_iter().map(|(_, sector)| sector)
     }
 
-    /// Returns a point of a sector where a body has room, preferring the sector's centre.
+    /// Returns a point of a sector that is far enough from the walls to stand at, preferring the sector's centre.
     pub fn open_point(&self, sector: SectorId) -> Option<Point> {
         self.clearest_point(sector, 3.0 * self.body.radius).map(|(point, _)| point)
     }

@@ -14,9 +14,10 @@ pub struct Material {
     pub name: String,
     /// The texture of the first frame, as seen from the front.
     pub texture: Arc<Texture>,
-    /// `None` if the material has one frame and one direction, and does not move.
+    /// The material's frames, viewing directions and motion. `None` if it is a single still image.
     pub animation: Option<Box<Animation>>,
-    /// The width and height of one tile in map units. A sky's width is in degrees, and its height is a slope.
+    /// The width and height of one repeat of the texture, in map units. A sky's width is in degrees, and its height is
+    /// a slope (rise over distance).
     pub size: [f64; 2],
     /// The reciprocal of `size`.
     pub tiles_per_unit: [f64; 2],
@@ -32,7 +33,8 @@ pub struct Material {
     pub is_stretched_to_fit: bool,
     /// The material that replaces this one while its switch is pressed.
     pub switch: Option<MaterialId>,
-    /// A voxel model, and the size of one voxel. The textures are then views of that model.
+    /// The material's voxel model and the size of one voxel, if it has a model. Its textures are then
+    /// images of that model.
     pub model: Option<(Arc<Voxels>, f64)>,
     pub reflectance: Reflectance,
 }
@@ -105,8 +107,8 @@ impl Material {
             .map_or(0.0, |animation| self.frames() as f64 / animation.fps)
     }
 
-    /// Returns a frame as seen from an angle, in degrees counter-clockwise from the front. A frame number past the end
-    /// gives the last frame.
+    /// Returns the texture of an animation frame as seen from an angle, in degrees counter-clockwise from the front. A
+    /// frame number past the end gives the last frame.
     pub fn cell(&self, frame: usize, degrees: f64) -> &Texture {
         let Some(Animation { cells, directions, .. }) = self.animation.as_deref() else {
             return &self.texture;

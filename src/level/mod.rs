@@ -48,11 +48,12 @@ pub struct Level {
     pub rules: Rules,
     /// The point lights that reach each sector. The array is empty in a level without point lights.
     pub point_lights: IdVec<SectorId, Vec<PointLight>>,
-    /// The material that is drawn above a wall's `top` in a sector whose ceiling is not a sky.
+    /// The sky material that is drawn above a wall's `top` when the sector's own ceiling is not a sky.
     pub sky: MaterialId,
-    /// The player's sprite. `None` if the level has no link or mirror to see the player through.
+    /// The sprite with which the player sees themselves in a mirror or through a link (a portal to a distant wall).
+    /// `None` if the level has neither.
     pub player_sprite: Option<MaterialId>,
-    /// The factor by which the picture is stretched vertically. Doom's levels use 1.2.
+    /// The factor by which the rendered image is stretched vertically. Doom's levels use 1.2.
     pub vertical_stretch: f64,
     /// For a level that was imported from a grid: the corner of cell (0, 0), and the vector from there to cell (1, 0).
     pub grid: Option<(Point, Vector)>,

@@ -1,4 +1,4 @@
-//! A level's triggers, their actions, and the groups that those actions move. Times are in ticks.
+//! A level's triggers, their actions, and the groups of sectors and panels that those actions move. Times are in ticks.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +35,7 @@ pub enum TriggerSite {
     Sector(SectorId),
     Panel(PanelId),
     Thing(ThingId),
-    /// The last remaining thing of a kind.
+    /// The last remaining thing of a kind. Its triggers fire when that thing is killed or picked up.
     Last(KindId),
 }
 
@@ -59,7 +59,7 @@ pub struct Trigger {
     pub by_creatures: bool,
     pub once: bool,
     pub one_way: bool,
-    /// The player needs any one of these items. The trigger is not locked if the list is empty.
+    /// The keys that unlock the trigger, of which the player needs any one. An empty list means that it has no lock.
     pub keys: Vec<ItemId>,
     pub actions: Vec<Action>,
 }
@@ -87,7 +87,7 @@ pub struct Change {
     pub damage: Option<f64>,
 }
 
-/// Sectors, or panels, that move and change as one.
+/// A set of sectors or panels that triggers move and change together, such as a door or a lift.
 #[derive(Debug, Default)]
 pub struct MoverGroup {
     pub name: String,
@@ -97,15 +97,15 @@ pub struct MoverGroup {
     pub panels: Vec<MovingPanel>,
     /// The place where the group's heights are measured, and where its sounds come from.
     pub centre: Location,
-    /// The move that a door, lift or push wall makes when it is opened. `None` for other groups.
+    /// The move that the group makes when it is opened, if it is a door, a lift or a push wall (a sliding secret wall).
     pub default_move: Option<Move>,
     /// Whether any trigger moves the group.
     pub moves: bool,
-    /// Whether a creature can open the group by using it.
+    /// Whether a creature can open this door or lift, as the player does with the use key.
     pub opens_for_creatures: bool,
 }
 
-/// A panel that belongs to a mover group, with its closed position.
+/// A panel (a free-standing rectangle, such as a door leaf) that a mover group moves, with its closed position.
 #[derive(Clone, Debug)]
 pub struct MovingPanel {
     pub id: PanelId,
@@ -117,9 +117,9 @@ pub struct MovingPanel {
 
 #[derive(Clone, Copy, Debug)]
 pub enum PanelMotion {
-    /// The panel rises, and disappears at its top edge.
+    /// The panel's bottom edge rises to meet its top edge, like a shutter.
     Rise,
-    /// The panel slides sideways, and disappears at its end `a`.
+    /// The panel slides sideways into its end point `a`, like a pocket door.
     Slide,
     /// The whole panel moves along this unit vector.
     Shift(Vector),
@@ -155,7 +155,8 @@ pub enum WhenBlocked {
     Crush,
 }
 
-/// A height given as a reference and an offset above it. The reference is measured when the move starts.
+/// The height that a mover travels to: a reference, such as the lowest neighbouring floor, and an offset above it. The
+/// reference is measured when the move starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TargetHeight(pub HeightReference, pub f64);
 

@@ -42,8 +42,9 @@ impl<'a> Scene<'a> {
         Some(&self.level.materials[sprite])
     }
 
-    /// Clips the height range of a pane or panel to its texture, if the texture does not repeat vertically.
-    /// `sector` holds the floor and ceiling heights at the same place.
+    /// Clips the height range of a pane (the texture in an opening) or a free-standing panel to one
+    /// tile of its texture, if the texture does not repeat vertically. `sector` holds the floor and
+    /// ceiling heights at the same place.
     pub fn clip_to_texture(
         &self,
         texture: &WallTexture,

@@ -1,5 +1,6 @@
-//! Maintains each sector's lists of the panels and things that overlap it, so that they are drawn and collided with
-//! on both sides of a portal. A panel or a thing that overlaps a link gets a copy on the far side of that link.
+//! Maintains each sector's lists of the panels and things that overlap it, so that they are drawn and collided with on
+//! both sides of a portal. A panel or a thing that overlaps a link (a portal to a distant wall) gets a copy on the far
+//! side of that link.
 
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
@@ -13,15 +14,15 @@ use crate::geometry::{Segment, Transform, WorkBudget};
 /// The sectors and links that a shape overlaps.
 pub struct Overlap<'a> {
     pub sectors: SmallVec<[SectorId; 4]>,
-    /// The links, each with the sector on its far side.
+    /// The links (portals to distant walls) that the shape overlaps, each with the sector on its far side.
     pub links: SmallVec<[(SectorId, &'a Link); 1]>,
     /// The number of walls and openings that were examined, for the map compiler's work budget.
     pub work: usize,
 }
 
 impl LevelState {
-    /// Flood-fills from the sector `home` through every portal that is within `radius` of a segment and is open
-    /// somewhere within `heights`. The fill stops at links.
+    /// Returns the sectors and links that a segment with a `radius` overlaps. It flood-fills from the sector `home`
+    /// through every portal that is in reach and open somewhere within `heights`, and stops at links.
     pub fn find_overlap<'a>(
         &self,
         level: &'a LevelGeometry,
@@ -61,8 +62,8 @@ impl LevelState {
         overlap
     }
 
-    /// Returns whether something at `heights` can extend through an opening. A sector that moves or is closed always
-    /// counts, because the lists are not rebuilt when it opens.
+    /// Returns whether an object at `heights` can extend through an opening. The answer is always yes if the sector
+    /// behind can move or is closed, because that sector's lists of objects are not rebuilt when it opens.
     fn may_overlap(
         &self,
         level: &LevelGeometry,
@@ -101,8 +102,8 @@ impl LevelState {
         }
     }
 
-    /// Lists a thing in the sectors that it now overlaps, and rebuilds its copies beyond links. Returns the amount of
-    /// work done, for the map compiler's work budget.
+    /// Adds a thing to the lists of the sectors that it now overlaps, and rebuilds its copies on the far side of any
+    /// links. Returns the amount of work done, for the map compiler's work budget.
     pub fn update_sector_lists(
         &mut self,
         level: &LevelGeometry,
@@ -142,7 +143,7 @@ impl LevelState {
         work
     }
 
-    /// Multiplies the `draw_offset` of a thing and of its copies by a factor.
+    /// Scales the distance by which a thing's sprite lags behind its position, for the thing and all its copies.
     pub fn scale_draw_offset(&mut self, id: ThingId, factor: f64) {
         for index in 0..self.things[id].link_copies.len() {
             let copy = self.things[id].link_copies[index];

@@ -26,7 +26,7 @@ pub struct LevelState {
 pub struct SectorState {
     pub floor: Flat,
     pub ceiling: Flat,
-    /// The level of `light` at this moment, after any flicker or pulse.
+    /// The sector's light level at this moment, after any flicker or pulse.
     pub brightness: f32,
     pub light: SectorLight,
     pub fog: Option<Fog>,
@@ -61,7 +61,8 @@ pub struct WallState {
     pub upper: WallTexture,
     /// The texture below each opening.
     pub lower: WallTexture,
-    /// One texture for each height in `Wall::storeys`, which replaces the other three from that height up.
+    /// The texture of each upper storey of a building, one for each height in `Wall::storeys`. From that height up, it
+    /// replaces `whole`, `upper` and `lower`.
     pub storeys: Box<[WallTexture]>,
 }
 
@@ -71,11 +72,11 @@ pub struct Panel {
     pub segment: Segment,
     pub heights: HeightRange,
     pub texture: WallTexture,
-    /// Whether the panel stops bodies.
+    /// Whether the panel blocks the movement of the player and of creatures.
     pub blocks: bool,
 }
 
-/// An object that is drawn as a sprite: a decoration, a pick-up, a creature, a projectile or the player.
+/// An object in the level, which Doom calls a thing: a decoration, a pick-up, a creature, a projectile or the player.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Thing {
     /// The position of the thing's feet.
@@ -83,8 +84,8 @@ pub struct Thing {
     /// The radius within which the thing stops other bodies, or zero if they pass through it.
     pub collision_radius: f64,
     pub height: f64,
-    /// The thing's own id, unless this is one of another thing's `link_copies`. A copy's activity, health and
-    /// collision radius must be read from its original.
+    /// The id of the real thing: this thing's own id, unless it is a copy that shows another thing beyond a link (a
+    /// portal to a distant wall). A copy's activity, health and collision radius must be read from its original.
     pub original: ThingId,
     pub kind: KindId,
     /// How far the sprite lags behind `location`. A creature moves only every few ticks, and this offset shrinks in
@@ -99,14 +100,14 @@ pub struct Thing {
     pub is_deaf: bool,
     /// The thing's index in the map's `things`. `None` if it was spawned during play.
     pub document_index: Option<u32>,
-    /// The sectors that list this thing. An unused slot has none.
+    /// The sectors that the thing overlaps, each of which has it in its `things`. Empty if this slot is unused.
     pub sectors: SmallVec<[SectorId; 4]>,
-    /// The copies that show the thing on the far side of each link that it overlaps.
+    /// The copies that show the thing on the far side of each link (a portal to a distant wall) that it overlaps.
     pub link_copies: SmallVec<[ThingId; 1]>,
 }
 
 impl LevelState {
-    /// Returns the heights that are open through an opening in a wall of `sector`, at one point of that wall.
+    /// Returns the vertical extent of an opening in a wall of `sector`, at one point of that wall.
     pub fn opening_heights(&self, sector: SectorId, opening: &Opening, point: Point) -> HeightRange {
         self.sectors[sector]
             .heights_at(point)
@@ -124,7 +125,8 @@ impl LevelState {
         }
     }
 
-    /// Yields the things that exist, without unused slots and without the copies beyond links.
+    /// Yields the id of every thing in the level. It skips unused slots, and the copies that only show another thing on
+    /// the far side of a link.
     pub fn real_things(&self) -> impl Iterator<Item = ThingId> {
         self.things.ids().filter(|&id| self.things[id].original == id && !self.things[id].sectors.is_empty())
     }

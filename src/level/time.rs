@@ -1,6 +1,6 @@
 //! The fixed rate of the simulation.
 
-/// The world always runs at this rate, whatever the frame rate.
+/// The number of simulation steps (ticks) per second, whatever the frame rate.
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
 

@@ -27,7 +27,7 @@ pub struct Opening {
     pub sector: SectorId,
     /// The sill and lintel of a doorway or window, which narrow the gap further. An ordinary portal has no limits here.
     pub frame: HeightRange,
-    /// Whether bodies are stopped here, although sight passes.
+    /// Whether the opening blocks the player and creatures, although they can see through it.
     pub blocks: bool,
     /// The door that hangs in the opening.
     pub door: Option<MoverGroupId>,
@@ -39,7 +39,7 @@ pub struct Opening {
 /// Joins an opening to a wall somewhere else. A mirror is a link to its own wall, with a transform that reflects.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
-    /// If the compiler splits a linked wall into several, they all keep the same id.
+    /// Identifies the link. If the map compiler splits a linked wall into several pieces, they all keep the same id.
     pub id: u32,
     /// Maps positions on this side of the link to the coordinates of the far side.
     pub transform: Transform,

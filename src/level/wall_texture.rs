@@ -1,4 +1,4 @@
-//! How a material is positioned on a wall, a pane or a panel.
+//! How a texture is positioned on a vertical surface: a wall, a pane in an opening, or a free-standing panel.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,8 @@ pub struct WallTexture {
     pub anchor: Anchor,
     /// Whether the texture is drawn only one tile high, instead of repeating vertically.
     pub once: bool,
-    /// The corner of one tile: its [`distance_along_wall`], and its height above the anchor.
+    /// The texture's offset, given as the corner of one tile: its [`distance_along_wall`], and its height above the
+    /// height that `anchor` selects.
     pub origin: [f64; 2],
 }
 
@@ -26,8 +27,8 @@ pub enum Anchor {
 }
 
 impl WallTexture {
-    /// Returns the z coordinate of a boundary between two rows of tiles. `section` holds the heights of the textured
-    /// wall section, and `sector` returns the floor and ceiling heights in front of it.
+    /// Returns the z coordinate at which one vertical repeat of the texture begins. `section` holds the heights of the
+    /// textured wall section, and `sector` returns the floor and ceiling heights in front of that section.
     #[inline]
     pub fn tile_edge(&self, section: HeightRange, sector: impl Fn() -> HeightRange) -> f64 {
         let anchor = match self.anchor {

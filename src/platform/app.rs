@@ -1,4 +1,4 @@
-//! One frame of the interactive program: the game, with the overlay and the notices drawn on top.
+//! One frame of the interactive program: the game, with the debug overlay, the help and messages drawn on top.
 //!
 //! Nothing here waits or touches a device. A front end calls [`App::step`] once per frame with the time and the input.
 
@@ -16,10 +16,10 @@ use crate::level::SectorId;
 use crate::render::{Algorithm, Camera, Frame, Renderer};
 use crate::ui::Memo;
 
-/// While the game is paused, drawing stops this long after the last event.
+/// While the game is paused, drawing stops this long after the last keyboard, mouse or window event.
 const IDLE_DELAY: Duration = Duration::from_millis(500);
 
-/// The settings that the command line and the settings file give for the view.
+/// The camera's settings and the map's arguments, from the command line and the settings file.
 #[derive(Clone)]
 pub struct ViewSettings {
     pub fov: f64,
@@ -38,9 +38,9 @@ pub enum AppCommand {
     Screenshot,
     ToggleFlying,
     TogglePause,
-    /// Prints the command that renders the current view.
+    /// Prints the `sectorcast render` command that draws what the camera sees now.
     PrintView,
-    /// Moves the player to the point of the plan that is under the mouse pointer.
+    /// Moves the player to the point under the mouse pointer on the overlay's top-down map.
     GoToPointer,
     Overlay(OverlayAction),
 }
@@ -51,18 +51,19 @@ pub struct App<'a> {
     pub renderer: Renderer,
     /// The frame that was drawn most recently.
     pub frame: Frame,
-    /// The sounds that started in the latest step.
+    /// The sounds that started in the latest frame.
     pub sounds: Vec<Voice>,
-    /// The times of the latest step, apart from presenting it.
+    /// How long the latest frame took to simulate and to draw. The front end adds the time to present it.
     pub times: FrameTimes,
     pub overlay: Overlay,
     pub notices: Notices,
     listener: Listener,
-    /// The window's title. Its cache key is the number of map changes, the player's sector, and whether the last reload failed.
+    /// The window's cached title. The cache key is the number of map changes, the player's sector, and
+    /// whether the last reload failed.
     title: Memo<(u64, SectorId, bool), String>,
-    /// The session's count of map changes when the overlay was last drawn.
+    /// How many times the session had reloaded or changed its map when the debug overlay was last drawn.
     map_changes_seen: u64,
-    /// Where the next tick puts the player.
+    /// The pose that the next tick moves the player to, after a click on the overlay's top-down map.
     go_to: Option<Box<Pose>>,
     is_flying: bool,
     is_paused: bool,
@@ -90,7 +91,8 @@ impl<'a> App<'a> {
         }
     }
 
-    /// Runs one frame, and returns whether it drew a new frame. `size` is `None` while the window is hidden.
+    /// Advances the game by `elapsed` and draws it, and returns whether there is a new frame to show. `size` is the
+    /// frame's size in pixels, or `None` while the window is hidden.
     pub fn step(&mut self, elapsed: Duration, input: Input, size: Option<[u32; 2]>) -> bool {
         self.notices.advance(elapsed);
         // A paused frame changes only after an event, or when a message disappears.
@@ -179,7 +181,8 @@ impl<'a> App<'a> {
                 ));
             });
         } else if go_to.is_some() {
-            // A jump on the plan takes one tick even while the game is paused, so that a recording includes it.
+            // A click on the top-down map moves the player in a tick of its own even while the game is paused, so that
+            // a recording includes the move.
             self.session.tick(&Input { go_to, fly, ..Input::default() });
         }
         if let Some(broken) = self.session.next_map_error.take() {
@@ -228,7 +231,8 @@ impl<'a> App<'a> {
         }
     }
 
-    /// Returns the command that renders the current view. It keeps every digit, so that it gives the same pixels.
+    /// Returns the `sectorcast render` command that draws what the camera sees now. Its numbers are not rounded, so
+    /// that it gives the same pixels.
     fn render_command(&self) -> String {
         let Camera { eye: [x, y, z], angle, pitch, roll, fov, sector } = self.camera();
         let scene = self.session.world.scene();
@@ -245,7 +249,8 @@ impl<'a> App<'a> {
         )
     }
 
-    /// Saves the game's frame and the overlay, without the notices, under the first name that is free.
+    /// Saves the game's frame and the debug overlay, without the help or messages, as the first `sectorcast-NNN.png`
+    /// that does not exist yet.
     fn save_screenshot(&mut self) {
         self.draw_game_and_overlay();
         let mut names = (1..).map(|number: u32| PathBuf::from(format!("sectorcast-{number:03}.png")));
@@ -260,7 +265,7 @@ pub fn shell_quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
-/// Measures a task for the overlay's counters. The result never affects the game.
+/// Runs a task and returns how long it took, for the debug overlay's counters. The result never affects the game.
 fn time_of(task: impl FnOnce()) -> Duration {
     let started = Instant::now();
     task();

@@ -1,4 +1,5 @@
-//! The window's own text, which is drawn on top of everything else: the help, messages, and a broken save's problems.
+//! The text that the window draws on top of everything else: the help, temporary messages, and the problems of a map
+//! file that failed to reload.
 
 use std::time::Duration;
 
@@ -15,13 +16,14 @@ pub type KeyLists = [&'static [(&'static str, &'static str)]; 2];
 
 #[derive(Default)]
 pub struct Notices {
-    /// The help, while it is shown.
+    /// The lists of keys on the help screen, or `None` while the help is hidden.
     pub keys: Option<KeyLists>,
     /// The current message, and how much longer it shows.
     message: Option<(String, Duration)>,
-    /// The file of a broken save, and its problems.
+    /// The name and the problems of a map file that failed to reload.
     broken: Option<(String, Vec<Problem>)>,
-    /// The cached drawing. Its key is the frame's size, and whether a message, the pause and the help are shown.
+    /// The cached draw list of all the text. The cache key is the frame's size, and whether a message, the word
+    /// "paused" and the help are shown.
     layer: Memo<([u32; 2], [bool; 3]), DrawList>,
 }
 
@@ -32,7 +34,7 @@ impl Notices {
         self.layer = Memo::default();
     }
 
-    /// Shows the problems of a broken save until this is called again with an empty list.
+    /// Shows the problems of a map file that failed to reload, until this is called again with an empty list.
     pub fn show_problems(&mut self, file: &str, problems: &[Problem]) {
         self.broken = (!problems.is_empty()).then(|| (file.to_owned(), problems.to_vec()));
         self.layer = Memo::default();
@@ -91,7 +93,7 @@ fn draw_message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
     canvas.card(at, within, &lines);
 }
 
-/// Draws the two lists of keys side by side in the centre.
+/// Draws the help screen: two lists of keys side by side in the centre.
 fn draw_help(canvas: &mut dyn Canvas, within: Bounds, lists: KeyLists) {
     let entry = |list: &[(&str, &str)], row: usize| {
         list.get(row).map_or(String::new(), |(keys, action)| format!("{keys:12}{action}"))

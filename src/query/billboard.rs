@@ -8,7 +8,7 @@ use crate::level::{HeightRange, Location, Material, Scene, SectorId, ThingId};
 const MIN_DEPTH_METRES: f64 = 0.125;
 
 pub struct Billboard<'a> {
-    /// Either `Thing` or `Player`.
+    /// Whose sprite this is: either `SurfaceKind::Thing` or `SurfaceKind::Player`.
     pub kind: SurfaceKind,
     pub material: &'a Material,
     pub position: Point,
@@ -18,7 +18,7 @@ pub struct Billboard<'a> {
 }
 
 impl<'a> Billboard<'a> {
-    /// Returns `None` if the thing is invisible.
+    /// Returns the billboard of a thing's current sprite, or `None` if the thing is invisible.
     #[inline]
     pub fn of_thing(scene: Scene<'a>, id: ThingId) -> Option<Self> {
         let material = scene.sprite(id)?;
@@ -32,7 +32,8 @@ impl<'a> Billboard<'a> {
         })
     }
 
-    /// Returns the sprite that shows the viewer to themselves through a link or in a mirror, if it overlaps `sector`.
+    /// Returns the billboard of the player's own sprite, if it overlaps `sector`. The player sees that sprite in a
+    /// mirror or through a link (a portal to a distant wall).
     pub fn of_player(scene: Scene<'a>, eye: Location, sector: SectorId) -> Option<Self> {
         let level = scene.level;
         let material = &level.materials[level.player_sprite?];

@@ -1,4 +1,4 @@
-//! Collision for every body, which is an upright cylinder that is swept against the obstacles around it.
+//! Collision for the player and creatures. Each has a body: an upright cylinder that is swept against nearby obstacles.
 
 use smallvec::SmallVec;
 
@@ -20,11 +20,12 @@ pub struct Cylinder {
     pub height: f64,
     /// The highest step that the body can climb.
     pub step: f64,
-    /// Whether the body passes through panels, and through openings that are marked `blocks`.
+    /// Whether the body passes through free-standing panels and through openings that are marked
+    /// `blocks`, as a flying player does.
     pub is_ghost: bool,
     /// The body refuses to walk off a ledge that is higher than this.
     pub max_drop: f64,
-    /// The thing that this body belongs to. A body without one passes through all things.
+    /// The thing (the player or a creature) that this body belongs to. If `None`, the body collides with no things.
     pub thing: Option<ThingId>,
 }
 
@@ -32,7 +33,7 @@ pub struct Cylinder {
 pub struct Movement {
     /// The sectors that the body entered, in order, each with the portal wall that it crossed to get there.
     pub entered: SmallVec<[(Option<WallId>, SectorId); 2]>,
-    /// The combined transform of the links that the body crossed.
+    /// The combined coordinate transform of the links (portals to distant walls) that the body crossed.
     pub transform: Transform,
 }
 
@@ -60,7 +61,8 @@ impl Cylinder {
         self.clearance(scene, feet).0
     }
 
-    /// Returns the body's [`support`](Self::support), and the number of walls and panels that it penetrates.
+    /// Returns the floor-to-ceiling range that [`support`](Self::support) gives, and the number of walls and panels
+    /// that the body penetrates.
     pub fn clearance(&self, scene: Scene, feet: Location) -> (HeightRange, usize) {
         // The radius is reduced slightly, so that a ledge which the body only touches does not hold it up.
         let reach = self.radius * (1.0 - 1e-6);
@@ -75,7 +77,8 @@ impl Cylinder {
         obstacles == 0 && support.height() >= self.height
     }
 
-    /// Moves the feet by up to `travel`, sliding along obstacles and climbing steps. They always end inside the level.
+    /// Moves a body's `feet` by up to `travel`, sliding along obstacles and climbing steps, and returns the sectors and
+    /// links that it went through. The body always ends inside the level.
     pub fn slide(&self, scene: Scene, feet: &mut Location, travel: Vector) -> Movement {
         let mut movement = Movement::none();
         let substeps = (2.0 * travel.norm() / self.radius).ceil().min(MAX_SUBSTEPS);
@@ -89,7 +92,7 @@ impl Cylinder {
         movement
     }
 
-    /// Moves up to the first obstacle, removes the part of the motion that points into that obstacle, and repeats.
+    /// Moves the body up to the first obstacle, removes the part of the motion that points into it, and repeats.
     fn substep(&self, scene: Scene, feet: &mut Location, wanted: Vector, movement: &mut Movement) {
         let tolerance = height_tolerance(scene);
         let mut support = self.support(scene, *feet);
@@ -120,7 +123,8 @@ impl Cylinder {
                 movement.entered.extend(entered.into_iter().map(|(wall, sector)| (Some(wall), sector)));
                 movement.transform = movement.transform.then(&transform);
             } else {
-                // A sloping floor and ceiling leave too little room here. The line where they do acts as a wall.
+                // A sloping floor and ceiling leave too little headroom here, so the line where it runs
+                // out acts as a wall.
                 let sector = &scene.state.sectors[location.sector];
                 let towards_more_room =
                     (sector.ceiling.plane.gradient - sector.floor.plane.gradient).try_normalize(0.0);
@@ -129,7 +133,7 @@ impl Cylinder {
             }
             let Some(normal) = normal else { return };
             if transform != Transform::IDENTITY {
-                // The obstacles were gathered in the coordinates of the link's other side.
+                // The body has crossed a link into other coordinates, where the gathered obstacles are not valid.
                 return;
             }
             time_left *= 1.0 - time;

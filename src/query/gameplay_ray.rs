@@ -20,12 +20,12 @@ pub struct Aim {
     pub reach: f64,
 }
 
-/// Selects which panes and panels stop a ray.
+/// Selects which materials stop a ray when they fill an opening or cover a free-standing panel.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blocking {
     /// Only opaque materials stop the ray.
     Sight,
-    /// Glass stops the ray too, but a fence does not.
+    /// Opaque materials and glass stop the ray, but a material with holes, such as a fence, does not.
     Shots,
 }
 
@@ -39,21 +39,23 @@ pub struct RayEnd {
     pub site: Option<TriggerSite>,
 }
 
-/// The steps of the most recent ray. The buffer is reused, so that casting a ray allocates nothing.
+/// The path of the most recent ray, as one step for each sector that it crossed. The buffer is reused, so that casting
+/// a ray allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct RayPath {
     pub steps: Vec<RayStep>,
 }
 
 impl RayPath {
-    /// Casts a ray through portals and links. A mirror stops it like a wall, and things never stop it.
+    /// Casts a ray through portals and links, and returns where it ends. A mirror stops the ray like a wall, but
+    /// creatures and other things never do.
     pub fn cast(&mut self, scene: Scene, aim: Aim, blocking: Blocking) -> RayEnd {
         let tolerance = scene.level.tolerance();
         // A ray that starts exactly on the floor or the ceiling would hit it at once.
         let heights = scene.state.sectors[aim.from.sector].heights_at(aim.from.at);
         let z = aim.from.z.min(heights.top - tolerance / 8.0).max(heights.bottom + tolerance / 8.0);
         let ray = SectorRay::new(Location { z, ..aim.from }, heading(aim.angle).push(aim.slope));
-        // The extra millimetre puts a wall that is exactly at the end of the reach among the steps.
+        // The ray goes an extra millimetre, so that it still finds a wall that is exactly at the end of its reach.
         let limits = RayLimits { distance: aim.reach + tolerance, sectors: MAX_SECTORS, links: MAX_LINKS };
         let stops = |material: &Material| {
             material.is_opaque() || (blocking == Blocking::Shots && material.stops_shots())
@@ -74,7 +76,8 @@ impl RayPath {
         RayEnd { distance: aim.reach, hit: None, site: None }
     }
 
-    /// Returns where the most recent ray was at some distance, and its angle there, which links may have changed.
+    /// Returns the location and the angle of the most recent ray at some distance. The angle changes where the ray
+    /// passes a link (a portal to a distant wall).
     pub fn location_at(&self, distance: f64) -> (Location, f64) {
         let step = self.steps.iter().find(|step| distance < step.far).or(self.steps.last());
         let ray = step.expect("every ray has at least one step").ray;
@@ -97,7 +100,7 @@ fn end_at(scene: Scene, step: &RayStep, kind: SurfaceKind, distance: f64) -> Ray
         }
         (_, None) => (None, step.ray.direction.xy().push(0.0)),
     };
-    // The rules treat the void like the sky: a shot vanishes into it without a trace.
+    // A hit without a material counts as a hit on the sky, so a shot vanishes there without an impact.
     let is_sky = step.surface(kind).material(scene).is_none_or(Material::is_sky);
     let kind = if is_sky { SurfaceKind::Sky } else { kind };
     RayEnd { distance, hit: Some((kind, normal.normalize())), site }

@@ -5,19 +5,19 @@ use smallvec::SmallVec;
 use crate::geometry::{Curve, Point, Segment, Transform};
 use crate::level::{Location, Opening, Scene, SectorId, WallId};
 
-/// A move that crosses more portals than this is abandoned, which ends any loop of links.
+/// A move that crosses more portals than this is abandoned, so that portals which form a loop cannot hang the game.
 const MAX_PORTALS: usize = 4096;
 
 pub struct MovedPoint {
     pub location: Location,
     /// The sectors that the point entered, in order, each with the portal wall that it crossed to get there.
     pub entered: SmallVec<[(WallId, SectorId); 2]>,
-    /// The combined transform of the links that the point crossed.
+    /// The combined coordinate transform of the links (portals to distant walls) that the point crossed.
     pub transform: Transform,
 }
 
-/// Moves a point in a straight line. In each wall that it meets, it takes the opening nearest to the height `z`.
-/// Returns `None` if a solid wall or a mirror is in the way.
+/// Moves a point in a straight line, and returns where it ends, or `None` if a solid wall or a mirror is in the way. In
+/// each wall that it meets, the point takes the opening nearest to the height `z`.
 pub fn move_point(scene: Scene, from: Location, to: Point, z: f64) -> Option<MovedPoint> {
     let level = scene.level;
     let mut path = Segment::new(from.at, to);
@@ -68,7 +68,7 @@ fn nearest_opening<'a>(
     with_distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(opening, _)| opening)
 }
 
-/// Returns the fraction of a path at which it leaves a sector through one of that sector's walls.
+/// Returns how far along `path`, from 0 to 1, the path leaves a sector through `wall`, or `None` if it does not.
 fn exit_fraction(wall: &Curve, path: Segment) -> Option<f64> {
     let ends_on_right = [wall.a, wall.b].map(|end| path.side(end) <= 0.0);
     if !wall.is_straight() {

@@ -15,7 +15,7 @@ const MAX_SECTORS: usize = 2048;
 /// A path keeps this far away from the ends of a portal, so that a body can follow it.
 const CLEARANCE_METRES: f64 = 0.6;
 
-/// The result of a search. Its buffers are reused by the next search.
+/// The shortest paths from one location to the sectors around it. The next search reuses the buffers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PathTree {
     /// One path for each sector that was reached, in the order in which they were first reached.

@@ -1,4 +1,4 @@
-//! Follows a single 3D ray along the portal walk, until it hits a floor, a ceiling or a solid section of a wall.
+//! Follows a single 3D ray from sector to sector, until it hits a floor, a ceiling or a solid section of a wall.
 
 use super::{PortalWalk, SectorRay, Surface, SurfaceKind};
 use crate::level::{HeightRange, Material, Opening, Scene, WallId};
@@ -23,13 +23,14 @@ pub struct RayStep {
     pub far: f64,
     /// The number of links and mirrors that the ray passed before this sector.
     pub links_crossed: u32,
-    /// The wall at `far`, if the ray gets to a wall.
+    /// The wall that the ray reaches at the distance `far`, if it gets to a wall in this sector.
     pub wall: Option<WallId>,
-    /// The surface at `far`. This is `Void` if the ray passes through open air there, or reaches a limit.
+    /// The surface that the ray meets at the distance `far`. This is `Void` if the ray passes through open air there,
+    /// or reaches a limit.
     pub kind: SurfaceKind,
-    /// The heights of the wall section at `far`.
+    /// The height range of the wall section that the ray meets at the distance `far`.
     pub heights: HeightRange,
-    /// The index of the opening in `wall` by which the ray goes on. `None` in the last step.
+    /// The index of the opening in `wall` through which the ray leaves the sector. `None` if the ray ends here.
     pub opening: Option<u32>,
 }
 
@@ -82,8 +83,8 @@ pub fn follow_ray(scene: Scene<'_>, ray: SectorRay, limits: RayLimits) -> impl I
     })
 }
 
-/// Returns which of its sector's two planes a ray hits first, and at what distance, as if the sector had no walls.
-/// Returns `Void` at `max_distance` if it hits neither before that.
+/// Returns whether a ray hits its sector's floor or ceiling first, and at what distance, as if the sector had no walls.
+/// Returns `Void` at `max_distance` if the ray hits neither before that.
 fn floor_or_ceiling_hit(scene: Scene, walk: &PortalWalk, max_distance: f64) -> (SurfaceKind, f64) {
     let SectorRay { sector, origin, direction } = walk.ray;
     let sector = &scene.state.sectors[sector];
@@ -101,12 +102,12 @@ fn floor_or_ceiling_hit(scene: Scene, walk: &PortalWalk, max_distance: f64) -> (
 }
 
 impl RayStep {
-    /// Returns a surface of the given kind in this step's sector.
+    /// Returns a surface of the given kind in the sector that this step of the ray crosses.
     pub fn surface(&self, kind: SurfaceKind) -> Surface {
         Surface { kind, sector: self.ray.sector, wall: self.wall }
     }
 
-    /// Returns the opening by which the ray goes on to its next step.
+    /// Returns the opening through which the ray leaves this sector, or `None` if the ray ends here.
     pub fn exit_opening<'a>(&self, scene: Scene<'a>) -> Option<&'a Opening> {
         Some(&scene.level.walls[self.wall?].openings[self.opening? as usize])
     }

@@ -6,7 +6,7 @@ use super::{Billboard, RayLimits, RayStep, SectorRay, SurfaceKind, follow_ray};
 use crate::geometry::{Point, heading};
 use crate::level::{Level, Location, Material, Scene, WallId};
 
-/// A single ray can afford to cross every sector that a map may have.
+/// The limits of a scanner's ray. They are generous: a single ray can afford to cross every sector that a map may have.
 const LIMITS: RayLimits = RayLimits { distance: f64::INFINITY, sectors: 1 << 20, links: 1000 };
 
 /// The kind of surface that stopped a ray.
@@ -14,7 +14,7 @@ const LIMITS: RayLimits = RayLimits { distance: f64::INFINITY, sectors: 1 << 20,
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Hit {
-    /// Any part of a wall, or a panel or pane that cannot be seen through.
+    /// Any part of a wall, or an opaque texture on a free-standing panel or in an opening.
     Wall,
     /// A floor.
     Floor,
@@ -22,7 +22,7 @@ pub enum Hit {
     Ceiling,
     /// A surface that is drawn as sky.
     Sky,
-    /// A thing's sprite. Only `sectorcast cast --things` stops at those.
+    /// The sprite of a creature, a pick-up or another thing. Only `sectorcast cast --things` stops at sprites.
     Thing,
     /// Nothing: the eye is outside the level, or the ray passed its limit of sectors or links.
     None,
@@ -115,7 +115,8 @@ impl Scanner<'_> {
                 && billboard.heights.contains(ray.at(distance).z);
             is_hit.then_some((billboard.kind, distance))
         });
-        // A sprite that lies along a wall is in front of it, so only a panel can hide a sprite of this sector.
+        // A sprite that lies along a wall counts as in front of that wall. So within one sector, only a free-standing
+        // panel can hide a sprite.
         let panel = obstacle.filter(|(kind, _)| matches!(kind, SurfaceKind::Panel(_)));
         panel.into_iter().chain(sprites_hit).min_by(|a, b| a.1.total_cmp(&b.1)).or(obstacle)
     }
@@ -125,7 +126,7 @@ impl Scanner<'_> {
 fn grid_cell(level: &Level, end: Point, wall: Option<WallId>) -> Option<[i64; 2]> {
     let (origin, cell_side) = level.grid?;
     let inside_cell = wall.map_or(end, |wall| {
-        // The point moves a little way into the wall, and towards its middle in case the ray hit a corner.
+        // Nudge the hit point into the wall, and towards the wall's middle in case the ray hit a corner.
         let wall = &level.walls[wall];
         let nudge = 1e-6 * cell_side.norm();
         end + (wall.curve.at(0.5) - end).cap_magnitude(nudge) - wall.normal * nudge

@@ -23,7 +23,7 @@ pub enum SurfaceKind {
     Pane(u32),
     Panel(PanelId),
     Thing(ThingId),
-    /// The player's own sprite, seen through a link or in a mirror.
+    /// The player's own sprite, seen in a mirror or through a link (a portal to a distant wall).
     Player,
 }
 
@@ -32,21 +32,22 @@ pub struct Surface {
     pub kind: SurfaceKind,
     /// The sector that the surface is seen from, whose light and fog apply to it.
     pub sector: SectorId,
-    /// The wall that a wall section or pane belongs to. Other kinds of surface ignore this.
+    /// The wall that the surface belongs to, if it is a wall section or the see-through pane in an opening.
     pub wall: Option<WallId>,
 }
 
-/// The texture and the shape of a wall section, a pane or a panel.
+/// The texture and the shape of a vertical surface: a wall section, the pane in an opening, or a free-standing panel.
 pub struct VerticalFace<'a> {
     pub texture: &'a WallTexture,
     /// The normal at the middle of the front face.
     pub normal: Vector,
-    /// `None` if the face is straight.
+    /// The arc that a curved face follows. `None` if the face is straight.
     pub arc: Option<&'a Curve>,
 }
 
 impl Surface {
-    /// Returns `None` for the void, for an opening without a pane, and for an invisible thing.
+    /// Returns the surface's material, or `None` if there is nothing to draw: no surface was hit, the opening is empty,
+    /// or the thing is invisible.
     pub fn material<'a>(&self, scene: Scene<'a>) -> Option<&'a Material> {
         let sector = &scene.state.sectors[self.sector];
         let id = match self.kind {
@@ -61,7 +62,8 @@ impl Surface {
         Some(&scene.level.materials[id])
     }
 
-    /// Returns `None` unless the surface is a textured wall section, a pane or a panel.
+    /// Returns the texture and the shape of a wall section, of the pane in an opening, or of a free-standing panel.
+    /// Returns `None` for any other surface, such as a floor, the sky or a sprite.
     #[inline(always)]
     pub fn vertical_face<'a>(&self, scene: Scene<'a>) -> Option<VerticalFace<'a>> {
         if let SurfaceKind::Panel(panel) = self.kind {

@@ -6,29 +6,30 @@ use super::cylinder::{Cylinder, height_tolerance};
 use crate::geometry::{Curve, Point, Segment, Transform};
 use crate::level::{HeightRange, Link, Location, Opening, Scene, SectorId};
 
-/// A wall or a panel, or a thing, which is a curve of zero length with a radius.
+/// A shape that a body collides with. A wall or a panel is a curve with no radius, and a thing, such as a creature, is
+/// a curve of zero length with a radius.
 pub struct Obstacle {
     pub curve: Curve,
     pub radius: f64,
 }
 
-/// Everything within some distance of a body's centre, in the coordinates of the body's own sector.
+/// The obstacles and height limits near a body, in the coordinates of the body's own sector.
 pub struct Surroundings {
     pub obstacles: SmallVec<[Obstacle; 16]>,
     /// The range from the highest floor to the lowest ceiling among the sectors that the body can enter.
     pub heights: HeightRange,
 }
 
-/// A sector that the body reaches into, and the link that leads there, if any.
+/// A sector that the body reaches into, and the link (a portal to a distant wall) that leads there, if any.
 type Reached<'a> = (SectorId, Option<&'a Link>);
 
-/// The search of one sector. Its positions are in that sector's coordinates.
+/// The state of the search for obstacles in one sector. Its positions are in that sector's coordinates.
 struct SectorSearch<'a, 'b> {
     scene: Scene<'a>,
     body: &'b Cylinder,
     sector: SectorId,
     link: Option<&'a Link>,
-    /// The transform from this sector back to the body's own.
+    /// The transform from this sector's coordinates to those of the sector that the body is in.
     to_home: Transform,
     centre: Point,
     z: f64,
@@ -39,8 +40,8 @@ struct SectorSearch<'a, 'b> {
 }
 
 impl Cylinder {
-    /// Flood-fills from the body's sector through every opening within `reach` that the body can enter without rising
-    /// above `ceiling`. The fill passes through at most one link.
+    /// Returns the obstacles and height limits within `reach` of a body. It flood-fills from the body's sector through
+    /// every opening that the body can enter without rising above `ceiling`, and through at most one link.
     pub(super) fn surroundings(
         &self,
         scene: Scene,
@@ -85,8 +86,8 @@ impl<'a> SectorSearch<'a, '_> {
         self.found.heights = self.found.heights.intersection(heights.raised(self.to_home.z_offset));
     }
 
-    /// A sloping floor or ceiling comes closest at the rim of the body's disc. If a wall cuts that point off, it comes
-    /// closest where the rim meets the wall, which `add_walls` covers.
+    /// Narrows the free height range by a sloping floor or ceiling, which comes closest at the rim of the body's disc.
+    /// If a wall cuts that point off, the slope comes closest where the rim meets the wall, which `add_walls` covers.
     fn add_slopes(&mut self) {
         let sector = &self.scene.state.sectors[self.sector];
         for gradient in [sector.floor.plane.gradient, -sector.ceiling.plane.gradient] {

@@ -1,4 +1,4 @@
-//! Checks the queries on a level's BSP trees and BVHs against a test of every wall.
+//! Checks the queries on a level's BSP trees and BVHs against a brute-force search of every wall.
 
 use crate::geometry::{Frustum, Point, Segment, heading};
 use crate::level::{Level, SectorId, WallId};

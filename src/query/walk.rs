@@ -20,7 +20,8 @@ use crate::level::{HeightRange, Level, Location, Opening, PanelId, Scene, Sector
 #[derive(Clone, Copy, Debug)]
 pub struct SectorRay {
     pub sector: SectorId,
-    /// The ray's start. Passing through a link moves this point, so that distances keep counting from the eye.
+    /// The ray's start. Passing through a link (a portal to a distant wall) transforms this point too, so that
+    /// distances keep counting from the eye.
     pub origin: Vector3<f64>,
     pub direction: Vector3<f64>,
 }
@@ -49,12 +50,12 @@ pub struct WallHit {
 /// A horizontal band of a wall. It reaches from the bottom of the section above it down to its own `bottom`.
 #[derive(Clone, Copy, Debug)]
 pub struct WallSection<'a> {
-    /// The kind of solid surface, or `Pane` for an opening, whether or not the opening has a pane.
+    /// The kind of surface. Every opening has the kind `Pane`, whether or not a see-through texture fills it.
     pub kind: SurfaceKind,
     pub bottom: f64,
-    /// The range that the section's texture is aligned to.
+    /// The height range that the section's texture is aligned to.
     pub heights: HeightRange,
-    /// `None` for a solid section.
+    /// The opening that this section of the wall is. `None` for a solid section.
     pub opening: Option<&'a Opening>,
 }
 
@@ -62,7 +63,7 @@ pub struct WallSection<'a> {
 pub struct PanelHit {
     pub panel: PanelId,
     pub distance: f64,
-    /// The heights that the panel's texture covers there.
+    /// The height range that the panel's texture covers at the crossing.
     pub covered: HeightRange,
 }
 
@@ -113,7 +114,8 @@ impl SectorRay {
         self.direction.xy().perp(&(point.coords - self.origin.xy()))
     }
 
-    /// Returns the distance to a segment whose ends have the sides `a` and `b`, which must differ in sign.
+    /// Returns the distance along the ray to where it crosses a segment. `a` and `b` are the values of `side_of` for
+    /// the segment's ends, and must differ in sign.
     fn distance_to_crossing(&self, segment: Segment, a: f64, b: f64) -> f64 {
         let direction: Vector = self.direction.xy();
         let crossing = segment.at(a / (a - b));
@@ -214,19 +216,19 @@ impl PortalWalk {
         sections
     }
 
-    /// Returns the heights that the pane of an open section covers, or `None` if the opening has no pane.
+    /// Returns the height range that an opening's pane (its glass or fence) covers, or `None` if it has no pane.
     pub fn pane_heights(&self, scene: Scene, hit: WallHit, section: &WallSection) -> Option<HeightRange> {
         let pane = section.opening?.pane.as_ref()?;
         let sector_heights = scene.state.sectors[self.ray.sector].heights_at(self.ray.xy_at(hit.distance));
         Some(scene.clip_to_texture(pane, section.heights, sector_heights))
     }
 
-    /// Returns the walk as it enters the sector behind one of the openings in the wall that it hit.
+    /// Returns the ray's traversal state after it passes through an opening in the wall that it hit.
     pub fn through(&self, hit: WallHit, opening: &Opening) -> Self {
         let mut next = Self { entered_at: hit.distance, just_crossed: SmallVec::new(), ..*self };
         next.ray.sector = opening.sector;
         if let Some(link) = &opening.link {
-            // The whole ray is moved to the far side, as if the eye had been there all along.
+            // The whole ray is transformed to the link's far side, as if the eye had been there all along.
             let SectorRay { origin, direction, .. } = self.ray;
             let transform = &link.transform;
             next.ray.origin = transform.point(origin.xy().into()).coords.push(origin.z + transform.z_offset);

@@ -29,7 +29,8 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// Returns a voice for each audible sound. A sound without a location is the listener's own, and is centred.
+    /// Returns the samples and the stereo volume of each audible sound. A sound without a location is the listener's
+    /// own, and is centred.
     pub fn hear(
         &mut self,
         scene: Scene,

@@ -1,9 +1,9 @@
-//! What reaches each ear.
+//! Tests of how loud a sound is in the left and the right ear.
 
 use super::*;
 use crate::Map;
 
-/// The loudest sample in each ear, for a listener at [2, 2] who faces north.
+/// Plays a sound at `at`, and returns the loudest sample in each ear of a listener at [2, 2] who faces north.
 fn peaks(door: &str, sound: Sound, at: [f64; 2]) -> [f32; 2] {
     let map = Map::from_json(format!(
         r#"{{ "sectors": [{{ "outline": {{ "rect": [0, 0, 8, 4] }} }}, {{ "outline": {{ "rect": [0, 4, 8, 8] }}, "enclosed": true }}],

@@ -1,4 +1,5 @@
-//! Detects the actions of a body that can fire triggers: entering a sector, crossing a line, and using something.
+//! Detects what the player or a creature does that can fire triggers: entering a sector, crossing a
+//! line, and using something.
 
 use smallvec::SmallVec;
 
@@ -8,14 +9,15 @@ use crate::geometry::{Segment, Transform};
 use crate::level::{Activation, HeightRange, Location, PanelId, Scene, SectorId, ThingId, TriggerSite};
 use crate::query::{Aim, Blocking, Movement, RayStep};
 
-/// A body can use things, walls and doors up to this far ahead.
+/// The player or a creature can use a door, a switch or a thing up to this far ahead.
 const USE_REACH_METRES: f64 = 2.0;
 
-/// The sites that a body could use, each with its distance.
+/// The walls, sectors, panels and things that a press of the use key could activate, each with its distance.
 type UseCandidates = SmallVec<[(f64, TriggerSite); 8]>;
 
 impl World {
-    /// Queues an event for [`fire_triggers`](Self::fire_triggers), if the site has any triggers.
+    /// Queues an event for [`fire_triggers`](Self::fire_triggers), if any triggers are attached to `site` (the wall,
+    /// sector or other part of the level where the event happened).
     pub(super) fn queue_event(&mut self, site: TriggerSite, activation: Activation, by: ThingId) {
         if !self.level.rules.triggers_at(site).is_empty() {
             let event = TriggerEvent { site, activation, by, is_teleport_arrival: false };
@@ -67,15 +69,15 @@ impl World {
             && triggers.iter().any(|&trigger| was_in_front || !rules.triggers[trigger].one_way)
     }
 
-    /// Uses the nearest site ahead that has a `use` trigger, and returns whether there was one. The site may be at
-    /// any height of the body, not only at the eye's.
+    /// Performs the use action: queues an event for the nearest wall, sector, panel or thing ahead that has a `use`
+    /// trigger, and returns whether there was one. It may be at any height of the body, not only at the eye's.
     pub(super) fn use_ahead(&mut self, body: ThingId, eye: Location, angle: f64) -> bool {
         let level = &*self.level;
         let aim = Aim { from: eye, angle, slope: 0.0, reach: USE_REACH_METRES * level.scale };
         let end = self.cache.ray.cast(Scene { level, state: &self.state }, aim, Blocking::Shots);
         let reach = end.distance + level.tolerance();
 
-        // The body's own sector comes after everything that is ahead of it.
+        // The body's own sector gets a distance beyond reach, so it is used only if nothing ahead can be.
         let mut candidates = UseCandidates::new();
         candidates.push((reach + level.scale, TriggerSite::Sector(eye.sector)));
         for step in self.cache.ray.steps.iter().filter(|step| step.near < reach) {
@@ -88,7 +90,8 @@ impl World {
         true
     }
 
-    /// Adds the panels, things, wall and neighbouring sectors that a use ray touches in one sector.
+    /// Adds to `candidates` the panels, things, wall and neighbouring sectors that the ray of a use
+    /// action touches in one sector.
     fn add_use_candidates(
         &self,
         step: &RayStep,
@@ -107,7 +110,7 @@ impl World {
             if is_reachable(panel.heights)
                 && let Some(point) = line.crossing(&panel.segment)
             {
-                // A panel that lies on a wall is used before that wall.
+                // The distance is shortened slightly, so that a panel which lies on a wall is chosen over that wall.
                 candidates
                     .push((line.fraction_at(point) * reach - level.tolerance(), TriggerSite::Panel(id)));
             }

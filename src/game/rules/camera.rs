@@ -14,7 +14,8 @@ impl World {
     /// Returns the camera at a `fraction` (0 to 1) of the way through the latest tick, which gives smooth motion at any
     /// frame rate. Only the position is interpolated: the camera faces the way that the player faces now.
     pub fn camera_between_ticks(&self, fraction: f64) -> Camera {
-        // The eye's move is retraced from its start, so that the camera passes through a link exactly when the eye did.
+        // The eye's move is retraced from its start, so that the camera passes through a link (a portal to a distant
+        // wall) exactly when the eye did.
         let from = self.game.last_move.previous_eye;
         let to = self.game.player.eye();
         let back = self.game.last_move.transform.inverse();

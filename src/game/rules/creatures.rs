@@ -11,7 +11,7 @@ use crate::query::{Aim, Blocking};
 
 const TURN_TICKS: u64 = 6;
 pub const TURN_SECONDS: f64 = TURN_TICKS as f64 * TICK_SECONDS;
-/// A line of sight is costly, so a creature looks for the player only once in this many turns.
+/// A line-of-sight test is costly, so a creature looks for the player only once in this many turns (AI updates).
 const TURNS_PER_LOOK: u64 = 3;
 pub const SIGHT_METRES: f64 = 100.0;
 const HEARING_METRES: f64 = 30.0;
@@ -23,11 +23,12 @@ const FLINCH_SECONDS: f64 = 0.25;
 /// An attack lasts as long as its animation, but at least this long. The blow lands halfway through.
 const MIN_ATTACK_SECONDS: f64 = 0.4;
 
-/// The player as a creature perceives them. Beyond a link, this is the position where the player appears to be.
+/// The player's position as a creature perceives it. If the creature looks through a link (a portal to a distant wall),
+/// this is where the player appears to be.
 #[derive(Clone, Copy)]
 struct Target {
     at: Point,
-    /// The height of the middle of the player's body.
+    /// The height that the creature aims at, a little above the middle of the player's body.
     z: f64,
     angle: f64,
     distance: f64,
@@ -47,10 +48,10 @@ impl World {
             return;
         }
         self.refresh_paths();
-        // A turn can add or remove creatures, so this loop cannot hold an iterator over them.
+        // Updating a creature can add or remove creatures, so this loop cannot hold an iterator over them.
         let mut index = 0;
         while let Some(mut creature) = self.game.actors.creatures.get(index).copied() {
-            // Adding the id spreads the creatures' turns evenly over the ticks.
+            // Adding each creature's id to the tick count spreads the creatures' updates evenly over the ticks.
             let phase = (self.game.age + u64::from(creature.thing.0)) % (TURN_TICKS * TURNS_PER_LOOK);
             let ticks_until_turn = (TURN_TICKS - phase % TURN_TICKS) % TURN_TICKS;
             self.state
@@ -63,7 +64,7 @@ impl World {
         }
     }
 
-    /// Writes a creature back after its turn. It is still at `index` unless the turn has removed a creature.
+    /// Writes an updated creature back to the list. It is still at `index` unless its update removed a creature.
     fn store_creature(&mut self, creature: Creature, index: usize) {
         let creatures = &mut self.game.actors.creatures;
         if creatures.get(index).is_some_and(|stored| stored.thing == creature.thing) {
@@ -134,7 +135,8 @@ impl World {
         Location { z: thing.location.z + EYE_FRACTION * thing.height, ..thing.location }
     }
 
-    /// Returns `None` if the player is dead, or if no open path leads from the creature to the player.
+    /// Returns where the player appears to be from a creature's eyes. Returns `None` if the player is dead, or if no
+    /// open path leads from the creature to the player.
     fn target_of(&self, id: ThingId) -> Option<Target> {
         if self.game.status.died.is_some() {
             return None;
@@ -182,7 +184,8 @@ impl World {
         self.move_vertically(creature, kind, target.map(|target| target.z));
     }
 
-    /// Strikes halfway through the attack's animation, and resumes the chase at its end.
+    /// Advances a creature's attack. The creature strikes halfway through the animation, and resumes
+    /// the chase at its end.
     fn continue_attack(&mut self, creature: &mut Creature, kind: &Kind, target: Option<Target>) {
         let level = self.level.clone();
         let id = creature.thing;

@@ -11,7 +11,7 @@ struct BlastVictim {
     thing: ThingId,
     /// The distance from the explosion to the nearest point of the thing's body.
     distance: f64,
-    /// The middle of the body, as it appears from the explosion.
+    /// The middle of the victim's body, in the coordinates of the sector that the explosion is in.
     at: Point,
     z: f64,
 }

@@ -1,4 +1,4 @@
-//! What a tick reports.
+//! The events that `World::tick` returns, which tell a program what happened in the game.
 
 use serde::Serialize;
 
@@ -22,13 +22,13 @@ pub enum Event {
     /// A door, lift, push wall, floor or ceiling started to move, or reversed.
     #[non_exhaustive]
     Move {
-        /// The id or the group of what moved.
+        /// The id of what moved, or the name of its group.
         target: String,
     },
     /// A door, lift, push wall, floor or ceiling reached the end of its move.
     #[non_exhaustive]
     Rest {
-        /// The id or the group of what moved.
+        /// The id of what moved, or the name of its group.
         target: String,
     },
     /// The player lacked the key for something.

@@ -12,12 +12,12 @@ const IMPACT_OFFSET_METRES: f64 = 0.05;
 
 /// The outcome of an instant shot, or of one tick of a projectile's flight.
 pub struct Shot {
-    /// Where the ray would have ended if there were no things.
+    /// Where the shot's ray would have ended if no creature or other thing were in its way.
     pub ray_end: RayEnd,
     pub victim: Option<ThingId>,
     /// Where the shot ended. `None` if that is outside the level.
     pub location: Option<Location>,
-    /// The shot's direction at its end, which links may have changed.
+    /// The shot's direction at its end. A link (a portal to a distant wall) on the way may have rotated it.
     pub angle: f64,
 }
 
@@ -32,13 +32,13 @@ impl Shot {
 struct BodyHit {
     thing: ThingId,
     distance: f64,
-    /// If the ray passes beside the body and only the weapon's aim tolerance makes this a hit, the body's centre.
+    /// The centre of the body, if this is a near miss that only the weapon's aim tolerance turns into a hit.
     near_miss_centre: Option<(Point, f64)>,
 }
 
 impl World {
-    /// Follows a shot to the first body or surface, and queues the `shoot` events on its way. A body that the shot
-    /// misses by less than `aim_tolerance` counts as hit.
+    /// Follows a shot to the first body or surface, and queues an event for the `shoot` triggers on its way. A body
+    /// that the shot misses by less than `aim_tolerance` counts as hit.
     pub(super) fn trace_shot(&mut self, attacker: ThingId, aim: Aim, aim_tolerance: f64) -> Shot {
         let level = self.level.clone();
         let ray_end = self.cache.ray.cast(Scene { level: &level, state: &self.state }, aim, Blocking::Shots);
@@ -99,7 +99,7 @@ impl World {
         nearest
     }
 
-    /// Intersects one step of a ray with a thing's cylinder.
+    /// Returns where a ray hits a thing's cylinder within one sector, or `None` if it misses.
     fn intersect_body(
         &self,
         step: &RayStep,
@@ -173,8 +173,8 @@ impl World {
         if self.cache.ray.cast(scene, aim, blocking).hit.is_some() {
             return false;
         }
-        // The apparent position may come from a link that this line does not pass through, so the line must really
-        // end at the thing or at one of its copies.
+        // The thing may appear at `at` only through a link that this line does not pass through. So check that the line
+        // really ends at the thing, or at one of the copies that show it beyond a link.
         let (end, _) = self.cache.ray.location_at(reach);
         let mut copies = std::iter::once(&thing).chain(&self.state.things[thing].link_copies);
         copies.any(|&copy| {

@@ -12,7 +12,7 @@ pub struct Input {
     pub turn: f64,
     /// How many degrees the player raises their view.
     pub pitch: f64,
-    /// Doubles the speed.
+    /// Runs, which doubles the player's speed.
     pub run: bool,
     /// Jumps, or rises while the player is flying.
     pub jump: bool,
@@ -40,7 +40,8 @@ pub struct Pose {
     pub at: Option<[f64; 2]>,
     /// The height of the feet. If `at` or `sector` is given without it, the player stands on the floor.
     pub z: Option<f64>,
-    /// The id of the sector. Where sectors overlap and this is `None`, `z` chooses between them, or else the lowest wins.
+    /// The id of the sector. Where sectors overlap and this is `None`, `z` chooses between them, or else the
+    /// lowest wins.
     pub sector: Option<String>,
     /// The direction of view, in degrees counter-clockwise from east.
     pub angle: Option<f64>,
@@ -48,11 +49,12 @@ pub struct Pose {
     pub pitch: Option<f64>,
 }
 
-/// How a map is played.
+/// The options that a game starts with: whether it has creatures, and its random seed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlayOptions {
-    /// Removes all creatures as if they had died at the start: their drops lie in their places, and their triggers fire.
+    /// Removes all creatures as if they had died at the start: their drops lie in their places, and their
+    /// triggers fire.
     pub peaceful: bool,
     /// The seed of the world's random numbers.
     pub seed: u32,

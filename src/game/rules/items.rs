@@ -58,8 +58,9 @@ impl World {
         }
     }
 
-    /// Copies the player's items and held weapon from another world, matching them by name. A player who has died gets
-    /// nothing. Keys are copied only if `is_reload`, which means that `old` runs an earlier version of the same map.
+    /// Copies the player's items and held weapon from another world, matching them by name. Nothing is
+    /// copied if the player has died. Keys are copied only if `is_reload`, which means that `old` runs
+    /// an earlier version of the same map.
     pub(super) fn take_items_from(&mut self, old: &World, is_reload: bool) {
         if old.game.status.died.is_some() {
             return;
@@ -74,11 +75,13 @@ impl World {
         let foreign = old_inventory.foreign_items.iter().map(|(name, count)| (name, *count, 0.0));
         for (name, count, starting_count) in known.chain(foreign) {
             match rules.item_named(name) {
-                // If the author changes what the player starts with, that shows, unless play has changed the count too.
+                // On a reload, an item whose count is still its old starting count gets the edited
+                // map's starting count.
                 Some(_) if is_reload && count == starting_count => {}
                 Some(item) if is_reload || item == ItemId::HEALTH => inventory.counts[item] = count,
                 Some(item) => inventory.counts[item] = count.max(inventory.counts[item]),
-                // An item that came with the player is kept, but one that a reload has removed from the map is not.
+                // This level has no id for the item. Keep it if the player brought it from an earlier map, but drop it
+                // if an edit has removed it from this map.
                 None if count > 0.0 && self.level.rules.carried_items.contains(name) => {
                     inventory.foreign_items.push((name.clone(), count));
                 }
@@ -93,7 +96,7 @@ impl World {
         }
     }
 
-    /// Picks up every thing that the player touches and has a use for.
+    /// Picks up each thing that the player touches, unless they are already at the limit of everything that it gives.
     pub(super) fn pick_up(&mut self) {
         let level = self.level.clone();
         for id in self.touched_pick_ups() {

@@ -1,4 +1,5 @@
-//! Makes one step of a mover, and works out what that does to the things on it or in its way.
+//! Advances a moving floor, ceiling or door panel by one step, and works out what that does to the
+//! things on it or in its way.
 
 use smallvec::SmallVec;
 
@@ -6,7 +7,8 @@ use super::World;
 use crate::level::{HeightRange, Location, MoverGroupId, MovingPart, ThingId};
 use crate::query::Cylinder;
 
-/// A living body within reach of a mover, and the room that it had before the mover's step.
+/// The player or a living creature near a mover, as measured before the mover's step: the floor-to-ceiling range around
+/// its body, and the number of obstacles that it penetrated.
 struct BodyBeforeStep {
     thing: ThingId,
     cylinder: Cylinder,
@@ -15,8 +17,8 @@ struct BodyBeforeStep {
 }
 
 impl World {
-    /// Moves a part of a group by `step`, together with the things that stand on it or hang from it. If that would
-    /// squeeze any living bodies, nothing moves, and those bodies are returned.
+    /// Moves a mover group's floors, ceilings or panels by `step`, together with the things that stand on them or hang
+    /// from them. If that would squeeze the player or any living creatures, nothing moves, and their ids are returned.
     pub(super) fn try_mover_step(
         &mut self,
         group: MoverGroupId,
@@ -65,7 +67,7 @@ impl World {
         blockers
     }
 
-    /// Returns the things in a group's sectors, and in the sectors that its panels can move through.
+    /// Returns the things in a mover group's sectors, and in the sectors that the group's panels can move through.
     fn things_near_group(&self, group: MoverGroupId) -> SmallVec<[ThingId; 16]> {
         let group = &self.level.rules.mover_groups[group];
         let sectors = group.sectors.iter().chain(group.panels.iter().flat_map(|panel| &panel.sectors));
@@ -100,8 +102,8 @@ impl World {
         }
     }
 
-    /// Returns the new height of a lifeless thing if the mover carries it. A floor carries what stands on it, and a
-    /// ceiling carries what hangs from it.
+    /// Returns the new height of an object such as a pick-up or a corpse, or `None` if the mover does not carry it. A
+    /// floor carries what stands on it, and a ceiling carries what hangs from it.
     fn object_height_after_step(
         &self,
         thing: ThingId,
@@ -122,7 +124,7 @@ impl World {
         (part == MovingPart::Floor && touches_floor).then_some(floor)
     }
 
-    /// Moves a group's floors, ceilings or panels without regard to any things.
+    /// Moves a mover group's floors, ceilings or panels by `step`, without carrying or colliding with any things.
     fn shift_part(&mut self, id: MoverGroupId, part: MovingPart, step: f64) {
         let group = &self.level.rules.mover_groups[id];
         match part {

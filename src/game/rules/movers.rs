@@ -15,8 +15,8 @@ const CRUSH_DAMAGE: f64 = 10.0;
 const CRUSH_INTERVAL_TICKS: u64 = 12;
 
 impl World {
-    /// Starts a move, and returns whether that changed anything. If `may_close` is set, starting a door that already
-    /// stands open closes it at once.
+    /// Starts to move a group's floors, ceilings or panels, and returns whether that changed anything. If `may_close`
+    /// is set, starting a door that already stands open closes it at once.
     pub(super) fn start_mover(&mut self, group: MoverGroupId, plan: Move, may_close: bool) -> bool {
         let tolerance = self.level.tolerance();
         let position = self.position(group, plan.part);
@@ -31,7 +31,8 @@ impl World {
                 return false;
             }
             if running.plan != plan {
-                // The new move returns to where the interrupted one began, and not to a point on its way.
+                // This move interrupts another, so it must return to where that move began, and not to
+                // the current position.
                 if plan.back.0 == HeightReference::Here {
                     mover.back = running.back;
                 }
@@ -83,8 +84,8 @@ impl World {
         }
     }
 
-    /// Turns a target such as "the lowest neighbouring floor" into a height. A floor never rises past its own
-    /// ceiling, and a ceiling never sinks past its own floor.
+    /// Turns a target such as "the lowest neighbouring floor" into a height. A floor stops at its own ceiling and a
+    /// ceiling at its own floor, unless both move together or the ceiling is that of a door or a lift.
     fn resolve_height(
         &self,
         id: MoverGroupId,

@@ -29,7 +29,8 @@ impl World {
 
         let cylinder = Cylinder::of(&level.body);
         let can_open = |group: MoverGroupId| level.rules.mover_groups[group].opens_for_creatures;
-        // The search runs against the direction of walking, so a creature steps from `behind` to `here`.
+        // The search spreads out from the player, but creatures walk the other way: from the floor height `behind` the
+        // opening to the floor height `here`.
         self.game.paths.ground.search(scene, from, f64::INFINITY, |sector, opening, point| {
             let behind = state.heights_behind(opening, point).bottom;
             let here = state.sectors[sector].floor.plane.at(point);
@@ -50,7 +51,8 @@ impl World {
         let straight = player.map(|player| (player, (player - from.at).norm()));
         let Some(path) = self.game.paths.ground.to(from.sector) else { return straight };
         let length = path.length_to(from.at);
-        // If the path is hardly longer than the straight line, nothing can be lying across that line.
+        // If the path is hardly longer than the straight line to the player, that line is taken to be
+        // free of obstacles.
         let is_direct = straight.is_some_and(|(_, distance)| length < 1.02 * distance);
         let is_in_players_sector = path.first_portal.is_none();
         if is_in_players_sector || (creature.sees_player && (kind.flies || is_direct)) {
@@ -59,7 +61,7 @@ impl World {
         Some((path.entry + path.back_direction * kind.radius, length))
     }
 
-    /// Makes one stride along the path to the player, or straight at them if there is no path.
+    /// Moves a creature one stride along the path to the player, or straight at the player if there is no path.
     pub(super) fn step_towards_player(
         &mut self,
         creature: &mut Creature,
@@ -80,7 +82,8 @@ impl World {
                 creature.detour = None;
             }
         }
-        // On a detour, the creature keeps turning towards the wall, which makes it follow the wall round corners.
+        // While it goes round an obstacle, the creature keeps turning towards the wall, and so follows
+        // it round corners.
         let angle = match creature.detour {
             Some(_) => self.state.things[id].angle - 30.0 * creature.wall_side,
             None => degrees_of(goal - from.at),
@@ -104,7 +107,8 @@ impl World {
         }
     }
 
-    /// Makes a creature use what is ahead of it if it may be at a door, and returns whether it used anything.
+    /// If a door or a panel is near a creature, makes the creature perform the use action, as the player would. Returns
+    /// whether the creature used anything.
     fn try_door(&mut self, id: ThingId, eye: Location, angle: f64) -> bool {
         let level = &self.level;
         let reach = 2.0 * level.kinds[self.state.things[id].kind].radius;

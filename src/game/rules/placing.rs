@@ -17,11 +17,11 @@ pub enum PlaceError {
         /// The id that the pose gave.
         id: String,
     },
-    /// The place is in no sector, or not in the one that was named.
+    /// The requested position is in no sector, or not in the sector that the pose named.
     #[error("[{}, {}] is outside {}", at[0], at[1], sector.as_ref().map_or("every sector".into(), |id| format!("{id:?}")))]
     #[non_exhaustive]
     Outside {
-        /// The x and y of the place.
+        /// The x and y of the requested position.
         at: [f64; 2],
         /// The sector that the pose named, if any.
         sector: Option<String>,
@@ -65,8 +65,8 @@ impl World {
         Ok(())
     }
 
-    /// Takes over the player and their items from the world of an earlier version of the map. The player stays where
-    /// they stood if there is still room for them, and otherwise moves to the nearest place that has room.
+    /// After the map is reloaded, copies the player's position, direction and items from the `old` world. If the player
+    /// no longer fits where they stood, they move to the nearest place where they do.
     pub(crate) fn adopt_player(&mut self, old: &World) {
         let scene = self.scene();
         let old_feet = old.game.player.feet;

@@ -27,7 +27,7 @@ const COLLAPSE_SPEED: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Player {
-    /// The thing that represents the player to creatures, shots and mirrors.
+    /// The player's entry in the level's list of things, which creatures, shots and movers interact with.
     pub thing: ThingId,
     pub feet: Location,
     pub angle: f64,
@@ -121,7 +121,7 @@ impl Player {
             // The player walks down stairs instead of falling from each step.
             self.feet.z = after.bottom;
         }
-        // A step moves the feet at once, while the eye stays where it was and catches up below.
+        // A stair moves the feet at once. The eye is held at its old height here, and `ease_eye` then lets it catch up.
         self.eye_height -= self.feet.z - z_before - movement.transform.z_offset;
 
         let new_speed =
@@ -146,8 +146,8 @@ impl Player {
         self.eye_height = self.eye_height.min(ceiling - self.feet.z - margin).max(margin);
     }
 
-    /// Flies in the direction of view. Only a small cylinder around the eye collides, and the feet hang below the
-    /// eye as far as the floor allows.
+    /// Moves a flying player in the direction that they look. Only a small cylinder around the eye collides, and the
+    /// feet hang below the eye as far as the floor allows.
     fn fly(&mut self, scene: Scene, input: &Input, axes: Vector, distance: f64) -> Movement {
         let Scene { level, state } = scene;
         let radius = level.body.radius / 2.0;
@@ -181,7 +181,8 @@ impl Player {
     }
 }
 
-/// Returns the nearest place in the direction of `travel` where the cylinder is clear of all walls.
+/// Returns where a flying player comes out of a wall: the nearest place in the direction of `travel` where their
+/// cylinder is clear of all walls.
 fn find_room_beyond_wall(
     scene: Scene,
     cylinder: &Cylinder,

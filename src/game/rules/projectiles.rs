@@ -65,8 +65,9 @@ impl World {
         })
     }
 
-    /// Returns the point and the height at which the middle of a thing appears to a viewer. Links can put that far
-    /// from the thing's real position. The links are taken from the shortest paths from the player to both of them.
+    /// Returns the point and the height to aim at from `viewer` to hit a thing. A link (a portal to a distant wall) can
+    /// put that far from the thing's real position. The links between the two are taken from the shortest paths that
+    /// lead from the player to each of them.
     pub(super) fn apparent_position(&self, viewer: Location, thing: ThingId) -> Option<(Point, f64)> {
         let thing = &self.state.things[thing];
         let player_to_thing = self.game.paths.air.to(thing.location.sector)?.transform;

@@ -66,7 +66,8 @@ impl World {
         self.game.ticks = old.game.ticks;
         self.game.inventory = old.game.inventory;
         self.game.inventory.counts = self.game.inventory.counts_at_start.clone();
-        // The button that restarted the map must not also use whatever is in front of the start.
+        // Mark the use key as handled, so that the press which restarted the map does not also open a
+        // door or press a switch.
         self.game.status.has_used = true;
         self.game.status.movers_stopped = old.game.status.movers_stopped + 1;
         self.equip_best_weapon();
@@ -74,14 +75,15 @@ impl World {
         self.output.events.push(Event::Restart {});
     }
 
-    /// Takes over from the world of the previous map. The player keeps their items, except the keys to that map's locks.
+    /// Carries the player's items, the tick count and the latest events over from the previous map's world. The keys to
+    /// that map's locks are left behind.
     pub(crate) fn continue_from(&mut self, old: &mut World) {
         self.take_items_from(old, false);
         self.game.inventory.counts_at_start = self.game.inventory.counts.clone();
         self.game.ticks = old.game.ticks;
         self.game.status.has_used = true;
         self.output = std::mem::take(&mut old.output);
-        // A sound that has a place belongs to the old map.
+        // A sound with a location comes from somewhere in the previous map, so only the player's own sounds are kept.
         self.output.sounds.retain(|(_, place)| place.is_none());
     }
 }

@@ -1,4 +1,4 @@
-//! The serialisable state of the rules. Every moment in this file is a value of `GameState::age`.
+//! The serialisable state of the game rules. Every time in this file is in ticks since the map last started.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -14,7 +14,8 @@ use crate::level::{
 };
 use crate::query::PathTree;
 
-/// The ids in the state refer to the level, which gives each name the same id whatever the player has carried into it.
+/// All the state of a game that is not in `LevelState`. Its ids refer to the level, which gives each name the same id
+/// whatever items the player has brought from earlier maps.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct GameState {
     #[serde(with = "PlayOptionsFields")]
@@ -42,7 +43,7 @@ struct PlayOptionsFields {
     seed: u32,
 }
 
-/// What the player is doing and has been through lately. The HUD shows most of it.
+/// The player's held weapon, the latest message, and the times of recent events. The HUD shows most of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Status {
     /// The latest message, and when it appeared.
@@ -53,7 +54,8 @@ pub struct Status {
     pub attacked: Option<u64>,
     /// When the player may attack again.
     pub next_attack: u64,
-    /// Whether the `use` button has activated something since it was pressed. It must be released to work again.
+    /// Whether the current press of the `use` button has activated something. The button then does
+    /// nothing until it is released.
     pub has_used: bool,
     /// When the player was last hurt.
     pub hurt: Option<u64>,
@@ -63,7 +65,8 @@ pub struct Status {
     pub died: Option<u64>,
     /// When the player took an exit.
     pub exited: Option<u64>,
-    /// The number of times that a mover has come to rest. The overlay redraws its plan when this changes.
+    /// A counter that grows whenever a door, a lift or another mover stops, or the map restarts. The debug overlay
+    /// redraws its top-down map when this changes.
     pub movers_stopped: u64,
 }
 
@@ -71,14 +74,14 @@ pub struct Status {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct LastMove {
     pub previous_eye: Location,
-    /// The combined transform of the links that the player went through.
+    /// The combined coordinate transform of the links (portals to distant walls) that the player went through.
     pub transform: Transform,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Inventory {
     pub counts: IdVec<ItemId, f64>,
-    /// The counts with which the player entered the map, which a restart restores.
+    /// The item counts with which the player entered the map, which a restart restores.
     pub counts_at_start: IdVec<ItemId, f64>,
     /// The items from earlier maps that this level has no id for. They are only kept for later maps.
     pub foreign_items: Vec<(String, f64)>,
@@ -88,30 +91,30 @@ pub struct Inventory {
 pub struct TriggerState {
     /// The events whose triggers have not been fired yet.
     pub queue: VecDeque<TriggerEvent>,
-    /// Whether each trigger has used up its one firing.
+    /// For each trigger, whether it is a `once` trigger that has already fired.
     pub spent: IdVec<TriggerId, bool>,
     pub secrets_found: BTreeSet<u32>,
     /// When each pressed switch springs back.
     pub pressed_switches: BTreeMap<TriggerSite, u64>,
-    /// For each kind, how many of the map's own things have not been taken or killed yet.
+    /// For each kind of thing, how many of those that the map placed have not been picked up or killed yet.
     pub things_left: IdVec<KindId, u32>,
 }
 
-/// Something that a body did at a place that has triggers.
+/// Something that the player or a creature did to a part of the level that has triggers, such as entering a sector.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TriggerEvent {
     pub site: TriggerSite,
     pub activation: Activation,
     pub by: ThingId,
-    /// Whether the body arrived by teleport. Such an event never fires another teleport, or two that lead to each
-    /// other would loop for ever.
+    /// Whether the event is an arrival by teleport. An arrival never fires another teleport, because two teleports that
+    /// lead to each other would loop for ever.
     pub is_teleport_arrival: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MoverState {
     pub active: BTreeMap<(MoverGroupId, MovingPart), Mover>,
-    /// How far each group's panels have moved from their closed position.
+    /// How far the panels of each mover group, such as a sliding door, have moved from their closed position.
     pub panel_distances: IdVec<MoverGroupId, f64>,
 }
 
@@ -119,7 +122,7 @@ pub struct MoverState {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Mover {
     pub plan: Move,
-    /// The positions at the far end and at the near end of the move.
+    /// The position that the mover travels to, and the one that it returns to.
     pub to: f64,
     pub back: f64,
     pub is_returning: bool,
@@ -129,12 +132,12 @@ pub struct Mover {
     pub is_held: bool,
 }
 
-/// Everything other than the player that acts by itself.
+/// The creatures, projectiles, explosions and expiring things, which act without any input from the player.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Actors {
     pub creatures: Vec<Creature>,
     pub projectiles: Vec<Projectile>,
-    /// The explosions of the next tick: each has a weapon, a centre, and a thing to spare because it was hit directly.
+    /// The queued explosions. Each has a weapon, a centre, and a thing to spare because it was hit directly.
     pub blasts: Vec<(WeaponId, Location, Option<ThingId>)>,
     /// The things that are playing their last animation, each with the moment when it is removed.
     pub despawns: Vec<(u64, ThingId)>,
@@ -155,11 +158,12 @@ pub struct Creature {
     pub wall_side: f64,
 }
 
-/// A creature that is blocked follows the wall until it is nearer to its goal than it was when it met the wall.
+/// The state of a blocked creature that is following a wall. It does so until it is nearer to its goal than it was when
+/// it met the wall.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Detour {
     pub distance: f64,
-    /// When the creature gives up, and tries the other direction.
+    /// The tick at which the creature gives up, and tries following the wall in the other direction.
     pub until: u64,
 }
 
@@ -170,7 +174,7 @@ pub struct Projectile {
     pub weapon: WeaponId,
     /// The thing that a homing projectile steers towards.
     pub target: Option<ThingId>,
-    /// The projectile's climb in degrees above the horizon. Its horizontal angle is that of its thing.
+    /// The projectile's climb in degrees above the horizon. Its horizontal direction is stored in `Thing::angle`.
     pub pitch: f64,
     /// The distance and the number of bounces that the projectile has left.
     pub range: f64,

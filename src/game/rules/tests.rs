@@ -8,7 +8,7 @@ fn state_as_bytes(world: &World) -> Vec<u8> {
     postcard::to_allocvec(&(&world.state, &world.game)).unwrap()
 }
 
-/// Returns a world that has only been given the serialised state of another.
+/// Returns a copy of a world that is rebuilt from its serialised state alone, with fresh caches.
 fn restored_copy(world: &World) -> World {
     let (state, game) = postcard::from_bytes(&state_as_bytes(world)).unwrap();
     World {

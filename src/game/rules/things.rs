@@ -1,11 +1,11 @@
-//! Spawns and removes things, and describes them to programs.
+//! Spawns and removes things (creatures, pick-ups and other objects), and lists them for users of the library.
 
 use super::World;
 use super::state::Creature;
 use crate::level::{Activation, Activity, KindId, Location, Thing, ThingId, TriggerSite, ticks_in};
 use crate::query::Cylinder;
 
-/// A snapshot of a thing.
+/// A read-only description of a creature, a pick-up or another object in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ThingView<'a> {
@@ -23,7 +23,8 @@ pub struct ThingView<'a> {
     pub health: f64,
     /// What a creature is doing: `waiting`, `chasing`, `attacking`, `flinching` or `dead`. `None` for other things.
     pub doing: Option<&'a str>,
-    /// The thing's index in the map's `things`, which the copies of a `repeat` share. `None` if it appeared during play.
+    /// The thing's index in the map file's `things`. All copies that one entry's `repeat` makes have the same index.
+    /// `None` if the thing was spawned during play.
     pub index: Option<usize>,
 }
 
@@ -65,7 +66,8 @@ impl World {
         self.game.options.peaceful && self.level.kinds[self.state.things[id].kind].is_creature
     }
 
-    /// Lets a new creature start to take turns, or removes it in a peaceful game. Other things are left alone.
+    /// Adds a new creature to those that the AI updates, or removes it if the game is played without creatures. Does
+    /// nothing to a thing that is not a creature.
     fn activate(&mut self, id: ThingId) {
         if self.is_removed_by_peaceful(id) {
             self.state.remove_thing(id);
@@ -95,10 +97,11 @@ impl World {
         self.game.actors.despawns.push((self.game.age + ticks_in(seconds), thing));
     }
 
-    /// Queues the `gone` events of a thing that has been picked up or killed, and spawns what it drops.
+    /// Queues the events for the `gone` triggers of a thing that has been picked up or killed, and
+    /// spawns what it drops.
     pub(super) fn on_thing_gone(&mut self, id: ThingId) {
         let Thing { kind, location, angle, document_index, .. } = self.state.things[id];
-        // Only the map's own things drop anything. Otherwise a kind that drops itself could fill the world.
+        // Only things that the map placed drop anything. Otherwise a kind that drops itself could fill the world.
         if document_index.is_none() {
             return;
         }

@@ -1,4 +1,4 @@
-//! The order of one tick, and the player's part in it.
+//! Runs one tick of the simulation: calls each subsystem in order, and applies the player's input.
 
 use super::state::LastMove;
 use super::{Event, Input, Pose, World};

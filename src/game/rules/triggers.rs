@@ -12,7 +12,7 @@ use crate::level::{
 };
 
 impl World {
-    /// Empties the queue of events, including the events that the triggers themselves add to it.
+    /// Fires the triggers of every queued event, including the events that those triggers add to the queue.
     pub(super) fn fire_triggers(&mut self) {
         let level = self.level.clone();
         while let Some(event) = self.game.triggers.queue.pop_front() {
@@ -43,8 +43,8 @@ impl World {
         trigger.activation == Some(event.activation) && accepts_body && !teleports_again
     }
 
-    /// Runs a trigger's actions, and returns whether it fired. A trigger whose movers are all busy does not fire, so
-    /// a `once` trigger can be tried again later.
+    /// Runs a trigger's actions, and returns whether it fired. A trigger does not fire if every door or lift that it
+    /// would start is still moving, so a `once` trigger can be tried again later.
     fn fire_trigger(&mut self, id: TriggerId, by: ThingId) -> bool {
         let level = self.level.clone();
         let trigger = &level.rules.triggers[id];
@@ -60,7 +60,7 @@ impl World {
             return false;
         }
 
-        // The actions up to the last move run first, so that the others can be skipped if no move starts.
+        // Run the actions up to the last `Move` first, so that the rest can be skipped if nothing starts to move.
         let may_close = is_player && trigger.activation == Some(Activation::Use);
         let last_move = trigger.actions.iter().rposition(|action| matches!(action, Action::Move(..)));
         let (moves, others) = trigger.actions.split_at(last_move.map_or(0, |last| last + 1));
@@ -128,7 +128,7 @@ impl World {
         true
     }
 
-    /// Changes the materials, the light or the floor damage of a group's sectors and panels.
+    /// Changes the materials, the light or the floor damage of a mover group's sectors and panels.
     fn apply_change(&mut self, group: MoverGroupId, change: Change) {
         let group = &self.level.rules.mover_groups[group];
         let state = &mut self.state;
@@ -157,7 +157,8 @@ impl World {
     fn teleport(&mut self, body: ThingId, to: Location, angle: Option<f64>) {
         let from = self.state.things[body].location;
         let to = Location { z: self.state.sectors[to.sector].floor.plane.at(to.at), ..to };
-        // The body leaves here, so it never reaches the lines and sectors that lay further along its move.
+        // The teleport cuts the body's move short, so drop its events for the lines and sectors further
+        // along that move.
         self.game.triggers.queue.retain(|later| {
             later.by != body || !matches!(later.activation, Activation::Cross | Activation::Enter)
         });
@@ -179,7 +180,7 @@ impl World {
         }
     }
 
-    /// Shows a site's switches as pressed, either for good or for one second.
+    /// Shows the switch textures on a wall or a panel as pressed, either for good or for one second.
     fn press_switch(&mut self, site: TriggerSite, stays_pressed: bool) {
         if !self.game.triggers.pressed_switches.contains_key(&site) && self.toggle_switches(site) {
             self.output.sounds.push((Sound::Switch, None));
@@ -197,7 +198,7 @@ impl World {
         }
     }
 
-    /// Swaps each switch material at a site for its counterpart. Returns whether the site has any such material.
+    /// Flips each switch texture on a wall or a panel between pressed and released. Returns whether there was any.
     fn toggle_switches(&mut self, site: TriggerSite) -> bool {
         let mut has_switch = false;
         let mut toggle = |texture: &mut WallTexture| {

@@ -96,7 +96,7 @@ impl World {
             }
             let shot = self.trace_shot(attacker, aim, weapon.aim_tolerance);
             self.apply_shot(attacker, id, &shot);
-            // An explosion shows its own impact.
+            // A shot that explodes gets its impact sprite from the explosion, so only other shots spawn one here.
             if weapon.blast == 0.0
                 && shot.has_impact()
                 && let Some(location) = shot.location

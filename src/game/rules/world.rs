@@ -1,4 +1,4 @@
-//! The data of a level in play.
+//! `World`, which holds all the data of a level that is being played.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -32,18 +32,18 @@ pub struct World {
     /// The changing parts of the level, which the renderers also read. This and `game` are serialisable, and together
     /// they decide everything that happens next.
     pub(super) state: LevelState,
-    /// The rest of the state, which only the rules and the HUD read.
+    /// The state of the game rules: the player, their inventory, triggers, movers and creatures.
     pub(super) game: GameState,
     pub(super) output: TickOutput,
     pub(super) cache: Cache,
 }
 
-/// What the latest tick reported.
+/// The events and sounds of the latest tick.
 #[derive(Clone, Default)]
 pub struct TickOutput {
     pub events: Vec<Event>,
-    /// The number of `events` that the latest tick returned. Any others were caused by calls since then, and are
-    /// returned by the next tick.
+    /// The number of `events` that the latest tick returned. Any later ones were caused between ticks, by calls such as
+    /// `World::give`, and are returned by the next tick.
     pub events_returned: usize,
     /// Each sound with the place that it comes from. The player's own sounds have no place.
     pub sounds: Vec<(Sound, Option<Location>)>,
@@ -54,7 +54,7 @@ pub struct TickOutput {
 pub struct Cache {
     /// The sectors whose lights may have an effect such as flickering, and so need updating in every tick.
     pub animated_lights: BTreeSet<SectorId>,
-    /// The buffer for the steps of gameplay rays.
+    /// The reusable buffer for the path of a shot, a line of sight or another ray that the game rules cast.
     pub ray: RayPath,
 }
 

@@ -1,4 +1,4 @@
-//! `sectorcast bench`
+//! `sectorcast bench`, which times the frames of one full turn of the camera.
 
 use std::io::Write;
 use std::time::Instant;

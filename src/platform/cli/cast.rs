@@ -1,4 +1,4 @@
-//! `sectorcast cast`
+//! `sectorcast cast`, which casts rays from the camera and prints what they hit.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `sectorcast check`
+//! `sectorcast check`, which reports the errors and warnings in maps.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -43,7 +43,8 @@ impl Check {
             for level in levels {
                 let map = WadFlags { level: level.clone(), base: self.wad.base.clone() }.open(path);
                 failed |= map.has_errors() || (self.strict && !map.problems().is_empty());
-                // Checking goes on after a closed pipe, so that the exit status is still right.
+                // Keep checking even if the reader of the output has closed the pipe, so that the exit
+                // status is still right.
                 printed =
                     printed.and_then(|()| self.print(out, &path.to_string_lossy(), level.as_deref(), &map));
             }

@@ -67,7 +67,7 @@ impl PlayFlags {
     }
 }
 
-/// Whatever these flags leave out comes from the map's `player`.
+/// The flags that place and aim the camera. The position and direction default to those of the map's `player`.
 #[derive(Args)]
 #[command(next_help_heading = "Camera")]
 pub struct CameraFlags {

@@ -1,4 +1,4 @@
-//! `sectorcast import`
+//! `sectorcast import`, which converts a level from another format into a JSON map with its images.
 
 use std::io::Write;
 use std::path::PathBuf;

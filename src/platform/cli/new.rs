@@ -1,4 +1,4 @@
-//! `sectorcast new`
+//! `sectorcast new`, which writes a small map to start from.
 
 use std::io::Write;
 use std::path::PathBuf;

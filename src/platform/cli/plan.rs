@@ -1,4 +1,4 @@
-//! `sectorcast plan`
+//! `sectorcast plan`, which draws a plan: a diagram of a map as seen from above.
 
 use std::path::PathBuf;
 
@@ -48,7 +48,8 @@ impl Plan {
             return Err(Failure::Usage(format!("--column must be less than the width, {}", size[0])));
         }
         let map = self.map.open();
-        // Even a map with errors has a plan, which shows its valid sectors and the outlines of the others.
+        // Even a map with errors can be drawn from above: the diagram shows its valid sectors and the
+        // outlines of the others.
         let mut world = match map.level() {
             None if map.compiled.rejected.is_empty() => Some(World::new(&map)?),
             level => level.cloned().map(|level| World::start(level, Default::default())),

@@ -1,4 +1,4 @@
-//! `sectorcast play`
+//! `sectorcast play`, which runs a map in a window.
 
 use std::path::PathBuf;
 
@@ -39,7 +39,8 @@ impl Play {
         self.camera.place(&mut session.world)?;
 
         if let Some(path) = &self.record {
-            // The path is checked now and not after an hour of play. A mistyped path must never overwrite a map.
+            // Check the recording's path now, and not after an hour of play. A mistyped path must never
+            // overwrite a map.
             let is_recording = !path.exists()
                 || crate::game::Recording::open(path).is_ok()
                 || path.metadata().is_ok_and(|about| about.len() == 0);

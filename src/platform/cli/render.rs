@@ -1,4 +1,4 @@
-//! `sectorcast render`
+//! `sectorcast render`, which draws one frame of a map as a PNG.
 
 use std::path::PathBuf;
 

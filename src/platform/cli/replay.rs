@@ -1,4 +1,4 @@
-//! `sectorcast replay`
+//! `sectorcast replay`, which runs recorded or hand-written inputs without a window.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -14,9 +14,10 @@ use crate::game::{Recording, Session};
 use crate::render::DrawOptions;
 use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
 
-/// A GIF counts time in hundredths of a second, and three ticks are exactly five of those.
+/// The number of ticks between the frames of a GIF. A GIF counts time in hundredths of a second, and three ticks are
+/// exactly five of those.
 const TICKS_PER_FRAME: u64 = 3;
-/// The limit on the pixels in all frames of a clip together, which allows about six minutes at the default size.
+/// The limit on the pixels in all frames of a GIF together, which allows about six minutes at the default size.
 const MAX_CLIP_PIXELS: u64 = 1 << 30;
 
 #[derive(Args)]

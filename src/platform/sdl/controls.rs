@@ -32,7 +32,7 @@ impl Controls {
         Self { bindings: preferences.bindings(), mouse, ..Self::default() }
     }
 
-    /// Returns whether a button controls the player. Such a button does not also give a command.
+    /// Returns whether a button is bound to a player action. Such a button does not also run a command such as pause.
     pub fn is_bound(&self, key: Button) -> bool {
         self.bindings.iter().any(|binding| binding.0 == key)
     }
@@ -68,9 +68,10 @@ impl Controls {
         f64::from(i8::from(self.is_down(positive)) - i8::from(self.is_down(negative)))
     }
 
-    /// Returns the input of a frame that took `elapsed`, and starts the next frame.
+    /// Returns the player's input for a frame that took `elapsed`, and resets the accumulated presses and mouse motion.
     pub fn take_frame(&mut self, elapsed: Duration) -> Input {
-        // The turning keys apply once per frame and not per tick, like the mouse, so that they are smooth at any frame rate.
+        // Like the mouse, the turning keys apply once per frame and not per tick, so turning is smooth
+        // at any frame rate.
         let key_degrees = KEY_DEGREES_PER_SECOND * elapsed.as_secs_f64().min(0.1);
         let turn = std::mem::take(&mut self.turn) + key_degrees * self.axis("turn_left", "turn_right");
         let pitch = std::mem::take(&mut self.pitch) + key_degrees / 2.0 * self.axis("look_up", "look_down");

@@ -34,7 +34,7 @@ pub struct EventLoop<'a> {
     is_closed: bool,
 }
 
-/// A press of the left mouse button that began on the overlay's plan.
+/// A press of the left mouse button that began on the debug overlay's top-down map. It ends as a click or a drag.
 #[derive(Clone, Copy)]
 struct PlanPress {
     last_position: Point,

@@ -1,11 +1,12 @@
-//! The keys that give commands. They are identified by their letters, wherever the keyboard layout puts those.
+//! The keyboard shortcuts for commands such as pause and screenshot. They are identified by their letters, wherever the
+//! keyboard layout puts those.
 
 use sdl2::keyboard::{Keycode, Mod};
 
 use crate::devtools::OverlayAction;
 use crate::platform::app::AppCommand;
 
-/// With one of these held, even a key that moves the player gives its command.
+/// While Ctrl or Alt is held, a key runs its shortcut even if it is also bound to a player action.
 pub const COMMAND_MODIFIERS: Mod = Mod::LCTRLMOD.union(Mod::RCTRLMOD).union(Mod::LALTMOD).union(Mod::RALTMOD);
 pub const ZOOM_STEP: f64 = 1.25;
 
@@ -78,7 +79,7 @@ pub fn command(key: Keycode, modifiers: Mod) -> Option<Command> {
         Keycode::J => overlay(OverlayAction::NextProblem),
         Keycode::V => overlay(OverlayAction::NextFalseColor),
         Keycode::I => overlay(OverlayAction::Inspect),
-        // Many layouts have no keys of their own for brackets.
+        // Comma and period work too, because many keyboard layouts have no keys of their own for brackets.
         Keycode::LEFTBRACKET | Keycode::COMMA => overlay(OverlayAction::StepPortalDepth(-1)),
         Keycode::RIGHTBRACKET | Keycode::PERIOD => overlay(OverlayAction::StepPortalDepth(1)),
         _ => return None,

@@ -53,7 +53,8 @@ impl Preferences {
         map::read(DEFAULTS, VERSION).0.expect("a test reads them")
     }
 
-    /// Reads the settings file. If it has problems, they are returned with the defaults, so that the window still opens.
+    /// Reads the settings file. If it has problems, they are returned with the defaults, so that the window
+    /// still opens.
     pub fn open() -> (Self, Vec<Problem>) {
         let defaults = Self::defaults();
         let Some(path) = Self::path().filter(|path| path.exists()) else { return (defaults, Vec::new()) };

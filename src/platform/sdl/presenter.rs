@@ -38,7 +38,8 @@ impl Presenter {
         let renderer = NonNull::new(unsafe { sys::SDL_CreateRenderer(window.raw(), -1, flags) })
             .ok_or_else(sdl2::get_error)?;
         let mut presenter = Self { renderer, texture: None, needs_rows: false, _window: window.clone() };
-        // SAFETY: all zeros is a valid info. On success SDL has filled it, and its name is a static C string.
+        // SAFETY: all zeros is a valid `SDL_RendererInfo`. On success SDL has filled it in, and its
+        // name is a static C string.
         let name = unsafe {
             let mut info: sys::SDL_RendererInfo = std::mem::zeroed();
             checked(sys::SDL_GetRendererInfo(renderer.as_ptr(), &mut info))?;
@@ -65,8 +66,8 @@ impl Presenter {
         if self.needs_rows {
             let mut start = null_mut();
             let mut pitch = 0;
-            // SAFETY: the renderer and its texture are alive. A locked texture of four-byte pixels is `pitch` bytes for each
-            // row, all initialised, and nothing else touches them until it is unlocked.
+            // SAFETY: the renderer and its texture are alive. A locked texture of four-byte pixels is `pitch`
+            // bytes for each row, all initialised, and nothing else touches them until it is unlocked.
             unsafe {
                 checked(sys::SDL_LockTexture(texture, null(), &mut start, &mut pitch))?;
                 let pitch = pitch as usize / 4;
@@ -123,7 +124,8 @@ impl Presenter {
     }
 }
 
-/// Transposes a frame into rows, and swaps red and blue into the display's byte order so that SDL need not convert them.
+/// Transposes a frame into rows, and swaps red and blue into the display's byte order so that SDL need not
+/// convert them.
 fn write_rows(frame: &Frame, rows: &mut [[u8; 4]], pitch: usize, pool: &mut ThreadPool) {
     const BAND: usize = 64;
     let swap_red_and_blue = |pixels: u32x4| {

@@ -44,7 +44,8 @@ impl Screen {
         })
     }
 
-    /// Returns the size to render at. It has the window's aspect ratio, and is no larger than the `render_size` setting.
+    /// Returns the size to render at. It has the window's aspect ratio, and is no larger than the
+    /// `render_size` setting.
     pub fn frame_size(&self) -> [u32; 2] {
         let size = self.presenter.size().map(f64::from);
         let scale = self.render_size.map_or(1.0, |[width, height]| {

@@ -1,4 +1,4 @@
-//! The audio device.
+//! Plays the game's sounds on SDL's audio device.
 
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
@@ -20,7 +20,8 @@ impl AudioCallback for MixerCallback {
 }
 
 impl Speaker {
-    /// Returns `None` if the volume is zero or there is no audio device, and the game then runs silently.
+    /// Opens the default audio device and starts playback. Returns `None` if the volume is zero or there is no device,
+    /// and the game then runs silently.
     pub fn open(sdl: &sdl2::Sdl, volume: f32) -> Option<Self> {
         let wanted = AudioSpecDesired {
             freq: Some(SAMPLES_PER_SECOND as i32),
