@@ -122,13 +122,16 @@ impl Segment {
         if away.norm() <= radius {
             return Some((0.0, away.normalize()));
         }
-        let normal = self.normal() * self.side(centre).signum();
-        // Rounding can put a touching disc slightly inside the segment, so the time of impact is clamped at zero.
-        let time = (((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal)).max(0.0);
-        let hits_face = self.a != self.b
-            && travel.dot(&normal) < 0.0
-            && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time));
-        let face_contact = hits_face.then_some((time, normal));
+        let face_contact = || {
+            let normal = self.normal() * self.side(centre).signum();
+            // Rounding can put a touching disc slightly inside the segment, so the time is clamped at zero.
+            let time = (((centre - self.a).dot(&normal) - radius) / -travel.dot(&normal)).max(0.0);
+            let hits_face =
+                travel.dot(&normal) < 0.0 && (0.0..=1.0).contains(&self.fraction_at(centre + travel * time));
+            hits_face.then_some((time, normal))
+        };
+        // A segment of zero length, which stands for a round obstacle, has no face.
+        let face_contact = if self.a == self.b { None } else { face_contact() };
         let end_contact = |end: Point| {
             let offset = centre - end;
             let travel_squared = travel.norm_squared();

@@ -128,6 +128,7 @@ impl SectorRay {
     /// From inside a sector, a wall's end `a` is on the right. So the line leaves through the wall if `a` is to its
     /// right and `b` to its left, and the opposite order is a back face. A corner exactly on the line counts as being
     /// to the right. Both walls at a corner get the same answer for it, so no ray can slip between them.
+    #[inline(always)]
     pub fn exit_distance(&self, wall: &Curve) -> Option<f64> {
         let [a, b] = [wall.a, wall.b].map(|end| self.side_of(end));
         if wall.is_straight() {
@@ -145,6 +146,7 @@ impl PortalWalk {
     }
 
     /// Returns the wall by which the ray leaves its sector, unless that is `max_distance` away or more.
+    #[inline]
     pub fn nearest_wall_ahead(&self, level: &Level, max_distance: f64) -> Option<WallHit> {
         let ray = &self.ray;
         let min_distance = (self.entered_at - self.epsilon).max(0.0);
@@ -168,6 +170,7 @@ impl PortalWalk {
 
     /// Divides a wall, at the point where the ray hits it, into sections from the top down. The last section has no
     /// lower limit. A section is empty if its bottom is not below that of the sections before it.
+    #[inline]
     pub fn wall_sections<'a>(&self, scene: Scene<'a>, hit: WallHit) -> SmallVec<[WallSection<'a>; 6]> {
         let wall = &scene.level.walls[hit.wall];
         let point = self.ray.xy_at(hit.distance);
@@ -224,6 +227,7 @@ impl PortalWalk {
     }
 
     /// Returns the ray's traversal state after it passes through an opening in the wall that it hit.
+    #[inline]
     pub fn through(&self, hit: WallHit, opening: &Opening) -> Self {
         let mut next = Self { entered_at: hit.distance, just_crossed: SmallVec::new(), ..*self };
         next.ray.sector = opening.sector;

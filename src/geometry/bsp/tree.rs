@@ -88,7 +88,12 @@ impl Bsp {
     ) -> Option<(usize, f64)> {
         let (from, to) = range.into_inner();
         let mut scan = HitScan { origin, direction, intersect, nearest_wall: None, nearest_distance: to };
-        self.scan_node(0, from, to, &mut scan);
+        // Most sectors are so small that their tree is one leaf, and a call that cannot be inlined would be felt.
+        if self.nodes.len() == 1 {
+            scan.test(&self.walls);
+        } else {
+            self.scan_node(0, from, to, &mut scan);
+        }
         Some((scan.nearest_wall? as usize, scan.nearest_distance))
     }
 
@@ -121,7 +126,7 @@ impl Bsp {
 }
 
 impl<F: FnMut(usize) -> Option<f64>> HitScan<F> {
-    #[inline]
+    #[inline(always)]
     fn test(&mut self, walls: &[u32]) {
         for &wall in walls {
             let Some(distance) = (self.intersect)(wall as usize) else { continue };

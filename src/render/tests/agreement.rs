@@ -112,7 +112,8 @@ fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
             sector.things.clear();
         }
         let bare = Scene { state: &state, ..scene };
-        let traced = depth_agreement(&fast_depths(bare, &level_camera, false), &traced_depths(bare, &level_camera));
+        let traced =
+            depth_agreement(&fast_depths(bare, &level_camera, false), &traced_depths(bare, &level_camera));
 
         let report =
             format!("depth {depth:.5}, colour {color:.3}, traced {traced:.5}: {} {camera:?}", map.title());
