@@ -29,10 +29,14 @@ pub fn move_point(scene: Scene, from: Location, to: Point, z: f64) -> Option<Mov
     let tolerance = level.epsilon() / path.length();
     while entered.len() < MAX_PORTALS {
         let earliest = fraction_done - tolerance;
-        let exit = level.first_wall_hit(sector, path.a, path.vector(), earliest..=1.0, |wall| {
+        let intersect = |wall: WallId| {
             let fraction = exit_fraction(&level.walls[wall].curve, path)?;
             (fraction >= earliest && !crossed.contains(&wall)).then_some(fraction)
-        });
+        };
+        let is_moving = path.a != path.b;
+        let exit = is_moving
+            .then(|| level.first_wall_hit(sector, path.a, path.vector(), earliest..=1.0, intersect))
+            .flatten();
         let Some((wall, fraction)) = exit else {
             let location =
                 Location { sector, at: level.nudge_inside(sector, path.b)?, z: from.z + transform.z_offset };

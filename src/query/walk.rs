@@ -1,10 +1,8 @@
 //! The portal walk: how one ray gets from a sector to the next.
 //!
-//! In each sector the ray takes three steps:
-//!
-//! 1. [`PortalWalk::nearest_wall_ahead`] finds the wall by which it leaves the sector, as seen from above.
-//! 2. [`PortalWalk::wall_sections`] divides that wall, from top to bottom, into solid sections and openings.
-//! 3. [`PortalWalk::through`] continues the walk in the sector behind an opening.
+//! In each sector, [`PortalWalk::nearest_wall_ahead`] finds the wall by which the ray leaves, as seen from above.
+//! [`PortalWalk::wall_sections`] divides that wall, from top to bottom, into solid sections and openings.
+//! [`PortalWalk::through`] then continues the walk in the sector behind an opening.
 //!
 //! A screen column continues through every opening that it can see, while a 3D ray continues through the one at its
 //! own height. The fast renderer has an optimised twin of this walk in `render::fast::walk`.

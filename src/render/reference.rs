@@ -8,7 +8,7 @@
 //! 4. It draws the ceiling above those rows, the floor below them, and the wall between them.
 //! 5. Where the wall has an opening, it recurses into the sector behind, with only the opening's rows to draw in.
 //!
-//! [`Column::draw_sector`] is the whole algorithm. It needs no depth buffer, because it divides up the rows of the
+//! [`Column::draw_sector`] takes all five steps. It needs no depth buffer, because it divides up the rows of the
 //! column so that each opaque pixel is drawn once. The geometry of a ray is in `query/walk.rs`, the colour of a pixel
 //! is in `shading.rs`, and docs/how-it-works.md explains it all with pictures.
 //!

@@ -74,7 +74,7 @@ impl Builder {
     fn add_subtree(&mut self, fragments: Vec<Fragment>, cut_budget: usize) -> u32 {
         let bounds: Bounds =
             fragments.iter().map(|fragment| fragment.chord.bounds().expanded(fragment.thickness)).collect();
-        let Some(division) = self.choose_splitter(&fragments, cut_budget) else {
+        let Some(division) = self.choose_splitter(&fragments, bounds, cut_budget) else {
             return self.add_node(bounds, &fragments);
         };
         let splitter = division.splitter;
@@ -109,7 +109,7 @@ impl Builder {
 
     /// Chooses the line that best divides a node's wall fragments. Returns `None` if the node should become a leaf,
     /// because it has few walls or no line divides them well.
-    fn choose_splitter(&self, fragments: &[Fragment], cut_budget: usize) -> Option<Division> {
+    fn choose_splitter(&self, fragments: &[Fragment], bounds: Bounds, cut_budget: usize) -> Option<Division> {
         // The fragments of one wall stay next to each other in the list.
         if fragments.chunk_by(|a, b| a.wall == b.wall).count() <= LEAF_SIZE {
             return None;
@@ -127,8 +127,10 @@ impl Builder {
             .map(|candidate| &fragments[(2 * candidate + 1) * fragments.len() / (2 * WALL_CANDIDATES)])
             .filter(|fragment| fragment.thickness == 0.0 && fragment.chord.length() > self.epsilon)
             .map(|fragment| Line::through(fragment.chord.a, fragment.chord.normal()));
-        let mut along_axes = (0..2).map(|axis| median_line(fragments, axis));
-        best_of(&mut along_walls).or_else(|| best_of(&mut along_axes))
+        // Dividing the longer side first keeps the regions compact. A ray could cross every one of a row of thin slabs.
+        let longer_axis = bounds.size().imax();
+        let across = |axis: usize| best_of(&mut std::iter::once(median_line(fragments, axis)));
+        best_of(&mut along_walls).or_else(|| across(longer_axis)).or_else(|| across(1 - longer_axis))
     }
 
     fn divide(&self, fragments: &[Fragment], splitter: Line) -> Division {

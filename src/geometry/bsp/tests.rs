@@ -104,6 +104,21 @@ fn a_hit_scan_among_6400_walls_tests_only_a_few() {
 }
 
 #[test]
+fn a_hit_scan_across_a_round_room_tests_only_a_few_walls_in_any_direction() {
+    let walls = star(10_000, [300.0; 2]);
+    let tree = Bsp::new(walls.iter().copied(), TOLERANCE);
+    for angle in (0..360).step_by(15) {
+        let ray = Segment::new(Point::new(1.0, 2.0), Point::from(heading(angle.into()) * 400.0));
+        let mut tests = 0;
+        let hit = tree.hit_scan(ray.a, ray.vector(), 0.0..=1.0, |wall| {
+            tests += 1;
+            hit_distance(&walls[wall], ray)
+        });
+        assert!(hit.is_some() && tests < 150, "{tests} at {angle}");
+    }
+}
+
+#[test]
 fn a_hall_of_pillars_is_split_along_walls_and_a_round_room_along_the_axes() {
     let first_splitter = |walls: &[Curve]| Bsp::new(walls.iter().copied(), TOLERANCE).splitters()[0].0;
     let turned =
