@@ -175,7 +175,8 @@ impl PortalWalk {
         let sector_heights = scene.state.sectors[self.ray.sector].heights_at(point);
         let mut sections = SmallVec::new();
 
-        // Adds the solid stretch of wall with these heights, which may be sky at the top and have several storeys.
+        // Appends the sections of one solid part of the wall, from the top down: sky above `skyline`, a band for the
+        // texture of each upper storey of a building, and then `kind` down to `bottom`.
         let add_solid = |sections: &mut SmallVec<_>,
                          kind,
                          heights: HeightRange,

@@ -86,6 +86,7 @@ impl Overlay {
             subject,
             geometry: self.plan_geometry.get_or_init(|| PlanGeometry::of(world.scene())),
             viewport,
+            has_splitters: self.shows_splitters,
             background_opacity: match self.mode {
                 PlanMode::Over => 0.75,
                 PlanMode::Minimap => 0.92,
@@ -104,7 +105,7 @@ impl Overlay {
         }
         if let Some(plan) = &plan {
             plan.draw_dynamic_layer(canvas);
-            if self.shows_splitters {
+            if plan.has_splitters {
                 plan.draw_splitters(canvas);
             }
             if let Some(inspector) = &inspector {

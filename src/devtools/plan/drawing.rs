@@ -43,6 +43,8 @@ pub struct Plan<'a> {
     pub background_opacity: f32,
     /// The sectors and walls that the renderer visited in the frame. `None` if the plan does not show them.
     pub stats: Option<&'a FrameStats>,
+    /// Whether the plan shows the BSP tree of the player's sector.
+    pub has_splitters: bool,
 }
 
 impl Plan<'_> {

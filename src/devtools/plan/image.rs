@@ -41,10 +41,17 @@ impl PlanImage<'_> {
         let viewport = self.fit_viewport(plan_area, canvas.cell());
         let geometry = &scene.map(PlanGeometry::of).unwrap_or_default();
         let stats = self.has_view.then_some(&stats);
-        let plan = Plan { subject, geometry, viewport, background_opacity: 1.0, stats };
+        let plan = Plan {
+            subject,
+            geometry,
+            viewport,
+            background_opacity: 1.0,
+            stats,
+            has_splitters: self.has_splitters,
+        };
         plan.draw_static_layer(canvas, true);
         plan.draw_dynamic_layer(canvas);
-        if self.has_splitters {
+        if plan.has_splitters {
             plan.draw_splitters(canvas);
         }
         for ray in 0..SAMPLE_RAYS {

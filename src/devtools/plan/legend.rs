@@ -5,6 +5,7 @@ use super::contents::{CREATURE, TRIGGER};
 use super::drawing::{
     DRAWN, FACES_AWAY, IMPASSABLE, LINK, MIRROR, PANEL, PLAYER_SECTOR, PORTAL, SOLID, draw_dashed_line,
 };
+use super::splitters::SPLITTER;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::ui::{Canvas, Paint};
 
@@ -83,6 +84,11 @@ impl Plan<'_> {
         }
         if !self.geometry.trigger_marks.is_empty() {
             entries.push(("trigger, target", Swatch::Line(TRIGGER, 1.0)));
+        }
+        if let Some(world) = self.subject.world.filter(|_| self.has_splitters) {
+            let is_divided = !world.scene().level.sectors[world.feet().sector].bsp.is_one_leaf();
+            let text = if is_divided { "splitter" } else { "no splitters: too few walls" };
+            entries.push((text, Swatch::Line(SPLITTER, 2.0)));
         }
         if self.stats.is_some() {
             entries.extend([

@@ -6,8 +6,8 @@ use crate::level::{Level, SectorId};
 use crate::render::Camera;
 use crate::ui::{Canvas, Paint};
 
-/// The colours of the splitters by their depth in the tree, starting with the root's. Deeper ones reuse the colours.
-const DEPTH_COLORS: [Paint; 4] = [Paint::RED, Paint::ORANGE, Paint::GREEN, Paint::PURPLE];
+/// The colour of the BSP tree's splitting lines, which nothing else on the plan has.
+pub const SPLITTER: Paint = Paint::hex(0xb8f060);
 /// Only this many of the walls in view are numbered, since more numbers would hide the plan.
 const MAX_NUMBERED_WALLS: usize = 40;
 
@@ -21,8 +21,7 @@ impl Plan<'_> {
         canvas.clip(self.viewport.area);
         for (splitter, depth) in level.sectors[sector].bsp.splitters() {
             let width = (3.5 - depth as f64).max(1.0) * canvas.weight();
-            let paint = DEPTH_COLORS[depth % DEPTH_COLORS.len()].faded(0.85);
-            canvas.line(self.viewport.line(splitter), width, paint);
+            canvas.line(self.viewport.line(splitter), width, SPLITTER.faded(0.85));
         }
         if self.stats.is_some()
             && let Some(camera) = self.subject.camera

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use smallvec::SmallVec;
 
 use crate::geometry::line::Line;
-use crate::geometry::{Bounds, Point, Segment, Vector};
+use crate::geometry::{Bounds, Point, Segment, Vector, left_of};
 
 /// Queries identify a wall by its index in the list that the tree was built from.
 #[derive(Debug)]
@@ -45,6 +45,11 @@ struct HitScan<F> {
 }
 
 impl Bsp {
+    /// Returns whether the tree has no splitters, because there are too few walls to be worth dividing.
+    pub fn is_one_leaf(&self) -> bool {
+        self.nodes.len() == 1
+    }
+
     pub(super) fn walls_of(&self, node: &Node) -> &[u32] {
         &self.walls[node.walls.start as usize..node.walls.end as usize]
     }
@@ -89,7 +94,7 @@ impl Bsp {
         let (from, to) = range.into_inner();
         let mut scan = HitScan { origin, direction, intersect, nearest_wall: None, nearest_distance: to };
         // Most sectors are so small that their tree is one leaf, and a call that cannot be inlined would be felt.
-        if self.nodes.len() == 1 {
+        if self.is_one_leaf() {
             scan.test(&self.walls);
         } else {
             self.scan_node(0, from, to, &mut scan);
@@ -100,6 +105,12 @@ impl Bsp {
     /// Scans one node, whose region the ray crosses between the distances `from` and `to`.
     fn scan_node(&self, node: u32, from: f64, to: f64, scan: &mut HitScan<impl FnMut(usize) -> Option<f64>>) {
         let node = &self.nodes[node as usize];
+        // A node's walls may fill only a corner of its region, in which case most rays pass them by.
+        let bounds = node.bounds.expanded(self.margin);
+        let left = left_of(scan.direction);
+        if bounds.max_along(scan.origin, left) < 0.0 || bounds.max_along(scan.origin, -left) < 0.0 {
+            return;
+        }
         let Some(split) = &node.split else { return scan.test(self.walls_of(node)) };
 
         // The near half is the one that the ray moves out of. A ray that is parallel to the splitter gets infinite

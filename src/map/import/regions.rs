@@ -38,7 +38,7 @@ pub struct Regions {
     pub parts: Vec<Part>,
     /// The index in `parts` of the region on the left of each half-edge, or `None` if no sector lies there.
     part_of: Vec<Option<usize>>,
-    /// For each edge, whether it is in a face's outline or in one of its holes.
+    /// For each edge, whether it bounds a face. This is false for a loose edge, which has the same face on both sides.
     is_boundary: Vec<bool>,
 }
 

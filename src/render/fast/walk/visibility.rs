@@ -190,7 +190,7 @@ impl VisibilityCache {
         let frustum = Frustum { apex: view.eye.at, normals, margin: level.tolerance() };
         let first = self.walls.len();
         let sector = &level.sectors[sector];
-        // The BVH is faster than the BSP tree for this query, because it never returns a wall twice.
+        // The BVH is slightly faster than the BSP tree for this query, because it never returns a wall twice.
         for id in sector.bvh.in_frustum(frustum).map(|item| sector.wall(item)) {
             let wall = &level.walls[id];
             let ends = if view.handedness > 0.0 { wall.curve.chord() } else { wall.curve.chord().reversed() };
