@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sectorcast::{Recording, Map, World};
+use sectorcast::{Map, Recording, World};
 
 static MAP: LazyLock<Map> = LazyLock::new(|| Map::from_json(include_str!("../../../maps/arena.json")));
 

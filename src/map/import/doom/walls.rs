@@ -14,7 +14,8 @@ use crate::map::document::{Anchor, Hook, Id, Panel, Several, Skin, SkinKeys, Wal
 use crate::map::import::regions::{self, Part};
 use crate::map::import::{Imported, source};
 
-/// Builds the textures, portals and triggers of the map's walls and panels from a Doom level's linedefs.
+/// Converts a Doom level's linedefs to the map's walls and panels (free-standing thin walls), with their textures,
+/// portals and triggers.
 pub struct WallWriter<'a, 'b> {
     index: &'a LevelIndex<'a>,
     /// Each Doom sector's storeys, from the lowest to the highest.
