@@ -2,6 +2,7 @@
 
 pub mod art;
 mod color;
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window plays sounds"))]
 mod sound;
 mod texture;
 mod voxels;
@@ -9,7 +10,9 @@ mod voxels;
 pub use art::hash;
 pub use color::Color;
 pub use image::RgbaImage as Image;
-pub use sound::{SAMPLES_PER_SECOND, Sound};
+#[cfg(feature = "window")]
+pub use sound::SAMPLES_PER_SECOND;
+pub use sound::Sound;
 pub use texture::{Mip, MipLayout, Texture};
 pub use voxels::{DIRECTIONS, VoxelHit, Voxels};
 

@@ -5,6 +5,10 @@ pub mod audio;
 mod drawing;
 mod hud;
 mod input_buffer;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only the command line reads and writes recordings")
+)]
 mod recording;
 pub mod rules;
 mod session;

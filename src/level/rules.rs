@@ -189,6 +189,7 @@ impl Rules {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Action {
     pub fn name(&self) -> &'static str {
         match self {

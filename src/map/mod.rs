@@ -17,6 +17,7 @@ pub mod limits;
 pub mod load;
 mod open;
 mod problem;
+#[cfg(feature = "cli")]
 mod schema;
 
 pub use built_in::BUILT_IN;
@@ -26,4 +27,5 @@ pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;
 pub use open::{BrokenMap, Map};
 pub use problem::{Code, Problem, Severity, did_you_mean, format_point, suggest, tidy_number};
+#[cfg(feature = "cli")]
 pub use schema::schema;

@@ -143,6 +143,7 @@ impl Columns<'_> {
 
     /// Returns the pixels of one column. Index 0 is the first borrowed column, which need not be the frame's first.
     #[inline(always)]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use it"))]
     pub fn column(&mut self, index: usize) -> &mut [u32] {
         &mut self.pixels[index * self.stride..][..self.stride]
     }

@@ -26,7 +26,9 @@ pub use camera::Camera;
 #[cfg(feature = "cli")]
 pub use frame::Columns;
 pub use frame::Frame;
-pub use renderer::{Algorithm, DrawOptions, FalseColor, FrameRecord, Renderer};
+#[cfg(feature = "cli")]
+pub use renderer::{Algorithm, FalseColor, FrameRecord};
+pub use renderer::{DrawOptions, Renderer};
 pub use thread_pool::ThreadPool;
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::canvas::{Canvas, Paint, area};
+use super::canvas::{Canvas, Paint};
 use super::raster::{Raster, cell_size, font_for};
 use crate::Frame;
 use crate::geometry::{Bounds, Point, Segment, Vector};
@@ -16,6 +16,7 @@ const BAND_WIDTH: usize = 64;
 
 /// One recorded call to a method of [`Canvas`].
 #[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the HUD needs only some of the commands"))]
 enum DrawCommand {
     Clip(Bounds),
     Line(Segment, f64, Paint),
@@ -51,8 +52,9 @@ impl DrawList {
     }
 
     /// Returns the area of the whole frame.
+    #[cfg(feature = "cli")]
     pub fn bounds(&self) -> Bounds {
-        area(Point::origin(), self.size.map(f64::from).into())
+        Bounds { min: Point::origin(), max: self.size.map(f64::from).into() }
     }
 
     /// Draws several lists onto a frame, with each later list on top of the earlier ones.

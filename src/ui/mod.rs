@@ -1,5 +1,9 @@
 //! Two-dimensional drawing of lines, shapes and text, for the HUD and the debugging tools.
 
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "the HUD needs only some of the shapes and colours")
+)]
 mod canvas;
 mod draw_list;
 mod memo;

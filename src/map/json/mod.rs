@@ -7,6 +7,7 @@ mod syntax;
 mod write;
 
 pub use read::{ReadReport, read};
+#[cfg(feature = "cli")]
 pub use schema_type::schema_of;
 pub use source_text::SourceText;
 pub use write::tidy_json;

@@ -2,7 +2,6 @@
 
 mod format;
 mod images;
-#[cfg(any(feature = "cli", fuzzing))]
 mod json_file;
 mod next_map;
 mod options;
@@ -12,7 +11,6 @@ mod source;
 #[cfg(any(feature = "cli", test))]
 pub use format::wad_levels;
 pub use images::is_image_path;
-#[cfg(any(feature = "cli", fuzzing))]
 pub use json_file::read_json;
 pub use next_map::{next_map, why_no_next_map};
 pub use options::OpenOptions;

@@ -71,6 +71,7 @@ pub struct SpanRun {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub bundle: u32,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use it"))]
     pub column: usize,
     pub sector: SectorId,
     /// The wall by which the ray leaves the sector. `None` if the ray reached a limit or found no wall.
