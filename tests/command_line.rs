@@ -82,7 +82,7 @@ fn replay_prints_states_and_events() {
     );
     folder.write("bad.json", r#"{"inputs": [{"foward": 1}]}"#);
     folder.fails("sectorcast replay a.json bad.json", 1, "did you mean \"forward\"?");
-    folder.write("new.json", r#"{"version": 2, "inputs": []}"#);
+    folder.write("new.json", r#"{"version": 3, "inputs": []}"#);
     folder.fails("sectorcast replay a.json new.json", 1, "newer-version");
 }
 
@@ -184,7 +184,7 @@ fn wrong_usage_exits_with_status_two_and_bad_input_with_status_one() {
     folder.fails("sectorcast render a.json -o x.png --at -5,-5", 1, "outside every sector");
     folder.fails("sectorcast render a.json -o x.png --sector attic", 1, "no sector");
     folder.fails("sectorcast render a.json -o nowhere/x.png", 1, "folder");
-    folder.fails("sectorcast a.json --record a.json", 1, "not a recording");
+    folder.fails("sectorcast demo --record a.json", 1, "not a recording");
 }
 
 #[test]

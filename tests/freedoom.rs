@@ -242,3 +242,28 @@ fn a_damaged_wad_opens_or_is_rejected() {
     }
     assert!(opened > 30, "{opened}");
 }
+
+#[test]
+#[ignore = "needs Freedoom"]
+fn a_switch_in_a_niche_can_be_used_standing_and_a_peaceful_boss_level_does_not_end() {
+    let folder = Folder::new();
+    for (wad, level, start, line) in [
+        ("FREEDOOM2.WAD", "MAP15", r#"{"at": [2238, 1424], "angle": 0}"#, 4522),
+        ("freedoom1.wad", "E4M2", r#"{"at": [-1024, 2588], "angle": 180}"#, 4431),
+    ] {
+        folder.write(
+            "in.json",
+            format!(r#"{{"start": {start}, "inputs": [{{"ticks": 40}}, {{"use": true}}]}}"#),
+        );
+        let output = folder.ok(&format!("sectorcast replay {wad} in.json --level {level} --peaceful"));
+        assert!(output.contains(&format!("trigger line {line}")), "{output}");
+    }
+    folder.write("in.json", r#"{"inputs": [{"ticks": 9}]}"#);
+    for level in ["E2M8", "E3M8"] {
+        assert!(
+            !folder
+                .ok(&format!("sectorcast replay freedoom1.wad in.json --level {level} --peaceful"))
+                .contains("exit")
+        );
+    }
+}

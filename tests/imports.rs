@@ -263,8 +263,10 @@ fn every_text_grid_notation_gives_the_same_level() {
 #[test]
 fn a_text_grid_error_quotes_text_that_is_not_a_cell() {
     let folder = Folder::new();
+    folder.write("a.txt", "1,1,1\n1,north,1\n1,1,1");
+    folder.fails("sectorcast check a.txt", 1, "\"north\", in line 2, is not a cell");
     folder.write("a.txt", "NO ./north.xpm\nF 220,100,0\n111\n1N1\n111");
-    folder.fails("sectorcast check a.txt", 1, "\"NO ./north.xpm\", in row 1, is not a cell");
+    folder.fails("sectorcast check a.txt", 1, "\"F 220\", in line 2, is not a cell");
 }
 
 const PGM: &str = "P2\n# a comment\n4 2\n255\n254 254 205 254\n254 0 254 254\n";

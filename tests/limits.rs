@@ -127,3 +127,15 @@ fn a_thousand_translucent_panes_blend_to_their_own_color() {
         render_capped(json!({ "player": { "at": [-2, 0] }, "sectors": sectors }));
     assert!((red, blue, black) == (0, 0, 0) && green > 240, "{red} {green} {blue} {black}");
 }
+
+#[test]
+fn too_many_pixels_are_refused_from_the_images_headers_alone() {
+    let folder = Folder::new();
+    for name in ["a", "b", "c"] {
+        // Decoding any of these would fail, because the files hold no pixels.
+        folder.write(&format!("{name}.pgm"), "P5 8192 8192 255 ");
+    }
+    let textures = json!({ "walls": "a.pgm", "floor": "b.pgm", "ceiling": "c.pgm" });
+    folder.write("a.json", json!({ "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], textures)] }).to_string());
+    assert!(!folder.fails("sectorcast check a.json", 1, "pixels in all").contains("bad-image"));
+}

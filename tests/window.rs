@@ -21,7 +21,7 @@ impl Drop for ChildGuard {
 /// A running game and the private X server that shows its window.
 struct Window {
     game: ChildGuard,
-    _server: ChildGuard,
+    server: ChildGuard,
     folder: Folder,
     display: String,
     /// The X window ID of the game.
@@ -47,7 +47,7 @@ impl Window {
                 640x360 >out.txt 2>log.txt"
         );
         let game = ChildGuard(folder.command(&line).spawn().unwrap());
-        let mut window = Self { game, _server: server, folder, display, id: String::new() };
+        let mut window = Self { game, server, folder, display, id: String::new() };
         window.wait_until("the window opens", |window| {
             !window.run_on_display("xdotool search --name ' - Sectorcast'").is_empty()
         });
@@ -209,7 +209,7 @@ fn a_running_map_reloads_when_it_is_edited_broken_and_fixed() {
     wait_for_wall_color([0, 0, 255, 255]);
 
     window.folder.write("a.json", painted.replace("ceiling", "celing"));
-    window.wait_for_title("broken save");
+    window.wait_for_title("has errors");
     window.wait_for_log("did you mean \"ceiling\"?");
     window.wait_until("the problems are listed", |window| window.screenshot().get_pixel(2, 2).0[2] < 100);
     wait_for_wall_color([0, 0, 255, 255]);
@@ -218,7 +218,7 @@ fn a_running_map_reloads_when_it_is_edited_broken_and_fixed() {
     window.folder.ok("mv a.json.new a.json");
     wait_for_wall_color([0, 255, 0, 255]);
     assert!(
-        window.view_command().contains("--at 7,1 ") && !window.xdotool("getwindowname ID").contains("broken")
+        window.view_command().contains("--at 7,1 ") && !window.xdotool("getwindowname ID").contains("errors")
     );
 
     window.folder.write("a.json", r#"{"sectors": [{"id": "small", "outline": {"rect": [0, 0, 5, 6]}}]}"#);
@@ -286,4 +286,73 @@ fn a_rebound_key_opens_a_door_with_a_sound_and_a_click_attacks() {
     window.xdotool("click 1");
     window.wait_for_log("attack player sword");
     assert!(window.view_command().contains("--size 320x180"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn a_recording_keeps_the_items_over_a_reload_and_survives_a_hang_up_or_a_lost_display() {
+    for loses_display in [false, true] {
+        let folder = Folder::new();
+        let map = TWO_ROOMS
+            .replace(
+                "2.5 }\n  ]",
+                r#"2.5, "door": { "key": "red-key" } }], "things": [{ "kind": "red-key", "at": [6, 3] }]"#,
+            )
+            .replace("[2, 3]", "[5, 3]");
+        folder.write("a.json", &map);
+        let mut window = Window::open(folder, "software", "a.json --record in.json");
+        window.xdotool("keydown w");
+        window.wait_until("the player is at the door", |window| window.view_command().contains("--at 7."));
+        window.folder.write("a.json", map + " ");
+        window.wait_for_log("reloaded");
+        window.xdotool("key e");
+        window.wait_for_title("alcove");
+        if loses_display {
+            window.server.0.kill().unwrap();
+        } else {
+            window.folder.ok(&format!("kill -HUP {}", window.game.0.id()));
+        }
+        window.game.0.wait().unwrap();
+        let end = window.folder.json("sectorcast replay a.json in.json --json").remove(0);
+        assert_eq!(
+            (end["player_sector"].as_str(), end["items"]["red-key"].as_f64()),
+            (Some("alcove"), Some(1.0))
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn a_reload_moves_the_player_out_of_a_push_wall_that_has_gone_back() {
+    let folder = Folder::new();
+    let map = std::fs::read_to_string(root().join("tests/faults/reload-in-push-wall/map.json")).unwrap();
+    folder.write("a.json", &map);
+    let window = Window::open(folder, "software", "a.json");
+    let x_of =
+        |window: &Window| window.view_command().split([' ', ',']).nth(4).unwrap().parse::<f64>().unwrap();
+    window.xdotool("key e keydown w");
+    window.wait_until("the player follows the block", |window| x_of(window) > 4.69);
+    window.xdotool("keyup w");
+    window.folder.write("a.json", map + " ");
+    window.wait_for_log("reloaded");
+    assert!(!(2.71..6.29).contains(&x_of(&window)));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn commands_work_by_position_on_any_keyboard_layout() {
+    /// The X key codes of the keys that a US keyboard labels W, F, Q and Left Ctrl.
+    const KEYS: [u8; 4] = [25, 41, 24, 37];
+    let [forward, fly, quit, ctrl] = KEYS;
+    for layout in ["ru", "fr", "us -variant dvorak"] {
+        let mut window = Window::open(Folder::new(), "software", "a.json");
+        window.run_on_display(&format!("xdotool key F3; setxkbmap {layout} && touch switched"));
+        assert!(window.folder.path("switched").exists());
+        window.xdotool(&format!("keydown {ctrl} keydown {forward}"));
+        window.wait_for_title("alcove");
+        window.xdotool(&format!("keyup {forward} keyup {ctrl} key {fly}"));
+        window.wait_for_log("flying");
+        window.xdotool(&format!("keydown {ctrl} key {quit}"));
+        assert!(window.game.0.wait().unwrap().success());
+    }
 }

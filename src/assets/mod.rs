@@ -4,6 +4,7 @@ pub mod art;
 mod color;
 #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window plays sounds"))]
 mod sound;
+mod source_image;
 mod texture;
 mod voxels;
 
@@ -13,6 +14,7 @@ pub use image::RgbaImage as Image;
 #[cfg(feature = "window")]
 pub use sound::SAMPLES_PER_SECOND;
 pub use sound::Sound;
+pub use source_image::SourceImage;
 pub use texture::{Mip, MipLayout, Texture};
 pub use voxels::{DIRECTIONS, VoxelHit, Voxels};
 

@@ -210,7 +210,7 @@ impl Inspector<'_> {
         self.scene.state.sectors[step.sector].heights_at(self.point_at(step, depth)).raised(offset)
     }
 
-    /// Yields each crossing of a sector by the column's ray that ends at a wall, starting at the eye.
+    /// Yields the steps of the column's ray, nearest first. Each crosses one sector, and ends at a wall.
     fn steps(&self) -> impl Iterator<Item = Step> + Clone {
         self.strip.steps_of(self.column).filter(|step| step.wall.is_some())
     }

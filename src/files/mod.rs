@@ -5,5 +5,7 @@ mod source;
 mod write;
 
 pub use source::{FileInfo, FileSource};
+#[cfg(feature = "window")]
+pub use write::GrowingFile;
 #[cfg(feature = "cli")]
-pub use write::{create_folder, save};
+pub use write::{check_writable, create_folder, is_same_file, save};

@@ -80,6 +80,20 @@ impl FileSource {
         self.info(path).is_ok_and(|info| info.is_regular_file)
     }
 
+    /// Returns whether a path that starts from `folder` leads out of that folder, by its spelling or by a symbolic link.
+    pub(crate) fn leaves_folder(&self, folder: &Path, relative: &Path) -> bool {
+        let is_spelt_inside =
+            normalised(relative).components().all(|part| matches!(part, Component::Normal(_)));
+        let Storage::Folder(root) = &self.0 else { return !is_spelt_inside };
+        let folder = Path::new(".").join(root).join(folder);
+        let path = folder.join(relative);
+        let existing_part = path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
+        let is_linked_outside = existing_part
+            .zip(folder.canonicalize().ok())
+            .is_some_and(|(real, folder)| !real.starts_with(folder));
+        !is_spelt_inside || is_linked_outside
+    }
+
     /// Reads a file, but no more than `max_size` bytes of it.
     pub(crate) fn read(&self, path: &Path, max_size: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(self.info(path)?.size.min(max_size) as usize);

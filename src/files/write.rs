@@ -1,35 +1,97 @@
-//! Writes files to disk.
+//! Writes files to disk. Every error is a message for the user.
 
-use std::io::Write;
-use std::path::Path;
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
-/// Creates a folder and any missing folders above it. The error is a message for the user.
+use tempfile::NamedTempFile;
+
+/// Creates a folder and any missing folders above it.
 pub fn create_folder(folder: &Path) -> Result<(), String> {
     std::fs::create_dir_all(folder)
         .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))
 }
 
+/// Returns whether two paths name one existing file, however they are spelt.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Checks that [`save`] could write a file, without changing anything.
+pub fn check_writable(path: &Path) -> Result<(), String> {
+    prepare(path).map(drop).map_err(|error| describe(path, error))
+}
+
 /// Writes a file atomically: either all of it is written, or nothing changes. Without `overwrite`, it is an error if
-/// the file exists. The error is a message for the user.
+/// the file exists.
 pub fn save(path: &Path, bytes: &[u8], overwrite: bool) -> Result<(), String> {
-    let write = || {
-        // If the path is a symbolic link, its target is replaced, and the link stays.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        if path.metadata().is_ok_and(|about| !about.is_file()) {
-            return Err(std::io::Error::other("it is a folder or a device"));
+    write(path, bytes, overwrite).map(drop).map_err(|error| describe(path, error))
+}
+
+fn write(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<File> {
+    let (mut file, target) = prepare(path)?;
+    file.write_all(bytes)?;
+    if overwrite { file.persist(target) } else { file.persist_noclobber(target) }.map_err(|error| error.error)
+}
+
+/// Returns a temporary file that can replace the one at `path`, and the real path to move it to.
+fn prepare(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    // If the path is a symbolic link, its target is replaced, and the link stays.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let existing = target.metadata().ok();
+    if let Some(existing) = &existing {
+        if !existing.is_file() {
+            return Err(io::Error::other("it is a folder or a device"));
         }
-        let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        file.write_all(bytes)?;
-        if overwrite { file.persist(&path) } else { file.persist_noclobber(&path) }
-            .map(drop)
-            .map_err(|error| error.error)
-    };
-    write().map_err(|error| match error.kind() {
-        std::io::ErrorKind::AlreadyExists => {
-            format!("{} is there already; --force overwrites it", path.display())
+        // Replacing a file needs only the folder's permission, so the file's own must be checked here.
+        if existing.permissions().readonly() {
+            return Err(io::Error::other("it is read-only"));
         }
-        std::io::ErrorKind::NotFound => format!("cannot write {}: its folder is not there", path.display()),
-        _ => format!("cannot write {}: {error}", path.display()),
-    })
+        OpenOptions::new().write(true).open(&target)?;
+    }
+    let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok((file, target))
+}
+
+fn describe(path: &Path, error: io::Error) -> String {
+    let path = path.display();
+    match error.kind() {
+        ErrorKind::AlreadyExists => format!("{path} is there already; --force overwrites it"),
+        ErrorKind::NotFound => format!("cannot write {path}: its folder is not there"),
+        ErrorKind::PermissionDenied => format!("cannot write {path}: permission denied"),
+        _ => format!("cannot write {path}: {error}"),
+    }
+}
+
+/// A file that is complete after every write, however suddenly the program ends. It has a body that only grows, and an
+/// ending that each write replaces.
+#[cfg(feature = "window")]
+pub struct GrowingFile {
+    path: PathBuf,
+    file: File,
+    body_length: u64,
+}
+
+#[cfg(feature = "window")]
+impl GrowingFile {
+    /// Creates the file, or replaces it atomically if it exists.
+    pub fn create(path: &Path, body: &str, ending: &str) -> Result<Self, String> {
+        let file =
+            write(path, [body, ending].concat().as_bytes(), true).map_err(|error| describe(path, error))?;
+        Ok(Self { path: path.to_owned(), file, body_length: body.len() as u64 })
+    }
+
+    /// Adds the first `body_length` bytes of `text` to the body, and makes the rest the new ending. `text` must be at
+    /// least as long as the old ending.
+    pub fn extend(&mut self, text: &[u8], body_length: usize) -> Result<(), String> {
+        use std::io::{Seek, SeekFrom};
+        let written =
+            self.file.seek(SeekFrom::Start(self.body_length)).and_then(|_| self.file.write_all(text));
+        self.body_length += body_length as u64;
+        written.map_err(|error| describe(&self.path, error))
+    }
 }

@@ -5,16 +5,15 @@ pub mod audio;
 mod drawing;
 mod hud;
 mod input_buffer;
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, reason = "only the command line reads and writes recordings")
-)]
+#[cfg(any(feature = "cli", fuzzing))]
 mod recording;
 pub mod rules;
 mod session;
 
 #[cfg(any(feature = "cli", fuzzing))]
 pub use recording::Recording;
+#[cfg(feature = "window")]
+pub use recording::{MAX_TICKS, entry_json};
 #[cfg(feature = "window")]
 pub use session::Reload;
 pub use session::Session;

@@ -2,27 +2,40 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::map::document::{Id, Place};
-use crate::map::{self, Code, KeyPath, Problem};
-use crate::{Input, PlayOptions, Pose};
+use crate::map::load::read_json;
+use crate::map::{Code, KeyPath, Problem, read_in_batches};
+use crate::{Input, PlayOptions, Pose, World};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The most ticks that an input file may hold, which is one day of play.
-const MAX_TICKS: u64 = 24 * 60 * 60 * 60;
+pub const MAX_TICKS: u64 = 24 * 60 * 60 * 60;
+/// The largest input file. It has room for a day in which every tick has the longest entry that a player can cause.
+const MAX_BYTES: usize = 1 << 30;
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Recording {
     #[schemars(range(min = 1))]
     version: Option<u32>,
+    /// The file name of the map that the recording starts in, and the level's name if that file is a WAD.
+    pub map: Option<String>,
+    pub level: Option<String>,
     #[schemars(range(min = 0, max = u32::MAX))]
     seed: Option<u32>,
     peaceful: Option<bool>,
     start: Option<WrittenPose>,
+    /// The counts of the items that the player starts with, where they differ from the map's.
+    items: Option<IndexMap<String, f64>>,
+    /// The name of the weapon in the player's hand at the start.
+    weapon: Option<String>,
+    /// The names of the items that the player brought from earlier maps, which the map has to be compiled with.
+    carried: Option<Vec<String>>,
     inputs: Vec<Entry>,
 }
 
@@ -59,28 +72,49 @@ struct WrittenPose {
 }
 
 impl Recording {
-    pub fn starting_at(start: &Pose, options: PlayOptions) -> Self {
+    /// Returns a recording without inputs, which starts with the player as they are in a world of `map`.
+    #[cfg(feature = "window")]
+    pub fn starting_from(map: &crate::Map, world: &World) -> Self {
+        let file_name = map.source.path.as_ref().and_then(|path| path.file_name());
+        let items = world.changed_items();
         Self {
             version: Some(VERSION),
-            seed: Some(options.seed),
-            peaceful: options.peaceful.then_some(true),
-            start: Some(start.into()),
+            map: Some(file_name.map_or("demo".into(), |name| name.to_string_lossy().into_owned())),
+            level: map.source.options.level.clone(),
+            seed: Some(world.options().seed),
+            peaceful: world.options().peaceful.then_some(true),
+            start: Some((&world.pose()).into()),
+            items: (!items.is_empty()).then_some(items),
+            weapon: world.weapon().map(str::to_owned),
+            carried: (!map.carried_items.is_empty()).then(|| map.carried_items.clone()),
             inputs: Vec::new(),
         }
     }
 
     pub fn open(path: &Path) -> Result<Self, Vec<Problem>> {
-        crate::map::load::read_json(path, VERSION, |inputs: &Self| {
-            if inputs.ticks() <= MAX_TICKS {
-                return Vec::new();
-            }
-            let message = format!("the inputs last longer than the limit of {MAX_TICKS} ticks");
-            vec![Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them")]
-        })
+        let append = |first: &mut Self, next: Self| first.inputs.extend(next.inputs);
+        let (recording, problems) =
+            read_json(path, MAX_BYTES, |text| match read_in_batches(text, VERSION, "inputs", append) {
+                (Some(recording), _) if recording.ticks() > MAX_TICKS => {
+                    let message = format!("the inputs last longer than the limit of {MAX_TICKS} ticks");
+                    (None, vec![Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them")])
+                }
+                outcome => outcome,
+            });
+        recording.ok_or(problems)
     }
 
-    pub fn to_json(&self) -> String {
-        map::tidy_json(self)
+    /// Puts the player of a new world into the state in which the recording starts. Recording and replaying both begin
+    /// with this, which is what makes their ticks equal. The error is a message for the user.
+    pub fn apply_start(&self, world: &mut World) -> Result<(), String> {
+        if let Some(start) = self.start() {
+            world.place(&start).map_err(|error| error.to_string())?;
+        }
+        world.set_items(self.items.iter().flatten(), self.weapon.as_deref())
+    }
+
+    pub fn carried_items(&self) -> Vec<String> {
+        self.carried.clone().unwrap_or_default()
     }
 
     pub fn start(&self) -> Option<Pose> {
@@ -101,14 +135,12 @@ impl Recording {
             .iter()
             .flat_map(|entry| std::iter::repeat_n(entry.into(), entry.ticks.unwrap_or(1) as usize))
     }
+}
 
-    /// Appends one tick. A run of equal inputs is stored as one entry.
-    pub fn push(&mut self, input: &Input) {
-        match self.inputs.last_mut().filter(|last| Input::from(&**last) == *input) {
-            Some(last) => last.ticks = Some(last.ticks.unwrap_or(1).saturating_add(1)),
-            None => self.inputs.push(input.into()),
-        }
-    }
+/// Returns the entry of `inputs` that holds an input for some ticks, as one line of JSON.
+#[cfg(feature = "window")]
+pub fn entry_json(input: &Input, ticks: u32) -> String {
+    crate::map::inline_json(&Entry { ticks: (ticks != 1).then_some(ticks), ..input.into() })
 }
 
 impl From<&Entry> for Input {

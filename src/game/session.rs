@@ -1,14 +1,13 @@
-//! Runs a game one frame at a time: ticks at a fixed rate, drawing, reloading, the next map, and recording.
+//! Runs a game one frame at a time: ticks at a fixed rate, drawing, reloading, and the next map.
 
 use std::time::Duration;
 
 use super::hud::Hud;
 use super::input_buffer::InputBuffer;
-use super::recording::Recording;
 use super::rules::{Event, Input, PlayOptions, World, look_direction};
 use crate::level::TICKS_PER_SECOND;
-use crate::map::load::{FileReader, next_map};
-use crate::map::{BrokenMap, Map, Problem};
+use crate::map::load::FileReader;
+use crate::map::{BrokenMap, Map, Problem, escaped};
 use crate::render::{Camera, DrawOptions, Frame, Renderer};
 
 /// After a stall longer than this, the world skips the rest of the time instead of racing to catch up.
@@ -46,7 +45,6 @@ pub struct Session {
     pub(crate) reload_problems: Vec<Problem>,
     /// Why the next map failed to load after the player took an exit. The code that reports the error clears it.
     pub(crate) next_map_error: Option<BrokenMap>,
-    pub(crate) recording: Option<Recording>,
     /// The number of times that the map has been replaced, by a reload or by an exit.
     pub(crate) map_changes: u64,
     hud: Hud,
@@ -87,7 +85,6 @@ impl Session {
             map,
             reload_problems: Vec::new(),
             next_map_error: None,
-            recording: None,
             map_changes: 0,
             hud: Hud::default(),
             input: InputBuffer::default(),
@@ -114,7 +111,7 @@ impl Session {
                 log::warn!("{problem}");
             }
         }
-        self.advance(elapsed, input, |_| {});
+        self.advance(elapsed, input, |_, _| {});
         if let Some(error) = self.next_map_error.take() {
             log::warn!("the next map cannot run\n{error}");
         }
@@ -127,8 +124,13 @@ impl Session {
         &self.world
     }
 
-    /// Runs the ticks that are due after `elapsed`, and calls `after_tick` after each.
-    pub(crate) fn advance(&mut self, elapsed: Duration, input: &Input, mut after_tick: impl FnMut(&World)) {
+    /// Runs the ticks that are due after `elapsed`, and passes the input and the result of each to `after_tick`.
+    pub(crate) fn advance(
+        &mut self,
+        elapsed: Duration,
+        input: &Input,
+        mut after_tick: impl FnMut(&Input, &World),
+    ) {
         self.input.add_frame(input);
         self.events.clear();
         self.unsimulated_ticks += elapsed.min(MAX_FRAME_TIME).as_secs_f64() * f64::from(TICKS_PER_SECOND);
@@ -137,21 +139,18 @@ impl Session {
             let input = self.input.take_tick();
             self.tick(&input);
             self.events.extend_from_slice(self.world.events());
-            after_tick(&self.world);
+            after_tick(&input, &self.world);
         }
     }
 
     /// Runs exactly one tick, and moves on to the next map if the player takes an exit.
     pub(crate) fn tick(&mut self, input: &Input) -> &[Event] {
-        if let Some(recording) = &mut self.recording {
-            recording.push(input);
-        }
         let mut exit_to = None;
         for event in self.world.tick(input) {
             match event {
-                Event::Enter { sector } => log::info!("player_sector = {sector}"),
+                Event::Enter { sector } => log::info!("player_sector = {}", escaped(sector)),
                 Event::Exit { next } => exit_to = next.clone(),
-                _ => log::info!("{event}"),
+                _ => log::info!("{}", escaped(&event.to_string())),
             }
         }
         if let Some(name) = exit_to {
@@ -181,19 +180,6 @@ impl Session {
         self.hud.draw(&self.world, frame, width, renderer);
     }
 
-    /// Restarts the map with the player where they stand, and records every input from there on.
-    pub(crate) fn start_recording(&mut self) {
-        let start = self.world.pose();
-        let options = self.world.options();
-        // A replay also begins with `World::with_options` and `place`, so it begins in exactly the same state.
-        if let Ok(mut world) = World::with_options(&self.map, &options)
-            && world.place(&start).is_ok()
-        {
-            self.world = world;
-            self.recording = Some(Recording::starting_at(&start, options));
-        }
-    }
-
     /// Reloads the map if any of its files has changed, and returns whether the new version runs or has errors. Returns
     /// `None` if no file has changed, or if no check is due yet.
     pub(crate) fn reload_if_changed(&mut self, elapsed: Duration) -> Option<Reload> {
@@ -205,8 +191,7 @@ impl Session {
         if !self.watched_files.has_changes() {
             return None;
         }
-        let source = &self.map.source;
-        let map = Map::open_carrying(source.path.as_ref()?, &source.options, self.map.carried_items.clone());
+        let map = self.map.reopen()?;
         self.watched_files = map.source.reader.clone();
         let mut world = match World::with_options(&map, &self.world.options()) {
             Ok(world) => world,
@@ -217,19 +202,14 @@ impl Session {
         };
         world.adopt_player(&self.world);
         self.replace_map(map, world);
-        if self.recording.is_some() {
-            // The inputs recorded so far belong to the previous version of the map, so the recording starts again.
-            self.start_recording();
-        }
         Some(Reload::Running)
     }
 
     /// Loads and starts the map that an exit names. If there is no such map, the game stays on its end screen.
     fn open_next_map(&mut self, name: &str) {
-        let Some((path, options)) = next_map(&self.map.source, name) else { return };
-        let map = Map::open_carrying(&path, &options, self.world.items_to_carry());
-        match World::with_options(&map, &self.world.options()) {
-            Ok(mut world) => {
+        let Some(next) = self.map.open_next(name, self.world.items_to_carry()) else { return };
+        match next.and_then(|map| Ok((World::with_options(&map, &self.world.options())?, map))) {
+            Ok((mut world, map)) => {
                 world.continue_from(&mut self.world);
                 self.replace_map(map, world);
             }

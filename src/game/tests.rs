@@ -23,7 +23,7 @@ fn movement_does_not_depend_on_the_frame_rate() {
         let mut positions = Vec::new();
         while positions.len() < 300 {
             let elapsed = Duration::from_secs(1) / frames_per_second;
-            session.advance(elapsed, &input, |world| positions.push(world.player_position()));
+            session.advance(elapsed, &input, |_, world| positions.push(world.player_position()));
         }
         positions.truncate(300);
         positions
@@ -39,7 +39,7 @@ fn movement_does_not_depend_on_the_frame_rate() {
 fn the_camera_moves_evenly_between_ticks() {
     let mut session = start(Map::from_json(LONG_HALL));
     let mut x_after_a_frame = || {
-        session.advance(Duration::from_millis(4), &forward(), |_| {});
+        session.advance(Duration::from_millis(4), &forward(), |_, _| {});
         session.camera().eye[0]
     };
     let path: Vec<f64> = (0..100).map(|_| x_after_a_frame()).collect();
@@ -50,14 +50,14 @@ fn the_camera_moves_evenly_between_ticks() {
 #[test]
 fn the_camera_turns_at_once_even_in_a_frame_without_a_tick() {
     let mut session = start(Map::from_json(LONG_HALL));
-    session.advance(Duration::from_millis(1), &Input { turn: 30.0, ..Input::default() }, |_| {});
+    session.advance(Duration::from_millis(1), &Input { turn: 30.0, ..Input::default() }, |_, _| {});
     assert_eq!((session.world().ticks(), session.camera().angle), (0, 30.0));
 }
 
 #[test]
 fn a_long_stall_runs_only_a_quarter_of_a_second() {
     let mut session = start(Map::from_json(LONG_HALL));
-    session.advance(Duration::MAX, &forward(), |_| {});
+    session.advance(Duration::MAX, &forward(), |_, _| {});
     assert_eq!(session.world().ticks(), 15);
 }
 
@@ -120,4 +120,20 @@ fn a_reload_keeps_the_held_weapon_and_its_remaining_ammunition() {
     old.tick(&Input { weapon: Some(1), ..Input::default() });
     new.adopt_player(&old);
     assert_eq!((new.weapon(), new.count("bullets"), new.count("mana")), (Some("sword"), 8.0, 5.0));
+}
+
+#[test]
+fn a_reload_shares_the_textures_of_unchanged_images() {
+    let json = r##"{
+        "materials": { "red": { "texture": "a.png", "color": "#ff0000" } },
+        "sectors": [{ "outline": { "rect": [0, 0, 8, 4] }, "walls": "a.png", "floor": "red" }]
+    }"##;
+    let png = crate::assets::png(&crate::assets::Image::new(2, 2));
+    let files = FileSource::memory([("a.json", json.as_bytes().to_vec()), ("a.png", png)]);
+    let map = Map::open_with("a.json", &OpenOptions { files, ..Default::default() });
+    let addresses = |map: &Map| {
+        let materials = map.level().unwrap().materials.iter();
+        materials.map(|material| std::sync::Arc::as_ptr(&material.texture)).collect::<Vec<_>>()
+    };
+    assert_eq!(addresses(&map.reopen().unwrap()), addresses(&map));
 }

@@ -24,6 +24,7 @@ pub use curve::Curve;
 pub use faces::{Face, HalfEdge, faces};
 pub use frustum::Frustum;
 pub use grid::{Crossing, GridWalk};
+pub use line::Line;
 pub use mesh::{Edge, Mesh};
 pub use plane::Plane;
 pub use segment::Segment;

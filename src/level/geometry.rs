@@ -1,5 +1,6 @@
 //! The sectors and walls of a level, and the 2D queries on them.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use super::{IdVec, MoverGroupId, SectorId, Wall, WallId};
@@ -17,6 +18,8 @@ pub struct LevelGeometry {
     /// A tree of the sectors' bounding boxes, for finding the sector at a point. Rays never use it, because sectors
     /// may overlap and only the portals say which one comes next.
     pub sector_bvh: Bvh,
+    /// The linked walls that lead into each sector. A link may be one-way, so the sector's own walls do not show these.
+    pub links_into: BTreeMap<SectorId, Vec<WallId>>,
     /// The number of map units in a metre.
     pub scale: f64,
     pub body: Body,
@@ -35,6 +38,9 @@ pub struct Sector {
     pub bvh: Bvh,
     /// The walls' BSP tree, for single rays and for collision. Its items are converted by [`Sector::bsp_wall`].
     pub bsp: Bsp,
+    /// A tree of the boxes that the sector's panels stay inside, however they move. Its items are indices into
+    /// `SectorState::panels`.
+    pub panel_bvh: Bvh,
     /// The group of sectors that this one moves and changes with. `None` if no trigger moves or changes the sector.
     pub mover_group: Option<MoverGroupId>,
 }
@@ -59,7 +65,8 @@ impl Sector {
         // The BSP numbers the walls in the BVH's order. When a body touches two walls at once, the first one in this
         // order decides its slide, so recorded games depend on the order.
         let bsp = Bsp::new(bvh.items().iter().map(|&item| curves[item as usize]), tolerance);
-        Self { id, walls: first_wall..first_wall + curves.len() as u32, bvh, bsp, mover_group: None }
+        let walls = first_wall..first_wall + curves.len() as u32;
+        Self { id, walls, bvh, bsp, panel_bvh: Bvh::default(), mover_group: None }
     }
 
     /// Converts an item of the sector's BVH to a wall of the level.
@@ -80,7 +87,15 @@ impl LevelGeometry {
         let sector_bvh = Bvh::new(sectors.iter().map(|sector| sector.bvh.bounds()));
         let bounds = sector_bvh.bounds();
         let epsilon = 1e-11 * scale + 4e-15 * bounds.min.coords.amax().max(bounds.max.coords.amax());
-        Self { sectors, walls, sector_bvh, scale, body, epsilon }
+        let mut links_into = BTreeMap::<_, Vec<_>>::new();
+        for wall in walls.ids() {
+            for opening in
+                walls[wall].openings.iter().filter(|opening| opening.link.is_some() && !opening.is_mirror())
+            {
+                links_into.entry(opening.sector).or_default().push(wall);
+            }
+        }
+        Self { sectors, walls, sector_bvh, links_into, scale, body, epsilon }
     }
 
     /// Returns one millimetre in map units. Two positions that are closer than this count as the same.

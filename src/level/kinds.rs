@@ -16,6 +16,8 @@ pub struct Kind {
     pub height: f64,
     /// Whether the thing blocks the movement of the player and of creatures.
     pub blocks: bool,
+    /// Whether a thing that blocks also stops a door, a lift or another mover that would squeeze it.
+    pub stops_movers: bool,
     /// Whether the thing hangs from the ceiling instead of standing on the floor.
     pub hangs: bool,
     /// What the player gets for picking the thing up.

@@ -38,7 +38,7 @@ pub use time::{TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use wall::{Link, Opening, Wall};
 pub use wall_texture::{Anchor, WallTexture, distance_along_wall, rightwards};
 
-use crate::geometry::{Point, Vector};
+use crate::geometry::{Bounds, Bvh, Point, Vector};
 
 #[derive(Debug)]
 pub struct Level {
@@ -48,6 +48,8 @@ pub struct Level {
     pub rules: Rules,
     /// The point lights that reach each sector. The array is empty in a level without point lights.
     pub point_lights: IdVec<SectorId, Vec<PointLight>>,
+    /// For each sector in `point_lights`, a tree of the boxes that its lights reach.
+    pub light_bvhs: IdVec<SectorId, Bvh>,
     /// The sky material that is drawn above a wall's `top` when the sector's own ceiling is not a sky.
     pub sky: MaterialId,
     /// The sprite with which the player sees themselves in a mirror or through a link (a portal to a distant wall).
@@ -77,5 +79,13 @@ impl Level {
     #[inline]
     pub fn lights_in(&self, sector: SectorId) -> &[PointLight] {
         self.point_lights.get(sector.0 as usize).map_or(&[], Vec::as_slice)
+    }
+
+    /// Yields the point lights of a sector that may reach a point.
+    #[inline]
+    pub fn lights_near(&self, sector: SectorId, point: Point) -> impl Iterator<Item = &PointLight> {
+        let tree = self.light_bvhs.get(sector.0 as usize).into_iter();
+        tree.flat_map(move |tree| tree.intersecting(Bounds::at(point)))
+            .map(move |item| &self.point_lights[sector][item])
     }
 }

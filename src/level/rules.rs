@@ -95,6 +95,8 @@ pub struct MoverGroup {
     /// The adjoining sectors, each with the midpoint of a shared wall, where that sector's heights are measured.
     pub neighbours: Vec<(SectorId, Point)>,
     pub panels: Vec<MovingPanel>,
+    /// If the group is a push wall, the sides of its block before it moves, in clockwise order. Otherwise empty.
+    pub push_wall_outline: Vec<Segment>,
     /// The place where the group's heights are measured, and where its sounds come from.
     pub centre: Location,
     /// The move that the group makes when it is opened, if it is a door, a lift or a push wall (a sliding secret wall).

@@ -1,10 +1,10 @@
 //! A level together with its current state.
 
-use super::Anchor;
 use super::{
-    HeightRange, Level, LevelState, Material, MoverGroupId, Opening, SectorId, ThingId, WallTexture,
+    Anchor, HeightRange, Level, LevelState, Material, MoverGroupId, Opening, PanelId, SectorId, ThingId,
+    WallTexture,
 };
-use crate::geometry::Point;
+use crate::geometry::{Point, Segment};
 
 /// A level as it is at one moment. Renderers and queries read a scene, and never change it.
 #[derive(Clone, Copy)]
@@ -18,6 +18,27 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn is_under_sky(&self, sector: SectorId) -> bool {
         self.level.materials[self.state.sectors[sector].ceiling.material].is_sky()
+    }
+
+    /// Returns the range from a sector's floor to its ceiling at a point. Under the sky, the range has no upper limit.
+    #[inline]
+    pub fn open_heights(&self, sector: SectorId, point: Point) -> HeightRange {
+        let heights = self.state.sectors[sector].heights_at(point);
+        let is_open_above = self.is_under_sky(sector) && heights.height() > 0.0;
+        if is_open_above { HeightRange { top: f64::INFINITY, ..heights } } else { heights }
+    }
+
+    /// Yields the panels of a sector that may come within `margin` of a segment, whose ends may be the same point.
+    #[inline]
+    pub fn panels_near(
+        &self,
+        sector: SectorId,
+        shape: Segment,
+        margin: f64,
+    ) -> impl Iterator<Item = PanelId> + use<'a> {
+        let panels = &self.state.sectors[sector].panels;
+        let is_near = move |bounds: &_| shape.may_come_within(bounds, margin);
+        self.level.sectors[sector].panel_bvh.search(is_near).map(|item| panels[item])
     }
 
     /// Returns whether a door that hangs in an opening is fully closed.

@@ -131,7 +131,7 @@ impl LevelState {
             let copy = self.add_thing(Thing {
                 location: Location { sector, at, z: thing.location.z + transform.z_offset },
                 draw_offset: transform.vector(thing.draw_offset),
-                angle: transform.angle(thing.angle),
+                link_turn: transform.angle(0.0),
                 ..thing.clone()
             });
             self.things[copy].original = id;

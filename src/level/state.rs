@@ -85,8 +85,10 @@ pub struct Thing {
     pub collision_radius: f64,
     pub height: f64,
     /// The id of the real thing: this thing's own id, unless it is a copy that shows another thing beyond a link (a
-    /// portal to a distant wall). A copy's activity, health and collision radius must be read from its original.
+    /// portal to a distant wall). A copy's angle, activity, health and collision radius must be read from its original.
     pub original: ThingId,
+    /// For a copy beyond a link, the degrees by which that link turns the original. Zero for a real thing.
+    pub link_turn: f64,
     pub kind: KindId,
     /// How far the sprite lags behind `location`. A creature moves only every few ticks, and this offset shrinks in
     /// between, so that the sprite moves smoothly.
@@ -123,6 +125,14 @@ impl LevelState {
             None => behind.heights_at(point),
             Some(link) => behind.heights_at(link.transform.point(point)).raised(-link.transform.z_offset),
         }
+    }
+
+    /// Returns whether neither of two sectors has a sloping floor or ceiling.
+    #[inline]
+    pub fn are_level(&self, first: SectorId, second: SectorId) -> bool {
+        let mut flats =
+            [first, second].into_iter().flat_map(|id| [&self.sectors[id].floor, &self.sectors[id].ceiling]);
+        flats.all(|flat| flat.plane.gradient == Vector::zeros())
     }
 
     /// Yields the id of every thing in the level. It skips unused slots, and the copies that only show another thing on

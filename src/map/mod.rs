@@ -8,6 +8,7 @@ mod built_in;
 mod check;
 pub mod compile;
 pub mod document;
+mod escape;
 pub mod expand;
 mod import;
 mod json;
@@ -22,6 +23,13 @@ mod schema;
 
 pub use built_in::BUILT_IN;
 pub use document::Document;
+#[cfg(feature = "cli")]
+pub use escape::is_unprintable;
+pub use escape::{escaped, escaped_lines};
+#[cfg(feature = "window")]
+pub use json::inline_json;
+#[cfg(any(feature = "cli", fuzzing))]
+pub use json::read_in_batches;
 pub use json::{ReadReport, SourceText, read, tidy_json};
 pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;

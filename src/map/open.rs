@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::load::FileReader;
 use crate::level::Level;
 use crate::map::compile::{Compiled, compile};
-use crate::map::load::{OpenOptions, Source};
-use crate::map::{Code, Document, KeyPath, Problem, limits};
+use crate::map::load::{OpenOptions, Source, next_map};
+use crate::map::{Code, Document, KeyPath, Problem, SourceText, limits};
 
 /// A map that has been read and compiled, together with its errors and warnings. Opening a map never fails: even a
 /// missing file is reported as one of its [`problems`](Self::problems).
@@ -70,12 +70,47 @@ impl Map {
 
     /// Opens a map for a player who arrives from another map with these items.
     pub(crate) fn open_carrying(path: &Path, options: &OpenOptions, carried_items: Vec<String>) -> Self {
-        Self::from_source(Source::open(path, options), carried_items)
+        Self::from_source(Source::open(path, options, &Default::default()), carried_items)
+    }
+
+    /// Opens the map's file again, and decodes only the images that have changed. Returns `None` if it has no file.
+    pub(crate) fn reopen(&self) -> Option<Self> {
+        let Source { path, options, images, .. } = &self.source;
+        Some(Self::from_source(Source::open(path.as_ref()?, options, images), self.carried_items.clone()))
+    }
+
+    /// Opens the map that one of this map's exits names. Returns `None` if the exit ends the game.
+    ///
+    /// An exit can name any file on the player's disk, so the error quotes the file only if that is a map.
+    pub(crate) fn open_next(
+        &self,
+        name: &str,
+        carried_items: Vec<String>,
+    ) -> Option<Result<Self, BrokenMap>> {
+        let (path, options) = next_map(&self.source, name)?;
+        let map = Self::open_carrying(&path, &options, carried_items);
+        if map.has_errors() && !map.source.is_map() && options.files.has_file(&path) {
+            let mut problems = vec![Problem::new(
+                Code::Unreadable,
+                KeyPath::default(),
+                "this file is not a map",
+                "check the exit's name",
+            )];
+            SourceText { name: map.source.text.name, json: None }.annotate(&mut problems);
+            return Some(Err(BrokenMap(problems)));
+        }
+        Some(map.playable_level().map(|_| map))
     }
 
     /// Creates a map from JSON text. The paths of its images are relative to the working directory.
     pub fn from_json(json: impl Into<String>) -> Self {
-        let source = Source::from_json("map", json.into(), Path::new(""), &mut FileReader::default());
+        let source = Source::from_json(
+            "map",
+            json.into(),
+            Path::new(""),
+            &mut FileReader::default(),
+            &Default::default(),
+        );
         Self::from_source(source, Vec::new())
     }
 

@@ -79,6 +79,8 @@ codes! {
     Warning NoKey "no-key",
     Warning NoExit "no-exit",
     Warning UnusedMaterial "unused-material",
+    Warning OutsideFolder "outside-folder",
+    Warning SharedKey "shared-key",
     Warning Imported "imported",
 }
 

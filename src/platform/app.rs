@@ -6,34 +6,36 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::notices::{KeyLists, Notices};
+use super::help::Help;
+use super::notices::Notices;
+use super::recorder::Recorder;
 use crate::devtools::{FrameTimes, Overlay, OverlayAction};
 use crate::files::save;
 use crate::game::audio::{Listener, Voice};
 use crate::game::rules::{Input, Pose};
 use crate::game::{Reload, Session};
 use crate::level::SectorId;
+use crate::map::{escaped, is_unprintable};
 use crate::render::{Algorithm, Camera, Frame, Renderer};
 use crate::ui::Memo;
 
 /// While the game is paused, drawing stops this long after the last keyboard, mouse or window event.
 const IDLE_DELAY: Duration = Duration::from_millis(500);
 
-/// The camera's settings and the map's arguments, from the command line and the settings file.
+/// The camera's settings, from the command line and the settings file.
 #[derive(Clone)]
 pub struct ViewSettings {
     pub fov: f64,
     pub roll: f64,
     /// The height of the eye above the feet, if it differs from the map's.
     pub eye: Option<f64>,
-    /// The arguments that open the same map on a command line, already quoted.
-    pub map_arguments: String,
 }
 
 /// Something that the user asks of the program, as opposed to input for the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AppCommand {
-    ToggleHelp(KeyLists),
+    /// Shows the next page of the help, or hides the help after its last page.
+    NextHelpPage,
     HideHelp,
     Screenshot,
     ToggleFlying,
@@ -57,6 +59,7 @@ pub struct App<'a> {
     pub times: FrameTimes,
     pub overlay: Overlay,
     pub notices: Notices,
+    pub recorder: Option<Recorder>,
     listener: Listener,
     /// The window's cached title. The cache key is the number of map changes, the player's sector, and
     /// whether the last reload failed.
@@ -81,6 +84,7 @@ impl<'a> App<'a> {
             times: FrameTimes::default(),
             overlay: Overlay::default(),
             notices: Notices::default(),
+            recorder: None,
             listener: Listener::default(),
             title: Memo::default(),
             map_changes_seen: 0,
@@ -100,6 +104,11 @@ impl<'a> App<'a> {
         self.since_last_event =
             if self.notices.has_message() { Duration::ZERO } else { self.since_last_event + elapsed };
         if let Some(outcome) = self.session.reload_if_changed(elapsed) {
+            if outcome == Reload::Running
+                && let Some(recorder) = &mut self.recorder
+            {
+                recorder.restart(self.session);
+            }
             self.report_reload(outcome);
         }
         self.times.ticks = time_of(|| self.simulate(elapsed, input));
@@ -116,6 +125,12 @@ impl<'a> App<'a> {
         true
     }
 
+    /// Tells the app which keys the user has, so that the help and the messages can name them.
+    pub fn set_help(&mut self, help: Help) {
+        self.overlay.next_problem_key = Some(help.key_for("next_problem").to_owned());
+        self.notices.help = help;
+    }
+
     /// Tells the app that the user did something, so that a paused frame is drawn again.
     pub fn wake(&mut self) {
         self.since_last_event = Duration::ZERO;
@@ -128,22 +143,27 @@ impl<'a> App<'a> {
     pub fn title(&mut self) -> &str {
         let Session { map, world, reload_problems, map_changes, .. } = &*self.session;
         self.title.get((*map_changes, world.feet().sector, reload_problems.is_empty()), || {
-            let state = if reload_problems.is_empty() { "" } else { " (broken save)" };
+            let state = if reload_problems.is_empty() { "" } else { " (has errors)" };
             let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
-            title.replace(char::is_control, " ")
+            title.replace(is_unprintable, " ")
         })
     }
 
     pub fn run_command(&mut self, command: AppCommand) {
         match command {
-            AppCommand::ToggleHelp(keys) => self.notices.keys = self.notices.keys.xor(Some(keys)),
-            AppCommand::HideHelp => self.notices.keys = None,
+            AppCommand::NextHelpPage => self.notices.next_help_page(self.frame.size()),
+            AppCommand::HideHelp => self.notices.help_page = None,
             AppCommand::Screenshot => self.save_screenshot(),
             AppCommand::ToggleFlying => {
                 self.is_flying ^= true;
-                let message =
-                    if self.is_flying { "flying: Space rises, C sinks, F lands" } else { "walking" };
-                self.notices.say(message.into());
+                let [up, down, land] =
+                    ["jump", "crouch", "fly"].map(|action| self.notices.help.key_for(action));
+                let message = if self.is_flying {
+                    format!("flying: {up} rises, {down} sinks, {land} lands")
+                } else {
+                    "walking".into()
+                };
+                self.notices.say(message);
             }
             AppCommand::TogglePause => {
                 self.is_paused ^= true;
@@ -151,7 +171,7 @@ impl<'a> App<'a> {
             }
             AppCommand::PrintView => {
                 let command = self.render_command();
-                drop(writeln!(std::io::stdout(), "{command}"));
+                drop(writeln!(std::io::stdout(), "{}", escaped(&command)));
                 self.notices.say(command);
             }
             AppCommand::GoToPointer => {
@@ -171,8 +191,15 @@ impl<'a> App<'a> {
         let go_to = self.go_to.take();
         let fly = self.is_flying;
         self.sounds.clear();
+        let was_recording = self.recorder.as_ref().is_some_and(|recorder| recorder.error.is_none());
+        let mut record = |input: &Input| {
+            if let Some(recorder) = &mut self.recorder {
+                recorder.push(input);
+            }
+        };
         if !self.is_paused {
-            self.session.advance(elapsed, &Input { go_to, fly, ..input }, |world| {
+            self.session.advance(elapsed, &Input { go_to, fly, ..input }, |input, world| {
+                record(input);
                 self.sounds.extend(self.listener.hear(
                     world.scene(),
                     world.feet(),
@@ -183,7 +210,14 @@ impl<'a> App<'a> {
         } else if go_to.is_some() {
             // A click on the top-down map moves the player in a tick of its own even while the game is paused, so that
             // a recording includes the move.
-            self.session.tick(&Input { go_to, fly, ..Input::default() });
+            let input = Input { go_to, fly, ..Input::default() };
+            record(&input);
+            self.session.tick(&input);
+        }
+        if was_recording
+            && let Some(error) = self.recorder.as_ref().and_then(|recorder| recorder.error.as_ref())
+        {
+            self.notices.say(format!("recording stopped: {error}"));
         }
         if let Some(broken) = self.session.next_map_error.take() {
             drop(writeln!(std::io::stderr(), "{broken}"));
@@ -225,9 +259,10 @@ impl<'a> App<'a> {
         match (outcome, problems.len()) {
             (Reload::Broken, _) => {}
             (Reload::Running, 0) => self.notices.say("reloaded".into()),
-            (Reload::Running, count) => {
-                self.notices.say(format!("reloaded; warnings: {count} (J shows them)"))
-            }
+            (Reload::Running, count) => self.notices.say(format!(
+                "reloaded; warnings: {count} ({} shows them)",
+                self.notices.help.key_for("next_problem")
+            )),
         }
     }
 
@@ -238,15 +273,37 @@ impl<'a> App<'a> {
         let scene = self.session.world.scene();
         let eye_height = z - scene.state.sectors[sector].floor.plane.at([x, y].into());
         let [width, height] = self.overlay.view_size();
-        let map = &self.settings.map_arguments;
-        let sector = shell_quoted(&scene.level.sectors[sector].id);
+        let map = self.map_arguments();
+        let id = &scene.level.sectors[sector].id;
+        // An id that cannot be printed cannot be typed either, so the height has to choose the sector instead.
+        let place = if escaped(id) == *id {
+            format!("{x},{y} --sector={}", shell_quoted(id))
+        } else {
+            format!("{x},{y},{}", z - eye_height)
+        };
+        let portals =
+            self.overlay.max_portals.map_or(String::new(), |count| format!(" --max-portals {count}"));
         let show = self.overlay.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
         let renderer =
             if self.renderer.algorithm == Algorithm::Reference { " --renderer reference" } else { "" };
         format!(
-            "sectorcast render {map} --at {x},{y} --sector={sector} --eye {eye_height} --angle {angle} \
-             --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show}{renderer} -o view.png"
+            "sectorcast render {map} --at {place} --eye {eye_height} --angle {angle} \
+             --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show}{portals}{renderer} -o view.png"
         )
+    }
+
+    /// Returns the arguments that open the current map on a command line, already quoted.
+    pub fn map_arguments(&self) -> String {
+        let source = &self.session.map.source;
+        let mut arguments =
+            source.path.as_ref().map_or("demo".into(), |path| shell_quoted(&path.to_string_lossy()));
+        let base = source.options.base.as_ref().map(|base| base.to_string_lossy().into_owned());
+        for (flag, value) in [("level", &source.options.level), ("base", &base)] {
+            if let Some(value) = value {
+                arguments += &format!(" --{flag} {}", shell_quoted(value));
+            }
+        }
+        arguments
     }
 
     /// Saves the game's frame and the debug overlay, without the help or messages, as the first `sectorcast-NNN.png`
@@ -261,7 +318,7 @@ impl<'a> App<'a> {
 }
 
 /// Quotes a word, if necessary, so that a shell reads it as one argument.
-pub fn shell_quoted(word: &str) -> String {
+fn shell_quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 

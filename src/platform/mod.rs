@@ -7,7 +7,11 @@
 mod app;
 pub mod cli;
 #[cfg(feature = "window")]
+mod help;
+#[cfg(feature = "window")]
 mod notices;
+#[cfg(feature = "window")]
+mod recorder;
 #[cfg(feature = "window")]
 mod sdl;
 

@@ -3,33 +3,35 @@
 
 use std::time::Duration;
 
+use super::help::Help;
 use crate::devtools::draw_problems;
 use crate::geometry::{Bounds, Point};
+use crate::map::escaped;
 use crate::render::ThreadPool;
 use crate::ui::{Canvas, DrawList, Memo, Paint, wrap};
 use crate::{Frame, Problem};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
-/// The two columns of the help. Each row has some keys, and what they do.
-pub type KeyLists = [&'static [(&'static str, &'static str)]; 2];
+/// What the text depends on: the frame's size, whether a message and the word "paused" are shown, and the help's page.
+type LayerKey = ([u32; 2], [bool; 2], Option<usize>);
 
 #[derive(Default)]
 pub struct Notices {
-    /// The lists of keys on the help screen, or `None` while the help is hidden.
-    pub keys: Option<KeyLists>,
+    pub help: Help,
+    /// The page of the help that is shown, or `None` while the help is hidden.
+    pub help_page: Option<usize>,
     /// The current message, and how much longer it shows.
     message: Option<(String, Duration)>,
     /// The name and the problems of a map file that failed to reload.
     broken: Option<(String, Vec<Problem>)>,
-    /// The cached draw list of all the text. The cache key is the frame's size, and whether a message, the word
-    /// "paused" and the help are shown.
-    layer: Memo<([u32; 2], [bool; 3]), DrawList>,
+    /// The cached draw list of all the text.
+    layer: Memo<LayerKey, DrawList>,
 }
 
 impl Notices {
     pub fn say(&mut self, message: String) {
-        log::info!("{message}");
+        log::info!("{}", escaped(&message));
         self.message = Some((message, MESSAGE_TIME));
         self.layer = Memo::default();
     }
@@ -38,6 +40,14 @@ impl Notices {
     pub fn show_problems(&mut self, file: &str, problems: &[Problem]) {
         self.broken = (!problems.is_empty()).then(|| (file.to_owned(), problems.to_vec()));
         self.layer = Memo::default();
+    }
+
+    /// Shows the next page of the help in a frame of some size, or hides the help after its last page.
+    pub fn next_help_page(&mut self, size: [u32; 2]) {
+        let mut canvas = DrawList::default();
+        canvas.begin(size);
+        let next = self.help_page.map_or(0, |page| page + 1);
+        self.help_page = (next < self.help.page_count(&canvas, canvas.bounds())).then_some(next);
     }
 
     /// Returns whether a temporary message is showing.
@@ -55,7 +65,7 @@ impl Notices {
 
     pub fn draw(&mut self, is_paused: bool, frame: &mut Frame, pool: &mut ThreadPool) {
         let layer =
-            self.layer.get((frame.size(), [self.message.is_some(), is_paused, self.keys.is_some()]), || {
+            self.layer.get((frame.size(), [self.message.is_some(), is_paused], self.help_page), || {
                 let mut canvas = DrawList::default();
                 canvas.begin(frame.size());
                 let whole = canvas.bounds();
@@ -65,15 +75,15 @@ impl Notices {
                     draw_problems(
                         &mut canvas,
                         top,
-                        "This save is broken. The last good one runs until it is fixed.",
+                        "The map has errors. Its last good version runs until they are fixed.",
                         file,
                         found,
                     );
                 } else if let Some(text) = latest.or(is_paused.then_some("paused")) {
                     draw_message(&mut canvas, whole, text);
                 }
-                if let Some(lists) = self.keys {
-                    draw_help(&mut canvas, whole, lists);
+                if let Some(page) = self.help_page {
+                    self.help.draw(&mut canvas, whole, page);
                 }
                 canvas
             });
@@ -91,20 +101,4 @@ fn draw_message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
     let at = Point::new(within.centre().x - canvas.card_size(&lines).x / 2.0, within.min.y + canvas.cell().y);
     canvas.clip(within);
     canvas.card(at, within, &lines);
-}
-
-/// Draws the help screen: two lists of keys side by side in the centre.
-fn draw_help(canvas: &mut dyn Canvas, within: Bounds, lists: KeyLists) {
-    let entry = |list: &[(&str, &str)], row: usize| {
-        list.get(row).map_or(String::new(), |(keys, action)| format!("{keys:12}{action}"))
-    };
-    let line = |row: usize| {
-        (
-            format!("{:42}{}", entry(lists[0], row), entry(lists[1], row)),
-            if row == 0 { Paint::YELLOW } else { Paint::TEXT },
-        )
-    };
-    let lines: Vec<_> = (0..lists[0].len().max(lists[1].len())).map(line).collect();
-    canvas.clip(within);
-    canvas.card(within.centre() - canvas.card_size(&lines) / 2.0, within, &lines);
 }

@@ -15,9 +15,10 @@ fn a_steady_frame_allocates_nothing() {
     ];
     for (map, roll) in maps_and_rolls {
         let mut session = Session::new(map, &PlayOptions { peaceful: true, seed: 0 }).unwrap();
-        let settings = ViewSettings { fov: 90.0, roll, eye: None, map_arguments: String::new() };
+        let settings = ViewSettings { fov: 90.0, roll, eye: None };
         let mut app = App::new(&mut session, Renderer::with_threads(1), settings);
-        app.run_command(AppCommand::ToggleHelp([&[("F1", "keys")], &[]]));
+        app.notices.help.rows.push(("F1".into(), "keys"));
+        app.run_command(AppCommand::NextHelpPage);
         let mut turn_full_circle = || {
             for _ in 0..30 {
                 let input = Input { turn: 12.0, ..Input::default() };

@@ -4,24 +4,32 @@
 //! it for a single 3D ray, on behalf of the ray tracer, `cast` and the rules of play.
 
 mod billboard;
+mod blocking;
 mod cylinder;
+mod free_place;
 mod gameplay_ray;
 mod move_point;
 mod paths;
 mod ray;
 mod scan;
+mod sight;
+mod slice;
 mod surface;
 mod surroundings;
 mod walk;
 
 pub use billboard::Billboard;
+pub use blocking::Blocking;
 pub use cylinder::{Cylinder, Movement};
-pub use gameplay_ray::{Aim, Blocking, RayEnd, RayPath};
-pub use move_point::{MovedPoint, move_point};
+pub use gameplay_ray::{Aim, RayEnd, RayPath, has_clear_line};
+pub use move_point::{Leg, MovedPoint, move_point};
 pub use paths::PathTree;
 pub use ray::{RayLimits, RayStep, follow_ray};
 pub use scan::{Hit, Ray, Scanner};
+pub use sight::{Looking, SightSearch};
+pub use slice::{Slice, SlicePiece};
 pub use surface::{Surface, SurfaceKind};
+pub use surroundings::Position;
 pub use walk::{PanelHit, PortalWalk, SectorRay, WallHit};
 
 #[cfg(test)]

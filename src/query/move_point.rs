@@ -10,10 +10,21 @@ const MAX_PORTALS: usize = 4096;
 
 pub struct MovedPoint {
     pub location: Location,
-    /// The sectors that the point entered, in order, each with the portal wall that it crossed to get there.
-    pub entered: SmallVec<[(WallId, SectorId); 2]>,
+    /// The point's path, with one leg for each sector that it passed through.
+    pub legs: SmallVec<[Leg; 2]>,
     /// The combined coordinate transform of the links (portals to distant walls) that the point crossed.
     pub transform: Transform,
+}
+
+/// A straight part of a move that lies in one sector, in that sector's coordinates.
+#[derive(Clone, Copy)]
+pub struct Leg {
+    pub from: Location,
+    pub to: Point,
+    /// The portal wall that the leg ends at, and the sector behind it. `None` if the leg ends inside its sector.
+    pub exit: Option<(WallId, SectorId)>,
+    /// Whether the leg begins at a link (a portal to a distant wall), and whether it ends at one.
+    pub links: [bool; 2],
 }
 
 /// Moves a point in a straight line, and returns where it ends, or `None` if a solid wall or a mirror is in the way. In
@@ -24,10 +35,11 @@ pub fn move_point(scene: Scene, from: Location, to: Point, z: f64) -> Option<Mov
     let mut transform = Transform::IDENTITY;
     let mut sector = from.sector;
     let mut fraction_done = 0.0;
-    let mut entered = SmallVec::new();
+    let mut legs = SmallVec::new();
+    let mut leg = Leg { from, to, exit: None, links: [false; 2] };
     let mut crossed: SmallVec<[WallId; 4]> = SmallVec::new();
     let tolerance = level.epsilon() / path.length();
-    while entered.len() < MAX_PORTALS {
+    while legs.len() < MAX_PORTALS {
         let earliest = fraction_done - tolerance;
         let intersect = |wall: WallId| {
             let fraction = exit_fraction(&level.walls[wall].curve, path)?;
@@ -40,18 +52,27 @@ pub fn move_point(scene: Scene, from: Location, to: Point, z: f64) -> Option<Mov
         let Some((wall, fraction)) = exit else {
             let location =
                 Location { sector, at: level.nudge_inside(sector, path.b)?, z: from.z + transform.z_offset };
-            return Some(MovedPoint { location, entered, transform });
+            legs.push(Leg { to: location.at, ..leg });
+            return Some(MovedPoint { location, legs, transform });
         };
         let opening = nearest_opening(scene, sector, wall, path.at(fraction), z + transform.z_offset)?;
         sector = opening.sector;
         fraction_done = fraction;
         crossed.push(wall);
-        entered.push((wall, sector));
+        let is_link = opening.link.is_some();
+        legs.push(Leg {
+            to: path.at(fraction),
+            exit: Some((wall, sector)),
+            links: [leg.links[0], is_link],
+            ..leg
+        });
         if let Some(link) = &opening.link {
             path = link.transform.segment(path);
             transform = transform.then(&link.transform);
             crossed.clear();
         }
+        leg.from = Location { sector, at: path.at(fraction), z: from.z + transform.z_offset };
+        leg.links[0] = is_link;
     }
     None
 }

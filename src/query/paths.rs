@@ -14,20 +14,29 @@ use crate::level::{Location, Opening, Scene, SectorId, Wall};
 const MAX_SECTORS: usize = 2048;
 /// A path keeps this far away from the ends of a portal, so that a body can follow it.
 const CLEARANCE_METRES: f64 = 0.6;
+/// A further path into a sector is kept only if it saves at least this much on the way to its own point of entry.
+const MIN_SAVING_METRES: f64 = 1.0;
+const MAX_PATHS_PER_SECTOR: usize = 16;
 
 /// The shortest paths from one location to the sectors around it. The next search reuses the buffers.
+///
+/// A sector can have several paths, because the shortest way to one of its ends may not be the shortest to the other.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PathTree {
-    /// One path for each sector that was reached, in the order in which they were first reached.
-    pub paths: Vec<Path>,
-    by_sector: FxHashMap<SectorId, usize>,
-    /// The priority queue of path lengths and indices. A length is stored as its bits, which sort like the number
-    /// itself because it is never negative.
+    /// The paths from the shortest to the longest, each with the index of the previous path into the same sector.
+    paths: Vec<(Path, Option<u32>)>,
+    /// The index of the last path into each sector that was reached.
+    last_in_sector: FxHashMap<SectorId, u32>,
+    /// Every path that the search has queued.
+    #[serde(skip)]
+    candidates: Vec<Path>,
+    /// The priority queue of lengths and indices into `candidates`. A length is stored as its bits, which sort like
+    /// the number itself because it is never negative.
     #[serde(skip)]
     frontier: BinaryHeap<Reverse<(u64, usize)>>,
 }
 
-/// The shortest path from the start of a search into one sector.
+/// A path from the start of a search into one sector.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Path {
     pub sector: SectorId,
@@ -55,9 +64,10 @@ impl PathTree {
     ) {
         let level = scene.level;
         self.paths.clear();
-        self.by_sector.clear();
+        self.last_in_sector.clear();
+        self.candidates.clear();
         self.frontier.clear();
-        self.store(Path {
+        self.queue(Path {
             sector: from.sector,
             entry: from.at,
             length: 0.0,
@@ -65,14 +75,16 @@ impl PathTree {
             first_portal: None,
             transform: Transform::IDENTITY,
         });
-        while self.paths.len() < MAX_SECTORS
-            && let Some(Reverse((queued_length, index))) = self.frontier.pop()
+        let min_saving = MIN_SAVING_METRES * level.scale;
+        while self.last_in_sector.len() < MAX_SECTORS
+            && let Some(Reverse((_, index))) = self.frontier.pop()
         {
-            let here = self.paths[index];
-            if queued_length != here.length.to_bits() {
-                // A shorter path to this sector has been found since this entry was queued.
+            let here = self.candidates[index];
+            if self.is_needless(&here, min_saving) {
                 continue;
             }
+            let previous = self.last_in_sector.insert(here.sector, self.paths.len() as u32);
+            self.paths.push((here, previous));
             let walls = level.walls_of(here.sector).map(|wall| &level.walls[wall]);
             for wall in walls.filter(|wall| !wall.openings.is_empty()) {
                 let margin = (CLEARANCE_METRES * level.scale / wall.curve.length()).min(0.5);
@@ -82,9 +94,9 @@ impl PathTree {
                     continue;
                 }
                 for opening in wall.openings.iter().filter(|opening| !opening.is_mirror()) {
-                    let is_shorter = self.to(opening.sector).is_none_or(|known| length < known.length);
-                    if is_shorter && can_pass(here.sector, opening, point) {
-                        self.store(here.extended(wall, opening, point, length));
+                    let next = here.extended(wall, opening, point, length);
+                    if !self.is_needless(&next, min_saving) && can_pass(here.sector, opening, point) {
+                        self.queue(next);
                     }
                 }
             }
@@ -98,20 +110,27 @@ impl PathTree {
         });
     }
 
-    /// Records a path as the best one to its sector so far, and queues it to be extended.
-    fn store(&mut self, path: Path) {
-        let index = *self.by_sector.entry(path.sector).or_insert(self.paths.len());
-        if index == self.paths.len() {
-            self.paths.push(path);
-        } else {
-            self.paths[index] = path;
-        }
-        self.frontier.push(Reverse((path.length.to_bits(), index)));
+    fn queue(&mut self, path: Path) {
+        self.frontier.push(Reverse((path.length.to_bits(), self.candidates.len())));
+        self.candidates.push(path);
     }
 
-    /// Returns the shortest path to a sector, if the search reached it.
-    pub fn to(&self, sector: SectorId) -> Option<&Path> {
-        self.by_sector.get(&sector).map(|&index| &self.paths[index])
+    /// Returns whether a known path gets to a new path's point of entry about as soon, or its sector has enough paths.
+    fn is_needless(&self, path: &Path, min_saving: f64) -> bool {
+        (1..).zip(self.paths_into(path.sector)).any(|(count, known)| {
+            count == MAX_PATHS_PER_SECTOR || known.length_to(path.entry) <= path.length + min_saving
+        })
+    }
+
+    fn paths_into(&self, sector: SectorId) -> impl Iterator<Item = &Path> {
+        let last = self.last_in_sector.get(&sector).copied();
+        let indices = std::iter::successors(last, |&index| self.paths[index as usize].1);
+        indices.map(|index| &self.paths[index as usize].0)
+    }
+
+    /// Returns the shortest path to a location, if the search reached its sector.
+    pub fn shortest_to(&self, to: Location) -> Option<&Path> {
+        self.paths_into(to.sector).min_by(|a, b| a.length_to(to.at).total_cmp(&b.length_to(to.at)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Follows a single 3D ray from sector to sector, until it hits a floor, a ceiling or a solid section of a wall.
 
-use super::{PortalWalk, SectorRay, Surface, SurfaceKind};
-use crate::level::{HeightRange, Material, Opening, Scene, WallId};
+use super::{Blocking, PortalWalk, SectorRay, Surface, SurfaceKind};
+use crate::level::{HeightRange, Opening, Scene, WallId};
 
 #[derive(Clone, Copy, Debug)]
 pub struct RayLimits {
@@ -120,14 +120,15 @@ impl RayStep {
             .map(|hit| (SurfaceKind::Panel(hit.panel), hit.distance))
     }
 
-    /// Returns the surface that stops the ray in this step and its distance, or `None` if the ray goes on. A panel or
-    /// pane stops the ray if `stops` accepts its material.
-    pub fn first_obstacle(
-        &self,
-        scene: Scene,
-        stops: impl Fn(&Material) -> bool,
-    ) -> Option<(SurfaceKind, f64)> {
-        let is_obstacle = |kind| self.surface(kind).material(scene).is_some_and(&stops);
+    /// Returns the surface that stops the ray in this step and its distance, or `None` if the ray goes on.
+    pub fn first_obstacle(&self, scene: Scene, blocking: Blocking) -> Option<(SurfaceKind, f64)> {
+        let is_obstacle = |kind| {
+            let blocks = match kind {
+                SurfaceKind::Panel(panel) => scene.state.panels[panel].blocks,
+                _ => self.exit_opening(scene).is_some_and(|opening| opening.blocks),
+            };
+            self.surface(kind).material(scene).is_some_and(|material| blocking.stops_at(material, blocks))
+        };
         let panels = self.panels_hit(scene).filter(|&(panel, _)| is_obstacle(panel));
         let nearest_panel = panels.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
         nearest_panel

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Billboard, RayLimits, RayStep, SectorRay, SurfaceKind, follow_ray};
+use super::{Billboard, Blocking, RayLimits, RayStep, SectorRay, SurfaceKind, follow_ray};
 use crate::geometry::{Point, heading};
 use crate::level::{Level, Location, Material, Scene, WallId};
 
@@ -103,7 +103,7 @@ impl Scanner<'_> {
     }
 
     fn first_obstacle(&self, step: &RayStep) -> Option<(SurfaceKind, f64)> {
-        let obstacle = step.first_obstacle(self.scene, Material::is_opaque);
+        let obstacle = step.first_obstacle(self.scene, Blocking::Sight);
         if !self.stops_at_things {
             return obstacle;
         }
@@ -112,7 +112,9 @@ impl Scanner<'_> {
             let billboard = Billboard::of_thing(self.scene, thing)?;
             let (distance, _) = billboard.intersect(ray, ray.direction.xy())?;
             let is_hit = ray.is_in_sector(self.scene.level, distance, step.near, step.far)
-                && billboard.heights.contains(ray.at(distance).z);
+                && billboard
+                    .visible_heights(self.scene, ray.direction.xy(), ray.sector, ray.xy_at(distance))
+                    .any(|heights| heights.contains(ray.at(distance).z));
             is_hit.then_some((billboard.kind, distance))
         });
         // A sprite that lies along a wall counts as in front of that wall. So within one sector, only a free-standing

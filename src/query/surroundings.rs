@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cylinder::{Cylinder, height_tolerance};
 use crate::geometry::{Curve, Point, Segment, Transform};
-use crate::level::{HeightRange, Link, Location, Opening, Scene, SectorId};
+use crate::level::{HeightRange, Link, Location, Opening, Scene, SectorId, ThingId};
 
 /// A shape that a body collides with. A wall or a panel is a curve with no radius, and a thing, such as a creature, is
 /// a curve of zero length with a radius.
@@ -18,6 +18,41 @@ pub struct Surroundings {
     pub obstacles: SmallVec<[Obstacle; 16]>,
     /// The range from the highest floor to the lowest ceiling among the sectors that the body can enter.
     pub heights: HeightRange,
+    /// The other bodies that are within reach as seen from above, at any height.
+    pub bodies: SmallVec<[NearbyBody; 4]>,
+    /// How many of the obstacles are panels.
+    pub panels: usize,
+}
+
+pub struct NearbyBody {
+    pub thing: ThingId,
+    pub at: Point,
+    pub heights: HeightRange,
+    pub position: Position,
+}
+
+/// Where another body is in relation to the one whose surroundings were gathered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    Below,
+    /// The two bodies share some heights, so the other body is an obstacle.
+    Beside,
+    Above,
+}
+
+impl Surroundings {
+    /// Returns the free range of heights between the floors and bodies below, and the ceilings and bodies above.
+    pub fn support(&self) -> HeightRange {
+        self.bodies.iter().fold(self.heights, |free, body| match body.position {
+            Position::Below => HeightRange { bottom: free.bottom.max(body.heights.top), ..free },
+            Position::Beside => free,
+            Position::Above => HeightRange { top: free.top.min(body.heights.bottom), ..free },
+        })
+    }
+
+    pub fn bodies_at(&self, position: Position) -> impl Iterator<Item = &NearbyBody> {
+        self.bodies.iter().filter(move |body| body.position == position)
+    }
 }
 
 /// A sector that the body reaches into, and the link (a portal to a distant wall) that leads there, if any.
@@ -50,7 +85,8 @@ impl Cylinder {
         ceiling: f64,
     ) -> Surroundings {
         let heights = scene.state.sectors[feet.sector].heights_at(feet.at);
-        let mut found = Surroundings { obstacles: SmallVec::new(), heights };
+        let mut found =
+            Surroundings { obstacles: SmallVec::new(), heights, bodies: SmallVec::new(), panels: 0 };
         let mut reached: SmallVec<[Reached; 8]> = smallvec![(feet.sector, None)];
         let mut next = 0;
         while let Some(&(sector, link)) = reached.get(next) {
@@ -146,18 +182,38 @@ impl<'a> SectorSearch<'a, '_> {
 
     fn add_things(&mut self) {
         let state = self.scene.state;
-        let body_heights = HeightRange { bottom: self.z, top: self.z + self.body.height };
+        let tolerance = height_tolerance(self.scene);
         for &id in &state.sectors[self.sector].things {
             let other = &state.things[id];
-            let at = other.location.at;
-            if (at - self.centre).norm_squared() < (self.reach + other.collision_radius).powi(2)
-                && state.things[other.original].collision_radius > 0.0
-                && Some(other.original) != self.body.thing
-                && other.body_heights().intersection(body_heights).height() > 0.0
+            let radius = other.collision_radius;
+            if (other.location.at - self.centre).norm_squared() >= (self.reach + radius).powi(2)
+                || state.things[other.original].collision_radius == 0.0
+                || Some(other.original) == self.body.thing
             {
-                let curve = self.to_home.segment(Segment::new(at, at)).into();
-                self.found.obstacles.push(Obstacle { curve, radius: other.collision_radius });
+                continue;
             }
+            // A thing that is taller than its own room does not get in the way on the storey above.
+            let home = state.things[other.original].location;
+            let headroom = self.scene.open_heights(home.sector, home.at).top - home.z;
+            let bottom = other.location.z;
+            let heights = HeightRange { bottom, top: bottom + other.height.min(headroom) };
+            let position = if heights.top <= self.z + tolerance {
+                Position::Below
+            } else if heights.bottom >= self.z + self.body.height - tolerance {
+                Position::Above
+            } else {
+                Position::Beside
+            };
+            let at = self.to_home.point(other.location.at);
+            let is_known = |body: &NearbyBody| body.thing == other.original && (body.at - at).norm() < radius;
+            if self.found.bodies.iter().any(is_known) {
+                continue;
+            }
+            if position == Position::Beside {
+                self.found.obstacles.push(Obstacle { curve: Segment::new(at, at).into(), radius });
+            }
+            let heights = heights.raised(self.to_home.z_offset);
+            self.found.bodies.push(NearbyBody { thing: other.original, at, heights, position });
         }
     }
 
@@ -165,7 +221,7 @@ impl<'a> SectorSearch<'a, '_> {
     fn add_panels(&mut self) {
         let state = self.scene.state;
         let tolerance = height_tolerance(self.scene);
-        for &id in &state.sectors[self.sector].panels {
+        for id in self.scene.panels_near(self.sector, Segment::new(self.centre, self.centre), self.reach) {
             let panel = &state.panels[id];
             if !panel.blocks || panel.segment.distance(self.centre) > self.reach {
                 continue;
@@ -177,6 +233,7 @@ impl<'a> SectorSearch<'a, '_> {
                 None => {
                     let curve = self.to_home.segment(panel.segment).into();
                     self.found.obstacles.push(Obstacle { curve, radius: 0.0 });
+                    self.found.panels += 1;
                 }
             }
         }

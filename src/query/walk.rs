@@ -78,10 +78,15 @@ impl SectorRay {
         self.at(distance).xy().into()
     }
 
+    pub fn location_at(&self, distance: f64) -> Location {
+        Location { sector: self.sector, at: self.xy_at(distance), z: self.at(distance).z }
+    }
+
     /// Yields the panels that the ray crosses in its sector between two distances, in no particular order.
     pub fn panels_crossed(&self, scene: Scene, near: f64, far: f64) -> impl Iterator<Item = PanelHit> {
         let sector = &scene.state.sectors[self.sector];
-        sector.panels.iter().filter_map(move |&id| {
+        let path = Segment::new(self.xy_at(near), self.xy_at(far));
+        scene.panels_near(self.sector, path, scene.level.tolerance()).filter_map(move |id| {
             let panel = &scene.state.panels[id];
             let [a, b] = [panel.segment.a, panel.segment.b].map(|end| self.side_of(end));
             if (a <= 0.0) == (b <= 0.0) {
@@ -228,7 +233,7 @@ impl PortalWalk {
     /// Returns the ray's traversal state after it passes through an opening in the wall that it hit.
     #[inline]
     pub fn through(&self, hit: WallHit, opening: &Opening) -> Self {
-        let mut next = Self { entered_at: hit.distance, just_crossed: SmallVec::new(), ..*self };
+        let mut next = self.beyond(hit);
         next.ray.sector = opening.sector;
         if let Some(link) = &opening.link {
             // The whole ray is transformed to the link's far side, as if the eye had been there all along.
@@ -237,12 +242,19 @@ impl PortalWalk {
             next.ray.origin = transform.point(origin.xy().into()).coords.push(origin.z + transform.z_offset);
             next.ray.direction = transform.vector(direction.xy()).push(direction.z);
             next.links_crossed += 1;
-        } else {
-            if hit.distance <= self.entered_at + self.epsilon {
-                next.just_crossed.clone_from(&self.just_crossed);
-            }
-            next.just_crossed.push(hit.wall);
+            next.just_crossed.clear();
         }
+        next
+    }
+
+    /// Returns the ray's traversal state just beyond the wall that it hit, without changing its sector.
+    #[inline]
+    pub fn beyond(&self, hit: WallHit) -> Self {
+        let mut next = Self { entered_at: hit.distance, just_crossed: SmallVec::new(), ..*self };
+        if hit.distance <= self.entered_at + self.epsilon {
+            next.just_crossed.clone_from(&self.just_crossed);
+        }
+        next.just_crossed.push(hit.wall);
         next
     }
 }

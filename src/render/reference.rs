@@ -18,7 +18,7 @@ use super::fog::RayFog;
 use super::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 use super::projection::{Projection, Rows};
 use super::shading::{Pixel, PixelShader, VerticalHit};
-use super::texturing::{TextureColumn, TextureMapping};
+use super::texturing::{TextureColumn, TextureMapping, sprite_frame};
 use crate::geometry::{Vector, heading, left_of};
 use crate::level::{HeightRange, Location, Opening, Scene, SectorState, WallId};
 use crate::query::{Billboard, PanelHit, PortalWalk, SectorRay, Surface, SurfaceKind, WallHit};
@@ -48,8 +48,8 @@ struct Visit {
     walk: PortalWalk,
     /// The rows that are visible through all the portals so far.
     rows: Rows,
-    /// The rows that sprites may cover. A floor or ceiling that continues through a portal without a step does not
-    /// narrow these, because a sprite may reach slightly below its feet.
+    /// The rows that sprites may cover. A level floor or ceiling that continues through a portal without a step does
+    /// not narrow these, because a sprite may reach slightly below its feet.
     sprite_rows: Rows,
     /// The direction that the camera faces, turned by any links on the way.
     forward: Vector,
@@ -154,8 +154,9 @@ impl<'a> Column<'a> {
         let point = visit.walk.ray.xy_at(hit.distance);
         let here = self.sector(visit).heights_at(point);
         let behind = self.frame.scene.state.heights_behind(opening, point);
-        let ceiling_continues = behind.top == here.top && opening.frame.top >= here.top;
-        let floor_continues = behind.bottom == here.bottom && opening.frame.bottom <= here.bottom;
+        let is_level = self.frame.scene.state.are_level(visit.walk.ray.sector, opening.sector);
+        let ceiling_continues = is_level && behind.top == here.top && opening.frame.top >= here.top;
+        let floor_continues = is_level && behind.bottom == here.bottom && opening.frame.bottom <= here.bottom;
         let sprite_rows = Rows {
             top: if ceiling_continues { visit.sprite_rows.top } else { rows.top },
             bottom: if floor_continues { visit.sprite_rows.bottom } else { rows.bottom },
@@ -232,7 +233,7 @@ impl<'a> Column<'a> {
 
     /// Draws the panels and sprites that the ray crosses before it leaves the sector at the distance `far`.
     fn draw_panels_and_sprites(&mut self, visit: &Visit, far: f64) {
-        let ReferenceRenderer { scene, eye, .. } = *self.frame;
+        let ReferenceRenderer { scene, eye, angle, .. } = *self.frame;
         let PortalWalk { ray, entered_at, links_crossed, .. } = visit.walk;
         let sector = self.sector(visit);
         let mut layers = Vec::new();
@@ -257,9 +258,12 @@ impl<'a> Column<'a> {
             if let Some((distance, u)) = sprite.intersect(&ray, visit.forward)
                 && ray.is_in_sector(scene.level, distance, entered_at, far)
             {
-                let texture = TextureColumn::of_sprite(scene, kind, material, ray.xy_at(0.0), u, heights.top);
-                let rows = self.project(visit, heights, distance * self.cosine, visit.sprite_rows);
-                layers.push((VerticalHit { kind, distance, heights, texture }, rows));
+                let frame = sprite_frame(scene, kind, material, ray.xy_at(0.0), (eye.at, angle));
+                for visible in sprite.visible_heights(scene, visit.forward, ray.sector, ray.xy_at(distance)) {
+                    let texture = TextureColumn::of_sprite(material, frame, u, heights.top);
+                    let rows = self.project(visit, visible, distance * self.cosine, visit.sprite_rows);
+                    layers.push((VerticalHit { kind, distance, heights, texture }, rows));
+                }
             }
         }
 

@@ -3,9 +3,7 @@
 use super::lighting::Rgb;
 use crate::assets::Texture;
 use crate::geometry::{Curve, Point, Vector, degrees_of};
-use crate::level::{
-    Activity, HeightRange, Material, Scene, SectorState, ThingId, WallTexture, distance_along_wall,
-};
+use crate::level::{Activity, HeightRange, Material, Scene, SectorState, WallTexture, distance_along_wall};
 use crate::query::{Surface, SurfaceKind};
 
 /// On a surface that is seen at a slant, a pixel's footprint may be this many texels long before a smaller mipmap is
@@ -133,20 +131,9 @@ impl<'a> TextureMapping<'a> {
 }
 
 impl<'a> TextureColumn<'a> {
-    /// Returns the column of a thing's or the player's sprite that is `u` map units from its left edge.
+    /// Returns the column of one frame of a sprite that is `u` map units from its left edge.
     #[inline(always)]
-    pub fn of_sprite(
-        scene: Scene<'a>,
-        kind: SurfaceKind,
-        material: &'a Material,
-        eye: Point,
-        u: f64,
-        top: f64,
-    ) -> Self {
-        let texture = match kind {
-            SurfaceKind::Thing(thing) => sprite_frame(scene, thing, material, eye),
-            _ => material.texture_at(scene.state.seconds).0,
-        };
+    pub fn of_sprite(material: &'a Material, texture: &'a Texture, u: f64, top: f64) -> Self {
         // Without the clamp, rounding at one edge of the sprite could wrap around to the other.
         Self { material, texture, u: u.clamp(0.0, material.size[0] * 0.999_999), top, normal: None }
     }
@@ -180,17 +167,30 @@ impl<'a> TextureColumn<'a> {
     }
 }
 
-/// Returns the cell of a sprite sheet that shows a thing at this moment, from the side on which the eye is.
+/// Returns the cell of a sprite sheet that shows a thing or the player at this moment, from the side on which `eye` is.
+/// `player` holds the player's position and the direction that they face.
 #[inline]
-pub fn sprite_frame<'a>(scene: Scene, id: ThingId, sprite: &'a Material, eye: Point) -> &'a Texture {
+pub fn sprite_frame<'a>(
+    scene: Scene,
+    kind: SurfaceKind,
+    sprite: &'a Material,
+    eye: Point,
+    player: (Point, f64),
+) -> &'a Texture {
     let Some(animation) = &sprite.animation else { return &sprite.texture };
-    let thing = &scene.state.things[id];
-    let original = &scene.state.things[thing.original];
-    let mut frame = sprite.frame_at(scene.state.seconds - original.activity_start);
+    let (position, angle, activity, activity_start) = match kind {
+        SurfaceKind::Thing(id) => {
+            let thing = &scene.state.things[id];
+            let original = &scene.state.things[thing.original];
+            (thing.drawn_at(), original.angle + thing.link_turn, original.activity, original.activity_start)
+        }
+        _ => (player.0, player.1, Activity::Wait, 0.0),
+    };
+    let mut frame = sprite.frame_at(scene.state.seconds - activity_start);
     // An attack or a death plays once and stays on its last frame. Every other animation loops.
-    if !matches!(original.activity, Activity::Attack | Activity::Die) {
+    if !matches!(activity, Activity::Attack | Activity::Die) {
         frame %= sprite.frames();
     }
-    let side = if animation.directions > 1 { degrees_of(eye - thing.drawn_at()) - thing.angle } else { 0.0 };
+    let side = if animation.directions > 1 { degrees_of(eye - position) - angle } else { 0.0 };
     sprite.cell(frame, side)
 }

@@ -1,5 +1,6 @@
 //! The 2D drawing interface that the HUD and the debugging tools use, whether they draw onto a frame or into an SVG.
 
+use super::font::{columns_of, columns_of_character};
 use crate::assets::Color;
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 
@@ -66,7 +67,7 @@ pub trait Canvas {
     }
 
     fn text_size(&self, text: &str) -> Vector {
-        Vector::new(text.chars().count() as f64 * self.cell().x, self.cell().y)
+        Vector::new(columns_of(text) as f64 * self.cell().x, self.cell().y)
     }
 
     /// Returns how many characters fit on one line of a [`card`](Self::card) that is as wide as an area.
@@ -124,21 +125,29 @@ pub fn edges_of(corners: &[Point]) -> impl Iterator<Item = Segment> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| Segment::new(a, b))
 }
 
-/// Breaks text at spaces into lines of at most `width` characters. A word that is longer than a line is split.
+/// Breaks text at spaces into lines of at most `width` character cells. A word that is longer than a line is split.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for word in text.split(' ') {
-        let characters: Vec<char> = word.chars().collect();
-        for part in characters.chunks(width.max(1)) {
-            match lines.last_mut() {
-                Some(line) if line.is_empty() => line.extend(part),
-                Some(line) if line.chars().count() + part.len() < width => {
-                    line.push(' ');
-                    line.extend(part);
-                }
-                _ => lines.push(part.iter().collect()),
+    let mut lines = Vec::new();
+    let mut line = String::new();
+    let mut used = 0;
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        if used > 0 && used + columns_of(word) < width {
+            line.push(' ');
+            used += 1;
+        } else if used > 0 {
+            lines.push(std::mem::take(&mut line));
+            used = 0;
+        }
+        for character in word.chars() {
+            let columns = columns_of_character(character);
+            if used > 0 && used + columns > width {
+                lines.push(std::mem::take(&mut line));
+                used = 0;
             }
+            line.push(character);
+            used += columns;
         }
     }
+    lines.push(line);
     lines
 }

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::canvas::{Canvas, Paint};
-use super::raster::{Raster, cell_size, font_for};
+use super::font::{cell_size, font_for};
+use super::raster::Raster;
 use crate::Frame;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::render::ThreadPool;

@@ -6,6 +6,7 @@
 )]
 mod canvas;
 mod draw_list;
+mod font;
 mod memo;
 mod raster;
 #[cfg(feature = "cli")]
@@ -15,6 +16,8 @@ mod svg;
 pub use canvas::edges_of;
 pub use canvas::{Canvas, Paint, area, wrap};
 pub use draw_list::DrawList;
+#[cfg(feature = "window")]
+pub use font::columns_of;
 pub use memo::Memo;
 #[cfg(feature = "cli")]
 pub use svg::Svg;

@@ -3,17 +3,16 @@
 //! A general-purpose path renderer would not do. It would need the column-major frame to be transposed, and it is not
 //! designed to draw the ten thousand short lines of a large level in a millisecond.
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use noto_sans_mono_bitmap::RasterHeight;
 
 use super::canvas::Paint;
+use super::font::{Glyph, cell_size, columns_of_character, font_for};
 use crate::geometry::{Bounds, Point, Segment, Vector};
 
 /// The integer alpha of an opaque paint.
 const OPAQUE: u16 = 256;
 /// A line at most one pixel wide is drawn without clipping if it stays this many pixels inside the clip area.
 const HAIRLINE_MARGIN: f64 = 2.0;
-/// The coverage of glyphs is multiplied by this, because thin light strokes on a dark background are hard to read.
-const GLYPH_COVERAGE_BOOST: f32 = 1.25;
 
 /// One vertical band of a frame while it is being drawn on. All coordinates are those of the whole frame.
 pub struct Raster<'a> {
@@ -56,20 +55,6 @@ impl Crossing {
     fn winding(self) -> i32 {
         if self.0 & 1 == 1 { 1 } else { -1 }
     }
-}
-
-/// Returns the font size for a frame of the given height.
-pub fn font_for(height: u32) -> RasterHeight {
-    match height {
-        ..1000 => RasterHeight::Size16,
-        1000..1600 => RasterHeight::Size20,
-        _ => RasterHeight::Size32,
-    }
-}
-
-/// Returns the width and height of one character of a font.
-pub fn cell_size(font: RasterHeight) -> Vector {
-    Vector::new(get_raster_width(FontWeight::Regular, font) as f64, font.val() as f64)
 }
 
 /// Blends one pixel over another, two channels at a time. `alpha` is from 0 to 256.
@@ -278,26 +263,26 @@ impl<'a> Raster<'a> {
         let advance = cell_size(self.font).x as i32;
         // The clamp keeps the integer coordinates of the glyphs from overflowing.
         let [start, top] = [top_left.x, top_left.y].map(|value| value.clamp(-1e6, 1e6) as i32);
-        for (left, character) in (start..self.clip_max[0]).step_by(advance as usize).zip(text.chars()) {
-            if character != ' ' && left + advance > self.clip_min[0] {
-                self.glyph(character, left, top, paint);
+        let mut left = start;
+        for character in text.chars() {
+            let width = advance * columns_of_character(character) as i32;
+            if left >= self.clip_max[0] {
+                return;
             }
+            if character != ' ' && width > 0 && left + width > self.clip_min[0] {
+                self.glyph(Glyph::new(character, self.font), left, top, width, paint);
+            }
+            left += width;
         }
     }
 
-    /// Draws one character, or the replacement character if the font lacks it.
-    fn glyph(&mut self, character: char, left: i32, top: i32, paint: Paint) {
-        let look_up = |character| get_raster(character, FontWeight::Regular, self.font);
-        let Some(glyph) = look_up(character).or_else(|| look_up(char::REPLACEMENT_CHARACTER)) else { return };
+    fn glyph(&mut self, glyph: Glyph, left: i32, top: i32, width: i32, paint: Paint) {
         let color = paint.color.pixel();
-        let (min, max) = (self.clip_min, self.clip_max);
-        for (y, row) in (top..).zip(glyph.rows()) {
-            if !(min[1]..max[1]).contains(&y) {
-                continue;
-            }
-            for (x, &coverage) in (left..max[0]).zip(row) {
-                if coverage > 0 && x >= min[0] {
-                    let coverage = (f32::from(coverage) * GLYPH_COVERAGE_BOOST).min(OPAQUE.into());
+        let size = [width as usize, self.font.val()];
+        for x in left.max(self.clip_min[0])..(left + width).min(self.clip_max[0]) {
+            for y in top.max(self.clip_min[1])..(top + size[1] as i32).min(self.clip_max[1]) {
+                let coverage = glyph.coverage([(x - left) as usize, (y - top) as usize], size);
+                if coverage > 0.0 {
                     let pixel = &mut self.column(x)[y as usize];
                     *pixel = blend(*pixel, color, (coverage * paint.alpha) as u32);
                 }

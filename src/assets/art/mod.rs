@@ -13,14 +13,14 @@ mod panes;
 mod sky;
 mod sprites;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 
 use creatures::{ATTACK, DIE, GOLD, PAIN, REST, WALK, sheet_grid};
 use effects::{BURST_GRID, PROJECTILE_GRID};
 use items::{BLUE, FIRE, GREEN, HELD_GRID, PICKUP_GRID, RED, VIOLET};
 pub use noise::hash;
 
-use super::{Image, Texture, Voxels};
+use super::{Image, SourceImage};
 
 /// The default animation speed, in frames per second.
 pub const FPS: f64 = 8.0;
@@ -45,7 +45,7 @@ pub struct Art {
     /// The material that replaces this one when a trigger on its wall or panel fires.
     pub switch: Option<&'static str>,
     draw: fn() -> Image,
-    cells: OnceLock<Arc<[Arc<Texture>]>>,
+    image: OnceLock<SourceImage>,
 }
 
 const fn art(name: &'static str, metres: f64, glow: f64, draw: fn() -> Image) -> Art {
@@ -60,13 +60,18 @@ const fn art(name: &'static str, metres: f64, glow: f64, draw: fn() -> Image) ->
         fits: false,
         switch: None,
         draw,
-        cells: OnceLock::new(),
+        image: OnceLock::new(),
     }
 }
 
 impl Art {
     const fn waving(mut self, metres: f64) -> Self {
         self.wave = metres;
+        self
+    }
+
+    const fn seen_from(mut self, directions: u32) -> Self {
+        self.grid = [directions, 1];
         self
     }
 
@@ -122,7 +127,7 @@ static ALL: [Art; 67] = [
     art("lamp", 0.7, 0.9, sprites::lamp),
     art("brazier", 0.8, 1.0, sprites::brazier),
     art("crystal", 0.8, 1.0, sprites::crystal),
-    art("player", 0.7, 0.0, sprites::player),
+    art("player", 0.7, 0.0, sprites::player).seen_from(sprites::PLAYER_DIRECTIONS),
     art("door", 1.2, 0.0, effects::door).fitted(None),
     art("switch", 0.4, 0.6, effects::switch::<false>).fitted(Some("switch-on")),
     art("switch-on", 0.4, 0.6, effects::switch::<true>).fitted(Some("switch")),
@@ -170,11 +175,15 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     ALL.iter().map(|art| art.name).chain(MODELS.iter().map(|model| model.0))
 }
 
-static MODELS: [(&str, LazyLock<Arc<Voxels>>); 2] =
-    [("well", LazyLock::new(|| models::well().into())), ("chest", LazyLock::new(|| models::chest().into()))];
+static MODELS: [(&str, LazyLock<SourceImage>); 2] = [
+    ("well", LazyLock::new(|| SourceImage::of_model(models::well()))),
+    ("chest", LazyLock::new(|| SourceImage::of_model(models::chest()))),
+];
 
-pub fn model(name: &str) -> Option<&'static Arc<Voxels>> {
-    MODELS.iter().find(|model| model.0 == name).map(|model| &*model.1)
+/// Returns the image of a built-in material or model, and draws it on first use.
+pub fn image(name: &str) -> Option<&'static SourceImage> {
+    let of_model = || MODELS.iter().find(|model| model.0 == name).map(|model| &*model.1);
+    find(name).map(|art| art.image.get_or_init(|| SourceImage::new((art.draw)()))).or_else(of_model)
 }
 
 pub fn has(name: &str) -> bool {
@@ -183,16 +192,4 @@ pub fn has(name: &str) -> bool {
 
 pub fn find(name: &str) -> Option<&'static Art> {
     ALL.iter().find(|art| art.name == name)
-}
-
-impl Art {
-    pub fn image(&self) -> Image {
-        (self.draw)()
-    }
-
-    /// Returns a texture for each cell of the sprite sheet. The textures are cached, so reloading a map does
-    /// not draw them again.
-    pub fn cells(&self) -> Arc<[Arc<Texture>]> {
-        self.cells.get_or_init(|| Texture::from_sheet(&self.image(), self.grid).into()).clone()
-    }
 }

@@ -1,4 +1,4 @@
-//! Sprites that are painted in 2D and look the same from every side: plants, props and the player.
+//! Sprites that are painted in 2D: plants, props and the player.
 
 use super::noise::{fbm, hash, smoothstep};
 use super::paint::{Rgb, gradient, image, mix, pixel, rgb};
@@ -192,31 +192,50 @@ pub fn crystal() -> Image {
     })
 }
 
+/// The player's sprite sheet has this many viewing directions.
+pub const PLAYER_DIRECTIONS: u32 = 8;
+
 /// Draws the player: a traveller in a hooded cloak. A satchel on one side lets a viewer tell a mirror image
 /// from a view through a link.
 pub fn player() -> Image {
-    image([80, 200], |u, v| {
-        let x = u - 0.5;
+    image([80 * PLAYER_DIRECTIONS, 200], |across_sheet, v| {
+        let cells = across_sheet * PLAYER_DIRECTIONS as f32;
+        let x = cells.fract() - 0.5;
         let y = v * 2.5;
-        let face = libm::hypotf(x / 0.105, (y - 0.25) / 0.135);
+        // `frontal` is 1 from the front and -1 from behind. `turned` is 1 from the figure's left, where the satchel is.
+        let (turned, frontal) =
+            libm::sincosf(cells.floor() / PLAYER_DIRECTIONS as f32 * std::f32::consts::TAU);
+        let face_x = x + 0.13 * turned;
+        let face_width = 0.05 + 0.055 * frontal;
+        let face =
+            if frontal > -0.1 { libm::hypotf(face_x / face_width, (y - 0.25) / 0.135) } else { f32::MAX };
         let hood = libm::hypotf(x / 0.19, (y - 0.22) / 0.22);
+        let satchel_x = x - 0.3 * frontal;
+        let is_on_seam = frontal > 0.1 && (x + 0.3 * turned).abs() < 0.012;
         let cloak = 0.12 + 0.22 * smoothstep(0.38, 0.62, y) + 0.1 * smoothstep(0.6, 2.1, y);
         let folds = 0.92 + 0.6 * fbm(0.5 + x / (0.6 + y), v, [24, 2], 2, 23);
         match y {
-            _ if libm::hypotf(x.abs() - 0.042, y - 0.225) < 0.016 => (rgb(0x302018), 1.0),
-            _ if face < 1.0 => shade_cylinder(0xd8a880, x / 0.105),
-            _ if face < 1.25 => (rgb(0x381410), 1.0),
-            _ if hood < 1.0 => shade_cylinder(0xa83828, x / 0.19),
-            1.2..1.48 if (0.16..0.44).contains(&x) => {
-                shade_cylinder(if y < 1.32 { 0x8c6038 } else { 0x6c4828 }, (x - 0.3) / 0.14)
+            _ if face < 1.0 && libm::hypotf(face_x.abs() - 0.042 * frontal, y - 0.225) < 0.016 => {
+                (rgb(0x302018), 1.0)
             }
-            0.5..1.2 if (x + 0.22 - (y - 0.5) * 0.7).abs() < 0.03 => (rgb(0x4c3018), 1.0),
+            _ if face < 1.0 => shade_cylinder(0xd8a880, face_x / face_width),
+            _ if face < 1.25 && hood < 1.0 => (rgb(0x381410), 1.0),
+            _ if hood < 1.0 => shade_cylinder(0xa83828, x / 0.19),
+            1.2..1.48 if turned > -0.1 && satchel_x.abs() < 0.14 => {
+                shade_cylinder(if y < 1.32 { 0x8c6038 } else { 0x6c4828 }, satchel_x / 0.14)
+            }
+            0.5..1.2 if (x + (0.22 - (y - 0.5) * 0.7) * frontal).abs() < 0.03 && turned > -0.9 => {
+                (rgb(0x4c3018), 1.0)
+            }
             0.4..2.1 => {
                 let (color, alpha) =
-                    shade_cylinder(if y > 2.03 || x.abs() < 0.012 { 0xd0a44c } else { 0x983024 }, x / cloak);
+                    shade_cylinder(if y > 2.03 || is_on_seam { 0xd0a44c } else { 0x983024 }, x / cloak);
                 (color * folds, alpha)
             }
-            2.1.. => shade_cylinder(0x403028, (x.abs() - 0.13) / (0.07 + 0.04 * smoothstep(2.36, 2.46, y))),
+            2.1.. => shade_cylinder(
+                0x403028,
+                (x.abs() - 0.13 * frontal.abs()) / (0.07 + 0.04 * smoothstep(2.36, 2.46, y)),
+            ),
             _ => TRANSPARENT,
         }
     })

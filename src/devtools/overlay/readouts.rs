@@ -5,7 +5,7 @@ use super::pointer::{Picked, pick_in_view, pick_on_plan};
 use crate::devtools::problem_list::describe_problem;
 use crate::devtools::subject::Subject;
 use crate::geometry::{Bounds, Point, Vector};
-use crate::map::tidy_number;
+use crate::map::{escaped, tidy_number};
 use crate::ui::{Canvas, DrawList, Paint, area, wrap};
 use crate::{Map, World};
 
@@ -33,8 +33,13 @@ impl Overlay {
             Some((index, problem)) => {
                 lines.extend(describe_problem(index + 1, problem, &subject.map.source.text.name, width))
             }
-            None if !subject.problems.is_empty() => lines
-                .push((format!("problems: {}; J jumps to the next", subject.problems.len()), Paint::ORANGE)),
+            None if !subject.problems.is_empty() => {
+                let hint = self
+                    .next_problem_key
+                    .as_ref()
+                    .map_or(String::new(), |key| format!("; {key} jumps to the next"));
+                lines.push((format!("problems: {}{hint}", subject.problems.len()), Paint::ORANGE));
+            }
             None => {}
         }
         let Some(show) = self.show else { return canvas.card(within.min, within, &lines) };
@@ -77,7 +82,7 @@ impl Overlay {
             self.source_cache.take_if(|(path, _)| *path != picked.path);
             let (_, source) = self.source_cache.get_or_insert_with(|| {
                 let source = describe_source(map, &picked);
-                log::info!("pointing at {what}, {source}");
+                log::info!("pointing at {}, {}", escaped(&what), escaped(&source));
                 (picked.path, source)
             });
             let width = canvas.characters_across(whole);

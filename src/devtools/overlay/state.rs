@@ -32,6 +32,8 @@ pub struct Overlay {
     /// The position of the mouse pointer. `None` while the mouse is captured for looking around.
     pub pointer: Option<Point>,
     pub show: Option<FalseColorMode>,
+    /// The name of the key that jumps to the map's next error or warning, if any does.
+    pub next_problem_key: Option<String>,
     /// The point of the map at the centre of the plan. `None` while the plan follows the player.
     pub(super) centre: Option<Point>,
     pub(super) span_metres: Option<f64>,
@@ -41,7 +43,7 @@ pub struct Overlay {
     pub(super) shows_counters: bool,
     pub(super) shows_splitters: bool,
     /// The limit on how many portals deep the frame is drawn, while the user steps through the portals one at a time.
-    pub(super) max_portals: Option<u32>,
+    pub max_portals: Option<u32>,
     /// The screen column that the inspector explains.
     pub(super) column: Option<u32>,
     /// The number of rows that have been scrolled off the top of the inspector's table.

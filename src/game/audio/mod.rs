@@ -48,7 +48,7 @@ impl Listener {
         }
         let gains = move |source: Option<Location>| {
             let Some(source) = source else { return Some([0.7; 2]) };
-            let path = self.paths.to(source.sector)?;
+            let path = self.paths.shortest_to(source)?;
             let metres = path.length_to(source.at) / scale;
             let direction = path.first_portal.unwrap_or(source.at) - ear.at;
             let leftward = direction.dot(&left_of(heading(angle))) / direction.norm().max(scale);

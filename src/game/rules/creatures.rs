@@ -2,37 +2,19 @@
 //!
 //! A creature thinks only once every few ticks, as in Doom. That moment is called its turn.
 
-use super::projectiles::turn_to;
+use super::perception::Target;
 use super::state::Creature;
 use super::{Event, World};
-use crate::geometry::{Point, degrees_of};
 use crate::level::{Activity, Kind, Location, TICK_SECONDS, ThingId, ticks_in};
-use crate::query::{Aim, Blocking};
+use crate::query::Aim;
 
 const TURN_TICKS: u64 = 6;
 pub const TURN_SECONDS: f64 = TURN_TICKS as f64 * TICK_SECONDS;
 /// A line-of-sight test is costly, so a creature looks for the player only once in this many turns (AI updates).
 const TURNS_PER_LOOK: u64 = 3;
-pub const SIGHT_METRES: f64 = 100.0;
-const HEARING_METRES: f64 = 30.0;
-/// Within this distance, a waiting creature notices the player even behind its back.
-const SENSING_METRES: f64 = 2.0;
-/// The height of a creature's eyes, as a fraction of its body's height.
-pub const EYE_FRACTION: f64 = 0.8;
 const FLINCH_SECONDS: f64 = 0.25;
 /// An attack lasts as long as its animation, but at least this long. The blow lands halfway through.
 const MIN_ATTACK_SECONDS: f64 = 0.4;
-
-/// The player's position as a creature perceives it. If the creature looks through a link (a portal to a distant wall),
-/// this is where the player appears to be.
-#[derive(Clone, Copy)]
-struct Target {
-    at: Point,
-    /// The height that the creature aims at, a little above the middle of the player's body.
-    z: f64,
-    angle: f64,
-    distance: f64,
-}
 
 impl Creature {
     pub fn new(thing: ThingId) -> Self {
@@ -74,21 +56,6 @@ impl World {
         }
     }
 
-    /// Wakes the creatures that are within earshot of the player.
-    pub(super) fn make_noise(&mut self) {
-        self.refresh_paths();
-        for index in 0..self.game.actors.creatures.len() {
-            let id = self.game.actors.creatures[index].thing;
-            let thing = &self.state.things[id];
-            let path = self.game.paths.air.to(thing.location.sector);
-            let hears = path
-                .is_some_and(|path| path.length_to(thing.location.at) <= HEARING_METRES * self.level.scale);
-            if hears && thing.activity == Activity::Wait && !thing.is_deaf {
-                self.notice(id);
-            }
-        }
-    }
-
     /// Makes a creature start to chase the player.
     pub(super) fn notice(&mut self, id: ThingId) {
         let kind = &self.level.kinds[self.state.things[id].kind];
@@ -104,21 +71,22 @@ impl World {
         let id = creature.thing;
         let kind = &level.kinds[self.state.things[id].kind];
         let activity = self.state.things[id].activity;
-        if activity == Activity::Die {
-            return self.move_vertically(creature, kind, None);
+        let can_fall = activity == Activity::Die || !(kind.flies || kind.hangs);
+        if can_fall && activity != Activity::Chase {
+            self.move_vertically(creature, kind, None);
         }
-        if activity == Activity::Wait && !looks {
+        if activity == Activity::Die || (activity == Activity::Wait && !looks) {
             return;
         }
         let target = self.target_of(id);
         if looks {
-            creature.sees_player = target.is_some_and(|target| self.can_see(id, target));
+            creature.sees_player = target.is_some_and(|target| self.can_see(id, &target));
         }
         match activity {
             Activity::Wait if creature.sees_player => self.notice(id),
             Activity::Chase if self.game.status.died.is_some() => self.set_activity(id, Activity::Wait),
             Activity::Chase => self.chase_or_attack(creature, kind, target),
-            Activity::Attack => self.continue_attack(creature, kind, target),
+            Activity::Attack => self.continue_attack(creature, target),
             Activity::Flinch if self.seconds_in_activity(id) >= FLINCH_SECONDS => {
                 self.set_activity(id, Activity::Chase);
             }
@@ -130,34 +98,10 @@ impl World {
         self.state.seconds - self.state.things[id].activity_start
     }
 
-    fn eye_of(&self, id: ThingId) -> Location {
-        let thing = &self.state.things[id];
-        Location { z: thing.location.z + EYE_FRACTION * thing.height, ..thing.location }
-    }
-
-    /// Returns where the player appears to be from a creature's eyes. Returns `None` if the player is dead, or if no
-    /// open path leads from the creature to the player.
-    fn target_of(&self, id: ThingId) -> Option<Target> {
-        if self.game.status.died.is_some() {
-            return None;
-        }
+    /// Returns the place that a creature's attacks come from.
+    fn muzzle_of(&self, id: ThingId) -> Location {
         let eye = self.eye_of(id);
-        let (at, z) = self.apparent_position(eye, self.game.player.thing)?;
-        Some(Target { at, z, angle: degrees_of(at - eye.at), distance: (at - eye.at).norm() })
-    }
-
-    fn can_see(&mut self, id: ThingId, target: Target) -> bool {
-        let thing = &self.state.things[id];
-        let is_waiting = thing.activity == Activity::Wait;
-        let is_in_view = !is_waiting
-            || turn_to(thing.angle, target.angle).abs() <= 90.0
-            || target.distance < SENSING_METRES * self.level.scale;
-        // A creature wakes when it sees the player through glass, but it does not shoot at them through the glass.
-        let blocking = if is_waiting { Blocking::Sight } else { Blocking::Shots };
-        let head = target.z + 0.35 * self.game.player.height;
-        is_in_view
-            && target.distance < SIGHT_METRES * self.level.scale
-            && self.has_clear_line(self.eye_of(id), target.at, head, self.game.player.thing, blocking)
+        Location { z: eye.z - 0.15 * self.state.things[id].height, ..eye }
     }
 
     fn chase_or_attack(&mut self, creature: &mut Creature, kind: &Kind, target: Option<Target>) {
@@ -169,8 +113,8 @@ impl World {
             && self.game.age >= creature.may_attack
             && self.seconds_in_activity(id) >= MIN_ATTACK_SECONDS;
         let mut weapons = kind.weapons.iter().copied();
-        creature.weapon = weapons
-            .find(|&weapon| is_ready && distance - level.body.radius < level.rules.weapons[weapon].range);
+        let gap = target.map_or(f64::INFINITY, |target| target.gap(self.muzzle_of(id).z, level.body.radius));
+        creature.weapon = weapons.find(|&weapon| is_ready && gap < level.rules.weapons[weapon].range);
         if creature.weapon.is_some() {
             self.state.things[id].angle = angle;
             return self.set_activity(id, Activity::Attack);
@@ -181,12 +125,12 @@ impl World {
         } else {
             self.step_towards_player(creature, kind, target.map(|target| target.at));
         }
-        self.move_vertically(creature, kind, target.map(|target| target.z));
+        self.move_vertically(creature, kind, target.map(|target| target.chest()));
     }
 
     /// Advances a creature's attack. The creature strikes halfway through the animation, and resumes
     /// the chase at its end.
-    fn continue_attack(&mut self, creature: &mut Creature, kind: &Kind, target: Option<Target>) {
+    fn continue_attack(&mut self, creature: &mut Creature, target: Option<Target>) {
         let level = self.level.clone();
         let id = creature.thing;
         let elapsed = self.seconds_in_activity(id);
@@ -200,10 +144,13 @@ impl World {
             let delay = weapon.delay as f64 * (1.0 + 0.3 * self.game.random.triangular());
             creature.may_attack = self.game.age + (delay as u64).saturating_sub(ticks_in(duration / 2.0));
             self.state.things[id].angle = target.angle;
-            let eye = self.eye_of(id);
-            let from = Location { z: eye.z - 0.15 * kind.height, ..eye };
-            let slope = (target.z - from.z) / target.distance.max(level.tolerance());
-            self.attack(id, weapon_id, Aim { from, angle: target.angle, slope, reach: weapon.range });
+            let from = self.muzzle_of(id);
+            let mut aim = Aim::between(from, target.at, target.chest());
+            if aim.reach - level.body.radius > weapon.range {
+                // The chest is out of reach, but a nearer part of the body may not be.
+                aim = Aim::between(from, target.at, target.nearest_height(from.z));
+            }
+            self.attack(id, weapon_id, Aim { reach: weapon.range, ..aim });
         } else if elapsed >= duration {
             self.set_activity(id, Activity::Chase);
         }

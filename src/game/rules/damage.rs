@@ -1,20 +1,10 @@
 //! Damage, death and explosions.
 
+use super::perception::Target;
 use super::{Event, World};
 use crate::assets::Sound;
-use crate::geometry::Point;
-use crate::level::{Activity, ItemId, Location, ThingId, WeaponId};
-use crate::query::{Blocking, PathTree};
-
-/// A thing within an explosion's radius.
-struct BlastVictim {
-    thing: ThingId,
-    /// The distance from the explosion to the nearest point of the thing's body.
-    distance: f64,
-    /// The middle of the victim's body, in the coordinates of the sector that the explosion is in.
-    at: Point,
-    z: f64,
-}
+use crate::level::{Activity, ItemId, Location, Scene, ThingId, WeaponId};
+use crate::query::{Aim, Blocking, Looking, has_clear_line};
 
 impl World {
     pub(super) fn hurt(&mut self, id: ThingId, damage: f64) {
@@ -80,8 +70,8 @@ impl World {
     pub(super) fn explode(&mut self, weapon: WeaponId, centre: Location, spared: Option<ThingId>) {
         let level = self.level.clone();
         let weapon = &level.rules.weapons[weapon];
-        for BlastVictim { thing, distance, at, z } in self.things_within(centre, weapon.blast) {
-            if Some(thing) != spared && self.has_clear_line(centre, at, z, thing, Blocking::Shots) {
+        for (thing, distance) in self.things_exposed_to(centre, weapon.blast) {
+            if Some(thing) != spared {
                 self.hurt(thing, (weapon.damage * (1.0 - distance / weapon.blast)).round());
             }
         }
@@ -90,28 +80,29 @@ impl World {
         self.output.sounds.push((Sound::Blast, Some(centre)));
     }
 
-    /// Returns each thing that can be hurt and is within `radius` of a point, once.
-    fn things_within(&self, centre: Location, radius: f64) -> Vec<BlastVictim> {
-        let mut tree = PathTree::default();
-        tree.search_open_air(self.scene(), centre, 2.0 * radius);
+    /// Returns each thing that can be hurt and has a clear line to a point within `radius`, once, with the distance to
+    /// the nearest point of its body.
+    fn things_exposed_to(&mut self, centre: Location, radius: f64) -> Vec<(ThingId, f64)> {
+        let scene = Scene { level: &self.level, state: &self.state };
+        let Scene { level, state } = scene;
+        self.cache.nearby.search(scene, centre, radius, Looking::Outwards);
         let mut victims = Vec::new();
-        for path in &tree.paths {
-            let to_centre = path.transform.inverse();
-            for &id in &self.state.sectors[path.sector].things {
-                let thing = &self.state.things[id];
-                let heights = thing.body_heights().raised(to_centre.z_offset);
-                let at = to_centre.point(thing.location.at);
-                let horizontal = ((at - centre.at).norm() - self.level.kinds[thing.kind].radius).max(0.0);
-                let vertical = centre.z.min(heights.top).max(heights.bottom) - centre.z;
-                let distance = libm::hypot(horizontal, vertical);
-                if distance < radius && self.state.things[thing.original].health > 0.0 {
-                    let z = (heights.bottom + heights.top) / 2.0;
-                    victims.push(BlastVictim { thing: thing.original, distance, at, z });
+        for (sector, transform) in self.cache.nearby.sectors() {
+            let to_centre = transform.inverse();
+            for thing in state.sectors[sector].things.iter().map(|&id| &state.things[id]) {
+                let target = Target::new(thing, &to_centre, centre.at);
+                let distance = target.gap(centre.z, level.kinds[thing.kind].radius);
+                let aim = Aim::between(centre, target.at, target.heights.bottom.midpoint(target.heights.top));
+                if distance < radius
+                    && state.things[thing.original].health > 0.0
+                    && has_clear_line(scene, aim, thing.original, Blocking::Shots)
+                {
+                    victims.push((thing.original, distance));
                 }
             }
         }
-        victims.sort_by(|a, b| a.thing.cmp(&b.thing).then(a.distance.total_cmp(&b.distance)));
-        victims.dedup_by_key(|victim| victim.thing);
+        victims.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        victims.dedup_by_key(|victim| victim.0);
         victims
     }
 }

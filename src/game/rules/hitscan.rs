@@ -1,11 +1,11 @@
-//! Traces a shot or a line of sight through the level and its things.
+//! Traces a shot through the level and its things.
 
 use smallvec::SmallVec;
 
 use super::World;
-use crate::geometry::{Point, degrees_of};
+use crate::geometry::{Point, Transform};
 use crate::level::{Activation, HeightRange, Location, Scene, Thing, ThingId, TriggerSite, WeaponId};
-use crate::query::{Aim, Blocking, RayEnd, RayStep, SurfaceKind};
+use crate::query::{Aim, Blocking, RayEnd, RayStep, SectorRay, SurfaceKind, has_clear_line};
 
 /// A shot ends this far short of what it hits, so that its impact sprite is not drawn inside the surface.
 const IMPACT_OFFSET_METRES: f64 = 0.05;
@@ -17,8 +17,8 @@ pub struct Shot {
     pub victim: Option<ThingId>,
     /// Where the shot ended. `None` if that is outside the level.
     pub location: Option<Location>,
-    /// The shot's direction at its end. A link (a portal to a distant wall) on the way may have rotated it.
-    pub angle: f64,
+    /// The combined coordinate transform of the links (portals to distant walls) that the shot passed.
+    pub transform: Transform,
 }
 
 impl Shot {
@@ -32,8 +32,6 @@ impl Shot {
 struct BodyHit {
     thing: ThingId,
     distance: f64,
-    /// The centre of the body, if this is a near miss that only the weapon's aim tolerance turns into a hit.
-    near_miss_centre: Option<(Point, f64)>,
 }
 
 impl World {
@@ -66,19 +64,12 @@ impl World {
 
         let offset =
             if body.is_some() || ray_end.hit.is_some() { IMPACT_OFFSET_METRES * level.scale } else { 0.0 };
-        let (end, angle) = self.cache.ray.location_at((distance - offset).max(0.0));
+        let (end, transform) = self.cache.ray.location_at(self.scene(), (distance - offset).max(0.0));
         let location = level.nudge_inside(end.sector, end.at).map(|at| Location { at, ..end });
-        // A near miss counts only if there is no wall between the shot and the body.
-        if let Some(BodyHit { thing, near_miss_centre: Some((at, z)), .. }) = body
-            && let Some(location) = location
-            && !self.has_clear_line(location, at, z, thing, Blocking::Shots)
-        {
-            return self.trace_shot(attacker, aim, 0.0);
-        }
         for site in sites {
             self.queue_event(site, Activation::Shoot, attacker);
         }
-        Shot { ray_end, victim: body.map(|body| body.thing), location, angle }
+        Shot { ray_end, victim: body.map(|body| body.thing), location, transform }
     }
 
     /// Returns the nearest shootable body along the ray that was cast last.
@@ -88,47 +79,46 @@ impl World {
             for &id in &self.state.sectors[step.ray.sector].things {
                 let thing = &self.state.things[id];
                 if thing.original != attacker
-                    && let Some(hit) = self.intersect_body(step, thing, reach, aim_tolerance)
-                    && nearest.is_none_or(|nearest| hit.distance < nearest.distance)
                     && self.is_shootable(thing.original)
+                    && let Some(distance) = self.intersect_body(step, thing, reach, aim_tolerance)
+                    && nearest.is_none_or(|nearest| distance < nearest.distance)
                 {
-                    nearest = Some(hit);
+                    nearest = Some(BodyHit { thing: thing.original, distance });
                 }
             }
         }
         nearest
     }
 
-    /// Returns where a ray hits a thing's cylinder within one sector, or `None` if it misses.
-    fn intersect_body(
-        &self,
-        step: &RayStep,
-        thing: &Thing,
-        reach: f64,
-        aim_tolerance: f64,
-    ) -> Option<BodyHit> {
+    /// Returns the distance at which a ray hits a thing's cylinder within one sector, or `None` if it misses.
+    fn intersect_body(&self, step: &RayStep, thing: &Thing, reach: f64, aim_tolerance: f64) -> Option<f64> {
         let ray = &step.ray;
         let radius = self.level.kinds[thing.kind].radius;
-        let offset = thing.drawn_at() - ray.xy_at(0.0);
-        let sideways = offset.perp(&ray.direction.xy());
-        let ahead = offset.dot(&ray.direction.xy());
-        if sideways.abs() > radius + aim_tolerance || ahead < 0.0 {
+        let centre = thing.drawn_at();
+        let heights = thing.body_heights();
+        let distance = if let Some((entry, exit)) = span_in_cylinder(ray, centre, radius, heights)
+            && exit >= step.near
+        {
+            entry
+        } else {
+            // A near miss counts where the ray comes nearest to the body, if the body is ahead.
+            let grown =
+                HeightRange { bottom: heights.bottom - aim_tolerance, top: heights.top + aim_tolerance };
+            let (entry, exit) = span_in_cylinder(ray, centre, radius + aim_tolerance, grown)?;
+            let nearest = centre.coords.push(ray.at(entry.max(0.0)).z.clamp(heights.bottom, heights.top));
+            let ahead = (nearest - ray.origin).dot(&ray.direction);
+            (ahead >= 0.0 && exit >= step.near).then(|| ahead.clamp(entry, exit))?
+        };
+        let distance = distance.max(step.near);
+        if distance > reach.min(step.far) {
             return None;
         }
-        let half_chord = (radius * radius - sideways * sideways).max(0.0).sqrt();
-        let distance = (ahead - half_chord).max(0.0);
-        let entry_z = ray.at(distance).z;
-        let exit_z = ray.at(ahead + half_chord).z;
-        let ray_heights = HeightRange { bottom: entry_z.min(exit_z), top: entry_z.max(exit_z) };
-        let vertical_miss = -ray_heights.intersection(thing.body_heights()).height();
-        let is_in_step = ahead + radius >= step.near && ahead - half_chord <= reach.min(step.far);
-        let is_near_miss = half_chord == 0.0 || vertical_miss > 0.0;
-        (is_in_step && vertical_miss <= aim_tolerance).then(|| BodyHit {
-            thing: thing.original,
-            distance,
-            near_miss_centre: is_near_miss
-                .then(|| (thing.location.at, thing.location.z + thing.height / 2.0)),
-        })
+        // The part of the cylinder that was hit may be poking through a wall, a shut door or a floor. A body's
+        // own axis never does, so the hit counts only if nothing is between it and that axis.
+        let hit = ray.location_at((distance - self.level.tolerance()).max(step.near));
+        let z = hit.z.clamp(heights.bottom + self.level.tolerance().min(heights.height()), heights.top);
+        has_clear_line(self.scene(), Aim::between(hit, thing.location.at, z), thing.original, Blocking::Shots)
+            .then_some(distance)
     }
 
     /// Returns whether a thing can be hurt, or has a `shoot` trigger.
@@ -157,29 +147,30 @@ impl World {
             self.hurt(victim, weapon.damage);
         }
     }
+}
 
-    /// Returns whether a straight line from `from` reaches a thing that appears to be at the point `at` and height `z`.
-    pub(super) fn has_clear_line(
-        &mut self,
-        from: Location,
-        at: Point,
-        z: f64,
-        thing: ThingId,
-        blocking: Blocking,
-    ) -> bool {
-        let reach = (at - from.at).norm().max(self.level.tolerance());
-        let aim = Aim { from, angle: degrees_of(at - from.at), slope: (z - from.z) / reach, reach };
-        let scene = Scene { level: &self.level, state: &self.state };
-        if self.cache.ray.cast(scene, aim, blocking).hit.is_some() {
-            return false;
-        }
-        // The thing may appear at `at` only through a link that this line does not pass through. So check that the line
-        // really ends at the thing, or at one of the copies that show it beyond a link.
-        let (end, _) = self.cache.ray.location_at(reach);
-        let mut copies = std::iter::once(&thing).chain(&self.state.things[thing].link_copies);
-        copies.any(|&copy| {
-            let copy = &self.state.things[copy];
-            (copy.location.at - end.at).norm() < self.level.scale / 2.0 && copy.sectors.contains(&end.sector)
-        })
-    }
+/// Returns the distances at which a ray's line enters and leaves an upright cylinder, or `None` if it misses.
+fn span_in_cylinder(ray: &SectorRay, centre: Point, radius: f64, heights: HeightRange) -> Option<(f64, f64)> {
+    const EVERYWHERE: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
+    let offset = centre - ray.xy_at(0.0);
+    let horizontal = ray.direction.xy();
+    let speed = horizontal.norm();
+    let in_disc = if speed == 0.0 {
+        (offset.norm() <= radius).then_some(EVERYWHERE)?
+    } else {
+        let sideways = offset.perp(&horizontal) / speed;
+        let ahead = offset.dot(&horizontal) / speed;
+        let half_chord =
+            (sideways.abs() <= radius).then(|| (radius * radius - sideways * sideways).sqrt())?;
+        ((ahead - half_chord) / speed, (ahead + half_chord) / speed)
+    };
+    let in_heights = if ray.direction.z == 0.0 {
+        (heights.bottom..=heights.top).contains(&ray.origin.z).then_some(EVERYWHERE)?
+    } else {
+        let [a, b] = [heights.bottom, heights.top].map(|z| (z - ray.origin.z) / ray.direction.z);
+        (a.min(b), a.max(b))
+    };
+    let entry = in_disc.0.max(in_heights.0);
+    let exit = in_disc.1.min(in_heights.1);
+    (entry <= exit).then_some((entry, exit))
 }

@@ -1,10 +1,7 @@
 //! The player's inventory. Health, keys, ammunition and weapons are all items, which have a name and a count.
 
-use smallvec::SmallVec;
-
-use super::{Event, World};
-use crate::assets::Sound;
-use crate::level::{Activity, HeightRange, ItemId, ThingId};
+use super::World;
+use crate::level::ItemId;
 
 impl World {
     /// Returns how many of an item the player has. `health` counts as an item.
@@ -37,6 +34,48 @@ impl World {
         let rules = &self.level.rules;
         let is_key = |name: &str| rules.item_named(name).is_some_and(|item| rules.items[item].is_key);
         self.items().filter(|(name, _)| !is_key(name)).map(|(name, _)| name.to_owned()).collect()
+    }
+
+    /// Returns the count of each item that the player has more or fewer of than the map starts them with.
+    #[cfg(feature = "window")]
+    pub(crate) fn changed_items(&self) -> indexmap::IndexMap<String, f64> {
+        let inventory = &self.game.inventory;
+        let known = self.level.rules.items.iter().zip(inventory.counts.iter());
+        let changed = known
+            .filter(|(item, count)| item.start != **count)
+            .map(|(item, &count)| (item.name.clone(), count));
+        changed.chain(inventory.foreign_items.iter().cloned()).collect()
+    }
+
+    /// Sets the counts of some items, and puts a weapon in the player's hand. The error is a message for the user.
+    #[cfg(any(feature = "cli", fuzzing))]
+    pub(crate) fn set_items<'a>(
+        &mut self,
+        counts: impl Iterator<Item = (&'a String, &'a f64)>,
+        weapon: Option<&str>,
+    ) -> Result<(), String> {
+        let rules = &self.level.rules;
+        let inventory = &mut self.game.inventory;
+        for (name, &count) in counts {
+            match rules.item_named(name) {
+                Some(ItemId::HEALTH) if count <= 0.0 => {
+                    return Err("the player's health must be above 0".to_owned());
+                }
+                Some(item) => inventory.counts[item] = count.max(0.0),
+                None if rules.carried_items.contains(name) => {
+                    inventory.foreign_items.push((name.clone(), count))
+                }
+                None => return Err(format!("there is no item {name:?}")),
+            }
+        }
+        let Some(name) = weapon else {
+            self.equip_best_weapon();
+            return Ok(());
+        };
+        let owned = rules.item_named(name).filter(|&item| inventory.counts[item] > 0.0);
+        let weapon = owned.and_then(|item| rules.weapon_of(item));
+        self.game.status.weapon = Some(weapon.ok_or_else(|| format!("the player has no weapon {name:?}"))?);
+        Ok(())
     }
 
     pub(crate) fn count_of(&self, item: ItemId) -> f64 {
@@ -94,52 +133,5 @@ impl World {
             Some(weapon) => self.game.status.weapon = Some(weapon),
             None => self.equip_best_weapon(),
         }
-    }
-
-    /// Picks up each thing that the player touches, unless they are already at the limit of everything that it gives.
-    pub(super) fn pick_up(&mut self) {
-        let level = self.level.clone();
-        for id in self.touched_pick_ups() {
-            let kind = &level.kinds[self.state.things[id].kind];
-            let is_lying = self.state.things[id].activity == Activity::Wait && !self.is_in_flight(id);
-            let has_effect = kind
-                .gives
-                .iter()
-                .any(|gift| self.game.inventory.counts[gift.item] < gift.limit || gift.count < 0.0);
-            if !is_lying || kind.is_creature || !has_effect {
-                continue;
-            }
-            for gift in &kind.gives {
-                let room = (gift.limit - self.game.inventory.counts[gift.item]).max(0.0);
-                self.add_item(gift.item, gift.count.min(room));
-            }
-            self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
-            self.output.events.push(Event::Take { kind: kind.name.clone() });
-            self.output.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
-            self.on_thing_gone(id);
-            self.state.remove_thing(id);
-        }
-    }
-
-    /// Returns the things that give items and touch the player's body, or lie up to a step below it.
-    fn touched_pick_ups(&self) -> SmallVec<[ThingId; 4]> {
-        let level = &self.level;
-        let player = &self.state.things[self.game.player.thing];
-        let reachable = HeightRange { bottom: player.location.z - level.body.step, ..player.body_heights() };
-        let mut touched = SmallVec::<[ThingId; 4]>::new();
-        for &id in player.sectors.iter().flat_map(|&sector| &self.state.sectors[sector].things) {
-            let thing = &self.state.things[id];
-            let kind = &level.kinds[thing.kind];
-            if !kind.gives.is_empty()
-                && (thing.location.at - player.location.at).norm()
-                    <= kind.radius + level.body.radius + level.tolerance()
-                && thing.body_heights().intersection(reachable).height() > 0.0
-            {
-                touched.push(thing.original);
-            }
-        }
-        touched.sort_unstable();
-        touched.dedup();
-        touched
     }
 }

@@ -86,7 +86,7 @@ impl World {
 
     /// Turns a target such as "the lowest neighbouring floor" into a height. A floor stops at its own ceiling and a
     /// ceiling at its own floor, unless both move together or the ceiling is that of a door or a lift.
-    fn resolve_height(
+    pub(super) fn resolve_height(
         &self,
         id: MoverGroupId,
         plan: Move,
@@ -152,10 +152,12 @@ impl World {
         }
         let goal = if mover.is_returning { mover.back } else { mover.to };
         let remaining = goal - self.position(group, part);
-        let arrives = remaining.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
-        let step = if arrives { remaining } else { (speed * TICK_SECONDS).copysign(remaining) };
+        let reaches_goal = remaining.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
+        let wanted_step = if reaches_goal { remaining } else { (speed * TICK_SECONDS).copysign(remaining) };
+        let step = self.limit_push_wall_step(group, wanted_step);
+        let arrives = reaches_goal || step != wanted_step;
 
-        let blockers = self.try_mover_step(group, part, step);
+        let blockers = self.try_mover_step(group, mover.plan, step);
         mover.is_held = !blockers.is_empty();
         if mover.is_held {
             if blocked == WhenBlocked::Reopen && wait.is_some() {

@@ -4,19 +4,20 @@
 //! the path to its sector backwards. A creature that is blocked follows the wall until it can make progress again.
 
 use super::World;
-use super::creatures::{EYE_FRACTION, SIGHT_METRES, TURN_SECONDS};
+use super::creatures::TURN_SECONDS;
+use super::perception::SIGHT_METRES;
 use super::player::GRAVITY;
 use super::state::{Creature, Detour};
 use crate::geometry::{Point, Segment, degrees_of, heading};
 use crate::level::{Activity, Kind, Location, MoverGroupId, Scene, ThingId};
-use crate::query::Cylinder;
+use crate::query::{Cylinder, Looking};
 
 const SEARCH_INTERVAL_TICKS: u64 = 30;
 /// A creature that has followed a wall for this long without progress turns round and tries the other direction.
 const DETOUR_TICKS: u64 = 10 * 60;
 
 impl World {
-    /// Searches for the shortest paths from the player again, if the previous search is too old.
+    /// Searches for the ways to the player again, if the previous search is too old.
     pub(super) fn refresh_paths(&mut self) {
         if self.game.age < self.game.paths.next_search {
             return;
@@ -25,6 +26,7 @@ impl World {
         let scene = Scene { level: &self.level, state: &self.state };
         let Scene { level, state } = scene;
         let from = self.game.player.feet;
+        self.game.paths.sight.search(scene, from, SIGHT_METRES * level.scale, Looking::Inwards);
         self.game.paths.air.search_open_air(scene, from, SIGHT_METRES * level.scale);
 
         let cylinder = Cylinder::of(&level.body);
@@ -49,7 +51,7 @@ impl World {
     fn waypoint(&self, creature: &Creature, kind: &Kind, player: Option<Point>) -> Option<(Point, f64)> {
         let from = self.state.things[creature.thing].location;
         let straight = player.map(|player| (player, (player - from.at).norm()));
-        let Some(path) = self.game.paths.ground.to(from.sector) else { return straight };
+        let Some(path) = self.game.paths.ground.shortest_to(from) else { return straight };
         let length = path.length_to(from.at);
         // If the path is hardly longer than the straight line to the player, that line is taken to be
         // free of obstacles.
@@ -97,11 +99,10 @@ impl World {
         thing.draw_offset = travelled;
         thing.angle = movement.transform.angle(angle);
         self.state.update_sector_lists(&level.geometry, &level.kinds, id);
-        self.report_movement(id, from, &movement);
+        self.report_movement(id, &movement);
 
         // A creature waits in front of a door that it has opened, and goes round any other obstacle.
-        let eye = Location { z: feet.z + EYE_FRACTION * kind.height, ..feet };
-        if travelled.norm() < 0.5 * stride && !self.try_door(id, eye, angle) {
+        if travelled.norm() < 0.5 * stride && !self.try_door(id, self.eye_of(id), angle) {
             creature.detour.get_or_insert(Detour { distance, until: self.game.age + DETOUR_TICKS });
             self.state.things[id].angle = (angle + 90.0 * creature.wall_side).rem_euclid(360.0);
         }
@@ -144,9 +145,6 @@ impl World {
             -creature.falling * TURN_SECONDS
         };
         let z = (feet.z + rise).min(support.top - kind.height).max(support.bottom);
-        if z != feet.z {
-            self.state.things[id].location.z = z;
-            self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
-        }
+        self.move_thing(id, Location { z, ..feet });
     }
 }

@@ -2,9 +2,12 @@
 
 use super::player::Player;
 use super::{Pose, World};
-use crate::geometry::{Transform, heading};
-use crate::level::{Location, Scene};
+use crate::geometry::Transform;
+use crate::level::{Location, Thing, ThingId};
 use crate::query::Cylinder;
+
+/// A body that arrives where something is in the way looks this far for a free place beside it.
+pub const SIDESTEP_METRES: f64 = 2.0;
 
 /// Why the player cannot be put somewhere.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -30,6 +33,8 @@ pub enum PlaceError {
 
 impl World {
     /// Moves the player to a pose, and stops any jump or fall. Whatever the pose leaves out keeps its current value.
+    ///
+    /// If the pose is inside a body, a shut door or a push wall, the next tick moves the player out of it.
     ///
     /// ```
     /// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [2, 3] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
@@ -69,26 +74,53 @@ impl World {
     /// no longer fits where they stood, they move to the nearest place where they do.
     pub(crate) fn adopt_player(&mut self, old: &World) {
         let scene = self.scene();
+        let level = scene.level;
         let old_feet = old.game.player.feet;
-        let Scene { level, state } = scene;
-        let cylinder =
-            Cylinder { height: old.game.player.height.min(level.body.height), ..Cylinder::of(&level.body) };
-        let has_room = |feet: &Location| cylinder.is_clear(scene, *feet);
+        let height = old.game.player.height.min(level.body.height);
+        let cylinder = Cylinder { height, ..self.cylinder_of(self.game.player.thing) };
         let in_same_sector = level
             .sector_named(old.player_sector())
-            .and_then(|sector| level.locate(state, old_feet.at, Some(old_feet.z), Some(sector)));
-        let rings = (0..=64)
-            .flat_map(|ring| (0..32).map(move |part| heading(11.25 * f64::from(part)) * f64::from(ring)));
-        let nearby = rings.filter_map(|offset| {
-            level.locate(state, old_feet.at + offset * level.body.radius / 2.0, Some(old_feet.z), None)
-        });
-        let farther = level
-            .sectors_by_distance(old_feet.at)
-            .filter_map(|sector| level.standing_location(state, sector));
-        let feet =
-            in_same_sector.into_iter().chain(nearby).chain(farther).find(has_room).unwrap_or(level.start);
+            .and_then(|sector| level.locate(scene.state, old_feet.at, Some(old_feet.z), Some(sector)));
+        let feet = in_same_sector
+            .and_then(|feet| self.room_near(&cylinder, feet))
+            .or_else(|| cylinder.free_place_anywhere(scene, old_feet.at, old_feet.z))
+            .unwrap_or(self.game.player.feet);
         self.put_player(feet, old.game.player.angle, old.game.player.pitch);
         self.take_items_from(old, true);
+    }
+
+    /// Returns the nearest place where a body fits. It prefers one that the body could have walked to.
+    fn room_near(&self, cylinder: &Cylinder, feet: Location) -> Option<Location> {
+        cylinder
+            .free_place_beside(self.scene(), feet, SIDESTEP_METRES * self.level.scale)
+            .or_else(|| cylinder.free_place_anywhere(self.scene(), feet.at, feet.z))
+    }
+
+    /// If the player is inside something, or has less headroom than `height`, moves them to the nearest free place.
+    pub(super) fn free_player(&mut self, height: f64) {
+        let Player { thing, feet, angle, pitch, .. } = self.game.player;
+        let cylinder = Cylinder { height, ..self.cylinder_of(thing) };
+        if cylinder.is_embedded(self.scene(), feet)
+            && let Some(free) = self.room_near(&cylinder, feet)
+        {
+            self.put_player(free, angle, pitch);
+        }
+        // The player's next step makes them as tall as there is room for.
+        self.game.player.height = height;
+        self.game.player.may_be_embedded = false;
+    }
+
+    /// If a thing that blocks has appeared inside something, moves it to a free place nearby.
+    pub(super) fn step_aside(&mut self, id: ThingId) {
+        let Thing { location, collision_radius, .. } = self.state.things[id];
+        let cylinder = self.cylinder_of(id);
+        if collision_radius > 0.0
+            && cylinder.is_embedded(self.scene(), location)
+            && let Some(free) =
+                cylinder.free_place_beside(self.scene(), location, SIDESTEP_METRES * self.level.scale)
+        {
+            self.move_thing(id, free);
+        }
     }
 
     pub(super) fn put_player(&mut self, feet: Location, angle: f64, pitch: f64) {
@@ -104,9 +136,9 @@ impl World {
         let Player { thing: id, feet, angle, height, .. } = self.game.player;
         let level = &self.level;
         let thing = &mut self.state.things[id];
+        thing.angle = angle;
         if (thing.location, thing.height) != (feet, height) || thing.sectors.is_empty() {
             thing.location = feet;
-            thing.angle = angle;
             thing.height = height;
             self.state.update_sector_lists(&level.geometry, &level.kinds, id);
         }

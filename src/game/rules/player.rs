@@ -14,7 +14,7 @@ const MAX_FALL_SPEED: f64 = 50.0;
 /// Running multiplies the player's speed by this factor.
 const RUN_FACTOR: f64 = 2.0;
 /// Crouching multiplies both the player's height and their speed by this factor.
-const CROUCH_FACTOR: f64 = 0.55;
+pub const CROUCH_FACTOR: f64 = 0.55;
 /// After a step or a crouch, the eye covers this fraction of the distance to its resting height in each tick.
 const EYE_EASING: f64 = 0.22;
 /// The player cannot look further up or down than this many degrees. The renderer shears the image instead of
@@ -38,6 +38,8 @@ pub struct Player {
     pub height: f64,
     /// The height of the eye above the feet. It follows steps and crouches gradually, so that the view does not jump.
     eye_height: f64,
+    /// Whether the player got here without walking, and so may be inside something.
+    pub may_be_embedded: bool,
 }
 
 fn finite_or_zero(value: f64) -> f64 {
@@ -55,7 +57,16 @@ pub fn look_direction(angle: f64, pitch: f64, input: &Input) -> (f64, f64) {
 impl Player {
     pub fn new(level: &Level, thing: ThingId, feet: Location, angle: f64, pitch: f64) -> Self {
         let body = level.body;
-        Self { thing, feet, angle, pitch, vertical_speed: 0.0, height: body.height, eye_height: body.eye }
+        Self {
+            thing,
+            feet,
+            angle,
+            pitch,
+            vertical_speed: 0.0,
+            height: body.height,
+            eye_height: body.eye,
+            may_be_embedded: true,
+        }
     }
 
     pub fn eye(&self) -> Location {
@@ -163,10 +174,7 @@ impl Player {
         let is_blocked = movement.transform == Transform::IDENTITY
             && (base.at - start.at).dot(&travel) < 0.25 * travel.norm_squared();
         if is_blocked && let Some(beyond) = find_room_beyond_wall(scene, &cylinder, base, travel) {
-            movement.entered.clear();
-            if beyond.sector != start.sector {
-                movement.entered.push((None, beyond.sector));
-            }
+            movement.skipped_to = (beyond.sector != base.sector).then_some(beyond.sector);
             base = beyond;
         }
 
@@ -176,6 +184,7 @@ impl Player {
         self.feet = Location { z: (eye_z - level.body.eye).max(heights.bottom), ..base };
         self.eye_height = eye_z - self.feet.z;
         self.vertical_speed = 0.0;
+        self.may_be_embedded = true;
         self.height = self.height.min(heights.top - self.feet.z);
         movement
     }

@@ -1,17 +1,20 @@
 //! Launches and moves projectiles, which may fly straight, bounce, or home in on a target.
 
 use super::World;
-use super::state::Projectile;
+use super::perception::{SIGHT_METRES, Target};
+use super::state::{Homing, Projectile};
 use crate::assets::Sound;
-use crate::geometry::{Point, degrees_of, heading};
-use crate::level::{Location, TICK_SECONDS, ThingId, WeaponId};
-use crate::query::{Aim, Blocking};
+use crate::geometry::{Transform, degrees_of};
+use crate::level::{Location, Scene, TICK_SECONDS, ThingId, WeaponId};
+use crate::query::{Aim, Blocking, Looking, has_clear_line};
 
 /// While this many projectiles are in flight, no more are launched. That keeps a map from exhausting the memory.
 const MAX_PROJECTILES: usize = 4096;
 const MAX_FLIGHT_TICKS: u64 = 60 * 60;
 /// The player's homing projectiles choose a target that is within this many degrees of the aim.
 const HOMING_CONE_DEGREES: f64 = 60.0;
+/// A target that moves further than this in one tick may have passed a link or a teleport.
+const JUMP_METRES: f64 = 0.5;
 
 impl World {
     pub(super) fn launch(&mut self, attacker: ThingId, id: WeaponId, aim: Aim) {
@@ -21,11 +24,7 @@ impl World {
         if self.game.actors.projectiles.len() >= MAX_PROJECTILES {
             return;
         }
-        let target = if attacker == self.game.player.thing && weapon.homing > 0.0 {
-            self.choose_homing_target(aim)
-        } else {
-            Some(self.game.player.thing)
-        };
+        let homing = if weapon.homing > 0.0 { self.choose_homing_target(attacker, aim) } else { None };
         let thing = self.spawn(kind, aim.from, aim.angle);
         self.state.things[thing].collision_radius = 0.0;
         self.state.things[thing].health = 0.0;
@@ -33,8 +32,8 @@ impl World {
             thing,
             attacker,
             weapon: id,
-            target,
-            pitch: libm::atan(aim.slope).to_degrees(),
+            homing,
+            pitch: aim.pitch,
             range: weapon.range,
             bounces: weapon.bounces,
             ends: self.game.age + MAX_FLIGHT_TICKS,
@@ -45,35 +44,66 @@ impl World {
         self.game.actors.projectiles.iter().any(|projectile| projectile.thing == thing)
     }
 
-    /// Returns the visible living creature whose direction is closest to the aim.
-    fn choose_homing_target(&mut self, aim: Aim) -> Option<ThingId> {
-        self.refresh_paths();
+    /// Returns the visible enemy of the attacker whose direction is closest to the aim.
+    fn choose_homing_target(&mut self, attacker: ThingId, aim: Aim) -> Option<Homing> {
+        let scene = Scene { level: &self.level, state: &self.state };
+        self.cache.nearby.search(scene, aim.from, SIGHT_METRES * self.level.scale, Looking::Outwards);
+        let player = self.game.player.thing;
+        let is_player = attacker == player;
+        let creatures =
+            self.game.actors.creatures.iter().map(|creature| creature.thing).filter(|_| is_player);
         let mut candidates = Vec::new();
-        for creature in &self.game.actors.creatures {
-            if self.state.things[creature.thing].health > 0.0
-                && let Some((at, z)) = self.apparent_position(aim.from, creature.thing)
-            {
-                let degrees_off = turn_to(aim.angle, degrees_of(at - aim.from.at)).abs();
-                if degrees_off <= HOMING_CONE_DEGREES {
-                    candidates.push((degrees_off, creature.thing, at, z));
+        for id in
+            creatures.chain((!is_player).then_some(player)).filter(|&id| self.state.things[id].health > 0.0)
+        {
+            let thing = &self.state.things[id];
+            for transform in self.cache.nearby.transforms_to(thing.location.sector).map(Transform::inverse) {
+                let target = Target::new(thing, &transform, aim.from.at);
+                let degrees_off = turn_to(aim.angle, target.angle).abs();
+                if degrees_off <= HOMING_CONE_DEGREES || !is_player {
+                    candidates.push((
+                        degrees_off,
+                        target,
+                        Homing { target: id, transform, last_position: thing.location.at },
+                    ));
                 }
             }
         }
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-        candidates.into_iter().find_map(|(_, thing, at, z)| {
-            self.has_clear_line(aim.from, at, z, thing, Blocking::Sight).then_some(thing)
-        })
+        // In a corridor that is linked to itself, ever more distant images of one creature lie ever nearer to the aim.
+        // So only the nearest visible image of each creature competes.
+        candidates.sort_by(|a, b| a.2.target.cmp(&b.2.target).then(a.1.distance.total_cmp(&b.1.distance)));
+        let is_visible = |(_, target, homing): &&(f64, Target, Homing)| {
+            has_clear_line(
+                scene,
+                Aim::between(aim.from, target.at, target.chest()),
+                homing.target,
+                Blocking::Sight,
+            )
+        };
+        let nearest_images = candidates
+            .chunk_by(|a, b| a.2.target == b.2.target)
+            .filter_map(|images| images.iter().find(is_visible).or(images.first().filter(|_| !is_player)));
+        nearest_images.min_by(|a, b| a.0.total_cmp(&b.0)).map(|&(_, _, homing)| homing)
     }
 
-    /// Returns the point and the height to aim at from `viewer` to hit a thing. A link (a portal to a distant wall) can
-    /// put that far from the thing's real position. The links between the two are taken from the shortest paths that
-    /// lead from the player to each of them.
-    pub(super) fn apparent_position(&self, viewer: Location, thing: ThingId) -> Option<(Point, f64)> {
-        let thing = &self.state.things[thing];
-        let player_to_thing = self.game.paths.air.to(thing.location.sector)?.transform;
-        let player_to_viewer = self.game.paths.air.to(viewer.sector)?.transform;
-        let transform = player_to_thing.inverse().then(&player_to_viewer);
-        Some((transform.point(thing.location.at), thing.location.z + 0.6 * thing.height + transform.z_offset))
+    /// Updates the way by which a projectile at `from` sees its target. Returns `None` if the target is lost.
+    fn track(&mut self, homing: Homing, from: Location) -> Option<Homing> {
+        let target = &self.state.things[homing.target];
+        let position = target.location.at;
+        if target.health <= 0.0 {
+            return None;
+        }
+        let mut transform = homing.transform;
+        if (position - homing.last_position).norm() > JUMP_METRES * self.level.scale {
+            // The target has passed a link or a teleport. Follow the image that is nearest to where it last appeared.
+            let expected = transform.point(homing.last_position);
+            let error = |transform: &Transform| (transform.point(position) - expected).norm();
+            let scene = Scene { level: &self.level, state: &self.state };
+            self.cache.nearby.search(scene, from, SIGHT_METRES * self.level.scale, Looking::Outwards);
+            let transforms = self.cache.nearby.transforms_to(target.location.sector).map(Transform::inverse);
+            transform = transforms.min_by(|a, b| error(a).total_cmp(&error(b)))?;
+        }
+        Some(Homing { transform, last_position: position, ..homing })
     }
 
     /// Detonates the queued explosions, moves the projectiles, and removes the things whose last animation has ended.
@@ -92,15 +122,13 @@ impl World {
     /// Turns a homing projectile towards its target, as far as its weapon allows in one tick.
     fn steer(&mut self, projectile: &mut Projectile) {
         let max_turn = self.level.rules.weapons[projectile.weapon].homing * TICK_SECONDS;
-        projectile.target =
-            projectile.target.filter(|&target| max_turn > 0.0 && self.state.things[target].health > 0.0);
         let from = self.state.things[projectile.thing].location;
-        let Some((at, z)) = projectile.target.and_then(|target| self.apparent_position(from, target)) else {
-            return;
-        };
+        projectile.homing = projectile.homing.and_then(|homing| self.track(homing, from));
+        let Some(homing) = projectile.homing else { return };
+        let target = Target::new(&self.state.things[homing.target], &homing.transform, from.at);
         let angle = &mut self.state.things[projectile.thing].angle;
-        *angle += turn_to(*angle, degrees_of(at - from.at)).clamp(-max_turn, max_turn);
-        let pitch = libm::atan2(z - from.z, (at - from.at).norm()).to_degrees();
+        *angle += turn_to(*angle, target.angle).clamp(-max_turn, max_turn);
+        let pitch = Aim::between(from, target.at, target.chest()).pitch;
         projectile.pitch += (pitch - projectile.pitch).clamp(-max_turn, max_turn);
     }
 
@@ -111,25 +139,22 @@ impl World {
         let thing = projectile.thing;
         let weapon = &level.rules.weapons[projectile.weapon];
         let from = self.state.things[thing].location;
-        let pitch = heading(projectile.pitch.clamp(-89.0, 89.0));
         let length = (weapon.speed * TICK_SECONDS).min(projectile.range);
-        let aim = Aim {
-            from,
-            angle: self.state.things[thing].angle,
-            slope: pitch.y / pitch.x,
-            reach: length * pitch.x,
-        };
+        let aim = Aim { from, angle: self.state.things[thing].angle, pitch: projectile.pitch, reach: length };
         let shot = self.trace_shot(projectile.attacker, aim, weapon.aim_tolerance);
         projectile.range -= length;
         self.state.things[thing].location = shot.location.unwrap_or(from);
-        self.state.things[thing].angle = shot.angle;
+        self.state.things[thing].angle = shot.transform.angle(aim.angle);
+        if let Some(homing) = &mut projectile.homing {
+            homing.transform = homing.transform.then(&shot.transform);
+        }
         self.state.update_sector_lists(&level.geometry, &level.kinds, thing);
 
         let keeps_flying = match shot.ray_end.hit {
             _ if shot.victim.is_some() || shot.location.is_none() => false,
             None => projectile.range > 0.0 && self.game.age < projectile.ends,
             Some((_, normal)) if projectile.bounces > 0 && shot.has_impact() => {
-                let incoming = (heading(shot.angle) * pitch.x).push(pitch.y);
+                let incoming = Aim { angle: self.state.things[thing].angle, ..aim }.direction();
                 let reflected = incoming - normal * 2.0 * incoming.dot(&normal);
                 self.state.things[thing].angle = degrees_of(reflected.xy());
                 projectile.pitch = libm::atan2(reflected.z, reflected.xy().norm()).to_degrees();

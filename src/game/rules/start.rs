@@ -57,6 +57,7 @@ impl World {
         world.equip_best_weapon();
         world.queue_event(TriggerSite::Map, Activation::Start, player_thing);
         world.spawn_things();
+        world.free_player(world.level.body.height);
         world
     }
 

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::PlayOptions;
 use super::player::Player;
 use super::random::Random;
-use crate::geometry::Transform;
+use crate::geometry::{Point, Transform};
 use crate::level::{
     Activation, IdVec, ItemId, KindId, Location, Move, MoverGroupId, MovingPart, ThingId, TriggerId,
     TriggerSite, WeaponId,
 };
-use crate::query::PathTree;
+use crate::query::{PathTree, SightSearch};
 
 /// All the state of a game that is not in `LevelState`. Its ids refer to the level, which gives each name the same id
 /// whatever items the player has brought from earlier maps.
@@ -106,9 +106,17 @@ pub struct TriggerEvent {
     pub site: TriggerSite,
     pub activation: Activation,
     pub by: ThingId,
-    /// Whether the event is an arrival by teleport. An arrival never fires another teleport, because two teleports that
-    /// lead to each other would loop for ever.
-    pub is_teleport_arrival: bool,
+    pub cause: Cause,
+}
+
+/// Why an event happened, where that limits what its triggers may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Play,
+    /// An arrival by teleport never fires another teleport, because two that lead to each other would loop for ever.
+    TeleportArrival,
+    /// Removing the creatures for a peaceful game never ends the map, because the player has not seen it yet.
+    PeacefulStart,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -172,8 +180,7 @@ pub struct Projectile {
     pub thing: ThingId,
     pub attacker: ThingId,
     pub weapon: WeaponId,
-    /// The thing that a homing projectile steers towards.
-    pub target: Option<ThingId>,
+    pub homing: Option<Homing>,
     /// The projectile's climb in degrees above the horizon. Its horizontal direction is stored in `Thing::angle`.
     pub pitch: f64,
     /// The distance and the number of bounces that the projectile has left.
@@ -183,11 +190,23 @@ pub struct Projectile {
     pub ends: u64,
 }
 
-/// The shortest paths from the player, which all creatures share. They are searched only twice a second, so they
+/// The thing that a homing projectile steers towards, and the way by which the projectile sees it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Homing {
+    pub target: ThingId,
+    /// The transform from the target's coordinates to the projectile's, through any links between the two.
+    pub transform: Transform,
+    /// Where the target was in the previous tick.
+    pub last_position: Point,
+}
+
+/// The ways to the player, which all creatures share. They are searched only twice a second, so they
 /// describe a recent moment that cannot be recomputed. That makes them state, and not a cache.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PathsFromPlayer {
-    /// The paths that sound and sight can take.
+    /// The sectors from which the player may be in sight.
+    pub sight: SightSearch,
+    /// The paths that sound can take.
     pub air: PathTree,
     /// The paths that a creature can walk.
     pub ground: PathTree,

@@ -1,7 +1,7 @@
 //! Spawns and removes things (creatures, pick-ups and other objects), and lists them for users of the library.
 
 use super::World;
-use super::state::Creature;
+use super::state::{Cause, Creature};
 use crate::level::{Activation, Activity, KindId, Location, Thing, ThingId, TriggerSite, ticks_in};
 use crate::query::Cylinder;
 
@@ -56,7 +56,8 @@ impl World {
         }
         for id in things {
             if self.is_removed_by_peaceful(id) {
-                self.on_thing_gone(id);
+                self.state.things[id].collision_radius = 0.0;
+                self.with_cause(Cause::PeacefulStart, |world| world.on_thing_gone(id));
             }
             self.activate(id);
         }
@@ -83,6 +84,17 @@ impl World {
         });
         self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
         id
+    }
+
+    /// Puts a thing somewhere else, without firing any triggers.
+    pub(super) fn move_thing(&mut self, id: ThingId, to: Location) {
+        if id == self.game.player.thing {
+            self.game.player.feet = to;
+        }
+        if self.state.things[id].location != to {
+            self.state.things[id].location = to;
+            self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
+        }
     }
 
     pub(super) fn set_activity(&mut self, thing: ThingId, activity: Activity) {
@@ -113,6 +125,7 @@ impl World {
         if let Some(dropped_kind) = self.level.kinds[kind].drops {
             let z = self.state.sectors[location.sector].floor.plane.at(location.at);
             let dropped = self.spawn(dropped_kind, Location { z, ..location }, angle);
+            self.step_aside(dropped);
             self.activate(dropped);
         }
     }
@@ -128,6 +141,13 @@ impl World {
         let standard = Cylinder::of(&self.level.body);
         let kind = &self.level.kinds[thing.kind];
         let max_drop = if kind.flies { f64::INFINITY } else { 2.0 * standard.step };
-        Cylinder { radius: kind.radius, height: thing.height, max_drop, thing: Some(id), ..standard }
+        let is_corpse = thing.activity == Activity::Die;
+        Cylinder {
+            radius: kind.radius,
+            height: thing.height,
+            max_drop,
+            thing: (!is_corpse).then_some(id),
+            ..standard
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Runs one tick of the simulation: calls each subsystem in order, and applies the player's input.
 
+use super::player::CROUCH_FACTOR;
 use super::state::LastMove;
 use super::{Event, Input, Pose, World};
 use crate::assets::Sound;
@@ -48,20 +49,26 @@ impl World {
         if let Some(pose) = &input.go_to {
             self.go_to(pose);
         }
-        let scene = Scene { level: &self.level, state: &self.state };
         if self.game.status.died.is_some() {
-            return self.game.player.tick_while_dead(scene, input);
+            return self.game.player.tick_while_dead(Scene { level: &self.level, state: &self.state }, input);
+        }
+        if self.game.player.may_be_embedded && !input.fly {
+            self.free_player(self.level.body.height * CROUCH_FACTOR);
         }
         let thing = self.game.player.thing;
         let from = self.game.player.feet;
+        let scene = Scene { level: &self.level, state: &self.state };
         let movement = self.game.player.tick(scene, input);
         self.game.last_move.transform = movement.transform;
         self.place_player_thing();
-        self.report_movement(thing, from, &movement);
+        self.report_movement(thing, &movement);
         if !input.fly {
             self.touch_floor(from);
         }
-        self.pick_up();
+        self.pick_up(&movement);
+        if self.game.status.died.is_some() {
+            return;
+        }
         self.game.status.has_used = input.r#use
             && (self.game.status.has_used
                 || self.use_ahead(thing, self.game.player.eye(), self.game.player.angle));

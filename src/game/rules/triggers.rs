@@ -2,13 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::state::TriggerEvent;
+use super::state::{Cause, TriggerEvent};
 use super::{Event, World};
 use crate::assets::Sound;
-use crate::geometry::Vector;
 use crate::level::{
-    Action, Activation, Change, ItemId, Location, MoverGroupId, TICKS_PER_SECOND, ThingId, Trigger,
-    TriggerId, TriggerSite, WallTexture,
+    Action, Activation, Change, ItemId, MoverGroupId, TICKS_PER_SECOND, ThingId, Trigger, TriggerId,
+    TriggerSite, WallTexture,
 };
 
 impl World {
@@ -18,7 +17,8 @@ impl World {
         while let Some(event) = self.game.triggers.queue.pop_front() {
             for &id in level.rules.triggers_at(event.site) {
                 let trigger = &level.rules.triggers[id];
-                let has_fired = self.responds_to(trigger, &event) && self.fire_trigger(id, event.by);
+                let has_fired =
+                    self.responds_to(trigger, &event) && self.fire_trigger(id, event.by, event.cause);
                 if has_fired && matches!(event.activation, Activation::Use | Activation::Shoot) {
                     self.press_switch(event.site, trigger.once);
                 }
@@ -32,20 +32,20 @@ impl World {
     pub fn set_off(&mut self, name: &str) -> bool {
         let triggers = &self.level.rules.triggers;
         let found = triggers.ids().find(|&id| triggers[id].name.as_deref() == Some(name));
-        found.is_some_and(|id| self.fire_trigger(id, self.game.player.thing))
+        found.is_some_and(|id| self.fire_trigger(id, self.game.player.thing, Cause::Play))
     }
 
     fn responds_to(&self, trigger: &Trigger, event: &TriggerEvent) -> bool {
         let accepts_body =
             if event.by == self.game.player.thing { trigger.by_player } else { trigger.by_creatures };
-        let teleports_again = event.is_teleport_arrival
+        let teleports_again = event.cause == Cause::TeleportArrival
             && trigger.actions.iter().any(|action| matches!(action, Action::Teleport(..)));
         trigger.activation == Some(event.activation) && accepts_body && !teleports_again
     }
 
     /// Runs a trigger's actions, and returns whether it fired. A trigger does not fire if every door or lift that it
     /// would start is still moving, so a `once` trigger can be tried again later.
-    fn fire_trigger(&mut self, id: TriggerId, by: ThingId) -> bool {
+    fn fire_trigger(&mut self, id: TriggerId, by: ThingId, cause: Cause) -> bool {
         let level = self.level.clone();
         let trigger = &level.rules.triggers[id];
         let is_player = by == self.game.player.thing;
@@ -73,7 +73,9 @@ impl World {
         if !has_fired && moves.iter().any(is_busy) {
             return false;
         }
-        for action in others {
+        let is_allowed =
+            |action: &&Action| !(cause == Cause::PeacefulStart && matches!(action, Action::Exit(_)));
+        for action in others.iter().filter(is_allowed) {
             has_fired |= self.run_action(action, by, may_close);
         }
 
@@ -97,7 +99,7 @@ impl World {
             Action::Move(group, plan) => return self.start_mover(group, plan, may_close),
             Action::Stop(group) => self.stop_movers(group),
             Action::Change(group, change) => self.apply_change(group, change),
-            Action::Teleport(to, angle) => self.teleport(by, to, angle),
+            Action::Teleport(to, angle) => return self.teleport(by, to, angle),
             Action::Give(item, count) => self.add_item(item, count),
             Action::Message(ref text) => {
                 self.show_message(text);
@@ -151,32 +153,6 @@ impl World {
         }
         for panel in &group.panels {
             state.panels[panel.id].texture.material = material;
-        }
-    }
-
-    fn teleport(&mut self, body: ThingId, to: Location, angle: Option<f64>) {
-        let from = self.state.things[body].location;
-        let to = Location { z: self.state.sectors[to.sector].floor.plane.at(to.at), ..to };
-        // The teleport cuts the body's move short, so drop its events for the lines and sectors further
-        // along that move.
-        self.game.triggers.queue.retain(|later| {
-            later.by != body || !matches!(later.activation, Activation::Cross | Activation::Enter)
-        });
-        if body == self.game.player.thing {
-            self.put_player(to, angle.unwrap_or(self.game.player.angle), self.game.player.pitch);
-            self.output.events.push(Event::Teleport {});
-        } else {
-            let thing = &mut self.state.things[body];
-            thing.location = to;
-            thing.draw_offset = Vector::zeros();
-            thing.angle = angle.unwrap_or(thing.angle);
-            self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, body);
-        }
-        self.output.sounds.extend([(Sound::Teleport, Some(from)), (Sound::Teleport, Some(to))]);
-        let first_arrival = self.game.triggers.queue.len();
-        self.enter(body, to.sector);
-        for arrival in self.game.triggers.queue.range_mut(first_arrival..) {
-            arrival.is_teleport_arrival = true;
         }
     }
 

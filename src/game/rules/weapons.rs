@@ -2,7 +2,6 @@
 
 use super::{Event, Input, World};
 use crate::assets::Sound;
-use crate::geometry::heading;
 use crate::level::{ThingId, WeaponId};
 use crate::query::Aim;
 
@@ -70,9 +69,7 @@ impl World {
             self.add_item(ammo, -1.0);
         }
         let player = self.game.player;
-        let pitch = heading(player.pitch);
-        let aim =
-            Aim { from: player.eye(), angle: player.angle, slope: pitch.y / pitch.x, reach: weapon.range };
+        let aim = Aim { from: player.eye(), angle: player.angle, pitch: player.pitch, reach: weapon.range };
         self.attack(player.thing, id, aim);
         self.make_noise();
     }

@@ -7,7 +7,7 @@ use super::state::{GameState, Status};
 use super::{Event, PlayOptions};
 use crate::assets::Sound;
 use crate::level::{Level, LevelState, Location, Scene, SectorId};
-use crate::query::RayPath;
+use crate::query::{RayPath, SightSearch};
 
 /// A level in play. A clone is fully independent of the original, so it can serve as a saved game.
 ///
@@ -56,13 +56,19 @@ pub struct Cache {
     pub animated_lights: BTreeSet<SectorId>,
     /// The reusable buffer for the path of a shot, a line of sight or another ray that the game rules cast.
     pub ray: RayPath,
+    /// The reusable buffers of the search for what is around a point.
+    pub nearby: SightSearch,
 }
 
 impl Cache {
     pub fn new(state: &LevelState) -> Self {
         let animated_lights =
             state.sectors.ids().filter(|&sector| state.sectors[sector].light.effect.is_some());
-        Self { animated_lights: animated_lights.collect(), ray: RayPath::default() }
+        Self {
+            animated_lights: animated_lights.collect(),
+            ray: RayPath::default(),
+            nearby: SightSearch::default(),
+        }
     }
 }
 

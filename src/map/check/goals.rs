@@ -12,7 +12,7 @@ use crate::level::{
     Action, Activation, IdVec, ItemId, JUMP_METRES, KindId, MoverGroupId, Opening, Scene, SectorId,
     TriggerId, TriggerSite, Wall,
 };
-use crate::map::load::why_no_next_map;
+use crate::map::load::check_next_map;
 use crate::map::{Code, Problem, did_you_mean, limits};
 use crate::query::Cylinder;
 
@@ -100,7 +100,7 @@ fn report_unreachable_exits(checker: &mut Checker, progress: &Progress) {
     }
 }
 
-/// Reports exits whose next map cannot be found, once for each map name.
+/// Reports exits whose next map is missing or is outside the folder, once for each map name.
 fn report_next_maps(checker: &mut Checker) {
     let triggers = &checker.scene.level.rules.triggers;
     let mut first_exit_to = BTreeMap::new();
@@ -112,13 +112,9 @@ fn report_next_maps(checker: &mut Checker) {
         }
     }
     for (name, id) in first_exit_to.into_iter().take(limits::MAX_PROBLEMS) {
-        if let Some((message, help)) = why_no_next_map(checker.source, name) {
-            checker.report(Problem::new(
-                Code::NoExit,
-                checker.origins.triggers[id].clone().key("exit"),
-                message,
-                help,
-            ));
+        let place = checker.origins.triggers[id].clone().key("exit");
+        if let Some(warning) = check_next_map(checker.source, name, place) {
+            checker.report(warning);
         }
     }
 }

@@ -251,11 +251,12 @@ fn headroom(scene: Scene, sector: SectorId, wall: &Wall, point: Point, heights: 
     let back =
         Location { sector, at: point + wall.curve.normal_at(point) * level.tolerance(), z: heights.bottom };
     let front = back.at - wall.curve.normal_at(point) * 2.0 * level.body.radius;
-    let sectors_under_body = move_point(scene, back, front, (heights.bottom + heights.top) / 2.0)
+    let legs_under_body = move_point(scene, back, front, (heights.bottom + heights.top) / 2.0)
         .filter(|crossed| crossed.transform.z_offset == 0.0)
-        .map(|crossed| crossed.entered)
+        .map(|crossed| crossed.legs)
         .unwrap_or_default();
-    let floors = sectors_under_body.iter().map(|&(_, step)| state.sectors[step].floor.plane.at(point));
+    let floors =
+        legs_under_body.iter().skip(1).map(|leg| state.sectors[leg.from.sector].floor.plane.at(point));
     heights.top
         - floors.fold(
             heights.bottom,

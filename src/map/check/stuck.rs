@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::geometry::Segment;
-use crate::level::{Location, Scene};
+use crate::level::{Location, Scene, ThingId};
 use crate::map::{Code, KeyPath, Problem, format_point, tidy_number};
 use crate::query::Cylinder;
 
@@ -18,6 +18,8 @@ fn report_player(checker: &mut Checker) {
     let headroom = state.sectors[start.sector].heights_at(start.at).height();
     let has_explicit_start =
         checker.source.document.as_ref().and_then(|document| document.player.as_ref()?.at).is_some();
+    // The player has no thing before play begins, so an id that no thing has stands in for it.
+    let with_things = Cylinder { thing: Some(ThingId(u32::MAX)), ..Cylinder::of(&body) };
     let (place, help) = if headroom < body.height - level.tolerance() {
         let place = format!(
             "where there is a height of {} for a body of {}",
@@ -25,6 +27,8 @@ fn report_player(checker: &mut Checker) {
             tidy_number(body.height)
         );
         (place, "raise the ceiling, or start elsewhere".to_owned())
+    } else if has_explicit_start && with_things.is_embedded(checker.scene, start) {
+        ("inside a thing, a panel or a push wall".to_owned(), "start in the open".to_owned())
     } else if has_explicit_start && !Cylinder::of(&body).is_clear(checker.scene, start) {
         let help = format!("start at least the body's radius, {}, from it", tidy_number(body.radius));
         ("in a wall".to_owned(), help)

@@ -97,6 +97,7 @@ fn add_contents<'a>(
     builder.place_panels(&expanded.panels)?;
     builder.place_cutout_doors(cutouts)?;
     builder.place_push_walls()?;
+    builder.index_panels();
     builder.place_things(&expanded.things)?;
     builder.add_sector_movers()?;
     builder.attach_triggers()?;

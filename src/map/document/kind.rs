@@ -34,6 +34,8 @@ pub struct Kind {
     pub hangs: Option<bool>,
     /// Whether the thing stops the player and creatures. Default: true if the kind has "health".
     pub blocks: Option<bool>,
+    /// Whether a thing that "blocks" also stops doors, lifts and other movers. Default: true.
+    pub stops_movers: Option<bool>,
     /// The radius of the thing's body, in map units. Default: 0.35 m.
     #[schemars(range(min = 0.0001))]
     pub radius: Option<f64>,

@@ -1,13 +1,19 @@
 //! Reads and writes JSON with comments. Maps, input recordings and the settings file all use it.
 
+#[cfg(any(feature = "cli", fuzzing))]
+mod batches;
 mod read;
 mod schema_type;
 mod source_text;
 mod syntax;
 mod write;
 
+#[cfg(any(feature = "cli", fuzzing))]
+pub use batches::read_in_batches;
 pub use read::{ReadReport, read};
 #[cfg(feature = "cli")]
 pub use schema_type::schema_of;
 pub use source_text::SourceText;
+#[cfg(feature = "window")]
+pub use write::inline_json;
 pub use write::tidy_json;

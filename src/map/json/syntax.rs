@@ -32,7 +32,7 @@ pub fn parse(text: &str) -> Result<ast::Value<'_>, Box<Problem>> {
 }
 
 /// Returns each token with its byte range, skipping comments and stopping at the first invalid token.
-fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
+pub fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     std::iter::from_fn(move || Some((scanner.scan().ok()??, scanner.token_start()..scanner.token_end())))
         .filter(|(token, _)| !matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)))

@@ -19,6 +19,16 @@ pub fn tidy_json(value: &impl Serialize) -> String {
     out + "\n"
 }
 
+/// Formats a value like [`tidy_json`], but on one line however long it is.
+#[cfg(feature = "window")]
+pub fn inline_json(value: &impl Serialize) -> String {
+    let mut value = serde_json::to_value(value).expect("documents have only string keys");
+    shorten_numbers(&mut value);
+    let mut out = String::new();
+    write_inline(&value, usize::MAX, &mut out);
+    out
+}
+
 /// Converts whole floats to integers, except inside `data` keys, which belong to the map's author.
 fn shorten_numbers(value: &mut Value) {
     match value {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reader::FileReader;
+use super::reader::{FileReader, MAX_FOLDER_ENTRIES};
 use crate::files::FileSource;
 use crate::map::import;
 
@@ -25,7 +25,7 @@ impl Format {
         match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "wad" => Self::Wad,
             "map" => Self::Build,
-            "txt" | "csv" | "grid" => Self::TextGrid,
+            "txt" | "csv" | "tsv" | "grid" => Self::TextGrid,
             "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp" | "jpg" | "jpeg" => Self::ImageGrid,
             "yaml" | "yml" => Self::Ros,
             _ => Self::Json,
@@ -45,8 +45,20 @@ pub fn find_wad(files: &FileSource, path: &Path) -> PathBuf {
         .flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
     let standard =
         ["/usr/share/games/doom", "/usr/local/share/games/doom", "/usr/share/doom"].map(PathBuf::from);
-    let mut candidates = from_environment.chain(standard).map(|folder| folder.join(path));
-    candidates.find(|candidate| files.info(candidate).is_ok()).unwrap_or_else(|| path.to_owned())
+    // WADs come from DOS, so their names are often written in another case than the one on disk.
+    let find_in = |folder: PathBuf| {
+        let in_any_case = || {
+            files
+                .list(&folder, MAX_FOLDER_ENTRIES)
+                .into_iter()
+                .find(|name| path.as_os_str().eq_ignore_ascii_case(name))
+        };
+        Some(folder.join(path))
+            .filter(|exact| files.info(exact).is_ok())
+            .or_else(|| Some(folder.join(in_any_case()?)))
+    };
+    let mut folders = std::iter::once(PathBuf::new()).chain(from_environment).chain(standard);
+    folders.find_map(find_in).unwrap_or_else(|| path.to_owned())
 }
 
 /// Returns the names of the levels in a WAD. The list is empty for any other file, and for one that cannot be read.

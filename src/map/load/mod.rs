@@ -2,6 +2,7 @@
 
 mod format;
 mod images;
+#[cfg(any(feature = "cli", fuzzing))]
 mod json_file;
 mod next_map;
 mod options;
@@ -11,8 +12,9 @@ mod source;
 #[cfg(any(feature = "cli", test))]
 pub use format::wad_levels;
 pub use images::is_image_path;
+#[cfg(any(feature = "cli", fuzzing))]
 pub use json_file::read_json;
-pub use next_map::{next_map, why_no_next_map};
+pub use next_map::{check_next_map, next_map};
 pub use options::OpenOptions;
 pub use reader::FileReader;
 pub use source::Source;

@@ -3,40 +3,50 @@
 use std::path::{Path, PathBuf};
 
 use super::format::{Format, find_wad, wad_levels};
-use super::reader::suggest_file;
+use super::reader::{NamedFile, suggest_file};
 use super::{OpenOptions, Source};
+use crate::map::{Code, KeyPath, Problem};
 
 /// Returns the path and the options for opening the map that an exit names, or `None` if there is no such map. A name
 /// with an extension is a file beside the current map, and any other name is a level of the current WAD.
 pub fn next_map(current: &Source, name: &str) -> Option<(PathBuf, OpenOptions)> {
     let path = current.path.as_deref()?;
     let files = &current.options.files;
-    if let Some(file) = file_beside(path, name) {
-        return Some((file, OpenOptions { files: files.clone(), ..OpenOptions::default() }));
+    if let Some(file) = file_beside(current, name) {
+        return Some((file.path, OpenOptions { files: files.clone(), ..OpenOptions::default() }));
     }
     let level = wad_levels(files, path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
     Some((path.to_owned(), OpenOptions { level: Some(level), ..current.options.clone() }))
 }
 
-/// Returns a message and advice if an exit seems meant to lead to another file, but will not.
-pub fn why_no_next_map(current: &Source, name: &str) -> Option<(String, String)> {
-    let path = current.path.as_deref()?;
+/// Returns a warning if an exit leads out of the map's folder, or seems meant to lead to another file but will not.
+/// `place` is where the exit is written.
+pub fn check_next_map(current: &Source, name: &str, place: KeyPath) -> Option<Problem> {
     let files = &current.options.files;
-    if let Some(next) = file_beside(path, name).map(|next| find_wad(files, &next)) {
+    let (message, help) = if let Some(file) = file_beside(current, name) {
+        let next = find_wad(files, &file.path);
         if files.has_file(&next) {
-            return None;
+            return file.warning(name, place);
         }
-        let help = suggest_file(files, &next, |_| true, [])
-            .unwrap_or_else(|| "its path starts from this map's folder".to_owned());
-        return Some((format!("there is no map {name:?}"), help));
-    }
-    let file = format!("{name}.json");
-    (Format::of(path) != Format::Wad && files.has_file(&file_beside(path, &file)?))
-        .then(|| (format!("{name:?} has no extension, so the game ends here"), format!("write {file:?}")))
+        let is_same_format = |other: &str| {
+            Path::new(other).extension().is_some() && Format::of(other.as_ref()) == Format::of(&next)
+        };
+        let suggestion = if file.is_outside { None } else { suggest_file(files, &next, is_same_format, []) };
+        let help = suggestion.unwrap_or_else(|| "its path starts from this map's folder".to_owned());
+        (format!("there is no map {name:?}"), help)
+    } else {
+        let file = format!("{name}.json");
+        let is_wad = Format::of(current.path.as_deref()?) == Format::Wad;
+        file_beside(current, &file)
+            .filter(|file| !is_wad && !file.is_outside && files.has_file(&file.path))?;
+        (format!("{name:?} has no extension, so the game ends here"), format!("write {file:?}"))
+    };
+    Some(Problem::new(Code::NoExit, place, message, help))
 }
 
-/// Returns the path of the file `name`, relative to the folder that holds `path`. Returns `None` if the name has no
-/// extension, and so does not name a file.
-fn file_beside(path: &Path, name: &str) -> Option<PathBuf> {
-    Path::new(name).extension().map(|_| path.with_file_name(name.replace('\\', "/")))
+/// Returns the file `name`, relative to the folder of the current map. Returns `None` if the name has no extension, and
+/// so does not name a file.
+fn file_beside(current: &Source, name: &str) -> Option<NamedFile> {
+    let folder = current.path.as_deref()?.parent()?;
+    Path::new(name).extension().map(|_| NamedFile::new(&current.options.files, folder, name))
 }

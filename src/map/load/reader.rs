@@ -7,7 +7,7 @@ use crate::files::{FileInfo, FileSource};
 use crate::map::{Code, KeyPath, Problem, suggest};
 
 /// The most entries of a folder that are searched for a name like that of a missing file.
-const MAX_SUGGESTION_CANDIDATES: usize = 2000;
+pub const MAX_FOLDER_ENTRIES: usize = 2000;
 
 #[derive(Clone, Debug, Default)]
 pub struct FileReader {
@@ -61,6 +61,19 @@ impl FileReader {
         Err(unreadable(format!("line {line} is not UTF-8 text"), help))
     }
 
+    /// Returns a file's current info, and watches the file for changes as if it had been read.
+    pub fn watch(&mut self, path: &Path) -> Option<FileInfo> {
+        let info = self.source.info(path).ok();
+        self.requested.push((path.to_owned(), info));
+        info
+    }
+
+    /// Yields every path that was requested.
+    #[cfg(feature = "cli")]
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.requested.iter().map(|(path, _)| path.as_path())
+    }
+
     /// Returns whether any requested file has changed, appeared or vanished. Files are looked up by path, so this also
     /// notices an editor that saves by replacing the file with a new one.
     pub fn has_changes(&self) -> bool {
@@ -73,10 +86,10 @@ impl FileReader {
 pub fn suggest_file<'a>(
     files: &FileSource,
     path: &Path,
-    is_candidate: fn(&str) -> bool,
+    is_candidate: impl Fn(&str) -> bool,
     others: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    let mut names = files.list(path.parent().unwrap_or(path), MAX_SUGGESTION_CANDIDATES);
+    let mut names = files.list(path.parent().unwrap_or(path), MAX_FOLDER_ENTRIES);
     names.retain(|name| is_candidate(name));
     names.extend(others.into_iter().map(str::to_owned));
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
@@ -86,4 +99,26 @@ pub fn suggest_file<'a>(
 
 pub fn unreadable(message: impl Into<String>, help: &str) -> Box<Problem> {
     Box::new(Problem::new(Code::Unreadable, KeyPath::default(), message, help))
+}
+
+/// A path that a map gives for one of its other files.
+pub struct NamedFile {
+    pub path: PathBuf,
+    /// Whether the file is outside the map's folder. No message may then show anything of its folder or its contents.
+    pub is_outside: bool,
+}
+
+impl NamedFile {
+    /// Resolves a name against the map's folder. A backslash separates folders on every system.
+    pub fn new(files: &FileSource, folder: &Path, name: &str) -> Self {
+        let relative = PathBuf::from(name.replace('\\', "/"));
+        Self { path: folder.join(&relative), is_outside: files.leaves_folder(folder, &relative) }
+    }
+
+    /// Returns the warning for a file outside the map's folder, or `None` if the file is inside.
+    pub fn warning(&self, name: &str, place: KeyPath) -> Option<Problem> {
+        let help = "move the file into the map's folder, so that the map can be shared as one folder";
+        let message = format!("{name:?} is outside the map's folder");
+        self.is_outside.then(|| Problem::new(Code::OutsideFolder, place, message, help))
+    }
 }

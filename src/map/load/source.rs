@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::OpenOptions;
 use super::format::{Format, MAX_WAD_BYTES, find_wad};
 use super::images::{MapImages, read_image};
-use super::reader::{FileReader, unreadable};
+use super::reader::{FileReader, NamedFile, unreadable};
+use crate::assets::SourceImage;
 use crate::map::import::{self, Imported};
 use crate::map::{self, Code, Document, KeyPath, Problem, ReadReport, SourceText, limits};
 
@@ -29,24 +30,30 @@ pub struct Source {
 
 impl Source {
     /// Opens a map. This never fails: whatever goes wrong is listed in `report`.
-    pub fn open(path: &Path, options: &OpenOptions) -> Self {
+    /// Images that have not changed are shared with `previous`.
+    pub fn open(path: &Path, options: &OpenOptions, previous: &MapImages) -> Self {
         let mut reader = FileReader::new(options.files.clone());
         let name = path.display().to_string();
-        let source = Self::read(&name, &find_wad(&options.files, path), options, &mut reader).unwrap_or_else(
-            |problem| {
+        let source = Self::read(&name, &find_wad(&options.files, path), options, &mut reader, previous)
+            .unwrap_or_else(|problem| {
                 let mut source = Self { text: SourceText { name, json: None }, ..Self::default() };
                 source.report.problems.push(*problem);
                 source
-            },
-        );
+            });
         Self { reader, path: Some(path.to_owned()), options: options.clone(), ..source }
     }
 
     /// Reads a map from its text. The paths of its images start from `folder`.
-    pub fn from_json(name: &str, json: String, folder: &Path, reader: &mut FileReader) -> Self {
+    pub fn from_json(
+        name: &str,
+        json: String,
+        folder: &Path,
+        reader: &mut FileReader,
+        previous: &MapImages,
+    ) -> Self {
         let mut source = Self::without_images(name, json);
         if let Some(document) = &source.document {
-            source.images = MapImages::read(document, &mut source.report, folder, reader);
+            source.images = MapImages::read(document, &mut source.report, folder, reader, previous);
         }
         source
     }
@@ -56,6 +63,7 @@ impl Source {
         path: &Path,
         options: &OpenOptions,
         reader: &mut FileReader,
+        previous: &MapImages,
     ) -> Result<Self, Box<Problem>> {
         let format = Format::of(path);
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -63,10 +71,11 @@ impl Source {
         if format != Format::Wad && has_wad_options && options.files.has_file(path) {
             return Err(unreadable("this is not a WAD", "leave out --level and --base"));
         }
-        let grid_image = |path: &Path, reader: &mut FileReader| {
+        let grid_image = |file: &NamedFile, reader: &mut FileReader| {
             let mut pixels_left = limits::MAX_PIXELS;
-            read_image(path, reader, &mut pixels_left)
-                .map_err(|error| Box::new(error.to_problem(&path.display().to_string(), KeyPath::default())))
+            read_image(file, reader, &mut pixels_left).map_err(|error| {
+                Box::new(error.to_problem(&file.path.display().to_string(), KeyPath::default()))
+            })
         };
         let imported = match format {
             Format::Json => {
@@ -75,6 +84,7 @@ impl Source {
                     reader.read_text(path, limits::MAX_JSON_BYTES)?,
                     folder,
                     reader,
+                    previous,
                 ));
             }
             Format::Wad => Self::read_wad(path, options, reader)?,
@@ -82,10 +92,16 @@ impl Source {
             Format::TextGrid => {
                 import::grid::from_text(&reader.read_text(path, limits::MAX_JSON_BYTES)?)?.import()?
             }
-            Format::ImageGrid => import::grid::from_image(&grid_image(path, reader)?).import()?,
+            Format::ImageGrid => {
+                let file = NamedFile { path: path.to_owned(), is_outside: false };
+                import::grid::from_image(&grid_image(&file, reader)?).import()?
+            }
             Format::Ros => {
                 let yaml = import::grid::Yaml::parse(&reader.read_text(path, MAX_YAML_BYTES)?)?;
-                yaml.grid(&grid_image(&folder.join(&yaml.image), reader)?).import()?
+                let file = NamedFile::new(&options.files, folder, &yaml.image);
+                let mut imported = yaml.grid(&grid_image(&file, reader)?).import()?;
+                imported.warnings.extend(file.warning(&yaml.image, KeyPath::default()));
+                imported
             }
         };
         Self::from_import(name, imported)
@@ -123,7 +139,8 @@ impl Source {
         let mut source = Self::without_images(&name, json);
         source.report.problems.extend(imported.warnings);
         source.text.json = None;
-        source.images.textures = imported.images;
+        source.images.textures =
+            imported.images.into_iter().map(|(name, image)| (name, SourceImage::new(image).into())).collect();
         Ok(source)
     }
 
@@ -135,6 +152,11 @@ impl Source {
             text: SourceText { name: name.to_owned(), json: Some(json) },
             ..Self::default()
         }
+    }
+
+    /// Returns whether the file is recognisably a map, even if it has errors.
+    pub fn is_map(&self) -> bool {
+        self.is_imported() || self.text.json.as_ref().is_some_and(|json| json.contains("\"sectors\""))
     }
 
     /// Returns whether the map was converted from another format, and so has no JSON text of its own.

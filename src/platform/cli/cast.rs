@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::flags::{CameraFlags, MapFlags};
 use super::outcome::Outcome;
-use super::output::{json_line, rounded};
-use crate::World;
+use super::output::{json_line, rounded, text_line};
+use crate::{Ray, World};
 
 #[derive(Args)]
 pub struct Cast {
@@ -42,10 +42,12 @@ impl Cast {
                 let cell = ray.cell.map_or(String::new(), |cell| format!(", cell {cell:?}"));
                 let angle = rounded(ray.angle);
                 let path = ray.sectors.join(" > ") + &cell;
-                writeln!(
+                let Ray { distance, depth, .. } = ray;
+                text_line(
                     out,
-                    "{angle}°: {hit} at [{x}, {y}, {z}], distance {}, depth {}, through {path}",
-                    ray.distance, ray.depth
+                    format_args!(
+                        "{angle}°: {hit} at [{x}, {y}, {z}], distance {distance}, depth {depth}, through {path}"
+                    ),
                 )?;
             }
         }

@@ -11,6 +11,7 @@ use super::outcome::{Failure, Outcome};
 use super::output::{json_line, print_problems, print_to_stderr};
 use crate::Map;
 use crate::files::FileSource;
+use crate::map::escaped;
 use crate::map::load::wad_levels;
 
 #[derive(Args)]
@@ -70,7 +71,7 @@ impl Check {
                 .map(|&(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
             counted.collect::<Vec<_>>().join(", ")
         };
-        let name = &map.source.text.name;
+        let name = escaped(&map.source.text.name);
         let found = tally(&[(errors, "error"), (problems.len() - errors, "warning")]);
         if self.json {
             let [sectors, walls, portals] = counts;
@@ -82,7 +83,7 @@ impl Check {
             }
             json_line(out, &line)?;
             if let Some(first) = problems.iter().find(|problem| problem.is_error() || self.strict) {
-                print_to_stderr(format_args!("{name}: {found}; the first: {}", first.message()));
+                print_to_stderr(format_args!("{name}: {found}; the first: {}", escaped(first.message())));
             }
         } else {
             print_problems(problems);

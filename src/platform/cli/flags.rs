@@ -26,10 +26,15 @@ impl WadFlags {
 
     /// Opens a map. The name `demo` means the built-in map, unless there is a file of that name.
     pub fn open(&self, path: &Path) -> Map {
+        self.open_carrying(path, Vec::new())
+    }
+
+    /// Opens a map for a player who arrives from another map with these items.
+    pub fn open_carrying(&self, path: &Path, carried_items: Vec<String>) -> Map {
         if path == Path::new(DEMO) && !path.is_file() {
             Map::demo()
         } else {
-            Map::open_with(path, &self.options())
+            Map::open_carrying(path, &self.options(), carried_items)
         }
     }
 }

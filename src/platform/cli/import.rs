@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::WadFlags;
 use super::outcome::Outcome;
-use super::output::print_problems;
+use super::output::{check_output, print_problems, text_line};
 use crate::World;
 use crate::files::{create_folder, save};
 
@@ -38,7 +38,7 @@ impl Import {
             .images
             .textures
             .iter()
-            .map(|(name, image)| (self.output.join(name), crate::assets::png(image)))
+            .map(|(name, image)| (self.output.join(name), crate::assets::png(&image.image)))
             .collect();
         // The map is written last, so that it never exists without its images.
         let path = self.output.join("map.json");
@@ -48,11 +48,13 @@ impl Import {
         {
             return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
         }
+        for (path, _) in &files {
+            create_folder(path.parent().unwrap_or(&self.output))?;
+            check_output(path, &map)?;
+        }
         for (path, bytes) in &files {
-            let folder = path.parent().unwrap_or(&self.output);
-            create_folder(folder)?;
             save(path, bytes, self.force)?;
         }
-        Ok(writeln!(out, "wrote {} and {} images", path.display(), files.len() - 1)?)
+        text_line(out, format_args!("wrote {} and {} images", path.display(), files.len() - 1))
     }
 }

@@ -61,8 +61,10 @@ enum Command {
 /// Runs the program. It is public only so that `main` can call it.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    let Arguments { command, play } =
-        Arguments::try_parse().unwrap_or_else(|error| mistyped_command().unwrap_or(error).exit());
+    if let Some(error) = mistyped_command() {
+        error.exit();
+    }
+    let Arguments { command, play } = Arguments::parse();
     let mut out = std::io::BufWriter::new(std::io::stdout());
     let outcome = match command.unwrap_or(Command::Play(play)) {
         Command::Play(play) => play.run(),
@@ -90,14 +92,16 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-/// Returns an error if the first argument looks like a misspelt command. The parser takes such a word for a map's
-/// name, so its own error would point at the argument after it.
+/// Returns an error if the first argument looks like a misspelt command. The parser would take such a word for a
+/// map's name.
 fn mistyped_command() -> Option<clap::Error> {
     let word = std::env::args_os().nth(1)?.into_string().ok()?;
     let mut program = Arguments::command();
     let (meant, advice) = crate::map::suggest(&word, program.get_subcommands().map(clap::Command::get_name));
-    let is_typo =
-        meant? != word && word.chars().all(char::is_alphabetic) && !std::path::Path::new(&word).exists();
+    let is_typo = meant? != word
+        && word != flags::DEMO
+        && word.chars().all(char::is_alphabetic)
+        && !std::path::Path::new(&word).exists();
     is_typo.then(|| {
         program.error(
             clap::error::ErrorKind::InvalidSubcommand,

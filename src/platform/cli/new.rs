@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::outcome::Outcome;
 use crate::files::save;
+use crate::map::escaped;
 
 const STARTER: &str = include_str!("../../../maps/starter.json");
 /// The file name that the starter map's `$schema` key refers to.
@@ -34,7 +35,7 @@ impl New {
         Ok(writeln!(
             out,
             "wrote {0}, with {SCHEMA_FILE} beside it\nWalk through it, and see each save at once: sectorcast {0}",
-            self.file.display()
+            escaped(&self.file.to_string_lossy())
         )?)
     }
 }

@@ -17,7 +17,7 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
-        Self::Input(format!("error: {message}"))
+        Self::Input(format!("error: {}", crate::map::escaped(&message)))
     }
 }
 

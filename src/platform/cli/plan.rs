@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::{CameraFlags, ImageFlags, MapFlags, numbers};
 use super::outcome::{Failure, Outcome};
-use super::output::{extension_of, print_problems};
+use super::output::{check_output, extension_of, print_problems};
 use crate::World;
 use crate::devtools::{PlanImage, Section, Subject};
 use crate::files::save;
@@ -54,6 +54,7 @@ impl Plan {
             None if map.compiled.rejected.is_empty() => Some(World::new(&map)?),
             level => level.cloned().map(|level| World::start(level, Default::default())),
         };
+        check_output(&self.output, &map)?;
         print_problems(map.problems());
         let has_view = self.camera.are_given() || self.column.is_some();
         if has_view && let Some(world) = &mut world {

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::flags::{CameraFlags, DEMO, ImageFlags, PlayFlags, RendererFlags, WadFlags};
 use super::outcome::Outcome;
-use super::output::print_problems;
-use crate::game::Session;
+use super::output::{check_output, print_problems};
+use crate::game::{Recording, Session};
 
 #[derive(Args)]
 pub struct Play {
@@ -16,7 +16,7 @@ pub struct Play {
     map: PathBuf,
     #[command(flatten)]
     wad: WadFlags,
-    /// Save the inputs on leaving, for `replay`
+    /// Save the inputs as you play, for `replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Start in full screen
@@ -39,52 +39,37 @@ impl Play {
         self.camera.place(&mut session.world)?;
 
         if let Some(path) = &self.record {
-            // Check the recording's path now, and not after an hour of play. A mistyped path must never
-            // overwrite a map.
-            let is_recording = !path.exists()
-                || crate::game::Recording::open(path).is_ok()
-                || path.metadata().is_ok_and(|about| about.len() == 0);
+            check_output(path, &session.map)?;
+            // A mistyped path must never overwrite another map.
+            let is_recording =
+                path.metadata().map_or(true, |about| about.len() == 0) || Recording::open(path).is_ok();
             if !is_recording {
                 return Err(format!("{} is there already, and is not a recording", path.display()).into());
             }
-            if !PathBuf::from(".").join(path).parent().is_some_and(|folder| folder.is_dir()) {
-                return Err(format!("cannot write {}: its folder is not there", path.display()).into());
-            }
-            session.start_recording();
         }
-        let played = self.open_window(&mut session);
-        if let Some(path) = self.record
-            && let Some(recording) = session.recording
-            && (recording.ticks() > 0 || played.is_ok())
-        {
-            crate::files::save(&path, recording.to_json().as_bytes(), true)?;
-        }
-        played
+        self.open_window(&mut session)
     }
 
     #[cfg(feature = "window")]
     fn open_window(&self, session: &mut Session) -> Outcome {
-        use crate::platform::app::{ViewSettings, shell_quoted};
+        use crate::platform::app::{App, ViewSettings};
+        use crate::platform::recorder::Recorder;
         use crate::platform::sdl::{Preferences, WindowSettings, play};
 
         let (preferences, problems) = Preferences::open();
         print_problems(&problems);
-        let mut map_arguments = shell_quoted(&self.map.to_string_lossy());
-        let base = self.wad.base.as_ref().map(|base| base.to_string_lossy().into_owned());
-        for (flag, value) in [("level", &self.wad.level), ("base", &base)] {
-            if let Some(value) = value {
-                map_arguments += &format!(" --{flag} {}", shell_quoted(value));
-            }
-        }
         let size = self.image.size.or(preferences.window_size);
         let fov = match (self.camera.fov, preferences.fov) {
             (None, Some(preferred)) => preferred,
             _ => self.camera.image_fov()?,
         };
-        let view =
-            ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye, map_arguments };
+        let view = ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye };
         let window = WindowSettings { size, fullscreen: self.fullscreen, preferences };
-        Ok(play(session, self.image.renderer_with(&self.renderer), &view, &window)?)
+        let recorder = self.record.clone().map(|path| Recorder::start(path, session));
+        let mut app = App::new(session, self.image.renderer_with(&self.renderer), view);
+        app.recorder = recorder;
+        play(&mut app, &window)?;
+        Ok(app.recorder.map_or(Ok(()), Recorder::finish)?)
     }
 
     #[cfg(not(feature = "window"))]

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags, RendererFlags};
 use super::outcome::{Failure, Outcome};
-use super::output::{extension_of, progress};
+use super::output::{check_output, extension_of, progress};
 use crate::devtools::{FalseColorMode, depth_color};
 use crate::render::DrawOptions;
 use crate::render::trace::{Picture, TraceOptions, trace};
@@ -49,7 +49,9 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Outcome {
         extension_of(&self.output, &["png"])?;
-        let (mut world, camera) = self.camera.view(&self.map.open(), &self.play)?;
+        let map = self.map.open();
+        let (mut world, camera) = self.camera.view(&map, &self.play)?;
+        check_output(&self.output, &map)?;
         for _ in 0..(self.time * f64::from(crate::TICKS_PER_SECOND)).round() as u32 {
             world.tick(&Default::default());
         }

@@ -7,10 +7,13 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags};
+use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags, WadFlags};
 use super::outcome::{Failure, Outcome};
-use super::output::{extension_of, json_line, progress, rounded};
+use super::output::{check_output, extension_of, json_line, print_to_stderr, progress, rounded, text_line};
+use crate::files::is_same_file;
 use crate::game::{Recording, Session};
+use crate::level::Action;
+use crate::map::escaped;
 use crate::render::DrawOptions;
 use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
 
@@ -69,13 +72,12 @@ impl Replay {
             problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
         };
         let inputs = Recording::open(&self.inputs).map_err(|problems| Failure::Input(describe(problems)))?;
-        let mut session = Session::new(self.map.open(), &self.play.applied_to(inputs.options()))?;
-
-        if let Some(start) = inputs.start() {
-            session
-                .world
-                .place(&start)
-                .map_err(|error| format!("the inputs' start does not fit this map: {error}"))?;
+        let mut session = self.start(&inputs)?;
+        if let Some(path) = &self.output {
+            if is_same_file(path, &self.inputs) {
+                return Err(format!("{} holds the inputs; choose another name", path.display()).into());
+            }
+            check_output(path, &session.map)?;
         }
         self.camera.place(&mut session.world)?;
         let mut clip = self.output.as_ref().map(|_| self.start_clip(inputs.ticks())).transpose()?;
@@ -102,9 +104,41 @@ impl Replay {
         if !self.every_tick || session.world.ticks() == 0 {
             self.print(out, &session.world, events)?;
         }
-        session
-            .next_map_error
-            .map_or(Ok(()), |broken| Err(format!("the next map cannot run\n\n{broken}").into()))
+        let next_map_failure =
+            |broken| Err(Failure::Input(format!("error: the next map cannot run\n\n{broken}")));
+        session.next_map_error.map_or(Ok(()), next_map_failure)
+    }
+
+    /// Opens the map, and puts the player into the state in which the inputs start.
+    fn start(&self, inputs: &Recording) -> Outcome<Session> {
+        let MapFlags { map: path, wad } = &self.map;
+        let is_own_map = inputs
+            .map
+            .as_ref()
+            .is_none_or(|name| path.file_name().is_some_and(|given| given.eq_ignore_ascii_case(name)));
+        let level = wad.level.clone().or(inputs.level.clone().filter(|_| is_own_map));
+        let is_own_level = level
+            .as_ref()
+            .zip(inputs.level.as_ref())
+            .is_none_or(|(given, own)| given.eq_ignore_ascii_case(own));
+        let level_name = inputs.level.as_ref().map_or(String::new(), |level| format!(" ({level})"));
+        let owner = inputs
+            .map
+            .as_ref()
+            .filter(|_| !is_own_map || !is_own_level)
+            .map(|name| format!("{name}{level_name}"));
+
+        let map = WadFlags { level, base: wad.base.clone() }.open_carrying(path, inputs.carried_items());
+        let mut session = Session::new(map, &self.play.applied_to(inputs.options()))?;
+        if let Err(error) = inputs.apply_start(&mut session.world) {
+            let owner = owner.or_else(|| next_map_that_fits(&session, inputs));
+            let advice = owner.map_or(String::new(), |owner| format!("; the recording belongs to {owner}"));
+            return Err(format!("the inputs' start does not fit this map: {error}{advice}").into());
+        }
+        if let Some(owner) = owner {
+            print_to_stderr(format_args!("warning: this recording was made in {}", escaped(&owner)));
+        }
+        Ok(session)
     }
 
     fn print(&self, out: &mut impl Write, world: &World, events: Vec<TimedEvent>) -> Outcome {
@@ -124,13 +158,10 @@ impl Replay {
             return json_line(out, &line);
         }
         for TimedEvent { tick, event } in events {
-            writeln!(out, "tick {tick}: {event}")?;
+            text_line(out, format_args!("tick {tick}: {event}"))?;
         }
-        Ok(writeln!(
-            out,
-            "tick {tick}: at [{}, {}, {}], angle {angle}, player_sector {sector}",
-            at[0], at[1], at[2]
-        )?)
+        let [x, y, z] = at;
+        text_line(out, format_args!("tick {tick}: at [{x}, {y}, {z}], angle {angle}, player_sector {sector}"))
     }
 
     fn start_clip(&self, ticks: u64) -> Outcome<Clip> {
@@ -159,4 +190,17 @@ impl Replay {
         clip.progress.inc(1);
         Ok(clip.encoder.write_frame(&gif_frame).map_err(|error| error.to_string())?)
     }
+}
+
+/// Returns the name of a map that an exit leads to, and in which the inputs can start. A recording in format 1 does not
+/// name its map, but a reload after an exit may have restarted it there.
+fn next_map_that_fits(session: &Session, inputs: &Recording) -> Option<String> {
+    const MAX_TRIED: usize = 8;
+    let actions = session.world.scene().level.rules.triggers.iter().flat_map(|trigger| &trigger.actions);
+    let names =
+        actions.filter_map(|action| if let Action::Exit(next) = action { next.clone() } else { None });
+    names.take(MAX_TRIED).find(|name| {
+        let next = session.map.open_next(name, Vec::new()).and_then(|map| World::new(&map.ok()?).ok());
+        next.is_some_and(|mut world| inputs.apply_start(&mut world).is_ok())
+    })
 }

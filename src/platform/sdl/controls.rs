@@ -1,26 +1,28 @@
 //! Turns held keys and mouse motion into the player's input for each frame.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use sdl2::keyboard::Scancode;
+use sdl2::keyboard::Mod;
 
 use super::Preferences;
-use super::preferences::Button;
+use super::actions::{Effect, WEAPONS};
+use super::bindings::{Bindings, Button};
 use crate::Input;
 
 const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
 const KEY_DEGREES_PER_SECOND: f64 = 130.0;
 
-/// The state of the player's controls. Keys are identified by position, so movement is the same on every layout.
+/// The state of the player's controls.
 #[derive(Default)]
 pub struct Controls {
-    bindings: Vec<(Button, String)>,
+    pub bindings: Bindings,
     /// The degrees of turn and of pitch for each unit that the mouse moves right and down.
     mouse: [f64; 2],
-    held: HashSet<Button>,
-    /// The buttons that were pressed since the last frame, even if they have been released again.
-    tapped: HashSet<Button>,
+    /// The buttons that are down, each with the player's action that it stood for when it was pressed.
+    held: HashMap<Button, &'static str>,
+    /// The actions whose buttons were pressed since the last frame, even if they have been released again.
+    tapped: HashSet<&'static str>,
     turn: f64,
     pitch: f64,
 }
@@ -29,17 +31,21 @@ impl Controls {
     pub fn new(preferences: &Preferences) -> Self {
         let speed = DEGREES_PER_MOUSE_COUNT * preferences.mouse_speed.unwrap_or(1.0);
         let mouse = [-speed, if preferences.invert_mouse == Some(true) { speed } else { -speed }];
-        Self { bindings: preferences.bindings(), mouse, ..Self::default() }
+        Self { bindings: preferences.bindings().0, mouse, ..Self::default() }
     }
 
-    /// Returns whether a button is bound to a player action. Such a button does not also run a command such as pause.
-    pub fn is_bound(&self, key: Button) -> bool {
-        self.bindings.iter().any(|binding| binding.0 == key)
-    }
-
-    pub fn press(&mut self, key: Button) {
-        self.held.insert(key);
-        self.tapped.insert(key);
+    /// Notes that a button went down while some modifiers were held, and returns its effect, if it has one.
+    pub fn press(&mut self, button: Button, modifiers: Mod, is_repeat: bool) -> Option<Effect> {
+        let binding = self.bindings.resolve(button, modifiers)?;
+        // A key that is held for the player keeps that meaning, even if a modifier goes down before it repeats.
+        if is_repeat && (!binding.effect.repeats() || self.held.contains_key(&button)) {
+            return None;
+        }
+        if binding.effect == Effect::Player {
+            self.held.insert(button, binding.action);
+            self.tapped.insert(binding.action);
+        }
+        Some(binding.effect)
     }
 
     pub fn release(&mut self, key: Button) {
@@ -56,12 +62,8 @@ impl Controls {
         self.pitch += f64::from(down) * self.mouse[1];
     }
 
-    fn buttons(&self, action: &str) -> impl Iterator<Item = &Button> {
-        self.bindings.iter().filter(move |binding| binding.1 == action).map(|binding| &binding.0)
-    }
-
     fn is_down(&self, action: &str) -> bool {
-        self.buttons(action).any(|key| self.held.contains(key) || self.tapped.contains(key))
+        self.tapped.contains(action) || self.held.values().any(|&held| held == action)
     }
 
     fn axis(&self, positive: &str, negative: &str) -> f64 {
@@ -85,30 +87,14 @@ impl Controls {
             crouch: self.is_down("crouch"),
             r#use: self.is_down("use"),
             fire: self.is_down("fire"),
-            weapon: (1..=9).find(|&number| {
-                Scancode::from_i32(Scancode::Num1 as i32 + number as i32 - 1)
-                    .is_some_and(|key| self.tapped.contains(&Button::Key(key)))
-            }),
-            next_weapon: self.buttons("next_weapon").any(|key| self.tapped.contains(key)),
+            weapon: (1..)
+                .zip(WEAPONS)
+                .find(|(_, (action, _))| self.tapped.contains(action))
+                .map(|(number, _)| number),
+            next_weapon: self.tapped.contains("next_weapon"),
             ..Input::default()
         };
         self.tapped.clear();
         input
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_press_between_two_frames_counts_once() {
-        let mut controls = Controls::new(&Preferences::defaults());
-        controls.press(Button::Key(Scancode::Space));
-        controls.release(Button::Key(Scancode::Space));
-        assert_eq!(
-            [controls.take_frame(Duration::ZERO).jump, controls.take_frame(Duration::ZERO).jump],
-            [true, false]
-        );
     }
 }

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use sdl2::EventPump;
 use sdl2::event::{Event, WindowEvent};
-use sdl2::keyboard::{Keycode, Mod, Scancode};
+use sdl2::keyboard::{KeyboardUtil, Keycode, Mod, Scancode};
 use sdl2::mouse::{MouseButton, MouseUtil};
+use sdl2::{EventPump, Sdl};
 
+use super::actions::{Effect, ZOOM_STEP};
+use super::bindings::Button;
 use super::controls::Controls;
-use super::keys::{self, Command};
-use super::preferences::Button;
 use super::screen::Screen;
 use super::speaker::Speaker;
 use crate::devtools::{FrameTimes, OverlayAction};
@@ -21,8 +21,9 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(50);
 /// A mouse press that moves further than this many pixels is a drag, and not a click.
 const DRAG_THRESHOLD: f64 = 4.0;
 
-pub struct EventLoop<'a> {
-    app: App<'a>,
+pub struct EventLoop<'a, 'b> {
+    app: &'a mut App<'b>,
+    keyboard: KeyboardUtil,
     screen: Screen,
     mouse: MouseUtil,
     speaker: Option<Speaker>,
@@ -41,18 +42,19 @@ struct PlanPress {
     is_drag: bool,
 }
 
-impl<'a> EventLoop<'a> {
+impl<'a, 'b> EventLoop<'a, 'b> {
     pub fn new(
-        app: App<'a>,
+        app: &'a mut App<'b>,
         screen: Screen,
-        mouse: MouseUtil,
+        sdl: &Sdl,
         speaker: Option<Speaker>,
         controls: Controls,
     ) -> Self {
         Self {
             app,
             screen,
-            mouse,
+            keyboard: sdl.keyboard(),
+            mouse: sdl.mouse(),
             speaker,
             controls,
             wants_mouse: true,
@@ -64,7 +66,8 @@ impl<'a> EventLoop<'a> {
 
     pub fn run(mut self, events: &mut EventPump) -> Result<(), String> {
         self.capture_mouse(true);
-        self.app.notices.say("F1 shows the keys".into());
+        self.update_help();
+        self.app.notices.say(format!("{} shows the keys", self.app.notices.help.key_for("help")));
         let mut previous_start = Instant::now();
         while !self.is_closed {
             for event in events.poll_iter() {
@@ -115,12 +118,12 @@ impl<'a> EventLoop<'a> {
         match event {
             Event::Quit { .. } => self.is_closed = true,
             Event::Window { win_event, .. } => self.handle_window(win_event),
-            Event::KeyDown { scancode, keycode, keymod, repeat, .. } => {
-                self.key_down(scancode, keycode, keymod, repeat)
+            Event::KeyDown { scancode: Some(key), keymod, repeat, .. } => {
+                self.press(Button::Key(key), keymod, repeat)
             }
             Event::KeyUp { scancode: Some(key), .. } => self.controls.release(Button::Key(key)),
             Event::MouseWheel { y, .. } => {
-                self.overlay_action(OverlayAction::Zoom(keys::ZOOM_STEP.powi(y.clamp(-8, 8))))
+                self.overlay_action(OverlayAction::Zoom(ZOOM_STEP.powi(y.clamp(-8, 8))))
             }
             Event::MouseMotion { x, y, xrel, yrel, mousestate, .. } => {
                 if !self.wants_mouse {
@@ -160,38 +163,25 @@ impl<'a> EventLoop<'a> {
         }
     }
 
-    fn key_down(
-        &mut self,
-        scancode: Option<Scancode>,
-        keycode: Option<Keycode>,
-        modifiers: Mod,
-        is_repeat: bool,
-    ) {
-        if let Some(key) = scancode {
-            self.controls.press(Button::Key(key));
+    fn press(&mut self, button: Button, modifiers: Mod, is_repeat: bool) {
+        if let Some(effect) = self.controls.press(button, modifiers, is_repeat) {
+            self.apply(effect);
         }
-        let moves_player = scancode.is_some_and(|key| self.controls.is_bound(Button::Key(key)));
-        if moves_player && !modifiers.intersects(keys::COMMAND_MODIFIERS) {
-            return;
-        }
-        let Some(command) = keycode.and_then(|key| keys::command(key, modifiers)) else { return };
-        let may_repeat = matches!(
-            command,
-            Command::App(AppCommand::Overlay(OverlayAction::Zoom(_) | OverlayAction::StepPortalDepth(_)))
-        );
-        if !is_repeat || may_repeat {
-            self.run_command(command);
-        }
+    }
+
+    /// Names the keys in the help by the labels that the current keyboard layout gives them.
+    fn update_help(&mut self) {
+        let label_of = |key: Scancode| {
+            let label = Keycode::from_scancode(key).map(Keycode::name).filter(|label| !label.is_empty());
+            let label = label.unwrap_or(key.name().to_owned());
+            if label.chars().count() == 1 { label.to_uppercase() } else { label }
+        };
+        self.app.set_help(self.controls.bindings.help(label_of));
     }
 
     fn mouse_down(&mut self, button: MouseButton, position: Point) {
         if self.wants_mouse {
-            if self.controls.is_bound(Button::Mouse(button)) {
-                self.controls.press(Button::Mouse(button));
-            } else if button == MouseButton::Right {
-                self.overlay_action(OverlayAction::Inspect);
-            }
-            return;
+            return self.press(Button::Mouse(button), self.keyboard.mod_state(), false);
         }
         self.move_pointer(position, button == MouseButton::Right);
         if button == MouseButton::Left && self.app.overlay.is_pointing_at_plan() {
@@ -219,11 +209,18 @@ impl<'a> EventLoop<'a> {
         self.app.run_command(AppCommand::Overlay(action));
     }
 
-    fn run_command(&mut self, command: Command) {
-        match command {
-            Command::App(command) => self.app.run_command(command),
-            Command::Quit => self.is_closed = true,
-            Command::FreeMouse => {
+    fn apply(&mut self, effect: Effect) {
+        match effect {
+            Effect::Player => {}
+            Effect::App(command) => {
+                if command == AppCommand::NextHelpPage {
+                    // The user may have switched to another keyboard layout since the last time.
+                    self.update_help();
+                }
+                self.app.run_command(command);
+            }
+            Effect::Quit => self.is_closed = true,
+            Effect::FreeMouse => {
                 if self.wants_mouse {
                     self.capture_mouse(false);
                     self.screen.centre_pointer(&self.mouse);
@@ -231,7 +228,7 @@ impl<'a> EventLoop<'a> {
                 self.wants_mouse = false;
                 self.app.run_command(AppCommand::HideHelp);
             }
-            Command::Fullscreen => {
+            Effect::Fullscreen => {
                 if let Err(error) = self.screen.toggle_fullscreen() {
                     self.app.notices.say(error);
                 }

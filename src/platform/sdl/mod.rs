@@ -1,37 +1,34 @@
 //! The SDL2 front end, which reads events and outputs frames and sound. This is the only module that names `sdl2`.
 
+mod actions;
+mod bindings;
 mod controls;
 mod event_loop;
-mod keys;
 mod preferences;
 mod presenter;
 mod screen;
 mod speaker;
 
-use super::app::{App, ViewSettings};
-use crate::Renderer;
-use crate::game::Session;
+use super::app::App;
 use controls::Controls;
 use event_loop::EventLoop;
 
 pub use preferences::Preferences;
 pub use screen::WindowSettings;
 
-/// Opens a window, and plays a session in it until the window is closed.
-pub fn play(
-    session: &mut Session,
-    renderer: Renderer,
-    view: &ViewSettings,
-    settings: &WindowSettings,
-) -> Result<(), String> {
+/// Opens a window, and runs the app in it until the window is closed.
+pub fn play(app: &mut App, settings: &WindowSettings) -> Result<(), String> {
+    let map = app.map_arguments();
     let no_display = |why: &str| {
-        let map = &view.map_arguments;
         format!(
-            "there is no display to open a window on ({why})\nTo draw an image without one: sectorcast render {map} -o view.png"
+            "there is no display to open a window on ({why}). To draw an image without one: sectorcast render {map} -o view.png"
         )
     };
     // Without this hint, Windows upscales the window on a high-DPI display instead of giving it more pixels.
     sdl2::hint::set("SDL_WINDOWS_DPI_SCALING", "1");
+    // By default, SDL asks the desktop to stop compositing, which freezes the effects of every other window.
+    sdl2::hint::set("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0");
+    sdl2::hint::set("SDL_VIDEO_ALLOW_SCREENSAVER", "1");
     let sdl = sdl2::init()?;
     let video = sdl.video().map_err(|why| no_display(&why))?;
     // If SDL finds no display, it falls back on an invisible one, in which the game would seem to hang.
@@ -45,7 +42,9 @@ pub fn play(
     let screen =
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;
     let speaker = speaker::Speaker::open(&sdl, settings.preferences.volume.unwrap_or_default());
-    let app = App::new(session, renderer, view.clone());
-    EventLoop::new(app, screen, sdl.mouse(), speaker, Controls::new(&settings.preferences))
+    EventLoop::new(app, screen, &sdl, speaker, Controls::new(&settings.preferences))
         .run(&mut sdl.event_pump()?)
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,25 +5,15 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use sdl2::keyboard::Scancode;
-use sdl2::mouse::MouseButton;
 use serde::Deserialize;
 
+use super::actions;
+use super::bindings::{Bindings, Chord, MOUSE_BUTTONS};
 use crate::map::document::Several;
 use crate::map::{self, Code, KeyPath, Problem, did_you_mean};
 
 const VERSION: u32 = 1;
 const DEFAULTS: &str = include_str!("settings.json");
-const MOUSE_BUTTONS: [(&str, MouseButton); 3] = [
-    ("Mouse Left", MouseButton::Left),
-    ("Mouse Middle", MouseButton::Middle),
-    ("Mouse Right", MouseButton::Right),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Button {
-    Key(Scancode),
-    Mouse(MouseButton),
-}
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct Preferences {
@@ -53,19 +43,22 @@ impl Preferences {
         map::read(DEFAULTS, VERSION).0.expect("a test reads them")
     }
 
-    /// Reads the settings file. If it has problems, they are returned with the defaults, so that the window
-    /// still opens.
+    /// Reads the settings file. If it has errors, they are returned with the defaults, so that the window still opens.
     pub fn open() -> (Self, Vec<Problem>) {
-        let defaults = Self::defaults();
-        let Some(path) = Self::path().filter(|path| path.exists()) else { return (defaults, Vec::new()) };
-        match crate::map::load::read_json(&path, VERSION, |own: &Self| own.check(&defaults)) {
-            Ok(own) => {
-                let keys = defaults.keys.into_iter().chain(own.keys.clone()).collect();
-                let volume = own.volume.or(defaults.volume);
-                (Self { keys, volume, ..own }, Vec::new())
-            }
-            Err(problems) => (defaults, problems),
-        }
+        let Some(path) = Self::path().filter(|path| path.exists()) else {
+            return (Self::defaults(), Vec::new());
+        };
+        let (own, problems) = map::load::read_json(&path, map::limits::MAX_JSON_BYTES, Self::parse);
+        (own.unwrap_or_else(Self::defaults), problems)
+    }
+
+    pub fn parse(text: &str) -> (Option<Self>, Vec<Problem>) {
+        let (own, report) = map::read::<Self>(text, VERSION);
+        let mut problems = report.problems;
+        problems.extend(own.iter().flat_map(Self::check));
+        let Some(own) = own.filter(|_| problems.is_empty()) else { return (None, problems) };
+        let conflicts = own.bindings().1;
+        (Some(Self { volume: own.volume.or(Self::defaults().volume), ..own }), conflicts)
     }
 
     pub fn write_if_missing() -> Result<PathBuf, String> {
@@ -77,7 +70,7 @@ impl Preferences {
         Ok(path)
     }
 
-    fn check(&self, defaults: &Self) -> Vec<Problem> {
+    fn check(&self) -> Vec<Problem> {
         let known = || {
             (0..512)
                 .filter_map(Scancode::from_i32)
@@ -87,15 +80,15 @@ impl Preferences {
         let mut problems = Vec::new();
         for (action, names) in &self.keys {
             let path = KeyPath::top("keys").key(action.clone());
-            if !defaults.keys.contains_key(action) {
+            if !actions::all().any(|(name, _)| name == action) {
                 problems.push(Problem::new(
                     Code::UnknownKey,
                     path.clone(),
                     format!("there is no action {action:?}"),
-                    did_you_mean(action, defaults.keys.keys().map(String::as_str)),
+                    did_you_mean(action, actions::all().map(|(name, _)| name)),
                 ));
             }
-            let unknown = names.as_slice().iter().filter(|name| button(name).is_none());
+            let unknown = names.as_slice().iter().filter(|name| Chord::parse(name).is_none());
             problems.extend(unknown.map(|name| {
                 Problem::new(
                     Code::UnknownName,
@@ -108,17 +101,38 @@ impl Preferences {
         problems
     }
 
-    /// Returns each bound button with the name of its action.
-    pub fn bindings(&self) -> Vec<(Button, String)> {
-        let pairs = self
-            .keys
-            .iter()
-            .flat_map(|(action, names)| names.as_slice().iter().map(move |name| (name, action)));
-        pairs.filter_map(|(name, action)| Some((button(name)?, action.clone()))).collect()
-    }
-}
+    /// Returns the user's bindings merged with the defaults, and a warning for each key that the file gives to two
+    /// actions. A key goes to an action that the user has changed, in preference to one that has it by default.
+    pub fn bindings(&self) -> (Bindings, Vec<Problem>) {
+        let defaults = Self::defaults().keys;
+        let is_default = |action: &str, name: &str| {
+            defaults.get(action).is_some_and(|names| {
+                names.as_slice().iter().any(|other| Chord::parse(other) == Chord::parse(name))
+            })
+        };
+        let left_out = defaults.iter().filter(|(action, _)| !self.keys.contains_key(*action));
+        let entries = self.keys.iter().chain(left_out);
+        let mut pairs: Vec<_> = entries
+            .flat_map(|(action, names)| names.as_slice().iter().map(move |name| (action, name)))
+            .collect();
+        pairs.sort_by_key(|(action, name)| is_default(action, name));
 
-fn button(name: &str) -> Option<Button> {
-    let mouse = MOUSE_BUTTONS.iter().find(|button| button.0.eq_ignore_ascii_case(name));
-    mouse.map(|button| Button::Mouse(button.1)).or_else(|| Scancode::from_name(name).map(Button::Key))
+        let mut bindings = Bindings::default();
+        let mut conflicts = Vec::new();
+        for (action, name) in pairs {
+            let owner = Chord::parse(name).and_then(|chord| bindings.add(chord, action));
+            if let Some(owner) = owner.filter(|owner| owner != action && self.keys.contains_key(action)) {
+                let message =
+                    format!("{name:?} is the key for {owner:?}, so it does not also mean {action:?}");
+                let path = KeyPath::top("keys").key(action.clone());
+                conflicts.push(Problem::new(
+                    Code::SharedKey,
+                    path,
+                    message,
+                    "give one of the two another key",
+                ));
+            }
+        }
+        (bindings, conflicts)
+    }
 }

@@ -37,11 +37,18 @@ impl Screen {
             builder.fullscreen_desktop();
         }
         let window = builder.build().map_err(|error| error.to_string())?;
-        Ok(Self {
+        let screen = Self {
             presenter: Presenter::new(&window)?,
             window,
             render_size: settings.preferences.render_size,
-        })
+        };
+        screen.allow_screensaver(!settings.fullscreen);
+        Ok(screen)
+    }
+
+    fn allow_screensaver(&self, is_allowed: bool) {
+        let video = self.window.subsystem();
+        if is_allowed { video.enable_screen_saver() } else { video.disable_screen_saver() }
     }
 
     /// Returns the size to render at. It has the window's aspect ratio, and is no larger than the
@@ -86,6 +93,7 @@ impl Screen {
 
     pub fn toggle_fullscreen(&mut self) -> Result<(), String> {
         let is_full = self.window.fullscreen_state() != FullscreenType::Off;
+        self.allow_screensaver(is_full);
         self.window.set_fullscreen(if is_full { FullscreenType::Off } else { FullscreenType::Desktop })
     }
 }

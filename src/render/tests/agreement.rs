@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use crate::geometry::{Point, Vector};
-use crate::level::{Location, Scene, SectorId};
+use crate::level::{Location, Scene, SectorId, ThingId};
 use crate::query::SurfaceKind;
 use crate::render::fast::STRIP_WIDTH;
 use crate::render::projection::Projection;
@@ -64,7 +64,9 @@ fn reference_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
 fn traced_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
     let pinhole = PinholeCamera::new(scene, camera, SIZE).unwrap();
     let centre = |(x, row): (u32, i32)| Vector::new(x.into(), row.into()).add_scalar(0.5);
-    all_pixels().map(|pixel| traced_depth(scene, pinhole.ray(centre(pixel)))).collect()
+    all_pixels()
+        .map(|pixel| traced_depth(scene, pinhole.ray(centre(pixel)), crate::geometry::heading(camera.angle)))
+        .collect()
 }
 
 /// Returns the fraction of pixels whose two depths are within 0.1% of each other.
@@ -105,20 +107,26 @@ fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
         let depth = depth_agreement(&fast_depths(scene, &camera, true), &reference_depths(scene, &camera));
         let color = color_difference(scene, &camera);
 
-        // The tracer has true perspective, and turns each sprite to face each ray. So it can only be compared with a
-        // level camera, and without sprites, including the player's own sprite in mirrors.
-        let mut state = scene.state.clone();
-        for sector in state.sectors.iter_mut() {
-            sector.things.clear();
-        }
-        let bare = Scene { state: &state, ..scene };
-        let traced =
-            depth_agreement(&fast_depths(bare, &level_camera, false), &traced_depths(bare, &level_camera));
+        // The tracer has true perspective, so it can only be compared with a level camera. It draws voxel models as
+        // solids, and the floor hides what reaches below a sprite's feet, so it agrees less closely on things.
+        let traced_agreement = |is_kept: &dyn Fn(ThingId) -> bool| {
+            let mut state = scene.state.clone();
+            for sector in state.sectors.iter_mut() {
+                sector.things.retain(|thing| is_kept(*thing));
+            }
+            let scene = Scene { state: &state, ..scene };
+            depth_agreement(&fast_depths(scene, &level_camera, false), &traced_depths(scene, &level_camera))
+        };
+        let traced = traced_agreement(&|_| false);
+        let with_sprites =
+            traced_agreement(&|thing| scene.sprite(thing).is_some_and(|sprite| sprite.model.is_none()));
 
-        let report =
-            format!("depth {depth:.5}, colour {color:.3}, traced {traced:.5}: {} {camera:?}", map.title());
+        let report = format!(
+            "depth {depth:.5}, colour {color:.3}, traced {traced:.5}, with sprites {with_sprites:.5}: {} {camera:?}",
+            map.title()
+        );
         println!("{report}");
-        assert!(depth >= 0.998 && color <= 2.0 && traced >= 0.999, "{report}");
+        assert!(depth >= 0.998 && color <= 2.0 && traced >= 0.999 && with_sprites >= 0.99, "{report}");
     }
 }
 

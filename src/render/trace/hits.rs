@@ -6,9 +6,9 @@ use nalgebra::Vector3;
 use smallvec::SmallVec;
 
 use crate::assets::VoxelHit;
-use crate::geometry::{heading, rotated};
+use crate::geometry::{Vector, heading, rotated};
 use crate::level::{HeightRange, Material, Scene, ThingId};
-use crate::query::{RayLimits, RayStep, SectorRay, Surface, SurfaceKind, follow_ray};
+use crate::query::{Billboard, RayLimits, RayStep, SectorRay, Surface, SurfaceKind, follow_ray};
 use crate::render::fog::RayFog;
 use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 
@@ -16,6 +16,8 @@ use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 pub struct TraceHit {
     /// The ray in the coordinates of the sector where the hit is.
     pub ray: SectorRay,
+    /// The horizontal unit vector that sprites are turned against, in the same coordinates.
+    pub forward: Vector,
     pub distance: f64,
     pub surface: Surface,
     /// The height range of a wall section, pane or panel.
@@ -35,9 +37,12 @@ impl TraceHit {
 
 /// Passes each pane, panel and thing along a ray to `visit`, which may stop the ray there. Returns the hit that ended
 /// the ray: one of those, an opaque surface, or `Void` if the ray reached `max_distance` or another limit.
+///
+/// Sprites are perpendicular to `forward`. For a camera's ray that is the direction of view, as in the window.
 pub fn trace_ray(
     scene: Scene,
     ray: SectorRay,
+    mut forward: Vector,
     max_distance: f64,
     mut visit: impl FnMut(&TraceHit) -> ControlFlow<()>,
 ) -> TraceHit {
@@ -49,6 +54,7 @@ pub fn trace_ray(
         let sector = &scene.state.sectors[step.ray.sector];
         let hit_at = |kind, distance: f64, heights| TraceHit {
             ray: step.ray,
+            forward,
             distance,
             surface: step.surface(kind),
             heights,
@@ -57,7 +63,7 @@ pub fn trace_ray(
             is_mirrored,
         };
         if !sector.panels.is_empty() || !sector.things.is_empty() {
-            for (kind, distance) in panels_and_things(scene, &step) {
+            for (kind, distance) in panels_and_things(scene, &step, forward) {
                 let heights = match kind {
                     SurfaceKind::Panel(panel) => scene.state.panels[panel].heights,
                     _ => HeightRange::UNBOUNDED,
@@ -75,13 +81,16 @@ pub fn trace_ray(
         }
         fog = if opening.link.is_some() { hit.fog.after_link(step.links_crossed + 1) } else { hit.fog };
         is_mirrored |= opening.is_mirror();
+        if let Some(link) = &opening.link {
+            forward = link.transform.vector(forward);
+        }
     }
     unreachable!("the last step of a ray has no exit opening")
 }
 
 /// Returns the panels and things that a ray may hit while it crosses one sector, with their distances, from near to
 /// far.
-fn panels_and_things(scene: Scene, step: &RayStep) -> SmallVec<[(SurfaceKind, f64); 4]> {
+fn panels_and_things(scene: Scene, step: &RayStep, forward: Vector) -> SmallVec<[(SurfaceKind, f64); 4]> {
     let Scene { level, state } = scene;
     let ray = &step.ray;
     let direction = ray.direction.xy();
@@ -94,10 +103,9 @@ fn panels_and_things(scene: Scene, step: &RayStep) -> SmallVec<[(SurfaceKind, f6
             continue;
         }
         let Some(material) = thing_material(scene, id) else { continue };
-        // A sprite is turned to face each ray, so the ray meets it where it passes closest to the thing.
         let distance = match material.model {
             Some(_) => voxel_hit(scene, ray, id, material).map(|hit| hit.time),
-            None => Some(offset.dot(&direction) / direction.norm_squared()),
+            None => billboard(scene, id, material).intersect(ray, forward).map(|(distance, _)| distance),
         };
         if let Some(distance) =
             distance.filter(|&distance| ray.is_in_sector(level, distance, step.near, step.far))
@@ -120,13 +128,21 @@ pub fn thing_material<'a>(scene: Scene<'a>, thing: ThingId) -> Option<&'a Materi
     }
 }
 
+/// Returns a thing's billboard. A traced ray may start right beside it, so the billboard has no least depth.
+pub fn billboard<'a>(scene: Scene<'a>, thing: ThingId, material: &'a Material) -> Billboard<'a> {
+    let mut billboard = Billboard::with_material(scene, thing, material);
+    billboard.min_depth = 0.0;
+    billboard
+}
+
 /// Intersects a ray with a thing's voxel model. The hit's normal is in the level's coordinates.
 pub fn voxel_hit(scene: Scene, ray: &SectorRay, id: ThingId, material: &Material) -> Option<VoxelHit> {
     let (model, voxel_size) = material.model.as_ref()?;
     let thing = &scene.state.things[id];
     let rotate = |vector: Vector3<f64>, degrees: f64| rotated(vector.xy(), heading(degrees)).push(vector.z);
-    let to_model_space = |vector| rotate(vector, -thing.angle) / *voxel_size;
+    let angle = scene.state.things[thing.original].angle + thing.link_turn;
+    let to_model_space = |vector| rotate(vector, -angle) / *voxel_size;
     let base = thing.drawn_at().coords.push(thing.location.z + material.offset[1]);
     let hit = model.hit(to_model_space(ray.origin - base), to_model_space(ray.direction))?;
-    Some(VoxelHit { normal: rotate(hit.normal, thing.angle), ..hit })
+    Some(VoxelHit { normal: rotate(hit.normal, angle), ..hit })
 }

@@ -8,7 +8,7 @@ use super::hits::{TraceHit, trace_ray};
 use super::material::sample_material;
 use super::shade::Shader;
 use crate::assets::Color;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, heading};
 use crate::level::Scene;
 use crate::query::SectorRay;
 use crate::render::lighting::Rgb;
@@ -34,6 +34,7 @@ pub fn trace(
 ) {
     let [width, height] = frame.size();
     let mut columns = frame.columns_mut(0..width);
+    let forward = heading(camera.angle);
     let Some(camera) = PinholeCamera::new(scene, camera, [width, height]) else {
         return columns.pixels.fill(0);
     };
@@ -41,13 +42,13 @@ pub fn trace(
         for (y, pixel) in (0..height).zip(column) {
             let corner = Vector::new(x.into(), y.into());
             let color = match picture {
-                Picture::Depth(color_of) => depth(scene, camera.ray(corner.add_scalar(0.5)))
+                Picture::Depth(color_of) => depth(scene, camera.ray(corner.add_scalar(0.5)), forward)
                     .map_or(Color::default(), |depth| color_of(depth / scene.level.scale)),
                 Picture::Lit(options) => {
                     let samples = options.samples.max(1);
                     let mut shader = Shader::new(scene, options, [x, y], 1.0 / camera.focal_length);
                     let sum: Rgb = (0..samples)
-                        .map(|sample| shader.pixel(camera.ray(corner + sample_offset(sample))))
+                        .map(|sample| shader.pixel(camera.ray(corner + sample_offset(sample)), forward))
                         .sum();
                     Color((sum / samples as f32).map(|channel| (channel + 0.5) as u8).into())
                 }
@@ -67,10 +68,10 @@ fn sample_offset(sample: u32) -> Vector {
 }
 
 /// Returns the distance to the first surface that hides at least half of what is behind it, or `None` for the sky.
-pub fn depth(scene: Scene, ray: SectorRay) -> Option<f64> {
+pub fn depth(scene: Scene, ray: SectorRay, forward: Vector) -> Option<f64> {
     let hiding_sample =
         |hit: &TraceHit| sample_material(scene, hit, 0.0).filter(|sample| sample.texel.hides());
-    let last = trace_ray(scene, ray, f64::INFINITY, |layer| {
+    let last = trace_ray(scene, ray, forward, f64::INFINITY, |layer| {
         if hiding_sample(layer).is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     hiding_sample(&last).filter(|sample| !sample.material.is_sky()).map(|_| last.distance)

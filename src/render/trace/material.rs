@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::hits::{TraceHit, thing_material, voxel_hit};
+use super::hits::{TraceHit, billboard, thing_material, voxel_hit};
 use crate::level::{Material, Scene, ThingId};
 use crate::query::SurfaceKind;
 use crate::render::lighting::Rgb;
@@ -63,7 +63,7 @@ pub fn sample_material<'a>(scene: Scene<'a>, hit: &TraceHit, spread: f64) -> Opt
     Some(MaterialSample { material, texel, normal })
 }
 
-/// Returns the column of a thing's sprite that a ray passes through, or `None` if it misses the sprite's rectangle.
+/// Returns the column of a thing's sprite that a ray passes through, or `None` if it misses the visible parts.
 fn sprite_column<'a>(
     scene: Scene<'a>,
     hit: &TraceHit,
@@ -71,17 +71,20 @@ fn sprite_column<'a>(
     material: &'a Material,
 ) -> Option<TextureColumn<'a>> {
     let thing = &scene.state.things[id];
-    let point = hit.ray.xy_at(hit.distance);
-    let direction = hit.ray.direction.xy().normalize();
-    let u = direction.perp(&(thing.drawn_at() - point)) - material.offset[0] + material.size[0] / 2.0;
-    let heights = thing.sprite_heights(material);
+    let billboard = billboard(scene, id, material);
+    let (_, u) = billboard.intersect(&hit.ray, hit.forward)?;
+    let z = hit.point().z;
     // The player can see their own sprite only through a link or in a mirror.
     let is_viewer = thing.kind == scene.level.rules.player && hit.links_crossed == 0;
-    if is_viewer || !heights.contains(hit.point().z) || !(0.0..material.size[0]).contains(&u) {
+    if is_viewer || !billboard.heights.contains(z) {
         return None;
     }
-    let texture = scene
-        .sprite(id)
-        .map_or(&*material.texture, |sprite| sprite_frame(scene, id, sprite, point - direction));
-    Some(TextureColumn { material, texture, u, top: heights.top, normal: None })
+    let mut visible =
+        billboard.visible_heights(scene, hit.forward, hit.ray.sector, hit.ray.xy_at(hit.distance));
+    if !visible.any(|heights| heights.contains(z)) {
+        return None;
+    }
+    let frame =
+        sprite_frame(scene, billboard.kind, material, hit.ray.xy_at(0.0), (thing.drawn_at(), thing.angle));
+    Some(TextureColumn::of_sprite(material, frame, u, billboard.heights.top))
 }

@@ -11,7 +11,7 @@ use super::TraceOptions;
 use super::hits::{TraceHit, trace_ray};
 use super::material::{MaterialSample, sample_material};
 use crate::assets::hash;
-use crate::geometry::heading;
+use crate::geometry::{Vector, heading};
 use crate::level::{PointLight, Scene};
 use crate::query::{SectorRay, SurfaceKind};
 use crate::render::lighting::{Rgb, SurfaceLight, point_light_at};
@@ -50,11 +50,17 @@ struct PathState {
     bounces: u32,
     /// Whether the path has been refracted into a material, and not yet out of it.
     is_inside: bool,
+    /// The horizontal unit vector that sprites are turned against: the direction of view, as reflected so far.
+    forward: Vector,
 }
 
 impl PathState {
     fn weighted(self, factor: f32) -> Self {
         Self { weight: self.weight * factor, ..self }
+    }
+
+    fn reflected(self, normal: Vector3<f64>) -> Self {
+        Self { forward: horizontal(reflect(self.forward.push(0.0), normal)), ..self }
     }
 }
 
@@ -65,9 +71,9 @@ impl<'a> Shader<'a> {
         Self { scene, options, pixel, random_numbers_used: 0, spread }
     }
 
-    /// Returns the colour of one sample, from 0 to 255.
-    pub fn pixel(&mut self, ray: SectorRay) -> Rgb {
-        let path = PathState { weight: 1.0, depth: 0, bounces: 0, is_inside: false };
+    /// Returns the colour of one sample, from 0 to 255. `forward` is the horizontal direction of view.
+    pub fn pixel(&mut self, ray: SectorRay, forward: Vector) -> Rgb {
+        let path = PathState { weight: 1.0, depth: 0, bounces: 0, is_inside: false, forward };
         self.color_along(ray, path).map(|channel| channel.min(255.0))
     }
 
@@ -87,7 +93,7 @@ impl<'a> Shader<'a> {
             let Some(sample) = sample_material(scene, hit, spread).filter(is_visible) else {
                 return ControlFlow::Continue(());
             };
-            let path = path.weighted(transparency);
+            let path = PathState { forward: hit.forward, ..path }.weighted(transparency);
             let see_through = 1.0 - sample.texel.alpha;
             let refracted = self
                 .refract(hit, &sample, path)
@@ -99,7 +105,7 @@ impl<'a> Shader<'a> {
             transparency *= 1.0 - alpha;
             if transparency < MIN_WEIGHT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let last = trace_ray(scene, ray, f64::INFINITY, &mut add_surface);
+        let last = trace_ray(scene, ray, path.forward, f64::INFINITY, &mut add_surface);
         if !last.surface.kind.is_layer() {
             _ = add_surface(&last);
         }
@@ -134,7 +140,7 @@ impl<'a> Shader<'a> {
         let path = PathState { depth: path.depth + 1, ..path };
         if tangential.norm_squared() >= 1.0 {
             // Total internal reflection.
-            return Some((self.ray_from(hit, reflect(direction, normal)), path));
+            return Some((self.ray_from(hit, reflect(direction, normal)), path.reflected(normal)));
         }
         let ray = SectorRay {
             sector,
@@ -156,10 +162,9 @@ impl<'a> Shader<'a> {
         let wall_normal = sample.normal.filter(|normal| normal.z == 0.0).map(|normal| normal.xy());
         let mut light =
             SurfaceLight::new(&state.sectors[hit.ray.sector], level.scale, material).rgb(wall_normal, depth);
-        let point_lights = level.lights_in(hit.ray.sector);
+        let point_lights = level.lights_near(hit.ray.sector, hit.ray.xy_at(hit.distance));
         let Some(normal) = sample.normal else {
-            let light =
-                point_lights.iter().fold(light, |sum, light| sum + self.direct_light(hit, light, None));
+            let light = point_lights.fold(light, |sum, light| sum + self.direct_light(hit, light, None));
             return texel.color.component_mul(&light);
         };
 
@@ -171,7 +176,9 @@ impl<'a> Shader<'a> {
         if may_bounce && (path.depth == 0 || specular == 0.0) {
             let direction = (normal + self.random_direction()).try_normalize(1e-6).unwrap_or(normal);
             let weight = BOUNCE_WEIGHT * texel.alpha * (1.0 - specular);
-            let bounced_path = PathState { bounces: path.bounces + 1, ..next_path }.weighted(weight);
+            let bounced_path =
+                PathState { bounces: path.bounces + 1, forward: horizontal(direction), ..next_path }
+                    .weighted(weight);
             let bounced = self.color_along(self.ray_from(hit, direction), bounced_path);
             light = light * DIRECT_WEIGHT + bounced * BOUNCE_WEIGHT / 255.0;
         }
@@ -198,8 +205,10 @@ impl<'a> Shader<'a> {
         let scattered = mirror_direction + self.random_direction() * GLOSS_SPREAD;
         let reflected_direction =
             if is_glossy && scattered.dot(&normal) > 0.0 { scattered } else { mirror_direction };
-        let reflected =
-            self.color_along(self.ray_from(hit, reflected_direction), next_path.weighted(specular));
+        let reflected = self.color_along(
+            self.ray_from(hit, reflected_direction),
+            next_path.reflected(normal).weighted(specular),
+        );
         diffuse * (1.0 - specular) + reflected * specular + highlights
     }
 
@@ -211,7 +220,7 @@ impl<'a> Shader<'a> {
         }
         let mut shadow_ray = self.ray_from(hit, Vector3::zeros());
         shadow_ray.direction = light.position - shadow_ray.origin;
-        let last = trace_ray(self.scene, shadow_ray, 1.0, |between| {
+        let last = trace_ray(self.scene, shadow_ray, horizontal(shadow_ray.direction), 1.0, |between| {
             // A glowing sprite such as a flame does not block the light inside it, and no sprite shadows itself.
             let casts_shadow = |sample: &MaterialSample| {
                 sample.normal.is_some()
@@ -258,6 +267,11 @@ impl<'a> Shader<'a> {
         let degrees = 360.0 * f64::from(self.random());
         (heading(degrees) * (1.0 - z * z).sqrt()).push(z)
     }
+}
+
+/// Returns the horizontal unit vector of a direction. A vertical direction has none, and any other will do for it.
+fn horizontal(direction: Vector3<f64>) -> Vector {
+    direction.xy().try_normalize(0.0).unwrap_or(Vector::x())
 }
 
 fn reflect(direction: Vector3<f64>, normal: Vector3<f64>) -> Vector3<f64> {

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::geometry::Bounds;
 use crate::level::{
-    Body, LevelGeometry, LevelState, MaterialId, MoverGroupId, Rules, SectorId, TriggerId, TriggerSite,
+    Body, IdVec, LevelGeometry, LevelState, MaterialId, MoverGroupId, PanelId, Rules, SectorId, TriggerId,
+    TriggerSite,
 };
 use crate::map::KeyPath;
 use crate::map::compile::Origins;
@@ -33,6 +35,8 @@ pub struct LevelBuilder<'a, 'b> {
     pub sky: MaterialId,
     pub player_sprite: Option<MaterialId>,
 
+    /// The box that each panel stays inside, however it moves.
+    pub panel_bounds: IdVec<PanelId, Bounds>,
     /// What each name that a trigger may target refers to.
     pub targets: HashMap<String, Vec<Target>>,
     /// The sectors in each `group`.
@@ -81,6 +85,7 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
             catalogue: Catalogue::new(context, materials),
             sky: MaterialId::default(),
             player_sprite: None,
+            panel_bounds: IdVec::default(),
             targets: HashMap::new(),
             sector_groups: HashMap::new(),
             pending_triggers: Vec::new(),

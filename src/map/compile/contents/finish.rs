@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::builder::LevelBuilder;
-use crate::geometry::heading;
+use crate::geometry::{Bounds, Bvh, heading};
 use crate::level::{Action, Body, Extent, IdVec, ItemId, Kind, Level, Location, PointLight, Rules, SectorId};
 use crate::map::compile::Origins;
 
@@ -37,6 +37,7 @@ impl<'a> LevelBuilder<'a, '_> {
             height,
             extent: Extent { radius, below: 0.0, above: height },
             blocks: true,
+            stops_movers: true,
             health: 1.0,
             ..Kind::default()
         });
@@ -66,12 +67,15 @@ impl<'a> LevelBuilder<'a, '_> {
         let grid = document.grid.as_ref().map(|grid| {
             (grid.origin.unwrap_or_default().into(), heading(grid.angle.unwrap_or(0.0)) * grid.cell)
         });
+        let reach_of = |light: &PointLight| Bounds::at(light.position.xy().into()).expanded(light.reach);
+        let light_bvhs = point_lights.iter().map(|lights| Bvh::new(lights.iter().map(reach_of))).collect();
         let level = Level {
             geometry,
             materials: catalogue.materials.list,
             kinds: catalogue.kinds,
             rules: Rules { weapons: catalogue.weapons, items: catalogue.items, ..rules },
             point_lights,
+            light_bvhs,
             sky,
             player_sprite,
             vertical_stretch: document.vertical_stretch.unwrap_or(1.0),

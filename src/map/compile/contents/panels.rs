@@ -4,7 +4,7 @@ use super::LevelBuilder;
 use super::builder::PendingTriggers;
 use super::doors::{material_of, motion_of};
 use super::locate::LocationRequest;
-use crate::geometry::{Segment, Vector};
+use crate::geometry::{Bvh, Segment, Vector};
 use crate::level::{Anchor, HeightRange, MovingPanel, Panel, PanelMotion, SectorId, TriggerSite};
 use crate::map::compile::sectors::style::TextureRef;
 use crate::map::compile::sectors::walls::place_texture;
@@ -110,6 +110,13 @@ impl<'a> LevelBuilder<'a, '_> {
         Panel { segment, heights, texture, blocks }
     }
 
+    /// Builds each sector's tree of panels, once all the panels are placed.
+    pub fn index_panels(&mut self) {
+        for (sector, state) in self.geometry.sectors.iter_mut().zip(self.state.sectors.iter()) {
+            sector.panel_bvh = Bvh::new(state.panels.iter().map(|&panel| self.panel_bounds[panel]));
+        }
+    }
+
     /// Adds a panel to every sector that it overlaps while it shifts by up to `shift`. Returns the panel, followed by a
     /// copy of it beyond each linked wall that it overlaps.
     pub fn add_panel(
@@ -149,6 +156,8 @@ impl<'a> LevelBuilder<'a, '_> {
             }
             let id = self.state.panels.push(closed);
             self.origins.panels.push(origin.clone());
+            let at_full_shift = Segment::new(at_half_way.a + half_way, at_half_way.b + half_way);
+            self.panel_bounds.push(closed.segment.bounds().union(at_full_shift.bounds()));
             for &sector in &overlap.sectors {
                 self.state.sectors[sector].panels.push(id);
             }

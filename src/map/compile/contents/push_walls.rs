@@ -66,7 +66,7 @@ impl LevelBuilder<'_, '_> {
             if written.material.is_none() {
                 texture.keys = None;
             }
-            for side in sides {
+            for &side in &sides {
                 let mut panel = self.new_panel(texture, side, heights, true);
                 // The block's texture is aligned like that of a wall, so that no seam shows the player
                 // that it can be pushed.
@@ -87,6 +87,7 @@ impl LevelBuilder<'_, '_> {
                 )?);
             }
             let mover_group = self.add_panel_group(written.id.as_ref(), panels, home);
+            self.rules.mover_groups[mover_group].push_wall_outline = sides;
             let secret = (written.secret != Some(false) && written.drive.remote != Some(true))
                 .then(|| self.new_secret());
             let defaults = Move {

@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 
 use super::LevelBuilder;
 use super::builder::PendingTriggers;
-use crate::geometry::WorkBudget;
-use crate::level::{Action, Activation, ItemId, Trigger, TriggerId, TriggerSite, WallId};
+use crate::geometry::{Segment, WorkBudget};
+use crate::level::{Action, Activation, ItemId, Trigger, TriggerId, TriggerSite, Wall, WallId};
 use crate::map::compile::document_keys::with_paths;
 use crate::map::document::{self, By, Hook, Several};
 use crate::map::limit_exceeded::LimitExceeded;
@@ -115,18 +115,34 @@ impl<'a> LevelBuilder<'a, '_> {
                 self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
                 let Trigger { activation, one_way, .. } = self.rules.triggers[trigger];
                 // A line that can be crossed both ways needs the trigger on the walls of both of its sides.
-                let behind = walls.behind(wall).filter(|&other| {
-                    activation == Some(Activation::Cross)
-                        && !one_way
-                        && walls.all[other].openings.iter().any(|opening| opening.to == walls.all[wall].draft)
-                });
+                let is_two_way = activation == Some(Activation::Cross) && !one_way;
+                let behind = if is_two_way { self.walls_leading_back(wall) } else { Vec::new() };
                 let own = (!(one_way && walls.all[wall].is_outer_face)).then_some(wall);
-                for wall in behind.chain(own) {
+                for wall in behind.into_iter().chain(own) {
                     self.attach(TriggerSite::Wall(WallId(wall as u32)), trigger);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Returns the walls by which a body crosses a wall in the opposite direction: those that lie back to back with it,
+    /// or those at the far end of its link.
+    fn walls_leading_back(&self, wall: usize) -> Vec<usize> {
+        let drafts = &self.walls.all;
+        let leads_back =
+            |&other: &usize| drafts[other].openings.iter().any(|opening| opening.to == drafts[wall].draft);
+        let mut found: Vec<usize> = self.walls.behind(wall).collect();
+        let Wall { curve, openings, .. } = &self.geometry.walls[WallId(wall as u32)];
+        for opening in openings.iter().filter(|opening| !opening.is_mirror()) {
+            let Some(link) = &opening.link else { continue };
+            let exit = link.transform.point(curve.at(0.5));
+            let exits =
+                self.geometry.walls_near(opening.sector, Segment::new(exit, exit), self.context.tolerance);
+            found.extend(exits.map(|exit| exit.0 as usize));
+        }
+        found.retain(leads_back);
+        found
     }
 
     /// Compiles or looks up the triggers in the `trigger` key of the object at `path`.

@@ -260,6 +260,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             height,
             gives,
             blocks: keys.key(|kind| kind.blocks).unwrap_or(health.is_some()),
+            stops_movers: keys.key(|kind| kind.stops_movers) != Some(false),
             hangs: keys.key(|kind| kind.hangs) == Some(true),
             health: health.unwrap_or(0.0),
             is_creature: speed.is_some() || !weapons.is_empty(),

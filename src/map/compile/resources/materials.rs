@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::assets::{Color, DIRECTIONS, Image, Texture, Voxels, art};
+use crate::assets::{Color, DIRECTIONS, Texture, art};
 use crate::level::{Animation, IdVec, Material, MaterialId, Reflectance};
 use crate::map::Document;
 use crate::map::compile::context::Context;
@@ -16,15 +16,11 @@ const SKY_HORIZON: f64 = 0.8;
 /// The colour of a material whose image failed to load.
 const MISSING: Color = Color::hex(0xff00ff);
 
-/// The cache key of a sprite sheet: the name of its image, its tint, and its numbers of columns and rows.
-type SpriteSheetKey<'a> = (&'a str, Option<Color>, [u32; 2]);
-
 pub struct Materials<'a> {
     source: &'a Source,
     document: &'a Document,
     scale: f64,
     ids: HashMap<&'a str, MaterialId>,
-    cells: HashMap<SpriteSheetKey<'a>, Arc<[Arc<Texture>]>>,
     /// The stretched copies of materials, keyed by the original and the bits of the size.
     fitted: HashMap<(MaterialId, [u64; 2]), MaterialId>,
     pub list: IdVec<MaterialId, Material>,
@@ -35,15 +31,7 @@ impl<'a> Materials<'a> {
         let source = context.source;
         let document = context.document;
         let scale = context.scale;
-        Self {
-            source,
-            document,
-            scale,
-            ids: HashMap::new(),
-            cells: HashMap::new(),
-            fitted: HashMap::new(),
-            list: IdVec::default(),
-        }
+        Self { source, document, scale, ids: HashMap::new(), fitted: HashMap::new(), list: IdVec::default() }
     }
 
     /// Returns the id of a material, and creates the material on first use.
@@ -97,29 +85,18 @@ impl<'a> Materials<'a> {
         pair[0]
     }
 
-    fn model(&self, name: &str) -> Option<&'a Arc<Voxels>> {
-        art::model(name).or(self.source.images.models.get(name))
-    }
-
     /// Cuts an image into a grid of columns and rows, and returns one texture for each cell.
-    fn cells(&mut self, image: &'a str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
-        let model = self.model(image);
-        let make = || match (art::find(image), self.source.images.textures.get(image), tint) {
-            _ if let Some(model) = model => Texture::from_sheet(&tinted(model.bake(), tint), grid).into(),
-            (Some(art), _, None) if grid == art.grid => art.cells(),
-            (Some(art), _, tint) => Texture::from_sheet(&tinted(art.image(), tint), grid).into(),
-            (None, Some(image), None) => Texture::from_sheet(image, grid).into(),
-            (None, Some(image), tint) => Texture::from_sheet(&tinted(image.clone(), tint), grid).into(),
-            (None, None, color) => std::iter::repeat_n(
-                Arc::new(Texture::solid_color(color.unwrap_or(MISSING))),
-                (grid[0] * grid[1]) as usize,
-            )
-            .collect(),
-        };
-        self.cells.entry((image, tint, grid)).or_insert_with(make).clone()
+    fn cells(&self, image: &str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
+        match self.source.images.get(image) {
+            Some(image) => image.cells(tint, grid),
+            None => {
+                let plain = Arc::new(Texture::solid_color(tint.unwrap_or(MISSING)));
+                std::iter::repeat_n(plain, (grid[0] * grid[1]) as usize).collect()
+            }
+        }
     }
 
-    fn make(&mut self, name: &'a str) -> Material {
+    fn make(&self, name: &'a str) -> Material {
         let written = self.document.materials.get(name);
         let key = |get: fn(&document::Material) -> Option<f64>| written.and_then(get);
         let (color, alpha) = written
@@ -134,9 +111,8 @@ impl<'a> Materials<'a> {
         let built_in = art::find(image);
         let [directions, rows] = built_in.map_or([1, 1], |art| art.grid);
         let directions = written.and_then(|written| written.directions).unwrap_or(directions);
-        let model = self
-            .model(image)
-            .map(|model| (model.clone(), key(|keys| keys.voxel).unwrap_or(VOXEL_METRES * self.scale)));
+        let model = self.source.images.get(image).and_then(|image| image.model.clone());
+        let model = model.map(|model| (model, key(|keys| keys.voxel).unwrap_or(VOXEL_METRES * self.scale)));
         let directions = if model.is_some() { DIRECTIONS } else { directions };
         let cells = match written.and_then(|written| written.frames.as_ref()) {
             _ if model.is_some() => self.cells(image, color, [directions, 1]),
@@ -194,14 +170,4 @@ impl<'a> Materials<'a> {
         material.resize(size);
         material
     }
-}
-
-fn tinted(mut image: Image, tint: Option<Color>) -> Image {
-    let Some(tint) = tint else { return image };
-    for pixel in image.pixels_mut() {
-        for (channel, factor) in pixel.0.iter_mut().zip(tint.0) {
-            *channel = (u16::from(*channel) * u16::from(factor) / 255) as u8;
-        }
-    }
-    image
 }

@@ -101,7 +101,6 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
 /// into cells, and each cell has an overhead however small it is.
 fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
     const CELL_OVERHEAD: u64 = 256;
-    const BUILT_IN_IMAGE_PIXELS: u64 = 1 << 19;
     let (frame_images, rows) = match &material.frames {
         Some(Frames::Images(images)) => (&images[..], images.len() as u32),
         Some(Frames::Rows(rows)) => (&[][..], *rows),
@@ -112,8 +111,7 @@ fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
         return 0;
     }
     let names = frame_images.iter().map(|image| &image.0).chain(&material.texture);
-    let images = names.map(|name| context.source.images.textures.get(name));
-    let pixels: u64 =
-        images.map(|image| image.map_or(BUILT_IN_IMAGE_PIXELS, |image| image.len() as u64 / 4)).sum();
+    let images = names.filter_map(|name| context.source.images.get(name));
+    let pixels: u64 = images.map(|source| source.image.len() as u64 / 4).sum();
     CELL_OVERHEAD * (cells - 1) + pixels
 }

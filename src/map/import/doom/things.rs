@@ -151,6 +151,8 @@ fn scenery_kind(sprites: &str, flags: &str, cache: &mut MaterialCache) -> Option
     Some(Kind {
         sprite: Some(sprite),
         blocks,
+        // In Doom, only what can be shot stops a door or a lift.
+        stops_movers: blocks.map(|_| false),
         hangs,
         radius: Some(16.0),
         height: Some(height),

@@ -1,7 +1,9 @@
 //! Imports grids of free and solid cells. Each connected region of free cells becomes one sector, with as few
 //! walls as possible.
 
+mod labels;
 mod occupancy;
+mod table;
 mod text;
 
 pub use occupancy::{Yaml, from_image};
@@ -10,7 +12,7 @@ pub use text::from_text;
 use super::{Imported, too_much, unreadable};
 use crate::geometry::{Point, Segment, Vector, heading, rotated, signed_area};
 use crate::map::document::{self, Corner, Outline, Place, Player, Sector, Skin, Wall, WallKeys};
-use crate::map::{Problem, limits};
+use crate::map::{Code, KeyPath, Problem, limits};
 
 const FREE: u8 = 0;
 /// The wall materials for the cell values 1, 2, 3 and so on. Everything outside the grid has the value 1.
@@ -35,6 +37,8 @@ pub struct Grid {
     scale: f64,
     /// The player's starting position in cells, and starting angle in degrees.
     start: Option<([f64; 2], f64)>,
+    /// Messages about the parts of the file that were skipped, or that may not be meant as cells.
+    doubts: Vec<String>,
 }
 
 impl Grid {
@@ -46,6 +50,7 @@ impl Grid {
             placement: document::Grid { cell: 1.0, ..Default::default() },
             scale: 0.5,
             start: None,
+            doubts: Vec::new(),
         }
     }
 
@@ -95,6 +100,10 @@ impl Grid {
             angle: Some(angle),
             ..Player::default()
         });
+        let help = "if that is not what you meant, edit the file so that it holds only the grid's cells";
+        out.warnings.extend(
+            self.doubts.iter().map(|doubt| Problem::new(Code::Imported, KeyPath::default(), doubt, help)),
+        );
         out.document.grid = Some(self.placement.clone());
         Ok(out)
     }

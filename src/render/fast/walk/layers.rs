@@ -1,10 +1,10 @@
 //! Layers are the surfaces that may be see-through, and are blended over the opaque ones: panes, panels and sprites.
 
-use super::packets::{ColumnMask, RangeX4, RowProjector, SectorProfile, lane};
+use super::packets::{ColumnMask, F64x4, RangeX4, RowProjector, SectorProfile, lane};
 use super::strip::{Span, Step, Strip};
 use crate::level::{Scene, WallTexture};
 use crate::query::SurfaceKind;
-use crate::render::texturing::{TextureColumn, TextureMapping};
+use crate::render::texturing::{TextureColumn, TextureMapping, sprite_frame};
 
 impl Strip {
     /// Emits a see-through span for each panel and sprite that a bundle of rays crosses inside its sector. An object is
@@ -16,6 +16,8 @@ impl Strip {
             return;
         }
         let view = &self.visibility.views[bundle.view as usize];
+        let profile = SectorProfile::new(&scene.state.sectors[bundle.sector], view, 0.0);
+        let is_under_sky = scene.is_under_sky(bundle.sector);
         // The margin assigns an object that lies along a portal to the near side.
         let margin = scene.level.tolerance() / 2.0;
         for (packet, rays) in bundle.columns().packets().zip(&self.ray_packets[bundle.slice.range()]) {
@@ -30,14 +32,14 @@ impl Strip {
                     continue;
                 }
                 let projector = RowProjector::new(&self.projection, view, depth);
+                let sector = profile.at(k, depth);
                 let rows = if let SurfaceKind::Panel(id) = object.kind {
-                    let sector =
-                        SectorProfile::new(&scene.state.sectors[bundle.sector], view, 0.0).at(k, depth);
                     let texture = &scene.state.panels[id].texture;
                     let covered = clip_packet_to_texture(scene, texture, object.heights.into(), sector);
                     projector.rows(covered.intersection(sector), rays.rows)
                 } else {
-                    projector.rows(object.heights.into(), rays.sprite_rows)
+                    let limits = sprite_limits(sector, is_under_sky, object.feet + scene.level.tolerance());
+                    projector.rows(limits.intersection(object.visible.into()), rays.sprite_rows)
                 };
                 let mut columns = ColumnMask::default();
                 columns.add(packet, is_crossed & rows.has_rows());
@@ -78,7 +80,24 @@ impl Strip {
         let material = surface.material(scene)?;
         let right_of_position = (k * layer.depth - view.to_view_space(position).x) * view.handedness;
         let u = right_of_position - material.offset[0] + material.size[0] / 2.0;
-        Some(TextureColumn::of_sprite(scene, layer.kind, material, view.eye.at, u, layer.heights.top))
+        let player = (self.camera_view().eye.at, view.real_angle);
+        let frame = sprite_frame(scene, layer.kind, material, view.eye.at, player);
+        Some(TextureColumn::of_sprite(material, frame, u, layer.heights.top))
+    }
+}
+
+/// Returns the heights that a sprite may cover between four floors and ceilings. This is the packet form of
+/// `Billboard::limits_in`.
+fn sprite_limits(sector: RangeX4, is_under_sky: bool, feet: f64) -> RangeX4 {
+    let infinity = F64x4::splat(f64::INFINITY);
+    let top = if is_under_sky {
+        sector.top.simd_gt(sector.bottom).select(infinity, sector.top)
+    } else {
+        sector.top
+    };
+    RangeX4 {
+        top: top.simd_gt(feet).select(top, -infinity),
+        bottom: sector.bottom.simd_le(feet).select(-infinity, sector.bottom),
     }
 }
 

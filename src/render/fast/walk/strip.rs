@@ -111,8 +111,8 @@ pub(super) struct RayPacket {
     pub wall: F64x4,
     /// The rows that are still open through all the portals so far.
     pub rows: RangeX4,
-    /// The rows that sprites may cover. Where a floor or ceiling continues through a portal without a step, it does
-    /// not narrow these rows, because a sprite may reach slightly below its feet.
+    /// The rows that sprites may cover. Where a level floor or ceiling continues through a portal without a step, it
+    /// does not narrow these rows, because a sprite may reach slightly below its feet.
     pub sprite_rows: RangeX4,
 }
 

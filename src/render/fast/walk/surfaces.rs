@@ -246,12 +246,15 @@ impl Strip {
         let parent = self.bundles[group.bundle as usize];
         let first_new_packet = self.ray_packets.len();
         let mut slice = PacketSlice::at_end(&self.ray_packets, &group.packets);
+        let sector_behind = group.scene.level.walls[wall.wall].openings[opening].sector;
+        let is_level = group.scene.state.are_level(parent.sector, sector_behind);
         for ((packet, hit), cursor) in group.packets.clone().zip(group.hits).zip(&mut *group.cursors) {
             let WallCursor { open_heights: open, open_rows: rows, heights_behind: behind, .. } = *cursor;
             let ceiling_continues = behind.top.simd_eq(hit.heights.top) & open.top.simd_eq(hit.heights.top);
             let floor_continues =
                 behind.bottom.simd_eq(hit.heights.bottom) & open.bottom.simd_eq(hit.heights.bottom);
-            let sprite_rows_before = self.ray_packets[parent.slice.index_of(packet)].sprite_rows;
+            let sprite_rows_before =
+                if is_level { self.ray_packets[parent.slice.index_of(packet)].sprite_rows } else { rows };
             let sprite_rows = RangeX4 {
                 top: ceiling_continues.select(sprite_rows_before.top, rows.top),
                 bottom: floor_continues.select(sprite_rows_before.bottom, rows.bottom),

@@ -11,6 +11,8 @@ use crate::level::Location;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct View {
     pub eye: Location,
+    /// The direction that the real camera faces, in degrees counter-clockwise from east.
+    pub real_angle: f64,
     pub forward: Vector,
     pub right: Vector,
     /// The rows of the matrix that converts an offset from the eye to (right, forward) coordinates. They equal `right`
@@ -26,7 +28,15 @@ impl View {
     pub fn new(eye: Location, angle: f64) -> Self {
         let forward = heading(angle);
         let right = -left_of(forward);
-        Self { eye, forward, right, inverse_axes: [right, forward], handedness: 1.0, links_crossed: 0 }
+        Self {
+            eye,
+            real_angle: angle,
+            forward,
+            right,
+            inverse_axes: [right, forward],
+            handedness: 1.0,
+            links_crossed: 0,
+        }
     }
 
     /// Returns the camera as transformed to the far side of a link or mirror. Every ray keeps its screen column and its
@@ -39,6 +49,7 @@ impl View {
         let determinant = right.perp(&forward);
         Self {
             eye,
+            real_angle: self.real_angle,
             forward,
             right,
             inverse_axes: [-left_of(forward) / determinant, left_of(right) / determinant],

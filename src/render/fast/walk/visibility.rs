@@ -60,12 +60,16 @@ pub struct VisibleWall {
     first_opening: u32,
 }
 
-/// A panel or a sprite.
+/// A panel, or one part of a sprite.
 #[derive(Clone, Copy, Debug)]
 pub struct VisibleObject {
     pub kind: SurfaceKind,
     pub segment: ViewSegment,
+    /// The heights of the whole panel or sprite, which its texture is aligned to.
     pub heights: HeightRange,
+    /// The heights of this part of a sprite, and the height of the feet of the thing that the sprite shows.
+    pub visible: HeightRange,
+    pub feet: f64,
 }
 
 /// Returns a number that is positive if a point in view space is to the left of the ray with the direction `(k, 1)`.
@@ -229,27 +233,45 @@ impl VisibilityCache {
             let [a, b] = [panel.segment.a, panel.segment.b].map(|end| view.to_view_space(end));
             // A panel is visible from both sides, so its ends are ordered to make it face the eye.
             let segment = if a.perp(&b) > 0.0 { ViewSegment { a, b } } else { ViewSegment { a: b, b: a } };
-            self.add_object(VisibleObject { kind: SurfaceKind::Panel(id), segment, heights: panel.heights });
+            let heights = panel.heights;
+            self.add_object(VisibleObject {
+                kind: SurfaceKind::Panel(id),
+                segment,
+                heights,
+                visible: heights,
+                feet: heights.bottom,
+            });
         }
         for billboard in contents.things.iter().filter_map(|&thing| Billboard::of_thing(scene, thing)) {
-            self.add_billboard(view, &billboard);
+            self.add_billboard(scene, view, &billboard);
         }
         if view.links_crossed > 0
             && let Some(player) = Billboard::of_player(scene, self.views[0].eye, sector)
         {
-            self.add_billboard(view, &player);
+            self.add_billboard(scene, view, &player);
         }
         first..self.objects.len()
     }
 
     #[inline]
-    fn add_billboard(&mut self, view: &View, billboard: &Billboard) {
-        let offset = Vector::new(billboard.material.offset[0] * view.handedness, 0.0);
-        let centre = view.to_view_space(billboard.position) + offset;
-        if centre.y >= billboard.min_depth {
-            let half_width = Vector::new(billboard.material.size[0] / 2.0, 0.0);
-            let segment = ViewSegment { a: centre + half_width, b: centre - half_width };
-            self.add_object(VisibleObject { kind: billboard.kind, segment, heights: billboard.heights });
+    fn add_billboard(&mut self, scene: Scene, view: &View, billboard: &Billboard) {
+        let Billboard { kind, material, position, feet, heights, min_depth, .. } = *billboard;
+        let centre = view.to_view_space(position);
+        let segment_of = |left: f64, right: f64| {
+            let [left, right] = [left, right].map(|side| centre + Vector::new(side * view.handedness, 0.0));
+            if view.handedness > 0.0 {
+                ViewSegment { a: right, b: left }
+            } else {
+                ViewSegment { a: left, b: right }
+            }
+        };
+        let [left, right] = [-0.5, 0.5].map(|side| material.offset[0] + side * material.size[0]);
+        if centre.y < min_depth || segment_of(left, right).is_outside(self.edges) {
+            return;
+        }
+        for part in billboard.parts(scene, view.forward) {
+            let segment = segment_of(part.left, part.right);
+            self.add_object(VisibleObject { kind, segment, heights, visible: part.heights, feet });
         }
     }
 

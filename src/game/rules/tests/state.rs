@@ -1,7 +1,7 @@
 //! Tests that a world's state is complete without its caches, and that its ids depend only on the map.
 
-use super::World;
-use super::world::{Cache, TickOutput};
+use crate::World;
+use crate::game::rules::world::{Cache, TickOutput};
 use crate::{FileSource, Input, Map, OpenOptions};
 
 fn state_as_bytes(world: &World) -> Vec<u8> {
@@ -36,10 +36,10 @@ fn random_input(random: &mut fastrand::Rng) -> Input {
 fn a_world_that_is_restored_from_its_serialised_state_plays_on_identically() {
     let mut random = fastrand::Rng::with_seed(1);
     for json in [
-        include_str!("../../../maps/arena.json"),
-        include_str!("../../../maps/demo.json"),
-        include_str!("../../../maps/links.json"),
-        include_str!("../../../maps/machines.json"),
+        include_str!("../../../../maps/arena.json"),
+        include_str!("../../../../maps/demo.json"),
+        include_str!("../../../../maps/links.json"),
+        include_str!("../../../../maps/machines.json"),
     ] {
         let mut world = World::new(&Map::from_json(json)).unwrap();
         for _ in 0..12 {

@@ -1,0 +1,74 @@
+//! Tests of what the keys mean, without a window.
+
+use std::time::Duration;
+
+use sdl2::keyboard::{Mod, Scancode};
+
+use super::Preferences;
+use super::actions::{self, Effect};
+use super::bindings::Button;
+use super::controls::Controls;
+
+fn controls_for(keys: &str) -> (Controls, Vec<String>) {
+    let (preferences, problems) = Preferences::parse(&format!(r#"{{ "keys": {{ {keys} }} }}"#));
+    (
+        Controls::new(&preferences.unwrap()),
+        problems.iter().map(|problem| problem.message().to_owned()).collect(),
+    )
+}
+
+fn press(controls: &mut Controls, key: Scancode, modifiers: Mod) -> Option<Effect> {
+    controls.press(Button::Key(key), modifiers, false)
+}
+
+#[test]
+fn a_press_between_two_frames_counts_once() {
+    let mut controls = Controls::new(&Preferences::defaults());
+    press(&mut controls, Scancode::Space, Mod::NOMOD);
+    controls.release(Button::Key(Scancode::Space));
+    assert_eq!(
+        [controls.take_frame(Duration::ZERO).jump, controls.take_frame(Duration::ZERO).jump],
+        [true, false]
+    );
+}
+
+#[test]
+fn by_default_every_action_has_a_key_and_no_key_has_two_actions() {
+    let (preferences, problems) = Preferences::parse(include_str!("settings.json"));
+    assert_eq!(problems, []);
+    let help = preferences.unwrap().bindings().0.help(|key| key.name().to_owned());
+    assert!(actions::all().all(|(action, _)| help.key_for(action) != "(no key)"));
+}
+
+#[test]
+fn ctrl_with_q_quits_and_does_not_also_change_the_weapon() {
+    let (mut controls, _) = controls_for("");
+    assert_eq!(press(&mut controls, Scancode::Q, Mod::LCTRLMOD), Some(Effect::Quit));
+    assert!(!controls.take_frame(Duration::ZERO).next_weapon);
+    assert_eq!(press(&mut controls, Scancode::W, Mod::LCTRLMOD), Some(Effect::Player));
+    assert_eq!(press(&mut controls, Scancode::Tab, Mod::LALTMOD), None);
+}
+
+#[test]
+fn a_ctrl_key_that_crouches_is_not_a_modifier() {
+    let (mut controls, warnings) = controls_for(r#""crouch": ["C", "Left Ctrl"]"#);
+    press(&mut controls, Scancode::LCtrl, Mod::LCTRLMOD);
+    assert_eq!(press(&mut controls, Scancode::Q, Mod::LCTRLMOD), Some(Effect::Player));
+    let input = controls.take_frame(Duration::ZERO);
+    assert!(input.crouch && input.next_weapon && warnings.is_empty());
+    assert_eq!(press(&mut controls, Scancode::Q, Mod::RCTRLMOD), Some(Effect::Quit));
+    assert_eq!(controls.bindings.help(|key| key.name().to_owned()).key_for("quit"), "Right Ctrl+Q");
+}
+
+#[test]
+fn a_key_that_the_user_rebinds_loses_its_default_meaning() {
+    let (mut controls, warnings) =
+        controls_for(r#""jump": "Space", "use": ["F", "Space"], "quit": "alt + X""#);
+    assert_eq!(warnings, [r#""Space" is the key for "use", so it does not also mean "jump""#]);
+    assert_eq!(press(&mut controls, Scancode::F, Mod::NOMOD), Some(Effect::Player));
+    press(&mut controls, Scancode::Space, Mod::NOMOD);
+    let input = controls.take_frame(Duration::ZERO);
+    assert!(input.r#use && !input.jump);
+    let help = controls.bindings.help(|key| key.name().to_owned());
+    assert_eq!(["use", "fly", "quit"].map(|action| help.key_for(action)), ["F", "(no key)", "Alt+X"]);
+}
