@@ -11,6 +11,7 @@ mod light;
 mod locate;
 mod location;
 mod material;
+mod prism_index;
 mod rules;
 mod scene;
 mod sector_lists;
@@ -28,6 +29,7 @@ pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
 pub use light::{LightEffect, PointLight, SectorLight};
 pub use location::Location;
 pub use material::{Animation, Material, Reflectance};
+pub use prism_index::PrismIndex;
 pub use rules::{
     Action, Activation, Change, HeightReference, Move, MoverGroup, MovingPanel, MovingPart, PanelMotion,
     Rules, TargetHeight, Trigger, TriggerSite, WhenBlocked,

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use crate::geometry::{Bvh, Point, WorkBudget};
-use crate::level::{SectorId, Wall, WallId};
+use crate::geometry::{Point, WorkBudget};
+use crate::level::{HeightRange, PrismIndex, SectorId, SectorState, Wall, WallId};
 use crate::map::{Code, Problem, format_point, tidy_number};
 
 /// The widest gap between two walls that is taken for a mistake, in metres.
@@ -22,12 +22,21 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
     let walls = level.sectors.ids().flat_map(|sector| level.walls_of(sector).map(move |wall| (sector, wall)));
     let solid_walls: Vec<(SectorId, WallId)> =
         walls.filter(|&(_, wall)| level.walls[wall].openings.is_empty()).collect();
-    let tree = Bvh::new(solid_walls.iter().map(|&(_, wall)| level.walls[wall].curve.bounds()));
+    let prism_of = |&(sector, wall): &(SectorId, WallId)| {
+        let bounds = level.walls[wall].curve.bounds();
+        let reach = bounds.expanded(max_gap);
+        let SectorState { floor, ceiling, .. } = &state.sectors[sector];
+        let bottom = floor.plane.height_at_origin - reach.max_along(Point::origin(), -floor.plane.gradient);
+        let top = ceiling.plane.height_at_origin + reach.max_along(Point::origin(), ceiling.plane.gradient);
+        (bounds, HeightRange { bottom, top })
+    };
+    let index = PrismIndex::new(solid_walls.iter().map(prism_of));
     let mut pairs = HashSet::new();
     let budget = WorkBudget::new();
     for &(sector, id) in &solid_walls {
         let wall = &level.walls[id];
-        for (other_sector, other) in tree.near(wall.curve, max_gap).map(|item| solid_walls[item]) {
+        let nearby = index.candidates(index.by_plan.near(wall.curve, max_gap), prism_of(&(sector, id)).1);
+        for (other_sector, other) in nearby.into_iter().map(|item| solid_walls[item]) {
             if checker.is_full() || budget.spend(2).is_err() {
                 return pairs.into_iter().collect();
             }

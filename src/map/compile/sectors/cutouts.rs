@@ -180,7 +180,9 @@ impl<'a> Cutout<'a> {
         stacked: &[usize],
     ) -> Option<(usize, usize)> {
         let is_in_named_sector = |wall: usize| self.draft.is_none_or(|draft| walls.belongs_to(wall, draft));
-        let pairs = stacked.iter().flat_map(|&front| walls.behind(front).map(move |back| (front, back)));
+        let pairs = stacked
+            .iter()
+            .flat_map(|&front| walls.behind_at_same_height(front).map(move |back| (front, back)));
         let candidates = pairs.filter(|&(front, back)| {
             (is_in_named_sector(front) || is_in_named_sector(back))
                 && walls.share_height(context, front, back)

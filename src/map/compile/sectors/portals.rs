@@ -23,7 +23,7 @@ pub fn open_portals(context: &Context, walls: &mut WallDrafts) -> Result<(), Bud
     let mut matched = MatchedPortals::new();
     for wall in 0..walls.all.len() {
         let mut openings = SmallVec::new();
-        for other in walls.behind(wall) {
+        for other in walls.behind_at_same_height(wall) {
             context.budget.spend(1)?;
             let is_named = portal_key_names(walls, wall, other);
             if is_named {

@@ -56,10 +56,21 @@ pub struct WallDrafts<'a, 'b> {
     pub nesting: &'b Nesting<'a>,
     /// The wall keys in the map's `defaults`.
     defaults: Option<&'a WallKeys>,
+    tolerance: f64,
     /// Every wall, sorted by the sector that it faces into.
     pub all: Vec<WallDraft<'a>>,
-    /// The ends and the index of every wall, sorted for binary search.
-    by_ends: Vec<(EdgeEnds, u32)>,
+    /// Every wall, sorted by its ends and then from the lowest up, for binary search.
+    by_ends: Vec<StackedWall>,
+}
+
+/// A wall among all those that have the same ends, which stand one above another.
+struct StackedWall {
+    ends: EdgeEnds,
+    wall: u32,
+    /// The lowest height at which the wall can have a portal.
+    bottom: f64,
+    /// The greatest height at which this wall or any before it with the same ends can have a portal.
+    top_so_far: f64,
 }
 
 /// Returns the points where the outlines of sectors that are nested in the same sector cross. They can
@@ -95,10 +106,42 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
         }
 
         let all: Vec<WallDraft> = walls_by_draft.into_iter().flatten().collect();
-        let mut by_ends: Vec<_> = all.iter().map(|wall| wall.edge.ends()).zip(0..).collect();
-        by_ends.sort_unstable();
         let defaults = context.document.defaults.as_ref().and_then(wall_keys);
-        Ok(Self { drafts, outlines, nesting, defaults, all, by_ends })
+        let mut walls = Self {
+            drafts,
+            outlines,
+            nesting,
+            defaults,
+            tolerance: context.tolerance,
+            all,
+            by_ends: Vec::new(),
+        };
+        walls.by_ends = walls.stack_walls();
+        Ok(walls)
+    }
+
+    fn stack_walls(&self) -> Vec<StackedWall> {
+        let entry = |wall: usize| {
+            let HeightRange { bottom, top } = self.portal_heights(wall);
+            StackedWall { ends: self.all[wall].edge.ends(), wall: wall as u32, bottom, top_so_far: top }
+        };
+        let mut stacked: Vec<StackedWall> = (0..self.all.len()).map(entry).collect();
+        stacked.sort_unstable_by(|a, b| a.ends.cmp(&b.ends).then(a.bottom.total_cmp(&b.bottom)));
+        for index in 1..stacked.len() {
+            if stacked[index].ends == stacked[index - 1].ends {
+                stacked[index].top_so_far = stacked[index].top_so_far.max(stacked[index - 1].top_so_far);
+            }
+        }
+        stacked
+    }
+
+    /// Returns the heights at which a wall may get a portal. A `portal` key can name a sector at any height.
+    fn portal_heights(&self, wall: usize) -> HeightRange {
+        if self.key(wall, |keys| keys.portal.as_ref()).is_some() {
+            return HeightRange::UNBOUNDED;
+        }
+        let points = [0.0, 0.5, 1.0].map(|fraction| self.curve(wall).at(fraction));
+        self.style(wall).possible_extent.height_bounds(points.into_iter(), self.tolerance)
     }
 
     pub fn curve(&self, wall: usize) -> Curve {
@@ -112,11 +155,25 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
 
     /// Yields the walls of other sectors that lie back to back with a wall, at any height.
     pub fn behind(&self, wall: usize) -> impl Iterator<Item = usize> {
-        let reversed_ends = self.all[wall].edge.reversed().ends();
-        let draft = self.all[wall].draft;
-        let first = self.by_ends.partition_point(|&(ends, _)| ends < reversed_ends);
-        let matches = self.by_ends[first..].iter().take_while(move |&&(ends, _)| ends == reversed_ends);
-        matches.map(|&(_, other)| other as usize).filter(move |&other| self.all[other].draft != draft)
+        self.behind_within(wall, HeightRange::UNBOUNDED)
+    }
+
+    /// Works like [`behind`](Self::behind), but may leave out the walls that cannot have a portal to this one.
+    pub fn behind_at_same_height(&self, wall: usize) -> impl Iterator<Item = usize> + use<> {
+        self.behind_within(wall, self.portal_heights(wall))
+    }
+
+    fn behind_within(&self, wall: usize, heights: HeightRange) -> impl Iterator<Item = usize> + use<> {
+        let ends = self.all[wall].edge.reversed().ends();
+        let first =
+            self.by_ends.partition_point(|other| (other.ends, other.top_so_far) < (ends, heights.bottom));
+        let matches = self.by_ends[first..]
+            .iter()
+            .take_while(|other| other.ends == ends && other.bottom <= heights.top);
+        let mut found: SmallVec<[usize; 2]> = matches.map(|other| other.wall as usize).collect();
+        found.retain(|&mut other| self.all[other].draft != self.all[wall].draft);
+        found.sort_unstable();
+        found.into_iter()
     }
 
     /// Returns whether the sectors of two back-to-back walls share some height there, or could after they move.

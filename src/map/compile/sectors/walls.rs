@@ -156,7 +156,8 @@ fn visible_neighbour(context: &Context, walls: &WallDrafts, wall: usize) -> Opti
         return None;
     }
     let floor = |wall: usize| floor_at_wall(walls, wall);
-    let neighbours = walls.behind(wall).filter(|&other| walls.share_height(context, wall, other));
+    let neighbours =
+        walls.behind_at_same_height(wall).filter(|&other| walls.share_height(context, wall, other));
     let lowest = neighbours.min_by(|&a, &b| floor(a).total_cmp(&floor(b)))?;
     // A raised platform looks the same from a lower platform next to it as it does from the room around them.
     let is_raised_island = walls.is_island_edge(lowest) && floor(lowest) > floor(wall);
@@ -166,7 +167,7 @@ fn visible_neighbour(context: &Context, walls: &WallDrafts, wall: usize) -> Opti
 /// Returns the walls of the enclosed sectors behind a wall, from the highest down, and without the lowest.
 fn upper_storeys(context: &Context, walls: &WallDrafts, wall: usize) -> Vec<usize> {
     let mut storeys: Vec<usize> = walls
-        .behind(wall)
+        .behind_at_same_height(wall)
         .filter(|&other| walls.is_enclosed(other) && walls.share_height(context, wall, other))
         .collect();
     storeys.sort_by(|&a, &b| floor_at_wall(walls, b).total_cmp(&floor_at_wall(walls, a)));

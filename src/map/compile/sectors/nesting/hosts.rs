@@ -91,7 +91,7 @@ impl NestingSearch<'_, '_> {
         let bounds = self.outlines.bounds(draft).expanded(-self.context.tolerance / 4.0);
         let mut tested = 0;
         let mut found = Vec::new();
-        for other in self.bvh.intersecting(bounds) {
+        for other in self.index.candidates(self.index.by_plan.intersecting(bounds), heights) {
             tested += 1;
             if self.height_bounds[other].intersection(heights).height() > self.context.tolerance
                 && self.nesting.is_valid(other)

@@ -6,8 +6,8 @@
 
 use std::collections::HashMap;
 
-use crate::geometry::{BudgetExceeded, Bvh, Point};
-use crate::level::HeightRange;
+use crate::geometry::{BudgetExceeded, Point};
+use crate::level::{HeightRange, PrismIndex};
 use crate::map::compile::context::Context;
 use crate::map::compile::sectors::drafts::Drafts;
 use crate::map::compile::sectors::outlines::Outlines;
@@ -47,9 +47,9 @@ pub struct NestingSearch<'a, 'b> {
     pub context: &'b Context<'a>,
     pub drafts: &'b Drafts<'a>,
     pub outlines: &'b Outlines,
-    /// A BVH over the sectors' bounding boxes. It is empty for a map with explicit portals, whose sectors are never
-    /// nested and may overlap freely.
-    pub bvh: Bvh,
+    /// The sectors' bounding boxes, and their heights as far as their own keys give them. The index is empty for a map
+    /// with explicit portals, whose sectors are never nested and may overlap freely.
+    pub index: PrismIndex,
     /// Each sector's area in units of the tolerance squared, rounded so that equal outlines compare
     /// equal however they are written.
     pub sizes: Vec<f64>,
@@ -110,16 +110,29 @@ fn group_lights(document: &Document) -> HashMap<&str, &Light> {
     lights
 }
 
+/// Yields a sector's corners, and also points along its arcs, because a slope may be highest there.
+fn corners_of(outlines: &Outlines, draft: usize, tolerance: f64) -> impl Iterator<Item = Point> + Clone {
+    outlines.curves(draft).flat_map(move |curve| curve.chords(tolerance)).map(|chord| chord.a)
+}
+
 impl<'a, 'b> NestingSearch<'a, 'b> {
     fn new(context: &'b Context<'a>, drafts: &'b Drafts<'a>, outlines: &'b Outlines) -> Self {
         let count = drafts.sectors.len();
         let rounded_size = |area: f64| f64::from((area / context.tolerance.powi(2)) as f32);
         let searched_drafts = if context.infers_portals { 0..count } else { 0..0 };
+        let written_heights = |draft: usize| {
+            let corners = corners_of(outlines, draft, context.tolerance);
+            let planes = explicit_planes(&drafts.sectors[draft], corners.clone());
+            let extent = drafts.sectors[draft].travel.known_extent(planes, outlines.bounds(draft).centre());
+            extent.height_bounds(corners, context.tolerance)
+        };
         Self {
             context,
             drafts,
             outlines,
-            bvh: Bvh::new(searched_drafts.map(|draft| outlines.bounds(draft))),
+            index: PrismIndex::new(
+                searched_drafts.map(|draft| (outlines.bounds(draft), written_heights(draft))),
+            ),
             sizes: outlines.areas.iter().map(|area| area.map_or(0.0, rounded_size)).collect(),
             height_bounds: vec![HeightRange::UNBOUNDED; count],
             hosts: vec![None; count],
@@ -132,10 +145,8 @@ impl<'a, 'b> NestingSearch<'a, 'b> {
         }
     }
 
-    /// Yields a sector's corners, and also points along its arcs, because a slope may be highest there.
     pub fn corners(&self, draft: usize) -> impl Iterator<Item = Point> + Clone {
-        let tolerance = self.context.tolerance;
-        self.outlines.curves(draft).flat_map(move |curve| curve.chords(tolerance)).map(|chord| chord.a)
+        corners_of(self.outlines, draft, self.context.tolerance)
     }
 
     /// Finds the sector that a sector lies inside, and resolves the keys that it inherits. Then adds the sector to
