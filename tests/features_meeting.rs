@@ -149,8 +149,8 @@ fn use_reaches_two_metres_in_three_dimensions() {
         let mut world = world(json!({
             "player": { "at": [3, 2] },
             "sectors": [
-                rect("hall", [0.0, 0.0, 4.0, 4.0], json!({ "ceiling": 9 })),
-                { "outline": [[4, 1], back, [4.5, 3], [4, 3]], "floor": bottom, "ceiling": bottom + 0.4 },
+                rect("hall", [0.0, 0.0, 4.45, 4.0], json!({ "ceiling": 9 })),
+                { "outline": [[4.45, 1], back, [4.5, 3], [4.45, 3]], "floor": bottom, "ceiling": bottom + 0.4 },
             ],
         }));
         assert_eq!(has_event(&press_use(&mut world, 1), "used"), is_used, "{bottom}");
@@ -296,4 +296,47 @@ fn a_peaceful_start_opens_the_way_but_does_not_end_the_map() {
     options.peaceful = true;
     let mut world = sectorcast::World::with_options(&map, &options).unwrap();
     assert!(has_event(&wait(&mut world, 2), "message open") && !world.has_ended());
+}
+
+#[test]
+fn use_and_pick_ups_need_a_straight_line_and_not_a_crack() {
+    for name in ["use-under-door", "use-over-panel", "use-over-wall", "use-upstairs", "take-under-door"] {
+        assert_eq!(event_names(&replay(name, "map")), [""; 0], "{name}");
+    }
+    assert!(event_names(&replay("use-below-feet", "map")).contains(&"message"));
+}
+
+#[test]
+fn a_teleport_steps_aside_to_safe_ground_on_the_same_side_of_any_barrier() {
+    let sector = |name| replay(name, "map")["player_sector"].as_str().unwrap().to_owned();
+    assert_eq!(sector("teleport-beside-drop"), "bridge");
+    assert_eq!(sector("teleport-into-cell"), "cell");
+    assert_eq!(sector("teleport-into-door"), "b");
+    assert_eq!(sector("teleport-into-push-wall"), "a");
+}
+
+#[test]
+fn a_push_wall_always_finishes_its_move_and_never_floats() {
+    let rests = |name| event_names(&replay(name, "map")).iter().filter(|&&event| event == "rest").count();
+    assert_eq!(rests("push-wall-pins-key"), 2);
+    assert_near([position(&replay("push-wall-at-drop", "map"))[0]], [6.7]);
+    assert_near([position(&replay("push-wall-on-slope", "map"))[0]], [10.7]);
+}
+
+#[test]
+fn scenery_is_nudged_off_a_ledge_and_falls_when_it_loses_its_base() {
+    for name in ["lift-under-barrel-rim", "barrel-in-shaft"] {
+        assert_near([position(&replay(name, "map"))[2]], [3.0]);
+    }
+    let map = std::fs::read_to_string(root().join("tests/faults/stack-loses-base/map.json")).unwrap();
+    let mut world = world(serde_json::from_str::<Value>(&map).unwrap());
+    hold_input(&mut world, 100, |input| input.fire = true);
+    assert_near(thing_at(&world, "barrel"), [4.0, 2.0, 0.0]);
+}
+
+#[test]
+fn a_creature_never_starts_inside_a_push_wall() {
+    let map = sectorcast::Map::open(root().join("tests/faults/creature-in-push-wall/map.json"));
+    assert_eq!(map.problems()[0].code(), "stuck");
+    assert!(thing_at(&sectorcast::World::new(&map).unwrap(), "spider")[0] > 7.0);
 }

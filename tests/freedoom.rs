@@ -247,13 +247,16 @@ fn a_damaged_wad_opens_or_is_rejected() {
 #[ignore = "needs Freedoom"]
 fn a_switch_in_a_niche_can_be_used_standing_and_a_peaceful_boss_level_does_not_end() {
     let folder = Folder::new();
-    for (wad, level, start, line) in [
-        ("FREEDOOM2.WAD", "MAP15", r#"{"at": [2238, 1424], "angle": 0}"#, 4522),
-        ("freedoom1.wad", "E4M2", r#"{"at": [-1024, 2588], "angle": 180}"#, 4431),
+    // The switch in E4M2 lowers a floor, so it has nothing to do until the player has crossed the line that raises it.
+    let raise_floor =
+        r#"{"go_to": {"at": [-64, 2410], "angle": 90}}, {"ticks": 20, "forward": 1}, {"ticks": 600},"#;
+    for (wad, level, before, pose, line) in [
+        ("FREEDOOM2.WAD", "MAP15", "", r#"{"at": [2238, 1424], "angle": 0}"#, 4522),
+        ("freedoom1.wad", "E4M2", raise_floor, r#"{"at": [-1024, 2588], "angle": 180}"#, 4431),
     ] {
         folder.write(
             "in.json",
-            format!(r#"{{"start": {start}, "inputs": [{{"ticks": 40}}, {{"use": true}}]}}"#),
+            format!(r#"{{"inputs": [{before} {{"go_to": {pose}}}, {{"ticks": 40}}, {{"use": true}}]}}"#),
         );
         let output = folder.ok(&format!("sectorcast replay {wad} in.json --level {level} --peaceful"));
         assert!(output.contains(&format!("trigger line {line}")), "{output}");

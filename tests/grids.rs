@@ -51,6 +51,8 @@ fn a_title_a_header_and_an_index_are_skipped_with_a_warning() {
         (format!(",0,1,2,3\n{}", numbered(0)), 2),
         (format!(",A,B,C,D\n{}", numbered(1)), 2),
         (format!("\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n{}", numbered(1)), 2),
+        (format!(",a,b,c,d\n{}", numbered(10)), 2),
+        (plain.replace(',', ",0;").replace("P,0", "P"), 0),
         (format!("0,1,2,3\n{plain}"), 1),
         (numbered(0), 1),
         (format!("Level 1, the cellar\n\n{plain}"), 1),
@@ -65,6 +67,7 @@ fn a_title_a_header_and_an_index_are_skipped_with_a_warning() {
 fn a_row_that_may_be_walls_is_kept() {
     let (_, messages) = read("a.csv", "1,2,3,4\n1,P,0,1\n1,1,1,1");
     assert_eq!(messages, ["line 1 looks like a header, but was read as cells"]);
+    assert_eq!(read("a.txt", "#abc##\n#P...#\n######").1, [""; 0]);
     assert_eq!(read("a.txt", "ABCD\n#P.#\n####").1, [""; 0]);
 }
 

@@ -37,7 +37,8 @@ fn write(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<File> {
 /// Returns a temporary file that can replace the one at `path`, and the real path to move it to.
 fn prepare(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     // If the path is a symbolic link, its target is replaced, and the link stays.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let link_target = || path.read_link().map(|target| path.with_file_name("").join(target));
+    let target = path.canonicalize().or_else(|_| link_target()).unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let existing = target.metadata().ok();
     if let Some(existing) = &existing {

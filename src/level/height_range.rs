@@ -20,6 +20,11 @@ impl HeightRange {
         Self { bottom, top }
     }
 
+    /// Returns the smallest range that includes both.
+    pub fn hull(self, other: Self) -> Self {
+        Self { bottom: self.bottom.min(other.bottom), top: self.top.max(other.top) }
+    }
+
     /// Returns whether `z` is in the range. The top is included and the bottom is not, so a height belongs to only one
     /// of two stacked ranges.
     pub fn contains(self, z: f64) -> bool {

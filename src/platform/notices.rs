@@ -79,7 +79,9 @@ impl Notices {
                         file,
                         found,
                     );
-                } else if let Some(text) = latest.or(is_paused.then_some("paused")) {
+                } else if let Some(text) = latest.or(is_paused.then_some("paused"))
+                    && self.help_page.is_none()
+                {
                     draw_message(&mut canvas, whole, text);
                 }
                 if let Some(page) = self.help_page {

@@ -11,6 +11,8 @@ pub enum Blocking {
     Shots,
     /// Whatever stops a body stops the ray, unless it is invisible.
     Touch,
+    /// Whatever stops a body stops the ray.
+    Bodies,
 }
 
 impl Blocking {
@@ -20,6 +22,7 @@ impl Blocking {
             Self::Sight => material.is_opaque(),
             Self::Shots => material.is_opaque() || material.stops_shots(),
             Self::Touch => blocks && material.opacity > 0.0,
+            Self::Bodies => blocks,
         }
     }
 }

@@ -127,8 +127,11 @@ impl Cylinder {
             else {
                 return;
             };
-            let (new_support, refusal) =
-                self.inspect_arrival(scene, location, self.penetration(&around, feet.at).0);
+            // A body that comes out of a one-way link always overlaps the solid wall that is then behind it.
+            let has_crossed_link = legs.iter().any(|leg| leg.links[0]);
+            let allowed_depth =
+                if has_crossed_link { f64::INFINITY } else { self.penetration(&around, feet.at).0 };
+            let (new_support, refusal) = self.inspect_arrival(scene, location, allowed_depth);
             let headroom = new_support.top - new_support.bottom.max(location.z);
             let has_headroom = headroom >= self.height.min(support.top - feet.z) - tolerance;
             let has_moved = has_headroom && refusal.is_none();

@@ -22,7 +22,7 @@ impl Cylinder {
             || self.is_in_push_wall(scene, feet)
     }
 
-    fn is_in_push_wall(&self, scene: Scene, feet: Location) -> bool {
+    pub fn is_in_push_wall(&self, scene: Scene, feet: Location) -> bool {
         let heights = HeightRange { bottom: feet.z, top: feet.z + self.height };
         scene.level.rules.mover_groups.iter().any(|group| {
             let Some(first) = group.panels.first() else { return false };
@@ -43,23 +43,31 @@ impl Cylinder {
         (self.is_clear(scene, feet) && !self.is_in_push_wall(scene, feet)).then_some(feet)
     }
 
-    /// Returns the nearest place within `max_distance` where the body fits, and which is not beyond any barrier.
+    /// Returns the nearest place within `max_distance` where the body fits, and which is not beyond any barrier, over a
+    /// drop or on a more harmful floor.
     pub fn free_place_beside(&self, scene: Scene, from: Location, max_distance: f64) -> Option<Location> {
+        let sector = |place: Location| &scene.state.sectors[place.sector];
+        let height_above_floor = |place: Location| place.z - sector(place).floor.plane.at(place.at);
         let heights = HeightRange { bottom: from.z, top: from.z + self.height };
+        // From inside a shut door or a push wall, every way out leads through solid matter.
+        let is_buried = sector(from).heights_at(from.at).height() <= 0.0 || self.is_in_push_wall(scene, from);
         self.offsets(max_distance).find_map(|offset| {
             let place = move_point(scene, from, from.at + offset, from.z + self.height / 2.0)?.location;
             let feet = self.fit_at(scene, place)?;
-            let direction = offset.try_normalize(0.0).unwrap_or(Vector::x());
+            let is_safe = height_above_floor(feet) - height_above_floor(from) <= self.step
+                && sector(feet).damage <= sector(from).damage.max(0.0);
             let slice = Slice {
                 from,
                 heights,
-                direction,
+                direction: offset.try_normalize(0.0).unwrap_or(Vector::x()),
                 reach: offset.norm(),
-                blocking: Blocking::Touch,
+                blocking: Blocking::Bodies,
                 max_post_width: 0.0,
             };
-            (feet.z - place.z <= self.step && slice.arrives_at(scene, feet, HeightRange::UNBOUNDED))
-                .then_some(feet)
+            (feet.z - place.z <= self.step
+                && (is_safe || offset == Vector::zeros())
+                && (is_buried || slice.arrives_at(scene, feet, HeightRange::UNBOUNDED)))
+            .then_some(feet)
         })
     }
 

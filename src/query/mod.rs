@@ -27,7 +27,7 @@ pub use paths::PathTree;
 pub use ray::{RayLimits, RayStep, follow_ray};
 pub use scan::{Hit, Ray, Scanner};
 pub use sight::{Looking, SightSearch};
-pub use slice::{Slice, SlicePiece};
+pub use slice::Slice;
 pub use surface::{Surface, SurfaceKind};
 pub use surroundings::Position;
 pub use walk::{PanelHit, PortalWalk, SectorRay, WallHit};

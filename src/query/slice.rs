@@ -1,13 +1,13 @@
 //! Sweeps a vertical slice through the level: a horizontal ray that has a range of heights instead of one.
 //!
 //! Each opening narrows the range, and a wall with several openings divides it. The result is all that can be reached
-//! along one line. It decides what the player can use and pick up, and which parts of a sprite are in the open.
+//! along one line. It decides what the player can pick up, where a body can step aside to, and which parts of a sprite are in the open.
 
 use smallvec::{SmallVec, smallvec};
 
 use super::{Blocking, PanelHit, PortalWalk, SectorRay, WallHit};
 use crate::geometry::Vector;
-use crate::level::{HeightRange, Location, Opening, Scene, WallId};
+use crate::level::{HeightRange, Location, Opening, Scene};
 
 /// A sweep stops after this many sectors, so that links which form a loop cannot hang it.
 const MAX_SECTORS: usize = 256;
@@ -35,8 +35,6 @@ pub struct SlicePiece {
     pub near: f64,
     pub far: f64,
     pub heights: HeightRange,
-    /// The wall that the piece ends at. `None` if it ends at a panel or at the end of the slice's reach.
-    pub wall: Option<WallId>,
 }
 
 impl Slice {
@@ -57,7 +55,6 @@ impl Slice {
                 near: walk.entered_at,
                 far: hit.map_or(self.reach, |hit| hit.distance),
                 heights,
-                wall: hit.map(|hit| hit.wall),
             };
             for piece in self.pass_panels(scene, whole, &mut visit) {
                 visit(&piece);
@@ -130,7 +127,7 @@ impl Slice {
                     pieces.push(piece);
                     continue;
                 }
-                visit(&SlicePiece { far: distance, wall: None, ..piece });
+                visit(&SlicePiece { far: distance, ..piece });
                 let rest = around(scene, piece.heights, covered);
                 pieces.extend(rest.map(|heights| SlicePiece { near: distance, heights, ..piece }));
             }
@@ -155,6 +152,7 @@ impl Slice {
         };
         let open = scene.open_heights(sector, point).intersection(behind).intersection(opening.frame);
         let covered = match &opening.pane {
+            _ if opening.blocks && self.blocking == Blocking::Bodies => open,
             Some(pane) if self.blocking.stops_at(&scene.level.materials[pane.material], opening.blocks) => {
                 let heights = scene.state.opening_heights(sector, opening, point);
                 scene.clip_to_texture(pane, heights, scene.state.sectors[sector].heights_at(point))

@@ -38,6 +38,7 @@ impl World {
     }
 
     fn die(&mut self, id: ThingId) {
+        self.drop_what_stands_on(id);
         let level = self.level.clone();
         let thing = &mut self.state.things[id];
         let kind = &level.kinds[thing.kind];

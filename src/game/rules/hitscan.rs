@@ -91,7 +91,13 @@ impl World {
     }
 
     /// Returns the distance at which a ray hits a thing's cylinder within one sector, or `None` if it misses.
-    fn intersect_body(&self, step: &RayStep, thing: &Thing, reach: f64, aim_tolerance: f64) -> Option<f64> {
+    pub(super) fn intersect_body(
+        &self,
+        step: &RayStep,
+        thing: &Thing,
+        reach: f64,
+        aim_tolerance: f64,
+    ) -> Option<f64> {
         let ray = &step.ray;
         let radius = self.level.kinds[thing.kind].radius;
         let centre = thing.drawn_at();

@@ -8,6 +8,7 @@ mod camera;
 mod creatures;
 mod damage;
 mod event;
+mod falling;
 mod hitscan;
 mod input;
 mod items;

@@ -72,7 +72,7 @@ impl World {
         blockers
     }
 
-    fn is_in_way_of_movers(&self, id: ThingId) -> bool {
+    pub(super) fn is_in_way_of_movers(&self, id: ThingId) -> bool {
         let thing = &self.state.things[id];
         self.is_living_body(id) || (thing.collision_radius > 0.0 && self.level.kinds[thing.kind].stops_movers)
     }
@@ -163,8 +163,8 @@ impl World {
         match (is_living, was_standing) {
             (true, true) => ground,
             (true, false) => feet.z.min(support.top - cylinder.height).max(ground),
-            // Scenery cannot fall. If it came to rest on a creature it would be left in mid-air, so it follows its
-            // floor down into the creature, which then blocks the mover.
+            // Scenery must not come to rest on a creature, which could walk away from under it. When a lift lowers
+            // scenery onto a creature, the scenery keeps descending, so the two overlap and that blocks the lift.
             (false, true)
                 if step < 0.0 && body.bodies_below.iter().any(|below| self.is_living_body(below.0)) =>
             {
@@ -185,17 +185,18 @@ impl World {
         around.obstacles.len() > body.obstacles || headroom(around.support(), feet.z) < needed
     }
 
-    /// Moves a living body sideways if a rising floor would catch only its rim under a neighbouring ceiling. Returns
+    /// Moves a body sideways if a rising floor would catch only its rim under a neighbouring ceiling. Returns
     /// whether the body now fits.
     fn push_clear_of_ledge(&mut self, body: &BodyBeforeStep) -> bool {
         let feet = self.state.things[body.thing].location;
         let around = body.cylinder.clearance(self.scene(), feet);
         let is_caught_by_level = around.bodies.iter().all(|other| other.position == Position::Below);
-        let beside = (self.is_living_body(body.thing) && is_caught_by_level)
+        let beside = is_caught_by_level
             .then(|| body.cylinder.free_place_beside(self.scene(), feet, body.cylinder.radius))
             .flatten();
         let Some(beside) = beside.filter(|beside| beside.sector == feet.sector) else { return false };
         self.move_thing(body.thing, beside);
+        self.start_falling(body.thing);
         true
     }
 

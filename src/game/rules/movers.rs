@@ -155,10 +155,11 @@ impl World {
         let reaches_goal = remaining.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
         let wanted_step = if reaches_goal { remaining } else { (speed * TICK_SECONDS).copysign(remaining) };
         let step = self.limit_push_wall_step(group, wanted_step);
-        let arrives = reaches_goal || step != wanted_step;
-
         let blockers = self.try_mover_step(group, mover.plan, step);
-        mover.is_held = !blockers.is_empty();
+        // A push wall that has pinned a pick-up against a wall has gone as far as it ever can.
+        let is_jammed = blockers.iter().any(|&thing| !self.is_in_way_of_movers(thing));
+        let arrives = reaches_goal || step != wanted_step || is_jammed;
+        mover.is_held = !blockers.is_empty() && !is_jammed;
         if mover.is_held {
             if blocked == WhenBlocked::Reopen && wait.is_some() {
                 mover.is_returning = !mover.is_returning;

@@ -35,6 +35,7 @@ impl World {
             self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
             self.output.events.push(Event::Take { kind: kind.name.clone() });
             self.output.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
+            self.drop_what_stands_on(id);
             self.state.things[id].collision_radius = 0.0;
             self.on_thing_gone(id);
             self.state.remove_thing(id);
@@ -46,7 +47,9 @@ impl World {
     fn add_touched_pick_ups(&mut self, feet: Location, touched: &mut SmallVec<[ThingId; 4]>) {
         let scene = Scene { level: &self.level, state: &self.state };
         let Scene { level, state } = scene;
-        let heights = HeightRange { bottom: feet.z, top: feet.z + self.game.player.height };
+        // The player reaches out from above the ankles, so the crack under a door lets nothing through.
+        let ankle = level.body.step.min(self.game.player.height) / 2.0;
+        let heights = HeightRange { bottom: feet.z + ankle, top: feet.z + self.game.player.height };
         self.cache.nearby.search(scene, feet, level.body.radius + level.tolerance(), Looking::Outwards);
         for (sector, transform) in self.cache.nearby.sectors() {
             for thing in state.sectors[sector].things.iter().map(|&id| &state.things[id]) {
@@ -69,7 +72,7 @@ impl World {
                 };
                 let original = &state.things[thing.original];
                 let mut reachable = original.body_heights();
-                reachable.top += level.body.step;
+                reachable.top += level.body.step + ankle;
                 if slice.arrives_at(scene, original.location, reachable) {
                     touched.push(thing.original);
                 }

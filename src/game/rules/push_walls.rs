@@ -84,7 +84,8 @@ impl World {
         player.height = player.height.min(side.moving.closed.heights.height());
         wall.openings.iter().any(|opening| {
             let gap = self.state.opening_heights(sector, opening, point);
-            !opening.blocks && player.fits(bottom, gap, self.level.tolerance())
+            let drop = bottom - self.state.heights_behind(opening, point).bottom;
+            !opening.blocks && drop <= player.step && player.fits(bottom, gap, self.level.tolerance())
         })
     }
 

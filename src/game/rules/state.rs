@@ -149,6 +149,8 @@ pub struct Actors {
     pub blasts: Vec<(WeaponId, Location, Option<ThingId>)>,
     /// The things that are playing their last animation, each with the moment when it is removed.
     pub despawns: Vec<(u64, ThingId)>,
+    /// The scenery that is falling, each piece with its speed.
+    pub falling: Vec<(ThingId, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -59,6 +59,9 @@ impl World {
                 self.state.things[id].collision_radius = 0.0;
                 self.with_cause(Cause::PeacefulStart, |world| world.on_thing_gone(id));
             }
+            if self.cylinder_of(id).is_in_push_wall(self.scene(), self.state.things[id].location) {
+                self.step_aside(id);
+            }
             self.activate(id);
         }
     }

@@ -23,6 +23,7 @@ impl World {
             self.run_projectiles();
             self.fire_triggers();
             self.run_movers();
+            self.run_falling();
         }
         self.animate_lights();
         self.output.events_returned = self.output.events.len();

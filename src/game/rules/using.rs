@@ -1,20 +1,21 @@
 //! The use action: finds the door, switch or thing that the player or a creature can reach.
 //!
-//! The reach is measured in 3D, from the nearest point of the body's axis between its knees and its eyes. A vertical
-//! slice is swept ahead of the body, so it finds a switch in a niche at any height, but none behind a barrier.
+//! The reach is measured in 3D, from the nearest point of the body's axis between its knees and its eyes. Fans of rays
+//! are cast ahead from that axis, so they find a switch in a niche at any height, but none behind a barrier.
 
 use super::World;
-use crate::geometry::{Point, Segment, heading};
+use crate::geometry::Point;
 use crate::level::{
-    Action, Activation, HeightRange, Location, MovingPart, Opening, SectorId, ThingId, TriggerSite,
+    Action, Activation, HeightRange, Location, MovingPart, Opening, Scene, SectorId, ThingId, TriggerSite,
 };
-use crate::query::{Aim, Blocking, Slice, SlicePiece, has_clear_line};
+use crate::query::{Aim, Blocking, RayStep};
 
 const USE_REACH_METRES: f64 = 2.0;
+/// A fan has one ray for each degree, up to this many degrees above and below the horizon.
+const MAX_PITCH: i32 = 85;
 
 /// The search for the nearest part of the level that has a `use` trigger.
-struct UseSearch<'a> {
-    world: &'a World,
+struct UseSearch {
     reach: f64,
     /// The heights of the body's axis that the reach is measured from.
     axis: HeightRange,
@@ -26,36 +27,66 @@ impl World {
     /// there was one.
     pub(super) fn use_ahead(&mut self, body: ThingId, eye: Location, angle: f64) -> bool {
         let reach = USE_REACH_METRES * self.level.scale + self.level.tolerance();
-        let feet = self.state.things[body].location.z;
-        let axis = HeightRange { bottom: (feet + self.level.body.step).min(eye.z), top: eye.z };
-        // A creature only uses what is in its way, so a door that has risen over its head no longer counts.
+        let heights = self.state.things[body].body_heights();
+        let axis = HeightRange { bottom: (heights.bottom + self.level.body.step).min(eye.z), top: eye.z };
+        // A creature only uses what is in its way, so its rays are level, and the highest starts at the top of its head.
         let is_player = body == self.game.player.thing;
-        let top = if is_player {
-            eye.z + reach
-        } else {
-            feet + self.state.things[body].height + self.level.body.step
-        };
-        let heights = HeightRange { bottom: feet, top };
-        let slice = Slice {
-            from: eye,
-            heights,
-            direction: heading(angle),
-            reach,
-            blocking: Blocking::Shots,
-            max_post_width: 0.0,
-        };
-        let mut search = UseSearch { world: self, reach, axis, nearest: None };
-        slice.sweep(self.scene(), |piece| {
-            search.try_panels(piece);
-            search.try_things(piece);
-            search.try_wall(piece);
-        });
+        let (max_pitch, top) = if is_player { (MAX_PITCH, eye.z) } else { (0, heights.top) };
+        let mut search = UseSearch { reach, axis, nearest: None };
+        for z in [top, axis.bottom.midpoint(top), axis.bottom] {
+            for pitch in -max_pitch..=max_pitch {
+                let from = Location { z, ..eye };
+                let aim = Aim { from, angle, pitch: pitch.into(), reach: reach + axis.height() };
+                let scene = Scene { level: &self.level, state: &self.state };
+                let length = self.cache.ray.cast(scene, aim, Blocking::Shots).distance;
+                for step in &self.cache.ray.steps {
+                    self.find_usable(step, length, |site, distance| search.offer(site, aim, distance));
+                }
+            }
+        }
 
         // The body's own sector is used only if nothing ahead can be.
         let own_sector = Some(TriggerSite::Sector(eye.sector)).filter(|&site| self.is_usable(site));
         let Some(site) = search.nearest.map(|(_, site)| site).or(own_sector) else { return false };
         self.queue_event(site, Activation::Use, body);
         true
+    }
+
+    /// Passes each usable site that a ray touches in one sector to `found`, with its distance along the ray. The ray
+    /// ends at `length`.
+    fn find_usable(&self, step: &RayStep, length: f64, mut found: impl FnMut(TriggerSite, f64)) {
+        let scene = self.scene();
+        let tolerance = scene.level.tolerance();
+        let far = step.far.min(length) + tolerance;
+        for hit in step.ray.panels_crossed(scene, (step.near - tolerance).max(0.0), far) {
+            let site = TriggerSite::Panel(hit.panel);
+            if self.is_usable(site)
+                && scene.state.panels[hit.panel].heights.contains(step.ray.at(hit.distance).z)
+            {
+                // The distance is shortened slightly, so that a panel which lies on a wall is chosen over that wall.
+                found(site, (hit.distance - tolerance).max(0.0));
+            }
+        }
+        for thing in scene.state.sectors[step.ray.sector].things.iter().map(|&id| &scene.state.things[id]) {
+            let site = TriggerSite::Thing(thing.original);
+            if scene.state.things[thing.original].document_index.is_some()
+                && self.is_usable(site)
+                && let Some(distance) = self.intersect_body(step, thing, length, 0.0)
+            {
+                found(site, distance);
+            }
+        }
+        let Some(wall) = step.wall.filter(|_| step.far <= far) else { return };
+        let Location { at, z, .. } = step.ray.location_at(step.far);
+        if self.is_usable(TriggerSite::Wall(wall)) {
+            found(TriggerSite::Wall(wall), step.far);
+        }
+        for opening in scene.level.walls[wall].openings.iter().rev() {
+            let site = TriggerSite::Sector(opening.sector);
+            if self.is_usable(site) && self.usable_heights(opening, at).contains(z) {
+                found(site, step.far);
+            }
+        }
     }
 
     fn is_usable(&self, site: TriggerSite) -> bool {
@@ -76,8 +107,7 @@ impl World {
             // A closed sector that never opens is a solid block, and its whole side can be used.
             return opening.frame;
         }
-        let include =
-            |range: HeightRange, z: f64| HeightRange { bottom: range.bottom.min(z), top: range.top.max(z) };
+        let include = |range: HeightRange, z: f64| range.hull(HeightRange { bottom: z, top: z });
         destinations.fold(include(now, now.bottom), include).intersection(opening.frame)
     }
 
@@ -99,70 +129,17 @@ impl World {
     }
 }
 
-impl UseSearch<'_> {
-    /// Considers a site that is `distance` ahead and covers some heights, given in the coordinates of a piece's sector.
-    fn offer(&mut self, site: TriggerSite, piece: &SlicePiece, distance: f64, heights: HeightRange) {
-        let touched = piece.heights.intersection(heights.raised(-piece.z_offset));
-        let vertical = (-touched.intersection(self.axis).height()).max(0.0);
-        let distance = libm::hypot(distance, vertical);
-        if touched.height() > 0.0
-            && distance <= self.reach
-            && self.nearest.is_none_or(|(nearest, _)| distance < nearest)
-            && self.world.is_usable(site)
+impl UseSearch {
+    /// Considers a site that a ray touches at some distance along it.
+    fn offer(&mut self, site: TriggerSite, aim: Aim, distance: f64) {
+        let offset = aim.direction() * distance;
+        let z = aim.from.z + offset.z;
+        let beyond_axis = z - z.clamp(self.axis.bottom, self.axis.top);
+        let distance = libm::hypot(offset.xy().norm(), beyond_axis);
+        // Rounding differs from ray to ray, and must not decide between two sites that are equally near.
+        if distance <= self.reach && self.nearest.is_none_or(|(nearest, _)| distance < nearest * (1.0 - 1e-9))
         {
             self.nearest = Some((distance, site));
-        }
-    }
-
-    fn try_panels(&mut self, piece: &SlicePiece) {
-        let scene = self.world.scene();
-        let tolerance = scene.level.tolerance();
-        for hit in piece.ray.panels_crossed(scene, (piece.near - tolerance).max(0.0), piece.far) {
-            // The distance is shortened slightly, so that a panel which lies on a wall is chosen over that wall.
-            let distance = (hit.distance - tolerance).max(0.0);
-            self.offer(TriggerSite::Panel(hit.panel), piece, distance, scene.state.panels[hit.panel].heights);
-        }
-    }
-
-    fn try_things(&mut self, piece: &SlicePiece) {
-        let scene = self.world.scene();
-        let line = Segment::new(piece.ray.xy_at(piece.near), piece.ray.xy_at(piece.far));
-        for &id in &scene.state.sectors[piece.ray.sector].things {
-            let thing = &scene.state.things[id];
-            let site = TriggerSite::Thing(thing.original);
-            if line.distance(thing.location.at) > scene.level.kinds[thing.kind].radius
-                || scene.state.things[thing.original].document_index.is_none()
-                || !self.world.is_usable(site)
-            {
-                continue;
-            }
-            // The part of the thing that the slice touches may be poking through a wall or a door.
-            let distance = piece.near
-                + line.fraction_at(thing.location.at).clamp(0.001, 0.999) * (piece.far - piece.near);
-            let touched = piece.heights.raised(piece.z_offset).intersection(thing.body_heights());
-            let hand =
-                Location { z: touched.bottom.midpoint(touched.top), ..piece.ray.location_at(distance) };
-            if has_clear_line(
-                scene,
-                Aim::between(hand, thing.location.at, hand.z),
-                thing.original,
-                Blocking::Shots,
-            ) {
-                self.offer(site, piece, distance, thing.body_heights());
-            }
-        }
-    }
-
-    fn try_wall(&mut self, piece: &SlicePiece) {
-        let Some(wall) = piece.wall else { return };
-        let scene = self.world.scene();
-        let point = piece.ray.xy_at(piece.far);
-        self.offer(TriggerSite::Wall(wall), piece, piece.far, scene.open_heights(piece.ray.sector, point));
-        for opening in scene.level.walls[wall].openings.iter().rev() {
-            let site = TriggerSite::Sector(opening.sector);
-            if self.world.is_usable(site) {
-                self.offer(site, piece, piece.far, self.world.usable_heights(opening, point));
-            }
         }
     }
 }

@@ -48,7 +48,11 @@ fn report_things(checker: &mut Checker) {
         // A blocking thing needs its whole radius clear. Any other sprite may brush a wall, and is stuck only
         // when a quarter of its width is inside the wall.
         let clearance = if kind.blocks { kind.radius - level.tolerance() } else { sprite.size[0] / 4.0 };
-        if let Some(why) = why_stuck(checker.scene, thing.location, clearance) {
+        let body = Cylinder { height: thing.height, ..Cylinder::of(&level.body) };
+        let is_in_push_wall = kind.blocks && body.is_in_push_wall(checker.scene, thing.location);
+        let why = why_stuck(checker.scene, thing.location, clearance)
+            .or(is_in_push_wall.then_some("inside a push wall"));
+        if let Some(why) = why {
             let at = thing.location.at;
             let message = format!("{:?} at {} is {why}", kind.name, format_point(at));
             let path = KeyPath::item("things", index as usize).key("at");

@@ -108,7 +108,7 @@ fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
         let color = color_difference(scene, &camera);
 
         // The tracer has true perspective, so it can only be compared with a level camera. It draws voxel models as
-        // solids, and the floor hides what reaches below a sprite's feet, so it agrees less closely on things.
+        // solids, so those are left out, and it agrees less closely at the edges of sprites.
         let traced_agreement = |is_kept: &dyn Fn(ThingId) -> bool| {
             let mut state = scene.state.clone();
             for sector in state.sectors.iter_mut() {

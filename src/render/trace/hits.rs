@@ -95,6 +95,9 @@ fn panels_and_things(scene: Scene, step: &RayStep, forward: Vector) -> SmallVec<
     let ray = &step.ray;
     let direction = ray.direction.xy();
     let mut found: SmallVec<[(SurfaceKind, f64); 4]> = step.panels_hit(scene).collect();
+    // A sprite may reach below its feet and above the sky's height, so it can be seen beyond where a ray meets those.
+    let ends_in_sky = step.kind == SurfaceKind::Ceiling && scene.is_under_sky(ray.sector);
+    let sprite_far = if step.kind == SurfaceKind::Floor || ends_in_sky { f64::INFINITY } else { step.far };
     for &id in &state.sectors[ray.sector].things {
         let thing = &state.things[id];
         let offset = thing.drawn_at().coords - ray.origin.xy();
@@ -103,12 +106,11 @@ fn panels_and_things(scene: Scene, step: &RayStep, forward: Vector) -> SmallVec<
             continue;
         }
         let Some(material) = thing_material(scene, id) else { continue };
-        let distance = match material.model {
-            Some(_) => voxel_hit(scene, ray, id, material).map(|hit| hit.time),
-            None => billboard(scene, id, material).intersect(ray, forward).map(|(distance, _)| distance),
+        let (distance, far) = match material.model {
+            Some(_) => (voxel_hit(scene, ray, id, material).map(|hit| hit.time), step.far),
+            None => (billboard(scene, id, material).intersect(ray, forward).map(|hit| hit.0), sprite_far),
         };
-        if let Some(distance) =
-            distance.filter(|&distance| ray.is_in_sector(level, distance, step.near, step.far))
+        if let Some(distance) = distance.filter(|&distance| ray.is_in_sector(level, distance, step.near, far))
         {
             found.push((SurfaceKind::Thing(id), distance));
         }

@@ -5,7 +5,8 @@ use super::locate::LocationRequest;
 use super::movers::default_move;
 use crate::geometry::{Point, Segment, Vector, signed_area};
 use crate::level::{
-    Activation, Anchor, HeightReference, Move, MovingPart, PanelMotion, TargetHeight, WhenBlocked,
+    Activation, Anchor, HeightRange, HeightReference, Move, MovingPart, PanelMotion, TargetHeight,
+    WhenBlocked,
 };
 use crate::map::compile::sectors::style::TextureRef;
 use crate::map::compile::sectors::walls::place_texture;
@@ -61,7 +62,11 @@ impl LevelBuilder<'_, '_> {
                 self.walls.nesting.style(self.drafts[home.sector.0 as usize]).wall_texture,
                 TextureRef::of,
             );
-            let heights = self.state.sectors[home.sector].heights_at(at);
+            // Under a sloping floor or ceiling, the block is tall enough to fill the room all along its way.
+            let sector = &self.state.sectors[home.sector];
+            let way = sides.iter().flat_map(|side| [side.a, side.a + travel]);
+            let heights =
+                way.map(|point| sector.heights_at(point)).fold(sector.heights_at(at), HeightRange::hull);
             let mut panels = Vec::new();
             if written.material.is_none() {
                 texture.keys = None;

@@ -31,9 +31,13 @@ pub fn skip_captions(lines: &mut Vec<Line>, doubts: &mut Vec<String>) {
             .collect();
         let fits_as_row = line.text.chars().count() == first_row.text.chars().count()
             && !line.text.contains(|character: char| character == ' ' || character.is_lowercase());
+        let is_walled_like_row = !line.text.contains(' ')
+            && first_row.text.chars().next().is_some_and(|wall| {
+                wall.is_ascii_punctuation() && line.text.starts_with(wall) && line.text.ends_with(wall)
+            });
         let is_declaration =
             line.text.contains('=') && (line.text.contains(BRACKETS) || line.text.trim_end().ends_with('='));
-        new_letters.len() >= MIN_LENGTH && !fits_as_row && !is_declaration
+        new_letters.len() >= MIN_LENGTH && !fits_as_row && !is_walled_like_row && !is_declaration
     };
     let captions = written[..above].iter().chain(&written[written.len() - below..]).filter(is_caption);
     for caption in captions {
@@ -58,12 +62,15 @@ pub fn skip_header_and_index(table: &mut Table, doubts: &mut Vec<String>) {
         table.rows[from_row..].iter().map(|row| table.tokens(row).first().copied().unwrap_or_default())
     };
     let index_below_header = first_label(first_column(1));
-    // Where there is an index, the header starts one cell later, or is one cell shorter.
-    let after_corner = &header[usize::from(header.len() == table.tokens(&second).len()).min(header.len())..];
-    let has_both = index_below_header.is_some()
-        && first_label(after_corner.iter().copied()).is_some()
-        && (header.len() != after_corner.len() + 1
-            || !header[0].starts_with(|digit: char| digit.is_ascii_digit()));
+    // A table that has both labels either leaves out the cell in the corner between them, or has no number there.
+    let column_labels = match header.split_first() {
+        _ if header.len() != table.tokens(&second).len() => &header[..],
+        Some((corner, rest)) if corner.parse::<f64>().is_err() => rest,
+        _ => &[],
+    };
+    let min_length = if header.first() == Some(&"") { 2 } else { MIN_LENGTH };
+    let has_both = is_sequence(column_labels, min_length)
+        && is_sequence(&first_column(1).collect::<Vec<_>>(), min_length);
     let has_names = header.len() == table.tokens(&second).len()
         && header.iter().all(|token| token.is_empty() || parse_cell(token).is_none())
         && header.iter().any(|token| !token.is_empty());
@@ -78,7 +85,7 @@ pub fn skip_header_and_index(table: &mut Table, doubts: &mut Vec<String>) {
     } else {
         report_odd_first_row(table, doubts);
     }
-    if index_start.is_some() {
+    if has_index || index_start.is_some() {
         doubts.push(format!("the first column looks like row numbers, {}", verdict(has_index)));
     }
     table.rows.drain(..usize::from(has_header));
@@ -104,12 +111,21 @@ fn report_odd_first_row(table: &Table, doubts: &mut Vec<String>) {
 /// Returns the first of some tokens if they count upwards from 0, 1 or A, as the labels of rows or columns do.
 fn first_label<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let tokens: Vec<&str> = tokens.collect();
-    let first = *tokens.first().filter(|_| tokens.len() >= MIN_LENGTH)?;
-    let is_label = |(index, token): (usize, &&str)| match first {
-        "0" => token.parse() == Ok(index),
-        "1" => token.parse() == Ok(index + 1),
-        "A" => index >= 26 || token.as_bytes() == [b'A' + index as u8],
-        _ => false,
+    let starts_well = matches!(tokens[..], ["0", "1", ..] | ["1", "2", ..] | ["A", "B", ..]);
+    (starts_well && is_sequence(&tokens, MIN_LENGTH)).then(|| tokens[0])
+}
+
+/// Returns whether there are at least `min_length` tokens, and they are consecutive numbers or letters in either order.
+fn is_sequence(tokens: &[&str], min_length: usize) -> bool {
+    let value = |token: &&str| match token.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => Some(i64::from(*letter)),
+        _ => token.parse::<i32>().ok().map(i64::from),
     };
-    tokens.iter().enumerate().all(is_label).then_some(first)
+    // A spreadsheet's columns go on from Z to AA, which need not be checked.
+    let checked = if tokens.first() == Some(&"A") { 26 } else { usize::MAX };
+    let values: Option<Vec<i64>> = tokens.iter().take(checked).map(value).collect();
+    values.is_some_and(|values| {
+        values.len() >= min_length
+            && [1, -1].iter().any(|&step| values.windows(2).all(|pair| pair[1] - pair[0] == step))
+    })
 }

@@ -109,8 +109,10 @@ impl Layout {
                 if values.is_empty() {
                     return Vec::new();
                 }
+                // Where semicolons separate the cells, a comma is a decimal point.
+                let has_semicolons = values.trim_end_matches(';').contains(';');
                 values
-                    .split(SEPARATORS)
+                    .split(if has_semicolons { &[';'][..] } else { &SEPARATORS[..] })
                     .map(|token| token.trim().trim_matches(['"', '\'']))
                     .take(MAX_TOKENS)
                     .collect()
@@ -140,7 +142,11 @@ fn is_space_separated(line: &str) -> bool {
 /// Returns the cell value that a token stands for, or `None` if the token is not a valid cell.
 pub fn parse_cell(token: &str) -> Option<u8> {
     let mut characters = token.chars();
-    match (token.parse::<f64>(), characters.next(), characters.next()) {
+    match (
+        token.strip_suffix(",0").or(token.strip_suffix(",00")).unwrap_or(token).parse::<f64>(),
+        characters.next(),
+        characters.next(),
+    ) {
         (Ok(number), ..) if number.fract() == 0.0 => {
             Some(if number < 1.0 { FREE } else { ((number - 1.0) % 255.0) as u8 + 1 })
         }
