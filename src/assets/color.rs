@@ -35,6 +35,11 @@ impl Color {
         Self(std::array::from_fn(|i| (from[i] + (to[i] - from[i]) * blend + 0.5) as u8))
     }
 
+    /// Returns red, green and blue as factors from 0 to 1.
+    pub fn factors(self) -> nalgebra::Vector3<f32> {
+        self.0.map(|channel| f32::from(channel) / 255.0).into()
+    }
+
     /// Packs the colour into an opaque RGBA pixel, with red in the lowest byte.
     pub const fn pixel(self) -> u32 {
         u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 255])

@@ -21,6 +21,9 @@ pub struct Texture {
     pub has_holes: bool,
     /// The mean colours of the top row and the bottom row. A sky shows them above and below its image.
     pub edge_colors: [u32; 2],
+    /// The greatest red, green and blue in a small mipmap, which ignores single bright texels. It says how much light
+    /// the texture can take before it saturates.
+    pub highlight: Color,
 }
 
 /// The position and size of one mipmap in a texture's buffer. The mipmap is stored column by column.
@@ -58,6 +61,7 @@ impl Texture {
             opaque: image.pixels().all(|pixel| pixel[3] == 255),
             has_holes: image.pixels().any(|pixel| pixel[3] == 0),
             edge_colors: [0; 2],
+            highlight: Color::default(),
         };
         texture.add_mip(size, |_, x, y| premultiplied(image.get_pixel(x, y).0));
         for (level, [width, height]) in sizes.skip(1).enumerate() {
@@ -69,7 +73,19 @@ impl Texture {
             });
         }
         texture.edge_colors = [0, size[1] - 1].map(|y| texture.mip(0).mean(0..size[0], y..y + 1));
+        texture.highlight = texture.find_highlight();
         texture
+    }
+
+    fn find_highlight(&self) -> Color {
+        const MAX_SIDE: u32 = 32;
+        let is_small = |layout: &MipLayout| layout.width.max(layout.height) <= MAX_SIDE;
+        let mip = self.mip(self.layouts.partition_point(|layout| !is_small(layout)));
+        let texels = (0..mip.width()).flat_map(|x| mip.column(x)).map(|texel| texel.to_le_bytes());
+        Color(
+            texels
+                .fold([0; 3], |most, texel| std::array::from_fn(|channel| most[channel].max(texel[channel]))),
+        )
     }
 
     fn add_mip(&mut self, [width, height]: [u32; 2], texel: impl Fn(&Self, u32, u32) -> u32) {

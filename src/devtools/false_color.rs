@@ -78,7 +78,8 @@ impl FalseColorMode {
         let mut paint_span = |span: &Span, is_layer: bool| {
             let color_at = |row: i32| self.color(scene, strip, span, row, costs[span.column]).pixel();
             let is_flat = matches!(span.kind, SurfaceKind::Floor | SurfaceKind::Ceiling);
-            let varies_by_row = self == Self::Depth && is_flat;
+            let is_tilted = strip.projection.facing.to_camera_depth.y != 0.0;
+            let varies_by_row = self == Self::Depth && (is_flat || is_tilted);
             let top_color = color_at(span.rows.top);
             let column = columns.column(span.column);
             for row in span.rows.top..span.rows.bottom {
@@ -103,7 +104,12 @@ impl FalseColorMode {
                 if material.is_none_or(|material| material.is_sky()) {
                     return Color::default();
                 }
-                return depth_color(strip.depth_at(scene, span, row) / scene.level.scale);
+                let depth = strip.projection.camera_depth(
+                    strip.depth_at(scene, span, row),
+                    strip.k(span.column),
+                    row,
+                );
+                return depth_color(depth / scene.level.scale);
             }
             Self::Sectors => sector_color(step.sector),
             Self::PortalDepth => portal_depth_color(strip.portals_before(step)),

@@ -6,7 +6,7 @@ use crate::geometry::Segment;
 use crate::level::{Scene, SectorId, WallId};
 use crate::query::SurfaceKind;
 use crate::render::FrameRecord;
-use crate::render::fast::{STRIP_WIDTH, Step, Strip};
+use crate::render::fast::{Step, Strip};
 
 /// What the renderer did with a wall of a visited sector. A wall that was outside the view, or hidden behind another
 /// wall, has neither value.
@@ -155,19 +155,4 @@ fn quad_between(strip: &Strip, [left, right]: [RayInterval; 2]) -> [Segment; 4] 
         corners.reverse();
     }
     [0, 1, 2, 3].map(|corner| Segment::new(corners[corner], corners[(corner + 1) % 4]))
-}
-
-impl FrameRecord {
-    /// Returns the column and row of the recorded, unrolled picture that a pixel of the frame shows. They are the
-    /// pixel's own, unless the camera was rolled.
-    pub fn source_pixel(&self, x: u32, y: u32) -> [u32; 2] {
-        self.roll.map_or([x, y], |roll| roll.source_pixel(x, y))
-    }
-
-    /// Returns the recorded strip of columns that contains the column `x`, and the column's index within that strip.
-    pub fn column(&self, x: u32) -> Option<(&Strip, usize)> {
-        let strip = &self.strips.get(x as usize / STRIP_WIDTH)?.strip;
-        let index = x as usize % STRIP_WIDTH;
-        (index < strip.columns.len()).then_some((strip, index))
-    }
 }

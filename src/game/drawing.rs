@@ -7,12 +7,16 @@ use crate::render::{Camera, DrawOptions, Frame, Renderer};
 
 impl Renderer {
     /// Draws what a camera sees, writing every pixel of the frame. A camera outside the level sees black.
+    ///
+    /// In a map with lights, this waits for any part of the view that has not been lit yet. A game that draws with it
+    /// should turn that off with [`wait_for_lighting`](Self::wait_for_lighting).
     pub fn render(&mut self, world: &World, camera: &Camera, frame: &mut Frame) {
-        self.draw(world.scene(), camera, frame, DrawOptions::default());
+        let options = DrawOptions { waiting: self.waiting.unwrap_or_default(), ..DrawOptions::default() };
+        self.draw(world.scene(), camera, frame, options);
     }
 
-    /// Ray traces what a camera sees: in true perspective, with shadows and reflections. This takes hundreds
-    /// of times as long as [`render`](Self::render).
+    /// Ray traces what a camera sees: with exact shadows, reflections in any surface, refraction and voxel models. This
+    /// takes hundreds of times as long as [`render`](Self::render).
     ///
     /// ```
     /// use sectorcast::{Frame, Renderer, TraceOptions, World};

@@ -38,7 +38,8 @@ impl Hud {
         if !world.has_ended()
             && let Some(sprite) = weapon_sprite
         {
-            renderer.blit(frame, width, &weapon_in_hand(world, &level.materials[sprite], view));
+            let weapon = weapon_in_hand(world, renderer, &level.materials[sprite], view);
+            renderer.blit(frame, width, &weapon);
             draw_crosshair(&mut self.layer, view.centre());
         }
         let flash =
@@ -50,7 +51,7 @@ impl Hud {
         for icon in key_icons(world) {
             let size = Vector::new(icon.size[0] / icon.size[1], 1.0) * 3.0 * self.layer.cell().y;
             let area = area(corner - Vector::y() * size.y, size);
-            renderer.blit(frame, width, &Blit { texture: &icon.texture, area, brightness: 1.0 });
+            renderer.blit(frame, width, &Blit { texture: &icon.texture, area, gains: [1.0; 3] });
             corner.x += size.x;
         }
         self.draw_caption(world, view);
@@ -110,7 +111,7 @@ fn key_icons(world: &World) -> impl Iterator<Item = &Material> {
 
 /// Returns the image and the screen rectangle of the weapon in hand, which sways as the player walks. The sprite's
 /// first frame shows the weapon at rest, and the other frames play once after an attack.
-fn weapon_in_hand<'a>(world: &World, sprite: &'a Material, view: Bounds) -> Blit<'a> {
+fn weapon_in_hand<'a>(world: &World, renderer: &Renderer, sprite: &'a Material, view: Bounds) -> Blit<'a> {
     let scene = world.scene();
     let status = world.status();
     let attack_frame = sprite.frame_at(seconds_since(world, status.attacked).min(1e6)) + 1;
@@ -121,10 +122,11 @@ fn weapon_in_hand<'a>(world: &World, sprite: &'a Material, view: Bounds) -> Blit
         Point::new(view.centre().x, view.max.y) + Vector::new(0.015 * sway, 0.012 * sway * sway) * view.max.y;
     let size = Vector::from(sprite.size) * pixels_per_unit;
     let [right, up] = sprite.offset.map(|offset| offset * pixels_per_unit);
+    let brightness = scene.state.sectors[world.feet().sector].brightness.sqrt().max(0.35).max(sprite.glow);
     Blit {
         texture: sprite.cell(frame, 0.0),
         area: area(anchor + Vector::new(right - size.x / 2.0, -up - size.y), size),
-        brightness: scene.state.sectors[world.feet().sector].brightness.sqrt().max(0.35).max(sprite.glow),
+        gains: renderer.gains_at_eye(sprite, brightness),
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Recording {
     #[schemars(range(min = 0, max = u32::MAX))]
     seed: Option<u32>,
     peaceful: Option<bool>,
+    /// Whether the view was sheared, which limits the pitch. It always was in format 1.
+    shear: Option<bool>,
     start: Option<WrittenPose>,
     /// The counts of the items that the player starts with, where they differ from the map's.
     items: Option<IndexMap<String, f64>>,
@@ -83,6 +85,7 @@ impl Recording {
             level: map.source.options.level.clone(),
             seed: Some(world.options().seed),
             peaceful: world.options().peaceful.then_some(true),
+            shear: world.options().shear.then_some(true),
             start: Some((&world.pose()).into()),
             items: (!items.is_empty()).then_some(items),
             weapon: world.weapon().map(str::to_owned),
@@ -122,7 +125,8 @@ impl Recording {
     }
 
     pub fn options(&self) -> PlayOptions {
-        PlayOptions { peaceful: self.peaceful == Some(true), seed: self.seed.unwrap_or(0) }
+        let shear = self.shear.unwrap_or(self.version == Some(1));
+        PlayOptions { peaceful: self.peaceful == Some(true), seed: self.seed.unwrap_or(0), shear }
     }
 
     pub fn ticks(&self) -> u64 {

@@ -8,7 +8,7 @@ use super::rules::{Event, Input, PlayOptions, World, look_direction};
 use crate::level::TICKS_PER_SECOND;
 use crate::map::load::FileReader;
 use crate::map::{BrokenMap, Map, Problem, escaped};
-use crate::render::{Camera, DrawOptions, Frame, Renderer};
+use crate::render::{Camera, DrawOptions, Frame, Renderer, Waiting};
 
 /// After a stall longer than this, the world skips the rest of the time instead of racing to catch up.
 const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
@@ -115,7 +115,9 @@ impl Session {
         if let Some(error) = self.next_map_error.take() {
             log::warn!("the next map cannot run\n{error}");
         }
-        self.draw(renderer, &self.camera(), frame, DrawOptions::default());
+        let options =
+            DrawOptions { waiting: renderer.waiting.unwrap_or(Waiting::Never), ..DrawOptions::default() };
+        self.draw(renderer, &self.camera(), frame, options);
         &self.events
     }
 
@@ -163,7 +165,8 @@ impl Session {
     /// turned by the input that is waiting for the next tick, so that looking around never lags.
     pub(crate) fn camera(&self) -> Camera {
         let mut camera = self.world.camera_between_ticks(self.unsimulated_ticks);
-        (camera.angle, camera.pitch) = look_direction(camera.angle, camera.pitch, &self.input.peek());
+        (camera.angle, camera.pitch) =
+            look_direction(camera.angle, camera.pitch, &self.input.peek(), camera.shear);
         camera
     }
 

@@ -29,7 +29,19 @@ macro_rules! ids {
     )*};
 }
 
-ids!(SectorId, WallId, MaterialId, KindId, PanelId, ThingId, MoverGroupId, TriggerId, WeaponId, ItemId);
+ids!(
+    SectorId,
+    WallId,
+    MaterialId,
+    KindId,
+    PanelId,
+    ThingId,
+    MoverGroupId,
+    TriggerId,
+    WeaponId,
+    ItemId,
+    DimmerId
+);
 
 /// A vector that can be indexed only by ids of type `I`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

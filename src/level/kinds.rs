@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ItemId, KindId, MaterialId, WeaponId};
+use super::{CarriedLight, ItemId, KindId, MaterialId, WeaponId};
 use crate::assets::Sound;
 
 #[derive(Debug, Default)]
@@ -32,6 +32,7 @@ pub struct Kind {
     pub flinch_chance: f64,
     pub drops: Option<KindId>,
     pub explodes: Option<WeaponId>,
+    pub light: Option<CarriedLight>,
     pub sound: Option<Sound>,
 }
 
@@ -93,6 +94,8 @@ pub struct Weapon {
     /// The kind of thing that appears briefly where a shot ends.
     pub impact: KindId,
     pub sprite: Option<MaterialId>,
+    /// The muzzle flash.
+    pub light: Option<CarriedLight>,
     pub sound: Option<Sound>,
 }
 

@@ -40,7 +40,7 @@ pub struct Material {
     pub reflectance: Reflectance,
 }
 
-/// The properties of a material that only the ray tracer uses.
+/// How a material reflects and refracts. The column renderers use only the reflection of a level floor.
 #[derive(Clone, Copy, Debug)]
 pub struct Reflectance {
     pub gloss: f32,
@@ -71,6 +71,11 @@ impl Material {
     /// Returns whether the material has no holes for a shot to pass through. Glass stops a shot, but a fence does not.
     pub fn stops_shots(&self) -> bool {
         !self.texture.has_holes && self.opacity > 0.0
+    }
+
+    /// Returns how far the texture sways to each side, in map units.
+    pub fn wave(&self) -> f64 {
+        self.animation.as_ref().map_or(0.0, |animation| animation.wave)
     }
 
     pub fn resize(&mut self, size: [f64; 2]) {

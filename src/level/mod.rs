@@ -8,6 +8,7 @@ mod height_range;
 mod ids;
 mod kinds;
 mod light;
+mod lighting;
 mod locate;
 mod location;
 mod material;
@@ -23,10 +24,12 @@ mod wall_texture;
 pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector};
 pub use height_range::HeightRange;
 pub use ids::{
-    IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, SectorId, ThingId, TriggerId, WallId, WeaponId,
+    DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, SectorId, ThingId, TriggerId, WallId,
+    WeaponId,
 };
 pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
-pub use light::{LightEffect, PointLight, SectorLight};
+pub use light::{CarriedLight, Dimmer, DimmerChange, Flash, LightEffect, PointLight, SectorLight, Sun};
+pub use lighting::{Balance, Lighting, SectorLighting};
 pub use location::Location;
 pub use material::{Animation, Material, Reflectance};
 pub use prism_index::PrismIndex;
@@ -40,7 +43,7 @@ pub use time::{TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use wall::{Link, Opening, Wall};
 pub use wall_texture::{Anchor, WallTexture, distance_along_wall, rightwards};
 
-use crate::geometry::{Bounds, Bvh, Point, Vector};
+use crate::geometry::{Point, Vector};
 
 #[derive(Debug)]
 pub struct Level {
@@ -48,10 +51,7 @@ pub struct Level {
     pub materials: IdVec<MaterialId, Material>,
     pub kinds: IdVec<KindId, Kind>,
     pub rules: Rules,
-    /// The point lights that reach each sector. The array is empty in a level without point lights.
-    pub point_lights: IdVec<SectorId, Vec<PointLight>>,
-    /// For each sector in `point_lights`, a tree of the boxes that its lights reach.
-    pub light_bvhs: IdVec<SectorId, Bvh>,
+    pub lighting: Lighting,
     /// The sky material that is drawn above a wall's `top` when the sector's own ceiling is not a sky.
     pub sky: MaterialId,
     /// The sprite with which the player sees themselves in a mirror or through a link (a portal to a distant wall).
@@ -65,6 +65,8 @@ pub struct Level {
     pub start_angle: f64,
     /// The state before the first tick.
     pub initial_state: LevelState,
+    /// A reference to this level, by which a renderer shares it with the threads that bake its lightmaps.
+    pub shared: std::sync::Weak<Level>,
 }
 
 /// Nearly every user of a level needs its geometry, so `level.walls` is short for `level.geometry.walls`.
@@ -74,20 +76,5 @@ impl std::ops::Deref for Level {
     #[inline]
     fn deref(&self) -> &LevelGeometry {
         &self.geometry
-    }
-}
-
-impl Level {
-    #[inline]
-    pub fn lights_in(&self, sector: SectorId) -> &[PointLight] {
-        self.point_lights.get(sector.0 as usize).map_or(&[], Vec::as_slice)
-    }
-
-    /// Yields the point lights of a sector that may reach a point.
-    #[inline]
-    pub fn lights_near(&self, sector: SectorId, point: Point) -> impl Iterator<Item = &PointLight> {
-        let tree = self.light_bvhs.get(sector.0 as usize).into_iter();
-        tree.flat_map(move |tree| tree.intersecting(Bounds::at(point)))
-            .map(move |item| &self.point_lights[sector][item])
     }
 }

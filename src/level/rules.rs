@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    IdVec, Item, ItemId, KindId, Location, MaterialId, MoverGroupId, Panel, PanelId, SectorId, SectorLight,
-    ThingId, TriggerId, WallId, Weapon, WeaponId,
+    DimmerChange, DimmerId, IdVec, Item, ItemId, KindId, Location, MaterialId, MoverGroupId, Panel, PanelId,
+    SectorId, SectorLight, ThingId, TriggerId, WallId, Weapon, WeaponId,
 };
 use crate::assets::Sound;
 use crate::geometry::{Point, Segment, Vector};
@@ -81,13 +81,14 @@ pub enum Action {
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
     pub light: Option<SectorLight>,
+    pub dimmer: DimmerChange,
     pub floor: Option<MaterialId>,
     pub ceiling: Option<MaterialId>,
     pub walls: Option<MaterialId>,
     pub damage: Option<f64>,
 }
 
-/// A set of sectors or panels that triggers move and change together, such as a door or a lift.
+/// A set of sectors, panels or point lights that triggers move and change together, such as a door or a lift.
 #[derive(Debug, Default)]
 pub struct MoverGroup {
     pub name: String,
@@ -95,6 +96,8 @@ pub struct MoverGroup {
     /// The adjoining sectors, each with the midpoint of a shared wall, where that sector's heights are measured.
     pub neighbours: Vec<(SectorId, Point)>,
     pub panels: Vec<MovingPanel>,
+    /// The dimmers of the group's point lights.
+    pub dimmers: Vec<DimmerId>,
     /// If the group is a push wall, the sides of its block before it moves, in clockwise order. Otherwise empty.
     pub push_wall_outline: Vec<Segment>,
     /// The place where the group's heights are measured, and where its sounds come from.

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Activity, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId, Opening, PanelId, SectorId,
-    SectorLight, ThingId, WallId, WallTexture,
+    Activity, Dimmer, DimmerId, Flash, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId,
+    Opening, PanelId, SectorId, SectorLight, ThingId, WallId, WallTexture,
 };
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
@@ -18,6 +18,8 @@ pub struct LevelState {
     pub things: IdVec<ThingId, Thing>,
     /// The slots of `things` that are unused, and can be given to new things.
     pub free_slots: Vec<ThingId>,
+    pub dimmers: IdVec<DimmerId, Dimmer>,
+    pub flashes: Vec<Flash>,
     /// The time since the level started, which drives animations.
     pub seconds: f64,
 }
@@ -67,7 +69,7 @@ pub struct WallState {
 }
 
 /// A free-standing vertical rectangle, such as a banner, a railing or a door.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
     pub segment: Segment,
     pub heights: HeightRange,
@@ -100,6 +102,8 @@ pub struct Thing {
     pub health: f64,
     /// Whether the creature ignores noise, and wakes only when it sees the player.
     pub is_deaf: bool,
+    /// Whether the thing is scenery that never moves or vanishes, so that its shadow and its light can be baked.
+    pub is_fixed: bool,
     /// The thing's index in the map's `things`. `None` if it was spawned during play.
     pub document_index: Option<u32>,
     /// The sectors that the thing overlaps, each of which has it in its `things`. Empty if this slot is unused.
@@ -133,6 +137,13 @@ impl LevelState {
         let mut flats =
             [first, second].into_iter().flat_map(|id| [&self.sectors[id].floor, &self.sectors[id].ceiling]);
         flats.all(|flat| flat.plane.gradient == Vector::zeros())
+    }
+
+    /// Returns the middle of a thing's body, where its sprite is drawn. For a copy beyond a link, it is the original's.
+    #[inline]
+    pub fn centre_of(&self, id: ThingId) -> Location {
+        let thing = &self.things[self.things[id].original];
+        Location { at: thing.drawn_at(), z: thing.location.z + thing.height / 2.0, ..thing.location }
     }
 
     /// Yields the id of every thing in the level. It skips unused slots, and the copies that only show another thing on

@@ -16,6 +16,8 @@ pub const MAX_JSON_VALUES: usize = 6_000_000;
 pub const MAX_SECTORS: usize = 250_000;
 /// The maximum number of walls, after `repeat` is expanded.
 pub const MAX_WALLS: usize = 1_000_000;
+/// The maximum number of different ids on point lights. Unlike other lights, these cannot be merged when they crowd.
+pub const MAX_NAMED_LIGHTS: usize = 4096;
 /// The maximum absolute value of any number outside `data`. Beyond this, the rounding error of a coordinate
 /// comes too close to a millimetre.
 pub const MAX_MAGNITUDE: f64 = 10_000_000.0;

@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::load::FileReader;
 use crate::level::Level;
 use crate::map::compile::{Compiled, compile};
 use crate::map::load::{OpenOptions, Source, next_map};
@@ -104,14 +103,7 @@ impl Map {
 
     /// Creates a map from JSON text. The paths of its images are relative to the working directory.
     pub fn from_json(json: impl Into<String>) -> Self {
-        let source = Source::from_json(
-            "map",
-            json.into(),
-            Path::new(""),
-            &mut FileReader::default(),
-            &Default::default(),
-        );
-        Self::from_source(source, Vec::new())
+        Self::from_source(Source::from_text("map", json.into()), Vec::new())
     }
 
     /// Creates a map from a document that was built in code. The line numbers of its problems refer to the output of
@@ -122,9 +114,14 @@ impl Map {
 
     /// Returns the built-in demo map.
     pub fn demo() -> Self {
-        let mut map = Self::from_json(include_str!("../../maps/demo.json"));
-        map.source.text.name = "maps/demo.json".into();
-        map
+        Self::demo_with(&OpenOptions::default())
+    }
+
+    /// Returns the built-in demo map, with the options that do not concern files.
+    pub(crate) fn demo_with(options: &OpenOptions) -> Self {
+        let mut source = Source::from_text("maps/demo.json", include_str!("../../maps/demo.json").into());
+        source.options.sun = options.sun;
+        Self::from_source(source, Vec::new())
     }
 
     fn from_source(source: Source, carried_items: Vec<String>) -> Self {

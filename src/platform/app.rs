@@ -16,7 +16,7 @@ use crate::game::rules::{Input, Pose};
 use crate::game::{Reload, Session};
 use crate::level::SectorId;
 use crate::map::{escaped, is_unprintable};
-use crate::render::{Algorithm, Camera, Frame, Renderer};
+use crate::render::{Algorithm, Camera, DrawOptions, Frame, Renderer, Waiting};
 use crate::ui::Memo;
 
 /// While the game is paused, drawing stops this long after the last keyboard, mouse or window event.
@@ -99,8 +99,9 @@ impl<'a> App<'a> {
     /// frame's size in pixels, or `None` while the window is hidden.
     pub fn step(&mut self, elapsed: Duration, input: Input, size: Option<[u32; 2]>) -> bool {
         self.notices.advance(elapsed);
-        // A paused frame changes only after an event, or when a message disappears.
-        let is_idle = self.is_paused && self.since_last_event > IDLE_DELAY;
+        // A paused frame changes only after an event, when a message disappears, or while its light is being baked.
+        let is_baking = self.renderer.unfinished_lighting().is_some();
+        let is_idle = self.is_paused && self.since_last_event > IDLE_DELAY && !is_baking;
         self.since_last_event =
             if self.notices.has_message() { Duration::ZERO } else { self.since_last_event + elapsed };
         if let Some(outcome) = self.session.reload_if_changed(elapsed) {
@@ -235,7 +236,7 @@ impl<'a> App<'a> {
         }
         let camera = self.camera();
         let Self { session, renderer, frame, overlay, times, .. } = self;
-        let options = overlay.draw_options(frame.size());
+        let options = DrawOptions { waiting: Waiting::Never, ..overlay.draw_options(frame.size()) };
         times.render = time_of(|| session.draw(renderer, &camera, frame, options));
         times.overlay =
             time_of(|| overlay.draw(&session.map, &session.world, &camera, frame, &mut renderer.pool));
@@ -269,7 +270,7 @@ impl<'a> App<'a> {
     /// Returns the `sectorcast render` command that draws what the camera sees now. Its numbers are not rounded, so
     /// that it gives the same pixels.
     fn render_command(&self) -> String {
-        let Camera { eye: [x, y, z], angle, pitch, roll, fov, sector } = self.camera();
+        let Camera { eye: [x, y, z], angle, pitch, shear, roll, fov, sector } = self.camera();
         let scene = self.session.world.scene();
         let eye_height = z - scene.state.sectors[sector].floor.plane.at([x, y].into());
         let [width, height] = self.overlay.view_size();
@@ -286,9 +287,12 @@ impl<'a> App<'a> {
         let show = self.overlay.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
         let renderer =
             if self.renderer.algorithm == Algorithm::Reference { " --renderer reference" } else { "" };
+        let sun = self.session.map.source.options.sun;
+        let sun = sun.map_or(String::new(), |[angle, elevation]| format!(" --sun {angle},{elevation}"));
+        let shear = if shear { " --shear" } else { "" };
         format!(
             "sectorcast render {map} --at {place} --eye {eye_height} --angle {angle} \
-             --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show}{portals}{renderer} -o view.png"
+             --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show}{portals}{renderer}{shear}{sun} -o view.png"
         )
     }
 

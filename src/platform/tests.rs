@@ -14,7 +14,7 @@ fn a_steady_frame_allocates_nothing() {
         (Map::demo(), 0.0),
     ];
     for (map, roll) in maps_and_rolls {
-        let mut session = Session::new(map, &PlayOptions { peaceful: true, seed: 0 }).unwrap();
+        let mut session = Session::new(map, &PlayOptions { peaceful: true, ..Default::default() }).unwrap();
         let settings = ViewSettings { fov: 90.0, roll, eye: None };
         let mut app = App::new(&mut session, Renderer::with_threads(1), settings);
         app.notices.help.rows.push(("F1".into(), "keys"));

@@ -22,7 +22,7 @@ pub struct Billboard<'a> {
     pub position: Point,
     pub feet: f64,
     pub heights: HeightRange,
-    /// The billboard is invisible at less than this depth in front of the camera.
+    /// The billboard is invisible at less than this depth in front of the camera or behind it.
     pub min_depth: f64,
     /// The sector that the player's eye is in. It is not used for a thing.
     home: SectorId,
@@ -91,7 +91,7 @@ impl<'a> Billboard<'a> {
             (self.position - ray.xy_at(distance)).dot(&left_of(forward)) - self.material.offset[0];
         let half_width = self.material.size[0] / 2.0;
         let is_hit =
-            depth >= self.min_depth && -half_width < right_of_centre && right_of_centre <= half_width;
+            depth.abs() >= self.min_depth && -half_width < right_of_centre && right_of_centre <= half_width;
         is_hit.then_some((distance, half_width + right_of_centre))
     }
 

@@ -11,8 +11,11 @@ pub struct Camera {
     pub eye: [f64; 3],
     /// The direction that the camera faces, in degrees counter-clockwise from east.
     pub angle: f64,
-    /// How far the camera looks up, in degrees above the horizon. The picture is sheared, so walls stay vertical.
+    /// How far the camera looks up, in degrees above the horizon, from -90 to 90.
     pub pitch: f64,
+    /// Looks up and down by shearing the picture, as classic engines do, instead of in true perspective. Walls then
+    /// stay vertical, and a frame is drawn faster.
+    pub shear: bool,
     /// How far the camera leans to the right, in degrees. The picture turns the opposite way.
     pub roll: f64,
     /// The horizontal field of view, in degrees.
@@ -42,6 +45,11 @@ impl Camera {
         let heights = state.sectors[location.sector].heights_at(location.at);
         let margin = 64.0 * level.epsilon();
         Some(Location { z: z.min(heights.top - margin).max(heights.bottom + margin), ..location })
+    }
+
+    /// Returns whether the picture's plane is tilted, so that vertical lines converge.
+    pub(crate) fn is_tilted(&self) -> bool {
+        !self.shear && self.pitch != 0.0
     }
 
     /// Returns the pitch as a slope: the rise of the picture's centre per unit of depth.

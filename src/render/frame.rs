@@ -38,13 +38,8 @@ impl Frame {
 
     /// Creates a black frame. The width and height are clamped to lie from 1 to [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32) -> Self {
-        Self::of_any_size([width, height].map(|side| side.clamp(1, Self::MAX_SIDE)))
-    }
-
-    pub(super) fn of_any_size(size: [u32; 2]) -> Self {
-        let mut frame = Self { size, pixels: Vec::new() };
-        frame.pixels = vec![0; frame.size[0] as usize * frame.stride()];
-        frame
+        let size = [width, height].map(|side| side.clamp(1, Self::MAX_SIDE));
+        Self { size, pixels: vec![0; size[0] as usize * column_stride(size[1])] }
     }
 
     /// Returns the width and the height.
@@ -81,10 +76,8 @@ impl Frame {
         crate::assets::png(&image.expect("a frame has as many pixels as its size says"))
     }
 
-    /// Returns the number of pixels from the start of one column to the start of the next. It is an odd number of
-    /// cache lines, so that the pixels of one row do not all compete for the same cache sets.
     pub(crate) fn stride(&self) -> usize {
-        ((self.size[1] as usize + COLUMN_PADDING).div_ceil(BLOCK) | 1) * BLOCK
+        column_stride(self.size[1])
     }
 
     pub(crate) fn pixels(&self) -> &[u32] {
@@ -135,6 +128,12 @@ impl Frame {
     }
 }
 
+/// Returns the number of pixels from the start of one column to the start of the next, in a picture of some height. It
+/// is an odd number of cache lines, so that the pixels of one row do not all compete for the same cache sets.
+pub fn column_stride(height: u32) -> usize {
+    ((height as usize + COLUMN_PADDING).div_ceil(BLOCK) | 1) * BLOCK
+}
+
 impl Columns<'_> {
     /// Returns the frame's x coordinates of these columns.
     pub fn range(&self) -> Range<u32> {
@@ -143,7 +142,6 @@ impl Columns<'_> {
 
     /// Returns the pixels of one column. Index 0 is the first borrowed column, which need not be the frame's first.
     #[inline(always)]
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use it"))]
     pub fn column(&mut self, index: usize) -> &mut [u32] {
         &mut self.pixels[index * self.stride..][..self.stride]
     }
@@ -154,7 +152,7 @@ impl Columns<'_> {
     }
 
     /// Divides the columns into groups of `width`, which different threads can draw. The last group may be narrower.
-    pub fn chunks_mut(&mut self, width: usize) -> impl Iterator<Item = Columns<'_>> {
+    pub fn into_chunks(self, width: usize) -> impl Iterator<Item = Self> {
         let stride = self.stride;
         let chunks = (self.first..).step_by(width).zip(self.pixels.chunks_mut(width * stride));
         chunks.map(move |(first, pixels)| Columns { pixels, stride, first })

@@ -2,33 +2,47 @@
 //!
 //! - [`reference`] is the portal algorithm in its plain, recursive form. Read it first.
 //! - [`fast`] draws the same picture with SIMD and batching, and is the default.
-//! - [`trace`] is a ray tracer, which adds true perspective, shadows and reflections.
+//! - [`trace`] is a ray tracer, which computes every pixel's light afresh, and reflects in any surface.
 //!
-//! All three share the camera, the texturing, the lighting and the fog in the other files of this folder.
+//! All three share the camera, the texturing, the lighting and the fog in the other files of this folder. The
+//! first two draw columns, so they take their light from a [`lightmap`], and look up or down by a [`warp`].
 
 mod camera;
 pub mod fast;
 mod fog;
 mod frame;
 mod lighting;
+mod lightmap;
 mod limits;
+mod options;
+#[cfg(feature = "cli")]
+mod picking;
+mod picture;
+mod pinhole;
 mod projection;
 mod real;
 mod reference;
+mod reflection;
 mod renderer;
-mod roll;
 mod shading;
 mod texturing;
 mod thread_pool;
 pub mod trace;
+mod warp;
 
 pub use camera::Camera;
 #[cfg(feature = "cli")]
 pub use frame::Columns;
 pub use frame::Frame;
 #[cfg(feature = "cli")]
-pub use renderer::{Algorithm, FalseColor, FrameRecord};
-pub use renderer::{DrawOptions, Renderer};
+pub use lightmap::Stage;
+pub use lightmap::Waiting;
+pub use options::DrawOptions;
+#[cfg(feature = "cli")]
+pub use options::{Algorithm, FalseColor, FrameRecord};
+#[cfg(feature = "cli")]
+pub use picking::PixelHit;
+pub use renderer::Renderer;
 pub use thread_pool::ThreadPool;
 
 #[cfg(test)]

@@ -6,7 +6,10 @@
 
 use std::ops::Range;
 
+use nalgebra::Vector3;
+
 use super::Camera;
+use super::real::Real;
 use crate::geometry::{Plane, Vector, heading};
 use crate::level::Location;
 
@@ -16,13 +19,68 @@ use crate::level::Location;
 pub struct Projection {
     pub centre_column: f64,
     pub columns_per_k: f64,
-    /// The row that is level with the eye. Looking up or down only moves this row, which shears the picture.
+    /// The row that is level with the eye. Moving this row shears the picture, which looks up or down.
     pub horizon_row: f64,
     pub rows_per_slope: f64,
     /// The width and height of a pixel on the projection plane, one unit in front of the eye.
     pub pixel_size: [f64; 2],
     /// All the rows of the picture.
     pub rows: Rows,
+    pub facing: Facing,
+}
+
+/// How a projection plane stands to the camera. It is straight ahead, unless it is a patch of a `Warp`.
+#[derive(Clone, Copy, Debug)]
+pub struct Facing {
+    /// How many right angles the plane is turned to the left of the camera.
+    pub quarter_turns: u32,
+    pub depth_scale: DepthScale,
+    /// The dot product of this with `(k, slope, 1)` converts a depth to one along the camera's own axis.
+    pub to_camera_depth: Vector3<f64>,
+}
+
+/// The sky and the sectors' light depend on a point's depth in front of the camera. A tilted camera also sees points
+/// beside and behind it, so there the *shading depth* is the greater of two weighted distances: that along the view,
+/// and that across it. It equals the ordinary depth wherever a level camera can see.
+#[derive(Clone, Copy, Debug)]
+pub struct DepthScale {
+    along: f64,
+    across: f64,
+}
+
+impl DepthScale {
+    pub const ONE: Self = Self { along: 1.0, across: 0.0 };
+
+    /// Returns the scale under which the distance across the view counts only beyond the column at `k`.
+    pub fn beyond(k: f64) -> Self {
+        Self { along: 1.0, across: 1.0 / k }
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.across == 0.0
+    }
+
+    /// Returns the scale for a projection plane that is turned by a number of right angles.
+    pub fn turned(self, quarter_turns: u32) -> Self {
+        if quarter_turns.is_multiple_of(2) { self } else { Self { along: self.across, across: self.along } }
+    }
+
+    /// Returns the shading depth of the point at a depth of 1 in the column at `k`.
+    #[inline(always)]
+    pub fn at(&self, k: f64) -> f64 {
+        (self.across * k.abs()).at_least(self.along)
+    }
+
+    /// Returns the shading depth of a horizontal offset from a camera that faces along the unit vector `forward`.
+    pub fn of(&self, offset: Vector, forward: Vector) -> f64 {
+        (self.along * offset.dot(&forward).abs()).max(self.across * offset.perp(&forward).abs())
+    }
+}
+
+impl Default for Facing {
+    fn default() -> Self {
+        Self { quarter_turns: 0, depth_scale: DepthScale::ONE, to_camera_depth: Vector3::z() }
+    }
 }
 
 /// The screen rows from `top` up to, but not including, `bottom`.
@@ -38,6 +96,12 @@ impl Rows {
         self.top..self.bottom
     }
 
+    /// Returns the smallest range of rows that includes both.
+    #[inline(always)]
+    pub fn hull(self, other: Self) -> Self {
+        Self { top: self.top.min(other.top), bottom: self.bottom.max(other.bottom) }
+    }
+
     /// Returns the rows as indices into a column of pixels.
     #[inline]
     pub fn range(self) -> Range<usize> {
@@ -46,10 +110,15 @@ impl Rows {
 }
 
 impl Projection {
-    /// Returns the projection for a picture of some size, in which the camera's field of view spans `fov_width` pixels.
-    pub fn new(camera: &Camera, [width, height]: [u32; 2], fov_width: u32, vertical_stretch: f64) -> Self {
+    /// Returns the distance in pixels from the eye to a picture whose width spans the camera's field of view.
+    pub fn focal_length(camera: &Camera, width: u32) -> f64 {
         let half_fov = heading(camera.fov.clamp(0.01, 179.9) / 2.0);
-        let columns_per_k = f64::from(fov_width) / 2.0 * half_fov.x / half_fov.y;
+        f64::from(width) / 2.0 * half_fov.x / half_fov.y
+    }
+
+    /// Returns the projection for a camera that does not roll, and looks up or down by shearing.
+    pub fn new(camera: &Camera, [width, height]: [u32; 2], vertical_stretch: f64) -> Self {
+        let columns_per_k = Self::focal_length(camera, width);
         let rows_per_slope = columns_per_k * vertical_stretch;
         Self {
             centre_column: f64::from(width - 1) / 2.0,
@@ -58,7 +127,28 @@ impl Projection {
             rows_per_slope,
             pixel_size: [1.0 / columns_per_k, 1.0 / rows_per_slope],
             rows: Rows { top: 0, bottom: height as i32 },
+            facing: Facing::default(),
         }
+    }
+
+    /// Returns the projection that shows the same picture upside down, when the eye is mirrored in a level floor.
+    pub fn flipped(&self) -> Self {
+        Self { horizon_row: f64::from(self.flip_row(0)) - self.horizon_row, ..*self }
+    }
+
+    /// Converts between a row of this picture and the same row of the [`flipped`](Self::flipped) one.
+    #[inline]
+    pub fn flip_row(&self, row: i32) -> i32 {
+        self.rows.bottom - 1 - row
+    }
+
+    pub fn flip_rows(&self, rows: Rows) -> Rows {
+        Rows { top: self.rows.bottom - rows.bottom, bottom: self.rows.bottom - rows.top }
+    }
+
+    /// Converts the depth of what a pixel shows to its depth along the camera's own axis.
+    pub fn camera_depth(&self, depth: f64, k: f64, row: i32) -> f64 {
+        depth * self.facing.to_camera_depth.dot(&Vector3::new(k, self.slope(row), 1.0))
     }
 
     #[inline]

@@ -15,8 +15,10 @@
 //! `--renderer reference` plays with this renderer, and the tests use it as the oracle for the fast one.
 
 use super::fog::RayFog;
+use super::lightmap::FrameLighting;
 use super::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 use super::projection::{Projection, Rows};
+use super::reflection::FloorMirror;
 use super::shading::{Pixel, PixelShader, VerticalHit};
 use super::texturing::{TextureColumn, TextureMapping, sprite_frame};
 use crate::geometry::{Vector, heading, left_of};
@@ -24,6 +26,7 @@ use crate::level::{HeightRange, Location, Opening, Scene, SectorState, WallId};
 use crate::query::{Billboard, PanelHit, PortalWalk, SectorRay, Surface, SurfaceKind, WallHit};
 
 /// What all the columns of a frame have in common.
+#[derive(Clone, Copy)]
 pub struct ReferenceRenderer<'a> {
     pub scene: Scene<'a>,
     pub eye: Location,
@@ -32,6 +35,8 @@ pub struct ReferenceRenderer<'a> {
     pub projection: Projection,
     /// The recursion stops after this many portals. The overlay lowers it to show the picture being built.
     pub max_portals: u32,
+    /// The lightmaps and the moving lights, if the level has any light besides its sectors' own.
+    pub lighting: Option<FrameLighting<'a>>,
 }
 
 /// One column of the screen while it is being drawn.
@@ -40,10 +45,13 @@ struct Column<'a> {
     /// The cosine of the angle between this column's ray and the direction that the camera faces.
     cosine: f64,
     sectors_crossed: u32,
+    /// Whether this is the picture in a reflecting floor, which shows no further reflections.
+    is_reflection: bool,
     pixels: Vec<Pixel>,
 }
 
 /// One level of the recursion: the ray as it enters a sector, and the part of the column that it may draw in.
+#[derive(Clone)]
 struct Visit {
     walk: PortalWalk,
     /// The rows that are visible through all the portals so far.
@@ -62,18 +70,19 @@ impl ReferenceRenderer<'_> {
     /// Returns the pixels of the screen column `x`, from the top down.
     pub fn draw_column(&self, x: u32) -> Vec<Pixel> {
         // The ray passes through the column's position on a projection plane one unit in front of the eye.
-        let forward = heading(self.angle);
-        let direction = (forward - left_of(forward) * self.projection.k(x)).normalize();
+        let axis = heading(self.angle + 90.0 * f64::from(self.projection.facing.quarter_turns));
+        let direction = (axis - left_of(axis) * self.projection.k(x)).normalize();
         let walk = PortalWalk::new(self.scene.level, SectorRay::new(self.eye, direction.push(0.0)));
 
         let rows = self.projection.rows;
         let pixels = vec![Pixel::default(); rows.range().len()];
-        let mut column = Column { frame: self, cosine: direction.dot(&forward), sectors_crossed: 0, pixels };
+        let cosine = direction.dot(&axis);
+        let mut column = Column { frame: self, cosine, sectors_crossed: 0, is_reflection: false, pixels };
         column.draw_sector(&Visit {
             walk,
             rows,
             sprite_rows: rows,
-            forward,
+            forward: heading(self.angle),
             fog: RayFog::CLEAR,
             portals_crossed: 0,
         });
@@ -201,6 +210,24 @@ impl<'a> Column<'a> {
         for row in rows.iter() {
             self.pixels[row as usize] = shader.flat(kind, row);
         }
+        let may_reflect = kind == SurfaceKind::Floor && !self.is_reflection && rows.top < rows.bottom;
+        if may_reflect && let Some(mirror) = FloorMirror::of(self.frame.scene, visit.walk.ray.sector) {
+            let reflection = self.draw_reflection(visit, &mirror, rows);
+            shader.blend_reflection(&mirror, &reflection, rows, &mut self.pixels);
+        }
+    }
+
+    /// Returns the upside-down column that the eye's mirror image sees through some rows of a reflecting floor.
+    fn draw_reflection(&self, visit: &Visit, mirror: &FloorMirror, rows: Rows) -> Vec<Pixel> {
+        let projection = self.frame.projection;
+        let frame = &ReferenceRenderer { projection: projection.flipped(), ..*self.frame };
+        let rows = projection.flip_rows(rows);
+        let mut visit = Visit { rows, sprite_rows: rows, ..visit.clone() };
+        visit.walk.ray.origin.z = mirror.mirrored(visit.walk.ray.location_at(0.0)).z;
+        let pixels = vec![Pixel::default(); self.pixels.len()];
+        let mut column = Column { frame, is_reflection: true, pixels, ..*self };
+        column.draw_sector(&visit);
+        column.pixels
     }
 
     /// Draws a wall section, a pane or a panel, whose texture is aligned to `heights`.
@@ -214,7 +241,7 @@ impl<'a> Column<'a> {
     ) {
         if let Some(mapping) = TextureMapping::new(self.frame.scene, surface) {
             let texture = mapping.column_at(visit.walk.ray.xy_at(distance), heights);
-            self.draw_vertical(visit, &VerticalHit { kind: surface.kind, distance, heights, texture }, rows);
+            self.draw_vertical(visit, &VerticalHit { surface, distance, texture }, rows);
         } else if let Some(sky) = surface.material(self.frame.scene) {
             let shader = self.shader(visit);
             for row in rows.iter() {
@@ -246,7 +273,11 @@ impl<'a> Column<'a> {
             let visible = covered.intersection(sector.heights_at(point));
             let rows = self.project(visit, visible, distance * self.cosine, visit.rows);
             layers.push((
-                VerticalHit { kind, distance, heights, texture: mapping.column_at(point, heights) },
+                VerticalHit {
+                    surface: visit.surface(kind, None),
+                    distance,
+                    texture: mapping.column_at(point, heights),
+                },
                 rows,
             ));
         }
@@ -262,13 +293,16 @@ impl<'a> Column<'a> {
                 for visible in sprite.visible_heights(scene, visit.forward, ray.sector, ray.xy_at(distance)) {
                     let texture = TextureColumn::of_sprite(material, frame, u, heights.top);
                     let rows = self.project(visit, visible, distance * self.cosine, visit.sprite_rows);
-                    layers.push((VerticalHit { kind, distance, heights, texture }, rows));
+                    layers
+                        .push((VerticalHit { surface: visit.surface(kind, None), distance, texture }, rows));
                 }
             }
         }
 
         // These surfaces may be see-through, so they are drawn from the farthest to the nearest.
-        layers.sort_by(|(a, _), (b, _)| b.distance.total_cmp(&a.distance).then(b.kind.cmp(&a.kind)));
+        layers.sort_by(|(a, _), (b, _)| {
+            b.distance.total_cmp(&a.distance).then(b.surface.kind.cmp(&a.surface.kind))
+        });
         for (hit, rows) in &layers {
             self.draw_vertical(visit, hit, *rows);
         }
@@ -280,9 +314,18 @@ impl<'a> Column<'a> {
     }
 
     fn shader(&self, visit: &Visit) -> PixelShader<'a> {
-        let ReferenceRenderer { scene, ref projection, .. } = *self.frame;
+        let ReferenceRenderer { scene, ref projection, lighting, eye, .. } = *self.frame;
         let PortalWalk { ray, entered_at, .. } = visit.walk;
-        PixelShader { scene, projection, ray, cosine: self.cosine, entered_at, fog: visit.fog }
+        PixelShader {
+            scene,
+            projection,
+            lighting,
+            player: eye,
+            ray,
+            cosine: self.cosine,
+            entered_at,
+            fog: visit.fog,
+        }
     }
 
     fn sector(&self, visit: &Visit) -> &'a SectorState {

@@ -1,19 +1,25 @@
-//! The entry point for drawing: it sets up the projection, handles camera roll, and runs the chosen algorithm.
+//! The entry point for drawing. It prepares a frame's lighting, and draws the picture until that is good enough.
 
-use super::fast::{Blit, FastRenderer, RecordedStrip, StripJob, StripOutput, StripPainter};
-use super::frame::Columns;
+use super::fast::{Blit, FastRenderer, StripJob, StripOutput};
+use super::lighting::{Illumination, SurfaceLight, SurfaceResponse};
+use super::lightmap::{Lightmaps, Purpose, Waiting};
+use super::options::{Algorithm, DrawOptions};
+use super::picture::Picture;
 use super::projection::Projection;
-use super::reference::ReferenceRenderer;
-use super::roll::Roll;
-use super::shading::Pixel;
+use super::warp::Warp;
 use super::{Camera, Frame, ThreadPool};
-use crate::assets::Color;
-use crate::level::Scene;
+use crate::level::{Material, Scene};
 
 const MAX_THREADS: usize = 256;
+/// Distant lightmap texels are chosen so that at least this many span the view, unless they would then be narrower than
+/// the given number of pixels.
+const TEXELS_ACROSS_VIEW: f64 = 256.0;
+const MIN_TEXEL_PIXELS: f64 = 2.0;
+/// The size of the small pictures that find the lightmap tiles beside and behind the player.
+const PREFETCH_SIZE: [u32; 2] = [96, 72];
 
-/// Draws frames. A renderer keeps only its threads and its buffers from one frame to the next. It draws the world
-/// alone, without the held weapon, the status display or messages.
+/// Draws frames. From one frame to the next, a renderer keeps its threads, its buffers and the light that it has
+/// computed, so use the same one for all the frames of a game. It draws the world alone, without the held weapon, the status display or messages.
 ///
 /// ```
 /// use sectorcast::{Frame, Input, Renderer, World};
@@ -35,50 +41,16 @@ pub struct Renderer {
     pub(crate) algorithm: Algorithm,
     pub(crate) pool: ThreadPool,
     pub(crate) fast: FastRenderer,
-    /// The larger, unrotated picture that a rolled camera's frame is sampled from.
-    unrolled: Option<Frame>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Algorithm {
-    /// The optimised renderer
-    #[default]
-    Fast,
-    /// The plain recursive renderer, which draws the same picture much more slowly
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line selects it"))]
-    Reference,
-}
-
-/// The ways in which debugging tools can change or observe a frame. The default is an ordinary frame.
-#[derive(Default)]
-pub struct DrawOptions<'a> {
-    /// Restricts the picture to this many of the frame's columns, starting from the left.
-    pub width: Option<u32>,
-    /// Stops every ray after this many portals.
-    pub max_portals: Option<u32>,
-    pub false_color: Option<FalseColor>,
-    /// Receives the results of the fast renderer's portal traversal, for every strip of columns.
-    pub record: Option<&'a mut FrameRecord>,
-}
-
-/// Replaces the picture with a visualisation of the data behind it.
-#[derive(Clone, Copy)]
-pub struct FalseColor {
-    /// Paints the visualisation for a strip of columns, from the results of the fast renderer's portal traversal.
-    pub paint_strip: StripPainter,
-    /// For a visualisation of depth, the colour of each depth in metres. The reference renderer uses this to show its
-    /// own depths, instead of those of the fast renderer.
-    pub color_of_depth: Option<fn(f64) -> Color>,
-}
-
-/// The results of the fast renderer's portal traversal for a whole frame, kept for the debugging overlay.
-#[derive(Debug, Default)]
-pub struct FrameRecord {
-    /// The results for each strip of columns, from left to right.
-    pub strips: Vec<RecordedStrip>,
-    /// The rotation from the unrolled picture that was recorded to the final frame, if the camera was rolled.
-    pub roll: Option<Roll>,
+    pub(super) warp: Warp,
+    /// Whether frames wait for their lighting, if the program has chosen.
+    pub(crate) waiting: Option<Waiting>,
+    /// The lighting of the latest level that was drawn, if it has any.
+    pub(crate) lightmaps: Option<Lightmaps>,
+    /// The light at the eye in the latest frame, which the weapon in hand takes.
+    light_at_eye: Illumination,
+    prefetch_frame: Frame,
+    /// How many right angles from the view the latest prefetch was turned.
+    prefetch_turns: u32,
 }
 
 impl std::fmt::Debug for Renderer {
@@ -105,7 +77,26 @@ impl Renderer {
     /// The renderer uses AVX2 if the processor has it, unless the environment has `SECTORCAST_SIMD=portable`.
     pub fn with_threads(threads: usize) -> Self {
         let pool = ThreadPool::new(threads.clamp(1, MAX_THREADS) - 1);
-        Self { algorithm: Algorithm::default(), fast: FastRenderer::new(pool.size()), pool, unrolled: None }
+        Self {
+            algorithm: Algorithm::default(),
+            fast: FastRenderer::new(pool.size()),
+            pool,
+            warp: Warp::default(),
+            waiting: None,
+            lightmaps: None,
+            light_at_eye: Illumination::SECTOR_ONLY,
+            prefetch_frame: Frame::new(PREFETCH_SIZE[0], PREFETCH_SIZE[1]),
+            prefetch_turns: 0,
+        }
+    }
+
+    /// Chooses whether a frame waits until the shadows and the bounced light in its view have been computed.
+    ///
+    /// A frame that waits always has the same pixels, but the first one of a new view may take seconds. A frame that does
+    /// not wait shows the light that is ready, while the rest is computed in the background. By default,
+    /// [`render`](Self::render) waits and [`Session::step`](crate::Session::step) does not.
+    pub fn wait_for_lighting(&mut self, waits: bool) {
+        self.waiting = Some(if waits { Waiting::Always } else { Waiting::Never });
     }
 
     /// Draws what a camera sees, and writes every pixel of the picture.
@@ -118,82 +109,79 @@ impl Renderer {
     ) {
         let [frame_width, height] = frame.size();
         let width = options.width.map_or(frame_width, |width| width.clamp(1, frame_width));
-        let roll = Roll::new(camera.roll, [width, height]);
-        if let Some(record) = &mut options.record {
-            record.roll = roll;
-        }
-        let projection = |size| Projection::new(camera, size, width, scene.level.vertical_stretch);
-        let mut columns = frame.columns_mut(0..width);
-        let Some(roll) = roll else {
-            return self.draw_unrolled(scene, camera, projection([width, height]), columns, options);
-        };
-
-        let size = roll.unrolled_size();
-        let reusable = self.unrolled.take().filter(|unrolled| unrolled.size() == size);
-        let mut unrolled = reusable.unwrap_or_else(|| Frame::of_any_size(size));
-        self.draw_unrolled(scene, camera, projection(size), unrolled.columns_mut(0..size[0]), options);
-        self.pool.for_each(columns.iter_mut(), |(x, column)| roll.fill_column(&unrolled, x, column));
-        self.unrolled = Some(unrolled);
-    }
-
-    fn draw_unrolled(
-        &mut self,
-        scene: Scene,
-        camera: &Camera,
-        projection: Projection,
-        mut columns: Columns,
-        options: DrawOptions,
-    ) {
-        let record = options.record.map(|record| &mut record.strips);
+        self.light_at_eye = Illumination::SECTOR_ONLY;
         let Some(eye) = camera.eye_location(scene) else {
-            if let Some(strips) = record {
-                strips.clear();
+            if let Some(record) = options.record {
+                *record = Default::default();
             }
-            return columns.pixels.fill(0);
+            return frame.columns_mut(0..width).pixels.fill(0);
         };
-        let angle = camera.angle;
-        let max_portals = options.max_portals.unwrap_or(u32::MAX);
-        let color_of_depth = options.false_color.and_then(|false_color| false_color.color_of_depth);
-        let output = match (self.algorithm, options.false_color) {
-            (Algorithm::Fast, None) => StripOutput::Textured,
-            (Algorithm::Reference, None | Some(FalseColor { color_of_depth: Some(_), .. })) => {
-                let reference = ReferenceRenderer { scene, eye, angle, projection, max_portals };
-                self.draw_reference(&reference, &mut columns, color_of_depth);
-                if record.is_none() {
-                    return;
-                }
-                StripOutput::Nothing
+        let picture = Picture { scene, camera, eye, size: [width, height] };
+        if !scene.level.lighting.is_used || options.false_color.is_some() {
+            self.lightmaps = None;
+            return self.draw_picture(picture, None, frame, &mut options);
+        }
+
+        let mut lightmaps = self.lightmaps.take().unwrap_or_else(|| Lightmaps::new(scene));
+        lightmaps.begin_frame(scene, eye, texel_angle(camera, width));
+        loop {
+            self.draw_picture(picture, Some(lightmaps.lighting()), frame, &mut options);
+            self.light_at_eye = lightmaps.lighting().in_air(scene, eye);
+            if options.waiting == Waiting::Never {
+                self.bake_in_background(picture, &mut lightmaps);
+                break;
             }
-            (_, Some(false_color)) => StripOutput::Custom(false_color.paint_strip),
-        };
-        let job = StripJob { scene, eye, angle, projection, max_portals, output };
-        self.fast.draw(&mut self.pool, &job, columns, record);
+            if lightmaps.bake_now(scene, options.waiting, &mut self.pool, options.progress) {
+                break;
+            }
+        }
+        self.lightmaps = Some(lightmaps);
     }
 
-    fn draw_reference(
-        &mut self,
-        reference: &ReferenceRenderer,
-        columns: &mut Columns,
-        color_of_depth: Option<fn(f64) -> Color>,
-    ) {
-        let to_color = |Pixel { color, depth }| match color_of_depth {
-            Some(color_of) => {
-                depth.map_or(Color::default(), |depth| color_of(depth / reference.scene.level.scale))
-            }
-            None => Color(color.map(|channel| channel as u8).into()),
-        };
-        // The recursion can go thousands of sectors deep, which may not fit on the calling thread's stack.
-        ThreadPool::with_large_stack(|| {
-            self.pool.for_each(columns.iter_mut(), |(x, column)| {
-                for (output, pixel) in column.iter_mut().zip(reference.draw_column(x)) {
-                    *output = to_color(pixel).pixel();
-                }
-            });
-        });
+    /// Hands the tiles that a frame lacked to the background threads. It also draws a small picture in another
+    /// direction each time, so that the light there is ready when the player turns around.
+    fn bake_in_background(&mut self, Picture { scene, camera, eye, .. }: Picture, lightmaps: &mut Lightmaps) {
+        lightmaps.lighting().request_air_around(scene, eye);
+        lightmaps.list_jobs(scene, Purpose::View);
+
+        self.prefetch_turns = (self.prefetch_turns + 1) % 4;
+        let angle = camera.angle + 90.0 * f64::from(self.prefetch_turns);
+        let level_camera = Camera { pitch: 0.0, fov: Camera::DEFAULT_FOV, ..*camera };
+        let projection = Projection::new(&level_camera, PREFETCH_SIZE, scene.level.vertical_stretch);
+        let output = StripOutput::Textured(Some(lightmaps.lighting()));
+        let job = StripJob { scene, eye, angle, max_portals: u32::MAX, output };
+        let columns = self.prefetch_frame.columns_mut(0..PREFETCH_SIZE[0]);
+        self.fast.draw(&mut self.pool, &job, std::iter::once((projection, columns)));
+        lightmaps.list_jobs(scene, Purpose::Prefetch);
+
+        if let Err(error) = lightmaps.bake_in_background(self.pool.size()) {
+            log::warn!("the lighting cannot be computed: {error}");
+        }
+    }
+
+    /// Returns the gains for a sprite that is held at the eye of the latest frame, in a sector light of some brightness.
+    pub(crate) fn gains_at_eye(&self, sprite: &Material, brightness: f32) -> [f32; 3] {
+        SurfaceResponse::with_light(SurfaceLight::constant(brightness), sprite)
+            .rgb(self.light_at_eye, 1.0)
+            .into()
+    }
+
+    /// Returns the first stage of the lighting that some part of the latest frame had not reached. Returns `None` if
+    /// the light has converged, or if the level has none.
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn unfinished_lighting(&self) -> Option<super::lightmap::Stage> {
+        self.lightmaps.as_ref()?.unfinished_stage()
     }
 
     /// Blends an image over the first `width` columns of a frame.
     pub(crate) fn blit(&mut self, frame: &mut Frame, width: u32, blit: &Blit) {
         self.fast.blit(&mut self.pool, frame, width, blit);
     }
+}
+
+/// Returns the largest angle, in radians, that a distant lightmap texel may cover in a picture of some width.
+fn texel_angle(camera: &Camera, width: u32) -> f64 {
+    let pixel_angle = 1.0 / Projection::focal_length(camera, width);
+    let view_width = (pixel_angle * f64::from(width)).min(2.0);
+    (view_width / TEXELS_ACROSS_VIEW).max(MIN_TEXEL_PIXELS * pixel_angle)
 }

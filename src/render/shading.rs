@@ -3,11 +3,13 @@
 use nalgebra::Vector3;
 
 use super::fog::RayFog;
-use super::lighting::{Rgb, SurfaceLight, add_point_lights};
-use super::projection::Projection;
+use super::lighting::{Illumination, Rgb, SurfaceResponse, lit};
+use super::lightmap::FrameLighting;
+use super::projection::{Projection, Rows};
+use super::reflection::{FloorMirror, Ripple};
 use super::texturing::{MAX_ANISOTROPY, Texel, TextureColumn};
-use crate::level::{HeightRange, Material, Scene, SectorState};
-use crate::query::{SectorRay, SurfaceKind};
+use crate::level::{Location, Material, Scene, SectorState};
+use crate::query::{SectorRay, Surface, SurfaceKind};
 
 #[derive(Clone, Copy, Default)]
 pub struct Pixel {
@@ -18,9 +20,8 @@ pub struct Pixel {
 
 /// The place where a column's ray crosses a wall section, a pane, a panel or a sprite.
 pub struct VerticalHit<'a> {
-    pub kind: SurfaceKind,
+    pub surface: Surface,
     pub distance: f64,
-    pub heights: HeightRange,
     pub texture: TextureColumn<'a>,
 }
 
@@ -28,6 +29,9 @@ pub struct VerticalHit<'a> {
 pub struct PixelShader<'a> {
     pub scene: Scene<'a>,
     pub projection: &'a Projection,
+    pub lighting: Option<FrameLighting<'a>>,
+    /// The real eye, before any link or mirror.
+    pub player: Location,
     /// The column's horizontal ray, whose direction is a unit vector.
     pub ray: SectorRay,
     /// The cosine of the angle between the ray and the direction that the camera faces.
@@ -68,20 +72,22 @@ impl PixelShader<'_> {
             patch_width.max(patch_length / MAX_ANISOTROPY),
         );
 
-        let light = SurfaceLight::new(self.sector(), scene.level.scale, material).rgb(None, depth);
-        let position = point.coords.push(flat.plane.at(point));
-        let light = self.with_point_lights(light, position, Some(flat.plane.normal() * facing));
-        Pixel {
-            color: self.fog_at(distance).apply(texel.color.component_mul(&light), 1.0),
-            depth: Some(depth),
-        }
+        let surface = Surface { kind, sector: ray.sector, wall: None };
+        let light = self.light_at(
+            surface,
+            point.coords.push(flat.plane.at(point)),
+            Some(flat.plane.normal() * facing),
+        );
+        let light = SurfaceResponse::new(self.sector(), scene.level.scale, material)
+            .rgb(light, depth * self.depth_scale());
+        Pixel { color: self.fog_at(distance).apply(lit(texel.color, light), 1.0), depth: Some(depth) }
     }
 
     /// Shades a pixel of a vertical surface, which has the same depth in every row. If the surface can be see-through,
     /// it is blended over the pixel `behind` it.
     pub fn vertical(&self, hit: &VerticalHit, row: i32, behind: Pixel) -> Pixel {
         let Self { scene, projection, ray, cosine, .. } = *self;
-        let VerticalHit { kind, distance, heights, ref texture } = *hit;
+        let VerticalHit { surface, distance, ref texture } = *hit;
         if texture.material.is_sky() {
             return self.sky(texture.material, distance, row);
         }
@@ -90,20 +96,20 @@ impl PixelShader<'_> {
         let z = ray.origin.z + projection.slope(row) * depth;
         let pixel_size = projection.pixel_size.map(|size| size * depth);
         let texel = texture.sample(z, texture.footprint(pixel_size, ray.direction.xy() / cosine));
+        let towards_eye =
+            texture.normal.map(|normal| (normal * -normal.dot(&ray.direction.xy()).signum()).push(0.0));
+        let response =
+            SurfaceResponse::new(self.sector(), scene.level.scale, texture.material).facing(texture.normal);
         let light =
-            SurfaceLight::new(self.sector(), scene.level.scale, texture.material).rgb(texture.normal, depth);
+            response.rgb(self.light_at(surface, point.push(z), towards_eye), depth * self.depth_scale());
         let fog = self.fog_at(distance);
 
-        if !kind.is_layer() {
-            let light =
-                self.with_point_lights(light, point.push(z), texture.normal.map(|normal| normal.push(0.0)));
-            return Pixel { color: fog.apply(texel.color.component_mul(&light), 1.0), depth: Some(depth) };
+        if !surface.kind.is_layer() {
+            return Pixel { color: fog.apply(lit(texel.color, light), 1.0), depth: Some(depth) };
         }
-        // A see-through surface samples the point lights once, at half its height, and is lit from both sides.
-        let light = self.with_point_lights(light, point.push(heights.bottom.midpoint(heights.top)), None);
         let Texel { color, alpha } = texel.faded(texture.material.opacity);
         Pixel {
-            color: fog.apply(color.component_mul(&light), alpha) + behind.color * (1.0 - alpha),
+            color: fog.apply(lit(color, light), alpha) + behind.color * (1.0 - alpha),
             depth: if texture.hides(z) { Some(depth) } else { behind.depth },
         }
     }
@@ -112,9 +118,9 @@ impl PixelShader<'_> {
     /// fogged like the surface at `distance` that it is drawn on.
     pub fn sky(&self, sky: &Material, distance: f64, row: i32) -> Pixel {
         let Self { scene, projection, ray, .. } = *self;
-        let slope = projection.slope(row);
-        let texel =
-            Texel::of_sky(sky, scene.state.seconds, ray.direction.xy(), slope, projection.pixel_size[1]);
+        let [slope, pixel_height] =
+            [projection.slope(row), projection.pixel_size[1]].map(|slope| slope / self.depth_scale());
+        let texel = Texel::of_sky(sky, scene.state.seconds, ray.direction.xy(), slope, pixel_height);
         Pixel { color: self.fog_at(distance).apply(texel.color, 1.0), depth: None }
     }
 
@@ -123,8 +129,42 @@ impl PixelShader<'_> {
         self.fog.after(self.sector().fog, distance - self.entered_at)
     }
 
-    fn with_point_lights(&self, light: Rgb, point: Vector3<f64>, normal: Option<Vector3<f64>>) -> Rgb {
-        add_point_lights(light, self.scene.level.lights_in(self.ray.sector), point, normal)
+    /// Blends the column that was drawn from the eye's mirror image into some rows of a reflecting floor.
+    pub fn blend_reflection(
+        &self,
+        mirror: &FloorMirror,
+        reflection: &[Pixel],
+        rows: Rows,
+        pixels: &mut [Pixel],
+    ) {
+        let Self { scene, projection, ray, cosine, .. } = *self;
+        let ripple = Ripple::along(scene, mirror.material, ray.xy_at(0.0), ray.direction.xy() / cosine);
+        for row in rows.iter() {
+            let floor = &mut pixels[row as usize];
+            let slope = floor.depth.map_or(0.0, |depth| ripple.slope_at(depth as f32));
+            let rippled_row =
+                row.saturating_add((f64::from(slope) * projection.rows_per_slope).round() as i32);
+            let reflected =
+                reflection[projection.flip_row(rippled_row.clamp(rows.top, rows.bottom - 1)) as usize];
+            floor.color = floor.color.lerp(&reflected.color, mirror.amount);
+        }
+    }
+
+    /// Returns the light at a point of a surface, besides the sector's own. A sprite has no normal.
+    fn light_at(&self, surface: Surface, point: Vector3<f64>, normal: Option<Vector3<f64>>) -> Illumination {
+        match (self.lighting, normal) {
+            (None, _) => Illumination::SECTOR_ONLY,
+            (Some(lighting), None) => lighting.on_sprite(self.scene, surface.kind, self.player),
+            (Some(lighting), Some(normal)) => {
+                lighting.on_surface(self.scene, surface, point, normal, self.ray.origin)
+            }
+        }
+    }
+
+    /// Returns the factor from this column's depths to its shading depths. It is 1 unless the camera is tilted.
+    fn depth_scale(&self) -> f64 {
+        let k = (1.0 / (self.cosine * self.cosine) - 1.0).max(0.0).sqrt();
+        self.projection.facing.depth_scale.at(k)
     }
 
     fn sector(&self) -> &SectorState {

@@ -64,12 +64,15 @@ impl DrawList {
             return;
         }
         let size = frame.size();
-        pool.for_each(frame.columns_mut(0..size[0]).chunks_mut(BAND_WIDTH).enumerate(), |(band, columns)| {
-            for layer in layers {
-                let mut raster = Raster::new(columns.pixels, columns.stride, band * BAND_WIDTH, size);
-                layer.rasterize_band(band, &mut raster);
-            }
-        });
+        pool.for_each(
+            frame.columns_mut(0..size[0]).into_chunks(BAND_WIDTH).enumerate(),
+            |(band, columns)| {
+                for layer in layers {
+                    let mut raster = Raster::new(columns.pixels, columns.stride, band * BAND_WIDTH, size);
+                    layer.rasterize_band(band, &mut raster);
+                }
+            },
+        );
     }
 
     fn rasterize_band(&self, band: usize, raster: &mut Raster) {

@@ -99,7 +99,7 @@ impl Overlay {
                 self.column = self
                     .pointer
                     .filter(|at| self.view.is_some_and(|view| at.x < view.max.x))
-                    .map(|at| self.record.source_pixel(at.x as u32, at.y as u32)[0])
+                    .and_then(|at| self.record.column_under(at.x as u32, at.y as u32))
                     .or(self.column)
             }
             OverlayAction::Inspect => self.column = self.column.xor(Some(middle)),

@@ -65,7 +65,9 @@ impl Counters {
         let mean = self.mean();
         let busy = |stages: &FrameTimes| stages.ticks + stages.render + stages.overlay;
         let walking: f64 = record.strips.iter().map(|strip| ms(strip.walk_time)).sum();
-        let painting: f64 = record.strips.iter().map(|strip| ms(strip.paint_time)).sum();
+        let painting =
+            ms(record.strips.iter().map(|strip| strip.paint_time).sum::<Duration>()
+                + record.other_paint_time);
         let render = ms(mean.render);
         let walk_share = walking / (walking + painting).max(1e-9);
         let tallest = self.0.iter().map(|stages| ms(busy(stages))).fold(1.0, f64::max).ceil();

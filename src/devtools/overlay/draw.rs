@@ -6,7 +6,7 @@ use crate::devtools::false_color::FalseColorMode;
 use crate::devtools::inspector::{Inspector, RAY};
 use crate::devtools::plan::{Labels, Plan, PlanGeometry, Viewport};
 use crate::devtools::subject::Subject;
-use crate::geometry::{Bounds, Point, Segment, Vector, heading};
+use crate::geometry::{Bounds, Point, Vector, heading};
 use crate::render::{DrawOptions, ThreadPool};
 use crate::ui::{Canvas, DrawList, area};
 use crate::{Camera, Frame, Map, World};
@@ -22,6 +22,7 @@ impl Overlay {
             max_portals: self.max_portals,
             false_color: self.show.map(FalseColorMode::painter),
             record: self.is_on().then_some(&mut self.record),
+            ..DrawOptions::default()
         }
     }
 
@@ -73,14 +74,9 @@ impl Overlay {
 
         let inspector = self.column.and_then(|index| self.record.column(index));
         let inspector = inspector.map(|(strip, column)| Inspector { scene: world.scene(), strip, column });
-        let is_upright = subject.camera.is_some_and(|camera| camera.roll == 0.0);
-        if is_upright && let Some(column) = self.column {
-            let x = f64::from(column) + 0.5;
-            canvas.line(
-                Segment::new(Point::new(x, 0.0), Point::new(x, whole.max.y)),
-                canvas.weight(),
-                RAY.faded(0.8),
-            );
+        if let Some(line) = self.column.and_then(|column| self.record.line_of_column(column)?.clipped(&view))
+        {
+            canvas.line(line, canvas.weight(), RAY.faded(0.8));
         }
         let plan = self.viewport.map(|viewport| Plan {
             subject,

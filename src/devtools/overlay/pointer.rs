@@ -8,7 +8,7 @@ use crate::map::compile::Origins;
 use crate::map::expand::Origin;
 use crate::map::{KeyPath, tidy_number};
 use crate::query::SurfaceKind;
-use crate::render::FrameRecord;
+use crate::render::{FrameRecord, PixelHit};
 
 /// The pointer picks a line or a thing on the plan from up to this many pixels away.
 const PICK_RADIUS: f64 = 6.0;
@@ -34,12 +34,9 @@ pub fn pick_in_view(
     record: &FrameRecord,
     pixel: Point,
 ) -> Option<(Picked, f64)> {
-    let [x, y] = record.source_pixel(pixel.x as u32, pixel.y as u32);
     let describer = Describer { scene, origins };
-    let row = y as i32;
-    let (strip, column) = record.column(x)?;
-    let span = &strip.span_at_pixel(scene, column, row)?;
-    let step = &strip.step(span);
+    let PixelHit { strip, span, depth } = record.pick(scene, pixel.x as u32, pixel.y as u32)?;
+    let step = &strip.step(&span);
     let mut picked = match span.kind {
         SurfaceKind::Floor => describer.surface(step.sector, "floor"),
         SurfaceKind::Ceiling => describer.surface(step.sector, "ceiling"),
@@ -60,7 +57,7 @@ pub fn pick_in_view(
     {
         picked.what += &format!(": {}", material.name);
     }
-    Some((picked, strip.depth_at(scene, span, row)))
+    Some((picked, depth))
 }
 
 /// Returns what is at a pixel of the plan. A thing takes priority over a panel, then come walls, and then sectors.

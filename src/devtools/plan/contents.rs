@@ -43,7 +43,7 @@ impl Plan<'_> {
 
     /// Draws a square for each point light, but not for the copies that shine through links.
     pub fn draw_lights(&self, canvas: &mut dyn Canvas, scene: Scene) {
-        let lights = scene.level.point_lights.iter().flatten();
+        let lights = scene.level.lighting.sectors.iter().flat_map(|sector| &sector.lights);
         for light in lights.filter(|light| light.position == light.real_position).take(MAX_LIGHT_MARKS) {
             let centre = self.viewport.pixel(light.position.xy().into());
             canvas.rect(Bounds::at(centre).expanded(2.0 * canvas.weight()), Paint::YELLOW);

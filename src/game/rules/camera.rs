@@ -40,6 +40,7 @@ impl World {
             eye: [at.x, at.y, z],
             angle: self.game.player.angle,
             pitch: self.game.player.pitch,
+            shear: self.game.options.shear,
             roll: 0.0,
             fov: Camera::DEFAULT_FOV,
             sector,

@@ -49,7 +49,7 @@ pub struct Pose {
     pub pitch: Option<f64>,
 }
 
-/// The options that a game starts with: whether it has creatures, and its random seed.
+/// The options that a game starts with: whether it has creatures, its random seed, and how the player looks up and down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlayOptions {
@@ -58,4 +58,7 @@ pub struct PlayOptions {
     pub peaceful: bool,
     /// The seed of the world's random numbers.
     pub seed: u32,
+    /// Gives the player's camera the classic [`shear`](crate::Camera::shear)ed view, and limits their pitch to 60
+    /// degrees instead of 90.
+    pub shear: bool,
 }

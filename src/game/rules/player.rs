@@ -17,9 +17,8 @@ const RUN_FACTOR: f64 = 2.0;
 pub const CROUCH_FACTOR: f64 = 0.55;
 /// After a step or a crouch, the eye covers this fraction of the distance to its resting height in each tick.
 const EYE_EASING: f64 = 0.22;
-/// The player cannot look further up or down than this many degrees. The renderer shears the image instead of
-/// rotating the camera, and that looks wrong at steeper angles.
-const MAX_PITCH: f64 = 60.0;
+/// A sheared view looks wrong at steep angles, so with one the player cannot look further up or down than this.
+const MAX_SHEARED_PITCH: f64 = 60.0;
 /// A flying player can pass through a wall that is up to this thick.
 const MAX_WALL_SKIP_METRES: f64 = 4.0;
 /// The speed at which a dead player sinks to the floor, in metres per second.
@@ -47,10 +46,11 @@ fn finite_or_zero(value: f64) -> f64 {
 }
 
 /// Returns the angle and the pitch that result from turning by an input.
-pub fn look_direction(angle: f64, pitch: f64, input: &Input) -> (f64, f64) {
+pub fn look_direction(angle: f64, pitch: f64, input: &Input, is_sheared: bool) -> (f64, f64) {
+    let max_pitch = if is_sheared { MAX_SHEARED_PITCH } else { 90.0 };
     // `rem_euclid` rounds a tiny negative angle up to 360, which the second remainder turns into 0.
     let angle = (angle + finite_or_zero(input.turn)).rem_euclid(360.0) % 360.0;
-    let pitch = (pitch + finite_or_zero(input.pitch)).clamp(-MAX_PITCH, MAX_PITCH);
+    let pitch = (pitch + finite_or_zero(input.pitch)).clamp(-max_pitch, max_pitch);
     (angle, pitch)
 }
 
@@ -73,8 +73,11 @@ impl Player {
         Location { z: self.feet.z + self.eye_height, ..self.feet }
     }
 
+    pub fn look(&mut self, input: &Input, is_sheared: bool) {
+        (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input, is_sheared);
+    }
+
     pub fn tick(&mut self, scene: Scene, input: &Input) -> Movement {
-        (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input);
         let axes = Vector::new(input.forward, input.strafe).map(|axis| finite_or_zero(axis).clamp(-1.0, 1.0));
         // Moving diagonally is no faster than moving straight.
         let axes = axes.cap_magnitude(1.0);
@@ -89,9 +92,8 @@ impl Player {
         movement
     }
 
-    /// Runs a tick for a dead player, who sinks to the floor and can only look around.
-    pub fn tick_while_dead(&mut self, scene: Scene, input: &Input) {
-        (self.angle, self.pitch) = look_direction(self.angle, self.pitch, input);
+    /// Runs a tick for a dead player, who sinks to the floor.
+    pub fn tick_while_dead(&mut self, scene: Scene) {
         let heights = scene.state.sectors[self.feet.sector].heights_at(self.feet.at);
         let drop = COLLAPSE_SPEED * scene.level.scale * TICK_SECONDS;
         self.feet.z = (self.feet.z - drop).max(heights.bottom);

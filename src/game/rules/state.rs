@@ -41,6 +41,7 @@ pub struct GameState {
 struct PlayOptionsFields {
     peaceful: bool,
     seed: u32,
+    shear: bool,
 }
 
 /// The player's held weapon, the latest message, and the times of recent events. The HUD shows most of it.

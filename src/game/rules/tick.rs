@@ -5,7 +5,7 @@ use super::state::LastMove;
 use super::{Event, Input, Pose, World};
 use crate::assets::Sound;
 use crate::geometry::Transform;
-use crate::level::{Location, Scene, TICKS_PER_SECOND};
+use crate::level::{Flash, Location, Scene, TICKS_PER_SECOND};
 
 /// The wait after a death or an exit, so that a button which is still held down does not restart the map at once.
 const RESTART_DELAY_TICKS: u64 = 60;
@@ -50,8 +50,9 @@ impl World {
         if let Some(pose) = &input.go_to {
             self.go_to(pose);
         }
+        self.game.player.look(input, self.game.options.shear);
         if self.game.status.died.is_some() {
-            return self.game.player.tick_while_dead(Scene { level: &self.level, state: &self.state }, input);
+            return self.game.player.tick_while_dead(Scene { level: &self.level, state: &self.state });
         }
         if self.game.player.may_be_embedded && !input.fly {
             self.free_player(self.level.body.height * CROUCH_FACTOR);
@@ -108,6 +109,7 @@ impl World {
     }
 
     fn animate_lights(&mut self) {
+        self.state.flashes.retain(|flash| self.state.seconds < flash.start + Flash::SECONDS);
         for &sector in &self.cache.animated_lights {
             let sector = &mut self.state.sectors[sector];
             sector.brightness = sector.light.brightness_at(self.state.seconds);

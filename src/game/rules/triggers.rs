@@ -130,7 +130,7 @@ impl World {
         true
     }
 
-    /// Changes the materials, the light or the floor damage of a mover group's sectors and panels.
+    /// Changes the materials, the light or the floor damage of a mover group's sectors, panels and point lights.
     fn apply_change(&mut self, group: MoverGroupId, change: Change) {
         let group = &self.level.rules.mover_groups[group];
         let state = &mut self.state;
@@ -144,6 +144,9 @@ impl World {
             if sector.light.effect.is_some() {
                 self.cache.animated_lights.insert(id);
             }
+        }
+        for &dimmer in &group.dimmers {
+            state.dimmers[dimmer] = state.dimmers[dimmer].changed(change.dimmer);
         }
         let Some(material) = change.walls else { return };
         for wall in group.sectors.iter().flat_map(|&sector| self.level.walls_of(sector)) {

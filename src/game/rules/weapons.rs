@@ -2,7 +2,7 @@
 
 use super::{Event, Input, World};
 use crate::assets::Sound;
-use crate::level::{ThingId, WeaponId};
+use crate::level::{Flash, ThingId, WeaponId};
 use crate::query::Aim;
 
 impl World {
@@ -84,6 +84,9 @@ impl World {
         });
         if let Some(sound) = weapon.sound {
             self.output.sounds.push((sound, (attacker != self.game.player.thing).then_some(aim.from)));
+        }
+        if weapon.light.is_some() && level.lighting.is_used {
+            self.state.flashes.push(Flash { location: aim.from, weapon: id, start: self.state.seconds });
         }
         for _ in 0..weapon.shots {
             let aim = Aim { angle: aim.angle + weapon.spread * self.game.random.triangular(), ..aim };

@@ -118,6 +118,12 @@ impl World {
         self.game.options
     }
 
+    /// Turns on [`PlayOptions::shear`] in a world that has already been started.
+    #[cfg(feature = "window")]
+    pub(crate) fn use_shear(&mut self) {
+        self.game.options.shear = true;
+    }
+
     /// Returns the events of the latest tick.
     pub(crate) fn events(&self) -> &[Event] {
         &self.output.events

@@ -1,6 +1,9 @@
 //! Reads and converts the parts of a document that several passes need.
 
-use crate::level::{HeightReference, TargetHeight, WhenBlocked};
+use crate::assets::Color;
+use crate::level::{
+    CarriedLight, Dimmer, DimmerChange, HeightReference, LightEffect, TargetHeight, WhenBlocked,
+};
 use crate::map::Document;
 use crate::map::document::{self, Height, Hook, Several, Style, WallKeys, Walls};
 use crate::map::expand::outline_corners;
@@ -56,6 +59,50 @@ pub fn when_blocked(blocked: document::Blocked) -> WhenBlocked {
         document::Blocked::Stop => WhenBlocked::Stop,
         document::Blocked::Reopen => WhenBlocked::Reopen,
         document::Blocked::Crush => WhenBlocked::Crush,
+    }
+}
+
+/// The reach of a point light that does not give its own.
+pub const DEFAULT_REACH_METRES: f64 = 8.0;
+
+pub fn light_effect(effect: document::Effect) -> LightEffect {
+    match effect {
+        document::Effect::Flicker => LightEffect::Flicker,
+        document::Effect::Pulse => LightEffect::Pulse,
+        document::Effect::Blink => LightEffect::Blink,
+        document::Effect::Fail => LightEffect::Fail,
+    }
+}
+
+/// Converts the keys that colour and animate a point light. They have the same names wherever they are written.
+pub fn dimmer_change(
+    color: &Option<String>,
+    effect: Option<document::Effect>,
+    low: Option<f64>,
+    period: Option<f64>,
+) -> DimmerChange {
+    DimmerChange {
+        level: None,
+        color: color.as_deref().and_then(Color::parse),
+        effect: effect.map(light_effect),
+        low: low.map(|low| low as f32),
+        period: period.map(|period| period as f32),
+    }
+}
+
+/// Converts the `light` of a kind or a weapon. `unit` is the number of map units in the unit of its lengths, and
+/// `scale` the number in a metre.
+pub fn carried_light(
+    keys: &document::CarriedLight,
+    unit: f64,
+    scale: f64,
+    default_height: f64,
+) -> CarriedLight {
+    CarriedLight {
+        height: keys.height.map_or(default_height, |height| height * unit),
+        reach: keys.reach.map_or(DEFAULT_REACH_METRES * scale, |reach| reach * unit),
+        strength: keys.strength.unwrap_or(1.0) as f32,
+        dimmer: Dimmer::FULL.changed(dimmer_change(&keys.color, keys.effect, keys.low, keys.period)),
     }
 }
 

@@ -82,16 +82,16 @@ fn run_passes<'a>(context: &Context<'a>, carried_items: &'a [String]) -> Result<
     let builder = LevelBuilder::new(context, &walls, sectors, player_body(context), materials);
     let is_complete = builder.is_complete;
     let (level, origins) = add_contents(builder, &expanded, &cutouts, carried_items)?;
-    Ok(Compiled { level: Some(level.into()), is_complete, origins, rejected, problems: Vec::new() })
+    Ok(Compiled { level: Some(level), is_complete, origins, rejected, problems: Vec::new() })
 }
 
-/// Places everything in the finished sectors. Triggers come after the panels, things and movers that they refer to.
+/// Places everything in the finished sectors. Triggers come after the panels, things, movers and lights that they refer to.
 fn add_contents<'a>(
     mut builder: LevelBuilder<'a, '_>,
     expanded: &ExpandedMap<'a>,
     cutouts: &[Cutout],
     carried_items: &'a [String],
-) -> Result<(Level, Origins), LimitExceeded> {
+) -> Result<(Arc<Level>, Origins), LimitExceeded> {
     builder.register_sector_groups();
     let start = builder.place_player();
     builder.place_panels(&expanded.panels)?;
@@ -100,12 +100,15 @@ fn add_contents<'a>(
     builder.index_panels();
     builder.place_things(&expanded.things)?;
     builder.add_sector_movers()?;
+    builder.place_lights(&expanded.lights)?;
     builder.attach_triggers()?;
-    let point_lights = builder.place_lights(&expanded.lights)?;
     builder.add_implicit_materials();
     builder.define_kinds_and_weapons(carried_items);
     builder.finish_things()?;
-    Ok(builder.into_level(start, point_lights))
+    builder.place_lights_of_scenery();
+    builder.merge_crowded_lights();
+    let lighting = builder.compile_lighting()?;
+    Ok(builder.into_level(start, lighting))
 }
 
 /// Returns the shapes of the walls of all the sectors that have errors.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{MaterialName, Notes, Several};
+use super::{CarriedLight, MaterialName, Notes, Several};
 
 /// A count for each item, by name. Any name can be an item: a key, ammunition, a weapon, or "health".
 pub type Items = indexmap::IndexMap<String, f64>;
@@ -67,6 +67,8 @@ pub struct Kind {
     pub drops: Option<String>,
     /// The name of a weapon whose "blast" explodes where this thing dies.
     pub explodes: Option<String>,
+    /// The point light that each thing of this kind carries.
+    pub light: Option<CarriedLight>,
     /// The built-in sound that plays when the creature notices the player, or when the pick-up is taken.
     pub sound: Option<String>,
     /// The author's own data, and the warnings to suppress for this object.
@@ -122,6 +124,8 @@ pub struct Weapon {
     /// The material that shows the weapon in the player's hand, sized as if the screen were 1 m high. The
     /// first frame is drawn at rest, and the other frames play during an attack.
     pub sprite: Option<MaterialName>,
+    /// The muzzle flash: a point light that shines briefly with each attack.
+    pub light: Option<CarriedLight>,
     /// The built-in sound that plays with each attack.
     pub sound: Option<String>,
     /// The author's own data, and the warnings to suppress for this object.

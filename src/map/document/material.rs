@@ -76,8 +76,8 @@ pub struct Material {
     /// from 0 to 1. Default: 0.
     #[schemars(range(min = 0, max = 1))]
     pub gloss: Option<f64>,
-    /// For ray tracing: the fraction of the surface's colour that is a sharp reflection, from 0 to 1.
-    /// Default: 0.
+    /// The fraction of the surface's colour that is a sharp reflection, from 0 to 1. The window shows it on level
+    /// floors, and the ray tracer on every surface. Default: 0.
     #[schemars(range(min = 0, max = 1))]
     pub reflect: Option<f64>,
     /// For ray tracing: the refractive index of a pane or panel. Glass has 1.5. Default: 1.

@@ -36,7 +36,7 @@ pub use contents::{Opening, Panel, Player, PushWall, Thing};
 #[doc(no_inline)]
 pub use indexmap::IndexMap;
 pub use kind::{Items, Kind, Weapon};
-pub use light::{Effect, Light, LightKeys, PointLight};
+pub use light::{CarriedLight, Effect, Light, LightKeys, Lighting, PointLight, Sun};
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
 pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, Relative};
 use schemars::JsonSchema;
@@ -82,6 +82,10 @@ pub struct Document {
     pub notes: Notes,
     /// The player's starting position, body size and items. Default: standing in the first sector.
     pub player: Option<Player>,
+    /// The sun, which casts shadows and shines in wherever sky is drawn. Default: no sun.
+    pub sun: Option<Sun>,
+    /// The settings for bounced light, and for the sharpness of shadows.
+    pub lighting: Option<Lighting>,
     /// The map's own materials, by name. An entry may redefine a built-in material.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub materials: IndexMap<String, Material>,

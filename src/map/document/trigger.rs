@@ -105,9 +105,11 @@ pub enum By {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Change {
-    /// The sectors to change, by id or group name. For "walls", the target may also be a panel's id.
+    /// The sectors to change, by id or group name. For "walls", the target may also be a panel's id, and for
+    /// "light" it may be a point light's id.
     pub target: Several<Id>,
-    /// The sectors' new light.
+    /// The sectors' new light. For a point light, the brightness is a fraction of its "strength", so 0 switches it
+    /// off and 1 on, and the keys that are left out stay as they are.
     pub light: Option<Light>,
     /// The new material of the sectors' floors.
     pub floor: Option<MaterialName>,

@@ -13,7 +13,7 @@ pub fn next_map(current: &Source, name: &str) -> Option<(PathBuf, OpenOptions)> 
     let path = current.path.as_deref()?;
     let files = &current.options.files;
     if let Some(file) = file_beside(current, name) {
-        return Some((file.path, OpenOptions { files: files.clone(), ..OpenOptions::default() }));
+        return Some((file.path, OpenOptions { level: None, base: None, ..current.options.clone() }));
     }
     let level = wad_levels(files, path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
     Some((path.to_owned(), OpenOptions { level: Some(level), ..current.options.clone() }))

@@ -12,6 +12,9 @@ pub struct OpenOptions {
     pub level: Option<String>,
     /// A second WAD, which supplies the textures that the first one lacks.
     pub base: Option<PathBuf>,
+    /// Relights the level with a sun, sky light and one bounce, balanced against its sectors' own light. The two
+    /// numbers are the direction towards the sun and its elevation, in degrees. If the map has a sun, that is moved.
+    pub sun: Option<[f64; 2]>,
     /// The place that the map and all its other files are read from. Default: the working folder.
     pub files: FileSource,
 }

@@ -43,8 +43,13 @@ impl Source {
         Self { reader, path: Some(path.to_owned()), options: options.clone(), ..source }
     }
 
+    /// Reads a map that has no file. The paths of its images start from the working directory.
+    pub fn from_text(name: &str, json: String) -> Self {
+        Self::from_json(name, json, Path::new(""), &mut FileReader::default(), &MapImages::default())
+    }
+
     /// Reads a map from its text. The paths of its images start from `folder`.
-    pub fn from_json(
+    fn from_json(
         name: &str,
         json: String,
         folder: &Path,

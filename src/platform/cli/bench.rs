@@ -6,6 +6,7 @@ use std::time::Instant;
 use clap::Args;
 use serde_json::json;
 
+use super::bench_baking::Baking;
 use super::flags::{CameraFlags, ImageFlags, MapFlags, PlayFlags, RendererFlags};
 use super::outcome::Outcome;
 use super::output::{json_line, rounded};
@@ -30,6 +31,9 @@ pub struct Bench {
     /// Then run this many ticks, with the player standing still and unhurt, and time those too
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     ticks: u32,
+    /// First hold the view still at 60 frames a second while its light is baked in the background, and time that too
+    #[arg(long)]
+    baking: bool,
     /// Print every frame's time, as a line of JSON
     #[arg(long)]
     json: bool,
@@ -45,10 +49,12 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        let map = self.map.open();
+        let map = self.map.open_for_play(&self.play);
         let (mut world, mut camera) = self.camera.view(&map, &self.play)?;
         let mut renderer = self.image.renderer_with(&self.renderer);
         let mut frame = self.image.frame([1920, 1080]);
+
+        let baking = self.baking.then(|| Baking::measure(&mut renderer, &world, &camera, &mut frame));
 
         let mut overlay = Overlay::default();
         overlay.mode = self.overlay;
@@ -66,6 +72,12 @@ impl Bench {
                 .map(|time| rounded(time.as_secs_f64() * 1e3))
                 .into()
         };
+        // A first turn bakes all the light that the timed one will see.
+        if world.scene().level.lighting.is_used {
+            for step in 0..self.frames {
+                time(step.into());
+            }
+        }
         for early in (1..=WARM_UP_FRAMES).rev() {
             time(-f64::from(early));
         }
@@ -110,6 +122,9 @@ impl Bench {
             if let Some(time) = trace_ms {
                 line["trace_ms"] = time.into();
             }
+            if let Some(baking) = &baking {
+                line["baking"] = json!(baking);
+            }
             return json_line(out, &line);
         }
         let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
@@ -132,6 +147,9 @@ impl Bench {
                 mean(&tick_ms),
                 mean(&tick_ms) / mean_ms
             )?;
+        }
+        if let Some(baking) = &baking {
+            writeln!(out, "{baking}")?;
         }
         if let Some(time) = trace_ms {
             writeln!(out, "traced: {time:.0} ms, {:.0} times the first frame", time / frame_ms[0])?;

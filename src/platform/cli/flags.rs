@@ -26,15 +26,16 @@ impl WadFlags {
 
     /// Opens a map. The name `demo` means the built-in map, unless there is a file of that name.
     pub fn open(&self, path: &Path) -> Map {
-        self.open_carrying(path, Vec::new())
+        self.open_for_play(path, None, Vec::new())
     }
 
-    /// Opens a map for a player who arrives from another map with these items.
-    pub fn open_carrying(&self, path: &Path, carried_items: Vec<String>) -> Map {
+    /// Opens a map with the sun of `--sun`, for a player who arrives from another map with these items.
+    pub fn open_for_play(&self, path: &Path, sun: Option<[f64; 2]>, carried_items: Vec<String>) -> Map {
+        let options = OpenOptions { sun, ..self.options() };
         if path == Path::new(DEMO) && !path.is_file() {
-            Map::demo()
+            Map::demo_with(&options)
         } else {
-            Map::open_carrying(path, &self.options(), carried_items)
+            Map::open_carrying(path, &options, carried_items)
         }
     }
 }
@@ -53,6 +54,10 @@ impl MapFlags {
     pub fn open(&self) -> Map {
         self.wad.open(&self.map)
     }
+
+    pub fn open_for_play(&self, play: &PlayFlags) -> Map {
+        self.wad.open_for_play(&self.map, play.sun, Vec::new())
+    }
 }
 
 #[derive(Args)]
@@ -63,12 +68,22 @@ pub struct PlayFlags {
     /// The seed of the world's random numbers [default: 0, or a recording's own]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
+    /// Relight the level with a sun, sky light and one bounce; the degrees towards the sun, and above the horizon
+    #[arg(long, value_name = "ANGLE,ELEVATION", allow_hyphen_values = true, value_parser = sun)]
+    pub sun: Option<[f64; 2]>,
+    /// Look up and down by shearing the picture, as classic engines do
+    #[arg(long)]
+    shear: bool,
 }
 
 impl PlayFlags {
     /// Returns the default options, overridden by the flags that were given.
     pub fn applied_to(&self, defaults: PlayOptions) -> PlayOptions {
-        PlayOptions { peaceful: self.peaceful || defaults.peaceful, seed: self.seed.unwrap_or(defaults.seed) }
+        PlayOptions {
+            peaceful: self.peaceful || defaults.peaceful,
+            seed: self.seed.unwrap_or(defaults.seed),
+            shear: self.shear || defaults.shear,
+        }
     }
 }
 
@@ -202,6 +217,13 @@ fn place(text: &str) -> Result<([f64; 2], Option<f64>), String> {
         [x, y] => Ok(([x, y], None)),
         [x, y, z] => Ok(([x, y], Some(z))),
         _ => Err("expected X,Y or X,Y,Z".into()),
+    }
+}
+
+fn sun(text: &str) -> Result<[f64; 2], String> {
+    match numbers(text)?[..] {
+        [angle, elevation] if (0.0..=90.0).contains(&elevation) => Ok([angle, elevation]),
+        _ => Err("expected ANGLE,ELEVATION, such as 135,40, with an elevation from 0 to 90".into()),
     }
 }
 

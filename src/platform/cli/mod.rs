@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file in this folder.
 
 mod bench;
+mod bench_baking;
 mod cast;
 mod check;
 mod flags;

@@ -34,7 +34,8 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Outcome {
-        let mut session = Session::new(self.wad.open(&self.map), &self.play.applied_to(Default::default()))?;
+        let map = self.wad.open_for_play(&self.map, self.play.sun, Vec::new());
+        let mut session = Session::new(map, &self.play.applied_to(Default::default()))?;
         print_problems(session.map.problems());
         self.camera.place(&mut session.world)?;
 
@@ -58,6 +59,9 @@ impl Play {
 
         let (preferences, problems) = Preferences::open();
         print_problems(&problems);
+        if preferences.shear == Some(true) {
+            session.world.use_shear();
+        }
         let size = self.image.size.or(preferences.window_size);
         let fov = match (self.camera.fov, preferences.fov) {
             (None, Some(preferred)) => preferred,

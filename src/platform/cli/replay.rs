@@ -14,7 +14,7 @@ use crate::files::is_same_file;
 use crate::game::{Recording, Session};
 use crate::level::Action;
 use crate::map::escaped;
-use crate::render::DrawOptions;
+use crate::render::{DrawOptions, Waiting};
 use crate::{Event, Frame, Renderer, TICKS_PER_SECOND, World};
 
 /// The number of ticks between the frames of a GIF. A GIF counts time in hundredths of a second, and three ticks are
@@ -128,7 +128,11 @@ impl Replay {
             .filter(|_| !is_own_map || !is_own_level)
             .map(|name| format!("{name}{level_name}"));
 
-        let map = WadFlags { level, base: wad.base.clone() }.open_carrying(path, inputs.carried_items());
+        let map = WadFlags { level, base: wad.base.clone() }.open_for_play(
+            path,
+            self.play.sun,
+            inputs.carried_items(),
+        );
         let mut session = Session::new(map, &self.play.applied_to(inputs.options()))?;
         if let Err(error) = inputs.apply_start(&mut session.world) {
             let owner = owner.or_else(|| next_map_that_fits(&session, inputs));
@@ -181,7 +185,12 @@ impl Replay {
         /// The colour quantiser's setting, from 1 (the best colours) to 30 (the fastest).
         const QUANTISER_SPEED: i32 = 20;
         let camera = self.camera.adjust(&session.world);
-        session.draw(&mut clip.renderer, &camera, &mut clip.frame, DrawOptions::default());
+        session.draw(
+            &mut clip.renderer,
+            &camera,
+            &mut clip.frame,
+            DrawOptions { waiting: Waiting::UnlessMoving, ..DrawOptions::default() },
+        );
         let [width, height] = clip.frame.size().map(|side| side as u16);
 
         let mut gif_frame =

@@ -24,6 +24,7 @@ pub struct Preferences {
     pub invert_mouse: Option<bool>,
     #[schemars(range(min = 1, max = 179))]
     pub fov: Option<f64>,
+    pub shear: Option<bool>,
     #[schemars(range(min = 0, max = 1))]
     pub volume: Option<f32>,
     #[schemars(inner(range(min = 1, max = 16384)))]

@@ -13,19 +13,20 @@ pub struct Blit<'a> {
     pub texture: &'a Texture,
     /// The rectangle that the image fills, in pixels.
     pub area: Bounds,
-    pub brightness: f32,
+    /// The factors for red, green and blue.
+    pub gains: [f32; 3],
 }
 
 impl FastRenderer {
     /// Draws an image, clipped to the first `width` columns of the frame.
     pub fn blit(&self, pool: &mut ThreadPool, frame: &mut Frame, width: u32, blit: &Blit) {
-        let Blit { texture, area, brightness } = *blit;
+        let Blit { texture, area, gains } = *blit;
         let first_pixel_from = |coordinate: f64, max: u32| ((coordinate - 0.5).ceil() as u32).min(max);
         let [top, bottom] = [area.min.y, area.max.y].map(|y| first_pixel_from(y, frame.size()[1]) as i32);
         let [left, right] = [area.min.x, area.max.x].map(|x| first_pixel_from(x, width));
         let rows = Rows { top, bottom };
         let size = area.size();
-        pool.for_each(frame.columns_mut(left..right).chunks_mut(STRIP_WIDTH), |mut strip| {
+        pool.for_each(frame.columns_mut(left..right).into_chunks(STRIP_WIDTH), |mut strip| {
             for (x, column) in strip.iter_mut() {
                 let tiles = TileCoordinates {
                     u: (f64::from(x) + 0.5 - area.min.x) / size.x,
@@ -33,7 +34,7 @@ impl FastRenderer {
                     per_column: 1.0 / size.x,
                     per_row: 1.0 / size.y,
                 };
-                let source = tiles.texel_column(texture, [brightness.min(1.0); 3]);
+                let source = tiles.texel_column(texture, gains);
                 match self.instruction_set {
                     InstructionSet::Portable => blend_column(Portable, column, rows, &source),
                     #[cfg(target_arch = "x86_64")]

@@ -11,10 +11,11 @@ mod paint;
 mod spans;
 mod strips;
 mod walk;
+mod warp;
 
 pub use blit::Blit;
 #[cfg(test)]
 pub use paint::InstructionSet;
 pub use strips::{FastRenderer, RecordedStrip, StripJob, StripOutput, StripPainter};
 #[cfg(feature = "cli")]
-pub use walk::{STRIP_WIDTH, Span, Step, Strip};
+pub use walk::{STRIP_WIDTH, Span, Step, Strip, View};

@@ -1,15 +1,15 @@
 //! Divides a frame into strips of columns, and traverses the portals and paints the pixels of each strip in parallel.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::paint::InstructionSet;
-use super::spans::paint_strip;
+use super::spans::{PaintBuffers, ReflectionBuffers, paint_strip};
 use super::walk::{STRIP_WIDTH, Strip, View};
 use crate::level::{Location, Scene};
 use crate::render::ThreadPool;
-use crate::render::fog::RayFog;
 use crate::render::frame::Columns;
+use crate::render::lightmap::FrameLighting;
 use crate::render::projection::Projection;
 
 pub struct FastRenderer {
@@ -21,17 +21,18 @@ pub struct FastRenderer {
 #[derive(Default)]
 struct ThreadBuffers {
     strip: Strip,
-    fog: Vec<RayFog>,
+    paint: PaintBuffers,
+    reflection: ReflectionBuffers,
 }
 
 /// What all the strips of a frame have in common.
+#[derive(Clone, Copy)]
 pub struct StripJob<'a> {
     pub scene: Scene<'a>,
     pub eye: Location,
     pub angle: f64,
-    pub projection: Projection,
     pub max_portals: u32,
-    pub output: StripOutput,
+    pub output: StripOutput<'a>,
 }
 
 /// A function that paints a strip's columns from its spans.
@@ -39,8 +40,9 @@ pub type StripPainter = fn(Scene, &Strip, &mut Columns);
 
 /// What is painted once a strip's visible surfaces have been found.
 #[derive(Clone, Copy)]
-pub enum StripOutput {
-    Textured,
+pub enum StripOutput<'a> {
+    /// The textures, with the lightmaps and the moving lights if the level has any.
+    Textured(Option<FrameLighting<'a>>),
     Custom(StripPainter),
     /// Nothing is painted. The portal traversal runs only so that the debugging tools can inspect its results.
     Nothing,
@@ -61,42 +63,71 @@ impl FastRenderer {
         }
     }
 
-    /// Draws the scene into `columns`. If `record` is given, it receives each strip's traversal results and timings.
-    pub fn draw(
+    /// Draws the scene into some pictures, each of which has its own projection.
+    pub fn draw<'a>(
         &self,
         pool: &mut ThreadPool,
         job: &StripJob,
-        mut columns: Columns,
-        record: Option<&mut Vec<RecordedStrip>>,
+        pictures: impl Iterator<Item = (Projection, Columns<'a>)> + Send,
     ) {
-        let view = View::new(job.eye, job.angle);
-        let walk = |strip: &mut Strip, columns: &Columns| {
-            strip.walk(job.scene, view, job.projection, columns.range(), job.max_portals);
-        };
-        let paint = |strip: &Strip, fog: &mut Vec<RayFog>, columns: &mut Columns| match job.output {
-            StripOutput::Textured => paint_strip(self.instruction_set, job.scene, strip, fog, columns),
-            StripOutput::Custom(paint) => paint(job.scene, strip, columns),
-            StripOutput::Nothing => {}
-        };
-        let buffers_of = |thread: usize| self.buffers[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        let strips = pictures.flat_map(|(projection, columns)| {
+            columns.into_chunks(STRIP_WIDTH).map(move |strip| (projection, strip))
+        });
+        pool.for_each_with_thread(strips, |thread, (projection, mut columns)| {
+            let ThreadBuffers { strip, paint, reflection } = &mut *self.buffers_of(thread);
+            job.walk(strip, projection, &columns);
+            self.paint(job, strip, paint, reflection, &mut columns);
+        });
+    }
 
-        let Some(record) = record else {
-            return pool.for_each_with_thread(columns.chunks_mut(STRIP_WIDTH), |thread, mut columns| {
-                let ThreadBuffers { strip, fog } = &mut *buffers_of(thread);
-                walk(strip, &columns);
-                paint(strip, fog, &mut columns);
-            });
-        };
+    /// Draws the scene into one picture, and stores each strip's traversal results and timings in `record`.
+    pub fn record(
+        &self,
+        pool: &mut ThreadPool,
+        job: &StripJob,
+        projection: Projection,
+        columns: Columns,
+        record: &mut Vec<RecordedStrip>,
+    ) {
         record.resize_with(columns.range().len().div_ceil(STRIP_WIDTH), RecordedStrip::default);
         pool.for_each_with_thread(
-            columns.chunks_mut(STRIP_WIDTH).zip(record),
+            columns.into_chunks(STRIP_WIDTH).zip(record),
             |thread, (mut columns, recorded)| {
                 let started = Instant::now();
-                walk(&mut recorded.strip, &columns);
+                job.walk(&mut recorded.strip, projection, &columns);
                 recorded.walk_time = started.elapsed();
-                paint(&recorded.strip, &mut buffers_of(thread).fog, &mut columns);
+                let ThreadBuffers { paint, reflection, .. } = &mut *self.buffers_of(thread);
+                self.paint(job, &recorded.strip, paint, reflection, &mut columns);
                 recorded.paint_time = started.elapsed() - recorded.walk_time;
             },
         );
+    }
+
+    fn paint(
+        &self,
+        job: &StripJob,
+        strip: &Strip,
+        buffers: &mut PaintBuffers,
+        reflection: &mut ReflectionBuffers,
+        columns: &mut Columns,
+    ) {
+        match job.output {
+            StripOutput::Textured(lighting) => {
+                paint_strip(self.instruction_set, job.scene, lighting, strip, buffers, reflection, columns);
+            }
+            StripOutput::Custom(paint) => paint(job.scene, strip, columns),
+            StripOutput::Nothing => {}
+        }
+    }
+
+    fn buffers_of(&self, thread: usize) -> MutexGuard<'_, ThreadBuffers> {
+        self.buffers[thread].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl StripJob<'_> {
+    fn walk(&self, strip: &mut Strip, projection: Projection, columns: &Columns) {
+        let view = View::new(self.eye, self.angle, projection.facing.quarter_turns);
+        strip.walk(self.scene, view, projection, columns.range(), self.max_portals);
     }
 }

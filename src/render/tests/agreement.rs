@@ -6,11 +6,12 @@ use std::path::Path;
 
 use crate::geometry::{Point, Vector};
 use crate::level::{Location, Scene, SectorId, ThingId};
-use crate::query::SurfaceKind;
+use crate::query::{SectorRay, SurfaceKind};
 use crate::render::fast::STRIP_WIDTH;
+use crate::render::pinhole::PinholeCamera;
 use crate::render::projection::Projection;
 use crate::render::reference::ReferenceRenderer;
-use crate::render::trace::{PinholeCamera, depth as traced_depth};
+use crate::render::trace::depth as traced_depth;
 use crate::render::{Algorithm, Camera, DrawOptions, Frame, FrameRecord, Renderer};
 use crate::{Input, Map, OpenOptions, World};
 
@@ -56,16 +57,17 @@ fn fast_depths(scene: Scene, camera: &Camera, shows_player: bool) -> Vec<Option<
 
 fn reference_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
     let eye: Location = camera.eye_location(scene).unwrap();
-    let projection = Projection::new(camera, SIZE, SIZE[0], scene.level.vertical_stretch);
-    let reference = ReferenceRenderer { scene, eye, angle: camera.angle, projection, max_portals: u32::MAX };
+    let projection = Projection::new(camera, SIZE, scene.level.vertical_stretch);
+    let reference = ReferenceRenderer { scene, eye, angle: camera.angle, projection, max_portals: u32::MAX, lighting: None };
     (0..SIZE[0]).flat_map(|x| reference.draw_column(x)).map(|pixel| pixel.depth).collect()
 }
 
 fn traced_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
-    let pinhole = PinholeCamera::new(scene, camera, SIZE).unwrap();
+    let eye = camera.eye_location(scene).unwrap();
+    let pinhole = PinholeCamera::new(camera, SIZE, scene.level.vertical_stretch);
     let centre = |(x, row): (u32, i32)| Vector::new(x.into(), row.into()).add_scalar(0.5);
     all_pixels()
-        .map(|pixel| traced_depth(scene, pinhole.ray(centre(pixel)), crate::geometry::heading(camera.angle)))
+        .map(|pixel| traced_depth(scene, SectorRay::new(eye, pinhole.direction(centre(pixel))), pinhole.forward))
         .collect()
 }
 

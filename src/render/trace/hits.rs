@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use nalgebra::Vector3;
 use smallvec::SmallVec;
 
-use crate::assets::VoxelHit;
-use crate::geometry::{Vector, heading, rotated};
+use crate::geometry::Vector;
 use crate::level::{HeightRange, Material, Scene, ThingId};
-use crate::query::{Billboard, RayLimits, RayStep, SectorRay, Surface, SurfaceKind, follow_ray};
+use crate::query::{Billboard, RayLimits, RayStep, SectorRay, Surface, SurfaceKind, follow_ray, voxel_hit};
 use crate::render::fog::RayFog;
 use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 
@@ -25,8 +24,6 @@ pub struct TraceHit {
     /// The fog between the ray's origin and the hit.
     pub fog: RayFog,
     pub links_crossed: u32,
-    /// Whether the ray has been reflected by a mirror on its way here.
-    pub is_mirrored: bool,
 }
 
 impl TraceHit {
@@ -36,20 +33,18 @@ impl TraceHit {
 }
 
 /// Passes each pane, panel and thing along a ray to `visit`, which may stop the ray there. Returns the hit that ended
-/// the ray: one of those, an opaque surface, or `Void` if the ray reached `max_distance` or another limit.
+/// the ray: one of those, an opaque surface, or `Void` if the ray reached a limit.
 ///
 /// Sprites are perpendicular to `forward`. For a camera's ray that is the direction of view, as in the window.
 pub fn trace_ray(
     scene: Scene,
     ray: SectorRay,
     mut forward: Vector,
-    max_distance: f64,
     mut visit: impl FnMut(&TraceHit) -> ControlFlow<()>,
 ) -> TraceHit {
     let direction_length = ray.direction.norm();
     let mut fog = RayFog::CLEAR;
-    let mut is_mirrored = false;
-    let limits = RayLimits { distance: max_distance, sectors: MAX_SECTORS_PER_RAY, links: MAX_LINKS };
+    let limits = RayLimits { distance: f64::INFINITY, sectors: MAX_SECTORS_PER_RAY, links: MAX_LINKS };
     for step in follow_ray(scene, ray, limits) {
         let sector = &scene.state.sectors[step.ray.sector];
         let hit_at = |kind, distance: f64, heights| TraceHit {
@@ -60,7 +55,6 @@ pub fn trace_ray(
             heights,
             fog: fog.after(sector.fog, (distance - step.near) * direction_length),
             links_crossed: step.links_crossed,
-            is_mirrored,
         };
         if !sector.panels.is_empty() || !sector.things.is_empty() {
             for (kind, distance) in panels_and_things(scene, &step, forward) {
@@ -80,7 +74,6 @@ pub fn trace_ray(
             return hit;
         }
         fog = if opening.link.is_some() { hit.fog.after_link(step.links_crossed + 1) } else { hit.fog };
-        is_mirrored |= opening.is_mirror();
         if let Some(link) = &opening.link {
             forward = link.transform.vector(forward);
         }
@@ -135,16 +128,4 @@ pub fn billboard<'a>(scene: Scene<'a>, thing: ThingId, material: &'a Material) -
     let mut billboard = Billboard::with_material(scene, thing, material);
     billboard.min_depth = 0.0;
     billboard
-}
-
-/// Intersects a ray with a thing's voxel model. The hit's normal is in the level's coordinates.
-pub fn voxel_hit(scene: Scene, ray: &SectorRay, id: ThingId, material: &Material) -> Option<VoxelHit> {
-    let (model, voxel_size) = material.model.as_ref()?;
-    let thing = &scene.state.things[id];
-    let rotate = |vector: Vector3<f64>, degrees: f64| rotated(vector.xy(), heading(degrees)).push(vector.z);
-    let angle = scene.state.things[thing.original].angle + thing.link_turn;
-    let to_model_space = |vector| rotate(vector, -angle) / *voxel_size;
-    let base = thing.drawn_at().coords.push(thing.location.z + material.offset[1]);
-    let hit = model.hit(to_model_space(ray.origin - base), to_model_space(ray.direction))?;
-    Some(VoxelHit { normal: rotate(hit.normal, angle), ..hit })
 }

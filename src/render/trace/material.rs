@@ -2,10 +2,11 @@
 
 use nalgebra::Vector3;
 
-use super::hits::{TraceHit, billboard, thing_material, voxel_hit};
+use super::hits::{TraceHit, billboard, thing_material};
 use crate::level::{Material, Scene, ThingId};
-use crate::query::SurfaceKind;
+use crate::query::{SurfaceKind, voxel_hit};
 use crate::render::lighting::Rgb;
+use crate::render::projection::DepthScale;
 use crate::render::texturing::{MAX_ANISOTROPY, Texel, TextureColumn, TextureMapping, sprite_frame};
 
 pub struct MaterialSample<'a> {
@@ -17,7 +18,12 @@ pub struct MaterialSample<'a> {
 
 /// Samples the material at a hit. `spread` is how much the ray widens for each unit of distance, which selects the
 /// mipmap. Returns `None` for the void, and for a ray that passes beside a sprite.
-pub fn sample_material<'a>(scene: Scene<'a>, hit: &TraceHit, spread: f64) -> Option<MaterialSample<'a>> {
+pub fn sample_material<'a>(
+    scene: Scene<'a>,
+    hit: &TraceHit,
+    spread: f64,
+    depth_scale: DepthScale,
+) -> Option<MaterialSample<'a>> {
     let kind = hit.surface.kind;
     let material = match kind {
         SurfaceKind::Thing(thing) => thing_material(scene, thing)?,
@@ -31,8 +37,8 @@ pub fn sample_material<'a>(scene: Scene<'a>, hit: &TraceHit, spread: f64) -> Opt
 
     let (texel, normal) = match kind {
         _ if material.is_sky() => {
-            let texel =
-                Texel::of_sky(material, seconds, direction.xy(), direction.z / direction.xy().norm(), spread);
+            let depth = depth_scale.of(direction.xy(), hit.forward).max(1e-9);
+            let texel = Texel::of_sky(material, seconds, direction.xy(), direction.z / depth, spread / depth);
             return Some(MaterialSample { material, texel: Texel { alpha: 1.0, ..texel }, normal: None });
         }
         SurfaceKind::Thing(id) if material.model.is_some() => {

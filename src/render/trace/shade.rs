@@ -1,7 +1,4 @@
-//! Computes the light that comes back along a ray: sector light, point lights with shadows, reflections and bounces.
-//!
-//! The arithmetic is done on sRGB values, like that of the column renderers, so that a map without point lights looks
-//! the same here as in the window.
+//! Computes the light that comes back along a ray: it blends, lights, reflects and refracts the surfaces on the way.
 
 use std::ops::ControlFlow;
 
@@ -12,19 +9,23 @@ use super::hits::{TraceHit, trace_ray};
 use super::material::{MaterialSample, sample_material};
 use crate::assets::hash;
 use crate::geometry::{Vector, heading};
-use crate::level::{PointLight, Scene};
+use crate::level::{DimmerId, Scene};
 use crate::query::{SectorRay, SurfaceKind};
-use crate::render::lighting::{Rgb, SurfaceLight, point_light_at};
-use crate::render::texturing::Texel;
+use crate::render::lighting::{
+    Arrival, ContactShadow, Illumination, MAX_SHADOW_RAYS, MovingLights, Receiver, Rgb, SurfaceResponse,
+    Transport, lit,
+};
+use crate::render::pinhole::PinholeCamera;
+use crate::render::projection::DepthScale;
+use crate::render::reflection::Ripple;
 
-/// The most times that a path is reflected, refracted or bounced.
+/// The most times that a path is reflected or refracted.
 const MAX_PATH_DEPTH: u32 = 6;
 /// A ray that contributes less than this to its pixel is not traced. This bounds the work, however the rays branch.
 const MIN_WEIGHT: f32 = 1.0 / 512.0;
-/// The weights of a sector's own light and of bounced light, chosen so that a room is about as bright with bounces as
-/// without.
-const DIRECT_WEIGHT: f32 = 0.72;
-const BOUNCE_WEIGHT: f32 = 0.45;
+/// The number of paths that look for bounced light from each pixel, and the fewest from each of its samples.
+const BOUNCE_RAYS_PER_PIXEL: u32 = 48;
+const MIN_BOUNCE_RAYS: u32 = 4;
 /// How far a glossy reflection scatters from the mirror direction, as the sine of an angle.
 const GLOSS_SPREAD: f64 = 0.12;
 /// The Blinn-Phong exponent of the highlights on a glossy material.
@@ -33,7 +34,9 @@ const HIGHLIGHT_EXPONENT: i32 = 96;
 /// Shades the samples of one pixel.
 pub struct Shader<'a> {
     scene: Scene<'a>,
+    moving_lights: &'a MovingLights,
     options: TraceOptions,
+    depth_scale: DepthScale,
     pixel: [u32; 2],
     random_numbers_used: u32,
     /// How much a camera ray widens for each unit of distance.
@@ -45,9 +48,10 @@ pub struct Shader<'a> {
 struct PathState {
     /// The fraction of the pixel's colour that the path contributes.
     weight: f32,
-    /// The number of reflections, refractions and bounces so far.
+    /// The number of reflections and refractions so far.
     depth: u32,
-    bounces: u32,
+    /// The shading depth from the eye to the path's latest point.
+    travelled: f64,
     /// Whether the path has been refracted into a material, and not yet out of it.
     is_inside: bool,
     /// The horizontal unit vector that sprites are turned against: the direction of view, as reflected so far.
@@ -65,15 +69,32 @@ impl PathState {
 }
 
 impl<'a> Shader<'a> {
-    /// Creates the shader for one pixel. `pixel_spread` is how much the whole pixel widens for each unit of distance.
-    pub fn new(scene: Scene<'a>, options: TraceOptions, pixel: [u32; 2], pixel_spread: f64) -> Self {
-        let spread = pixel_spread / f64::from(options.samples.max(1)).sqrt();
-        Self { scene, options, pixel, random_numbers_used: 0, spread }
+    /// Creates the shader for one pixel of a camera's picture.
+    pub fn new(
+        scene: Scene<'a>,
+        moving_lights: &'a MovingLights,
+        mut options: TraceOptions,
+        pixel: [u32; 2],
+        camera: &PinholeCamera,
+    ) -> Self {
+        if !options.overrides_bounces {
+            options.bounces = options.bounces.max(scene.level.lighting.bounces);
+        }
+        let spread = 1.0 / camera.focal_length / f64::from(options.samples.max(1)).sqrt();
+        Self {
+            scene,
+            moving_lights,
+            options,
+            depth_scale: camera.depth_scale,
+            pixel,
+            random_numbers_used: 0,
+            spread,
+        }
     }
 
     /// Returns the colour of one sample, from 0 to 255. `forward` is the horizontal direction of view.
     pub fn pixel(&mut self, ray: SectorRay, forward: Vector) -> Rgb {
-        let path = PathState { weight: 1.0, depth: 0, bounces: 0, is_inside: false, forward };
+        let path = PathState { weight: 1.0, depth: 0, travelled: 0.0, is_inside: false, forward };
         self.color_along(ray, path).map(|channel| channel.min(255.0))
     }
 
@@ -83,17 +104,19 @@ impl<'a> Shader<'a> {
             return Rgb::zeros();
         }
         let scene = self.scene;
-        let spread = self.spread * f64::from(1 + 16 * path.bounces);
         let mut sum = Rgb::zeros();
         let mut transparency = 1.0;
         let mut add_surface = |hit: &TraceHit| {
             let is_visible = |sample: &MaterialSample| {
                 sample.texel.alpha > 0.0 || sample.material.reflectance.refract > 1.0
             };
-            let Some(sample) = sample_material(scene, hit, spread).filter(is_visible) else {
+            let Some(sample) = sample_material(scene, hit, self.spread, self.depth_scale).filter(is_visible)
+            else {
                 return ControlFlow::Continue(());
             };
-            let path = PathState { forward: hit.forward, ..path }.weighted(transparency);
+            let travelled =
+                path.travelled + hit.distance * self.depth_scale.of(hit.ray.direction.xy(), hit.forward);
+            let path = PathState { forward: hit.forward, travelled, ..path }.weighted(transparency);
             let see_through = 1.0 - sample.texel.alpha;
             let refracted = self
                 .refract(hit, &sample, path)
@@ -105,7 +128,7 @@ impl<'a> Shader<'a> {
             transparency *= 1.0 - alpha;
             if transparency < MIN_WEIGHT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let last = trace_ray(scene, ray, path.forward, f64::INFINITY, &mut add_surface);
+        let last = trace_ray(scene, ray, path.forward, &mut add_surface);
         if !last.surface.kind.is_layer() {
             _ = add_surface(&last);
         }
@@ -157,91 +180,93 @@ impl<'a> Shader<'a> {
         if material.is_sky() {
             return texel.color;
         }
-        // A secondary ray does not know its distance from the eye, so it assumes a typical one.
-        let depth = if path.depth == 0 { hit.distance } else { hit.distance + 8.0 * level.scale };
-        let wall_normal = sample.normal.filter(|normal| normal.z == 0.0).map(|normal| normal.xy());
-        let mut light =
-            SurfaceLight::new(&state.sectors[hit.ray.sector], level.scale, material).rgb(wall_normal, depth);
-        let point_lights = level.lights_near(hit.ray.sector, hit.ray.xy_at(hit.distance));
-        let Some(normal) = sample.normal else {
-            let light = point_lights.fold(light, |sum, light| sum + self.direct_light(hit, light, None));
-            return texel.color.component_mul(&light);
-        };
-
-        let reflectance = material.reflectance;
-        let specular = (reflectance.reflect + reflectance.gloss).min(1.0) * texel.alpha;
-        let next_path = PathState { depth: path.depth + 1, ..path };
-        // After the first hit, a path either bounces or reflects, so that the work does not double at every surface.
-        let may_bounce = path.bounces < self.options.bounces && material.glow < 1.0;
-        if may_bounce && (path.depth == 0 || specular == 0.0) {
-            let direction = (normal + self.random_direction()).try_normalize(1e-6).unwrap_or(normal);
-            let weight = BOUNCE_WEIGHT * texel.alpha * (1.0 - specular);
-            let bounced_path =
-                PathState { bounces: path.bounces + 1, forward: horizontal(direction), ..next_path }
-                    .weighted(weight);
-            let bounced = self.color_along(self.ray_from(hit, direction), bounced_path);
-            light = light * DIRECT_WEIGHT + bounced * BOUNCE_WEIGHT / 255.0;
-        }
-
         let direction = hit.ray.direction.normalize();
+        let reflectance = material.reflectance;
         let mut highlights = Rgb::zeros();
-        for point_light in point_lights {
-            let direct = self.direct_light(hit, point_light, Some(normal));
-            light += direct;
-            if reflectance.gloss > 0.0 {
-                let half_vector = ((point_light.position - hit.point()).normalize() - direction).normalize();
+        let light = self.illumination(hit, sample, path, |light, towards| {
+            if let Some(normal) = sample.normal.filter(|_| reflectance.gloss > 0.0) {
+                let half_vector = (towards.normalize() - direction).normalize();
                 let highlight = half_vector.dot(&normal).powi(HIGHLIGHT_EXPONENT) as f32;
-                highlights += direct * 255.0 * 4.0 * reflectance.gloss * highlight;
+                highlights += light * 255.0 * 4.0 * reflectance.gloss * highlight;
             }
-        }
-        let diffuse = texel.color.component_mul(&light);
-        if specular == 0.0 || path.depth >= MAX_PATH_DEPTH {
-            return diffuse + highlights;
-        }
+        });
+        let wall_normal = sample.normal.filter(|normal| normal.z == 0.0).map(|normal| normal.xy());
+        let response =
+            SurfaceResponse::new(&state.sectors[hit.ray.sector], level.scale, material).facing(wall_normal);
+        let diffuse = lit(texel.color, response.rgb(light, path.travelled));
 
+        let specular = (reflectance.reflect + reflectance.gloss).min(1.0) * texel.alpha;
+        let Some(normal) = sample.normal.filter(|_| specular > 0.0 && path.depth < MAX_PATH_DEPTH) else {
+            return diffuse + highlights;
+        };
+        let mut mirror_direction = reflect(hit.ray.direction, normal);
+        if hit.surface.kind == SurfaceKind::Floor && material.wave() != 0.0 {
+            let ripple = Ripple::along(self.scene, material, hit.ray.xy_at(0.0), hit.ray.direction.xy());
+            mirror_direction.z +=
+                f64::from(ripple.slope_at(hit.distance as f32)).max(-mirror_direction.dot(&normal) / 2.0);
+        }
         // The reflection is either sharp or glossy, chosen at random in proportion to the material's two weights.
-        let mirror_direction = reflect(direction, normal);
         let is_glossy = self.random() * (reflectance.reflect + reflectance.gloss) < reflectance.gloss;
-        let scattered = mirror_direction + self.random_direction() * GLOSS_SPREAD;
+        let scattered = mirror_direction.normalize() + self.random_direction() * GLOSS_SPREAD;
         let reflected_direction =
             if is_glossy && scattered.dot(&normal) > 0.0 { scattered } else { mirror_direction };
-        let reflected = self.color_along(
-            self.ray_from(hit, reflected_direction),
-            next_path.reflected(normal).weighted(specular),
-        );
+        let next_path = PathState { depth: path.depth + 1, ..path }.reflected(normal).weighted(specular);
+        let reflected = self.color_along(self.ray_from(hit, reflected_direction), next_path);
         diffuse * (1.0 - specular) + reflected * specular + highlights
     }
 
-    /// Returns the light that reaches a hit from a point light, after tracing a shadow ray to it.
-    fn direct_light(&self, hit: &TraceHit, light: &PointLight, normal: Option<Vector3<f64>>) -> Rgb {
-        let mut color = point_light_at(light, hit.point(), normal);
-        if color == Rgb::zeros() {
-            return color;
+    /// Returns the light at a hit, besides the sector's own. It also passes the light of each fixed source to `visit`,
+    /// with the direction towards that source.
+    fn illumination(
+        &mut self,
+        hit: &TraceHit,
+        sample: &MaterialSample,
+        path: PathState,
+        mut visit: impl FnMut(Rgb, Vector3<f64>),
+    ) -> Illumination {
+        let scene = self.scene;
+        let bounces = self.options.bounces;
+        if (!scene.level.lighting.is_used && bounces == 0) || sample.material.glow >= 1.0 {
+            return Illumination::SECTOR_ONLY;
         }
-        let mut shadow_ray = self.ray_from(hit, Vector3::zeros());
-        shadow_ray.direction = light.position - shadow_ray.origin;
-        let last = trace_ray(self.scene, shadow_ray, horizontal(shadow_ray.direction), 1.0, |between| {
-            // A glowing sprite such as a flame does not block the light inside it, and no sprite shadows itself.
-            let casts_shadow = |sample: &MaterialSample| {
-                sample.normal.is_some()
-                    || (sample.material.glow < 0.8 && between.surface.kind != hit.surface.kind)
-            };
-            // The player's sprite is visible only through a link or mirror, so resetting the count of those keeps the
-            // sprite from casting a shadow.
-            let without_player = TraceHit { links_crossed: 0, ..*between };
-            if let Some(sample) = sample_material(self.scene, &without_player, 0.0).filter(casts_shadow) {
-                let Texel { color: tint, alpha } = sample.texel;
-                let filter = if alpha < 1.0 { (tint / 255.0).add_scalar(1.0 - alpha) } else { Rgb::zeros() };
-                color.component_mul_assign(&filter);
-            }
-            if color == Rgb::zeros() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        // A light also has copies in the sectors that it reaches through links. A copy shines only if the shadow ray
-        // really goes through the link and arrives at the original.
-        let reaches_light = last.surface.kind == SurfaceKind::Void
-            && !last.is_mirrored
-            && (last.point() - light.real_position).norm() < 10.0 * self.scene.level.tolerance();
-        if reaches_light { color } else { Rgb::zeros() }
+        // A sprite takes the light of the place where it stands, as it does in the window.
+        let (receiver, mut light) = if let (SurfaceKind::Thing(id), None) = (hit.surface.kind, sample.normal)
+        {
+            let centre = scene.state.centre_of(id);
+            let moving = self.moving_lights.at(centre.sector, centre.at.coords.push(centre.z), None);
+            (Receiver::probe(scene, centre), moving)
+        } else {
+            let position = self.ray_from(hit, Vector3::zeros()).origin;
+            let receiver = Receiver { sector: hit.ray.sector, position, normal: sample.normal };
+            (receiver, self.moving_lights.at(receiver.sector, position, sample.normal))
+        };
+        let dimmed = |dimmer: Option<DimmerId>, light: Rgb| match dimmer {
+            Some(dimmer) => light.component_mul(&scene.state.dimmers[dimmer].factors_at(scene.state.seconds)),
+            None => light,
+        };
+        let mut transport = Transport::new(scene);
+        transport.direct(
+            &receiver,
+            MAX_SHADOW_RAYS,
+            |Arrival { dimmer, light: arrived, towards, .. }| {
+                let arrived = dimmed(dimmer, arrived);
+                light += arrived;
+                visit(arrived, towards);
+            },
+        );
+        let mut ambient = 1.0;
+        if bounces > 0 {
+            let rays = (BOUNCE_RAYS_PER_PIXEL as f32 * path.weight * sample.texel.alpha) as u32
+                / self.options.samples.max(1);
+            let seed = self.random().to_bits();
+            let add = |dimmer, bounced| light += dimmed(dimmer, bounced);
+            ambient = transport.gather(&receiver, rays.max(MIN_BOUNCE_RAYS), bounces, seed, add);
+        }
+        let illumination = Illumination::new(light, ambient);
+        if hit.surface.kind != SurfaceKind::Floor || !scene.level.lighting.is_used {
+            return illumination;
+        }
+        illumination.times(ContactShadow::factor_on_floor(scene, hit.ray.sector, hit.ray.xy_at(hit.distance)))
     }
 
     /// Returns a ray that starts just in front of a hit, so that it cannot hit the same surface again.

@@ -2,9 +2,10 @@
 
 use super::LevelBuilder;
 use crate::level::{
-    Action, Change, HeightReference, Move, MoverGroupId, MovingPart, TargetHeight, WhenBlocked, ticks_in,
+    Action, Change, DimmerChange, HeightReference, Move, MoverGroupId, MovingPart, TargetHeight, WhenBlocked,
+    ticks_in,
 };
-use crate::map::compile::document_keys::{target_height, when_blocked, with_paths};
+use crate::map::compile::document_keys::{dimmer_change, target_height, when_blocked, with_paths};
 use crate::map::compile::resources::catalogue::find_sound;
 use crate::map::compile::sectors::style::sector_light;
 use crate::map::document::{self, Flag, Several};
@@ -79,10 +80,11 @@ impl<'a> LevelBuilder<'a, '_> {
         let [floor, ceiling, walls] = [&written.floor, &written.ceiling, &written.walls]
             .map(|name| name.as_ref().map(|name| self.catalogue.materials.id(&name.0)));
         let groups = self.groups_named(written.target.as_slice(), &path.key("target"))?;
+        let dimmer = written.light.as_ref().map_or_else(DimmerChange::default, point_light_change);
         let actions = groups.into_iter().map(|group| {
             let name = &self.rules.mover_groups[group].name;
             let light = written.light.as_ref().map(|light| sector_light(light, name));
-            Action::Change(group, Change { light, floor, ceiling, walls, damage: written.damage })
+            Action::Change(group, Change { light, dimmer, floor, ceiling, walls, damage: written.damage })
         });
         Ok(actions.collect())
     }
@@ -137,4 +139,15 @@ impl<'a> LevelBuilder<'a, '_> {
             self.destination(written.at, written.sector.as_ref(), path, "a teleport's end", Code::BadTrigger);
         Some(Action::Teleport(location?, written.angle))
     }
+}
+
+/// Converts the `light` key of a `change`, for a target that is a point light.
+fn point_light_change(light: &document::Light) -> DimmerChange {
+    let (level, rest) = match light {
+        document::Light::Level(level) => (Some(*level), DimmerChange::default()),
+        document::Light::Keys(keys) => {
+            (keys.level, dimmer_change(&keys.color, keys.effect, keys.low, keys.period))
+        }
+    };
+    DimmerChange { level: level.map(|level| level as f32), ..rest }
 }

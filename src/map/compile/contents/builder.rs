@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::lights::PlacedLight;
 use crate::geometry::Bounds;
 use crate::level::{
     Body, IdVec, LevelGeometry, LevelState, MaterialId, MoverGroupId, PanelId, Rules, SectorId, TriggerId,
@@ -34,6 +35,7 @@ pub struct LevelBuilder<'a, 'b> {
     pub catalogue: Catalogue<'a, 'b>,
     pub sky: MaterialId,
     pub player_sprite: Option<MaterialId>,
+    pub lights: Vec<PlacedLight>,
 
     /// The box that each panel stays inside, however it moves.
     pub panel_bounds: IdVec<PanelId, Bounds>,
@@ -85,6 +87,7 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
             catalogue: Catalogue::new(context, materials),
             sky: MaterialId::default(),
             player_sprite: None,
+            lights: Vec::new(),
             panel_bounds: IdVec::default(),
             targets: HashMap::new(),
             sector_groups: HashMap::new(),

@@ -1,10 +1,11 @@
 //! The last passes, which define the kinds and weapons that were used, and assemble the level.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::builder::LevelBuilder;
-use crate::geometry::{Bounds, Bvh, heading};
-use crate::level::{Action, Body, Extent, IdVec, ItemId, Kind, Level, Location, PointLight, Rules, SectorId};
+use crate::geometry::heading;
+use crate::level::{Action, Body, Extent, ItemId, Kind, Level, Lighting, Location, Rules};
 use crate::map::compile::Origins;
 
 const SKY: &str = "sky";
@@ -57,25 +58,18 @@ impl<'a> LevelBuilder<'a, '_> {
         self.rules.carried_items = carried_items.to_vec();
     }
 
-    pub fn into_level(
-        self,
-        start: Location,
-        point_lights: IdVec<SectorId, Vec<PointLight>>,
-    ) -> (Level, Origins) {
+    pub fn into_level(self, start: Location, lighting: Lighting) -> (Arc<Level>, Origins) {
         let Self { context, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } = self;
         let document = context.document;
         let grid = document.grid.as_ref().map(|grid| {
             (grid.origin.unwrap_or_default().into(), heading(grid.angle.unwrap_or(0.0)) * grid.cell)
         });
-        let reach_of = |light: &PointLight| Bounds::at(light.position.xy().into()).expanded(light.reach);
-        let light_bvhs = point_lights.iter().map(|lights| Bvh::new(lights.iter().map(reach_of))).collect();
-        let level = Level {
+        let level = Arc::new_cyclic(|shared| Level {
             geometry,
             materials: catalogue.materials.list,
             kinds: catalogue.kinds,
             rules: Rules { weapons: catalogue.weapons, items: catalogue.items, ..rules },
-            point_lights,
-            light_bvhs,
+            lighting,
             sky,
             player_sprite,
             vertical_stretch: document.vertical_stretch.unwrap_or(1.0),
@@ -83,7 +77,8 @@ impl<'a> LevelBuilder<'a, '_> {
             start,
             start_angle: document.player.as_ref().and_then(|player| player.angle).unwrap_or(0.0),
             initial_state: state,
-        };
+            shared: shared.clone(),
+        });
         (level, origins)
     }
 }

@@ -1,88 +1,165 @@
-//! Lists each point light in the sectors that it can reach through portals, and through at most one linked wall.
+//! Places the point lights that never move: those in `lights`, and those that scenery carries.
 
-use nalgebra::Vector3;
+use rustc_hash::FxHashMap;
 
 use super::LevelBuilder;
+use super::builder::Target;
 use super::locate::LocationRequest;
-use crate::assets::Color;
-use crate::geometry::{Segment, WorkBudget};
-use crate::level::{HeightRange, IdVec, Location, PointLight, SectorId};
+use crate::level::{Dimmer, DimmerId, Location, MoverGroup, MoverGroupId, PointLight, SectorId};
+use crate::map::compile::document_keys::{DEFAULT_REACH_METRES, dimmer_change};
 use crate::map::expand::Item;
 use crate::map::limit_exceeded::LimitExceeded;
-use crate::map::{Code, document};
+use crate::map::{Code, Problem, document, limits};
 
-const DEFAULT_REACH_METRES: f64 = 8.0;
 /// A light without a height hangs halfway up its sector, but no higher than this above the floor.
 const DEFAULT_HEIGHT_METRES: f64 = 2.0;
+/// In a map with more lights than this, lights that are close together for their reach are merged into one.
+const MAX_UNMERGED_LIGHTS: usize = 1000;
+/// Lights are merged within the cells of a grid that has at least this many cells to their reach.
+const MERGE_CELLS_PER_REACH: f64 = 4.0;
 
-type LightLists = IdVec<SectorId, Vec<PointLight>>;
+pub struct PlacedLight {
+    pub light: PointLight,
+    pub sector: SectorId,
+    /// The group by which triggers change the light, if it has an id.
+    group: Option<MoverGroupId>,
+}
 
 impl LevelBuilder<'_, '_> {
-    /// Returns the lights that reach each sector. A map without lights gets no lists at all.
-    pub fn place_lights(&self, lights: &[Item<document::PointLight>]) -> Result<LightLists, LimitExceeded> {
-        if lights.is_empty() {
-            return Ok(IdVec::default());
-        }
-        let mut lists: LightLists = self.geometry.sectors.iter().map(|_| Vec::new()).collect();
-        for item in lights {
+    /// Places the lights in the document's `lights`, and lets triggers refer to those that have an id.
+    pub fn place_lights(&mut self, items: &[Item<document::PointLight>]) -> Result<(), LimitExceeded> {
+        let mut groups = FxHashMap::default();
+        for item in items {
             let keys = item.keys;
+            self.declare_target(keys.id.as_ref());
             let Some(location) = self.locate_light(item)? else { continue };
-            let rgb = keys.color.as_deref().and_then(Color::parse).map_or([255; 3], |color| color.0);
-            let position = location.at.coords.push(location.z);
-            let light = PointLight {
-                position,
-                real_position: position,
-                reach: keys.reach.unwrap_or(DEFAULT_REACH_METRES * self.context.scale),
-                color: Vector3::from(rgb.map(f32::from)) / 255.0 * keys.strength.unwrap_or(1.0) as f32,
-            };
-            self.list_light(light, location.sector, &mut lists)?;
+            let group = keys
+                .id
+                .as_ref()
+                .map(|id| *groups.entry(&id.0).or_insert_with(|| self.add_light_group(id, location)));
+            if groups.len() > limits::MAX_NAMED_LIGHTS {
+                let message =
+                    format!("the lights have more than the limit of {} ids", limits::MAX_NAMED_LIGHTS);
+                let help = "lights that switch together can share one id";
+                return Err(Problem::new(Code::Limit, item.path().key("id"), message, help).into());
+            }
+            let mut dimmer =
+                Dimmer::FULL.changed(dimmer_change(&keys.color, keys.effect, keys.low, keys.period));
+            let mut strength = keys.strength.unwrap_or(1.0) as f32;
+            // A light that starts with no strength is switched off, and a trigger can switch it on.
+            if strength == 0.0 {
+                strength = 1.0;
+                dimmer.level = 0.0;
+            }
+            let reach = keys.reach.unwrap_or(DEFAULT_REACH_METRES * self.context.scale);
+            self.add_light(location, reach, strength, dimmer, group);
         }
-        Ok(lists)
+        Ok(())
+    }
+
+    /// Places the light of each thing that carries one and never moves.
+    pub fn place_lights_of_scenery(&mut self) {
+        for id in self.origins.things.ids() {
+            let thing = &self.state.things[id];
+            if thing.is_fixed
+                && let Some(light) = self.catalogue.kinds[thing.kind].light
+            {
+                let location = self.between_floor_and_ceiling(Location {
+                    z: thing.location.z + light.height,
+                    ..thing.location
+                });
+                self.add_light(location, light.reach, light.strength, light.dimmer, None);
+            }
+        }
+    }
+
+    /// Merges crowded lights, so that the number that reach one point stays bounded however many the map has.
+    pub fn merge_crowded_lights(&mut self) {
+        if self.lights.len() <= MAX_UNMERGED_LIGHTS {
+            return;
+        }
+        let mut merged = Vec::<PlacedLight>::new();
+        let mut cells = FxHashMap::default();
+        for placed in std::mem::take(&mut self.lights) {
+            let PlacedLight { light, sector, group } = placed;
+            let reach_class = libm::log2(light.reach).floor();
+            let cell = (light.position * MERGE_CELLS_PER_REACH / libm::exp2(reach_class))
+                .map(|side| side.floor() as i64);
+            let key = (sector, group, light.dimmer.is_some(), reach_class as i32, cell);
+            let index = *cells.entry(key).or_insert(merged.len());
+            let Some(PlacedLight { light: first, .. }) = merged.get_mut(index) else {
+                merged.push(placed);
+                continue;
+            };
+            // The merged light stands where the first one does, which is known to be in the open.
+            let share = f64::from(light.color.sum() / (first.color + light.color).sum());
+            first.reach += (light.reach - first.reach) * share;
+            first.color += light.color;
+        }
+        self.lights = merged;
+    }
+
+    fn add_light_group(&mut self, id: &document::Id, centre: Location) -> MoverGroupId {
+        let group =
+            self.rules.mover_groups.push(MoverGroup { name: id.0.clone(), centre, ..MoverGroup::default() });
+        self.targets.entry(id.0.clone()).or_default().push(Target::MoverGroup(group));
+        group
+    }
+
+    fn add_light(
+        &mut self,
+        location: Location,
+        reach: f64,
+        strength: f32,
+        dimmer: Dimmer,
+        group: Option<MoverGroupId>,
+    ) {
+        let can_change = group.is_some() || dimmer.effect.is_some();
+        let steady_color = if can_change { Dimmer::FULL } else { dimmer }.mean_factors() * strength;
+        if steady_color.max() <= 0.0 {
+            return;
+        }
+        let position = location.at.coords.push(location.z);
+        let dimmer = can_change.then(|| self.add_dimmer(dimmer, group));
+        let light = PointLight { position, real_position: position, reach, color: steady_color, dimmer };
+        self.lights.push(PlacedLight { light, sector: location.sector, group });
+    }
+
+    /// Returns the id of a light's dimmer. Steady lights that switch together share one, while each flickering light
+    /// has its own, so that it flickers out of step with the others.
+    fn add_dimmer(&mut self, dimmer: Dimmer, group: Option<MoverGroupId>) -> DimmerId {
+        let group = group.map(|group| &mut self.rules.mover_groups[group].dimmers);
+        let latest = group.as_ref().and_then(|dimmers| dimmers.last().copied());
+        let is_same = |other: &DimmerId| Dimmer { seed: dimmer.seed, ..self.state.dimmers[*other] } == dimmer;
+        if dimmer.effect.is_none()
+            && let Some(shared) = latest.filter(is_same)
+        {
+            return shared;
+        }
+        let id = self.state.dimmers.push(Dimmer { seed: self.state.dimmers.len() as u32, ..dimmer });
+        if let Some(dimmers) = group {
+            dimmers.push(id);
+        }
+        id
     }
 
     fn locate_light(&self, item: &Item<document::PointLight>) -> Result<Option<Location>, LimitExceeded> {
-        let context = self.context;
         let keys = item.keys;
         let request =
             LocationRequest::at(keys.at, keys.sector.as_ref(), item.path(), "a light", Code::Outside);
-        let Some(location) = self.locate(request.for_copy(item)?) else { return Ok(None) };
-        let heights = self.state.sectors[location.sector].heights_at(location.at);
-        let z = match keys.at.z() {
-            Some(_) => {
-                location.z.min(heights.top - context.tolerance).max(heights.bottom + context.tolerance)
-            }
-            None => heights.bottom + (heights.height() / 2.0).min(DEFAULT_HEIGHT_METRES * context.scale),
-        };
-        Ok(Some(Location { z, ..location }))
+        let Some(mut location) = self.locate(request.for_copy(item)?) else { return Ok(None) };
+        if keys.at.z().is_none() {
+            let heights = self.state.sectors[location.sector].heights_at(location.at);
+            location.z =
+                heights.bottom + (heights.height() / 2.0).min(DEFAULT_HEIGHT_METRES * self.context.scale);
+        }
+        Ok(Some(self.between_floor_and_ceiling(location)))
     }
 
-    /// Adds a light to the lists of the sectors that it reaches from `home`, and adds a copy of the light beyond each
-    /// linked wall in its reach.
-    fn list_light(
-        &self,
-        light: PointLight,
-        home: SectorId,
-        lists: &mut LightLists,
-    ) -> Result<(), LimitExceeded> {
-        let at = light.position.xy().into();
-        let z = light.position.z;
-        let heights = HeightRange { bottom: z - light.reach, top: z + light.reach };
-        let overlap =
-            self.state.find_overlap(&self.geometry, home, Segment::new(at, at), light.reach, heights);
-        self.context.budget.spend(overlap.work + overlap.sectors.len() * WorkBudget::ALLOCATION_COST / 2)?;
-        for &sector in &overlap.sectors {
-            lists[sector].push(light);
-        }
-        let is_copy = light.position != light.real_position;
-        if is_copy {
-            return Ok(());
-        }
-        for &(beyond, link) in overlap.links.iter().rev() {
-            let position = link.transform.point(at).coords.push(z + link.transform.z_offset);
-            if position != light.real_position {
-                self.list_light(PointLight { position, ..light }, beyond, lists)?;
-            }
-        }
-        Ok(())
+    /// Moves a location up or down until it is strictly between its sector's floor and ceiling.
+    fn between_floor_and_ceiling(&self, location: Location) -> Location {
+        let heights = self.state.sectors[location.sector].heights_at(location.at);
+        let margin = self.context.tolerance;
+        Location { z: location.z.min(heights.top - margin).max(heights.bottom + margin), ..location }
     }
 }

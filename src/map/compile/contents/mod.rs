@@ -6,6 +6,7 @@ mod actions;
 mod builder;
 mod doors;
 mod finish;
+mod lighting;
 mod lights;
 mod locate;
 mod mover_groups;

@@ -47,7 +47,7 @@ impl LevelBuilder<'_, '_> {
                 self.context.report(Problem::new(
                     Code::UnknownName,
                     path.clone(),
-                    format!("no sector, group, door or panel is called {:?}", id.0),
+                    format!("no sector, group, door, panel or light is called {:?}", id.0),
                     help,
                 ));
             }

@@ -2,7 +2,7 @@
 
 use super::builder::{LevelBuilder, PendingTriggers};
 use super::locate::LocationRequest;
-use crate::level::{Thing, TriggerSite};
+use crate::level::{Kind, Thing, TriggerSite};
 use crate::map::expand::Item;
 use crate::map::{Code, LimitExceeded, document};
 
@@ -42,8 +42,17 @@ impl<'a> LevelBuilder<'a, '_> {
                 location.z =
                     self.state.sectors[location.sector].ceiling.plane.at(location.at) - kinds[kind].height;
             }
-            self.state.things[id] =
-                Thing { original: id, is_deaf, document_index, ..Thing::new(kinds, kind, location, angle) };
+            let Kind { health, is_creature, ref gives, .. } = kinds[kind];
+            let mover_group = self.geometry.sectors[location.sector].mover_group;
+            let is_on_mover = mover_group.is_some_and(|group| self.rules.mover_groups[group].moves);
+            let is_fixed = health == 0.0 && !is_creature && gives.is_empty() && !is_on_mover;
+            self.state.things[id] = Thing {
+                original: id,
+                is_deaf,
+                is_fixed,
+                document_index,
+                ..Thing::new(kinds, kind, location, angle)
+            };
             self.context.budget.spend(4 * self.state.update_sector_lists(&self.geometry, kinds, id))?;
         }
         Ok(())

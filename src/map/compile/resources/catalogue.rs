@@ -9,6 +9,7 @@ use super::materials::Materials;
 use crate::assets::Sound;
 use crate::level::{Extent, Gift, IdVec, Item, ItemId, Kind, KindId, Weapon, WeaponId, ticks_in};
 use crate::map::compile::context::Context;
+use crate::map::compile::document_keys::carried_light;
 use crate::map::document::{self, MaterialName, Several};
 use crate::map::{BUILT_IN, Code, KeyPath, Problem, did_you_mean};
 
@@ -67,6 +68,11 @@ impl<'a, T> Inheritance<'a, T> {
     /// Returns the value of a key from the first entry in the chain of inheritance that sets it.
     fn key<V>(&self, get: impl Fn(&'a T) -> Option<V>) -> Option<V> {
         self.0.iter().find_map(|(entry, _)| get(entry))
+    }
+
+    /// Returns the value of a key that holds lengths, with the factor that converts them to map units.
+    fn key_with_unit<V>(&self, get: fn(&'a T) -> Option<V>) -> Option<(V, f64)> {
+        self.0.iter().find_map(|&(entry, unit)| Some((get(entry)?, unit)))
     }
 
     fn length(&self, get: fn(&T) -> Option<f64>) -> Option<f64> {
@@ -242,6 +248,9 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             extent.below = extent.below.max(-up);
             extent.above = extent.above.max(up + height);
         }
+        let sprite = own.map(|own| &self.materials.list[own]);
+        let light_height = sprite.map_or(0.0, |sprite| sprite.offset[1] + 0.8 * sprite.size[1]);
+        let light = keys.key_with_unit(|kind| kind.light.as_ref());
         let mut gift = |(name, &count): (&'a String, &f64)| {
             let item = self.obtainable_item(name);
             self.items[item].icon = self.items[item].icon.or(own);
@@ -270,6 +279,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             flinch_chance: keys.key(|kind| kind.flinch).unwrap_or(0.6),
             drops: keys.key(|kind| kind.drops.as_deref()).map(|name| self.kind(name)),
             explodes: keys.key(|kind| kind.explodes.as_deref()).map(|name| self.weapon(name)),
+            light: light.map(|(light, unit)| carried_light(light, unit, scale, light_height)),
             sound: keys.key(|kind| kind.sound.as_deref()).and_then(Sound::named),
         }
     }
@@ -278,6 +288,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         let keys = self.weapon_inheritance(name);
         let scale = self.context.scale;
         let blast = keys.length(|weapon| weapon.blast).unwrap_or(0.0);
+        let light = keys.key_with_unit(|weapon| weapon.light.as_ref());
         Weapon {
             item: self.item(name),
             damage: keys.key(|weapon| weapon.damage).unwrap_or(10.0),
@@ -294,6 +305,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             blast,
             impact: self.kind(if blast > 0.0 { "burst" } else { "puff" }),
             sprite: keys.key(|weapon| weapon.sprite.as_ref()).map(|name| self.materials.id(&name.0)),
+            light: light.map(|(light, unit)| carried_light(light, unit, scale, 0.0)),
             sound: keys.key(|weapon| weapon.sound.as_deref()).and_then(Sound::named),
         }
     }

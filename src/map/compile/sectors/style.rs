@@ -5,8 +5,9 @@ use super::drafts::Draft;
 use super::planes::SectorPlanes;
 use crate::assets::Color;
 use crate::geometry::{Plane, Point};
-use crate::level::{Fog, LightEffect, SectorLight};
+use crate::level::{Fog, SectorLight};
 use crate::map::compile::context::Context;
+use crate::map::compile::document_keys::light_effect;
 use crate::map::document::{self, Skin, Slope, Style, Surface, SurfaceKeys, Walls};
 use crate::map::{Code, KeyPath, Problem};
 
@@ -223,12 +224,7 @@ pub fn sector_light(light: &document::Light, seed_name: &str) -> SectorLight {
         level,
         // White light is stored as no colour, because it tints nothing.
         color: keys.color.as_deref().and_then(Color::parse).filter(|color| color.0 != [255; 3]),
-        effect: keys.effect.map(|effect| match effect {
-            document::Effect::Flicker => LightEffect::Flicker,
-            document::Effect::Pulse => LightEffect::Pulse,
-            document::Effect::Blink => LightEffect::Blink,
-            document::Effect::Fail => LightEffect::Fail,
-        }),
+        effect: keys.effect.map(light_effect),
         low: keys.low.map_or(level / 2.0, |low| low as f32),
         period: keys.period.unwrap_or(1.0) as f32,
         seed: seed_name.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into())),

@@ -6,6 +6,9 @@ use crate::render::real::Real;
 
 pub const LANES: usize = 8;
 
+/// The factors for one pixel's red, green, blue and alpha, from 0 up to 8, with twelve fractional bits.
+pub type PixelGain = [i16; 4];
+
 /// An implementation of the SIMD operations for one instruction set. All implementations give the same bits.
 pub trait Lanes: Copy {
     type Floats: Real
@@ -16,6 +19,8 @@ pub trait Lanes: Copy {
     type Words: Copy + Add<Output = Self::Words> + Mul<Output = Self::Words>;
     /// Eight factors for scaling colours, from 0 to 256, where 256 leaves a colour unchanged.
     type Gains: Copy;
+    /// A gain for each channel of eight pixels, which may brighten them. See [`PixelGain`].
+    type PixelGains: Copy;
 
     /// Runs a job in a function that is compiled for this instruction set. Only code that is inlined into the job can
     /// use the instructions, which is why the painters are marked `#[inline(always)]`.
@@ -24,7 +29,6 @@ pub trait Lanes: Copy {
     fn splat_f(self, value: f32) -> Self::Floats;
     /// Returns `first + step * lane` in each lane.
     fn ramp(self, first: f32, step: f32) -> Self::Floats;
-    fn sqrt(self, values: Self::Floats) -> Self::Floats;
     /// Converts to integers, rounding towards zero. The result is unspecified outside the range of `i32`.
     fn truncate(self, values: Self::Floats) -> Self::Words;
     fn to_array(self, values: Self::Floats) -> [f32; LANES];
@@ -70,6 +74,12 @@ pub trait Lanes: Copy {
     fn complement(self, gains: Self::Gains) -> Self::Gains;
     /// Scales red, green and blue each by its own gain. Alpha is scaled like green.
     fn tint(self, pixels: Self::Words, gains: [Self::Gains; 3]) -> Self::Words;
+
+    fn load_gains(self, gains: &[PixelGain; LANES]) -> Self::PixelGains;
+    /// Interpolates from `from` to `to` by a `fraction` that has fifteen fractional bits.
+    fn mix_gains(self, from: Self::PixelGains, to: Self::PixelGains, fraction: i16) -> Self::PixelGains;
+    /// Multiplies each channel by its own gain, rounding to the nearest value and saturating at 255.
+    fn brighten(self, pixels: Self::Words, gains: Self::PixelGains) -> Self::Words;
 
     /// Scales all four channels by the same gain.
     #[inline(always)]

@@ -7,7 +7,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::cast;
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, PixelGain};
 use crate::render::real::Real;
 
 /// A token that proves that this processor has AVX2. The two vector types below can only be made from a token, so they
@@ -91,6 +91,7 @@ impl Lanes for Avx2 {
     type Words = U32x8;
     /// Each colour multiplier is stored in both 16-bit halves of its 32-bit lane.
     type Gains = __m256i;
+    type PixelGains = [__m256i; 2];
 
     #[inline(always)]
     fn run(self, job: impl FnOnce()) {
@@ -107,7 +108,6 @@ impl Lanes for Avx2 {
         fn ramp(self, first: f32, step: f32) -> F32x8 {
             F32x8(_mm256_setr_ps(0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0)) * step + first
         }
-        fn sqrt(self, values: F32x8) -> F32x8 { F32x8(_mm256_sqrt_ps(values.0)) }
         fn truncate(self, values: F32x8) -> U32x8 { U32x8(_mm256_cvttps_epi32(values.0)) }
 
         fn splat(self, value: u32) -> U32x8 { U32x8(_mm256_set1_epi32(value as i32)) }
@@ -157,6 +157,27 @@ impl Lanes for Avx2 {
             let odd_bytes = self.splat(0xff00_ff00).0;
             U32x8(_mm256_blendv_epi8(_mm256_srli_epi16::<8>(red_and_blue), green_and_alpha, odd_bytes))
         }
+
+        fn mix_gains(self, from: [__m256i; 2], to: [__m256i; 2], fraction: i16) -> [__m256i; 2] {
+            let fraction = _mm256_set1_epi16(fraction);
+            [
+                _mm256_add_epi16(from[0], _mm256_mulhrs_epi16(_mm256_sub_epi16(to[0], from[0]), fraction)),
+                _mm256_add_epi16(from[1], _mm256_mulhrs_epi16(_mm256_sub_epi16(to[1], from[1]), fraction)),
+            ]
+        }
+        fn brighten(self, pixels: U32x8, gains: [__m256i; 2]) -> U32x8 {
+            // Unpacking and packing work within each half of a vector, so the middle quarters are exchanged around them.
+            let pixels = _mm256_permute4x64_epi64::<0xd8>(pixels.0);
+            let first = _mm256_slli_epi16::<3>(_mm256_unpacklo_epi8(pixels, _mm256_setzero_si256()));
+            let second = _mm256_slli_epi16::<3>(_mm256_unpackhi_epi8(pixels, _mm256_setzero_si256()));
+            let [first, second] = [_mm256_mulhrs_epi16(first, gains[0]), _mm256_mulhrs_epi16(second, gains[1])];
+            U32x8(_mm256_permute4x64_epi64::<0xd8>(_mm256_packus_epi16(first, second)))
+        }
+    }
+
+    #[inline(always)]
+    fn load_gains(self, gains: &[PixelGain; LANES]) -> [__m256i; 2] {
+        cast(*gains)
     }
 
     #[inline(always)]

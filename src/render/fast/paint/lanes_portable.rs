@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::cast;
 use wide::{f32x8, i16x8, i32x8, u8x16, u16x8, u16x16, u32x8};
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, PixelGain};
 use crate::render::real::Real;
 
 #[derive(Clone, Copy)]
@@ -47,6 +47,7 @@ impl Lanes for Portable {
     type Words = u32x8;
     /// Each colour multiplier is stored in both 16-bit halves of its 32-bit lane.
     type Gains = u16x16;
+    type PixelGains = [i16x8; 4];
 
     inlined! {
         fn run(self, job: impl FnOnce()) { job() }
@@ -56,7 +57,6 @@ impl Lanes for Portable {
         fn ramp(self, first: f32, step: f32) -> f32x8 {
             first + step * f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
         }
-        fn sqrt(self, values: f32x8) -> f32x8 { values.sqrt() }
 
         fn splat(self, value: u32) -> u32x8 { u32x8::splat(value) }
         fn multiples(self, step: u32) -> u32x8 {
@@ -124,6 +124,19 @@ impl Lanes for Portable {
         fn complement(self, gains: u16x16) -> u16x16 { u16x16::splat(256) - gains }
         fn tint(self, pixels: u32x8, [red, green, blue]: [u16x16; 3]) -> u32x8 {
             scaled(pixels, cast(cast::<_, u32x8>(red) & LOW_HALF | cast::<_, u32x8>(blue) << 16), green)
+        }
+
+        fn load_gains(self, gains: &[PixelGain; LANES]) -> [i16x8; 4] { cast(*gains) }
+        fn mix_gains(self, from: [i16x8; 4], to: [i16x8; 4], fraction: i16) -> [i16x8; 4] {
+            from_fn(|pair| from[pair] + (to[pair] - from[pair]).mul_scale_round(i16x8::splat(fraction)))
+        }
+        fn brighten(self, pixels: u32x8, gains: [i16x8; 4]) -> u32x8 {
+            let halves: [u8x16; 2] = cast(pixels);
+            cast::<[u8x16; 2], _>(from_fn(|half| {
+                let first = (i16x8::from_u8x16_low(halves[half]) << 3_u32).mul_scale_round(gains[2 * half]);
+                let second = (i16x8::from_u8x16_high(halves[half]) << 3_u32).mul_scale_round(gains[2 * half + 1]);
+                u8x16::narrow_i16x8(first, second)
+            }))
         }
     }
 }

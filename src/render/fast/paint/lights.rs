@@ -1,74 +1,102 @@
-//! Applies sector light and point lights to a span that has been painted at full brightness.
+//! Multiplies a span that has been painted at full brightness by a gain for each of its pixels.
 
-use super::common::{UNIT_GAIN, as_vectors};
-use super::lanes::{LANES, Lanes};
-use crate::render::lighting::{SurfaceLight, point_light_falloff};
+use bytemuck::cast;
+use wide::{f32x4, f32x8, i16x8};
+
+use super::common::as_vectors;
+use super::lanes::{LANES, Lanes, PixelGain};
 use crate::render::projection::Rows;
-use crate::render::real::Real;
 
-/// A point light's position relative to the vertical plane that contains one column's ray.
-#[derive(Clone, Copy, Default)]
-pub struct ColumnLight {
-    /// The light's horizontal distance from the eye along the ray.
-    pub ahead: f32,
-    /// The light's height above the eye.
-    pub above: f32,
-    /// The square of the light's distance to the side of the ray.
-    pub aside_squared: f32,
-    /// The light's distance from the plane of the lit surface.
-    pub plane_distance: f32,
-    pub inverse_reach: f32,
-    pub color: [f32; 3],
-}
+/// The fixed-point value of a `PixelGain` that leaves a channel unchanged.
+const UNIT: f32 = 4096.0;
 
-pub struct LitSpan<'a> {
-    /// `1 / depth` in the span's first row, and its change from row to row.
-    pub inverse_depth: f32,
-    pub inverse_depth_per_row: f32,
-    /// The slope of the first row's line of sight, and its change from row to row.
-    pub slope: f32,
-    pub slope_per_row: f32,
-    /// The horizontal distance along the column's ray for each unit of depth.
-    pub distance_per_depth: f32,
-    pub sector_light: SurfaceLight,
-    pub lights: &'a [ColumnLight],
-}
+/// The gains of one screen column, indexed by row.
+#[derive(Default)]
+pub struct GainColumn(Vec<PixelGain>);
 
+/// Converts the gains for red, green and blue in the first three lanes to the scale of a `PixelGain`, which leaves
+/// alpha unchanged.
 #[inline(always)]
-pub fn apply_lights<L: Lanes>(l: L, column: &mut [u32], rows: Rows, span: &LitSpan) {
-    let one = l.splat_f(1.0);
-    let sector_light = span.sector_light;
-    let tint = sector_light.tint.unwrap_or([1.0; 3]);
-    let mut inverse_depth = l.ramp(span.inverse_depth, span.inverse_depth_per_row);
-    let mut slope = l.ramp(span.slope, span.slope_per_row);
+fn scaled(gains: f32x4) -> f32x4 {
+    gains * f32x4::from_array([UNIT, UNIT, UNIT, 0.0]) + f32x4::from_array([0.5, 0.5, 0.5, UNIT])
+}
+
+/// Returns the same gains for all eight pixels of a vector.
+#[inline(always)]
+pub fn splat_gains<L: Lanes>(l: L, [red, green, blue]: [f32; 3]) -> L::PixelGains {
+    l.load_gains(&cast(
+        [to_fixed_point(cast([scaled(f32x4::from_array([red, green, blue, 0.0])); 2])); LANES / 2],
+    ))
+}
+
+/// Converts the scaled gains of two pixels to integers.
+#[inline(always)]
+fn to_fixed_point(pair: f32x8) -> [PixelGain; 2] {
+    cast(i16x8::from_i32x8_saturate(pair.fast_trunc_int()))
+}
+
+impl GainColumn {
+    /// Fills some rows by linear interpolation. `sample` returns the gains at a row, and the next row to sample.
+    #[inline(always)]
+    pub fn fill(&mut self, rows: Rows, mut sample: impl FnMut(i32) -> (f32x4, i32)) {
+        let length = rows.bottom as usize + LANES;
+        if self.0.len() < length {
+            self.0.resize(length, [0; 4]);
+        }
+        let (gains, mut next_row) = sample(rows.top);
+        let mut gains = scaled(gains);
+        let mut row = rows.top;
+        let last_row = rows.bottom - 1;
+        while row < last_row {
+            let end = next_row.min(last_row);
+            let (end_gains, after_end) = sample(end);
+            let end_gains = scaled(end_gains);
+            self.ramp(row as usize, end as usize, gains, (end_gains - gains) / (end - row) as f32);
+            gains = end_gains;
+            row = end;
+            next_row = after_end;
+        }
+        self.ramp(row as usize, row as usize + 1, gains, f32x4::ZERO);
+    }
+
+    /// Writes two rows at a time, and so may also write the row `end`.
+    #[inline(always)]
+    fn ramp(&mut self, start: usize, end: usize, first: f32x4, step: f32x4) {
+        let mut pair: f32x8 = cast([first, first + step]);
+        let pair_step: f32x8 = cast([step + step, step + step]);
+        for gains in self.0[start..end + 1].as_chunks_mut::<2>().0 {
+            *gains = to_fixed_point(pair);
+            pair += pair_step;
+        }
+    }
+
+    /// Returns the gains from a row down, in groups of eight.
+    #[inline(always)]
+    pub fn vectors_from(&self, row: i32) -> &[[PixelGain; LANES]] {
+        self.0[row as usize..].as_chunks().0
+    }
+}
+
+/// Applies gains that lie `fraction` of the way from those of one column to those of another, which is less than 1.
+#[inline(always)]
+pub fn apply_gains<L: Lanes>(
+    l: L,
+    column: &mut [u32],
+    rows: Rows,
+    [from, to]: [&GainColumn; 2],
+    fraction: f32,
+) {
+    let fraction = (fraction * 32768.0) as i16;
     as_vectors(
         column,
         rows,
         #[inline(always)]
         |vectors| {
-            for pixels in vectors {
-                let depth = one / inverse_depth;
-                let brightness = sector_light.at_inverse_depth(inverse_depth);
-                let mut total = [brightness * tint[0], brightness * tint[1], brightness * tint[2]];
-                for light in span.lights {
-                    let ahead = depth * span.distance_per_depth - light.ahead;
-                    let above = depth * slope - light.above;
-                    let distance = l.sqrt(ahead * ahead + above * above + light.aside_squared);
-                    let cosine = (l.splat_f(light.plane_distance) / distance).at_most(one);
-                    let falloff = point_light_falloff(distance * light.inverse_reach, cosine);
-                    for (total, channel) in total.iter_mut().zip(light.color) {
-                        *total = *total + falloff * channel;
-                    }
-                }
-                let [red, green, blue] = total;
-                let gains = [
-                    l.gain(red.at_most(one) * UNIT_GAIN),
-                    l.gain(green.at_most(one) * UNIT_GAIN),
-                    l.gain(blue.at_most(one) * UNIT_GAIN),
-                ];
-                l.store(pixels, l.tint(l.load(pixels), gains));
-                inverse_depth = inverse_depth + span.inverse_depth_per_row * LANES as f32;
-                slope = slope + span.slope_per_row * LANES as f32;
+            for ((pixels, from), to) in
+                vectors.iter_mut().zip(from.vectors_from(rows.top)).zip(to.vectors_from(rows.top))
+            {
+                let gains = l.mix_gains(l.load_gains(from), l.load_gains(to), fraction);
+                l.store(pixels, l.brighten(l.load(pixels), gains));
             }
         },
     );

@@ -11,6 +11,7 @@ mod lanes;
 mod lanes_avx2;
 mod lanes_portable;
 mod lights;
+mod resample;
 mod vertical;
 
 pub use common::mip_level;
@@ -19,5 +20,6 @@ pub use fog::{FoggedSpan, apply_fog, inscatter_pixel};
 pub use instruction_set::InstructionSet;
 pub use lanes::Lanes;
 pub use lanes_portable::Portable;
-pub use lights::{ColumnLight, LitSpan, apply_lights};
-pub use vertical::{TexelColumn, layer, wall};
+pub use lights::{GainColumn, apply_gains};
+pub use resample::{IndexBuffer, ReflectedSpan, blend_reflection, warp};
+pub use vertical::{TexelColumn, layer, lit_layer, wall};

@@ -2,6 +2,7 @@
 
 use super::common::{UNIT_GAIN, as_vectors, rgb_gains};
 use super::lanes::{LANES, Lanes};
+use super::lights::{GainColumn, splat_gains};
 use crate::assets::Mip;
 use crate::render::projection::Rows;
 
@@ -14,7 +15,7 @@ pub struct TexelColumn<'a> {
     /// The change in texture position from row to row. It is at most one texel, so one load fetches the texels for
     /// eight pixels.
     pub per_row: u64,
-    /// The factors for red, green and blue, from 0 to 1.
+    /// The factors for red, green and blue. Only a see-through span may have any above 1.
     pub gains: [f32; 3],
 }
 
@@ -45,6 +46,12 @@ pub fn layer<L: Lanes>(
     inscatter: u32,
 ) {
     let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
+    let is_brightened = source.gains.iter().any(|&gain| gain > 1.0);
+    let bright_gains = splat_gains(l, source.gains);
+    let light = std::convert::identity(
+        #[inline(always)]
+        |texels| if is_brightened { l.brighten(texels, bright_gains) } else { l.tint(texels, gains) },
+    );
     let is_cutout = source.mip.layout.is_cutout && opacity >= 1.0;
     let opacity = l.gain(l.splat_f(opacity * UNIT_GAIN));
     let inscatter = l.splat(inscatter);
@@ -56,7 +63,7 @@ pub fn layer<L: Lanes>(
             source,
             #[inline(always)]
             |texels| {
-                let shaded = l.with_alpha(l.add_bytes(l.tint(texels, gains), inscatter), texels);
+                let shaded = l.with_alpha(l.add_bytes(light(texels), inscatter), texels);
                 l.select(texels, shaded, l.splat(0))
             },
             #[inline(always)]
@@ -71,10 +78,45 @@ pub fn layer<L: Lanes>(
         #[inline(always)]
         |texels| {
             let faded = l.scale(texels, opacity);
-            l.with_alpha(l.add_bytes(l.tint(texels, gains), l.scale(inscatter, l.alpha_gain(faded))), faded)
+            l.with_alpha(l.add_bytes(light(texels), l.scale(inscatter, l.alpha_gain(faded))), faded)
         },
         #[inline(always)]
         |color, behind| l.add_bytes(color, l.scale(behind, l.complement(l.alpha_gain(color)))),
+    );
+}
+
+/// Works like [`layer`], and also multiplies each row by its own gains.
+#[inline(always)]
+pub fn lit_layer<L: Lanes>(
+    l: L,
+    column: &mut [u32],
+    rows: Rows,
+    source: &TexelColumn,
+    row_gains: &GainColumn,
+    opacity: f32,
+    inscatter: u32,
+) {
+    let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
+    let opacity = l.gain(l.splat_f(opacity * UNIT_GAIN));
+    let inscatter = l.splat(inscatter);
+    let mut row_gains = row_gains.vectors_from(rows.top).iter();
+    stretch(
+        l,
+        column,
+        rows,
+        source,
+        #[inline(always)]
+        |texels| texels,
+        #[inline(always)]
+        |texels, behind| {
+            let Some(row_gains) = row_gains.next() else { return behind };
+            let alpha = l.alpha_gain(l.scale(texels, opacity));
+            let color = l.add_bytes(
+                l.tint(l.brighten(texels, l.load_gains(row_gains)), gains),
+                l.scale(inscatter, alpha),
+            );
+            l.add_bytes(color, l.scale(behind, l.complement(alpha)))
+        },
     );
 }
 
@@ -87,7 +129,7 @@ fn stretch<L: Lanes>(
     rows: Rows,
     source: &TexelColumn,
     shade: impl Fn(L::Words) -> L::Words,
-    blend: impl Fn(L::Words, L::Words) -> L::Words,
+    blend: impl FnMut(L::Words, L::Words) -> L::Words,
 ) {
     // The first pixel may be at the very end of the first texel, so the last may be at most seven texels further on.
     let eight_texels_cover = |vectors: u64| (vectors * LANES as u64 - 1) * source.per_row <= 7 << 32;
@@ -110,7 +152,7 @@ fn stretch_over<L: Lanes, const VECTORS: usize>(
     rows: Rows,
     source: &TexelColumn,
     shade: impl Fn(L::Words) -> L::Words,
-    blend: impl Fn(L::Words, L::Words) -> L::Words,
+    mut blend: impl FnMut(L::Words, L::Words) -> L::Words,
 ) {
     let texels = source.mip.column(source.x);
     let height = u64::from(source.mip.height()) << 32;

@@ -44,10 +44,11 @@ impl<L: Lanes> SpanPainter<'_, L> {
             [(vector.x * tiles_east * 65536.0) as f32, (-vector.y * tiles_south * 65536.0) as f32]
         };
         let origin = [(view.eye.at.x - east_shift) * tiles_east, (north_shift - view.eye.at.y) * tiles_south];
-        let light = if self.has_point_lights(step) {
+        let light = if self.lighting_for(material).is_some() {
             SurfaceLight::FULL
         } else {
             SurfaceLight::new(&scene.state.sectors[step.sector], scene.level.scale, material)
+                .with_depth_scale(self.depth_scale(strip.columns.len() / 2))
         };
         FlatMapping {
             texture,

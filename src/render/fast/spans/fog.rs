@@ -4,20 +4,31 @@ use super::painter::SpanPainter;
 use crate::level::{Flat, Scene};
 use crate::query::SurfaceKind;
 use crate::render::fast::paint::{self, FoggedSpan, Lanes};
-use crate::render::fast::walk::{Span, Strip};
+use crate::render::fast::walk::{STRIP_WIDTH, Span, Strip};
 use crate::render::fog::RayFog;
 
 /// Fills `fog` with the fog that each column's ray has gathered when it enters each sector. Leaves `fog` empty if the
-/// strip has no fog at all.
-pub fn accumulate_fog(scene: Scene, strip: &Strip, fog: &mut Vec<RayFog>) {
+/// strip has no fog at all. `at_start` has each column's fog in the first sector, if the rays do not begin at the eye.
+pub fn accumulate_fog(
+    scene: Scene,
+    strip: &Strip,
+    at_start: Option<&[RayFog; STRIP_WIDTH]>,
+    fog: &mut Vec<RayFog>,
+) {
     fog.clear();
     let views = &strip.visibility.views;
-    let has_fog = views.iter().any(|view| RayFog::is_fading(view.links_crossed))
+    let has_fog = at_start.is_some()
+        || views.iter().any(|view| RayFog::is_fading(view.links_crossed))
         || strip.visibility.sectors().any(|sector| scene.state.sectors[sector].fog.is_some());
     if !has_fog {
         return;
     }
     fog.resize(strip.step_slots(), RayFog::CLEAR);
+    if let Some(at_start) = at_start {
+        for column in strip.bundles[0].columns().iter() {
+            fog[strip.step_slot(0, column)] = at_start[column];
+        }
+    }
     for (index, bundle) in (0..).zip(&strip.bundles).skip(1) {
         let is_beyond_link = strip.bundles[bundle.parent as usize].view != bundle.view;
         for column in bundle.columns().iter() {

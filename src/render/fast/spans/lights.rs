@@ -1,97 +1,174 @@
-//! Finds the point lights that reach an opaque span, and applies them.
+//! Lights the spans of a strip from the lightmaps, the moving lights and the contact shadows.
+//!
+//! Light changes far more slowly across the screen than textures do. So it is computed only in some *knot* columns,
+//! about one lightmap texel apart (`knots.rs`), and the gains of the columns in between are interpolated.
 
-use nalgebra::Vector3;
-
+use super::knots::{KnotBuffers, LitSurface};
 use super::painter::SpanPainter;
-use crate::geometry::Vector;
-use crate::level::{Location, PointLight};
+use crate::level::{Material, WallId};
 use crate::query::SurfaceKind;
-use crate::render::fast::paint::{self, ColumnLight, Lanes, LitSpan};
-use crate::render::fast::walk::{Span, Step};
-use crate::render::lighting::SurfaceLight;
+use crate::render::fast::paint::{self, GainColumn, Lanes};
+use crate::render::fast::walk::{ColumnMask, Span, SpanRun, Step};
+use crate::render::lighting::{Illumination, Rgb, SurfaceResponse};
+use crate::render::lightmap::FrameLighting;
+use crate::render::projection::Rows;
 
-/// The most point lights that light one span. Any others are ignored.
-const MAX_LIGHTS_PER_SPAN: usize = 12;
+/// Panes and panels are painted one column at a time, so up to this many neighbours share one knot's gains.
+const MAX_SHARED_COLUMNS: usize = 4;
+/// A shared knot also covers this many rows above and below its own span, because its neighbours' rows differ.
+const SHARED_ROW_MARGIN: i32 = 4;
 
-/// The plane of a lit surface.
-struct SurfacePlane {
-    point: Vector3<f64>,
-    normal: Vector3<f64>,
+#[derive(Default)]
+pub struct LightBuffers {
+    /// The gains of the knot columns to the left and to the right of the columns that are being lit.
+    gains: [GainColumn; 2],
+    knots: KnotBuffers,
+    /// The pane or panel that `gains[0]` belongs to, once the see-through surfaces are being painted.
+    shared_knot: Option<SharedKnot>,
+    /// The sprite that was lit last, and its light.
+    sprite: Option<(SurfaceKind, Illumination)>,
 }
 
-impl<L: Lanes> SpanPainter<'_, L> {
-    /// Applies sector light and point lights to a span that was painted at full brightness. `step` supplies the sector,
-    /// the wall and the camera transform, and may come from any column of the same `SpanRun`.
-    pub fn apply_lights(&mut self, step: &Step, span: &Span) {
-        let Self { scene, strip, .. } = *self;
-        let Some(material) = step.surface(span.kind).material(scene).filter(|material| !material.is_sky())
-        else {
-            return;
-        };
-        let sector = &scene.state.sectors[step.sector];
-        let eye = &strip.view(step).eye;
-        let direction = strip.view(step).direction(strip.k(span.column));
-        let point = eye.at + direction * span.depth;
-        let mut sector_light = SurfaceLight::new(sector, scene.level.scale, material);
-        let (plane, (inverse_depth, per_row)) = match (span.kind, step.wall) {
-            (SurfaceKind::Floor | SurfaceKind::Ceiling, _) | (_, None) => {
-                let is_floor = span.kind == SurfaceKind::Floor;
-                let (flat, facing) =
-                    if is_floor { (&sector.floor.plane, 1.0) } else { (&sector.ceiling.plane, -1.0) };
-                let plane =
-                    SurfacePlane { point: point.coords.push(flat.at(point)), normal: flat.normal() * facing };
-                (plane, strip.projection.inverse_depth(eye, direction, flat, span.rows.top))
-            }
-            (_, Some(wall)) => {
-                let normal = scene.level.walls[wall].curve.normal_at(point);
-                sector_light = sector_light.on_wall(normal);
-                (
-                    SurfacePlane { point: point.coords.push(0.0), normal: normal.push(0.0) },
-                    (1.0 / span.depth, 0.0),
-                )
-            }
-        };
-        let mut lights = [ColumnLight::default(); MAX_LIGHTS_PER_SPAN];
-        let count = find_lights(scene.level.lights_in(step.sector), eye, direction, plane, &mut lights);
-        let lit = LitSpan {
-            inverse_depth: inverse_depth as f32,
-            inverse_depth_per_row: per_row as f32,
-            slope: strip.projection.slope(span.rows.top) as f32,
-            slope_per_row: -strip.projection.pixel_size[1] as f32,
-            distance_per_depth: direction.norm() as f32,
-            sector_light,
-            lights: &lights[..count],
-        };
-        self.lanes.run(
-            #[inline(always)]
-            || paint::apply_lights(self.lanes, self.column(span), span.rows, &lit),
-        );
+struct SharedKnot {
+    span: Span,
+    wall: Option<WallId>,
+    /// The number of columns in each group that shares a knot.
+    width: usize,
+}
+
+impl LightBuffers {
+    pub fn begin_strip(&mut self) {
+        self.shared_knot = None;
+        self.sprite = None;
+    }
+
+    /// Returns the gains that `SpanPainter::prepare_layer_gains` has prepared.
+    pub fn layer_gains(&self) -> &GainColumn {
+        &self.gains[0]
     }
 }
 
-/// Fills `found` with the first lights that are in front of a plane and within reach of both the plane and a column's
-/// ray. Returns how many it found.
-#[inline(never)]
-fn find_lights(
-    lights: &[PointLight],
-    eye: &Location,
-    direction: Vector,
-    plane: SurfacePlane,
-    found: &mut [ColumnLight],
-) -> usize {
-    let direction = direction.normalize();
-    let in_reach = lights.iter().filter_map(|light| {
-        let offset = light.position.xy() - eye.at.coords;
-        let aside = direction.perp(&offset);
-        let plane_distance = plane.normal.dot(&(light.position - plane.point));
-        (aside.abs() < light.reach && (0.0..light.reach).contains(&plane_distance)).then(|| ColumnLight {
-            ahead: direction.dot(&offset) as f32,
-            above: (light.position.z - eye.z) as f32,
-            aside_squared: aside.powi(2) as f32,
-            plane_distance: plane_distance as f32,
-            inverse_reach: 1.0 / light.reach as f32,
-            color: light.color.into(),
-        })
-    });
-    found.iter_mut().zip(in_reach).map(|(slot, light)| *slot = light).count()
+impl<'a, L: Lanes> SpanPainter<'a, L> {
+    /// Lights an opaque surface that was painted at full brightness. `step` supplies the sector, the wall and the camera
+    /// transform, and may come from any column of the run.
+    pub fn apply_lights(
+        &mut self,
+        lighting: FrameLighting<'a>,
+        material: &Material,
+        step: &Step,
+        run: &SpanRun,
+    ) {
+        let Self { lanes, scene, strip, stride, .. } = *self;
+        let LightBuffers { gains: [left_gains, right_gains], knots, .. } = &mut *self.lights;
+        let Some(mut surface) = LitSurface::new(scene, lighting, strip, step, run.kind, material, knots)
+        else {
+            return;
+        };
+        let pixels = &mut *self.pixels;
+        lanes.run(
+            #[inline(always)]
+            || {
+                let mut light_column = std::convert::identity(
+                    #[inline(always)]
+                    |column: usize, gains: [&GainColumn; 2], fraction: f32| {
+                        let rows = strip.rows_at(run, column);
+                        paint::apply_gains(
+                            lanes,
+                            &mut pixels[column * stride..][..stride],
+                            rows,
+                            gains,
+                            fraction,
+                        );
+                    },
+                );
+                // A knot has to cover the rows of all the columns that are interpolated from it, on both sides.
+                let hull = |rows: Rows, columns: ColumnMask| {
+                    columns.iter().fold(rows, |rows, column| rows.hull(strip.rows_at(run, column)))
+                };
+                let mut next = Some(run.columns().range().start);
+                let mut previous = None;
+                while let Some(knot) = next {
+                    let span = strip.span_at(run, knot);
+                    next = next_knot(run.columns(), knot, surface.knot_width(&span));
+                    let left = previous.unwrap_or(knot);
+                    let before = run.columns().within(left + 1..knot);
+                    let after = run.columns().within(knot + 1..next.unwrap_or(knot));
+                    surface.fill(Span { rows: hull(hull(span.rows, before), after), ..span }, right_gains);
+
+                    let per_column = 1.0 / (knot - left) as f32;
+                    for column in before.iter() {
+                        light_column(column, [left_gains, right_gains], (column - left) as f32 * per_column);
+                    }
+                    light_column(knot, [right_gains, right_gains], 0.0);
+                    std::mem::swap(left_gains, right_gains);
+                    previous = Some(knot);
+                }
+            },
+        );
+    }
+
+    /// Computes the gains for the rows of a pane's or a panel's span, unless those of a neighbouring column will do.
+    pub fn prepare_layer_gains(
+        &mut self,
+        lighting: FrameLighting<'a>,
+        material: &Material,
+        step: &Step,
+        span: &Span,
+    ) {
+        let Self { lanes, scene, strip, .. } = *self;
+        let LightBuffers { gains: [gains, _], knots, shared_knot, .. } = &mut *self.lights;
+        let wall = step.wall.filter(|_| matches!(span.kind, SurfaceKind::Pane(_)));
+        if let Some(SharedKnot { span: knot, wall: knot_wall, width }) = *shared_knot
+            && (knot.bundle, knot.kind, knot_wall, knot.column / width)
+                == (span.bundle, span.kind, wall, span.column / width)
+            && knot.rows.hull(span.rows) == knot.rows
+        {
+            return;
+        }
+        let Some(mut surface) = LitSurface::new(scene, lighting, strip, step, span.kind, material, knots)
+        else {
+            return;
+        };
+        let rows = Rows {
+            top: (span.rows.top - SHARED_ROW_MARGIN).max(0),
+            bottom: span.rows.bottom + SHARED_ROW_MARGIN,
+        };
+        let knot = Span { rows, ..*span };
+        lanes.run(
+            #[inline(always)]
+            || surface.fill(knot, gains),
+        );
+        *shared_knot =
+            Some(SharedKnot { span: knot, wall, width: surface.knot_width(span).min(MAX_SHARED_COLUMNS) });
+    }
+
+    /// Returns the gains for a span of a sprite.
+    pub fn sprite_gains(
+        &mut self,
+        lighting: FrameLighting,
+        material: &Material,
+        step: &Step,
+        span: &Span,
+        depth: f64,
+    ) -> Rgb {
+        let Self { scene, strip, .. } = *self;
+        let light = match self.lights.sprite {
+            Some((kind, light)) if kind == span.kind => light,
+            _ => lighting.on_sprite(scene, span.kind, strip.camera_view().real_eye),
+        };
+        self.lights.sprite = Some((span.kind, light));
+        SurfaceResponse::new(&scene.state.sectors[step.sector], scene.level.scale, material).rgb(light, depth)
+    }
+}
+
+/// Returns the knot column after `knot`: the last of `columns` up to the next multiple of `width`, or else the first
+/// beyond that. Returns `None` if `knot` is the last column.
+#[inline(always)]
+fn next_knot(columns: ColumnMask, knot: usize, width: usize) -> Option<usize> {
+    let near = columns.within(knot + 1..(knot | (width - 1)) + 2);
+    if near.is_empty() {
+        columns.within(knot + 1..ColumnMask::CAPACITY).iter().next()
+    } else {
+        Some(near.range().end - 1)
+    }
 }

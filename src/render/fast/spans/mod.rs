@@ -2,10 +2,14 @@
 
 mod flats;
 mod fog;
+mod knots;
 mod lights;
 mod painter;
+mod reflection;
 mod strip;
 mod vertical;
 
+pub use painter::PaintBuffers;
+pub use reflection::ReflectionBuffers;
 pub use strip::paint_strip;
 pub use vertical::TileCoordinates;

@@ -1,13 +1,24 @@
 //! The state that is shared while the spans of one strip are painted.
 
-use crate::level::Scene;
-use crate::render::fast::walk::{STRIP_WIDTH, Span, Step, Strip};
+use super::lights::LightBuffers;
+use crate::level::{Material, Scene};
+use crate::render::fast::walk::{STRIP_WIDTH, Span, Strip};
 use crate::render::fog::RayFog;
+use crate::render::lightmap::FrameLighting;
+
+/// The scratch space for painting one strip, which is reused so that a steady frame allocates nothing.
+#[derive(Default)]
+pub struct PaintBuffers {
+    pub fog: Vec<RayFog>,
+    pub lights: LightBuffers,
+}
 
 pub struct SpanPainter<'a, L> {
     pub lanes: L,
     pub scene: Scene<'a>,
     pub strip: &'a Strip,
+    pub lighting: Option<FrameLighting<'a>>,
+    pub lights: &'a mut LightBuffers,
     /// The fog that each column's ray has gathered when it enters each sector, indexed by `Strip::step_slot`. Empty if
     /// the strip has no fog.
     pub fog: &'a [RayFog],
@@ -19,17 +30,23 @@ pub struct SpanPainter<'a, L> {
     pub stride: usize,
 }
 
-impl<L> SpanPainter<'_, L> {
+impl<'a, L> SpanPainter<'a, L> {
     #[inline(always)]
     pub fn column(&mut self, span: &Span) -> &mut [u32] {
         &mut self.pixels[span.column * self.stride..][..self.stride]
     }
 
-    /// Returns whether point lights reach the sector that a ray is crossing. If so, the sector's opaque surfaces are
-    /// painted at full brightness first, and lit in a second pass.
+    /// Returns the frame's lighting, if the level has any and a material responds to it. Such a material is painted at
+    /// full brightness first, and lit in a second pass.
     #[inline]
-    pub fn has_point_lights(&self, step: &Step) -> bool {
-        !self.scene.level.lights_in(step.sector).is_empty()
+    pub fn lighting_for(&self, material: &Material) -> Option<FrameLighting<'a>> {
+        self.lighting.filter(|_| material.glow < 1.0)
+    }
+
+    /// Returns the factor from a column's depths to its shading depths. It is 1 unless the camera is tilted.
+    #[inline(always)]
+    pub fn depth_scale(&self, column: usize) -> f64 {
+        self.strip.projection.facing.depth_scale.at(self.strip.k(column))
     }
 }
 

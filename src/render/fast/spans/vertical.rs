@@ -7,7 +7,7 @@ use crate::level::Material;
 use crate::render::fast::paint::{self, Lanes, TexelColumn, inscatter_pixel, mip_level};
 use crate::render::fast::walk::{Span, SpanRun, Step, View};
 use crate::render::fog::RayFog;
-use crate::render::lighting::{SurfaceLight, add_point_lights};
+use crate::render::lighting::{Rgb, SurfaceLight};
 use crate::render::projection::{Projection, Rows};
 use crate::render::texturing::{MAX_ANISOTROPY, TextureColumn, TextureMapping};
 
@@ -27,15 +27,18 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let Some(mapping) = TextureMapping::new(scene, step.surface(run.kind)) else { return };
         let view = strip.view(step);
         let light = SurfaceLight::new(&scene.state.sectors[step.sector], scene.level.scale, mapping.material);
-        let is_lit_later = self.has_point_lights(step);
+        let is_lit_later = self.lighting_for(mapping.material).is_some();
         lanes.run(
             #[inline(always)]
             || {
                 for span in strip.spans_in(run) {
                     let direction = view.direction(strip.k(span.column));
                     let texture = mapping.column_at(view.eye.at + direction * span.depth, span.heights);
-                    let gains =
-                        if is_lit_later { [1.0; 3] } else { light.rgb(texture.normal, span.depth).into() };
+                    let gains = if is_lit_later {
+                        [1.0; 3]
+                    } else {
+                        light.rgb(texture.normal, span.depth * self.depth_scale(span.column)).into()
+                    };
                     let tiles = TileCoordinates::of_span(&texture, &strip.projection, view, direction, &span);
                     paint::wall(
                         lanes,
@@ -61,14 +64,18 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let view = strip.view(step);
         let direction = view.direction(strip.k(span.column));
 
-        let mut light =
-            SurfaceLight::new(sector, scene.level.scale, material).rgb(texture.normal, span.depth);
-        if self.has_point_lights(step) {
-            // A see-through surface samples the point lights once, at half its height, and is lit from both sides.
-            let half_height = (span.heights.bottom + span.heights.top) / 2.0;
-            let middle = (view.eye.at.coords + direction * span.depth).push(half_height);
-            light = add_point_lights(light, scene.level.lights_in(step.sector), middle, None);
-        }
+        let shading_depth = span.depth * self.depth_scale(span.column);
+        let lighting = self.lighting_for(material);
+        // A sprite has one light all over, while a pane or a panel has a lightmap like a wall's.
+        let has_lightmap = lighting.is_some() && texture.normal.is_some();
+        let light = match lighting {
+            None => SurfaceLight::new(sector, scene.level.scale, material).rgb(texture.normal, shading_depth),
+            Some(lighting) if has_lightmap => {
+                self.prepare_layer_gains(lighting, material, step, span);
+                Rgb::repeat(1.0)
+            }
+            Some(lighting) => self.sprite_gains(lighting, material, step, span, shading_depth),
+        };
         let fog = fog.get(strip.step_slot(span.bundle, span.column)).map_or(RayFog::CLEAR, |at_entry| {
             at_entry.after(sector.fog, (span.depth - step.near) * direction.norm())
         });
@@ -77,7 +84,24 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let tiles = TileCoordinates::of_span(&texture, &strip.projection, view, direction, span);
         let source = tiles.texel_column(texture.texture, gains.into());
         let inscatter = inscatter_pixel(&fog);
-        let column = self.column(span);
+        let column = &mut self.pixels[span.column * self.stride..][..self.stride];
+        if has_lightmap {
+            let row_gains = self.lights.layer_gains();
+            return lanes.run(
+                #[inline(always)]
+                || {
+                    paint::lit_layer(
+                        lanes,
+                        column,
+                        span.rows,
+                        &source,
+                        row_gains,
+                        material.opacity,
+                        inscatter,
+                    )
+                },
+            );
+        }
         lanes.run(
             #[inline(always)]
             || paint::layer(lanes, column, span.rows, &source, material.opacity, inscatter),
@@ -92,7 +116,7 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let rows = span.rows;
         let [tiles_per_degree, tiles_per_slope] = material.tiles_per_unit;
         let (texture, [drift, _]) = material.texture_at(scene.state.seconds);
-        let per_row = projection.pixel_size[1] * tiles_per_slope;
+        let per_row = projection.pixel_size[1] * tiles_per_slope / self.depth_scale(span.column);
         let image_top = projection.horizon_row - material.horizon.unwrap_or_default() / per_row;
         let round_up_within_span =
             |row: f64| rows.bottom - ((f64::from(rows.bottom) - row) as i32).clamp(0, rows.bottom - rows.top);

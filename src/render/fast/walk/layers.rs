@@ -2,6 +2,7 @@
 
 use super::packets::{ColumnMask, F64x4, RangeX4, RowProjector, SectorProfile, lane};
 use super::strip::{Span, Step, Strip};
+use crate::geometry::Vector;
 use crate::level::{Scene, WallTexture};
 use crate::query::SurfaceKind;
 use crate::render::texturing::{TextureColumn, TextureMapping, sprite_frame};
@@ -71,16 +72,18 @@ impl Strip {
         let surface = step.surface(layer.kind);
         let position = match layer.kind {
             SurfaceKind::Thing(thing) => scene.state.things[thing].drawn_at(),
-            SurfaceKind::Player => self.camera_view().eye.at,
+            SurfaceKind::Player => view.real_eye.at,
             _ => {
                 let point = view.eye.at + view.direction(k) * layer.depth;
                 return Some(TextureMapping::new(scene, surface)?.column_at(point, layer.heights));
             }
         };
         let material = surface.material(scene)?;
-        let right_of_position = (k * layer.depth - view.to_view_space(position).x) * view.handedness;
+        let right_of_position = (Vector::new(k, 1.0) * layer.depth - view.to_view_space(position))
+            .dot(&view.sprite_axis)
+            * view.handedness;
         let u = right_of_position - material.offset[0] + material.size[0] / 2.0;
-        let player = (self.camera_view().eye.at, view.real_angle);
+        let player = (view.real_eye.at, view.real_angle);
         let frame = sprite_frame(scene, layer.kind, material, view.eye.at, player);
         Some(TextureColumn::of_sprite(material, frame, u, layer.heights.top))
     }

@@ -19,5 +19,6 @@ mod traverse;
 mod view;
 mod visibility;
 
+pub use packets::ColumnMask;
 pub use strip::{STRIP_WIDTH, Span, SpanRun, Step, Strip};
 pub use view::View;

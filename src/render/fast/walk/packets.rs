@@ -83,6 +83,13 @@ impl ColumnMask {
         Self(self.0 & !other.0)
     }
 
+    /// Returns the columns of the set that lie in a range.
+    #[inline]
+    pub fn within(self, range: Range<usize>) -> Self {
+        let from = |column: usize| u64::MAX.unbounded_shl(column as u32);
+        Self(self.0 & from(range.start) & !from(range.end))
+    }
+
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0

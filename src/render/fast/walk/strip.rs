@@ -20,6 +20,8 @@ pub struct Strip {
     pub projection: Projection,
     /// The screen columns that the strip covers.
     pub columns: Range<u32>,
+    /// The number of portals after which every ray was stopped.
+    pub max_portals: u32,
     /// The groups of rays that cross a sector together, in breadth-first order, so each comes after the group that it
     /// came from.
     pub bundles: Vec<Bundle>,
@@ -241,6 +243,12 @@ impl Strip {
         }
     }
 
+    /// Returns the rows that a surface covers in one of its columns.
+    #[inline]
+    pub fn rows_at(&self, run: &SpanRun, column: usize) -> Rows {
+        self.span_packets[run.slice.index_of(column / 4)].rows.rows(column)
+    }
+
     #[inline]
     pub fn spans_in(&self, run: &SpanRun) -> impl Iterator<Item = Span> {
         run.columns().iter().map(move |column| self.span_at(run, column))
@@ -252,7 +260,7 @@ impl Strip {
         &self.visibility.views[self.bundles[step.bundle as usize].view as usize]
     }
 
-    /// Returns the position and axes of the real camera, before any link or mirror.
+    /// Returns the position and axes of the camera in the sector where the walk began.
     pub fn camera_view(&self) -> &View {
         &self.visibility.views[0]
     }

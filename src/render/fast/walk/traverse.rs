@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use super::View;
 use super::packets::{ColumnMask, F64x4, PacketSlice, RangeX4, lane};
-use super::strip::{Bundle, ColumnPacket, RayPacket, Strip};
+use super::strip::{Bundle, ColumnPacket, RayPacket, SpanRun, Strip};
 use super::visibility::VisibleWall;
-use crate::level::Scene;
+use crate::level::{Location, Scene};
 use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 use crate::render::projection::Projection;
+use crate::render::reflection::FloorMirror;
 
 impl Strip {
     /// Follows the rays of up to `STRIP_WIDTH` screen columns through at most `max_portals` portals, and stores the
@@ -22,12 +23,39 @@ impl Strip {
         columns: Range<u32>,
         max_portals: u32,
     ) {
-        self.start(scene, view, projection, columns);
+        let all_rows = RangeX4::from(projection.rows);
+        self.max_portals = max_portals;
+        self.start(scene, view, projection, columns, |_| {
+            RayPacket::entering(F64x4::ZERO, all_rows, all_rows)
+        });
+        self.follow_rays(scene);
+    }
+
+    /// Follows the rays that a level floor in another strip reflects, from the mirror image of that strip's eye. The
+    /// spans are upside down, as in `Projection::flipped`.
+    pub fn walk_reflection(&mut self, scene: Scene, source: &Strip, floor: &SpanRun, mirror: &FloorMirror) {
+        let bundle = &source.bundles[floor.bundle as usize];
+        let view = source.visibility.views[bundle.view as usize];
+        let view = View { eye: Location { sector: bundle.sector, ..mirror.mirrored(view.eye) }, ..view };
+        let height = f64::from(source.projection.rows.bottom);
+        self.max_portals = source.max_portals.saturating_sub(bundle.portals);
+        self.start(scene, view, source.projection.flipped(), source.columns.clone(), |packet| {
+            if !floor.columns().packets().contains(&packet) {
+                return RayPacket::entering(F64x4::ZERO, RangeX4::default(), RangeX4::default());
+            }
+            let rows = source.span_packets[floor.slice.index_of(packet)].rows;
+            let rows = RangeX4 { top: height - rows.bottom, bottom: height - rows.top };
+            RayPacket::entering(source.ray_packets[bundle.slice.index_of(packet)].near, rows, rows)
+        });
+        self.follow_rays(scene);
+    }
+
+    fn follow_rays(&mut self, scene: Scene) {
         // `bundles` is a queue of ray groups, each in one sector. Emitting a wall queues the rays that pass through
         // each of its openings.
         let mut index = 0;
         while let Some(&bundle) = self.bundles.get(index as usize) {
-            self.apply_limits(&bundle, max_portals);
+            self.apply_limits(&bundle);
             self.bundles[index as usize].wall_tests = self.find_nearest_walls(scene, &bundle);
             self.emit_panels_and_sprites(scene, index);
             self.emit_surfaces(scene, index);
@@ -35,8 +63,15 @@ impl Strip {
         }
     }
 
-    /// Clears the buffers, and queues the rays of all the columns as one group in the camera's sector.
-    fn start(&mut self, scene: Scene, view: View, projection: Projection, columns: Range<u32>) {
+    /// Clears the buffers, and queues the rays that `rays_of` gives for each packet as one group in the eye's sector.
+    fn start(
+        &mut self,
+        scene: Scene,
+        view: View,
+        projection: Projection,
+        columns: Range<u32>,
+        rays_of: impl Fn(usize) -> RayPacket,
+    ) {
         self.bundles.clear();
         self.runs.clear();
         self.layers.clear();
@@ -50,12 +85,12 @@ impl Strip {
             let screen_x =
                 f64::from(columns.start + 4 * packet as u32) + F64x4::from_array([0.0, 1.0, 2.0, 3.0]);
             let is_in_strip = screen_x.simd_lt(f64::from(columns.end));
-            let mut rows = RangeX4::from(projection.rows);
+            let RayPacket { near, mut rows, .. } = rays_of(packet);
             rows.bottom = is_in_strip.select(rows.bottom, rows.top);
-            slice.columns.add(packet, is_in_strip);
+            slice.columns.add(packet, rows.has_rows());
             let k = (screen_x - projection.centre_column) / projection.columns_per_k;
             self.column_packets.push(ColumnPacket { k, sectors_crossed: F64x4::ZERO });
-            self.ray_packets.push(RayPacket::entering(F64x4::ZERO, rows, rows));
+            self.ray_packets.push(RayPacket::entering(near, rows, rows));
         }
         let sector = view.eye.sector;
         let visible_sector = self.visibility.find_or_add(scene, 0, sector);
@@ -74,10 +109,10 @@ impl Strip {
     }
 
     /// Sets each ray's `far` to the depth up to which it may search: infinity, or zero if it has reached a limit.
-    fn apply_limits(&mut self, bundle: &Bundle, max_portals: u32) {
+    fn apply_limits(&mut self, bundle: &Bundle) {
         let has_too_many_links = self.visibility.views[bundle.view as usize].links_crossed > MAX_LINKS;
         let max_sectors = if has_too_many_links { 0.0 } else { f64::from(MAX_SECTORS_PER_RAY) };
-        let max_depth = F64x4::splat(if bundle.portals > max_portals { 0.0 } else { f64::INFINITY });
+        let max_depth = F64x4::splat(if bundle.portals > self.max_portals { 0.0 } else { f64::INFINITY });
         for (packet, rays) in bundle.columns().packets().zip(&mut self.ray_packets[bundle.slice.range()]) {
             let sectors_crossed = &mut self.column_packets[packet].sectors_crossed;
             let is_active = rays.rows.has_rows();

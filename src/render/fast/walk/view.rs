@@ -11,8 +11,12 @@ use crate::level::Location;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct View {
     pub eye: Location,
-    /// The direction that the real camera faces, in degrees counter-clockwise from east.
+    /// The real camera's eye, and the direction that it faces in degrees counter-clockwise from east.
+    pub real_eye: Location,
     pub real_angle: f64,
+    /// The camera's right-hand direction in view space, which sprites lie along. It is `(1, 0)`, unless the projection
+    /// plane is turned away from the camera.
+    pub sprite_axis: Vector,
     pub forward: Vector,
     pub right: Vector,
     /// The rows of the matrix that converts an offset from the eye to (right, forward) coordinates. They equal `right`
@@ -25,12 +29,16 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(eye: Location, angle: f64) -> Self {
-        let forward = heading(angle);
+    /// Returns the view onto a projection plane that is turned some right angles to the left of a camera.
+    pub fn new(eye: Location, angle: f64, quarter_turns: u32) -> Self {
+        let turn = 90.0 * f64::from(quarter_turns);
+        let forward = heading(angle + turn);
         let right = -left_of(forward);
         Self {
             eye,
+            real_eye: eye,
             real_angle: angle,
+            sprite_axis: heading(-turn),
             forward,
             right,
             inverse_axes: [right, forward],
@@ -49,12 +57,12 @@ impl View {
         let determinant = right.perp(&forward);
         Self {
             eye,
-            real_angle: self.real_angle,
             forward,
             right,
             inverse_axes: [-left_of(forward) / determinant, left_of(right) / determinant],
             handedness: determinant.signum(),
             links_crossed: self.links_crossed + 1,
+            ..*self
         }
     }
 

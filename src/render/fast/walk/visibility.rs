@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::View;
 use super::packets::F64x4;
-use crate::geometry::{Frustum, Vector};
+use crate::geometry::{Frustum, Vector, left_of};
 use crate::level::{HeightRange, Link, Scene, SectorId, WallId};
 use crate::query::{Billboard, SurfaceKind};
 
@@ -79,6 +79,12 @@ fn side(point: Vector, k: f64) -> f64 {
 }
 
 impl ViewSegment {
+    /// Returns the segment between two points, with its ends ordered so that the eye sees its front.
+    #[inline]
+    fn facing_eye(a: Vector, b: Vector) -> Self {
+        if a.perp(&b) > 0.0 { Self { a, b } } else { Self { a: b, b: a } }
+    }
+
     /// Returns the depths at which four rays cross the segment with `a` on their right and `b` on their left. A ray
     /// that misses the segment, or meets its back face, gets zero.
     ///
@@ -231,8 +237,7 @@ impl VisibilityCache {
         for &id in &contents.panels {
             let panel = &scene.state.panels[id];
             let [a, b] = [panel.segment.a, panel.segment.b].map(|end| view.to_view_space(end));
-            // A panel is visible from both sides, so its ends are ordered to make it face the eye.
-            let segment = if a.perp(&b) > 0.0 { ViewSegment { a, b } } else { ViewSegment { a: b, b: a } };
+            let segment = ViewSegment::facing_eye(a, b);
             let heights = panel.heights;
             self.add_object(VisibleObject {
                 kind: SurfaceKind::Panel(id),
@@ -246,7 +251,7 @@ impl VisibilityCache {
             self.add_billboard(scene, view, &billboard);
         }
         if view.links_crossed > 0
-            && let Some(player) = Billboard::of_player(scene, self.views[0].eye, sector)
+            && let Some(player) = Billboard::of_player(scene, view.real_eye, sector)
         {
             self.add_billboard(scene, view, &player);
         }
@@ -258,18 +263,16 @@ impl VisibilityCache {
         let Billboard { kind, material, position, feet, heights, min_depth, .. } = *billboard;
         let centre = view.to_view_space(position);
         let segment_of = |left: f64, right: f64| {
-            let [left, right] = [left, right].map(|side| centre + Vector::new(side * view.handedness, 0.0));
-            if view.handedness > 0.0 {
-                ViewSegment { a: right, b: left }
-            } else {
-                ViewSegment { a: left, b: right }
-            }
+            let [left, right] =
+                [left, right].map(|side| centre + view.sprite_axis * (side * view.handedness));
+            ViewSegment::facing_eye(right, left)
         };
         let [left, right] = [-0.5, 0.5].map(|side| material.offset[0] + side * material.size[0]);
-        if centre.y < min_depth || segment_of(left, right).is_outside(self.edges) {
+        let ahead = left_of(view.sprite_axis);
+        if centre.dot(&ahead).abs() < min_depth || segment_of(left, right).is_outside(self.edges) {
             return;
         }
-        for part in billboard.parts(scene, view.forward) {
+        for part in billboard.parts(scene, view.right * ahead.x + view.forward * ahead.y) {
             let segment = segment_of(part.left, part.right);
             self.add_object(VisibleObject { kind, segment, heights, visible: part.heights, feet });
         }

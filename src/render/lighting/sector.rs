@@ -1,13 +1,9 @@
-//! The lighting model of all three renderers: a sector's light, which dims with distance, and point lights.
+//! A sector's own light, which is the same all over the sector and dims with distance from the viewer.
 
-use nalgebra::Vector3;
-
-use super::real::Real;
+use super::Rgb;
 use crate::geometry::Vector;
-use crate::level::{Material, PointLight, SectorState};
-
-/// Red, green and blue: either a colour from 0 to 255, or factors that multiply a colour.
-pub type Rgb = Vector3<f32>;
+use crate::level::{Material, SectorState};
+use crate::render::real::Real;
 
 /// How a sector's light falls on one surface.
 ///
@@ -25,14 +21,30 @@ pub struct SurfaceLight {
 
 impl SurfaceLight {
     /// The light that leaves a surface exactly as bright as its texture.
-    pub const FULL: Self = Self { far: 1.0, reach: 0.0, min: 1.0, max: 1.0, tint: None };
+    pub const FULL: Self = Self::constant(1.0);
     const REACH_METRES: f32 = 1.25;
     /// The most that a surface brightens as the viewer comes close to it.
     const MAX_NEAR_GAIN: f32 = 0.73;
 
+    /// Returns white light that has the same brightness at any depth.
+    pub const fn constant(brightness: f32) -> Self {
+        Self { far: brightness, reach: 0.0, min: brightness, max: brightness, tint: None }
+    }
+
     #[inline]
     pub fn new(sector: &SectorState, units_per_metre: f64, material: &Material) -> Self {
-        let far = 1.7 * sector.brightness.sqrt() - 0.83;
+        Self::with_brightness(sector.brightness, sector, units_per_metre, material)
+    }
+
+    /// Works like [`new`](Self::new), with another brightness than the one that the sector has at this moment.
+    #[inline]
+    pub fn with_brightness(
+        brightness: f32,
+        sector: &SectorState,
+        units_per_metre: f64,
+        material: &Material,
+    ) -> Self {
+        let far = 1.7 * brightness.sqrt() - 0.83;
         // A glowing material keeps its own colour under coloured light.
         let tint = sector.light.color.map(|color| {
             color.0.map(|channel| material.glow + (1.0 - material.glow) * f32::from(channel) / 255.0)
@@ -54,6 +66,12 @@ impl SurfaceLight {
         Self { far: self.far + 0.11 - 0.22 * north_south, max: self.max * (1.0 - 0.11 * north_south), ..self }
     }
 
+    /// Adjusts the light for a view whose depths have to be multiplied by `scale`. See `DepthScale`.
+    #[inline]
+    pub fn with_depth_scale(self, scale: f64) -> Self {
+        Self { reach: self.reach / scale as f32, ..self }
+    }
+
     /// Returns the factors for red, green and blue at a depth. `wall_normal` is `None` for a floor, a ceiling or a sprite.
     #[inline]
     pub fn rgb(self, wall_normal: Option<Vector>, depth: f64) -> Rgb {
@@ -72,34 +90,4 @@ impl SurfaceLight {
         let far = reach_over_depth.constant(self.far);
         (far + reach_over_depth).at_most(far.constant(self.max)).at_least(far.constant(self.min))
     }
-}
-
-/// Returns the fraction of a point light's strength that arrives at a surface. `relative_distance` is the distance to
-/// the light divided by its reach, and `cosine` is that of the angle between the surface's normal and the light.
-#[inline(always)]
-pub fn point_light_falloff<R: Real>(relative_distance: R, cosine: R) -> R {
-    let remaining = (cosine.constant(1.0) - relative_distance).at_least(cosine.constant(0.0));
-    remaining * remaining * cosine
-}
-
-/// Returns the light that a point receives from a point light, ignoring shadows. Without a normal, the point is lit
-/// equally from all sides, as a sprite is.
-pub fn point_light_at(light: &PointLight, point: Vector3<f64>, normal: Option<Vector3<f64>>) -> Rgb {
-    let offset = light.position - point;
-    let distance = offset.norm();
-    let cosine = normal.map_or(1.0, |normal| (normal.dot(&offset) / distance).max(0.0));
-    light.color * point_light_falloff(distance / light.reach, cosine) as f32
-}
-
-/// Adds point lights, without shadows, to a sector's light. The sum is capped at the texture's own brightness.
-pub fn add_point_lights(
-    light: Rgb,
-    lights: &[PointLight],
-    point: Vector3<f64>,
-    normal: Option<Vector3<f64>>,
-) -> Rgb {
-    lights
-        .iter()
-        .fold(light, |sum, light| sum + point_light_at(light, point, normal))
-        .map(|gain| gain.min(1.0))
 }
