@@ -289,7 +289,12 @@ impl Curve {
         if are_right == [false, true] {
             return None;
         }
-        let CircleHit { time, steepness } = self.intersect_circle(origin, direction, 0.0);
+        if are_right == [true, false] {
+            return Some(self.intersect_circle(origin, direction, 0.0).time);
+        }
+        if self.is_far_from_line(origin, direction) {
+            return None;
+        }
         // If both ends are on one side of the line, a crossing arc must head towards the line and back.
         let towards = if are_right[0] { direction } else { -direction };
         let [start_approach, end_approach] = [-1.0, 1.0].map(|end| {
@@ -297,9 +302,19 @@ impl Curve {
             let tangent = super::rotated(self.b - self.a, rotation);
             towards.perp(&tangent)
         });
-        let crosses_once = are_right == [true, false];
-        let crosses_twice = steepness > GRAZING && start_approach > 0.0 && end_approach < 0.0;
-        (crosses_once || crosses_twice).then_some(time)
+        let hit = (start_approach > 0.0 && end_approach < 0.0)
+            .then(|| self.intersect_circle(origin, direction, 0.0))?;
+        (hit.steepness > GRAZING).then_some(hit.time)
+    }
+
+    /// Returns whether a line certainly misses the curve. The curve stays within half its chord, or else within its
+    /// bulge, of the chord's midpoint. The test compares squares, because it has to be much cheaper than a square root.
+    #[inline]
+    fn is_far_from_line(&self, origin: Point, direction: Vector) -> bool {
+        let side = direction.perp(&(nalgebra::center(&self.a, &self.b) - origin));
+        let divisor = 1.0 + self.half_angle.x;
+        let reach = 0.51 * divisor.max(self.half_angle.y.abs());
+        (side * divisor).powi(2) > reach * reach * (self.b - self.a).norm_squared() * direction.norm_squared()
     }
 
     /// Finds where a line crosses a circle from its left side to its right. The circle is the arc's own,

@@ -8,6 +8,7 @@
 //! first two draw columns, so they take their light from a [`lightmap`], and look up or down by a [`warp`].
 
 mod camera;
+mod facing;
 pub mod fast;
 mod fog;
 mod frame;
@@ -15,6 +16,7 @@ mod lighting;
 mod lightmap;
 mod limits;
 mod options;
+mod outline;
 #[cfg(feature = "cli")]
 mod picking;
 mod picture;

@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 
 use super::fast::{STRIP_WIDTH, Span, Strip, View};
 use super::options::FrameRecord;
-use super::warp::{Patch, plane_axes};
+use super::warp::Warp;
 use crate::geometry::{Point, Segment, heading};
 use crate::level::Scene;
 
@@ -21,10 +21,11 @@ impl FrameRecord {
     /// Walks the ray of one pixel of the frame, and returns what it hits.
     pub fn pick(&self, scene: Scene, x: u32, y: u32) -> Option<PixelHit> {
         let view = self.view?;
-        let mut projection = Patch::new(&view.camera, [x..x + 1, y..y + 1])?.projection;
-        // The patch's picture may be two pixels wide or high. Its first pixel is moved to the centre.
-        let direction = view.camera.to_direction * Vector3::new(f64::from(x) + 0.5, f64::from(y) + 0.5, 1.0);
-        let on_plane = plane_axes(projection.facing.quarter_turns) * direction;
+        let warp = Warp::new(view.camera, [1, 1]);
+        let mut projection = warp.patch([x..x + 1, y..y + 1])?.projection;
+        // The patch has one pixel, which is moved so that its centre is exactly on the ray.
+        let on_plane = warp.to_plane(projection.facing.quarter_turns)
+            * Vector3::new(f64::from(x) + 0.5, f64::from(y) + 0.5, 1.0);
         projection.centre_column = -on_plane.x / on_plane.z * projection.columns_per_k;
         projection.horizon_row = on_plane.y / on_plane.z * projection.rows_per_slope;
 

@@ -1,20 +1,24 @@
 //! Draws one picture with the chosen algorithm: directly if the camera is upright, and otherwise through a warp.
 
+use std::sync::PoisonError;
 use std::time::Instant;
 
-use super::fast::{StripJob, StripOutput};
+use super::fast::{STRIP_WIDTH, StripJob, StripOutput};
 use super::frame::Columns;
 use super::lightmap::FrameLighting;
 use super::options::{Algorithm, DrawOptions, FalseColor, RecordedView};
 use super::pinhole::PinholeCamera;
 use super::projection::Projection;
 use super::reference::ReferenceRenderer;
+use super::warp::Warp;
 use super::{Camera, Frame, Renderer, ThreadPool};
 use crate::assets::Color;
 use crate::level::{Location, Scene};
 
 /// The steepest pitch of the upright picture that the overlay explains, when the frame itself is tilted.
 const MAX_RECORDED_PITCH: f64 = 45.0;
+/// The columns of a tilted frame are shared out in wider groups, because a narrow patch wastes more of its work.
+const WARPED_COLUMNS_PER_TASK: usize = 3 * STRIP_WIDTH;
 
 #[derive(Clone, Copy)]
 pub struct Picture<'a> {
@@ -22,6 +26,11 @@ pub struct Picture<'a> {
     pub camera: &'a Camera,
     pub eye: Location,
     pub size: [u32; 2],
+}
+
+enum Layout {
+    Upright(Projection),
+    Warped(Warp),
 }
 
 impl Renderer {
@@ -45,15 +54,13 @@ impl Renderer {
         // An upright frame of the fast renderer is recorded while it is drawn. Any other is walked once more for that.
         let is_drawn_by_record = is_upright && self.algorithm == Algorithm::Fast && options.record.is_some();
         let started = options.record.is_some().then(Instant::now);
-        if !is_upright {
-            let mut warp = std::mem::take(&mut self.warp);
-            warp.plan(&pinhole, size);
-            self.draw_upright(&job, options.false_color, warp.pictures());
-            self.fast.warp(&mut self.pool, &warp, frame.columns_mut(0..size[0]));
-            self.warp = warp;
-        } else if !is_drawn_by_record {
-            let whole = (sheared(camera.pitch), frame.columns_mut(0..size[0]));
-            self.draw_upright(&job, options.false_color, std::iter::once(whole));
+        if !is_drawn_by_record {
+            let layout = if is_upright {
+                Layout::Upright(sheared(camera.pitch))
+            } else {
+                Layout::Warped(Warp::new(pinhole, size))
+            };
+            self.draw_columns(&job, options.false_color, &layout, frame.columns_mut(0..size[0]), size[1]);
         }
         if let Some((record, started)) = options.record.as_mut().zip(started) {
             record.other_paint_time = started.elapsed() * self.pool.size() as u32;
@@ -71,28 +78,57 @@ impl Renderer {
         }
     }
 
-    /// Draws some upright pictures from the same eye.
-    fn draw_upright<'a>(
+    /// Shares a frame's columns out among the threads, and draws them.
+    fn draw_columns(
         &mut self,
         job: &StripJob,
         false_color: Option<FalseColor>,
-        pictures: impl Iterator<Item = (Projection, Columns<'a>)> + Send,
+        layout: &Layout,
+        columns: Columns,
+        height: u32,
     ) {
+        let Self { algorithm, pool, fast, patch_pictures, .. } = self;
         let StripJob { scene, eye, angle, max_portals, output } = *job;
         let color_of_depth = false_color.and_then(|false_color| false_color.color_of_depth);
-        if self.algorithm == Algorithm::Fast || (false_color.is_some() && color_of_depth.is_none()) {
-            return self.fast.draw(&mut self.pool, job, pictures);
-        }
-        let lighting = if let StripOutput::Textured(lighting) = output { lighting } else { None };
-        let columns = pictures
-            .flat_map(|(projection, columns)| columns.into_chunks(1).map(move |column| (projection, column)));
-        // The recursion can go thousands of sectors deep, which may not fit on the calling thread's stack.
-        ThreadPool::with_large_stack(|| {
-            self.pool.for_each(columns, |(projection, column)| {
-                let reference = ReferenceRenderer { scene, eye, angle, projection, max_portals, lighting };
-                draw_reference_column(&reference, column, color_of_depth);
+        let is_reference =
+            *algorithm == Algorithm::Reference && (false_color.is_none() || color_of_depth.is_some());
+        let draw_upright = |thread: usize, projection: Projection, columns: Columns| {
+            if !is_reference {
+                return fast.draw(thread, job, projection, columns);
+            }
+            let lighting = if let StripOutput::Textured(lighting) = output { lighting } else { None };
+            let reference = ReferenceRenderer { scene, eye, angle, projection, max_portals, lighting };
+            columns
+                .into_chunks(1)
+                .for_each(|column| draw_reference_column(&reference, column, color_of_depth));
+        };
+        let draw_warped = |thread: usize, warp: &Warp, mut columns: Columns| {
+            let picture = &mut *patch_pictures[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            warp.for_each_patch([columns.range(), 0..height], &mut |patch| {
+                let length = patch.size[0] as usize * patch.stride();
+                picture.resize(picture.len().max(length), 0);
+                draw_upright(
+                    thread,
+                    patch.projection,
+                    Columns { pixels: &mut picture[..length], stride: patch.stride(), first: 0 },
+                );
+                fast.warp(patch, picture, &mut columns);
             });
-        });
+        };
+        let draw = || match layout {
+            Layout::Upright(projection) => {
+                pool.for_each_with_thread(columns.into_chunks(STRIP_WIDTH), |thread, columns| {
+                    draw_upright(thread, *projection, columns);
+                })
+            }
+            Layout::Warped(warp) => {
+                pool.for_each_with_thread(columns.into_chunks(WARPED_COLUMNS_PER_TASK), |thread, columns| {
+                    draw_warped(thread, warp, columns);
+                })
+            }
+        };
+        // The reference renderer can recurse thousands of sectors deep, which may not fit on the calling thread's stack.
+        if is_reference { ThreadPool::with_large_stack(draw) } else { draw() }
     }
 }
 

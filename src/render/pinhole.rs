@@ -3,7 +3,8 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::Camera;
-use super::projection::{DepthScale, Projection};
+use super::facing::DepthScale;
+use super::projection::Projection;
 use crate::geometry::{Vector, heading, left_of};
 
 /// Its directions are in the camera's *level frame*: forward along the ground, to the right, and up.
@@ -56,6 +57,11 @@ impl PinholeCamera {
             },
             forward: heading(camera.angle),
         }
+    }
+
+    /// Returns whether the picture's plane is not upright.
+    pub fn is_tilted(&self) -> bool {
+        !self.depth_scale.is_one()
     }
 
     /// Returns the direction, in the level's coordinates, that a point of the picture shows.

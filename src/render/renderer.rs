@@ -1,22 +1,23 @@
 //! The entry point for drawing. It prepares a frame's lighting, and draws the picture until that is good enough.
 
+use std::sync::Mutex;
+
 use super::fast::{Blit, FastRenderer, StripJob, StripOutput};
 use super::lighting::{Illumination, SurfaceLight, SurfaceResponse};
 use super::lightmap::{Lightmaps, Purpose, Waiting};
 use super::options::{Algorithm, DrawOptions};
 use super::picture::Picture;
 use super::projection::Projection;
-use super::warp::Warp;
 use super::{Camera, Frame, ThreadPool};
 use crate::level::{Material, Scene};
 
 const MAX_THREADS: usize = 256;
 /// Distant lightmap texels are chosen so that at least this many span the view, unless they would then be narrower than
 /// the given number of pixels.
-const TEXELS_ACROSS_VIEW: f64 = 256.0;
+const TEXELS_ACROSS_VIEW: f64 = 192.0;
 const MIN_TEXEL_PIXELS: f64 = 2.0;
 /// The size of the small pictures that find the lightmap tiles beside and behind the player.
-const PREFETCH_SIZE: [u32; 2] = [96, 72];
+const PREFETCH_SIZE: [u32; 2] = [64, 48];
 
 /// Draws frames. From one frame to the next, a renderer keeps its threads, its buffers and the light that it has
 /// computed, so use the same one for all the frames of a game. It draws the world alone, without the held weapon, the status display or messages.
@@ -41,7 +42,8 @@ pub struct Renderer {
     pub(crate) algorithm: Algorithm,
     pub(crate) pool: ThreadPool,
     pub(crate) fast: FastRenderer,
-    pub(super) warp: Warp,
+    /// For each thread, the upright picture of the patch that it is drawing, when the camera is tilted or rolled.
+    pub(super) patch_pictures: Vec<Mutex<Vec<u32>>>,
     /// Whether frames wait for their lighting, if the program has chosen.
     pub(crate) waiting: Option<Waiting>,
     /// The lighting of the latest level that was drawn, if it has any.
@@ -80,8 +82,8 @@ impl Renderer {
         Self {
             algorithm: Algorithm::default(),
             fast: FastRenderer::new(pool.size()),
+            patch_pictures: (0..pool.size()).map(|_| Mutex::default()).collect(),
             pool,
-            warp: Warp::default(),
             waiting: None,
             lightmaps: None,
             light_at_eye: Illumination::SECTOR_ONLY,
@@ -151,7 +153,7 @@ impl Renderer {
         let output = StripOutput::Textured(Some(lightmaps.lighting()));
         let job = StripJob { scene, eye, angle, max_portals: u32::MAX, output };
         let columns = self.prefetch_frame.columns_mut(0..PREFETCH_SIZE[0]);
-        self.fast.draw(&mut self.pool, &job, std::iter::once((projection, columns)));
+        self.fast.draw(0, &job, projection, columns);
         lightmaps.list_jobs(scene, Purpose::Prefetch);
 
         if let Err(error) = lightmaps.bake_in_background(self.pool.size()) {

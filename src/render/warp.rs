@@ -12,174 +12,208 @@ use std::ops::Range;
 
 use nalgebra::{Matrix3, RowVector3, Vector3};
 
-use super::frame::{Columns, column_stride};
+use super::facing::Facing;
+use super::frame::column_stride;
+use super::outline::Outline;
 use super::pinhole::PinholeCamera;
-use super::projection::{Facing, Projection, Rows};
+use super::projection::{Projection, Rows};
 use crate::geometry::{Bounds, Point, Vector};
 
 /// An estimate of the time that a patch takes besides its pixels, measured in pixels: for each column, for each row,
 /// and for the patch as a whole.
-const COLUMN_COST: f64 = 120.0;
-const ROW_COST: f64 = 16.0;
-const PATCH_COST: f64 = 4000.0;
-/// No side of an upright pixel may be longer than this many pixels of the frame.
-const MAX_PIXEL_LENGTH: f64 = 1.3;
-/// A patch that costs this many times as much as its own area is always divided.
-const MAX_OVERSAMPLING: f64 = 4.0;
+const COLUMN_COST: f64 = 150.0;
+const ROW_COST: f64 = 8.0;
+const PATCH_COST: f64 = 3000.0;
+/// A patch is always divided if it costs this many times as much as its own area, or if its upright picture has this
+/// many pixels, which would not stay in the processor's cache.
+const MAX_RELATIVE_COST: f64 = 4.0;
+const MAX_PIXELS: f64 = 400_000.0;
+/// In the frame, an upright pixel may be this many pixels wide or high, and its sides may be this long.
+const MAX_PIXEL_WIDTH: f64 = 1.15;
+const MAX_PIXEL_SIDE: f64 = 1.4;
 
-/// The patches of one frame, and their upright pictures. The next frame reuses the buffers.
-#[derive(Default)]
+/// A rectangle of the frame, as its columns and its rows.
+pub type Area = [Range<u32>; 2];
+
+/// Cuts a frame into patches.
 pub struct Warp {
-    pub patches: Vec<Patch>,
-    /// The upright pictures, one after another.
-    pub pixels: Vec<u32>,
+    camera: PinholeCamera,
+    /// The position on an upright plane, in pixels, where one pixel ends and the next begins. It gives all the patches
+    /// of a frame that is only rolled the same pixels as one large picture would have.
+    grid_origin: Vector,
 }
 
 #[derive(Clone, Debug)]
 pub struct Patch {
-    /// The columns and the rows of the frame that the patch fills.
-    pub area: [Range<u32>; 2],
+    pub area: Area,
     /// The size and the projection of the upright picture.
     pub size: [u32; 2],
     pub projection: Projection,
     /// Converts `(x, y, 1)` in the frame to a multiple of `(x, y, 1)` in the upright picture. Both are measured in
     /// pixels from the top left corner.
     pub homography: Matrix3<f64>,
-    /// The index of the upright picture's first pixel in `Warp::pixels`.
-    pub start: usize,
+}
+
+/// The part of an upright plane that an area of the frame shows. Its coordinates are `k` and the slope.
+struct PlaneRegion {
+    quarter_turns: u32,
+    /// Where the centres of the area's corner pixels are, in order around it.
+    corners: [Point; 4],
+    /// The width and height of an upright pixel.
+    pixel_size: Vector,
 }
 
 impl Warp {
-    /// Cuts a frame into patches, and makes room for their pictures.
-    pub fn plan(&mut self, camera: &PinholeCamera, [width, height]: [u32; 2]) {
-        self.patches.clear();
-        self.add_patches(camera, [0..width, 0..height]);
-        let mut length = 0;
-        for patch in &mut self.patches {
-            patch.start = length;
-            length += patch.len();
+    pub fn new(camera: PinholeCamera, size: [u32; 2]) -> Self {
+        let mut warp = Self { camera, grid_origin: Vector::zeros() };
+        if !camera.is_tilted()
+            && let Some(whole) = warp.region_of(&size.map(|side| 0..side))
+        {
+            let to_pixels =
+                Matrix3::from_diagonal(&whole.pixel_size.map(f64::recip).push(1.0)) * warp.to_plane(0);
+            let extent = to_pixels.abs() * Vector3::new(size[0].into(), size[1].into(), 0.0);
+            warp.grid_origin =
+                whole.bounds().centre().coords - extent.xy().map(|side| (side - 1e-6).ceil()) / 2.0;
         }
-        self.pixels.resize(length.max(self.pixels.len()), 0);
+        warp
     }
 
-    /// Covers an area with one patch, unless halving it across or down is cheaper.
-    fn add_patches(&mut self, camera: &PinholeCamera, area: [Range<u32>; 2]) {
-        let cost_of = |area: &[Range<u32>; 2]| {
-            Patch::new(camera, area.clone()).map_or(f64::INFINITY, |patch| patch.cost())
-        };
+    /// Covers an area of the frame with patches. An area is halved across or down for as long as that is cheaper.
+    pub fn for_each_patch(&self, area: Area, visit: &mut impl FnMut(&Patch)) {
+        let cost_of = |area: &Area| self.region_of(area).map_or(f64::INFINITY, |region| region.cost());
         let longer_axis = usize::from(area[1].len() > area[0].len());
         let axes = [longer_axis, 1 - longer_axis].into_iter().filter(|&axis| area[axis].len() > 1);
         let splits = axes
             .map(|axis| halves(&area, axis))
             .map(|halves| (halves.iter().map(cost_of).sum::<f64>(), halves));
-        let best_split = splits.min_by(|a, b| a.0.total_cmp(&b.0));
-
-        let limit = MAX_OVERSAMPLING * cost_of_size(area.clone().map(|side| side.len() as f64));
-        match (Patch::new(camera, area), best_split) {
-            // A picture that is only rolled has the same pixel size everywhere, so it is drawn whole.
-            (Some(patch), _) if patch.is_affine() && patch.cost() <= limit => self.patches.push(patch),
-            (Some(patch), Some((split_cost, _))) if patch.cost() <= split_cost.min(limit) => {
-                self.patches.push(patch)
-            }
-            (_, Some((_, halves))) => halves.into_iter().for_each(|half| self.add_patches(camera, half)),
-            (patch, None) => self.patches.extend(patch),
+        let size = Vector::from(area.clone().map(|side| side.len() as f64));
+        let max_cost = MAX_RELATIVE_COST * cost(size, size.product());
+        if let Some((split_cost, halves)) = splits.min_by(|a, b| a.0.total_cmp(&b.0))
+            && cost_of(&area) > split_cost.min(max_cost)
+        {
+            halves.into_iter().for_each(|half| self.for_each_patch(half, visit));
+        } else if let Some(patch) = self.patch(area) {
+            visit(&patch);
         }
     }
 
-    /// Yields the upright picture of each patch, to be drawn into.
-    pub fn pictures(&mut self) -> impl Iterator<Item = (Projection, Columns<'_>)> {
-        let mut rest = &mut self.pixels[..];
-        self.patches.iter().map(move |patch| {
-            let pixels = rest.split_off_mut(..patch.len()).expect("the plan made room for every patch");
-            (patch.projection, Columns { pixels, stride: patch.stride(), first: 0 })
+    /// Returns the patch for an area of the frame, or `None` if no upright plane has all of that area in front of it.
+    pub fn patch(&self, area: Area) -> Option<Patch> {
+        let region = self.region_of(&area)?;
+        let PlaneRegion { quarter_turns, pixel_size, .. } = region;
+        let bounds = region.bounds();
+        let [min, max] =
+            [bounds.min, bounds.max].map(|corner| (corner.coords - self.grid_origin).map(f64::floor));
+        let size = (max - min).add_scalar(1.0);
+        let left = self.grid_origin.x + min.x;
+        let top = self.grid_origin.y + max.y + 1.0;
+        let to_pixels = Matrix3::from_rows(&[
+            RowVector3::new(1.0 / pixel_size.x, 0.0, -left),
+            RowVector3::new(0.0, -1.0 / pixel_size.y, top),
+            RowVector3::new(0.0, 0.0, 1.0),
+        ]);
+        let projection = Projection {
+            centre_column: -left - 0.5,
+            columns_per_k: 1.0 / pixel_size.x,
+            horizon_row: top - 0.5,
+            rows_per_slope: 1.0 / pixel_size.y,
+            pixel_size: pixel_size.into(),
+            rows: Rows { top: 0, bottom: size.y as i32 },
+            outline: Some(Outline::around(region.corners.map(|corner| to_pixels.transform_point(&corner)))),
+            facing: Facing {
+                quarter_turns,
+                depth_scale: self.camera.depth_scale.turned(quarter_turns),
+                to_camera_depth: plane_axes(quarter_turns) * self.camera.to_picture.row(2).transpose(),
+            },
+        };
+        Some(Patch {
+            area,
+            size: [size.x as u32, size.y as u32],
+            projection,
+            homography: to_pixels * self.to_plane(quarter_turns),
         })
     }
-}
 
-impl Patch {
-    /// Returns the patch for an area of the frame, or `None` if no upright plane has all of that area in front of it.
-    pub fn new(camera: &PinholeCamera, area: [Range<u32>; 2]) -> Option<Self> {
+    /// Chooses the upright plane that faces an area best, and the size of the pixels that it needs there.
+    fn region_of(&self, area: &Area) -> Option<PlaneRegion> {
         let [xs, ys] = area.clone().map(|side| [f64::from(side.start) + 0.5, f64::from(side.end) - 0.5]);
-        let corners = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| Vector3::new(xs[x], ys[y], 1.0));
+        let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[x, y]| Vector3::new(xs[x], ys[y], 1.0));
+        let directions = corners.map(|corner| self.camera.to_direction * corner);
         let least_depth = |quarter_turns: u32| {
-            let depth = plane_axes(quarter_turns).row(2) * camera.to_direction;
-            corners.iter().map(|corner| (depth * corner).x).fold(f64::INFINITY, f64::min)
+            let forward = plane_axes(quarter_turns).row(2).transpose();
+            directions.iter().map(|direction| direction.dot(&forward)).fold(f64::INFINITY, f64::min)
         };
         // A picture that is not tilted always faces forwards, however wide its field of view is.
-        let turns = if camera.depth_scale.is_one() { 0..1 } else { 0..4 };
+        let turns = if self.camera.is_tilted() { 0..4 } else { 0..1 };
         let (depth, quarter_turns) =
             turns.map(|turns| (least_depth(turns), turns)).max_by(|a, b| a.0.total_cmp(&b.0))?;
         if depth <= 0.0 {
             return None;
         }
 
-        // Find the range of `k` and of the slope, and the least that each changes from one pixel to the next.
-        let to_plane = plane_axes(quarter_turns) * camera.to_direction;
-        let mut bounds = Bounds::EMPTY;
-        let mut pixel_size = Vector::repeat(f64::INFINITY);
-        let mut margin = Vector::repeat(f64::INFINITY);
-        for corner in corners {
+        // An upright pixel is about as large as the least by which `k` and the slope change from one pixel to the next.
+        let to_plane = self.to_plane(quarter_turns);
+        let mut least = Vector::repeat(f64::INFINITY);
+        let mut most = Vector::zeros();
+        let mut limit = least;
+        let corners = corners.map(|corner| {
             let projected = to_plane * corner;
             let point = Point::from(projected.xy() / projected.z);
-            bounds = bounds.union(Bounds::at(point));
-            let gradients = [0, 1].map(|axis| (to_plane.row(axis) - to_plane.row(2) * point[axis]).transpose().xy() / projected.z);
+            let gradients = [0, 1].map(|axis| {
+                (to_plane.row(axis) - to_plane.row(2) * point[axis]).transpose().xy() / projected.z
+            });
+            let change = Vector::from(gradients.map(|gradient| gradient.norm()));
             // If the two gradients are nearly parallel, an upright pixel covers a long thin diamond of the frame.
-            let sine = gradients[0].perp(&gradients[1]).abs() / (gradients[0].norm() * gradients[1].norm());
-            for axis in 0..2 {
-                pixel_size[axis] = pixel_size[axis].min(gradients[axis].norm() * (MAX_PIXEL_LENGTH * sine).min(1.0));
-                margin[axis] = margin[axis].min(gradients[axis].abs().sum());
-            }
-        }
-        let size =
-            (bounds.size() + margin).component_div(&pixel_size).map(|side| (side - 1e-6).ceil().max(1.0));
-        let centre = bounds.centre().coords.component_div(&pixel_size);
-        let projection = Projection {
-            centre_column: (size.x - 1.0) / 2.0 - centre.x,
-            columns_per_k: 1.0 / pixel_size.x,
-            horizon_row: (size.y - 1.0) / 2.0 + centre.y,
-            rows_per_slope: 1.0 / pixel_size.y,
-            pixel_size: pixel_size.into(),
-            rows: Rows { top: 0, bottom: size.y as i32 },
-            facing: Facing {
-                quarter_turns,
-                depth_scale: camera.depth_scale.turned(quarter_turns),
-                to_camera_depth: plane_axes(quarter_turns) * camera.to_picture.row(2).transpose(),
-            },
-        };
-        let to_pixels = Matrix3::from_rows(&[
-            RowVector3::new(projection.columns_per_k, 0.0, projection.centre_column + 0.5),
-            RowVector3::new(0.0, -projection.rows_per_slope, projection.horizon_row + 0.5),
-            RowVector3::new(0.0, 0.0, 1.0),
-        ]);
-        let size = [size.x as u32, size.y as u32];
-        Some(Self { area, size, projection, homography: to_pixels * to_plane, start: 0 })
+            let sine = gradients[0].perp(&gradients[1]).abs() / change.product();
+            least = least.inf(&change);
+            most = most.sup(&change);
+            limit = limit.inf(&(change * (MAX_PIXEL_SIDE * sine).min(MAX_PIXEL_WIDTH)));
+            point
+        });
+        let pixel_size = least.component_mul(&most).map(f64::sqrt).inf(&limit);
+        Some(PlaneRegion { quarter_turns, corners, pixel_size })
     }
 
+    /// Returns the matrix that converts `(x, y, 1)` in the frame to a multiple of `(k, slope, 1)` on an upright plane.
+    pub fn to_plane(&self, quarter_turns: u32) -> Matrix3<f64> {
+        plane_axes(quarter_turns) * self.camera.to_direction
+    }
+}
+
+impl PlaneRegion {
+    /// Returns the box around the corners, measured in upright pixels.
+    fn bounds(&self) -> Bounds {
+        self.corners
+            .iter()
+            .map(|corner| Bounds::at(corner.coords.component_div(&self.pixel_size).into()))
+            .collect()
+    }
+
+    fn cost(&self) -> f64 {
+        let size = self.bounds().size().add_scalar(1.0);
+        if size.product() > MAX_PIXELS {
+            return f64::INFINITY;
+        }
+        let [a, b, c, d] = self.corners;
+        cost(size, (c - a).perp(&(d - b)).abs() / 2.0 / self.pixel_size.product())
+    }
+}
+
+impl Patch {
     /// Returns the number of pixels from the start of one column of the upright picture to the start of the next.
     pub fn stride(&self) -> usize {
         column_stride(self.size[1])
     }
-
-    pub fn len(&self) -> usize {
-        self.size[0] as usize * self.stride()
-    }
-
-    fn cost(&self) -> f64 {
-        cost_of_size(self.size.map(f64::from))
-    }
-
-    fn is_affine(&self) -> bool {
-        self.homography.m31 == 0.0 && self.homography.m32 == 0.0
-    }
 }
 
-fn cost_of_size([width, height]: [f64; 2]) -> f64 {
-    (width + ROW_COST) * (height + COLUMN_COST) + PATCH_COST
+/// Estimates the time to draw some of the pixels of a picture.
+fn cost(size: Vector, pixels: f64) -> f64 {
+    pixels + COLUMN_COST * size.x + ROW_COST * size.y + PATCH_COST
 }
 
 /// Returns the matrix that converts a direction in the camera's level frame to the axes of an upright plane that is
 /// turned to the left: to its right, up, and forward.
-pub fn plane_axes(quarter_turns: u32) -> Matrix3<f64> {
+fn plane_axes(quarter_turns: u32) -> Matrix3<f64> {
     let [cosine, sine] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]][quarter_turns as usize];
     Matrix3::from_rows(&[
         RowVector3::new(sine, cosine, 0.0),
@@ -188,7 +222,7 @@ pub fn plane_axes(quarter_turns: u32) -> Matrix3<f64> {
     ])
 }
 
-fn halves(area: &[Range<u32>; 2], axis: usize) -> [[Range<u32>; 2]; 2] {
+fn halves(area: &Area, axis: usize) -> [Area; 2] {
     let middle = area[axis].start.midpoint(area[axis].end);
     let mut halves = [area.clone(), area.clone()];
     halves[0][axis].end = middle;

@@ -63,24 +63,16 @@ impl FastRenderer {
         }
     }
 
-    /// Draws the scene into some pictures, each of which has its own projection.
-    pub fn draw<'a>(
-        &self,
-        pool: &mut ThreadPool,
-        job: &StripJob,
-        pictures: impl Iterator<Item = (Projection, Columns<'a>)> + Send,
-    ) {
-        let strips = pictures.flat_map(|(projection, columns)| {
-            columns.into_chunks(STRIP_WIDTH).map(move |strip| (projection, strip))
-        });
-        pool.for_each_with_thread(strips, |thread, (projection, mut columns)| {
-            let ThreadBuffers { strip, paint, reflection } = &mut *self.buffers_of(thread);
+    /// Draws the scene into some columns, with the buffers of one of the pool's threads.
+    pub fn draw(&self, thread: usize, job: &StripJob, projection: Projection, columns: Columns) {
+        let ThreadBuffers { strip, paint, reflection } = &mut *self.buffers_of(thread);
+        for mut columns in columns.into_chunks(STRIP_WIDTH) {
             job.walk(strip, projection, &columns);
             self.paint(job, strip, paint, reflection, &mut columns);
-        });
+        }
     }
 
-    /// Draws the scene into one picture, and stores each strip's traversal results and timings in `record`.
+    /// Draws the scene on all the threads, and stores each strip's traversal results and timings in `record`.
     pub fn record(
         &self,
         pool: &mut ThreadPool,

@@ -1,40 +1,35 @@
-//! Fills a tilted or rolled frame from the upright pictures of its patches.
+//! Fills a patch of a tilted or rolled frame from its upright picture.
 
 use super::paint::{self, InstructionSet, Lanes, Portable};
 use super::strips::FastRenderer;
-use super::walk::STRIP_WIDTH;
-use crate::render::ThreadPool;
 use crate::render::frame::Columns;
-use crate::render::warp::Warp;
+use crate::render::warp::Patch;
 
 impl FastRenderer {
-    pub fn warp(&self, pool: &mut ThreadPool, warp: &Warp, columns: Columns) {
-        pool.for_each(columns.into_chunks(STRIP_WIDTH), |strip| match self.instruction_set {
-            InstructionSet::Portable => warp_strip(Portable, warp, strip),
+    /// `columns` must include all of the patch's columns.
+    pub fn warp(&self, patch: &Patch, picture: &[u32], columns: &mut Columns) {
+        match self.instruction_set {
+            InstructionSet::Portable => warp_patch(Portable, patch, picture, columns),
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(lanes) => warp_strip(lanes, warp, strip),
-        });
+            InstructionSet::Avx2(lanes) => warp_patch(lanes, patch, picture, columns),
+        }
     }
 }
 
-fn warp_strip(lanes: impl Lanes, warp: &Warp, mut strip: Columns) {
-    let range = strip.range();
+fn warp_patch(lanes: impl Lanes, patch: &Patch, picture: &[u32], columns: &mut Columns) {
     lanes.run(
         #[inline(always)]
         || {
             let mut indices = paint::IndexBuffer::default();
-            for patch in &warp.patches {
-                let picture = &warp.pixels[patch.start..][..patch.len()];
-                for x in patch.area[0].start.max(range.start)..patch.area[0].end.min(range.end) {
-                    paint::warp(
-                        lanes,
-                        strip.column((x - range.start) as usize),
-                        x,
-                        patch,
-                        picture,
-                        &mut indices,
-                    );
-                }
+            for x in patch.area[0].clone() {
+                paint::warp(
+                    lanes,
+                    columns.column((x - columns.first) as usize),
+                    x,
+                    patch,
+                    picture,
+                    &mut indices,
+                );
             }
         },
     );

@@ -43,6 +43,12 @@ impl ContactShadow {
         Self::on_floor(scene, sector).map(|shadow| shadow.factor_at(point)).product()
     }
 
+    /// Returns whether a point is in the shadow, or within `margin` of it.
+    #[inline(always)]
+    pub fn is_near(&self, point: Point, margin: f64) -> bool {
+        (point - self.centre).norm_squared() < (self.radius + margin).powi(2)
+    }
+
     /// Returns the fraction of the light that is left at a point of the floor.
     #[inline(always)]
     pub fn factor_at(&self, point: Point) -> f32 {

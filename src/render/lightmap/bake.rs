@@ -16,8 +16,8 @@ use crate::level::{DimmerId, Scene};
 use crate::render::lighting::{Footprint, Illumination, MAX_SHADOW_RAYS, Receiver, Rgb, Transport};
 
 /// The number of paths that are traced from each node for a first impression of the bounced light, and for the final one.
-const ROUGH_RAYS: u32 = 12;
-const FULL_RAYS: u32 = 96;
+const ROUGH_RAYS: u32 = 8;
+const FULL_RAYS: u32 = 56;
 /// A change further away than this does not cause bounced light to be baked again.
 const BOUNCE_UPDATE_METRES: f64 = 16.0;
 /// Two neighbouring texels are on the edge of a shadow if it makes them differ by more than this much light.
@@ -85,7 +85,7 @@ impl Job {
 impl<'a> Baking<'a> {
     fn new(scene: Scene<'a>, shape: &'a ChartShape, lattice: Lattice) -> Self {
         let lattice = lattice.with_apron();
-        let finder = Receivers { scene, shape, spacing: lattice.spacing.max() };
+        let finder = Receivers::new(scene, shape, &lattice);
         let receivers: Vec<_> = (0..lattice.len()).map(|index| finder.at(lattice.point(index))).collect();
         let mut transport = Transport::new(scene);
         add_own_surface(&mut transport.footprint, scene, shape, &lattice);

@@ -47,6 +47,8 @@ pub struct ChartShape {
     pub curve: Option<Curve>,
     /// The range of the coordinates. It sets no limit on z.
     pub bounds: Bounds,
+    /// The unit normal at the middle of a vertical face.
+    normal: Vector,
     /// The side of a texel at level 0.
     texel_size: f64,
 }
@@ -86,12 +88,13 @@ impl Chart {
             || level.sectors[self.sector].bvh.bounds(),
             |curve| Bounds { min: Point::new(0.0, f64::MIN), max: Point::new(curve.length(), f64::MAX) },
         );
-        let texel_size = if self.face.is_air() {
-            PROBE_SPACING_METRES * level.scale
-        } else {
-            level.lighting.texel_size
+        let texel_size =
+            if self.face.is_air() { PROBE_SPACING_METRES * level.scale } else { level.lighting.texel_size };
+        let normal = match (self.face, curve) {
+            (Face::Wall(wall), _) => level.walls[wall].normal,
+            (_, curve) => curve.map_or(Vector::zeros(), |curve| curve.normal()),
         };
-        ChartShape { chart: self, curve, bounds, texel_size }
+        ChartShape { chart: self, curve, bounds, normal, texel_size }
     }
 }
 
@@ -106,7 +109,20 @@ impl ChartShape {
     /// Returns the chart's coordinates of a point on its surface.
     #[inline]
     pub fn coordinates(&self, point: Point, z: f64) -> Point {
-        self.curve.map_or(point, |curve| Point::new(curve.fraction_at(point) * self.bounds.max.x, z))
+        match &self.curve {
+            None => point,
+            Some(line) if line.is_straight() => Point::new((point - line.a).perp(&self.normal), z),
+            Some(arc) => Point::new(arc.fraction_at(point) * self.bounds.max.x, z),
+        }
+    }
+
+    /// Returns the normal of a vertical face at one of its points.
+    #[inline]
+    pub fn normal_at(&self, point: Point) -> Vector {
+        match &self.curve {
+            Some(arc) if !arc.is_straight() => arc.normal_at(point),
+            _ => self.normal,
+        }
     }
 
     /// Returns the size of a texel. A vertical face is a whole number of nodes long, so that two walls that meet both

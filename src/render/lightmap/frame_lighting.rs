@@ -42,7 +42,7 @@ impl<'a> FrameLighting<'a> {
         let at = point.xy().into();
         let mut sampler = self.sampler(scene, chart);
         let baked = sampler.at(sampler.shape.coordinates(at, point.z), (point - eye).norm_squared());
-        let light = baked.plus(self.moving.at(surface.sector, point, Some(normal)));
+        let light = baked.light.plus(self.moving.at(surface.sector, point, Some(normal)));
         if surface.kind != SurfaceKind::Floor {
             return light;
         }
@@ -58,9 +58,11 @@ impl<'a> FrameLighting<'a> {
     /// Returns the light on a sprite whose centre is at a location. It is interpolated between two layers of probes.
     pub fn in_air(&self, scene: Scene, centre: Location) -> Illumination {
         let Location { sector, at, z } = centre;
-        let layers = ((z - scene.state.sectors[sector].floor.plane.at(at)) / scene.level.scale - 0.5).max(0.0);
-        let [below, above] = [layers.floor(), layers.ceil()]
-            .map(|layer| self.sampler(scene, Chart { sector, face: Face::Air(layer as u32) }).at(at, 0.0).0);
+        let layers =
+            ((z - scene.state.sectors[sector].floor.plane.at(at)) / scene.level.scale - 0.5).max(0.0);
+        let [below, above] = [layers.floor(), layers.ceil()].map(|layer| {
+            self.sampler(scene, Chart { sector, face: Face::Air(layer as u32) }).at(at, 0.0).light.0
+        });
         let baked = Illumination(below + (above - below) * layers.fract() as f32);
         baked.plus(self.moving.at(sector, at.coords.push(z), None))
     }

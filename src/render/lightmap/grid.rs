@@ -2,6 +2,7 @@
 
 use wide::f32x4;
 
+use super::chart::TEXELS_PER_NODE;
 use crate::geometry::{Point, Vector};
 use crate::level::{DimmerId, LevelState};
 use crate::render::lighting::{Footprint, Illumination};
@@ -25,6 +26,23 @@ pub struct Grid {
     /// The light that no dimmer scales, and the ambient term.
     pub steady: Vec<f32x4>,
     pub dimmed: Vec<(DimmerId, Vec<f32x4>)>,
+}
+
+/// Marks the parts of a tile in which the light changes abruptly, as it does at the edge of a shadow. There is one bit
+/// for each of the tile's 8 × 8 squares between nodes.
+#[derive(Clone, Copy, Default)]
+pub struct DetailMask(u64);
+
+impl DetailMask {
+    #[inline(always)]
+    fn bit([x, y]: [usize; 2]) -> u64 {
+        1 << ((y / TEXELS_PER_NODE * 8 + x / TEXELS_PER_NODE) % 64)
+    }
+
+    #[inline(always)]
+    pub fn contains(self, cell: [usize; 2]) -> bool {
+        self.0 & Self::bit(cell) != 0
+    }
 }
 
 impl Lattice {
@@ -77,8 +95,9 @@ impl<'a> Bilinear<'a> {
         }
     }
 
+    /// Returns the value at a point, and the cell of the lattice that the point is in.
     #[inline(always)]
-    pub fn at(&self, point: Point) -> f32x4 {
+    pub fn at(&self, point: Point) -> (f32x4, [usize; 2]) {
         let split = |axis: usize| {
             let position = ((point[axis] - self.origin[axis]) * self.inverse_spacing[axis]) as f32;
             let position = position.at_least(0.0).at_most(self.limit[axis]);
@@ -90,7 +109,7 @@ impl<'a> Bilinear<'a> {
         let cell = &self.values[y * self.width + x..][..self.width + 2];
         let upper = cell[0] + (cell[1] - cell[0]) * across;
         let lower = cell[self.width] + (cell[self.width + 1] - cell[self.width]) * across;
-        upper + (lower - upper) * down
+        (upper + (lower - upper) * down, [x, y])
     }
 }
 
@@ -137,7 +156,7 @@ impl Grid {
             let source = Bilinear::new(&other.lattice, values);
             let (layer, factors) = self.layer_for(dimmer, state, footprint);
             for (index, value) in layer.iter_mut().enumerate() {
-                *value += source.at(lattice.point(index)) * factors;
+                *value += source.at(lattice.point(index)).0 * factors;
             }
         }
     }
@@ -172,6 +191,34 @@ impl Grid {
                 *steady += value * factors;
             }
         }
+    }
+
+    /// Finds the squares between nodes in which some layer strays from the interpolation of the square's corners by more
+    /// than `tolerance`.
+    pub fn find_detail(&self, tolerance: f32) -> DetailMask {
+        let [width, height] = self.lattice.size;
+        let mut mask = DetailMask::default();
+        let corners = (0..height - 1)
+            .step_by(TEXELS_PER_NODE)
+            .flat_map(|y| (0..width - 1).step_by(TEXELS_PER_NODE).map(move |x| [x, y]));
+        for [left, top] in corners {
+            let strays = |layer: &Vec<f32x4>| {
+                let at = |x: usize, y: usize| layer[(top + y) * width + left + x];
+                let between = |from: f32x4, to: f32x4, steps: usize| {
+                    from + (to - from) * (steps as f32 / TEXELS_PER_NODE as f32)
+                };
+                (0..=TEXELS_PER_NODE).any(|y| {
+                    let [first, last] =
+                        [0, TEXELS_PER_NODE].map(|x| between(at(x, 0), at(x, TEXELS_PER_NODE), y));
+                    (0..=TEXELS_PER_NODE)
+                        .any(|x| (at(x, y) - between(first, last, x)).abs().simd_gt(tolerance).any())
+                })
+            };
+            if strays(&self.steady) || self.dimmed.iter().any(|(_, layer)| strays(layer)) {
+                mask.0 |= DetailMask::bit([left, top]);
+            }
+        }
+        mask
     }
 
     /// Returns the grid without its apron. Each point that is not `is_known` takes the value of the nearest point in its

@@ -23,6 +23,6 @@ mod tile;
 
 pub use chart::Chart;
 pub use frame_lighting::FrameLighting;
-pub use sampler::Sampler;
+pub use sampler::{Sample, Sampler};
 pub use schedule::{Lightmaps, Progress, Purpose, Waiting};
 pub use tile::Stage;

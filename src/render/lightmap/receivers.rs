@@ -4,9 +4,12 @@
 //! surface carries on into the next sector, the texel is measured there, so that the two show no seam. Otherwise it is
 //! moved back inside, so that no light leaks through the wall.
 
+use std::cell::Cell;
+
 use nalgebra::Vector3;
 
-use super::chart::{ChartShape, Face};
+use super::chart::{Chart, ChartShape, Face};
+use super::grid::Lattice;
 use crate::geometry::{Bounds, Curve, Point, Segment, Vector};
 use crate::level::{HeightRange, Location, Scene, SectorId, WallId};
 use crate::query::{
@@ -21,18 +24,53 @@ const MAX_CLAMPED_SPACINGS: f64 = 1.5;
 /// A point that is moved back inside goes this many spacings from the edge, because the very corner is darker than the
 /// area that the point stands for.
 const INSET_SPACINGS: f64 = 0.25;
+/// The radius, in spacings, of the discs that are tested for being wholly inside the sector.
+const INNER_DISC_SPACINGS: f64 = 4.0;
+/// A point in front of a wall is taken to be inside the sector if it is this far from the wall's ends.
+const CORNER_METRES: f64 = 0.05;
 /// Barriers between two points are looked for this far off the surface.
 const BARRIER_HEIGHT_METRES: f64 = 0.02;
 
 /// Finds the receivers for the points of one lattice on one chart.
 pub struct Receivers<'a> {
-    pub scene: Scene<'a>,
-    pub shape: &'a ChartShape,
+    scene: Scene<'a>,
+    shape: &'a ChartShape,
     /// The distance between the lattice's points.
-    pub spacing: f64,
+    spacing: f64,
+    /// The centre and the radius of a disc that is known to lie inside the sector, which saves most tests for that.
+    inner_disc: Cell<(Point, f64)>,
 }
 
-impl Receivers<'_> {
+impl<'a> Receivers<'a> {
+    pub fn new(scene: Scene<'a>, shape: &'a ChartShape, lattice: &Lattice) -> Self {
+        let receivers = Self { scene, shape, spacing: lattice.spacing.max(), inner_disc: Cell::default() };
+        if shape.curve.is_none() {
+            let half_diagonal = (lattice.point(lattice.len() - 1) - lattice.origin) / 2.0;
+            receivers
+                .try_inner_disc(lattice.origin + half_diagonal, half_diagonal.norm() + receivers.spacing);
+        }
+        receivers
+    }
+
+    /// Returns whether a point is inside the chart's sector, and not on one of its walls.
+    fn is_inside(&self, point: Point) -> bool {
+        let (centre, radius) = self.inner_disc.get();
+        (point - centre).norm_squared() < radius * radius
+            || (self.shape.curve.is_none() && self.try_inner_disc(point, INNER_DISC_SPACINGS * self.spacing))
+            || self.try_inner_disc(point, self.scene.level.tolerance() / 4.0)
+    }
+
+    fn try_inner_disc(&self, centre: Point, radius: f64) -> bool {
+        let level = self.scene.level;
+        let sector = self.shape.chart.sector;
+        let is_clear = level.walls_near(sector, Segment::new(centre, centre), radius).next().is_none();
+        let is_inside = is_clear && level.contains(sector, centre);
+        if is_inside {
+            self.inner_disc.set((centre, 0.9 * radius));
+        }
+        is_inside
+    }
+
     /// Returns the receiver for some coordinates of the chart, or `None` if they are too far outside the surface.
     pub fn at(&self, coordinates: Point) -> Option<Receiver> {
         match &self.shape.curve {
@@ -50,8 +88,15 @@ impl Receivers<'_> {
         let end_margin = (4.0 * tolerance).min(length / 2.0);
         let on_curve = curve.at(coordinates.x.min(length - end_margin).max(end_margin) / length);
         let normal = curve.normal_at(on_curve);
-        let (location, turned_normal) =
-            self.settle(on_curve + normal * tolerance, |_| coordinates.y, normal)?;
+        let at = on_curve + normal * tolerance;
+        let Chart { sector, face } = self.shape.chart;
+        let is_near_corner =
+            coordinates.x.min(length - coordinates.x) < CORNER_METRES * self.scene.level.scale;
+        let (location, turned_normal) = if matches!(face, Face::Wall(_)) && !is_near_corner {
+            (Location { sector, at, z: coordinates.y }, normal)
+        } else {
+            self.settle(at, |_| coordinates.y, normal)?
+        };
 
         let heights = self.scene.state.sectors[location.sector].heights_at(location.at);
         let inset = (INSET_SPACINGS * self.spacing).min(heights.height() / 4.0);
@@ -99,10 +144,7 @@ impl Receivers<'_> {
         let level = self.scene.level;
         let sector = self.shape.chart.sector;
         let location_at = |at: Point| Location { sector, at, z: height_at(at) };
-        let is_clear = |at: Point| {
-            level.walls_near(sector, Segment::new(at, at), level.tolerance() / 4.0).next().is_none()
-        };
-        if level.contains(sector, point) && is_clear(point) {
+        if self.is_inside(point) {
             return Some((location_at(point), direction));
         }
         let walls =

@@ -2,7 +2,7 @@
 
 use super::cache::TileCache;
 use super::chart::{Chart, ChartShape};
-use super::grid::Bilinear;
+use super::grid::{Bilinear, DetailMask};
 use super::tile::Tile;
 use crate::geometry::{Bounds, Point};
 use crate::level::Scene;
@@ -23,6 +23,34 @@ pub struct Sampler<'a> {
     level: u32,
     range: Bounds,
     light: Option<Bilinear<'a>>,
+    detail: DetailMask,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub light: Illumination,
+    /// Whether the light changes abruptly within a few texels of the point.
+    pub has_detail: bool,
+}
+
+/// Estimates how large the texels are at different distances from the eye.
+#[derive(Clone, Copy)]
+pub struct TexelSizes {
+    nearest: f64,
+    angle: f64,
+}
+
+impl TexelSizes {
+    #[inline(always)]
+    pub fn at(&self, distance: f64) -> f64 {
+        (distance * self.angle).at_least(self.nearest)
+    }
+
+    /// Returns a texel's size divided by its distance, given `1 / distance`.
+    #[inline(always)]
+    pub fn angle_at(&self, inverse_distance: f64) -> f64 {
+        (self.nearest * inverse_distance).at_least(self.angle)
+    }
 }
 
 impl<'a> Sampler<'a> {
@@ -39,18 +67,19 @@ impl<'a> Sampler<'a> {
             level: 0,
             range: Bounds::EMPTY,
             light: None,
+            detail: DetailMask::default(),
         }
     }
 
-    /// Returns roughly the size of the texels that are used at some distance from the eye.
     #[inline(always)]
-    pub fn texel_size_at(&self, distance: f64) -> f64 {
-        (0.7 * distance * self.cache.texel_angle).at_least(self.texel_size)
+    pub fn texel_sizes(&self) -> TexelSizes {
+        // The texels of one level cover from a half of the greatest angle to all of it.
+        TexelSizes { nearest: self.texel_size, angle: 0.7 * self.cache.texel_angle }
     }
 
     /// Returns the light at some coordinates of the chart, given the square of their distance from the eye.
     #[inline(always)]
-    pub fn at(&mut self, coordinates: Point, distance_squared: f64) -> Illumination {
+    pub fn at(&mut self, coordinates: Point, distance_squared: f64) -> Sample {
         // The level is half of the base-2 logarithm, which is read from the float's exponent.
         let exponent = (distance_squared as f32 * self.level_scale).to_bits() >> 23;
         let level = exponent.saturating_sub(127) / 2;
@@ -62,7 +91,11 @@ impl<'a> Sampler<'a> {
         if level != self.level || !is_in_range {
             self.find_tile(level, coordinates);
         }
-        self.light.as_ref().map_or(Illumination::SECTOR_ONLY, |light| Illumination(light.at(coordinates)))
+        let Some(light) = &self.light else {
+            return Sample { light: Illumination::SECTOR_ONLY, has_detail: false };
+        };
+        let (light, cell) = light.at(coordinates);
+        Sample { light: Illumination(light), has_detail: self.detail.contains(cell) }
     }
 
     #[inline(never)]
@@ -87,5 +120,6 @@ impl<'a> Sampler<'a> {
             }
         }
         self.light = best.map(Tile::light);
+        self.detail = best.map_or_else(DetailMask::default, |tile| tile.detail);
     }
 }

@@ -6,9 +6,12 @@ use std::sync::atomic::AtomicU64;
 use smallvec::SmallVec;
 use wide::f32x4;
 
-use super::grid::{Bilinear, Grid};
+use super::grid::{Bilinear, DetailMask, Grid};
 use crate::level::{DimmerId, LevelState};
 use crate::render::lighting::{Footprint, Illumination, Rgb};
+
+/// Light that strays from a smooth ramp by more than this has to be sampled at every texel.
+const DETAIL_TOLERANCE: f32 = 0.02;
 
 /// How far the baking of a tile has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +29,7 @@ pub struct Tile {
     mixed: Vec<f32x4>,
     /// The factors of each dimmer that `mixed` was made with.
     mixed_factors: SmallVec<[Rgb; 2]>,
+    pub detail: DetailMask,
     pub bounced: Option<Arc<Bounced>>,
     /// What the direct light depends on, and the latest version of the level's state for which it is known to be right.
     pub footprint: Footprint,
@@ -46,7 +50,17 @@ impl Tile {
     pub fn new(grid: Grid, bounced: Option<Arc<Bounced>>, footprint: Footprint, version: u64) -> Self {
         let mixed = if grid.dimmed.is_empty() { Vec::new() } else { grid.steady.clone() };
         let mixed_factors = grid.dimmed.iter().map(|_| Rgb::zeros()).collect();
-        Self { grid, mixed, mixed_factors, bounced, footprint, version: version.into(), last_used: 0.into() }
+        let detail = grid.find_detail(DETAIL_TOLERANCE);
+        Self {
+            grid,
+            detail,
+            mixed,
+            mixed_factors,
+            bounced,
+            footprint,
+            version: version.into(),
+            last_used: 0.into(),
+        }
     }
 
     pub fn stage(&self) -> Stage {

@@ -58,7 +58,14 @@ fn fast_depths(scene: Scene, camera: &Camera, shows_player: bool) -> Vec<Option<
 fn reference_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
     let eye: Location = camera.eye_location(scene).unwrap();
     let projection = Projection::new(camera, SIZE, scene.level.vertical_stretch);
-    let reference = ReferenceRenderer { scene, eye, angle: camera.angle, projection, max_portals: u32::MAX, lighting: None };
+    let reference = ReferenceRenderer {
+        scene,
+        eye,
+        angle: camera.angle,
+        projection,
+        max_portals: u32::MAX,
+        lighting: None,
+    };
     (0..SIZE[0]).flat_map(|x| reference.draw_column(x)).map(|pixel| pixel.depth).collect()
 }
 
@@ -67,7 +74,9 @@ fn traced_depths(scene: Scene, camera: &Camera) -> Vec<Option<f64>> {
     let pinhole = PinholeCamera::new(camera, SIZE, scene.level.vertical_stretch);
     let centre = |(x, row): (u32, i32)| Vector::new(x.into(), row.into()).add_scalar(0.5);
     all_pixels()
-        .map(|pixel| traced_depth(scene, SectorRay::new(eye, pinhole.direction(centre(pixel))), pinhole.forward))
+        .map(|pixel| {
+            traced_depth(scene, SectorRay::new(eye, pinhole.direction(centre(pixel))), pinhole.forward)
+        })
         .collect()
 }
 

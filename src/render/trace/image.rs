@@ -10,9 +10,9 @@ use crate::assets::Color;
 use crate::geometry::Vector;
 use crate::level::Scene;
 use crate::query::SectorRay;
+use crate::render::facing::DepthScale;
 use crate::render::lighting::{MovingLights, Rgb};
 use crate::render::pinhole::PinholeCamera;
-use crate::render::projection::DepthScale;
 use crate::render::{Camera, Frame, ThreadPool};
 
 /// Selects what a traced picture shows.

@@ -5,8 +5,8 @@ use nalgebra::Vector3;
 use super::hits::{TraceHit, billboard, thing_material};
 use crate::level::{Material, Scene, ThingId};
 use crate::query::{SurfaceKind, voxel_hit};
+use crate::render::facing::DepthScale;
 use crate::render::lighting::Rgb;
-use crate::render::projection::DepthScale;
 use crate::render::texturing::{MAX_ANISOTROPY, Texel, TextureColumn, TextureMapping, sprite_frame};
 
 pub struct MaterialSample<'a> {

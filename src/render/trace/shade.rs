@@ -11,12 +11,12 @@ use crate::assets::hash;
 use crate::geometry::{Vector, heading};
 use crate::level::{DimmerId, Scene};
 use crate::query::{SectorRay, SurfaceKind};
+use crate::render::facing::DepthScale;
 use crate::render::lighting::{
     Arrival, ContactShadow, Illumination, MAX_SHADOW_RAYS, MovingLights, Receiver, Rgb, SurfaceResponse,
     Transport, lit,
 };
 use crate::render::pinhole::PinholeCamera;
-use crate::render::projection::DepthScale;
 use crate::render::reflection::Ripple;
 
 /// The most times that a path is reflected or refracted.

@@ -36,35 +36,24 @@ fn to_fixed_point(pair: f32x8) -> [PixelGain; 2] {
 }
 
 impl GainColumn {
-    /// Fills some rows by linear interpolation. `sample` returns the gains at a row, and the next row to sample.
+    /// Makes room for the rows above `bottom`, and for a vector that overruns them.
     #[inline(always)]
-    pub fn fill(&mut self, rows: Rows, mut sample: impl FnMut(i32) -> (f32x4, i32)) {
-        let length = rows.bottom as usize + LANES;
+    pub fn reserve(&mut self, bottom: i32) {
+        let length = bottom as usize + LANES;
         if self.0.len() < length {
             self.0.resize(length, [0; 4]);
         }
-        let (gains, mut next_row) = sample(rows.top);
-        let mut gains = scaled(gains);
-        let mut row = rows.top;
-        let last_row = rows.bottom - 1;
-        while row < last_row {
-            let end = next_row.min(last_row);
-            let (end_gains, after_end) = sample(end);
-            let end_gains = scaled(end_gains);
-            self.ramp(row as usize, end as usize, gains, (end_gains - gains) / (end - row) as f32);
-            gains = end_gains;
-            row = end;
-            next_row = after_end;
-        }
-        self.ramp(row as usize, row as usize + 1, gains, f32x4::ZERO);
     }
 
-    /// Writes two rows at a time, and so may also write the row `end`.
+    /// Fills some rows with a linear ramp that would reach `end` in the row after them. It writes two rows at a time, and
+    /// so may also write that row.
     #[inline(always)]
-    fn ramp(&mut self, start: usize, end: usize, first: f32x4, step: f32x4) {
+    pub fn ramp(&mut self, rows: Rows, start: f32x4, end: f32x4) {
+        let first = scaled(start);
+        let step = (scaled(end) - first) * (1.0 / (rows.bottom - rows.top) as f32);
         let mut pair: f32x8 = cast([first, first + step]);
         let pair_step: f32x8 = cast([step + step, step + step]);
-        for gains in self.0[start..end + 1].as_chunks_mut::<2>().0 {
+        for gains in self.0[rows.top as usize..rows.bottom as usize + 1].as_chunks_mut::<2>().0 {
             *gains = to_fixed_point(pair);
             pair += pair_step;
         }

@@ -1,23 +1,35 @@
 //! Computes the gains down one knot column of a lit surface. This is the optimised twin of `FrameLighting::on_surface`.
 //!
-//! The light is sampled at rows that are a little less than a lightmap texel apart, and interpolated between them.
+//! The light is sampled in some rows, and interpolated between them. Near the edge of a shadow the samples are a little
+//! less than a lightmap texel apart. Everywhere else the light is smooth, and they are four times as far apart.
 
 use nalgebra::Vector3;
+use wide::f32x4;
 
 use crate::geometry::{Plane, Point, Vector};
 use crate::level::{Material, Scene};
 use crate::query::SurfaceKind;
-use crate::render::fast::paint::GainColumn;
+use crate::render::fast::paint::{GainColumn, Lanes};
 use crate::render::fast::walk::{Span, Step, Strip, View};
 use crate::render::lighting::{ContactShadow, Illumination, MovingLight, SurfaceResponse};
-use crate::render::lightmap::{Chart, FrameLighting, Sampler};
+use crate::render::lightmap::{Chart, FrameLighting, Sample, Sampler};
+use crate::render::projection::Rows;
 use crate::render::real::Real;
 
 /// The greatest distance between two samples, in texels.
 const SAMPLE_SPACING: f64 = 0.8;
+/// Where the light is smooth, samples are this many times as far apart.
+const SMOOTH_FACTOR: f64 = 4.0;
 /// The most columns, and the most rows, from one sample to the next.
-const MAX_KNOT_WIDTH: usize = 16;
-const MAX_KNOT_HEIGHT: usize = 32;
+const MAX_KNOT_WIDTH: usize = 32;
+const MAX_KNOT_HEIGHT: usize = 64;
+
+/// The number of pixels from one sample to the next. Both are powers of two.
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    pub fine: usize,
+    pub coarse: usize,
+}
 
 #[derive(Default)]
 pub struct KnotBuffers {
@@ -78,32 +90,38 @@ impl<'a> LitSurface<'a> {
             },
             moving_lights: lighting.moving.in_sector(step.sector),
             buffers,
-            min_spacing: power_of_two_spacing(texel_pixels / 3.0, 1, MAX_KNOT_WIDTH),
+            min_spacing: power_of_two_below(texel_pixels / 4.0, 1, MAX_KNOT_WIDTH),
         })
     }
 
-    /// Returns the number of columns from a knot to the next, which is a power of two.
+    /// Returns the number of columns from a knot to the next.
     #[inline(always)]
-    pub fn knot_width(&self, span: &Span) -> usize {
+    pub fn knot_width(&self, span: &Span) -> Spacing {
         let direction = self.view.direction(self.strip.k(span.column));
-        let foreshortening = match &self.sampler.shape.curve {
-            Some(curve) => curve.normal_at(self.view.eye.at + direction * span.depth).dot(&direction).abs(),
-            None => 1.0,
-        };
-        let texel = self.sampler.texel_size_at(span.depth * direction.norm());
+        let normal = self.sampler.shape.normal_at(self.view.eye.at + direction * span.depth);
+        let foreshortening = if self.flat.is_some() { 1.0 } else { normal.dot(&direction).abs() };
+        let texel = self.sampler.texel_sizes().at(span.depth * direction.norm());
         let texel_pixels = texel * self.strip.projection.columns_per_k * foreshortening / span.depth;
-        power_of_two_spacing(SAMPLE_SPACING * texel_pixels, self.min_spacing, MAX_KNOT_WIDTH)
+        Spacing::new(texel_pixels, self.min_spacing, MAX_KNOT_WIDTH)
     }
 
-    /// Computes the gains for the rows of a span. They may reach a little beyond the surface.
-    #[inline(always)]
-    pub fn fill(&mut self, span: Span, gains: &mut GainColumn) {
-        let direction = self.view.direction(self.strip.k(span.column));
-        self.find_nearby(direction);
-        match self.flat {
-            Some((plane, normal)) => self.fill_flat(span, direction, plane, normal, gains),
-            None => self.fill_vertical(span, direction, gains),
-        }
+    /// Computes the gains for the rows of a span. They may reach a little beyond the surface. Returns whether the light
+    /// has any fine detail there.
+    #[inline(never)]
+    pub fn fill(&mut self, lanes: impl Lanes, span: Span, gains: &mut GainColumn) -> bool {
+        let mut has_detail = false;
+        lanes.run(
+            #[inline(always)]
+            || {
+                let direction = self.view.direction(self.strip.k(span.column));
+                self.find_nearby(direction);
+                has_detail = match self.flat {
+                    Some((plane, normal)) => self.fill_flat(span, direction, plane, normal, gains),
+                    None => self.fill_vertical(span, direction, gains),
+                };
+            },
+        );
+        has_detail
     }
 
     /// Lists the moving lights and the contact shadows that a column's ray passes near, as seen from above.
@@ -131,62 +149,80 @@ impl<'a> LitSurface<'a> {
         plane: Plane,
         normal: Vector3<f64>,
         gains: &mut GainColumn,
-    ) {
+    ) -> bool {
         let projection = &self.strip.projection;
         let eye = self.view.eye;
         let (at_first_row, per_row) = projection.inverse_depth(&eye, direction, &plane, 0);
         let min_inverse_depth = 0.5 / span.depth;
+        let inverse_depth_at =
+            |row: i32| (at_first_row + per_row * f64::from(row)).at_least(min_inverse_depth);
         let length = direction.norm();
-        let rows_per_texel = SAMPLE_SPACING / (per_row.abs() * length);
         let depth_scale = 1.0 / projection.facing.depth_scale.at(self.strip.k(span.column));
-        gains.fill(
+        let texels = self.sampler.texel_sizes();
+        let min_spacing = self.min_spacing;
+        let inverse_length = 1.0 / length;
+        let rows_per_angle = 1.0 / per_row.abs();
+        sample_rows(
+            gains,
             span.rows,
             #[inline(always)]
             |row| {
-                let inverse_depth = (at_first_row + per_row * f64::from(row)).at_least(min_inverse_depth);
+                let inverse_depth = inverse_depth_at(row);
+                let texel_rows =
+                    texels.angle_at(inverse_depth * inverse_length) * inverse_depth * rows_per_angle;
+                Spacing::new(texel_rows, min_spacing, MAX_KNOT_HEIGHT)
+            },
+            #[inline(always)]
+            |row| {
+                let inverse_depth = inverse_depth_at(row);
                 let depth = 1.0 / inverse_depth;
                 let point = eye.at + direction * depth;
                 let z = plane.at(point);
                 let distance = depth * length;
-                let mut light = self.sampler.at(point, distance * distance + (z - eye.z) * (z - eye.z));
-                light = self.with_moving_lights(light, point.coords.push(z), normal);
+                let Sample { light, mut has_detail } =
+                    self.sampler.at(point, distance * distance + (z - eye.z) * (z - eye.z));
+                let mut light = self.with_moving_lights(light, point.coords.push(z), normal);
                 for shadow in &self.buffers.shadows {
                     light = light.times(shadow.factor_at(point));
+                    has_detail |= shadow.is_near(point, SMOOTH_FACTOR / 2.0 * texels.at(distance));
                 }
-                let spacing =
-                    self.sampler.texel_size_at(distance) * rows_per_texel * inverse_depth * inverse_depth;
-                let height = power_of_two_spacing(spacing, self.min_spacing, MAX_KNOT_HEIGHT);
-                (self.response.gains(light, (inverse_depth * depth_scale) as f32), next_multiple(row, height))
+                (self.response.gains(light, (inverse_depth * depth_scale) as f32), has_detail)
             },
-        );
+        )
     }
 
     #[inline(always)]
-    fn fill_vertical(&mut self, span: Span, direction: Vector, gains: &mut GainColumn) {
+    fn fill_vertical(&mut self, span: Span, direction: Vector, gains: &mut GainColumn) -> bool {
         let projection = &self.strip.projection;
         let eye = self.view.eye;
         let point = eye.at + direction * span.depth;
-        let normal = self.sampler.shape.curve.map_or(Vector::zeros(), |curve| curve.normal_at(point));
+        let normal = self.sampler.shape.normal_at(point);
         let response = self.response.facing(Some(normal));
         let along = self.sampler.shape.coordinates(point, 0.0).x;
         let distance = span.depth * direction.norm();
         let rise_per_row = span.depth * projection.pixel_size[1];
-        let spacing = SAMPLE_SPACING * self.sampler.texel_size_at(distance) / rise_per_row;
-        let height = power_of_two_spacing(spacing, self.min_spacing, MAX_KNOT_HEIGHT);
+        let spacing = Spacing::new(
+            self.sampler.texel_sizes().at(distance) / rise_per_row,
+            self.min_spacing,
+            MAX_KNOT_HEIGHT,
+        );
         let inverse_depth =
             1.0 / (span.depth * projection.facing.depth_scale.at(self.strip.k(span.column))) as f32;
-        gains.fill(
+        sample_rows(
+            gains,
             span.rows,
+            #[inline(always)]
+            |_| spacing,
             #[inline(always)]
             |row| {
                 let z = eye.z + (projection.horizon_row - f64::from(row)) * rise_per_row;
                 let z = z.at_most(span.heights.top).at_least(span.heights.bottom);
-                let light =
+                let sample =
                     self.sampler.at(Point::new(along, z), distance * distance + (z - eye.z) * (z - eye.z));
-                let light = self.with_moving_lights(light, point.coords.push(z), normal.push(0.0));
-                (response.gains(light, inverse_depth), next_multiple(row, height))
+                let light = self.with_moving_lights(sample.light, point.coords.push(z), normal.push(0.0));
+                (response.gains(light, inverse_depth), sample.has_detail)
             },
-        );
+        )
     }
 
     #[inline(always)]
@@ -203,10 +239,60 @@ impl<'a> LitSurface<'a> {
     }
 }
 
+/// Fills some rows of a column by sampling and interpolating, and returns whether any sample had fine detail. `sample`
+/// returns the gains in a row, and whether the light has fine detail there.
+#[inline(always)]
+fn sample_rows(
+    column: &mut GainColumn,
+    rows: Rows,
+    spacing_at: impl Fn(i32) -> Spacing,
+    mut sample: impl FnMut(i32) -> (f32x4, bool),
+) -> bool {
+    column.reserve(rows.bottom);
+    let last_row = rows.bottom - 1;
+    let mut top = rows.top;
+    let (mut top_gains, mut top_has_detail) = sample(top);
+    let mut has_detail = top_has_detail;
+    while top < last_row {
+        let spacing = spacing_at(top);
+        let bottom = next_multiple(top, spacing.coarse).min(last_row);
+        let (bottom_gains, bottom_has_detail) = sample(bottom);
+        if top_has_detail | bottom_has_detail {
+            has_detail = true;
+            while next_multiple(top, spacing.fine) < bottom {
+                let middle = next_multiple(top, spacing.fine);
+                let (gains, _) = sample(middle);
+                column.ramp(Rows { top, bottom: middle }, top_gains, gains);
+                top = middle;
+                top_gains = gains;
+            }
+        }
+        column.ramp(Rows { top, bottom }, top_gains, bottom_gains);
+        top = bottom;
+        top_gains = bottom_gains;
+        top_has_detail = bottom_has_detail;
+    }
+    column.ramp(Rows { top, bottom: top + 1 }, top_gains, top_gains);
+    has_detail
+}
+
+impl Spacing {
+    /// Returns the spacing for texels that are some pixels in size, kept between two powers of two.
+    #[inline(always)]
+    fn new(texel_pixels: f64, min: usize, max: usize) -> Self {
+        let coarse = power_of_two_below(
+            SMOOTH_FACTOR * SAMPLE_SPACING * texel_pixels,
+            min,
+            SMOOTH_FACTOR as usize * max,
+        );
+        Self { fine: (coarse / SMOOTH_FACTOR as usize).max(min), coarse: coarse.min(max) }
+    }
+}
+
 /// Rounds a number of pixels down to a power of two between two others. Samples at multiples of powers of two line up
 /// from one knot to the next, so the light does not shimmer between them.
 #[inline(always)]
-fn power_of_two_spacing(pixels: f64, min: usize, max: usize) -> usize {
+fn power_of_two_below(pixels: f64, min: usize, max: usize) -> usize {
     1 << (pixels.at_most(max as f64).at_least(min as f64) as u32 | 1).ilog2()
 }
 

@@ -1,14 +1,17 @@
 //! Lights the spans of a strip from the lightmaps, the moving lights and the contact shadows.
 //!
 //! Light changes far more slowly across the screen than textures do. So it is computed only in some *knot* columns,
-//! about one lightmap texel apart (`knots.rs`), and the gains of the columns in between are interpolated.
+//! and the gains of the columns in between are interpolated. The knots are a few lightmap texels apart, and closer
+//! where they find the edge of a shadow. `knots.rs` computes each of them.
+
+use std::ops::Range;
 
 use super::knots::{KnotBuffers, LitSurface};
 use super::painter::SpanPainter;
 use crate::level::{Material, WallId};
 use crate::query::SurfaceKind;
 use crate::render::fast::paint::{self, GainColumn, Lanes};
-use crate::render::fast::walk::{ColumnMask, Span, SpanRun, Step};
+use crate::render::fast::walk::{ColumnMask, Span, SpanRun, Step, Strip};
 use crate::render::lighting::{Illumination, Rgb, SurfaceResponse};
 use crate::render::lightmap::FrameLighting;
 use crate::render::projection::Rows;
@@ -20,8 +23,9 @@ const SHARED_ROW_MARGIN: i32 = 4;
 
 #[derive(Default)]
 pub struct LightBuffers {
-    /// The gains of the knot columns to the left and to the right of the columns that are being lit.
-    gains: [GainColumn; 2],
+    /// The gains of the knot columns to the left and to the right of the columns that are being lit, and of a knot that
+    /// is added between them.
+    gains: [GainColumn; 3],
     knots: KnotBuffers,
     /// The pane or panel that `gains[0]` belongs to, once the see-through surfaces are being painted.
     shared_knot: Option<SharedKnot>,
@@ -59,52 +63,41 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         run: &SpanRun,
     ) {
         let Self { lanes, scene, strip, stride, .. } = *self;
-        let LightBuffers { gains: [left_gains, right_gains], knots, .. } = &mut *self.lights;
+        let LightBuffers { gains: [left_gains, middle_gains, right_gains], knots, .. } = &mut *self.lights;
         let Some(mut surface) = LitSurface::new(scene, lighting, strip, step, run.kind, material, knots)
         else {
             return;
         };
-        let pixels = &mut *self.pixels;
-        lanes.run(
-            #[inline(always)]
-            || {
-                let mut light_column = std::convert::identity(
-                    #[inline(always)]
-                    |column: usize, gains: [&GainColumn; 2], fraction: f32| {
-                        let rows = strip.rows_at(run, column);
-                        paint::apply_gains(
-                            lanes,
-                            &mut pixels[column * stride..][..stride],
-                            rows,
-                            gains,
-                            fraction,
-                        );
-                    },
-                );
-                // A knot has to cover the rows of all the columns that are interpolated from it, on both sides.
-                let hull = |rows: Rows, columns: ColumnMask| {
-                    columns.iter().fold(rows, |rows, column| rows.hull(strip.rows_at(run, column)))
-                };
-                let mut next = Some(run.columns().range().start);
-                let mut previous = None;
-                while let Some(knot) = next {
-                    let span = strip.span_at(run, knot);
-                    next = next_knot(run.columns(), knot, surface.knot_width(&span));
-                    let left = previous.unwrap_or(knot);
-                    let before = run.columns().within(left + 1..knot);
-                    let after = run.columns().within(knot + 1..next.unwrap_or(knot));
-                    surface.fill(Span { rows: hull(hull(span.rows, before), after), ..span }, right_gains);
+        let mut lit = LitRun { lanes, strip, run, pixels: self.pixels, stride };
+        let columns = run.columns();
 
-                    let per_column = 1.0 / (knot - left) as f32;
-                    for column in before.iter() {
-                        light_column(column, [left_gains, right_gains], (column - left) as f32 * per_column);
-                    }
-                    light_column(knot, [right_gains, right_gains], 0.0);
-                    std::mem::swap(left_gains, right_gains);
-                    previous = Some(knot);
-                }
-            },
-        );
+        // A knot has to cover the rows of all the columns that are interpolated from it, on both sides.
+        let mut left = columns.range().start;
+        let mut span = strip.span_at(run, left);
+        let mut spacing = surface.knot_width(&span);
+        let mut next = next_knot(columns, left, spacing.coarse);
+        let mut left_has_detail = lit.fill(&mut surface, span, left..next.unwrap_or(left), left_gains);
+        lit.apply(left..left + 1, [left, left + 1], [left_gains, left_gains]);
+        while let Some(right) = next {
+            span = strip.span_at(run, right);
+            let fine_width = spacing.fine;
+            spacing = surface.knot_width(&span);
+            next = next_knot(columns, right, spacing.coarse);
+            let right_has_detail = lit.fill(&mut surface, span, left + 1..next.unwrap_or(right), right_gains);
+            while (left_has_detail || right_has_detail)
+                && let Some(middle) = next_knot(columns, left, fine_width).filter(|&middle| middle < right)
+            {
+                let after = next_knot(columns, middle, fine_width).unwrap_or(right).min(right);
+                lit.fill(&mut surface, strip.span_at(run, middle), left + 1..after, middle_gains);
+                lit.apply(left + 1..middle + 1, [left, middle], [left_gains, middle_gains]);
+                std::mem::swap(left_gains, middle_gains);
+                left = middle;
+            }
+            lit.apply(left + 1..right + 1, [left, right], [left_gains, right_gains]);
+            std::mem::swap(left_gains, right_gains);
+            left = right;
+            left_has_detail = right_has_detail;
+        }
     }
 
     /// Computes the gains for the rows of a pane's or a panel's span, unless those of a neighbouring column will do.
@@ -116,7 +109,7 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         span: &Span,
     ) {
         let Self { lanes, scene, strip, .. } = *self;
-        let LightBuffers { gains: [gains, _], knots, shared_knot, .. } = &mut *self.lights;
+        let LightBuffers { gains: [gains, ..], knots, shared_knot, .. } = &mut *self.lights;
         let wall = step.wall.filter(|_| matches!(span.kind, SurfaceKind::Pane(_)));
         if let Some(SharedKnot { span: knot, wall: knot_wall, width }) = *shared_knot
             && (knot.bundle, knot.kind, knot_wall, knot.column / width)
@@ -134,12 +127,12 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
             bottom: span.rows.bottom + SHARED_ROW_MARGIN,
         };
         let knot = Span { rows, ..*span };
-        lanes.run(
-            #[inline(always)]
-            || surface.fill(knot, gains),
-        );
-        *shared_knot =
-            Some(SharedKnot { span: knot, wall, width: surface.knot_width(span).min(MAX_SHARED_COLUMNS) });
+        surface.fill(lanes, knot, gains);
+        *shared_knot = Some(SharedKnot {
+            span: knot,
+            wall,
+            width: surface.knot_width(span).fine.min(MAX_SHARED_COLUMNS),
+        });
     }
 
     /// Returns the gains for a span of a sprite.
@@ -158,6 +151,55 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         };
         self.lights.sprite = Some((span.kind, light));
         SurfaceResponse::new(&scene.state.sectors[step.sector], scene.level.scale, material).rgb(light, depth)
+    }
+}
+
+/// The pixels of an opaque surface that is being lit.
+struct LitRun<'a, L> {
+    lanes: L,
+    strip: &'a Strip,
+    run: &'a SpanRun,
+    pixels: &'a mut [u32],
+    stride: usize,
+}
+
+impl<L: Lanes> LitRun<'_, L> {
+    /// Computes a knot for its own rows and for those of some other columns. Returns whether it has any fine detail.
+    #[inline]
+    fn fill(
+        &self,
+        surface: &mut LitSurface,
+        knot: Span,
+        others: Range<usize>,
+        gains: &mut GainColumn,
+    ) -> bool {
+        let others = self.run.columns().within(others).iter();
+        let rows = others.fold(knot.rows, |rows, column| rows.hull(self.strip.rows_at(self.run, column)));
+        surface.fill(self.lanes, Span { rows, ..knot }, gains)
+    }
+
+    /// Lights some columns with gains that are interpolated between two knots.
+    fn apply(&mut self, columns: Range<usize>, [left, right]: [usize; 2], gains: [&GainColumn; 2]) {
+        let Self { lanes, strip, run, stride, .. } = *self;
+        let per_column = 1.0 / (right - left) as f32;
+        lanes.run(
+            #[inline(always)]
+            || {
+                for column in run.columns().within(columns).iter() {
+                    // The knot's own column does not use the other knot, which may not cover its rows.
+                    let (gains, steps) =
+                        if column == right { ([gains[1]; 2], 0) } else { (gains, column - left) };
+                    let pixels = &mut self.pixels[column * stride..][..stride];
+                    paint::apply_gains(
+                        lanes,
+                        pixels,
+                        strip.rows_at(run, column),
+                        gains,
+                        steps as f32 * per_column,
+                    );
+                }
+            },
+        );
     }
 }
 

@@ -23,10 +23,18 @@ impl Strip {
         columns: Range<u32>,
         max_portals: u32,
     ) {
-        let all_rows = RangeX4::from(projection.rows);
+        let first_column = columns.start;
         self.max_portals = max_portals;
-        self.start(scene, view, projection, columns, |_| {
-            RayPacket::entering(F64x4::ZERO, all_rows, all_rows)
+        self.start(scene, view, projection, columns, |packet| {
+            let rows = projection.outline.as_ref().map_or(RangeX4::from(projection.rows), |outline| {
+                let rows: [_; 4] =
+                    from_fn(|lane| outline.rows(first_column + (4 * packet + lane) as u32, projection.rows));
+                RangeX4 {
+                    top: rows.map(|rows| f64::from(rows.top)).into(),
+                    bottom: rows.map(|rows| f64::from(rows.bottom)).into(),
+                }
+            });
+            RayPacket::entering(F64x4::ZERO, rows, rows)
         });
         self.follow_rays(scene);
     }
