@@ -9,7 +9,7 @@ use super::changes::Snapshot;
 use super::chart::{ChartShape, Face, TEXELS_PER_NODE, TileKey};
 use super::grid::{Grid, Lattice};
 use super::receivers::{Receivers, used_bounds};
-use super::tile::{Bounced, Stage, Tile};
+use super::tile::{Bounced, Direct, Stage, Tile};
 use crate::assets::hash;
 use crate::geometry::{Bounds, Point, Vector, heading};
 use crate::level::{DimmerId, Scene};
@@ -23,7 +23,7 @@ const BOUNCE_UPDATE_METRES: f64 = 16.0;
 /// Two neighbouring texels are on the edge of a shadow if it makes them differ by more than this much light.
 const EDGE_CONTRAST: f32 = 0.02;
 /// A texel on the edge of a shadow is the mean of this many samples, within this many texels of its centre.
-const EDGE_SAMPLES: u32 = 12;
+const EDGE_SAMPLES: u32 = 8;
 const EDGE_RADIUS: f64 = 0.7;
 /// A tile follows this many dimmers, and only those that give it at least this much light. It holds the others' mean.
 const MAX_DIMMERS_PER_TILE: usize = 8;
@@ -33,6 +33,8 @@ const MIN_DIMMED_LIGHT: f32 = 0.01;
 pub struct Job {
     pub key: TileKey,
     pub stage: Stage,
+    /// The direct light that the tile already has, if that is up to date.
+    pub direct: Option<Arc<Direct>>,
     /// The bounced light that the tile already has, which a job for the direct light keeps.
     pub bounced: Option<Arc<Bounced>>,
 }
@@ -72,13 +74,20 @@ impl Job {
                 Some(Arc::new(Bounced { grid, stage, footprint, version: snapshot.version.into() }))
             }
         };
-        let (mut grid, mut footprint) = Baking::new(scene, &shape, texels).direct_light(checkpoint);
+        let direct = self.direct.clone().unwrap_or_else(|| {
+            let (grid, footprint) = Baking::new(scene, &shape, texels).direct_light(checkpoint);
+            Arc::new(Direct { grid, footprint, version: snapshot.version })
+        });
+        let Direct { mut footprint, version, .. } = *direct;
+        let mut grid = direct.grid.clone();
         match &bounced {
             Some(bounced) => grid.add_grid(&bounced.grid, scene.state, &mut footprint),
             None => grid.steady.iter_mut().for_each(|value| *value += Illumination::SECTOR_ONLY.0),
         }
         grid.keep_brightest(MAX_DIMMERS_PER_TILE, MIN_DIMMED_LIGHT, scene.state, &mut footprint);
-        Tile::new(grid, bounced, footprint, snapshot.version)
+        let stage = bounced.as_ref().map_or(Stage::Direct, |bounced| bounced.stage);
+        let kept_direct = (stage != Stage::last(scene.level)).then_some(direct);
+        Tile::new(grid, kept_direct, bounced, footprint, version)
     }
 }
 

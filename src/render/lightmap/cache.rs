@@ -37,7 +37,7 @@ impl TileCache {
             bytes: 0,
             max_bytes: MAX_BYTES,
             changes: ChangeLog::new(level, 0),
-            final_stage: final_stage(level),
+            final_stage: Stage::last(level),
             texel_angle: 0.0,
             level_bias: 0,
             frame: 0,
@@ -57,13 +57,13 @@ impl TileCache {
             && old.walls.iter().map(|wall| wall.curve).eq(level.walls.iter().map(|wall| wall.curve))
             && old.initial_state.panels.len() == level.initial_state.panels.len()
             && old.lighting.texel_size == level.lighting.texel_size
-            && final_stage(old) == final_stage(level);
+            && Stage::last(old) == Stage::last(level);
         if !has_same_surfaces {
             self.tiles = FxHashMap::default();
             self.bytes = 0;
         }
         self.changes = ChangeLog::new(level, snapshot.version + 1);
-        self.final_stage = final_stage(level);
+        self.final_stage = Stage::last(level);
         self.level_bias = 0;
     }
 
@@ -154,8 +154,4 @@ impl TileCache {
     pub fn bytes(&self) -> usize {
         self.bytes
     }
-}
-
-fn final_stage(level: &Level) -> Stage {
-    if level.lighting.bounces == 0 { Stage::Direct } else { Stage::Full }
 }

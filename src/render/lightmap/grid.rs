@@ -10,6 +10,9 @@ use crate::render::real::Real;
 
 /// The most dimmers that have a layer of their own while a grid is being filled.
 const MAX_LAYERS: usize = 32;
+/// Light has to be sampled at every texel if it strays from a smooth ramp by this much, plus this fraction of itself.
+const DETAIL_TOLERANCE: f32 = 0.015;
+const RELATIVE_DETAIL_TOLERANCE: f32 = 0.03;
 
 /// Evenly spaced points in a chart's coordinates, numbered row by row.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +24,7 @@ pub struct Lattice {
 }
 
 /// An `Illumination` for each point of a lattice.
+#[derive(Clone)]
 pub struct Grid {
     pub lattice: Lattice,
     /// The light that no dimmer scales, and the ambient term.
@@ -193,9 +197,12 @@ impl Grid {
         }
     }
 
-    /// Finds the squares between nodes in which some layer strays from the interpolation of the square's corners by more
-    /// than `tolerance`.
-    pub fn find_detail(&self, tolerance: f32) -> DetailMask {
+    /// Finds the squares between nodes in which some layer strays from the interpolation of the square's corners by enough
+    /// to be seen. The eye notices less of a difference in bright light.
+    pub fn find_detail(&self) -> DetailMask {
+        let is_visible = |value: f32x4, smooth: f32x4| {
+            (value - smooth).abs().simd_gt(smooth * RELATIVE_DETAIL_TOLERANCE + DETAIL_TOLERANCE).any()
+        };
         let [width, height] = self.lattice.size;
         let mut mask = DetailMask::default();
         let corners = (0..height - 1)
@@ -210,8 +217,7 @@ impl Grid {
                 (0..=TEXELS_PER_NODE).any(|y| {
                     let [first, last] =
                         [0, TEXELS_PER_NODE].map(|x| between(at(x, 0), at(x, TEXELS_PER_NODE), y));
-                    (0..=TEXELS_PER_NODE)
-                        .any(|x| (at(x, y) - between(first, last, x)).abs().simd_gt(tolerance).any())
+                    (0..=TEXELS_PER_NODE).any(|x| is_visible(at(x, y), between(first, last, x)))
                 })
             };
             if strays(&self.steady) || self.dimmed.iter().any(|(_, layer)| strays(layer)) {

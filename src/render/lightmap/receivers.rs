@@ -198,6 +198,15 @@ impl<'a> Receivers<'a> {
     /// Returns whether something opaque stands between two neighbouring receivers, such as a thin wall or a panel.
     pub fn are_separated(&self, a: &Receiver, b: &Receiver) -> bool {
         let level = self.scene.level;
+        // Only a panel can stand across a wall, or in a part of a floor that has no walls near it.
+        let (centre, radius) = self.inner_disc.get();
+        let is_clear_of_walls = |receiver: &Receiver| {
+            self.shape.curve.is_some() || (receiver.location().at - centre).norm_squared() < radius * radius
+        };
+        let has_panels = |receiver: &Receiver| !self.scene.state.sectors[receiver.sector].panels.is_empty();
+        if [a, b].into_iter().all(|receiver| is_clear_of_walls(receiver) && !has_panels(receiver)) {
+            return false;
+        }
         let lifted = |receiver: &Receiver| {
             receiver.position + receiver.normal.unwrap_or_default() * BARRIER_HEIGHT_METRES * level.scale
         };

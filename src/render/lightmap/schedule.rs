@@ -160,6 +160,7 @@ impl Lightmaps {
             let tile = cache.get(&key);
             let Some((need, version)) = need_of(cache, tile) else { continue };
             let bounced = tile.and_then(|tile| tile.bounced.clone());
+            let direct = tile.filter(|_| need != Need::StaleDirect).and_then(|tile| tile.direct.clone());
             let (need, stage) = match (purpose, need) {
                 (Purpose::View, Need::Missing) => (need, Stage::Direct),
                 (Purpose::View, Need::StaleDirect) => (need, stage_for_stale_tile(cache, tile)),
@@ -171,11 +172,15 @@ impl Lightmaps {
                 }
                 (Purpose::Prefetch, _) => (Need::OutOfViewBounce, Stage::Full),
             };
-            jobs.push((need, version, Job { key, stage, bounced }));
+            jobs.push((need, version, Job { key, stage, direct, bounced }));
             let preview = key.coarser(PREVIEW_LEVELS);
             if need == Need::Missing && cache.get(&preview).is_none() && cache.get(&key.coarser(1)).is_none()
             {
-                jobs.push((Need::Preview, 0, Job { key: preview, stage: Stage::Direct, bounced: None }));
+                jobs.push((
+                    Need::Preview,
+                    0,
+                    Job { key: preview, stage: Stage::Direct, direct: None, bounced: None },
+                ));
             }
         }
     }

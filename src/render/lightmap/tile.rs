@@ -7,11 +7,8 @@ use smallvec::SmallVec;
 use wide::f32x4;
 
 use super::grid::{Bilinear, DetailMask, Grid};
-use crate::level::{DimmerId, LevelState};
+use crate::level::{DimmerId, Level, LevelState};
 use crate::render::lighting::{Footprint, Illumination, Rgb};
-
-/// Light that strays from a smooth ramp by more than this has to be sampled at every texel.
-const DETAIL_TOLERANCE: f32 = 0.02;
 
 /// How far the baking of a tile has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,12 +27,21 @@ pub struct Tile {
     /// The factors of each dimmer that `mixed` was made with.
     mixed_factors: SmallVec<[Rgb; 2]>,
     pub detail: DetailMask,
+    /// The direct light alone. It is kept until the tile is finished, so that the later stages need not bake it again.
+    pub direct: Option<Arc<Direct>>,
     pub bounced: Option<Arc<Bounced>>,
     /// What the direct light depends on, and the latest version of the level's state for which it is known to be right.
     pub footprint: Footprint,
     pub version: AtomicU64,
     /// The number of the latest frame that asked for the tile.
     pub last_used: AtomicU64,
+}
+
+/// The direct light at a tile's texels.
+pub struct Direct {
+    pub grid: Grid,
+    pub footprint: Footprint,
+    pub version: u64,
 }
 
 /// The bounced light at a tile's nodes. It is kept so that the direct light can be baked again without it.
@@ -46,16 +52,30 @@ pub struct Bounced {
     pub version: AtomicU64,
 }
 
+impl Stage {
+    /// Returns the stage at which a tile of a level is finished.
+    pub fn last(level: &Level) -> Self {
+        if level.lighting.bounces == 0 { Self::Direct } else { Self::Full }
+    }
+}
+
 impl Tile {
-    pub fn new(grid: Grid, bounced: Option<Arc<Bounced>>, footprint: Footprint, version: u64) -> Self {
+    pub fn new(
+        grid: Grid,
+        direct: Option<Arc<Direct>>,
+        bounced: Option<Arc<Bounced>>,
+        footprint: Footprint,
+        version: u64,
+    ) -> Self {
         let mixed = if grid.dimmed.is_empty() { Vec::new() } else { grid.steady.clone() };
         let mixed_factors = grid.dimmed.iter().map(|_| Rgb::zeros()).collect();
-        let detail = grid.find_detail(DETAIL_TOLERANCE);
+        let detail = grid.find_detail();
         Self {
             grid,
             detail,
             mixed,
             mixed_factors,
+            direct,
             bounced,
             footprint,
             version: version.into(),
@@ -74,7 +94,8 @@ impl Tile {
 
     pub fn bytes(&self) -> usize {
         let bounced = self.bounced.as_ref().map_or(0, |bounced| size_of::<Bounced>() + bounced.grid.bytes());
-        2 * size_of::<Self>() + self.grid.bytes() + size_of_val(&*self.mixed) + bounced
+        let direct = self.direct.as_ref().map_or(0, |direct| size_of::<Direct>() + direct.grid.bytes());
+        2 * size_of::<Self>() + self.grid.bytes() + size_of_val(&*self.mixed) + direct + bounced
     }
 
     /// Scales the layers by their dimmers as those are now, unless none has changed by more than `tolerance`. Returns

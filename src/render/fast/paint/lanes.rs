@@ -76,6 +76,7 @@ pub trait Lanes: Copy {
     fn tint(self, pixels: Self::Words, gains: [Self::Gains; 3]) -> Self::Words;
 
     fn load_gains(self, gains: &[PixelGain; LANES]) -> Self::PixelGains;
+    fn store_gains(self, destination: &mut [PixelGain; LANES], gains: Self::PixelGains);
     /// Interpolates from `from` to `to` by a `fraction` that has fifteen fractional bits.
     fn mix_gains(self, from: Self::PixelGains, to: Self::PixelGains, fraction: i16) -> Self::PixelGains;
     /// Multiplies each channel by its own gain, rounding to the nearest value and saturating at 255.

@@ -176,6 +176,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn store_gains(self, destination: &mut [PixelGain; LANES], gains: Self::PixelGains) {
+        *destination = cast(gains);
+    }
+
+    #[inline(always)]
     fn load_gains(self, gains: &[PixelGain; LANES]) -> [__m256i; 2] {
         cast(*gains)
     }

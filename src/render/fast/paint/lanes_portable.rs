@@ -126,7 +126,11 @@ impl Lanes for Portable {
             scaled(pixels, cast(cast::<_, u32x8>(red) & LOW_HALF | cast::<_, u32x8>(blue) << 16), green)
         }
 
-        fn load_gains(self, gains: &[PixelGain; LANES]) -> [i16x8; 4] { cast(*gains) }
+        fn store_gains(self, destination: &mut [PixelGain; LANES], gains: Self::PixelGains) {
+        *destination = cast(gains);
+    }
+
+    fn load_gains(self, gains: &[PixelGain; LANES]) -> [i16x8; 4] { cast(*gains) }
         fn mix_gains(self, from: [i16x8; 4], to: [i16x8; 4], fraction: i16) -> [i16x8; 4] {
             from_fn(|pair| from[pair] + (to[pair] - from[pair]).mul_scale_round(i16x8::splat(fraction)))
         }

@@ -35,6 +35,12 @@ fn to_fixed_point(pair: f32x8) -> [PixelGain; 2] {
     cast(i16x8::from_i32x8_saturate(pair.fast_trunc_int()))
 }
 
+/// Converts a fraction that is less than 1 to the form that `Lanes::mix_gains` takes.
+#[inline(always)]
+fn fixed_fraction(fraction: f32) -> i16 {
+    (fraction * 32768.0) as i16
+}
+
 impl GainColumn {
     /// Makes room for the rows above `bottom`, and for a vector that overruns them.
     #[inline(always)]
@@ -59,6 +65,24 @@ impl GainColumn {
         }
     }
 
+    /// Fills some rows with gains that lie `fraction` of the way from those of one column to those of another.
+    pub fn interpolate(&mut self, l: impl Lanes, rows: Rows, [from, to]: [&Self; 2], fraction: f32) {
+        self.reserve(rows.bottom);
+        let vectors = self.0[rows.top as usize..rows.bottom as usize + LANES - 1].as_chunks_mut().0;
+        let sources = from.vectors_from(rows.top).iter().zip(to.vectors_from(rows.top));
+        l.run(
+            #[inline(always)]
+            || {
+                for (gains, (from, to)) in vectors.iter_mut().zip(sources) {
+                    l.store_gains(
+                        gains,
+                        l.mix_gains(l.load_gains(from), l.load_gains(to), fixed_fraction(fraction)),
+                    );
+                }
+            },
+        );
+    }
+
     /// Returns the gains from a row down, in groups of eight.
     #[inline(always)]
     pub fn vectors_from(&self, row: i32) -> &[[PixelGain; LANES]] {
@@ -75,7 +99,7 @@ pub fn apply_gains<L: Lanes>(
     [from, to]: [&GainColumn; 2],
     fraction: f32,
 ) {
-    let fraction = (fraction * 32768.0) as i16;
+    let fraction = fixed_fraction(fraction);
     as_vectors(
         column,
         rows,

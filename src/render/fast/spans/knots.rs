@@ -6,6 +6,7 @@
 use nalgebra::Vector3;
 use wide::f32x4;
 
+use super::row_mask::RowMask;
 use crate::geometry::{Plane, Point, Vector};
 use crate::level::{Material, Scene};
 use crate::query::SurfaceKind;
@@ -52,6 +53,16 @@ pub struct LitSurface<'a> {
     buffers: &'a mut KnotBuffers,
     /// However much a surface is foreshortened, samples are at least this many pixels apart.
     min_spacing: usize,
+}
+
+/// A column of gains that is being computed.
+struct Knot<'a> {
+    gains: &'a mut GainColumn,
+    /// The gains are computed for those of the `rows` that are `wanted`.
+    rows: Rows,
+    wanted: RowMask,
+    /// The rows in which fine detail has been found.
+    detail: RowMask,
 }
 
 impl<'a> LitSurface<'a> {
@@ -105,23 +116,33 @@ impl<'a> LitSurface<'a> {
         Spacing::new(texel_pixels, self.min_spacing, MAX_KNOT_WIDTH)
     }
 
-    /// Computes the gains for the rows of a span. They may reach a little beyond the surface. Returns whether the light
-    /// has any fine detail there.
+    /// Computes the gains for the rows of a span, or `only` for some of them. They may reach a little beyond the surface.
+    /// Returns the rows in which the light has fine detail.
     #[inline(never)]
-    pub fn fill(&mut self, lanes: impl Lanes, span: Span, gains: &mut GainColumn) -> bool {
-        let mut has_detail = false;
+    pub fn fill(
+        &mut self,
+        lanes: impl Lanes,
+        span: Span,
+        only: Option<RowMask>,
+        gains: &mut GainColumn,
+    ) -> RowMask {
+        let no_rows = RowMask::empty(self.strip.projection.rows.bottom);
+        let mut wanted = no_rows;
+        wanted.add(span.rows.top, span.rows.bottom - 1);
+        gains.reserve(span.rows.bottom);
+        let mut knot = Knot { gains, rows: span.rows, wanted: only.unwrap_or(wanted), detail: no_rows };
         lanes.run(
             #[inline(always)]
             || {
                 let direction = self.view.direction(self.strip.k(span.column));
                 self.find_nearby(direction);
-                has_detail = match self.flat {
-                    Some((plane, normal)) => self.fill_flat(span, direction, plane, normal, gains),
-                    None => self.fill_vertical(span, direction, gains),
-                };
+                match self.flat {
+                    Some((plane, normal)) => self.fill_flat(span, direction, plane, normal, &mut knot),
+                    None => self.fill_vertical(span, direction, &mut knot),
+                }
             },
         );
-        has_detail
+        knot.detail
     }
 
     /// Lists the moving lights and the contact shadows that a column's ray passes near, as seen from above.
@@ -148,8 +169,8 @@ impl<'a> LitSurface<'a> {
         direction: Vector,
         plane: Plane,
         normal: Vector3<f64>,
-        gains: &mut GainColumn,
-    ) -> bool {
+        knot: &mut Knot,
+    ) {
         let projection = &self.strip.projection;
         let eye = self.view.eye;
         let (at_first_row, per_row) = projection.inverse_depth(&eye, direction, &plane, 0);
@@ -162,9 +183,7 @@ impl<'a> LitSurface<'a> {
         let min_spacing = self.min_spacing;
         let inverse_length = 1.0 / length;
         let rows_per_angle = 1.0 / per_row.abs();
-        sample_rows(
-            gains,
-            span.rows,
+        knot.sample_rows(
             #[inline(always)]
             |row| {
                 let inverse_depth = inverse_depth_at(row);
@@ -192,7 +211,7 @@ impl<'a> LitSurface<'a> {
     }
 
     #[inline(always)]
-    fn fill_vertical(&mut self, span: Span, direction: Vector, gains: &mut GainColumn) -> bool {
+    fn fill_vertical(&mut self, span: Span, direction: Vector, knot: &mut Knot) {
         let projection = &self.strip.projection;
         let eye = self.view.eye;
         let point = eye.at + direction * span.depth;
@@ -208,9 +227,7 @@ impl<'a> LitSurface<'a> {
         );
         let inverse_depth =
             1.0 / (span.depth * projection.facing.depth_scale.at(self.strip.k(span.column))) as f32;
-        sample_rows(
-            gains,
-            span.rows,
+        knot.sample_rows(
             #[inline(always)]
             |_| spacing,
             #[inline(always)]
@@ -239,41 +256,41 @@ impl<'a> LitSurface<'a> {
     }
 }
 
-/// Fills some rows of a column by sampling and interpolating, and returns whether any sample had fine detail. `sample`
-/// returns the gains in a row, and whether the light has fine detail there.
-#[inline(always)]
-fn sample_rows(
-    column: &mut GainColumn,
-    rows: Rows,
-    spacing_at: impl Fn(i32) -> Spacing,
-    mut sample: impl FnMut(i32) -> (f32x4, bool),
-) -> bool {
-    column.reserve(rows.bottom);
-    let last_row = rows.bottom - 1;
-    let mut top = rows.top;
-    let (mut top_gains, mut top_has_detail) = sample(top);
-    let mut has_detail = top_has_detail;
-    while top < last_row {
-        let spacing = spacing_at(top);
-        let bottom = next_multiple(top, spacing.coarse).min(last_row);
-        let (bottom_gains, bottom_has_detail) = sample(bottom);
-        if top_has_detail | bottom_has_detail {
-            has_detail = true;
-            while next_multiple(top, spacing.fine) < bottom {
-                let middle = next_multiple(top, spacing.fine);
-                let (gains, _) = sample(middle);
-                column.ramp(Rows { top, bottom: middle }, top_gains, gains);
-                top = middle;
-                top_gains = gains;
+impl Knot<'_> {
+    /// Fills the wanted rows by sampling and interpolating. `sample` returns the gains in a row, and whether the light
+    /// has fine detail there.
+    #[inline(always)]
+    fn sample_rows(
+        &mut self,
+        spacing_at: impl Fn(i32) -> Spacing,
+        mut sample: impl FnMut(i32) -> (f32x4, bool),
+    ) {
+        for rows in self.wanted.ranges(self.rows) {
+            let last_row = rows.bottom - 1;
+            let mut top = rows.top;
+            let (mut top_gains, mut top_has_detail) = sample(top);
+            while top < last_row {
+                let spacing = spacing_at(top);
+                let bottom = next_multiple(top, spacing.coarse).min(last_row);
+                let (bottom_gains, bottom_has_detail) = sample(bottom);
+                if top_has_detail | bottom_has_detail {
+                    self.detail.add(top, bottom - 1);
+                    while next_multiple(top, spacing.fine) < bottom {
+                        let middle = next_multiple(top, spacing.fine);
+                        let (gains, _) = sample(middle);
+                        self.gains.ramp(Rows { top, bottom: middle }, top_gains, gains);
+                        top = middle;
+                        top_gains = gains;
+                    }
+                }
+                self.gains.ramp(Rows { top, bottom }, top_gains, bottom_gains);
+                top = bottom;
+                top_gains = bottom_gains;
+                top_has_detail = bottom_has_detail;
             }
+            self.gains.ramp(Rows { top, bottom: top + 1 }, top_gains, top_gains);
         }
-        column.ramp(Rows { top, bottom }, top_gains, bottom_gains);
-        top = bottom;
-        top_gains = bottom_gains;
-        top_has_detail = bottom_has_detail;
     }
-    column.ramp(Rows { top, bottom: top + 1 }, top_gains, top_gains);
-    has_detail
 }
 
 impl Spacing {
@@ -282,7 +299,7 @@ impl Spacing {
     fn new(texel_pixels: f64, min: usize, max: usize) -> Self {
         let coarse = power_of_two_below(
             SMOOTH_FACTOR * SAMPLE_SPACING * texel_pixels,
-            min,
+            2 * min,
             SMOOTH_FACTOR as usize * max,
         );
         Self { fine: (coarse / SMOOTH_FACTOR as usize).max(min), coarse: coarse.min(max) }

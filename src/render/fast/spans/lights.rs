@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::knots::{KnotBuffers, LitSurface};
 use super::painter::SpanPainter;
+use super::row_mask::RowMask;
 use crate::level::{Material, WallId};
 use crate::query::SurfaceKind;
 use crate::render::fast::paint::{self, GainColumn, Lanes};
@@ -23,9 +24,9 @@ const SHARED_ROW_MARGIN: i32 = 4;
 
 #[derive(Default)]
 pub struct LightBuffers {
-    /// The gains of the knot columns to the left and to the right of the columns that are being lit, and of a knot that
-    /// is added between them.
-    gains: [GainColumn; 3],
+    /// The gains of the knot columns to the left and to the right of the columns that are being lit, and of the latest two
+    /// knots that were added between them.
+    gains: [GainColumn; 4],
     knots: KnotBuffers,
     /// The pane or panel that `gains[0]` belongs to, once the see-through surfaces are being painted.
     shared_knot: Option<SharedKnot>,
@@ -63,7 +64,8 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         run: &SpanRun,
     ) {
         let Self { lanes, scene, strip, stride, .. } = *self;
-        let LightBuffers { gains: [left_gains, middle_gains, right_gains], knots, .. } = &mut *self.lights;
+        let LightBuffers { gains: [left_gains, right_gains, middle_gains @ ..], knots, .. } =
+            &mut *self.lights;
         let Some(mut surface) = LitSurface::new(scene, lighting, strip, step, run.kind, material, knots)
         else {
             return;
@@ -76,27 +78,25 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         let mut span = strip.span_at(run, left);
         let mut spacing = surface.knot_width(&span);
         let mut next = next_knot(columns, left, spacing.coarse);
-        let mut left_has_detail = lit.fill(&mut surface, span, left..next.unwrap_or(left), left_gains);
-        lit.apply(left..left + 1, [left, left + 1], [left_gains, left_gains]);
+        let mut left_detail = lit.fill(&mut surface, span, left..next.unwrap_or(left), left_gains);
+        lit.apply(left..left + 1, Interval { knots: [left, left + 1], gains: [left_gains, left_gains] });
         while let Some(right) = next {
             span = strip.span_at(run, right);
             let fine_width = spacing.fine;
             spacing = surface.knot_width(&span);
             next = next_knot(columns, right, spacing.coarse);
-            let right_has_detail = lit.fill(&mut surface, span, left + 1..next.unwrap_or(right), right_gains);
-            while (left_has_detail || right_has_detail)
-                && let Some(middle) = next_knot(columns, left, fine_width).filter(|&middle| middle < right)
-            {
-                let after = next_knot(columns, middle, fine_width).unwrap_or(right).min(right);
-                lit.fill(&mut surface, strip.span_at(run, middle), left + 1..after, middle_gains);
-                lit.apply(left + 1..middle + 1, [left, middle], [left_gains, middle_gains]);
-                std::mem::swap(left_gains, middle_gains);
-                left = middle;
-            }
-            lit.apply(left + 1..right + 1, [left, right], [left_gains, right_gains]);
+            let right_detail = lit.fill(&mut surface, span, left + 1..next.unwrap_or(right), right_gains);
+            let between = Interval { knots: [left, right], gains: [left_gains, right_gains] };
+            lit.apply_with_detail(
+                &mut surface,
+                between,
+                left_detail.union(right_detail),
+                fine_width,
+                middle_gains,
+            );
             std::mem::swap(left_gains, right_gains);
             left = right;
-            left_has_detail = right_has_detail;
+            left_detail = right_detail;
         }
     }
 
@@ -127,7 +127,7 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
             bottom: span.rows.bottom + SHARED_ROW_MARGIN,
         };
         let knot = Span { rows, ..*span };
-        surface.fill(lanes, knot, gains);
+        surface.fill(lanes, knot, None, gains);
         *shared_knot = Some(SharedKnot {
             span: knot,
             wall,
@@ -163,8 +163,15 @@ struct LitRun<'a, L> {
     stride: usize,
 }
 
+/// The columns and the gains of two neighbouring knots.
+#[derive(Clone, Copy)]
+struct Interval<'a> {
+    knots: [usize; 2],
+    gains: [&'a GainColumn; 2],
+}
+
 impl<L: Lanes> LitRun<'_, L> {
-    /// Computes a knot for its own rows and for those of some other columns. Returns whether it has any fine detail.
+    /// Computes a knot for its own rows and for those of some other columns. Returns the rows that have fine detail.
     #[inline]
     fn fill(
         &self,
@@ -172,14 +179,57 @@ impl<L: Lanes> LitRun<'_, L> {
         knot: Span,
         others: Range<usize>,
         gains: &mut GainColumn,
-    ) -> bool {
+    ) -> RowMask {
+        surface.fill(self.lanes, self.extended(knot, others), None, gains)
+    }
+
+    /// Returns a span with the rows of some other columns added.
+    #[inline]
+    fn extended(&self, span: Span, others: Range<usize>) -> Span {
         let others = self.run.columns().within(others).iter();
-        let rows = others.fold(knot.rows, |rows, column| rows.hull(self.strip.rows_at(self.run, column)));
-        surface.fill(self.lanes, Span { rows, ..knot }, gains)
+        let rows = others.fold(span.rows, |rows, column| rows.hull(self.strip.rows_at(self.run, column)));
+        Span { rows, ..span }
+    }
+
+    /// Lights the columns after one knot, up to and including the next. If there is any `detail`, more knots are added
+    /// `width` columns apart. They are computed in the rows that have the detail, and interpolated in all the others.
+    #[inline]
+    fn apply_with_detail(
+        &mut self,
+        surface: &mut LitSurface,
+        outer: Interval,
+        detail: RowMask,
+        width: usize,
+        [previous_gains, middle_gains]: &mut [GainColumn; 2],
+    ) {
+        let Interval { knots: [left, right], gains: [left_gains, right_gains] } = outer;
+        let columns = self.run.columns();
+        let knot_after =
+            |knot| next_knot(columns, knot, width).filter(|&next| next < right && !detail.is_empty());
+        let mut previous = left;
+        while let Some(middle) = knot_after(previous) {
+            let after = knot_after(middle).unwrap_or(right);
+            let span = self.extended(self.strip.span_at(self.run, middle), previous + 1..after);
+            let fraction = (middle - left) as f32 / (right - left) as f32;
+            middle_gains.interpolate(self.lanes, span.rows, outer.gains, fraction);
+            surface.fill(self.lanes, span, Some(detail), middle_gains);
+            let from = if previous == left { left_gains } else { &*previous_gains };
+            self.apply(
+                previous + 1..middle + 1,
+                Interval { knots: [previous, middle], gains: [from, middle_gains] },
+            );
+            std::mem::swap(previous_gains, middle_gains);
+            previous = middle;
+        }
+        let from = if previous == left { left_gains } else { &*previous_gains };
+        self.apply(
+            previous + 1..right + 1,
+            Interval { knots: [previous, right], gains: [from, right_gains] },
+        );
     }
 
     /// Lights some columns with gains that are interpolated between two knots.
-    fn apply(&mut self, columns: Range<usize>, [left, right]: [usize; 2], gains: [&GainColumn; 2]) {
+    fn apply(&mut self, columns: Range<usize>, Interval { knots: [left, right], gains }: Interval) {
         let Self { lanes, strip, run, stride, .. } = *self;
         let per_column = 1.0 / (right - left) as f32;
         lanes.run(

@@ -6,6 +6,7 @@ mod knots;
 mod lights;
 mod painter;
 mod reflection;
+mod row_mask;
 mod strip;
 mod vertical;
 
