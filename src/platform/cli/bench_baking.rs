@@ -34,6 +34,8 @@ impl Baking {
             time
         };
         let started = Instant::now();
+        // The first frame of any map is slow, because its memory is new. So it counts only towards the totals.
+        draw(renderer, Waiting::Never);
         let mut frame_ms = Vec::new();
         let mut draw_while = |is_unfinished: fn(Option<Stage>) -> bool| {
             while frame_ms.is_empty() || is_unfinished(renderer.unfinished_lighting()) {

@@ -82,6 +82,8 @@ impl Drop for Bakers {
 
 impl Shared {
     fn run_baker(&self) {
+        #[cfg(target_os = "linux")]
+        schedule_as_batch_work();
         let mut runs_until = Instant::now();
         let mut checkpoint = || {
             let is_drawing = || self.is_drawing.load(Ordering::Relaxed);
@@ -112,5 +114,20 @@ impl Shared {
 
     fn lock(&self) -> MutexGuard<'_, Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Linux lets a thread that has just been woken interrupt the one that woke it, which would hold up the end of each frame
+/// by a time slice. It never does that for batch work.
+#[cfg(target_os = "linux")]
+fn schedule_as_batch_work() {
+    use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+
+    // On the scale from 0 to 99, this is a little below the normal priority.
+    let priority = 40.try_into().map_or(ThreadPriority::Min, ThreadPriority::Crossplatform);
+    let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
+    let thread = thread_priority::thread_native_id();
+    if let Err(error) = thread_priority::set_thread_priority_and_policy(thread, priority, policy) {
+        log::debug!("the lighting is baked at the normal priority: {error}");
     }
 }
