@@ -23,7 +23,9 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
         "run: sectorcast schema > maps/map.schema.json"
     );
     let schema = serde_json::from_str(&shipped).unwrap();
-    let reference = ["map-format", "gameplay", "lighting", "ray-tracing"].map(|page| read(&format!("docs/{page}.md"))).concat();
+    let reference = ["map-format", "gameplay", "lighting", "ray-tracing"]
+        .map(|page| read(&format!("docs/{page}.md")))
+        .concat();
     for (key, property) in schema_properties(&schema) {
         assert!(property["description"].is_string(), "{key} has no description");
         assert!(reference.contains(&format!("`{key}`")), "{key} is not in the reference");

@@ -7,7 +7,8 @@ use crate::support::*;
 
 /// Returns the box `[left, top, right, bottom]` around the pixels that are more red than anything else, and their number.
 fn red_area(picture: &image::RgbaImage) -> ([u32; 4], usize) {
-    let red: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > pixel[1].saturating_add(60)).collect();
+    let red: Vec<_> =
+        picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > pixel[1].saturating_add(60)).collect();
     let xs = red.iter().map(|(x, ..)| *x);
     let ys = red.iter().map(|(_, y, _)| *y);
     let bounds = [xs.clone().min(), ys.clone().min(), xs.max().map(|x| x + 1), ys.max().map(|y| y + 1)];

@@ -16,7 +16,10 @@ fn a_steady_frame_allocates_nothing() {
     for (map, roll) in maps_and_rolls {
         let mut session = Session::new(map, &PlayOptions { peaceful: true, ..Default::default() }).unwrap();
         let settings = ViewSettings { fov: 90.0, roll, eye: None };
-        let mut app = App::new(&mut session, Renderer::with_threads(1), settings);
+        // A frame is steady once its light has converged, which waiting for it makes sure of.
+        let mut renderer = Renderer::with_threads(1);
+        renderer.wait_for_lighting(true);
+        let mut app = App::new(&mut session, renderer, settings);
         app.notices.help.rows.push(("F1".into(), "keys"));
         app.run_command(AppCommand::NextHelpPage);
         let mut turn_full_circle = || {

@@ -210,6 +210,11 @@ impl Lightmaps {
     pub fn bytes(&self) -> usize {
         self.cache.bytes()
     }
+
+    #[cfg(test)]
+    pub fn set_max_bytes(&mut self, bytes: usize) {
+        self.cache.max_bytes = bytes;
+    }
 }
 
 /// Returns why a tile has to be baked, and the version that it is right for. Returns `None` if it is finished.

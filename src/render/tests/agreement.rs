@@ -12,7 +12,7 @@ use crate::render::pinhole::PinholeCamera;
 use crate::render::projection::Projection;
 use crate::render::reference::ReferenceRenderer;
 use crate::render::trace::depth as traced_depth;
-use crate::render::{Algorithm, Camera, DrawOptions, Frame, FrameRecord, Renderer};
+use crate::render::{Algorithm, Camera, DrawOptions, FalseColor, Frame, FrameRecord, Renderer};
 use crate::{Input, Map, OpenOptions, World};
 
 const SIZE: [u32; 2] = [160, 90];
@@ -37,11 +37,19 @@ fn all_pixels() -> impl Iterator<Item = (u32, i32)> {
     (0..SIZE[0]).flat_map(|x| (0..SIZE[1] as i32).map(move |row| (x, row)))
 }
 
+/// Draws a view with the fast renderer, and returns the record of its walk.
+fn record_of(scene: Scene, camera: &Camera) -> FrameRecord {
+    let mut record = FrameRecord::default();
+    // Asking for false colours saves computing the light.
+    let false_color = Some(FalseColor { paint_strip: |_, _, _| {}, color_of_depth: None });
+    let options = DrawOptions { record: Some(&mut record), false_color, ..Default::default() };
+    Renderer::with_threads(1).draw(scene, camera, &mut Frame::new(SIZE[0], SIZE[1]), options);
+    record
+}
+
 /// Returns the depth of each pixel according to the fast renderer, or `None` for the sky and the void.
 fn fast_depths(scene: Scene, camera: &Camera, shows_player: bool) -> Vec<Option<f64>> {
-    let mut record = FrameRecord::default();
-    let options = DrawOptions { record: Some(&mut record), ..Default::default() };
-    Renderer::with_threads(1).draw(scene, camera, &mut Frame::new(SIZE[0], SIZE[1]), options);
+    let mut record = record_of(scene, camera);
     for recorded in &mut record.strips {
         recorded.strip.layers.retain(|layer| shows_player || layer.kind != SurfaceKind::Player);
     }
@@ -90,9 +98,8 @@ fn depth_agreement(first: &[Option<f64>], second: &[Option<f64>]) -> f64 {
 }
 
 /// Returns the mean difference between the two renderers' colour channels, which range from 0 to 255.
-fn color_difference(scene: Scene, camera: &Camera) -> f64 {
+fn color_difference(renderer: &mut Renderer, scene: Scene, camera: &Camera) -> f64 {
     let [fast, reference] = [Algorithm::Fast, Algorithm::Reference].map(|algorithm| {
-        let mut renderer = Renderer::with_threads(1);
         renderer.algorithm = algorithm;
         let mut frame = Frame::new(SIZE[0], SIZE[1]);
         renderer.draw(scene, camera, &mut frame, DrawOptions::default());
@@ -105,6 +112,7 @@ fn color_difference(scene: Scene, camera: &Camera) -> f64 {
 /// Checks that the renderers agree on a map from random camera poses, and prints the measurements for each pose.
 fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
     let mut world = World::new(map).unwrap();
+    let mut renderer = Renderer::with_threads(1);
     for _ in 0..views {
         // Time passes between the poses, so that moving floors and doors, animations and flickering lights are caught
         // midway.
@@ -113,20 +121,28 @@ fn check_views(map: &Map, random: &mut fastrand::Rng, views: usize) {
         }
         let scene = world.scene();
         let level_camera = random_camera(&world, random);
-        let camera =
-            Camera { pitch: 80.0 * random.f64() - 40.0, fov: 50.0 + 70.0 * random.f64(), ..level_camera };
+        let camera = Camera {
+            pitch: 80.0 * random.f64() - 40.0,
+            fov: 50.0 + 70.0 * random.f64(),
+            shear: true,
+            ..level_camera
+        };
         let depth = depth_agreement(&fast_depths(scene, &camera, true), &reference_depths(scene, &camera));
-        let color = color_difference(scene, &camera);
+        let tilted_camera = Camera { pitch: 180.0 * random.f64() - 90.0, shear: false, ..camera };
+        let color = color_difference(&mut renderer, scene, &camera).max(color_difference(
+            &mut renderer,
+            scene,
+            &tilted_camera,
+        ));
 
-        // The tracer has true perspective, so it can only be compared with a level camera. It draws voxel models as
-        // solids, so those are left out, and it agrees less closely at the edges of sprites.
+        // The tracer draws voxel models as solids, so those are left out. It agrees less closely at the edges of sprites.
         let traced_agreement = |is_kept: &dyn Fn(ThingId) -> bool| {
             let mut state = scene.state.clone();
             for sector in state.sectors.iter_mut() {
                 sector.things.retain(|thing| is_kept(*thing));
             }
             let scene = Scene { state: &state, ..scene };
-            depth_agreement(&fast_depths(scene, &level_camera, false), &traced_depths(scene, &level_camera))
+            depth_agreement(&fast_depths(scene, &camera, false), &traced_depths(scene, &camera))
         };
         let traced = traced_agreement(&|_| false);
         let with_sprites =
@@ -152,6 +168,27 @@ fn the_renderers_agree_in_every_shipped_map() {
     for path in paths {
         let views = if path.ends_with("demo.json") { 60 } else { 8 };
         check_views(&Map::open(&path), &mut random, views);
+    }
+}
+
+#[test]
+fn picking_a_pixel_of_a_tilted_and_rolled_frame_finds_what_the_tracer_does() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for map in [include_str!("../../../maps/storeys.json"), include_str!("../../../maps/slopes.json")] {
+        let world = World::new(&Map::from_json(map)).unwrap();
+        for pitch in [-90.0, -70.0, -20.0, 35.0, 80.0, 90.0] {
+            let camera = Camera { pitch, roll: 60.0 * random.f64(), ..random_camera(&world, &mut random) };
+            let scene = world.scene();
+            let record = record_of(scene, &camera);
+            let picked = all_pixels().step_by(37).map(|(x, row)| {
+                let hit = record.pick(scene, x, row as u32)?;
+                let material = hit.strip.step(&hit.span).surface(hit.span.kind).material(scene);
+                material.is_none_or(|material| !material.is_sky()).then_some(hit.depth)
+            });
+            let traced: Vec<_> = traced_depths(scene, &camera).into_iter().step_by(37).collect();
+            let agreement = depth_agreement(&picked.collect::<Vec<_>>(), &traced);
+            assert!(agreement >= 0.995, "{agreement} {camera:?}");
+        }
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::lights::PlacedLight;
 use crate::geometry::Bounds;
 use crate::level::{
-    Body, IdVec, LevelGeometry, LevelState, MaterialId, MoverGroupId, PanelId, Rules, SectorId, TriggerId,
-    TriggerSite,
+    Body, IdVec, LevelGeometry, LevelState, MaterialId, MoverGroupId, PanelId, PointLight, Rules, SectorId,
+    TriggerId, TriggerSite,
 };
 use crate::map::KeyPath;
 use crate::map::compile::Origins;
@@ -16,6 +15,13 @@ use crate::map::compile::resources::materials::Materials;
 use crate::map::compile::sectors::wall_drafts::WallDrafts;
 use crate::map::compile::sectors::walls::BuiltSectors;
 use crate::map::document::{Hook, Several};
+
+pub struct PlacedLight {
+    pub light: PointLight,
+    pub sector: SectorId,
+    /// The group by which triggers change the light, if it has an id.
+    pub group: Option<MoverGroupId>,
+}
 
 pub struct LevelBuilder<'a, 'b> {
     pub context: &'b Context<'a>,

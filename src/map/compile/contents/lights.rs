@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::LevelBuilder;
-use super::builder::Target;
+use super::builder::{PlacedLight, Target};
 use super::locate::LocationRequest;
-use crate::level::{Dimmer, DimmerId, Location, MoverGroup, MoverGroupId, PointLight, SectorId};
+use crate::level::{Dimmer, DimmerId, Location, MoverGroup, MoverGroupId, PointLight};
 use crate::map::compile::document_keys::{DEFAULT_REACH_METRES, dimmer_change};
 use crate::map::expand::Item;
 use crate::map::limit_exceeded::LimitExceeded;
@@ -17,13 +17,6 @@ const DEFAULT_HEIGHT_METRES: f64 = 2.0;
 const MAX_UNMERGED_LIGHTS: usize = 1000;
 /// Lights are merged within the cells of a grid that has at least this many cells to their reach.
 const MERGE_CELLS_PER_REACH: f64 = 4.0;
-
-pub struct PlacedLight {
-    pub light: PointLight,
-    pub sector: SectorId,
-    /// The group by which triggers change the light, if it has an id.
-    group: Option<MoverGroupId>,
-}
 
 impl LevelBuilder<'_, '_> {
     /// Places the lights in the document's `lights`, and lets triggers refer to those that have an id.

@@ -65,10 +65,14 @@ impl GainColumn {
         }
     }
 
+    #[inline(always)]
+    pub fn set(&mut self, row: i32, gains: f32x4) {
+        self.0[row as usize] = to_fixed_point(cast([scaled(gains); 2]))[0];
+    }
+
     /// Fills some rows with gains that lie `fraction` of the way from those of one column to those of another.
     pub fn interpolate(&mut self, l: impl Lanes, rows: Rows, [from, to]: [&Self; 2], fraction: f32) {
-        self.reserve(rows.bottom);
-        let vectors = self.0[rows.top as usize..rows.bottom as usize + LANES - 1].as_chunks_mut().0;
+                let vectors = self.0[rows.top as usize..rows.bottom as usize + LANES - 1].as_chunks_mut().0;
         let sources = from.vectors_from(rows.top).iter().zip(to.vectors_from(rows.top));
         l.run(
             #[inline(always)]

@@ -52,7 +52,7 @@ pub struct LitSurface<'a> {
     moving_lights: &'a [MovingLight],
     buffers: &'a mut KnotBuffers,
     /// However much a surface is foreshortened, samples are at least this many pixels apart.
-    min_spacing: usize,
+    min_spacing: Spacing,
 }
 
 /// A column of gains that is being computed.
@@ -101,7 +101,10 @@ impl<'a> LitSurface<'a> {
             },
             moving_lights: lighting.moving.in_sector(step.sector),
             buffers,
-            min_spacing: power_of_two_below(texel_pixels / 4.0, 1, MAX_KNOT_WIDTH),
+            min_spacing: Spacing {
+                fine: power_of_two_below(texel_pixels / 4.0, 1, MAX_KNOT_WIDTH),
+                coarse: power_of_two_below(texel_pixels / 2.0, 1, MAX_KNOT_WIDTH),
+            },
         })
     }
 
@@ -129,8 +132,7 @@ impl<'a> LitSurface<'a> {
         let no_rows = RowMask::empty(self.strip.projection.rows.bottom);
         let mut wanted = no_rows;
         wanted.add(span.rows.top, span.rows.bottom - 1);
-        gains.reserve(span.rows.bottom);
-        let mut knot = Knot { gains, rows: span.rows, wanted: only.unwrap_or(wanted), detail: no_rows };
+                let mut knot = Knot { gains, rows: span.rows, wanted: only.unwrap_or(wanted), detail: no_rows };
         lanes.run(
             #[inline(always)]
             || {
@@ -288,21 +290,21 @@ impl Knot<'_> {
                 top_gains = bottom_gains;
                 top_has_detail = bottom_has_detail;
             }
-            self.gains.ramp(Rows { top, bottom: top + 1 }, top_gains, top_gains);
+            self.gains.set(top, top_gains);
         }
     }
 }
 
 impl Spacing {
-    /// Returns the spacing for texels that are some pixels in size, kept between two powers of two.
+    /// Returns the spacing for texels that are some pixels in size, kept between two limits.
     #[inline(always)]
-    fn new(texel_pixels: f64, min: usize, max: usize) -> Self {
+    fn new(texel_pixels: f64, min: Self, max: usize) -> Self {
         let coarse = power_of_two_below(
             SMOOTH_FACTOR * SAMPLE_SPACING * texel_pixels,
-            2 * min,
+            min.coarse,
             SMOOTH_FACTOR as usize * max,
         );
-        Self { fine: (coarse / SMOOTH_FACTOR as usize).max(min), coarse: coarse.min(max) }
+        Self { fine: (coarse / SMOOTH_FACTOR as usize).max(min.fine), coarse: coarse.min(max) }
     }
 }
 

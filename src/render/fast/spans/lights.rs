@@ -42,7 +42,11 @@ struct SharedKnot {
 }
 
 impl LightBuffers {
-    pub fn begin_strip(&mut self) {
+    /// Prepares the buffers for a strip whose rows end at `height`.
+    pub fn begin_strip(&mut self, height: i32) {
+        for gains in &mut self.gains {
+            gains.reserve(height + SHARED_ROW_MARGIN);
+        }
         self.shared_knot = None;
         self.sprite = None;
     }

@@ -43,7 +43,9 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         PaintBuffers { fog, lights }: &'a mut PaintBuffers,
         columns: &'a mut Columns,
     ) -> Self {
-        lights.begin_strip();
+        if lighting.is_some() {
+ lights.begin_strip(strip.projection.rows.bottom);
+}
         let stride = columns.stride;
         Self {
             lanes,
