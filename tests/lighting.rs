@@ -170,7 +170,10 @@ fn no_light_leaks_through_a_thin_wall_or_to_the_storey_below() {
         rect("a", [0.0, 0.0, 8.0, 4.0], json!({ "floor": 0.95 })),
         rect("b", [0.0, 0.0, 8.0, 4.0], json!({ "ceiling": 0.95 })),
     ], "player": { "sector": "b", "at": [1, 1], "height": 0.9, "eye": 0.8 } });
-    for mut map in [thin_wall, panel, storeys] {
+    // This panel runs through the centres of texels.
+    let mut aligned_panel = panel.clone();
+    aligned_panel["panels"][0] = json!({ "from": [4, 0], "to": [4, 4], "material": GREY });
+    for mut map in [thin_wall, panel, aligned_panel, storeys] {
         map["lights"] = lights.clone();
         map["lighting"] = json!({ "bounces": 1 });
         let world = dark_world(map);
@@ -255,6 +258,41 @@ fn lamplight_and_sunlight_pass_through_a_link_that_turns() {
     let sun = linked(json!({ "sun": western_sun() }));
     assert_floor(&sun, [52.0, 55.1], [100; 3]);
     assert_floor(&sun, [52.0, 55.3], [0; 3]);
+}
+
+#[test]
+fn two_links_side_by_side_pass_a_light_only_once() {
+    let sectors = json!([
+        { "outline": [[0, 0], { "at": [4, 0], "link": "a" }, { "at": [4, 1], "link": "b" }, [4, 4], [0, 4]] },
+        { "outline": [{ "at": [50, 0], "id": "a" }, { "at": [50, 1], "id": "b" }, [50, 4], [54, 4], [54, 0]] },
+    ]);
+    let light = json!({ "at": [2, 2, 1.5], "reach": 20, "strength": 2 });
+    let carried = json!({ "height": 1.5, "reach": 20, "strength": 2 });
+    let kinds = json!({ "torch": { "sprite": "fireball", "gives": { "torch": 1 }, "light": carried } });
+    for mut map in [
+        json!({ "lights": [light] }),
+        json!({ "kinds": kinds, "things": [{ "kind": "torch", "at": [2, 2] }] }),
+    ] {
+        map["sectors"] = sectors.clone();
+        assert_floor(&dark_world(map), [51.6, 2.0], [100; 3]);
+    }
+}
+
+#[test]
+fn the_floor_under_a_voxel_model_is_in_its_shadow() {
+    let world = yard(json!({ "sun": western_sun(), "things": [{ "kind": "chest", "at": [0, 0] }] }));
+    assert_eq!(floor(&world, [0.1, 0.05]), [0; 3]);
+}
+
+#[test]
+fn a_light_inside_a_door_keeps_its_height() {
+    let mut world = dark_world(json!({
+        "sectors": [rect("a", [0.0, 0.0, 4.0, 4.0], json!({})), rect("door", [4.0, 0.0, 8.0, 4.0], json!({ "door": true }))],
+        "lights": [{ "at": [6, 2, 2], "reach": 4, "strength": 2 }],
+        "triggers": { "open": { "on": "start", "open": "door" } },
+    }));
+    wait(&mut world, 90);
+    assert_floor(&world, [6.0, 2.0], [100; 3]);
 }
 
 /// Returns a dark hall. A light with the reach 4 at the height 2 gives the floor below it (1 - 2 / 4)² = 0.25 of itself.

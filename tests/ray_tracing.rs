@@ -91,9 +91,9 @@ fn the_column_renderer_matches_the_ray_tracer_where_there_is_no_shadow() {
         "lights": [{ "at": [6, 2, 2], "color": "#ff8040", "reach": 12 }],
         "defaults": { "ceiling": "#ffffff" },
     }));
-    let mut frame = Frame::new(480, 360);
+    let mut frame = Frame::new(640, 480);
     Renderer::new().trace(&world, &world.camera(), &mut frame, &TraceOptions::default());
-    let rasterized = render(&world, &world.camera(), 480, 360);
+    let rasterized = render(&world, &world.camera(), 640, 480);
     assert!(
         rasterized.pixels().any(|pixel| pixel.0[0] > 120)
             && frame.to_rgba().iter().zip(rasterized.as_raw()).all(|(a, b)| a.abs_diff(*b) <= 2)

@@ -99,8 +99,9 @@ fn add_contents<'a>(
     builder.place_push_walls()?;
     builder.index_panels();
     builder.place_things(&expanded.things)?;
-    builder.add_sector_movers()?;
     builder.place_lights(&expanded.lights)?;
+    // This closes the sectors that are doors, so whatever is inside them has to be placed before.
+    builder.add_sector_movers()?;
     builder.attach_triggers()?;
     builder.add_implicit_materials();
     builder.define_kinds_and_weapons(carried_items);

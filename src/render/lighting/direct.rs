@@ -61,6 +61,7 @@ impl Transport<'_> {
         let in_reach = lighting
             .lights_near(receiver.sector, receiver.position.xy().into())
             .map(|light| (light, point_light_at(light, receiver.position, receiver.normal)));
+        // Nested iterators run much faster under `for_each` than under `collect`, which takes one item at a time.
         let mut lights = SmallVec::<[(&PointLight, Rgb); 16]>::new();
         in_reach.filter(|(_, unshadowed)| unshadowed.sum() > 0.0).for_each(|light| lights.push(light));
         if lights.len() > max_rays {

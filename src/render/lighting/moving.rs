@@ -64,10 +64,11 @@ impl MovingLights {
             let first = self.listed.len();
             let real_position = location.at.coords.push(location.z);
             for (sector, transform) in self.search.sectors() {
-                let views =
-                    self.listed[first..].iter().rev().take_while(|other| other.sector == sector).count();
-                if views < MAX_VIEWS_PER_SECTOR {
-                    let position = transform.point(location.at).coords.push(location.z + transform.z_offset);
+                let position = transform.point(location.at).coords.push(location.z + transform.z_offset);
+                let mut views = self.listed[first..].iter().rev().take_while(|other| other.sector == sector);
+                let is_same =
+                    |other: &MovingLight| (other.light.position - position).norm() <= scene.level.tolerance();
+                if views.clone().count() < MAX_VIEWS_PER_SECTOR && !views.any(is_same) {
                     let light = PointLight { position, real_position, reach, color, dimmer: None };
                     self.listed.push(MovingLight { sector, order: self.listed.len(), light });
                 }

@@ -46,8 +46,9 @@ pub(super) struct RayEnd {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RayKind {
-    /// The ray goes to the sun, or to a point light at the distance 1. Scenery stops it, and so does a mirror.
+    /// A shadow ray to the sun. Scenery stops a shadow ray, and so does a mirror.
     ToSun,
+    /// A shadow ray to a point light, which is at the distance 1.
     ToPointLight,
     /// The ray looks for a surface that light may have bounced off. It ignores things, and is reflected by mirrors.
     Bounce,
@@ -166,7 +167,9 @@ fn filter_of_thing(scene: Scene, step: &RayStep, id: ThingId, sprite: &Material)
     let ray = &step.ray;
     let is_in_step = |distance: f64| ray.is_in_sector(scene.level, distance, step.near, step.far);
     if sprite.model.is_some() {
-        return clear.filter(|_| !voxel_hit(scene, ray, id, sprite).is_some_and(|hit| is_in_step(hit.time)));
+        // A ray from the floor under the model starts inside a voxel, and so hits it at once.
+        let hit = voxel_hit(scene, ray, id, sprite).filter(|hit| hit.time == 0.0 || is_in_step(hit.time));
+        return if hit.is_some() { None } else { clear };
     }
     let thing = &scene.state.things[id];
     let direction = ray.direction.xy();

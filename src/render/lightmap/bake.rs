@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::changes::Snapshot;
 use super::chart::{ChartShape, Face, TEXELS_PER_NODE, TileKey};
 use super::grid::{Grid, Lattice};
-use super::receivers::{Receivers, used_bounds};
+use super::receivers::{ReceiverFinder, used_bounds};
 use super::tile::{Bounced, Direct, Stage, Tile};
 use crate::assets::hash;
 use crate::geometry::{Bounds, Point, Vector, heading};
@@ -18,6 +18,8 @@ use crate::render::lighting::{Footprint, Illumination, MAX_SHADOW_RAYS, Receiver
 /// The number of paths that are traced from each node for a first impression of the bounced light, and for the final one.
 const ROUGH_RAYS: u32 = 8;
 const FULL_RAYS: u32 = 56;
+/// Nodes in the same cube of this size use the same random numbers.
+const SEED_CELL_METRES: f64 = 0.03;
 /// A change further away than this does not cause bounced light to be baked again.
 const BOUNCE_UPDATE_METRES: f64 = 16.0;
 /// Two neighbouring texels are on the edge of a shadow if it makes them differ by more than this much light.
@@ -42,11 +44,11 @@ pub struct Job {
 /// The points of a lattice with an apron, while their light is being computed.
 struct Baking<'a> {
     transport: Transport<'a>,
-    finder: Receivers<'a>,
+    finder: ReceiverFinder<'a>,
     receivers: Vec<Option<Receiver>>,
     grid: Grid,
     /// The dimmers whose light was added at their mean, because the grid had no layer left for them.
-    assumed: Footprint,
+    averaged_dimmers: Footprint,
 }
 
 /// The direct light at a point, with and without shadows, and without any dimmers.
@@ -94,11 +96,17 @@ impl Job {
 impl<'a> Baking<'a> {
     fn new(scene: Scene<'a>, shape: &'a ChartShape, lattice: Lattice) -> Self {
         let lattice = lattice.with_apron();
-        let finder = Receivers::new(scene, shape, &lattice);
+        let finder = ReceiverFinder::new(scene, shape, &lattice);
         let receivers: Vec<_> = (0..lattice.len()).map(|index| finder.at(lattice.point(index))).collect();
         let mut transport = Transport::new(scene);
         add_own_surface(&mut transport.footprint, scene, shape, &lattice);
-        Self { transport, finder, receivers, grid: Grid::new(lattice), assumed: Footprint::default() }
+        Self {
+            transport,
+            finder,
+            receivers,
+            grid: Grid::new(lattice),
+            averaged_dimmers: Footprint::default(),
+        }
     }
 
     /// Measures each texel at its centre, and then smooths the edges of shadows with more samples.
@@ -132,13 +140,13 @@ impl<'a> Baking<'a> {
     }
 
     fn add_direct_light(&mut self, index: usize, receiver: &Receiver, weight: f32) -> Exposure {
-        let Self { transport, grid, assumed, .. } = self;
+        let Self { transport, grid, averaged_dimmers, .. } = self;
         let scene = transport.scene;
         let mut exposure = Exposure::default();
         transport.direct(receiver, MAX_SHADOW_RAYS, |arrival| {
             exposure.light += arrival.light;
             exposure.unshadowed += arrival.unshadowed;
-            add_light(grid, index, arrival.dimmer, arrival.light * weight, scene, assumed);
+            add_light(grid, index, arrival.dimmer, arrival.light * weight, scene, averaged_dimmers);
         });
         exposure
     }
@@ -173,11 +181,13 @@ impl<'a> Baking<'a> {
             let Some(receiver) = receiver else { continue };
             checkpoint();
             // The seed depends only on the place, so that two tiles that share a node get the same light there.
-            let [x, y, z] =
-                (receiver.position / (0.03 * level.scale)).map(|side| side.round() as i64 as i32).into();
+            let [x, y, z] = (receiver.position / (SEED_CELL_METRES * level.scale))
+                .map(|side| side.round() as i64 as i32)
+                .into();
             let seed = hash(x, y, z as u32).to_bits();
-            let add =
-                |dimmer, light| add_light(&mut self.grid, index, dimmer, light, scene, &mut self.assumed);
+            let add = |dimmer, light| {
+                add_light(&mut self.grid, index, dimmer, light, scene, &mut self.averaged_dimmers)
+            };
             let ambient = self.transport.gather(receiver, rays, level.lighting.bounces, seed, add);
             self.grid.steady[index] += Illumination::new(Rgb::zeros(), ambient).0;
         }
@@ -228,7 +238,7 @@ impl<'a> Baking<'a> {
                 }
             }
         }
-        let footprint = self.transport.footprint.with_dimmers_of(&self.assumed);
+        let footprint = self.transport.footprint.with_dimmers_of(&self.averaged_dimmers);
         (self.grid.without_apron(|index| self.receivers[index].is_some()), footprint)
     }
 
@@ -263,10 +273,10 @@ fn add_light(
     dimmer: Option<DimmerId>,
     light: Rgb,
     scene: Scene,
-    assumed: &mut Footprint,
+    averaged_dimmers: &mut Footprint,
 ) {
     if light != Rgb::zeros() {
-        let (layer, factors) = grid.layer_for(dimmer, scene.state, assumed);
+        let (layer, factors) = grid.layer_for(dimmer, scene.state, averaged_dimmers);
         layer[index] += Illumination::new(light, 0.0).0 * factors;
     }
 }

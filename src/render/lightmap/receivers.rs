@@ -30,9 +30,12 @@ const INNER_DISC_SPACINGS: f64 = 4.0;
 const CORNER_METRES: f64 = 0.05;
 /// Barriers between two points are looked for this far off the surface.
 const BARRIER_HEIGHT_METRES: f64 = 0.02;
+const BARRIER_RAY_LIMITS: RayLimits = RayLimits { distance: 1.0, sectors: 16, links: 1 };
+/// Two neighbouring points whose receivers are further apart than this have a link between them.
+const MAX_NEIGHBOUR_SPACINGS: f64 = 4.0;
 
 /// Finds the receivers for the points of one lattice on one chart.
-pub struct Receivers<'a> {
+pub struct ReceiverFinder<'a> {
     scene: Scene<'a>,
     shape: &'a ChartShape,
     /// The distance between the lattice's points.
@@ -41,7 +44,7 @@ pub struct Receivers<'a> {
     inner_disc: Cell<(Point, f64)>,
 }
 
-impl<'a> Receivers<'a> {
+impl<'a> ReceiverFinder<'a> {
     pub fn new(scene: Scene<'a>, shape: &'a ChartShape, lattice: &Lattice) -> Self {
         let receivers = Self { scene, shape, spacing: lattice.spacing.max(), inner_disc: Cell::default() };
         if shape.curve.is_none() {
@@ -115,7 +118,19 @@ impl<'a> Receivers<'a> {
         let (location, _) =
             self.settle(point, |at| self.in_sector(own_sector, at).position.z, Vector::x())?;
         let is_open = self.scene.state.sectors[location.sector].heights_at(location.at).height() > 0.0;
-        is_open.then(|| self.in_sector(location.sector, location.at))
+        is_open.then(|| self.in_sector(location.sector, self.off_panels(location)))
+    }
+
+    /// Moves a point that lies on a panel to one side of it. Otherwise it would take the light of both sides.
+    fn off_panels(&self, Location { sector, at, .. }: Location) -> Point {
+        let Scene { level, state } = self.scene;
+        let margin = level.tolerance();
+        let nearby = self.scene.panels_near(sector, Segment::new(at, at), margin);
+        let touched =
+            nearby.map(|panel| state.panels[panel].segment).filter(|panel| panel.distance(at) < margin);
+        let mut beside =
+            touched.flat_map(|panel| [2.0, -2.0].map(|side| at + panel.normal() * side * margin));
+        beside.find(|&point| level.contains(sector, point)).unwrap_or(at)
     }
 
     /// Returns the receiver on a sector's floor or ceiling or in its air, whichever the chart is.
@@ -212,12 +227,13 @@ impl<'a> Receivers<'a> {
         };
         let direction = lifted(b) - lifted(a);
         // The coordinates of two receivers on opposite sides of a link cannot be compared.
-        if direction.xy().norm() > 4.0 * self.spacing || direction.xy() == Vector::zeros() {
+        if direction.xy().norm() > MAX_NEIGHBOUR_SPACINGS * self.spacing || direction.xy() == Vector::zeros()
+        {
             return false;
         }
         let origin = if self.shape.curve.is_some() { a.position } else { lifted(a) };
         let ray = SectorRay { sector: a.sector, origin, direction };
-        let mut steps = follow_ray(self.scene, ray, RayLimits { distance: 1.0, sectors: 16, links: 1 });
+        let mut steps = follow_ray(self.scene, ray, BARRIER_RAY_LIMITS);
         match steps.find_map(|step| step.first_obstacle(self.scene, Blocking::Sight)) {
             None | Some((SurfaceKind::Void | SurfaceKind::Floor | SurfaceKind::Ceiling, _)) => false,
             Some((SurfaceKind::Panel(panel), _)) => {

@@ -31,11 +31,11 @@ pub enum Waiting {
     Always,
 }
 
-/// Why a picture was drawn.
+/// Why a frame was drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     View,
-    /// The picture is not shown. It only finds the tiles that will be needed if the player turns around.
+    /// The frame is not shown. It only finds the tiles that will be needed if the player turns around.
     Prefetch,
 }
 
@@ -100,7 +100,7 @@ impl Lightmaps {
         FrameLighting { cache: &self.cache, moving: &self.moving }
     }
 
-    /// Bakes the tiles that the picture which has just been drawn needs. Returns whether that picture was final, or has
+    /// Bakes the tiles that the frame which has just been drawn needs. Returns whether that frame was final, or has
     /// to be drawn again.
     pub fn bake_now(
         &mut self,
@@ -146,7 +146,7 @@ impl Lightmaps {
         is_final
     }
 
-    /// Lists the jobs for the tiles that the picture which has just been drawn needs.
+    /// Lists the jobs for the tiles that the frame which has just been drawn needs.
     pub fn list_jobs(&mut self, scene: Scene, purpose: Purpose) {
         let Self { cache, jobs, .. } = self;
         let keys = if purpose == Purpose::View { &mut self.in_view } else { &mut self.out_of_view };

@@ -1,6 +1,8 @@
 //! Compiles the lighting settings and the sun, and lists for each sector the lights and the shadows that can reach it.
 
 use nalgebra::Vector3;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::LevelBuilder;
 use crate::assets::Color;
@@ -18,6 +20,7 @@ const DEFAULT_SUN_ELEVATION: f64 = 40.0;
 /// Sunlight that comes through a link which turns it is followed this far from that link.
 const TURNED_SUN_REACH_METRES: f64 = 24.0;
 const MAX_TURNED_SUNS: usize = 4;
+const MIN_SHADOWLESS_GLOW: f32 = 0.8;
 
 /// With these weights, a room is about as bright with bounces as without.
 const AUTHORED: Balance =
@@ -86,7 +89,7 @@ impl LevelBuilder<'_, '_> {
         let mut lists: SectorLists =
             self.geometry.sectors.iter().map(|_| SectorLighting::default()).collect();
         for placed in &self.lights {
-            self.list_light(placed.light, placed.sector, &mut lists)?;
+            self.list_light(placed.light, placed.sector, &mut lists, &mut FxHashMap::default())?;
         }
         if let Some(sun) = sun {
             self.list_turned_suns(sun, &mut lists)?;
@@ -108,16 +111,19 @@ impl LevelBuilder<'_, '_> {
     fn casts_shadow(&self, id: ThingId) -> bool {
         let thing = &self.state.things[id];
         let sprite = self.catalogue.kinds[thing.kind].sprites[thing.activity as usize];
-        thing.is_fixed && sprite.is_some_and(|sprite| self.catalogue.materials.list[sprite].glow < 0.8)
+        thing.is_fixed
+            && sprite.is_some_and(|sprite| self.catalogue.materials.list[sprite].glow < MIN_SHADOWLESS_GLOW)
     }
 
     /// Adds a light to the lists of the sectors that it reaches from `home`, and adds a copy of the light beyond each
-    /// linked wall in its reach.
+    /// linked wall in its reach. `listed` holds the positions at which each sector has the light so far, because two
+    /// links can put their copies in the same place.
     fn list_light(
         &self,
         light: PointLight,
         home: SectorId,
         lists: &mut SectorLists,
+        listed: &mut FxHashMap<SectorId, SmallVec<[Vector3<f64>; 1]>>,
     ) -> Result<(), LimitExceeded> {
         let at = light.position.xy().into();
         let z = light.position.z;
@@ -126,7 +132,11 @@ impl LevelBuilder<'_, '_> {
             self.state.find_overlap(&self.geometry, home, Segment::new(at, at), light.reach, heights);
         self.context.budget.spend(overlap.work + overlap.sectors.len() * WorkBudget::ALLOCATION_COST / 2)?;
         for &sector in &overlap.sectors {
-            lists[sector].lights.push(light);
+            let positions = listed.entry(sector).or_default();
+            if positions.iter().all(|other| (other - light.position).norm() > self.context.tolerance) {
+                positions.push(light.position);
+                lists[sector].lights.push(light);
+            }
         }
         let is_copy = light.position != light.real_position;
         if is_copy {
@@ -135,7 +145,7 @@ impl LevelBuilder<'_, '_> {
         for &(beyond, link) in overlap.links.iter().rev() {
             let position = link.transform.point(at).coords.push(z + link.transform.z_offset);
             if position != light.real_position {
-                self.list_light(PointLight { position, ..light }, beyond, lists)?;
+                self.list_light(PointLight { position, ..light }, beyond, lists, listed)?;
             }
         }
         Ok(())

@@ -72,7 +72,7 @@ impl GainColumn {
 
     /// Fills some rows with gains that lie `fraction` of the way from those of one column to those of another.
     pub fn interpolate(&mut self, l: impl Lanes, rows: Rows, [from, to]: [&Self; 2], fraction: f32) {
-                let vectors = self.0[rows.top as usize..rows.bottom as usize + LANES - 1].as_chunks_mut().0;
+        let vectors = self.0[rows.top as usize..rows.bottom as usize + LANES - 1].as_chunks_mut().0;
         let sources = from.vectors_from(rows.top).iter().zip(to.vectors_from(rows.top));
         l.run(
             #[inline(always)]

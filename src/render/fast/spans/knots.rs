@@ -132,7 +132,7 @@ impl<'a> LitSurface<'a> {
         let no_rows = RowMask::empty(self.strip.projection.rows.bottom);
         let mut wanted = no_rows;
         wanted.add(span.rows.top, span.rows.bottom - 1);
-                let mut knot = Knot { gains, rows: span.rows, wanted: only.unwrap_or(wanted), detail: no_rows };
+        let mut knot = Knot { gains, rows: span.rows, wanted: only.unwrap_or(wanted), detail: no_rows };
         lanes.run(
             #[inline(always)]
             || {

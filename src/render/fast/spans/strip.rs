@@ -44,8 +44,8 @@ impl<'a, L: Lanes> SpanPainter<'a, L> {
         columns: &'a mut Columns,
     ) -> Self {
         if lighting.is_some() {
- lights.begin_strip(strip.projection.rows.bottom);
-}
+            lights.begin_strip(strip.projection.rows.bottom);
+        }
         let stride = columns.stride;
         Self {
             lanes,
