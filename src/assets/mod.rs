@@ -1,10 +1,12 @@
-//! Images in memory, the textures made from them, and the built-in art and sounds.
+//! Images in memory, the textures made from them, the fonts, and the built-in art and sounds.
 
 pub mod art;
 mod color;
+pub mod font;
 #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window plays sounds"))]
 mod sound;
 mod source_image;
+mod text_image;
 mod texture;
 mod voxels;
 
@@ -15,6 +17,7 @@ pub use image::RgbaImage as Image;
 pub use sound::SAMPLES_PER_SECOND;
 pub use sound::Sound;
 pub use source_image::SourceImage;
+pub use text_image::TextImage;
 pub use texture::{Mip, MipLayout, Texture};
 pub use voxels::{DIRECTIONS, VoxelHit, Voxels};
 

@@ -8,11 +8,11 @@ use crate::ui::{Canvas, Paint, wrap};
 const MAX_LINES_PER_PART: usize = 3;
 
 /// Returns a problem's location, message and advice, wrapped to lines of at most `width` characters.
-pub fn describe_problem(number: usize, problem: &Problem, file: &str, width: usize) -> Vec<(String, Paint)> {
+pub fn describe_problem(number: usize, problem: &Problem, width: usize) -> Vec<(String, Paint)> {
     let position =
         problem.line_and_column().map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
     let severity = if problem.is_error() { "error" } else { "warning" };
-    let location = format!("{number} {severity}[{}] {file}{position}", problem.code());
+    let location = format!("{number} {severity}[{}] {}{position}", problem.code(), problem.file());
     let parts =
         [(&*location, Paint::ORANGE), (problem.message(), Paint::TEXT), (problem.help(), Paint::FAINT)];
     let mut lines = Vec::new();
@@ -23,19 +23,13 @@ pub fn describe_problem(number: usize, problem: &Problem, file: &str, width: usi
 }
 
 /// Draws a heading and as many problems as fit at the top of `within`. Returns the area that they cover.
-pub fn draw_problems(
-    canvas: &mut dyn Canvas,
-    within: Bounds,
-    heading: &str,
-    file: &str,
-    problems: &[Problem],
-) -> Bounds {
+pub fn draw_problems(canvas: &mut dyn Canvas, within: Bounds, heading: &str, problems: &[Problem]) -> Bounds {
     let width = canvas.characters_across(within);
     // The card's padding takes half a line, and one line is kept for the count of the problems that do not fit.
     let max_lines = (within.size().y / canvas.cell().y - 1.5) as usize;
     let mut lines = vec![(heading.to_owned(), Paint::YELLOW)];
     for (index, problem) in problems.iter().enumerate() {
-        let entry = describe_problem(index + 1, problem, file, width);
+        let entry = describe_problem(index + 1, problem, width);
         if index > 0 && lines.len() + entry.len() > max_lines {
             lines.push((format!("and {} more", problems.len() - index), Paint::FAINT));
             break;

@@ -36,7 +36,10 @@ impl Subject<'_> {
         // the entry with the problem.
         let origins = &self.map.compiled.origins.sectors;
         let sector = origins.partition_point(|origin| origin.index() < *index);
-        if list != "sectors" || origins.get(sector).map(Origin::index) != Some(*index) {
+        if list != "sectors"
+            || problem.file_index != Some(0)
+            || origins.get(sector).map(Origin::index) != Some(*index)
+        {
             return None;
         }
         Some(self.map.level()?.sectors.get(sector)?.bvh.bounds().centre())

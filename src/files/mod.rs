@@ -4,7 +4,7 @@ mod source;
 #[cfg(feature = "cli")]
 mod write;
 
-pub use source::{FileInfo, FileSource};
+pub use source::{FileInfo, FileSource, normalised};
 #[cfg(feature = "window")]
 pub use write::GrowingFile;
 #[cfg(feature = "cli")]

@@ -142,7 +142,7 @@ impl std::fmt::Debug for FileSource {
 }
 
 /// Resolves each `.` and `..` in a path, so that all the ways to write a path in memory find the same file.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in path.components() {
         match component {

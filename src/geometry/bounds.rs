@@ -23,6 +23,11 @@ impl Bounds {
         Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
 
+    /// Returns the box that two boxes have in common. Its size is negative if they do not overlap.
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.sup(&other.min), max: self.max.inf(&other.max) }
+    }
+
     pub fn expanded(self, margin: f64) -> Self {
         Self { min: self.min - Vector::repeat(margin), max: self.max + Vector::repeat(margin) }
     }

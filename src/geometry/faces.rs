@@ -77,17 +77,25 @@ pub fn faces(mesh: &Mesh, edges: &[Edge], budget: &WorkBudget) -> Result<Vec<Fac
 }
 
 /// Links the half-edges that pass `keep` into closed loops, by turning as far left as possible at each
-/// vertex.
-fn cycles(mesh: &Mesh, edges: &[Edge], keep: impl Fn(HalfEdge) -> bool) -> Vec<Vec<HalfEdge>> {
+/// vertex. Each loop has one face on its left. The edges may be arcs, and must meet only at their ends.
+pub fn cycles(mesh: &Mesh, edges: &[Edge], keep: impl Fn(HalfEdge) -> bool) -> Vec<Vec<HalfEdge>> {
     let kept = || (0..edges.len() * 2).map(HalfEdge).filter(|&half| keep(half));
-    let mut outgoing: Vec<(u32, f64, HalfEdge)> = kept()
-        .map(|half| (half.of(edges).from, degrees_of(mesh.curve(half.of(edges)).chord().vector()), half))
-        .collect();
-    outgoing.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let mut outgoing: Vec<(u32, HalfEdge)> = kept().map(|half| (half.of(edges).from, half)).collect();
+    outgoing.sort_by_key(|&(vertex, _)| vertex);
     let mut next = vec![None; edges.len() * 2];
-    for fan in outgoing.chunk_by(|a, b| a.0 == b.0) {
-        for (index, (_, _, half)) in fan.iter().enumerate() {
-            next[half.twin().0] = Some(fan[(index + fan.len() - 1) % fan.len()].2);
+    for fan in outgoing.chunk_by_mut(|a, b| a.0 == b.0) {
+        // Two arcs can leave a vertex in the same direction, so the edges are compared a little way along.
+        let curve_of = |half: HalfEdge| mesh.curve(half.of(edges));
+        let distance =
+            fan.iter().map(|&(_, half)| curve_of(half).length()).fold(f64::INFINITY, f64::min) / 2.0;
+        let angle_of = |half: HalfEdge| {
+            let curve = curve_of(half);
+            let ahead = if curve.is_straight() { curve.b } else { curve.at(distance / curve.length()) };
+            degrees_of(ahead - curve.a)
+        };
+        fan.sort_by(|a, b| angle_of(a.1).total_cmp(&angle_of(b.1)));
+        for (index, (_, half)) in fan.iter().enumerate() {
+            next[half.twin().0] = Some(fan[(index + fan.len() - 1) % fan.len()].1);
         }
     }
     let follow = |mut half: HalfEdge| {

@@ -62,20 +62,30 @@ impl Mesh {
         budget: &WorkBudget,
     ) -> Result<Self, BudgetExceeded> {
         let mut mesh = Self { points: Vec::new(), edges: Vec::new(), tolerance, cells: HashMap::new() };
-        for (source, whole) in (0..).zip(segments) {
+        mesh.add(segments, 0, budget)?;
+        Ok(mesh)
+    }
+
+    /// Welds more curves into the mesh. Their edges' sources count up from `first_source`.
+    pub fn add(
+        &mut self,
+        curves: impl IntoIterator<Item = impl Into<Curve>>,
+        first_source: u32,
+        budget: &WorkBudget,
+    ) -> Result<(), BudgetExceeded> {
+        for (source, whole) in (first_source..).zip(curves) {
             let whole: Curve = whole.into();
-            let is_flat = whole.bulge().abs() < tolerance / 16.0;
+            let is_flat = whole.bulge().abs() < self.tolerance / 16.0;
             let whole = if is_flat { whole.chord().into() } else { whole };
             for part in whole.parts(90.0) {
-                let from = mesh.find_or_add_point(part.a);
-                let to = mesh.find_or_add_point(part.b);
+                let from = self.find_or_add_point(part.a);
+                let to = self.find_or_add_point(part.b);
                 if from != to {
-                    mesh.edges.push(Edge { from, to, source, curvature: whole.curvature() });
+                    self.edges.push(Edge { from, to, source, curvature: whole.curvature() });
                 }
             }
         }
-        mesh.split_edges(budget)?;
-        Ok(mesh)
+        self.split_edges(budget)
     }
 
     pub fn curve(&self, edge: Edge) -> Curve {
@@ -105,9 +115,44 @@ impl Mesh {
         edges: &[Edge],
         budget: &WorkBudget,
     ) -> Result<Vec<(Edge, Edge, Point)>, BudgetExceeded> {
+        self.crossings_of_first(edges.len(), edges, budget)
+    }
+
+    /// Splits edges wherever one of those that `is_chosen` accepts crosses any other.
+    pub fn split_at_crossings(
+        &mut self,
+        is_chosen: impl Fn(&Edge) -> bool,
+        budget: &WorkBudget,
+    ) -> Result<(), BudgetExceeded> {
+        // A split moves an edge by up to the tolerance, which can make it cross another.
+        for _ in 0..SPLIT_ROUNDS {
+            let (mut edges, others): (Vec<Edge>, Vec<Edge>) =
+                self.edges.iter().partition(|edge| is_chosen(edge));
+            // Many stacked shapes may share an edge, which needs to be tested only once.
+            edges.sort_by_key(Edge::undirected);
+            edges.dedup_by_key(|edge| edge.undirected());
+            let chosen = edges.len();
+            edges.extend(others);
+            let points: Vec<Point> =
+                self.crossings_of_first(chosen, &edges, budget)?.iter().map(|crossing| crossing.2).collect();
+            if points.is_empty() {
+                break;
+            }
+            self.split_at(&points, budget)?;
+        }
+        Ok(())
+    }
+
+    /// Works like [`crossings`](Self::crossings), but the earlier edge of each pair is among the first `count`.
+    fn crossings_of_first(
+        &self,
+        count: usize,
+        edges: &[Edge],
+        budget: &WorkBudget,
+    ) -> Result<Vec<(Edge, Edge, Point)>, BudgetExceeded> {
         let tree = self.index(edges);
         let mut found = Vec::new();
-        for (index, &edge) in edges.iter().enumerate() {
+        for (index, &edge) in edges[..count].iter().enumerate() {
             let curve = self.curve(edge);
             for other in tree.near(curve, self.tolerance).filter(|&other| other > index) {
                 budget.spend(2)?;

@@ -21,7 +21,7 @@ pub use bounds::Bounds;
 pub use bsp::Bsp;
 pub use bvh::Bvh;
 pub use curve::Curve;
-pub use faces::{Face, HalfEdge, faces};
+pub use faces::{Face, HalfEdge, cycles, faces};
 pub use frustum::Frustum;
 pub use grid::{Crossing, GridWalk};
 pub use line::Line;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use super::{IdVec, MoverGroupId, SectorId, Wall, WallId};
+use super::{IdVec, MoverGroupId, Piece, SectorId, Wall, WallId};
 use crate::geometry::{Bsp, Bvh, Curve, Point, Segment, Vector};
 
 /// How high the player jumps.
@@ -31,6 +31,11 @@ pub struct LevelGeometry {
 #[derive(Debug)]
 pub struct Sector {
     pub id: String,
+    /// The first of the pieces that the written sector was cut into, which stands for them all. The others follow it,
+    /// and have the same `id`. A sector that no slab cuts is its own only piece.
+    pub whole: SectorId,
+    /// What bounds the sector, if slabs have cut the written sector.
+    pub piece: Option<Box<Piece>>,
     /// The indices of the sector's walls in `LevelGeometry::walls`.
     pub walls: Range<u32>,
     /// A tree of the walls' bounding boxes, for the fast renderer and for point-in-sector tests. Its items are
@@ -60,13 +65,13 @@ pub struct Body {
 
 impl Sector {
     /// Builds a sector from the shapes of its walls, the first of which has the index `first_wall` in the level.
-    pub fn new(id: String, first_wall: u32, curves: &[Curve], tolerance: f64) -> Self {
+    pub fn new(id: String, whole: SectorId, first_wall: u32, curves: &[Curve], tolerance: f64) -> Self {
         let bvh = Bvh::new(curves.iter().map(Curve::bounds));
         // The BSP numbers the walls in the BVH's order. When a body touches two walls at once, the first one in this
         // order decides its slide, so recorded games depend on the order.
         let bsp = Bsp::new(bvh.items().iter().map(|&item| curves[item as usize]), tolerance);
         let walls = first_wall..first_wall + curves.len() as u32;
-        Self { id, walls, bvh, bsp, panel_bvh: Bvh::default(), mover_group: None }
+        Self { id, whole, piece: None, walls, bvh, bsp, panel_bvh: Bvh::default(), mover_group: None }
     }
 
     /// Converts an item of the sector's BVH to a wall of the level.
@@ -116,8 +121,27 @@ impl LevelGeometry {
         SectorId(self.sectors.partition_point(|sector| sector.walls.end <= wall.0) as u32)
     }
 
+    /// Returns the first piece of the sector with an id. If no sector has it, an id such as `12@2` means the second
+    /// piece of the sector `12`, which is how recordings name the storeys between a Doom level's 3D floors.
     pub fn sector_named(&self, id: &str) -> Option<SectorId> {
-        self.sectors.ids().find(|&sector| self.sectors[sector].id == id)
+        let find = |id: &str| self.sectors.ids().find(|&sector| self.sectors[sector].id == id);
+        find(id).or_else(|| {
+            let (whole, number) = id.rsplit_once('@')?;
+            self.pieces_of(find(whole)?).nth(number.parse::<usize>().ok()?.checked_sub(1)?)
+        })
+    }
+
+    /// Yields all the pieces of the written sector that a sector is a piece of.
+    pub fn pieces_of(&self, sector: SectorId) -> impl Iterator<Item = SectorId> {
+        let whole = self.sectors[sector].whole;
+        (whole.0..self.sectors.len() as u32)
+            .map(SectorId)
+            .take_while(move |&piece| self.sectors[piece].whole == whole)
+    }
+
+    /// Returns whether two sectors are pieces of the same written one.
+    pub fn are_one_sector(&self, first: SectorId, second: SectorId) -> bool {
+        self.sectors[first].whole == self.sectors[second].whole
     }
 
     pub fn contains(&self, sector: SectorId, point: Point) -> bool {

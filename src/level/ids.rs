@@ -35,6 +35,7 @@ ids!(
     MaterialId,
     KindId,
     PanelId,
+    PrismId,
     ThingId,
     MoverGroupId,
     TriggerId,

@@ -14,27 +14,29 @@ struct Rank {
     is_closed: bool,
     /// How far the wanted height is below the sector's floor or above its ceiling.
     height_error: f64,
+    is_other_piece: bool,
     floor: f64,
     sector: SectorId,
 }
 
 impl LevelGeometry {
-    /// Finds the sector that contains a point, and returns the point's location in it. Where sectors overlap, `sector`
-    /// chooses between them, or else `z` does, or else the lowest wins. Without a `z`, the location is on the floor.
+    /// Finds the sector that contains a point, and returns the point's location in it. Where sectors overlap, `wanted`
+    /// chooses between them, along with its other pieces. Then `z` does, or else the lowest wins. Without a `z`, the location is on the floor.
     pub fn locate(
         &self,
         state: &LevelState,
         at: Point,
         z: Option<f64>,
-        sector: Option<SectorId>,
+        wanted: Option<SectorId>,
     ) -> Option<Location> {
         let tolerance = self.tolerance();
         let nearby = self
             .sector_bvh
             .intersecting(Bounds::at(at).expanded(tolerance))
             .map(|item| SectorId(item as u32));
-        let candidates =
-            nearby.filter(|&found| sector.is_none_or(|wanted| wanted == found)).filter_map(|sector| {
+        let candidates = nearby
+            .filter(|&found| wanted.is_none_or(|wanted| self.are_one_sector(wanted, found)))
+            .filter_map(|sector| {
                 let inside = self.nudge_inside(sector, at)?;
                 let heights = state.sectors[sector].heights_at(at);
                 // Feet at the very top of one storey belong to the floor of the next.
@@ -45,6 +47,7 @@ impl LevelGeometry {
                     is_just_outside: (inside - at).norm() > 64.0 * self.nudge_distance(),
                     is_closed: heights.height() <= 0.0,
                     height_error,
+                    is_other_piece: wanted.is_some_and(|wanted| wanted != sector),
                     floor: heights.bottom,
                     sector,
                 };

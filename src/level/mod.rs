@@ -12,6 +12,7 @@ mod lighting;
 mod locate;
 mod location;
 mod material;
+mod piece;
 mod prism_index;
 mod rules;
 mod scene;
@@ -24,14 +25,15 @@ mod wall_texture;
 pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector};
 pub use height_range::HeightRange;
 pub use ids::{
-    DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, SectorId, ThingId, TriggerId, WallId,
-    WeaponId,
+    DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, PrismId, SectorId, ThingId,
+    TriggerId, WallId, WeaponId,
 };
 pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
 pub use light::{CarriedLight, Dimmer, DimmerChange, Flash, LightEffect, PointLight, SectorLight, Sun};
 pub use lighting::{Balance, Lighting, SectorLighting};
 pub use location::Location;
 pub use material::{Animation, Material, Reflectance};
+pub use piece::{Piece, Prism, Side};
 pub use prism_index::PrismIndex;
 pub use rules::{
     Action, Activation, Change, HeightReference, Move, MoverGroup, MovingPanel, MovingPart, PanelMotion,
@@ -61,6 +63,10 @@ pub struct Level {
     pub vertical_stretch: f64,
     /// For a level that was imported from a grid: the corner of cell (0, 0), and the vector from there to cell (1, 0).
     pub grid: Option<(Point, Vector)>,
+    /// The middle of each slab, as seen from above.
+    pub slab_centres: IdVec<PrismId, Point>,
+    /// The number of entries in the `things` of the map's own file. Those of its includes and prefabs follow them.
+    pub own_things: usize,
     pub start: Location,
     pub start_angle: f64,
     /// The state before the first tick.

@@ -1,13 +1,15 @@
 //! A level's triggers, their actions, and the groups of sectors and panels that those actions move. Times are in ticks.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    DimmerChange, DimmerId, IdVec, Item, ItemId, KindId, Location, MaterialId, MoverGroupId, Panel, PanelId,
-    SectorId, SectorLight, ThingId, TriggerId, WallId, Weapon, WeaponId,
+    DimmerChange, DimmerId, Flat, HeightRange, IdVec, Item, ItemId, KindId, LevelGeometry, LevelState,
+    Location, MaterialId, MoverGroupId, Panel, PanelId, PrismId, SectorId, SectorLight, Side, ThingId,
+    TriggerId, WallId, Weapon, WeaponId,
 };
 use crate::assets::Sound;
 use crate::geometry::{Point, Segment, Vector};
@@ -17,6 +19,10 @@ pub struct Rules {
     pub mover_groups: IdVec<MoverGroupId, MoverGroup>,
     pub triggers: IdVec<TriggerId, Trigger>,
     pub triggers_by_site: BTreeMap<TriggerSite, SmallVec<[TriggerId; 1]>>,
+    /// The slabs with triggers whose sides each wall may show.
+    pub slabs_behind: BTreeMap<WallId, SmallVec<[PrismId; 1]>>,
+    /// For each panel that is only a part of a decal, the range of all the parts.
+    pub panel_parts: BTreeMap<PanelId, Range<u32>>,
     pub items: IdVec<ItemId, Item>,
     pub weapons: IdVec<WeaponId, Weapon>,
     /// The weapons that the player can obtain, in the order of the number keys.
@@ -32,7 +38,9 @@ pub struct Rules {
 pub enum TriggerSite {
     Map,
     Wall(WallId),
+    /// A written sector, by its first piece.
     Sector(SectorId),
+    Slab(PrismId),
     Panel(PanelId),
     Thing(ThingId),
     /// The last remaining thing of a kind. Its triggers fire when that thing is killed or picked up.
@@ -88,11 +96,15 @@ pub struct Change {
     pub damage: Option<f64>,
 }
 
-/// A set of sectors, panels or point lights that triggers move and change together, such as a door or a lift.
+/// A slab, or a set of sectors, panels or point lights, that triggers move and change together, such as a door or a lift.
 #[derive(Debug, Default)]
 pub struct MoverGroup {
     pub name: String,
+    /// The group's sectors with all their pieces, or the pieces that its slab bounds, in ascending order.
     pub sectors: Vec<SectorId>,
+    /// The group's slab, or those of its sectors that are cut into pieces. The pieces follow these.
+    pub prisms: Vec<PrismId>,
+    pub is_slab: bool,
     /// The adjoining sectors, each with the midpoint of a shared wall, where that sector's heights are measured.
     pub neighbours: Vec<(SectorId, Point)>,
     pub panels: Vec<MovingPanel>,
@@ -179,7 +191,62 @@ pub enum HeightReference {
     HighestCeiling,
 }
 
+impl MoverGroup {
+    /// Returns the heights of the group's floor and ceiling. The top of a slab counts as a floor with nothing above it.
+    pub fn heights(&self, level: &LevelGeometry, state: &LevelState) -> HeightRange {
+        let Location { sector, at, .. } = self.centre;
+        if self.is_slab {
+            HeightRange { bottom: state.prisms[self.prisms[0]].floor.plane.at(at), top: f64::INFINITY }
+        } else if level.sectors[sector].piece.is_some() {
+            state.prisms[self.prisms[0]].heights_at(at)
+        } else {
+            state.sectors[sector].heights_at(at)
+        }
+    }
+
+    /// Raises the group's floors or ceilings by `step`. A slab moves as a whole.
+    pub fn raise(&self, level: &LevelGeometry, state: &mut LevelState, side: Side, step: f64) {
+        self.edit_flats(level, state, |floor, ceiling, _| {
+            if side == Side::Floor || self.is_slab {
+                floor.plane.height_at_origin += step;
+            }
+            if side == Side::Ceiling || self.is_slab {
+                ceiling.plane.height_at_origin += step;
+            }
+        });
+    }
+
+    /// Passes the floor, the ceiling and the floor's damage of each written sector or slab to `edit`, and then brings
+    /// their pieces up to date.
+    pub fn edit_flats(
+        &self,
+        level: &LevelGeometry,
+        state: &mut LevelState,
+        edit: impl Fn(&mut Flat, &mut Flat, &mut f64),
+    ) {
+        for &id in &self.prisms {
+            let prism = &mut state.prisms[id];
+            edit(&mut prism.floor, &mut prism.ceiling, &mut prism.damage);
+        }
+        for &id in &self.sectors {
+            let sector = &mut state.sectors[id];
+            match &level.sectors[id].piece {
+                None => edit(&mut sector.floor, &mut sector.ceiling, &mut sector.damage),
+                Some(piece) => state.fit_piece(id, piece, level.tolerance()),
+            }
+        }
+    }
+}
+
 impl Rules {
+    pub fn parts_of(&self, panel: PanelId) -> Range<u32> {
+        self.panel_parts.get(&panel).cloned().unwrap_or(panel.0..panel.0 + 1)
+    }
+
+    pub fn slabs_behind(&self, wall: WallId) -> &[PrismId] {
+        self.slabs_behind.get(&wall).map_or(&[], |slabs| slabs)
+    }
+
     pub fn triggers_at(&self, site: TriggerSite) -> &[TriggerId] {
         self.triggers_by_site.get(&site).map_or(&[], |triggers| triggers)
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     Activity, Dimmer, DimmerId, Flash, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId,
-    Opening, PanelId, SectorId, SectorLight, ThingId, WallId, WallTexture,
+    Opening, PanelId, Prism, PrismId, SectorId, SectorLight, ThingId, WallId, WallTexture,
 };
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
@@ -14,6 +14,8 @@ use crate::geometry::{Plane, Point, Segment, Vector};
 pub struct LevelState {
     pub sectors: IdVec<SectorId, SectorState>,
     pub walls: IdVec<WallId, WallState>,
+    /// The slabs, and then the written sectors that they have cut.
+    pub prisms: IdVec<PrismId, Prism>,
     pub panels: IdVec<PanelId, Panel>,
     pub things: IdVec<ThingId, Thing>,
     /// The slots of `things` that are unused, and can be given to new things.
@@ -63,9 +65,8 @@ pub struct WallState {
     pub upper: WallTexture,
     /// The texture below each opening.
     pub lower: WallTexture,
-    /// The texture of each upper storey of a building, one for each height in `Wall::storeys`. From that height up, it
-    /// replaces `whole`, `upper` and `lower`.
-    pub storeys: Box<[WallTexture]>,
+    /// The texture of each of `Wall::bands`. From the band's edge up, it replaces `whole`, `upper` and `lower`.
+    pub bands: Box<[WallTexture]>,
 }
 
 /// A free-standing vertical rectangle, such as a banner, a railing or a door.
@@ -76,6 +77,8 @@ pub struct Panel {
     pub texture: WallTexture,
     /// Whether the panel blocks the movement of the player and of creatures.
     pub blocks: bool,
+    /// Whether the panel lies flat on a wall as a part of it, and so casts no shadow.
+    pub is_decal: bool,
 }
 
 /// An object in the level, which Doom calls a thing: a decoration, a pick-up, a creature, a projectile or the player.
@@ -163,7 +166,7 @@ impl SectorState {
 
 impl WallState {
     pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut WallTexture> {
-        [&mut self.whole, &mut self.upper, &mut self.lower].into_iter().chain(&mut self.storeys)
+        [&mut self.whole, &mut self.upper, &mut self.lower].into_iter().chain(&mut self.bands)
     }
 }
 

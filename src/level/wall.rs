@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{HeightRange, MoverGroupId, SectorId, WallTexture};
-use crate::geometry::{Curve, Transform, Vector};
+use crate::geometry::{Curve, Plane, Transform, Vector};
 
 /// One side of a sector's boundary. Where two sectors meet, each has its own wall, and the two run opposite ways.
 #[derive(Debug)]
@@ -16,9 +16,11 @@ pub struct Wall {
     pub openings: SmallVec<[Opening; 1]>,
     /// The height above which the wall's solid sections are drawn as sky.
     pub top: f64,
-    /// The heights at which the texture changes on the outside of a building, from the highest down. Each is the
-    /// floor of an upper storey.
-    pub storeys: Box<[f64]>,
+    /// The lower edges of the *bands* that have textures of their own, from the highest down. A band is the outside of
+    /// an upper storey of a building, or the side of a slab.
+    pub bands: Box<[Plane]>,
+    /// Whether the wall is inside a written sector, along a slab.
+    pub is_slab_side: bool,
 }
 
 /// A gap in a wall that leads to another sector. The gap spans the heights that both sectors share at the moment.

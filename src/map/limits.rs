@@ -11,9 +11,14 @@ pub const MAX_NESTING: usize = 64;
 /// The maximum number of values (numbers, strings, lists and objects) in a file. Each value takes a hundred bytes
 /// or more while the file is read.
 pub const MAX_JSON_VALUES: usize = 6_000_000;
-/// The maximum number of sectors, after `repeat` is expanded. Things, panels, openings and lights each have
+/// The maximum number of sectors, after `repeat` is expanded. Slabs, things, panels, decals, openings and lights each have
 /// the same limit.
 pub const MAX_SECTORS: usize = 250_000;
+/// The maximum number of files that make up one map, and the greatest depth to which includes or prefabs may nest.
+pub const MAX_FILES: usize = 1000;
+pub const MAX_PART_DEPTH: usize = 32;
+/// The maximum number of characters in the `text` of a material.
+pub const MAX_TEXT_CHARACTERS: usize = 200;
 /// The maximum number of walls, after `repeat` is expanded.
 pub const MAX_WALLS: usize = 1_000_000;
 /// The maximum number of different ids on point lights. Unlike other lights, these cannot be merged when they crowd.

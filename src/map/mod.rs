@@ -1,6 +1,6 @@
 //! Everything between a map's files and a level that can run.
 //!
-//! [`load`] reads a file into a [`Document`], by way of [`import`] if it is in another format. [`expand`] writes out
+//! [`load`] reads a map's files into one [`Document`], by way of [`import`] if it is in another format. [`expand`] writes out
 //! the document's repeats, [`compile`] turns the result into a level, and [`check`] looks for mistakes that only
 //! show in play. [`Map`] runs these stages in order.
 
@@ -17,9 +17,11 @@ mod limit_exceeded;
 pub mod limits;
 pub mod load;
 mod open;
+mod placement;
 mod problem;
 #[cfg(feature = "cli")]
 mod schema;
+mod source_map;
 
 pub use built_in::BUILT_IN;
 pub use document::Document;
@@ -37,3 +39,5 @@ pub use open::{BrokenMap, Map};
 pub use problem::{Code, Problem, Severity, did_you_mean, format_point, suggest, tidy_number};
 #[cfg(feature = "cli")]
 pub use schema::schema;
+#[cfg(feature = "cli")]
+pub use source_map::Written;

@@ -4,10 +4,18 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use crate::files::FileSource;
 use crate::level::Level;
 use crate::map::compile::{Compiled, compile};
 use crate::map::load::{OpenOptions, Source, next_map};
 use crate::map::{Code, Document, KeyPath, Problem, SourceText, limits};
+
+macro_rules! embedded {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../", $path)))),*] };
+}
+
+/// The demo's own file, and then those that it includes.
+const DEMO_FILES: [(&str, &str); 1] = embedded!["maps/demo.json"];
 
 /// A map that has been read and compiled, together with its errors and warnings. Opening a map never fails: even a
 /// missing file is reported as one of its [`problems`](Self::problems).
@@ -95,13 +103,13 @@ impl Map {
                 "this file is not a map",
                 "check the exit's name",
             )];
-            SourceText { name: map.source.text.name, json: None }.annotate(&mut problems);
+            SourceText { name: map.source.text().name.clone(), json: None }.annotate(&mut problems);
             return Some(Err(BrokenMap(problems)));
         }
         Some(map.playable_level().map(|_| map))
     }
 
-    /// Creates a map from JSON text. The paths of its images are relative to the working directory.
+    /// Creates a map from JSON text. The paths of its images and includes are relative to the working directory.
     pub fn from_json(json: impl Into<String>) -> Self {
         Self::from_source(Source::from_text("map", json.into()), Vec::new())
     }
@@ -119,9 +127,11 @@ impl Map {
 
     /// Returns the built-in demo map, with the options that do not concern files.
     pub(crate) fn demo_with(options: &OpenOptions) -> Self {
-        let mut source = Source::from_text("maps/demo.json", include_str!("../../maps/demo.json").into());
-        source.options.sun = options.sun;
-        Self::from_source(source, Vec::new())
+        let options = OpenOptions { sun: options.sun, ..OpenOptions::default() };
+        Self::from_source(
+            Source::built_in(DEMO_FILES[0].0, FileSource::memory(DEMO_FILES), &options),
+            Vec::new(),
+        )
     }
 
     fn from_source(source: Source, carried_items: Vec<String>) -> Self {
@@ -136,9 +146,10 @@ impl Map {
         Self { compiled, source, carried_items, problems: OnceLock::new() }
     }
 
-    /// Returns the map as it is written, including its `data` keys, or `None` if it could not be read.
+    /// Returns the map's own file as it is written, including its `data` keys, or `None` if it could not be read. The
+    /// files that it includes are not merged in, and its instances are not written out.
     pub fn document(&self) -> Option<&Document> {
-        self.source.document.as_ref()
+        self.source.own_document.as_ref().or(self.source.document.as_ref())
     }
 
     /// Returns every error and warning, in the order in which they appear in the file.
@@ -146,7 +157,7 @@ impl Map {
         self.problems.get_or_init(|| {
             let play_warnings = super::check::check(&self.source, &self.compiled)
                 .into_iter()
-                .filter(|warning| !self.source.report.is_suppressed(warning.code, &warning.path));
+                .filter(|warning| !self.source.source_map.is_suppressed(warning.code, &warning.path));
             let mut problems: Vec<Problem> =
                 self.load_problems().cloned().chain(play_warnings).take(limits::MAX_PROBLEMS + 1).collect();
             if problems.len() > limits::MAX_PROBLEMS {
@@ -156,7 +167,7 @@ impl Map {
                 let code = if self.has_errors() { Code::Limit } else { problems[0].code };
                 problems.push(Problem::new(code, KeyPath::default(), message, "fix these, and check again"));
             }
-            self.source.text.annotate(&mut problems);
+            self.source.source_map.annotate(&mut problems);
             problems
         })
     }
@@ -169,7 +180,7 @@ impl Map {
     /// Yields the problems from reading and compiling the map. They include every error, so a map can start without
     /// waiting for the checks that find the remaining warnings.
     fn load_problems(&self) -> impl Iterator<Item = &Problem> {
-        self.source.report.problems.iter().chain(&self.compiled.problems)
+        self.source.problems.iter().chain(&self.compiled.problems)
     }
 
     /// Returns the level that the map's valid sectors make, even if the map has errors.
@@ -187,7 +198,11 @@ impl Map {
 
     /// Returns the map's `name`, or the name of its file if it has none.
     pub(crate) fn title(&self) -> &str {
-        self.document().and_then(|document| document.name.as_deref()).unwrap_or(&self.source.text.name)
+        self.source
+            .document
+            .as_ref()
+            .and_then(|document| document.name.as_deref())
+            .unwrap_or(&self.source.text().name)
     }
 }
 

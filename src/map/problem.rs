@@ -57,6 +57,7 @@ codes! {
     Error RepeatedKey "repeated-key",
     Error UnknownName "unknown-name",
     Error RepeatedId "repeated-id",
+    Error Cycle "cycle",
     Error BadImage "bad-image",
     Error NoArea "no-area",
     Error SelfCrossing "self-crossing",
@@ -78,6 +79,11 @@ codes! {
     Warning NoTarget "no-target",
     Warning NoKey "no-key",
     Warning NoExit "no-exit",
+    Warning UnusedTrigger "unused-trigger",
+    Warning NeverOpens "never-opens",
+    Warning MisspeltItem "misspelt-item",
+    Warning Sealed "sealed",
+    Warning SkyUnderside "sky-underside",
     Warning UnusedMaterial "unused-material",
     Warning OutsideFolder "outside-folder",
     Warning SharedKey "shared-key",
@@ -92,6 +98,10 @@ pub struct Problem {
     pub(crate) message: String,
     pub(crate) help: String,
     pub(crate) path: KeyPath,
+    /// The index of the map's file in which `path` is written. `None` if the path is that of the assembled document.
+    pub(crate) file_index: Option<usize>,
+    /// The name of that file. Empty until `SourceText::annotate` fills it in.
+    pub(crate) file: String,
     /// The problem's position in the xy plane, if it has one.
     pub(crate) at: Option<Point>,
     /// The byte range to underline in the file. If `None`, the range is looked up from `path`.
@@ -112,11 +122,27 @@ impl Problem {
         let message = message.into();
         let help = help.into();
         let report = String::new();
-        Self { code, message, help, path, at: None, span: None, line_and_column: None, report }
+        Self {
+            code,
+            message,
+            help,
+            path,
+            file_index: None,
+            file: String::new(),
+            at: None,
+            span: None,
+            line_and_column: None,
+            report,
+        }
     }
 
     pub(crate) fn at(self, point: Point) -> Self {
         Self { at: Some(point), ..self }
+    }
+
+    /// Says that the problem's path is that in one of the map's files.
+    pub(crate) fn in_file(self, index: usize) -> Self {
+        Self { file_index: Some(index), ..self }
     }
 
     pub(crate) fn spanning(self, span: Range<usize>) -> Self {
@@ -147,7 +173,12 @@ impl Problem {
         &self.help
     }
 
-    /// Returns the path of the offending value in the document, such as `sectors[1].ceiling`.
+    /// Returns the name of the file that has the problem. That may be an included file or a prefab's.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Returns the path of the offending value in its file, such as `sectors[1].ceiling`.
     pub fn path(&self) -> String {
         self.path.to_string()
     }
@@ -176,6 +207,7 @@ impl Serialize for Problem {
         entry.serialize_entry("code", self.code())?;
         entry.serialize_entry("message", &self.message)?;
         entry.serialize_entry("help", &self.help)?;
+        entry.serialize_entry("file", &self.file)?;
         entry.serialize_entry("path", &self.path())?;
         entry.serialize_entry("line", &self.line_and_column.map(|(line, _)| line))?;
         entry.serialize_entry("column", &self.line_and_column.map(|(_, column)| column))?;

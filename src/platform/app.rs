@@ -232,7 +232,7 @@ impl<'a> App<'a> {
         if self.map_changes_seen != self.session.map_changes {
             self.map_changes_seen = self.session.map_changes;
             self.overlay.forget_map();
-            self.notices.show_problems(&self.session.map.source.text.name, &self.session.reload_problems);
+            self.notices.show_problems(&self.session.reload_problems);
         }
         let camera = self.camera();
         let Self { session, renderer, frame, overlay, times, .. } = self;
@@ -253,7 +253,7 @@ impl<'a> App<'a> {
     fn report_reload(&mut self, outcome: Reload) {
         self.wake();
         let Session { map, reload_problems, .. } = &*self.session;
-        self.notices.show_problems(&map.source.text.name, reload_problems);
+        self.notices.show_problems(reload_problems);
         let problems = if outcome == Reload::Broken { reload_problems } else { map.problems() };
         let text: String = problems.iter().map(|problem| format!("{problem}\n\n")).collect();
         drop(std::io::stderr().write_all(text.as_bytes()));

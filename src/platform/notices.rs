@@ -24,7 +24,7 @@ pub struct Notices {
     /// The current message, and how much longer it shows.
     message: Option<(String, Duration)>,
     /// The name and the problems of a map file that failed to reload.
-    broken: Option<(String, Vec<Problem>)>,
+    broken: Option<Vec<Problem>>,
     /// The cached draw list of all the text.
     layer: Memo<LayerKey, DrawList>,
 }
@@ -37,8 +37,8 @@ impl Notices {
     }
 
     /// Shows the problems of a map file that failed to reload, until this is called again with an empty list.
-    pub fn show_problems(&mut self, file: &str, problems: &[Problem]) {
-        self.broken = (!problems.is_empty()).then(|| (file.to_owned(), problems.to_vec()));
+    pub fn show_problems(&mut self, problems: &[Problem]) {
+        self.broken = (!problems.is_empty()).then(|| problems.to_vec());
         self.layer = Memo::default();
     }
 
@@ -70,13 +70,12 @@ impl Notices {
                 canvas.begin(frame.size());
                 let whole = canvas.bounds();
                 let latest = self.message.as_ref().map(|message| message.0.as_str());
-                if let Some((file, found)) = &self.broken {
+                if let Some(found) = &self.broken {
                     let top = Bounds { max: Point::new(whole.max.x, 0.6 * whole.max.y), ..whole };
                     draw_problems(
                         &mut canvas,
                         top,
                         "The map has errors. Its last good version runs until they are fixed.",
-                        file,
                         found,
                     );
                 } else if let Some(text) = latest.or(is_paused.then_some("paused"))

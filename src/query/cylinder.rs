@@ -36,8 +36,8 @@ pub struct Cylinder {
 pub struct Movement {
     /// The body's path, in order.
     pub legs: SmallVec<[Leg; 4]>,
-    /// The sector that a flying player came out in, after passing through a solid wall at the end of the path.
-    pub skipped_to: Option<SectorId>,
+    /// The sectors on the two sides of a wall that a flying player has passed through at the end.
+    pub skipped: Option<[SectorId; 2]>,
     /// The combined coordinate transform of the links (portals to distant walls) that the body crossed.
     pub transform: Transform,
 }
@@ -203,7 +203,7 @@ impl Cylinder {
 
 impl Movement {
     pub fn none() -> Self {
-        Self { legs: SmallVec::new(), skipped_to: None, transform: Transform::IDENTITY }
+        Self { legs: SmallVec::new(), skipped: None, transform: Transform::IDENTITY }
     }
 }
 

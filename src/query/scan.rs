@@ -73,9 +73,17 @@ impl Scanner<'_> {
         let Self { scene, eye, slope, .. } = *self;
         let angle = self.angle + offset;
         let mut sectors = Vec::new();
+        let mut previous = None;
+        let list_sector = |step: &RayStep| {
+            // A step from one piece of a written sector to another is not listed, unless it goes through a link.
+            let sector = &scene.level.sectors[step.ray.sector];
+            if previous.replace((sector.whole, step.links_crossed)) != previous {
+                sectors.push(sector.id.clone());
+            }
+        };
         let (step, (kind, horizontal_distance)) =
             follow_ray(scene, SectorRay::new(eye, heading(angle).push(slope)), LIMITS)
-                .inspect(|step| sectors.push(scene.level.sectors[step.ray.sector].id.clone()))
+                .inspect(list_sector)
                 .find_map(|step| Some((step, self.first_obstacle(&step)?)))
                 .expect("the last step always stops the ray");
         let hit = match kind {

@@ -13,8 +13,8 @@ pub enum SurfaceKind {
     Upper,
     /// A section of a wall below one of its openings.
     Lower,
-    /// The outside of one storey of a building, by its index in `Wall::storeys`.
-    Storey(u32),
+    /// A band of a wall that has its own texture, by its index in `Wall::bands`.
+    Band(u32),
     /// A section of a wall that is drawn as sky: above the wall's `top`, or between two sky ceilings.
     Sky,
     /// Nothing at all: the ray reached one of its limits, or found no wall.
@@ -76,7 +76,7 @@ impl Surface {
             SurfaceKind::Wall => &textures.whole,
             SurfaceKind::Upper => &textures.upper,
             SurfaceKind::Lower => &textures.lower,
-            SurfaceKind::Storey(storey) => &textures.storeys[storey as usize],
+            SurfaceKind::Band(band) => &textures.bands[band as usize],
             SurfaceKind::Pane(opening) => wall.openings[opening as usize].pane.as_ref()?,
             _ => return None,
         };

@@ -180,24 +180,23 @@ impl PortalWalk {
         let sector_heights = scene.state.sectors[self.ray.sector].heights_at(point);
         let mut sections = SmallVec::new();
 
-        // Appends the sections of one solid part of the wall, from the top down: sky above `skyline`, a band for the
-        // texture of each upper storey of a building, and then `kind` down to `bottom`.
-        let add_solid = |sections: &mut SmallVec<_>,
-                         kind,
-                         heights: HeightRange,
-                         bottom: f64,
-                         skyline: f64| {
-            let heights = HeightRange { top: heights.top.min(skyline), ..heights };
-            let mut add =
-                |kind, bottom, heights| sections.push(WallSection { kind, bottom, heights, opening: None });
-            if skyline < f64::INFINITY {
-                add(SurfaceKind::Sky, skyline.max(bottom), heights);
-            }
-            for (storey, &floor) in (0..).zip(&wall.storeys) {
-                add(SurfaceKind::Storey(storey), floor.max(bottom), HeightRange { bottom: floor, ..heights });
-            }
-            add(kind, bottom, heights);
-        };
+        // Appends the sections of one solid part of the wall, from the top down: sky above `skyline`, each band that
+        // has its own texture, and then `kind` down to `bottom`.
+        let add_solid =
+            |sections: &mut SmallVec<_>, kind, heights: HeightRange, bottom: f64, skyline: f64| {
+                let heights = HeightRange { top: heights.top.min(skyline), ..heights };
+                let mut add = |kind, bottom, heights| {
+                    sections.push(WallSection { kind, bottom, heights, opening: None })
+                };
+                if skyline < f64::INFINITY {
+                    add(SurfaceKind::Sky, skyline.max(bottom), heights);
+                }
+                for (band, edge) in (0..).zip(&wall.bands) {
+                    let edge = edge.at(point);
+                    add(SurfaceKind::Band(band), edge.max(bottom), HeightRange { bottom: edge, ..heights });
+                }
+                add(kind, bottom, heights);
+            };
 
         let mut kind = if wall.openings.is_empty() { SurfaceKind::Wall } else { SurfaceKind::Upper };
         let mut top = sector_heights.top;

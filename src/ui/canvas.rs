@@ -1,7 +1,7 @@
 //! The 2D drawing interface that the HUD and the debugging tools use, whether they draw onto a frame or into an SVG.
 
-use super::font::{columns_of, columns_of_character};
 use crate::assets::Color;
+use crate::assets::font::{columns_of, columns_of_character};
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 
 /// The height in pixels of the smallest font, at which lines and marks have their nominal size.

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::canvas::{Canvas, Paint};
-use super::font::{cell_size, font_for};
 use super::raster::Raster;
 use crate::Frame;
+use crate::assets::font::{cell_size, font_for};
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::render::ThreadPool;
 

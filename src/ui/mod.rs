@@ -6,18 +6,17 @@
 )]
 mod canvas;
 mod draw_list;
-mod font;
 mod memo;
 mod raster;
 #[cfg(feature = "cli")]
 mod svg;
 
+#[cfg(feature = "window")]
+pub use crate::assets::font::columns_of;
 #[cfg(feature = "cli")]
 pub use canvas::edges_of;
 pub use canvas::{Canvas, Paint, area, wrap};
 pub use draw_list::DrawList;
-#[cfg(feature = "window")]
-pub use font::columns_of;
 pub use memo::Memo;
 #[cfg(feature = "cli")]
 pub use svg::Svg;

@@ -6,7 +6,7 @@
 use noto_sans_mono_bitmap::RasterHeight;
 
 use super::canvas::Paint;
-use super::font::{Glyph, cell_size, columns_of_character, font_for};
+use crate::assets::font::{Glyph, cell_size, columns_of_character, font_for};
 use crate::geometry::{Bounds, Point, Segment, Vector};
 
 /// The integer alpha of an opaque paint.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::canvas::{Canvas, Paint};
-use super::font::{cell_size, font_for};
+use crate::assets::font::{cell_size, font_for};
 use crate::geometry::{Bounds, Point, Segment, Vector};
 
 /// The width of a monospace glyph as a fraction of the font size.

@@ -3,7 +3,7 @@
 use crate::World;
 use crate::devtools::plan::{Viewport, WallKind};
 use crate::geometry::{Bounds, Point, Segment};
-use crate::level::{PanelId, Scene, SectorId, ThingId, WallId};
+use crate::level::{PanelId, Scene, SectorId, Side, ThingId, WallId};
 use crate::map::compile::Origins;
 use crate::map::expand::Origin;
 use crate::map::{KeyPath, tidy_number};
@@ -38,15 +38,15 @@ pub fn pick_in_view(
     let PixelHit { strip, span, depth } = record.pick(scene, pixel.x as u32, pixel.y as u32)?;
     let step = &strip.step(&span);
     let mut picked = match span.kind {
-        SurfaceKind::Floor => describer.surface(step.sector, "floor"),
-        SurfaceKind::Ceiling => describer.surface(step.sector, "ceiling"),
+        SurfaceKind::Floor => describer.surface(step.sector, Side::Floor),
+        SurfaceKind::Ceiling => describer.surface(step.sector, Side::Ceiling),
         SurfaceKind::Panel(panel) => describer.panel(panel),
         SurfaceKind::Thing(thing) => describer.thing(thing),
         SurfaceKind::Player => {
             Picked { what: "the player".into(), path: KeyPath::top("player"), origin: None }
         }
         SurfaceKind::Void => return None,
-        SurfaceKind::Wall | SurfaceKind::Storey(_) => describer.wall(step.sector, step.wall?, "wall"),
+        SurfaceKind::Wall | SurfaceKind::Band(_) => describer.wall(step.sector, step.wall?, "wall"),
         SurfaceKind::Upper => describer.wall(step.sector, step.wall?, "upper wall"),
         SurfaceKind::Lower => describer.wall(step.sector, step.wall?, "lower wall"),
         SurfaceKind::Sky => describer.wall(step.sector, step.wall?, "sky over a wall"),
@@ -117,7 +117,16 @@ pub fn pick_on_plan(world: &World, origins: &Origins, viewport: &Viewport, pixel
 }
 
 impl Describer<'_> {
-    fn surface(&self, sector: SectorId, key: &'static str) -> Picked {
+    fn surface(&self, sector: SectorId, side: Side) -> Picked {
+        let (key, slab_key) = if side == Side::Floor { ("floor", "top") } else { ("ceiling", "bottom") };
+        if let Some(slab) = self.scene.slab_at(sector, side) {
+            let origin = &self.origins.slabs[slab];
+            return Picked {
+                what: format!("{slab_key} of a slab"),
+                path: origin.path().key(slab_key),
+                origin: Some(origin.clone()),
+            };
+        }
         let path = self.origins.sectors[sector].path().key(key);
         Picked {
             what: format!("{key} of {:?}", self.scene.level.sectors[sector].id),
@@ -128,6 +137,13 @@ impl Describer<'_> {
 
     fn wall(&self, sector: SectorId, wall: WallId, kind: &str) -> Picked {
         let level = self.scene.level;
+        if level.walls[wall].is_slab_side {
+            return Picked {
+                what: "side of a slab".into(),
+                path: self.origins.walls[wall].path(),
+                origin: None,
+            };
+        }
         let mut cutouts = level.walls[wall]
             .openings
             .iter()
@@ -135,7 +151,7 @@ impl Describer<'_> {
         // The gap of a doorway or a window is defined in `openings`, but the wall around it belongs to the sector.
         let is_solid = kind.ends_with("wall");
         let cutout =
-            if is_solid { None } else { cutouts.next().map(|&index| KeyPath::item("openings", index)) };
+            if is_solid { None } else { cutouts.next().map(|&cutout| self.origins.cutouts[cutout].path()) };
         let what = format!(
             "{kind} {} of {:?}",
             wall.0 - level.sectors[sector].walls.start,
@@ -147,7 +163,8 @@ impl Describer<'_> {
 
     fn panel(&self, panel: PanelId) -> Picked {
         let origin = &self.origins.panels[panel];
-        Picked { what: "panel".into(), path: origin.path(), origin: Some(origin.clone()) }
+        let what = if self.scene.state.panels[panel].is_decal { "decal" } else { "panel" };
+        Picked { what: what.into(), path: origin.path(), origin: Some(origin.clone()) }
     }
 
     fn thing(&self, thing: ThingId) -> Picked {

@@ -5,6 +5,7 @@ use super::pointer::{Picked, pick_in_view, pick_on_plan};
 use crate::devtools::problem_list::describe_problem;
 use crate::devtools::subject::Subject;
 use crate::geometry::{Bounds, Point, Vector};
+use crate::map::Written;
 use crate::map::{escaped, tidy_number};
 use crate::ui::{Canvas, DrawList, Paint, area, wrap};
 use crate::{Map, World};
@@ -30,9 +31,7 @@ impl Overlay {
         }
         let width = canvas.characters_across(within).min(72);
         match self.problem.and_then(|index| Some((index, subject.problems.get(index)?))) {
-            Some((index, problem)) => {
-                lines.extend(describe_problem(index + 1, problem, &subject.map.source.text.name, width))
-            }
+            Some((index, problem)) => lines.extend(describe_problem(index + 1, problem, width)),
             None if !subject.problems.is_empty() => {
                 let hint = self
                     .next_problem_key
@@ -98,15 +97,17 @@ impl Overlay {
     }
 }
 
-/// Returns the file, the line and the key that define the object under the pointer. For an imported map, the key is
+/// Returns the file, the line, the key and any instance that define the object under the pointer. For an imported map, the key is
 /// replaced by the record of the original file, such as a linedef's number.
 fn describe_source(map: &Map, picked: &Picked) -> String {
-    let file = picked.origin.as_ref().map_or(&*map.source.text.name, |origin| &origin.file);
-    let line = map.source.text.line_of(&picked.path).map_or(String::new(), |line| format!(":{line}"));
+    let Written { file, path, instance } = map.source.source_map.written(&picked.path);
+    let text = &map.source.source_map.files[file].text;
+    let line = text.line_of(&path).map_or(String::new(), |line| format!(":{line}"));
+    let instance = instance.map_or(String::new(), |instance| format!(", {}", instance.describe()));
     let record = if map.source.is_imported() {
         map.document().and_then(|document| document.source_of(&picked.path))
     } else {
         None
     };
-    format!("{file}{line}  {}", record.unwrap_or_else(|| picked.path.to_string()))
+    format!("{}{line}  {}{instance}", text.name, record.unwrap_or_else(|| path.to_string()))
 }

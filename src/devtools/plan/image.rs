@@ -83,14 +83,14 @@ impl PlanImage<'_> {
 
     /// Draws the background, any problems at the top, and any inspector at the bottom. Returns the area between them.
     fn draw_surroundings(&self, canvas: &mut dyn Canvas, inspector: Option<&Inspector>) -> Bounds {
-        let Subject { map, problems, .. } = self.subject;
+        let Subject { problems, .. } = self.subject;
         let whole = area(Point::origin(), self.size.map(f64::from).into());
         canvas.rect(whole, Paint::BACKGROUND);
 
         let mut free = whole;
         if !problems.is_empty() {
             let top_third = area(whole.min, Vector::new(whole.size().x, whole.size().y / 3.0));
-            free.min.y = draw_problems(canvas, top_third, "Problems", &map.source.text.name, problems).max.y;
+            free.min.y = draw_problems(canvas, top_third, "Problems", problems).max.y;
         }
         if let Some(inspector) = inspector {
             // The panel needs space for its title and its padding, as well as for the table.

@@ -24,6 +24,7 @@ pub fn trigger_marks(Scene { level, state }: Scene) -> Vec<TriggerMark> {
         let at = match site {
             TriggerSite::Wall(wall) => level.walls[wall].curve.at(0.5),
             TriggerSite::Sector(sector) => level.sectors[sector].bvh.bounds().centre(),
+            TriggerSite::Slab(slab) => level.slab_centres[slab],
             TriggerSite::Panel(panel) => level.initial_state.panels[panel].segment.at(0.5),
             TriggerSite::Thing(thing) if state.things[thing].document_index.is_some() => {
                 level.initial_state.things[thing].location.at

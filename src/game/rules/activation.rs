@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::state::{Cause, TriggerEvent};
 use super::{Event, World};
 use crate::geometry::Segment;
-use crate::level::{Activation, HeightRange, PanelId, SectorId, ThingId, TriggerSite};
+use crate::level::{Activation, HeightRange, PanelId, SectorId, Side, ThingId, TriggerSite};
 use crate::query::{Leg, Movement};
 
 impl World {
@@ -26,12 +26,23 @@ impl World {
         }
     }
 
-    pub(super) fn enter(&mut self, body: ThingId, sector: SectorId) {
-        if body == self.game.player.thing {
-            self.output.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
+    /// Queues the events for a body that enters a sector. `from` is the sector that it steps out of, or `None` if it
+    /// arrives by a link or a teleport. A step between two pieces of one written sector does not enter that sector.
+    pub(super) fn enter(&mut self, body: ThingId, from: Option<SectorId>, sector: SectorId) {
+        let is_player = body == self.game.player.thing;
+        if is_player {
             self.game.paths.next_search = 0;
         }
-        self.queue_event(TriggerSite::Sector(sector), Activation::Enter, body);
+        if !from.is_some_and(|from| self.level.are_one_sector(from, sector)) {
+            if is_player {
+                self.output.events.push(Event::Enter { sector: self.level.sectors[sector].id.clone() });
+            }
+            self.queue_event(TriggerSite::Sector(self.level.sectors[sector].whole), Activation::Enter, body);
+        }
+        let slab_under = |sector| self.scene().slab_at(sector, Side::Floor);
+        if let Some(slab) = slab_under(sector).filter(|&slab| from.and_then(slab_under) != Some(slab)) {
+            self.queue_event(TriggerSite::Slab(slab), Activation::Enter, body);
+        }
     }
 
     /// Queues the events for the panels and walls that a body has just crossed, and the sectors that it has entered,
@@ -53,11 +64,11 @@ impl World {
             before_link = if leg.links[1] { crossed } else { SmallVec::new() };
             if let Some((wall, sector)) = leg.exit {
                 self.queue_event(TriggerSite::Wall(wall), Activation::Cross, body);
-                self.enter(body, sector);
+                self.enter(body, Some(leg.from.sector).filter(|_| !leg.links[1]), sector);
             }
         }
-        if let Some(sector) = movement.skipped_to {
-            self.enter(body, sector);
+        if let Some([from, to]) = movement.skipped {
+            self.enter(body, Some(from), to);
         }
     }
 

@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::World;
 use crate::geometry::{Point, Transform};
-use crate::level::{Activation, HeightRange, Location, Scene, Thing, ThingId, TriggerSite, WeaponId};
+use crate::level::{
+    Activation, HeightRange, Location, PrismId, Scene, Thing, ThingId, TriggerSite, WeaponId,
+};
 use crate::query::{Aim, Blocking, RayEnd, RayStep, SectorRay, SurfaceKind, has_clear_line};
 
 /// A shot ends this far short of what it hits, so that its impact sprite is not drawn inside the surface.
@@ -52,11 +54,24 @@ impl World {
             }
             (None, Some(site)) => {
                 sites.push(site);
-                // Shooting the side of a door or a lift counts as shooting its sector.
+                // Shooting the side of a slab, a door or a lift counts as shooting that slab or sector.
                 if let TriggerSite::Wall(wall) = site {
-                    sites.extend(
-                        level.walls[wall].openings.iter().map(|opening| TriggerSite::Sector(opening.sector)),
-                    );
+                    let (end, _) = self.cache.ray.location_at(self.scene(), distance);
+                    let is_hit =
+                        |&&slab: &&PrismId| self.state.prisms[slab].heights_at(end.at).contains(end.z);
+                    match level.rules.slabs_behind(wall).iter().find(is_hit) {
+                        Some(&slab) => sites.push(TriggerSite::Slab(slab)),
+                        None if level.walls[wall].is_slab_side => {}
+                        None => {
+                            let behind = level.walls[wall]
+                                .openings
+                                .chunk_by(|a, b| level.are_one_sector(a.sector, b.sector));
+                            sites
+                                .extend(behind.map(|pieces| {
+                                    TriggerSite::Sector(level.sectors[pieces[0].sector].whole)
+                                }));
+                        }
+                    }
                 }
             }
             _ => {}

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::World;
-use crate::level::{HeightRange, Location, Move, MoverGroupId, MovingPart, ThingId, WhenBlocked};
+use crate::level::{HeightRange, Location, Move, MoverGroupId, MovingPart, Side, ThingId, WhenBlocked};
 use crate::query::{Cylinder, Position};
 
 /// A solid thing near a mover, as measured before the mover's step.
@@ -211,7 +211,7 @@ impl World {
     ) -> Option<f64> {
         let thing = &self.state.things[thing];
         let feet = thing.location;
-        if self.level.sectors[feet.sector].mover_group != Some(group) {
+        if self.level.rules.mover_groups[group].sectors.binary_search(&feet.sector).is_err() {
             return None;
         }
         if self.level.kinds[thing.kind].hangs {
@@ -226,16 +226,8 @@ impl World {
     fn shift_part(&mut self, id: MoverGroupId, part: MovingPart, step: f64) {
         let group = &self.level.rules.mover_groups[id];
         match part {
-            MovingPart::Floor => {
-                for &sector in &group.sectors {
-                    self.state.sectors[sector].floor.plane.height_at_origin += step;
-                }
-            }
-            MovingPart::Ceiling => {
-                for &sector in &group.sectors {
-                    self.state.sectors[sector].ceiling.plane.height_at_origin += step;
-                }
-            }
+            MovingPart::Floor => group.raise(&self.level, &mut self.state, Side::Floor, step),
+            MovingPart::Ceiling => group.raise(&self.level, &mut self.state, Side::Ceiling, step),
             MovingPart::Panels => {
                 let stored = &mut self.game.movers.panel_distances[id];
                 *stored = (*stored + step).max(0.0);

@@ -76,10 +76,10 @@ impl World {
 
     /// Returns the height of a group's floor or ceiling, or the distance that its panels have moved.
     fn position(&self, group: MoverGroupId, part: MovingPart) -> f64 {
-        let centre = self.level.rules.mover_groups[group].centre;
+        let heights = || self.level.rules.mover_groups[group].heights(&self.level, &self.state);
         match part {
-            MovingPart::Floor => self.state.sectors[centre.sector].heights_at(centre.at).bottom,
-            MovingPart::Ceiling => self.state.sectors[centre.sector].heights_at(centre.at).top,
+            MovingPart::Floor => heights().bottom,
+            MovingPart::Ceiling => heights().top,
             MovingPart::Panels => self.game.movers.panel_distances[group],
         }
     }
@@ -95,14 +95,14 @@ impl World {
         let group = &self.level.rules.mover_groups[id];
         let tolerance = self.level.tolerance();
         let heights_at = |&(sector, at): &(SectorId, Point)| self.state.sectors[sector].heights_at(at);
-        let own = heights_at(&(group.centre.sector, group.centre.at));
+        let own = group.heights(&self.level, &self.state);
         let floors = group.neighbours.iter().map(|neighbour| heights_at(neighbour).bottom);
         let ceilings = group.neighbours.iter().map(|neighbour| heights_at(neighbour).top);
         let base = match reference {
             HeightReference::Zero => 0.0,
             HeightReference::Here => self.position(id, plan.part),
             HeightReference::Floor => own.bottom,
-            HeightReference::Ceiling => own.top,
+            HeightReference::Ceiling => heights_at(&(group.centre.sector, group.centre.at)).top.min(own.top),
             HeightReference::LowestFloor => floors.fold(own.bottom, f64::min),
             HeightReference::HighestFloor => floors.reduce(f64::max).unwrap_or(own.bottom),
             HeightReference::NextFloorUp => {

@@ -176,7 +176,7 @@ impl Player {
         let is_blocked = movement.transform == Transform::IDENTITY
             && (base.at - start.at).dot(&travel) < 0.25 * travel.norm_squared();
         if is_blocked && let Some(beyond) = find_room_beyond_wall(scene, &cylinder, base, travel) {
-            movement.skipped_to = (beyond.sector != base.sector).then_some(beyond.sector);
+            movement.skipped = (beyond.sector != base.sector).then_some([base.sector, beyond.sector]);
             base = beyond;
         }
 

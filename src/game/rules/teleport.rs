@@ -39,7 +39,7 @@ impl World {
             self.move_thing(body, to);
         }
         self.output.sounds.extend([(Sound::Teleport, Some(from)), (Sound::Teleport, Some(to))]);
-        self.with_cause(Cause::TeleportArrival, |world| world.enter(body, to.sector));
+        self.with_cause(Cause::TeleportArrival, |world| world.enter(body, None, to.sector));
         true
     }
 

@@ -24,7 +24,7 @@ pub struct ThingView<'a> {
     /// What a creature is doing: `waiting`, `chasing`, `attacking`, `flinching` or `dead`. `None` for other things.
     pub doing: Option<&'a str>,
     /// The thing's index in the map file's `things`. All copies that one entry's `repeat` makes have the same index.
-    /// `None` if the thing was spawned during play.
+    /// `None` if the thing was spawned during play, or comes from an included file or a prefab.
     pub index: Option<usize>,
 }
 
@@ -42,7 +42,10 @@ impl World {
                 height: thing.height,
                 health: thing.health,
                 doing: kind.is_creature.then(|| thing.activity.name()),
-                index: thing.document_index.map(|index| index as usize),
+                index: thing
+                    .document_index
+                    .map(|index| index as usize)
+                    .filter(|&index| index < self.level.own_things),
             }
         })
     }

@@ -82,7 +82,7 @@ impl World {
         if let Err(error) = self.place(pose) {
             log::warn!("tick {}: {error}", self.game.ticks);
         } else if self.game.player.feet.sector != sector_before {
-            self.enter(self.game.player.thing, self.game.player.feet.sector);
+            self.enter(self.game.player.thing, Some(sector_before), self.game.player.feet.sector);
         }
     }
 

@@ -6,7 +6,7 @@ use super::state::{Cause, TriggerEvent};
 use super::{Event, World};
 use crate::assets::Sound;
 use crate::level::{
-    Action, Activation, Change, ItemId, MoverGroupId, TICKS_PER_SECOND, ThingId, Trigger, TriggerId,
+    Action, Activation, Change, ItemId, MoverGroupId, PanelId, TICKS_PER_SECOND, ThingId, Trigger, TriggerId,
     TriggerSite, WallTexture,
 };
 
@@ -134,11 +134,13 @@ impl World {
     fn apply_change(&mut self, group: MoverGroupId, change: Change) {
         let group = &self.level.rules.mover_groups[group];
         let state = &mut self.state;
+        group.edit_flats(&self.level, state, |floor, ceiling, damage| {
+            floor.material = change.floor.unwrap_or(floor.material);
+            ceiling.material = change.ceiling.unwrap_or(ceiling.material);
+            *damage = change.damage.unwrap_or(*damage);
+        });
         for &id in &group.sectors {
             let sector = &mut state.sectors[id];
-            sector.floor.material = change.floor.unwrap_or(sector.floor.material);
-            sector.ceiling.material = change.ceiling.unwrap_or(sector.ceiling.material);
-            sector.damage = change.damage.unwrap_or(sector.damage);
             sector.light = change.light.unwrap_or(sector.light);
             sector.brightness = sector.light.brightness_at(state.seconds);
             if sector.light.effect.is_some() {
@@ -149,7 +151,8 @@ impl World {
             state.dimmers[dimmer] = state.dimmers[dimmer].changed(change.dimmer);
         }
         let Some(material) = change.walls else { return };
-        for wall in group.sectors.iter().flat_map(|&sector| self.level.walls_of(sector)) {
+        let walls = group.sectors.iter().flat_map(|&sector| self.level.walls_of(sector));
+        for wall in walls.filter(|&wall| !self.level.walls[wall].is_slab_side) {
             for texture in state.walls[wall].textures_mut() {
                 texture.material = material;
             }
@@ -161,6 +164,11 @@ impl World {
 
     /// Shows the switch textures on a wall or a panel as pressed, either for good or for one second.
     fn press_switch(&mut self, site: TriggerSite, stays_pressed: bool) {
+        // The parts of one decal are pressed together, and the first stands for them all.
+        let site = match site {
+            TriggerSite::Panel(panel) => TriggerSite::Panel(PanelId(self.level.rules.parts_of(panel).start)),
+            _ => site,
+        };
         if !self.game.triggers.pressed_switches.contains_key(&site) && self.toggle_switches(site) {
             self.output.sounds.push((Sound::Switch, None));
             let release = if stays_pressed { u64::MAX } else { self.game.age + u64::from(TICKS_PER_SECOND) };
@@ -188,7 +196,11 @@ impl World {
         };
         match site {
             TriggerSite::Wall(wall) => self.state.walls[wall].textures_mut().for_each(toggle),
-            TriggerSite::Panel(panel) => toggle(&mut self.state.panels[panel].texture),
+            TriggerSite::Panel(panel) => {
+                for part in self.level.rules.parts_of(panel) {
+                    toggle(&mut self.state.panels[PanelId(part)].texture);
+                }
+            }
             _ => {}
         }
         has_switch

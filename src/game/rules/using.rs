@@ -6,7 +6,8 @@
 use super::World;
 use crate::geometry::Point;
 use crate::level::{
-    Action, Activation, HeightRange, Location, MovingPart, Opening, Scene, SectorId, ThingId, TriggerSite,
+    Action, Activation, HeightRange, Location, MoverGroup, MovingPart, Opening, Scene, Side, ThingId,
+    TriggerSite,
 };
 use crate::query::{Aim, Blocking, RayStep};
 
@@ -45,8 +46,10 @@ impl World {
             }
         }
 
-        // The body's own sector is used only if nothing ahead can be.
-        let own_sector = Some(TriggerSite::Sector(eye.sector)).filter(|&site| self.is_usable(site));
+        // The slab or the sector that the body stands on is used only if nothing ahead can be.
+        let slab = self.scene().slab_at(eye.sector, Side::Floor).map(TriggerSite::Slab);
+        let sector = TriggerSite::Sector(self.level.sectors[eye.sector].whole);
+        let own_sector = slab.into_iter().chain([sector]).find(|&site| self.is_usable(site));
         let Some(site) = search.nearest.map(|(_, site)| site).or(own_sector) else { return false };
         self.queue_event(site, Activation::Use, body);
         true
@@ -81,8 +84,19 @@ impl World {
         if self.is_usable(TriggerSite::Wall(wall)) {
             found(TriggerSite::Wall(wall), step.far);
         }
+        for &slab in scene.level.rules.slabs_behind(wall) {
+            let site = TriggerSite::Slab(slab);
+            let heights =
+                self.destinations_when_used(site).fold(scene.state.prisms[slab].heights_at(at), include);
+            if self.is_usable(site) && heights.contains(z) {
+                found(site, step.far);
+            }
+        }
+        if scene.level.walls[wall].is_slab_side {
+            return;
+        }
         for opening in scene.level.walls[wall].openings.iter().rev() {
-            let site = TriggerSite::Sector(opening.sector);
+            let site = TriggerSite::Sector(scene.level.sectors[opening.sector].whole);
             if self.is_usable(site) && self.usable_heights(opening, at).contains(z) {
                 found(site, step.far);
             }
@@ -102,23 +116,30 @@ impl World {
     fn usable_heights(&self, opening: &Opening, point: Point) -> HeightRange {
         let now = self.state.heights_behind(opening, point);
         let z_offset = opening.link.as_ref().map_or(0.0, |link| link.transform.z_offset);
-        let mut destinations = self.destinations_when_used(opening.sector).map(|z| z - z_offset).peekable();
+        let mut destinations = self
+            .destinations_when_used(TriggerSite::Sector(self.level.sectors[opening.sector].whole))
+            .map(|z| z - z_offset)
+            .peekable();
         if now.height() <= 0.0 && destinations.peek().is_none() {
             // A closed sector that never opens is a solid block, and its whole side can be used.
             return opening.frame;
         }
-        let include = |range: HeightRange, z: f64| range.hull(HeightRange { bottom: z, top: z });
         destinations.fold(include(now, now.bottom), include).intersection(opening.frame)
     }
 
-    /// Yields the heights that a sector's floor or ceiling moves to because of the sector's own triggers.
-    fn destinations_when_used(&self, sector: SectorId) -> impl Iterator<Item = f64> {
+    /// Yields the heights that a sector or a slab moves to because of its own triggers.
+    fn destinations_when_used(&self, site: TriggerSite) -> impl Iterator<Item = f64> {
         let rules = &self.level.rules;
-        let own_group = self.level.sectors[sector].mover_group;
-        let actions =
-            rules.triggers_at(TriggerSite::Sector(sector)).iter().flat_map(|&id| &rules.triggers[id].actions);
+        let is_own = move |group: &MoverGroup| match site {
+            TriggerSite::Slab(slab) => group.prisms == [slab],
+            TriggerSite::Sector(sector) => !group.is_slab && group.sectors.binary_search(&sector).is_ok(),
+            _ => false,
+        };
+        let actions = rules.triggers_at(site).iter().flat_map(|&id| &rules.triggers[id].actions);
         let moves = actions.filter_map(move |action| match *action {
-            Action::Move(group, plan) if Some(group) == own_group && plan.part != MovingPart::Panels => {
+            Action::Move(group, plan)
+                if is_own(&rules.mover_groups[group]) && plan.part != MovingPart::Panels =>
+            {
                 Some((group, plan))
             }
             _ => None,
@@ -127,6 +148,11 @@ impl World {
             [plan.to, plan.back].map(|target| self.resolve_height(group, plan, target))
         })
     }
+}
+
+/// Extends a range to a height.
+fn include(range: HeightRange, z: f64) -> HeightRange {
+    range.hull(HeightRange { bottom: z, top: z })
 }
 
 impl UseSearch {

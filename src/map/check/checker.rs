@@ -1,5 +1,7 @@
 //! The state that the gameplay checks share.
 
+use std::collections::HashSet;
+
 use crate::level::{Scene, SectorId};
 use crate::map::compile::Origins;
 use crate::map::load::Source;
@@ -13,15 +15,16 @@ pub struct Checker<'a> {
     /// Maps the level's sectors, walls and triggers back to their places in the document.
     pub origins: &'a Origins,
     pub problems: Vec<Problem>,
+    /// The code of each problem, and the place in the files that it points at.
+    pub reported: HashSet<(Code, (usize, KeyPath))>,
 }
 
 impl Checker<'_> {
     /// Adds a problem, unless it is suppressed, is a duplicate, or the limit on problems has been passed.
     pub fn report(&mut self, problem: Problem) {
-        let is_duplicate = |other: &Problem| other.code == problem.code && other.path == problem.path;
         if !self.is_full()
-            && !self.source.report.is_suppressed(problem.code, &problem.path)
-            && !self.problems.iter().any(is_duplicate)
+            && !self.source.source_map.is_suppressed(problem.code, &problem.path)
+            && self.reported.insert((problem.code, self.source.source_map.place_of(&problem.path)))
         {
             self.problems.push(problem);
         }
@@ -33,7 +36,7 @@ impl Checker<'_> {
 
     /// Returns whether the map's top-level `allow` suppresses a warning, so that its check can be skipped.
     pub fn is_disabled(&self, code: Code) -> bool {
-        self.source.report.is_suppressed(code, &KeyPath::default())
+        self.source.source_map.is_suppressed(code, &KeyPath::default())
     }
 
     /// Returns the id that the map gives a sector.

@@ -20,8 +20,9 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
     let max_gap = MAX_GAP_METRES * level.scale * (1.0 + 1e-9);
     let tolerance = level.tolerance();
     let walls = level.sectors.ids().flat_map(|sector| level.walls_of(sector).map(move |wall| (sector, wall)));
-    let solid_walls: Vec<(SectorId, WallId)> =
-        walls.filter(|&(_, wall)| level.walls[wall].openings.is_empty()).collect();
+    let solid_walls: Vec<(SectorId, WallId)> = walls
+        .filter(|&(_, wall)| level.walls[wall].openings.is_empty() && !level.walls[wall].is_slab_side)
+        .collect();
     let prism_of = |&(sector, wall): &(SectorId, WallId)| {
         let bounds = level.walls[wall].curve.bounds();
         let reach = bounds.expanded(max_gap);
@@ -40,7 +41,7 @@ pub fn report(checker: &mut Checker) -> Vec<[SectorId; 2]> {
             if checker.is_full() || budget.spend(2).is_err() {
                 return pairs.into_iter().collect();
             }
-            if other_sector >= sector {
+            if other_sector >= sector || level.are_one_sector(sector, other_sector) {
                 continue;
             }
             let Some(ends) = facing_stretch(wall, &level.walls[other], max_gap) else { continue };
@@ -95,8 +96,12 @@ fn is_intentional(checker: &Checker, pair: [SectorId; 2], thickness: f64) -> boo
     let document = checker.source.document.as_ref();
     let is_enclosed = |&sector: &SectorId| {
         document.is_some_and(|document| {
-            let own = document.sectors[checker.origins.sectors[sector].index()].style.enclosed;
-            own.or(document.defaults.as_ref().and_then(|style| style.enclosed)) == Some(true)
+            let origin = &checker.origins.sectors[sector];
+            let instance = checker.source.source_map.instance_at(&origin.path);
+            let defaults =
+                instance.and_then(|instance| instance.defaults.as_deref()).or(document.defaults.as_ref());
+            document.sectors[origin.index()].style.enclosed.or(defaults.and_then(|style| style.enclosed))
+                == Some(true)
         })
     };
     let neighbours = |sector: SectorId| {

@@ -1,20 +1,19 @@
-//! Warns about triggers that do nothing, keys that the player cannot get, and exits that cannot be reached or
-//! that lead to a missing map.
+//! Warns about keys that the player cannot get, and exits that cannot be reached.
 //!
 //! The check simulates the map optimistically: any mover that has been started is assumed to clear the way,
 //! and anything that can be seen can be shot. So whatever is reported is really out of reach, but a map that
 //! passes may still be impossible to win.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Checker;
+use super::barriers::Barriers;
+use super::flood::{Access, Flood};
 use crate::level::{
-    Action, Activation, IdVec, ItemId, JUMP_METRES, KindId, MoverGroupId, Opening, Scene, SectorId,
-    TriggerId, TriggerSite, Wall,
+    Action, Activation, IdVec, ItemId, KindId, Location, MoverGroupId, Scene, SectorId, TriggerId,
+    TriggerSite,
 };
-use crate::map::load::check_next_map;
-use crate::map::{Code, Problem, did_you_mean, limits};
-use crate::query::Cylinder;
+use crate::map::{Code, Problem, did_you_mean};
 
 /// The maximum number of rounds of exploring and firing triggers to simulate. A map with a longer chain of keys and
 /// switches, each leading to the next, is assumed to be winnable.
@@ -23,8 +22,9 @@ const MAX_ROUNDS: usize = 200;
 /// Everything that the player has achieved so far in the optimistic simulation.
 struct Progress<'a> {
     scene: Scene<'a>,
-    /// The sectors that flood fills start from: the player's start, and the destinations of fired teleports.
-    starts: Vec<SectorId>,
+    barriers: Barriers,
+    /// The places that flood fills start from: the player's start, and the destinations of fired teleports.
+    starts: Vec<Location>,
     has_item: IdVec<ItemId, bool>,
     /// For each group of sectors or panels that move as one, whether a trigger has started it.
     moving: IdVec<MoverGroupId, bool>,
@@ -33,35 +33,15 @@ struct Progress<'a> {
     reached: IdVec<TriggerId, bool>,
 }
 
-/// How a flood fill passes through portals.
-#[derive(Clone, Copy, PartialEq)]
-enum Access {
-    /// On foot, including by crouching and jumping.
-    Walk,
-    /// By sight or by a shot, through a gap of any height.
-    Sight,
-}
-
-pub fn report(checker: &mut Checker) {
-    report_empty_triggers(checker);
-    report_next_maps(checker);
+/// `forgotten` holds the triggers that are placed nowhere by mistake.
+pub fn report(checker: &mut Checker, forgotten: &BTreeSet<TriggerId>) {
     let has_triggers = !checker.scene.level.rules.triggers.is_empty();
     if !has_triggers || (checker.is_disabled(Code::NoKey) && checker.is_disabled(Code::NoExit)) {
         return;
     }
-    if let Some(progress) = Progress::simulate(checker.scene) {
+    if let Some(progress) = Progress::simulate(checker.scene, forgotten) {
         report_missing_keys(checker, &progress);
         report_unreachable_exits(checker, &progress);
-    }
-}
-
-/// Reports triggers without actions. Named triggers are exempt, since a program can react to their events.
-fn report_empty_triggers(checker: &mut Checker) {
-    let triggers = &checker.scene.level.rules.triggers;
-    for id in triggers.ids().filter(|&id| triggers[id].actions.is_empty() && triggers[id].name.is_none()) {
-        let message = "this trigger has no target, and does nothing";
-        let help = "give it something to do, such as \"open\", \"move\" or \"message\"";
-        checker.report(Problem::new(Code::NoTarget, checker.origins.triggers[id].clone(), message, help));
     }
 }
 
@@ -100,39 +80,25 @@ fn report_unreachable_exits(checker: &mut Checker, progress: &Progress) {
     }
 }
 
-/// Reports exits whose next map is missing or is outside the folder, once for each map name.
-fn report_next_maps(checker: &mut Checker) {
-    let triggers = &checker.scene.level.rules.triggers;
-    let mut first_exit_to = BTreeMap::new();
-    for id in triggers.ids() {
-        for action in &triggers[id].actions {
-            if let Action::Exit(Some(name)) = action {
-                first_exit_to.entry(name).or_insert(id);
-            }
-        }
-    }
-    for (name, id) in first_exit_to.into_iter().take(limits::MAX_PROBLEMS) {
-        let place = checker.origins.triggers[id].clone().key("exit");
-        if let Some(warning) = check_next_map(checker.source, name, place) {
-            checker.report(warning);
-        }
-    }
-}
-
 impl<'a> Progress<'a> {
     /// Simulates play in rounds until no more triggers fire, and returns what the player has achieved. Returns `None`
     /// if that takes more than `MAX_ROUNDS`.
-    fn simulate(scene: Scene<'a>) -> Option<Self> {
+    fn simulate(scene: Scene<'a>, forgotten: &BTreeSet<TriggerId>) -> Option<Self> {
         let rules = &scene.level.rules;
         let attached: BTreeSet<TriggerId> = rules.triggers_by_site.values().flatten().copied().collect();
         let mut progress = Self {
             scene,
-            starts: vec![scene.level.start.sector],
+            barriers: Barriers::find(scene),
+            starts: vec![scene.level.start],
             has_item: rules.items.iter().map(|item| item.start > 0.0).collect(),
             moving: rules.mover_groups.iter().map(|_| false).collect(),
             fired: rules.triggers.iter().map(|_| false).collect(),
-            // A trigger that is attached to nothing counts as reached, because a program may fire it.
-            reached: rules.triggers.ids().map(|id| !attached.contains(&id)).collect(),
+            // Any other trigger that is attached to nothing counts as reached, because a program may fire it.
+            reached: rules
+                .triggers
+                .ids()
+                .map(|id| !attached.contains(&id) && !forgotten.contains(&id))
+                .collect(),
         };
         for _ in 0..MAX_ROUNDS {
             if !progress.advance() {
@@ -145,8 +111,10 @@ impl<'a> Progress<'a> {
     /// Simulates one round, in which the player collects every item and fires every trigger within reach. Returns
     /// whether any more triggers fired.
     fn advance(&mut self) -> bool {
-        let walkable = self.flood_fill(Access::Walk);
-        let visible = self.flood_fill(Access::Sight);
+        let [walkable, visible] = [Access::Walk, Access::Sight].map(|access| {
+            Flood { scene: self.scene, barriers: &self.barriers, moving: &self.moving, access }
+                .fill(&self.starts)
+        });
         let visible_kinds = self.collect_items(&walkable, &visible);
         self.reach_triggers(Access::Walk, &walkable, &visible_kinds);
         self.reach_triggers(Access::Sight, &visible, &visible_kinds);
@@ -203,6 +171,15 @@ impl<'a> Progress<'a> {
             .filter(|&sector| is_within_reach(sector) && !state.sectors[sector].panels.is_empty())
             .flat_map(|sector| state.sectors[sector].panels.iter().copied())
             .collect();
+        let pieces = level
+            .sectors
+            .ids()
+            .filter(|&sector| accessible[sector])
+            .filter_map(|sector| level.sectors[sector].piece.as_ref());
+        let slabs_underfoot: BTreeSet<_> = pieces.flat_map(|piece| &piece.floors).collect();
+        let walls_in_sight =
+            level.rules.slabs_behind.iter().filter(|&(&wall, _)| accessible[level.sector_of(wall)]);
+        let slabs_in_sight: BTreeSet<_> = walls_in_sight.flat_map(|(_, slabs)| slabs).collect();
         for (&site, ids) in &level.rules.triggers_by_site {
             for &id in ids {
                 let activation = level.rules.triggers[id].activation;
@@ -217,9 +194,13 @@ impl<'a> Progress<'a> {
                     TriggerSite::Map => true,
                     TriggerSite::Wall(wall) => accessible[level.sector_of(wall)],
                     TriggerSite::Sector(sector) if activation == Some(Activation::Enter) => {
-                        accessible[sector]
+                        level.pieces_of(sector).any(|piece| accessible[piece])
                     }
-                    TriggerSite::Sector(sector) => is_within_reach(sector),
+                    TriggerSite::Sector(sector) => level.pieces_of(sector).any(is_within_reach),
+                    TriggerSite::Slab(slab) => {
+                        slabs_underfoot.contains(&slab)
+                            || (activation != Some(Activation::Enter) && slabs_in_sight.contains(&slab))
+                    }
                     TriggerSite::Panel(panel) => panels.contains(&panel),
                     TriggerSite::Thing(thing) => is_within_reach(state.things[thing].location.sector),
                     TriggerSite::Last(kind) => visible_kinds.contains(&kind),
@@ -242,55 +223,12 @@ impl<'a> Progress<'a> {
             for action in &trigger.actions {
                 match *action {
                     Action::Move(group, _) => self.moving[group] = true,
-                    Action::Teleport(destination, _) => self.starts.push(destination.sector),
+                    Action::Teleport(destination, _) => self.starts.push(destination),
                     Action::Give(item, _) => self.has_item[item] = true,
                     _ => {}
                 }
             }
         }
         any_fired
-    }
-
-    /// Returns, for each sector, whether the player can walk into it or see into it, according to `access`.
-    fn flood_fill(&self, access: Access) -> IdVec<SectorId, bool> {
-        let Scene { level, state } = self.scene;
-        // This body is as low as a crouching player, and climbs as high as a jumping one.
-        let body = Cylinder {
-            height: level.body.height / 2.0,
-            step: level.body.step + JUMP_METRES * level.scale,
-            ..Cylinder::of(&level.body)
-        };
-        let can_pass = |sector: SectorId, wall: &Wall, opening: &Opening| {
-            let moves = [sector, opening.sector]
-                .iter()
-                .any(|&side| level.sectors[side].mover_group.is_some_and(|group| self.moving[group]));
-            let fits = [0.0, 0.5, 1.0].map(|fraction| wall.curve.at(fraction)).into_iter().any(|point| {
-                let heights = state.opening_heights(sector, opening, point);
-                match access {
-                    Access::Walk => {
-                        body.fits(state.sectors[sector].floor.plane.at(point), heights, level.tolerance())
-                    }
-                    Access::Sight => heights.height() > 0.0,
-                }
-            });
-            let is_blocked = access == Access::Walk && opening.blocks;
-            (moves || fits) && !is_blocked && opening.door.is_none_or(|door| self.moving[door])
-        };
-        let mut visited: IdVec<SectorId, bool> = level.sectors.iter().map(|_| false).collect();
-        let mut pending = self.starts.clone();
-        while let Some(sector) = pending.pop() {
-            if visited[sector] {
-                continue;
-            }
-            visited[sector] = true;
-            for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {
-                for opening in &wall.openings {
-                    if !visited[opening.sector] && can_pass(sector, wall, opening) {
-                        pending.push(opening.sector);
-                    }
-                }
-            }
-        }
-        visited
     }
 }

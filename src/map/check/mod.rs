@@ -1,11 +1,17 @@
 //! Warnings that depend on the rules of play: places that the player cannot reach, walk through or stand in,
 //! and maps that cannot be won.
 
+mod barriers;
 mod checker;
+mod flood;
 mod gaps;
 mod goals;
+mod items;
+mod next_maps;
 mod reach;
+mod skies;
 mod stuck;
+mod triggers;
 
 use crate::level::Scene;
 use crate::map::compile::Compiled;
@@ -17,14 +23,24 @@ use checker::Checker;
 pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
     let Some(level) = compiled.level.as_deref() else { return Vec::new() };
     let scene = Scene { level, state: &level.initial_state };
-    let mut checker = Checker { source, scene, origins: &compiled.origins, problems: Vec::new() };
+    let mut checker = Checker {
+        source,
+        scene,
+        origins: &compiled.origins,
+        problems: Vec::new(),
+        reported: Default::default(),
+    };
     let near_misses = gaps::report(&mut checker);
     // If an error removed a sector or an opening, everything behind it would be reported as unreachable too.
     if is_connectivity_intact(source, compiled) {
         reach::report(&mut checker, &near_misses);
         stuck::report(&mut checker);
-        if !compiled.problems.iter().chain(&source.report.problems).any(Problem::is_error) {
-            goals::report(&mut checker);
+        skies::report(&mut checker);
+        if !compiled.problems.iter().chain(&source.problems).any(Problem::is_error) {
+            let forgotten = triggers::report(&mut checker);
+            items::report(&mut checker);
+            next_maps::report(&mut checker);
+            goals::report(&mut checker, &forgotten);
         }
     }
     checker.problems
@@ -40,7 +56,8 @@ fn is_connectivity_intact(source: &Source, compiled: &Compiled) -> bool {
         },
         _ => false,
     };
-    let has_invalid_keys =
-        ["openings", "player", "defaults"].iter().any(|key| source.report.has_mistake_at(&KeyPath::top(key)));
+    let has_invalid_keys = ["openings", "player", "defaults", "prefabs", "instances"]
+        .iter()
+        .any(|key| source.source_map.has_mistake_at(&KeyPath::top(key)));
     compiled.is_complete && !has_invalid_keys && !compiled.problems.iter().any(breaks_connectivity)
 }

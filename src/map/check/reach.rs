@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Checker;
 use crate::geometry::{Bounds, Point};
-use crate::level::{Action, HeightRange, IdVec, Location, Opening, Scene, SectorId, Wall, WallId};
-use crate::map::{Code, KeyPath, Problem, tidy_number};
+use crate::level::{Action, HeightRange, IdVec, Location, Opening, Scene, SectorId, Side, Wall, WallId};
+use crate::map::{Code, Problem, tidy_number};
 use crate::query::move_point;
 
 /// A rise of up to this multiple of the player's step height looks like a step. A higher rise looks like a
@@ -78,6 +78,13 @@ fn report_unreachable(
         extra_neighbours.entry(a).or_default().push(b);
         extra_neighbours.entry(b).or_default().push(a);
     }
+    // A written sector counts as seen if any of its pieces is.
+    for (piece, sector) in
+        level.sectors.ids().zip(level.sectors.iter()).filter(|(piece, sector)| sector.whole != *piece)
+    {
+        extra_neighbours.entry(piece).or_default().push(sector.whole);
+        extra_neighbours.entry(sector.whole).or_default().push(piece);
+    }
     // Every teleport's destination counts as a neighbour of the start.
     extra_neighbours.entry(start).or_default().extend(teleport_targets);
     let neighbours = |sector: SectorId| {
@@ -90,7 +97,9 @@ fn report_unreachable(
     flood_fill(&mut seen, start, neighbours);
     for sector in level.sectors.ids() {
         if !seen[sector] && !checker.is_full() {
-            let others = match flood_fill(&mut seen, sector, neighbours).len() - 1 {
+            let joined = flood_fill(&mut seen, sector, neighbours);
+            let others = match joined.iter().filter(|&&piece| level.sectors[piece].whole == piece).count() - 1
+            {
                 0 => String::new(),
                 count => format!(", and {count} more joined to it,"),
             };
@@ -126,7 +135,10 @@ fn report_impassable(checker: &mut Checker, passages: &Passages, teleport_target
                 && (passage.is_doorway || is_near_miss(checker.scene, obstacle))
             {
                 let beyond = flood_fill(&mut reached, passage.to, walkable);
-                if is_room_or_stair(checker.scene, passages, sector, &beyond) {
+                // A space that is too low under a slab is no mistake.
+                let is_under_slab = level.are_one_sector(sector, passage.to)
+                    && checker.scene.slab_at(passage.to, Side::Floor).is_none();
+                if !is_under_slab && is_room_or_stair(checker.scene, passages, sector, &beyond) {
                     checker.report(impassable(checker, sector, passage, obstacle));
                 }
                 pending.extend(beyond);
@@ -321,17 +333,19 @@ fn impassable(checker: &Checker, from: SectorId, passage: &Passage, obstacle: Ob
             format!("make it wider than {}", tidy_number(2.0 * body.radius)),
         ),
     };
-    let message = format!(
-        "the player cannot walk from {:?} into {:?}: {why}",
-        checker.sector_name(from),
-        checker.sector_name(passage.to)
-    );
+    let slab = checker.scene.slab_at(passage.to, Side::Floor).map(|slab| checker.origins.slabs[slab].path());
+    let goal = if slab.is_some() {
+        "onto this slab".to_owned()
+    } else {
+        format!("into {:?}", checker.sector_name(passage.to))
+    };
+    let message = format!("the player cannot walk from {:?} {goal}: {why}", checker.sector_name(from));
     let opening = checker
         .origins
         .openings
         .get(&(passage.wall, passage.to))
-        .map(|&index| KeyPath::item("openings", index));
-    let path = opening.unwrap_or_else(|| checker.sector_path(passage.to));
+        .map(|&cutout| checker.origins.cutouts[cutout].path());
+    let path = opening.or(slab).unwrap_or_else(|| checker.sector_path(passage.to));
     Problem::new(
         Code::Impassable,
         path,

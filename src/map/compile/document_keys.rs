@@ -15,26 +15,44 @@ pub fn wall_keys(style: &Style) -> Option<&WallKeys> {
     if let Some(Walls::Keys(keys)) = &style.walls { Some(keys) } else { None }
 }
 
-/// Yields every trigger in a document: those written on walls, sectors, panels and things, and then the named ones.
-pub fn all_triggers(document: &Document) -> impl Iterator<Item = &document::Trigger> {
-    let styles = document.sectors.iter().map(|sector| &sector.style).chain(&document.defaults);
-    let outlines = document.sectors.iter().flat_map(|sector| sector.holes.iter().chain([&sector.outline]));
-    let corner_keys = outlines.flat_map(outline_corners).filter_map(|corner| corner.keys);
-    let trigger_keys = corner_keys
-        .chain(styles.filter_map(wall_keys))
-        .map(|keys| &keys.trigger)
-        .chain(document.sectors.iter().map(|sector| &sector.trigger))
-        .chain(document.panels.iter().map(|panel| &panel.trigger))
-        .chain(document.things.iter().map(|thing| &thing.trigger));
-    let inline_triggers = trigger_keys.flat_map(Several::of).filter_map(|entry| match entry {
-        Hook::Keys(trigger) => Some(&**trigger),
-        Hook::Name(_) => None,
-    });
-    inline_triggers.chain(document.triggers.values())
+/// Passes every trigger in a document to `visit`, with the path of the entry that it is written in.
+pub fn for_each_trigger<'a>(document: &'a Document, mut visit: impl FnMut(&'a document::Trigger, KeyPath)) {
+    let mut visit_hooks = |hooks: &'a Option<Several<Hook>>, list, index| {
+        for hook in Several::of(hooks) {
+            if let Hook::Keys(trigger) = hook {
+                visit(trigger, KeyPath::item(list, index));
+            }
+        }
+    };
+    for (index, sector) in document.sectors.iter().enumerate() {
+        let corners = sector.holes.iter().chain([&sector.outline]).flat_map(outline_corners);
+        for keys in corners.filter_map(|corner| corner.keys).chain(wall_keys(&sector.style)) {
+            visit_hooks(&keys.trigger, "sectors", index);
+        }
+        visit_hooks(&sector.trigger, "sectors", index);
+    }
+    if let Some(keys) = document.defaults.as_ref().and_then(wall_keys) {
+        visit_hooks(&keys.trigger, "defaults", 0);
+    }
+    let others: [(_, Vec<_>); 4] = [
+        ("slabs", document.slabs.iter().map(|slab| &slab.trigger).collect()),
+        ("panels", document.panels.iter().map(|panel| &panel.trigger).collect()),
+        ("decals", document.decals.iter().map(|decal| &decal.trigger).collect()),
+        ("things", document.things.iter().map(|thing| &thing.trigger).collect()),
+    ];
+    for (list, entries) in others {
+        for (index, hooks) in entries.into_iter().enumerate() {
+            visit_hooks(hooks, list, index);
+        }
+    }
+    for (name, trigger) in &document.triggers {
+        visit(trigger, KeyPath::top("triggers").key(name.clone()));
+    }
 }
 
-/// Converts the height that a mover goes to from the document's form to the level's.
-pub fn target_height(height: &Height) -> TargetHeight {
+/// Converts the height that a mover goes to from the document's form to the level's. An absolute height is raised by
+/// `z_offset`, which is the height of its instance.
+pub fn target_height(height: &Height, z_offset: f64) -> TargetHeight {
     let reference = |datum: document::Datum| match datum {
         document::Datum::Floor => HeightReference::Floor,
         document::Datum::Ceiling => HeightReference::Ceiling,
@@ -46,7 +64,7 @@ pub fn target_height(height: &Height) -> TargetHeight {
         document::Datum::HighestCeiling => HeightReference::HighestCeiling,
     };
     match height {
-        Height::Absolute(height) => TargetHeight(HeightReference::Zero, *height),
+        Height::Absolute(height) => TargetHeight(HeightReference::Zero, height + z_offset),
         Height::Of(datum) => TargetHeight(reference(*datum), 0.0),
         Height::Relative(relative) => {
             TargetHeight(relative.of.map_or(HeightReference::Here, reference), relative.plus)

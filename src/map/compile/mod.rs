@@ -4,14 +4,16 @@
 //!
 //! The passes share these terms:
 //!
-//! - A *draft* is one copy of a sector in the document. Each valid draft becomes a sector of the level.
+//! - A *draft* is one copy of a sector in the document.
+//! - A *piece* is what is left of a draft between its slabs, or all of it. Each piece becomes a sector of the level.
 //! - A *side* is a wall as it is written, from one corner of an outline or a hole to the next.
 //! - An *edge* is a part of a side, after all the sides have been welded together and split where they meet.
 //! - An *island* is a sector that lies inside another, its *host*, and is cut out of it.
-//! - A *wall draft* is an edge that bounds a sector once the islands are cut out. Each becomes a wall of the level.
+//! - A *wall draft* is an edge that bounds a sector once the islands are cut out.
 //! - A *cutout* is an entry of the document's `openings`: a doorway or a window in a solid wall.
 //! - *Keys* are the JSON keys of one object in the document, before any defaults are applied.
 
+mod build;
 mod contents;
 mod context;
 mod document_keys;
@@ -19,6 +21,7 @@ mod origins;
 mod pipeline;
 mod resources;
 mod sectors;
+mod slabs;
 
 pub use origins::Origins;
 pub use pipeline::{Compiled, compile};

@@ -69,7 +69,7 @@ pub struct Id(pub String);
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 enum NameOrNumber {
-    Name(String),
+    Name(#[schemars(extend("format" = "id"))] String),
     Number(f64),
 }
 

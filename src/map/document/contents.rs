@@ -1,10 +1,12 @@
-//! The objects that are placed in sectors: the player, openings, panels, things and push walls.
+//! The objects that are placed in sectors: the player, openings, panels, decals, things and push walls.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Door, Drive, Flag, Hook, Id, Items, Notes, Outline, Place, Repeat, Several, Skin};
+use super::{
+    Door, Drive, Flag, Hook, Id, Items, MaterialName, Notes, Outline, Place, Repeat, Several, Size, Skin,
+};
 
 /// The player's starting position, body size and items.
 #[skip_serializing_none]
@@ -71,6 +73,8 @@ pub struct Opening {
     pub blocks: Option<bool>,
     /// Puts a door in the opening, which opens when it is used. Write true, or an object of door settings.
     pub door: Option<Flag<Box<Door>>>,
+    /// Makes copies of the opening.
+    pub repeat: Option<Box<Repeat>>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
@@ -83,7 +87,7 @@ pub struct Opening {
 pub struct Panel {
     /// The name by which triggers refer to this panel.
     pub id: Option<Id>,
-    /// The x and y of one end of the panel.
+    /// The x and y of one end of the panel. Seen from the panel's front, this end is on the right.
     pub from: [f64; 2],
     /// The x and y of the other end of the panel.
     pub to: [f64; 2],
@@ -103,6 +107,29 @@ pub struct Panel {
     /// The triggers that fire when the panel is used, crossed or shot.
     pub trigger: Option<Several<Hook>>,
     /// Makes copies of the panel.
+    pub repeat: Option<Box<Repeat>>,
+    /// The author's own data, and the warnings to suppress for this object.
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+/// An image that lies flat on a wall, such as a switch, a sign or a picture.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Decal {
+    /// A point near the decal's centre: x and y, with an optional z. The decal goes on the nearest wall, on the side
+    /// where this point is. Without a z, it is 1.4 m above the floor.
+    pub at: Place,
+    /// The decal's width, or its width and height, in map units. Default: the size of its material.
+    pub size: Option<Size>,
+    /// The decal's material, of which one tile covers it.
+    pub material: MaterialName,
+    /// The id of the sector that the decal is seen from, for a point that lies on the wall between two.
+    pub sector: Option<Id>,
+    /// The triggers that fire when the decal is used or shot.
+    pub trigger: Option<Several<Hook>>,
+    /// Makes copies of the decal.
     pub repeat: Option<Box<Repeat>>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]

@@ -34,11 +34,17 @@ pub struct Material {
     /// a built-in material.
     #[schemars(extend("format" = "texture"))]
     pub texture: Option<String>,
-    /// The material's colour, as "#rrggbb". If there is also a "texture", the colour tints it.
+    /// Instead of a "texture": words to show, as on a sign. Each line is centred.
+    pub text: Option<String>,
+    /// For a "text": the colour behind the letters, as "#rrggbb". Default: they have nothing behind them.
+    #[schemars(extend("format" = "color"))]
+    pub background: Option<String>,
+    /// The material's colour, as "#rrggbb". If there is also a "texture", the colour tints it. For a "text", it is the
+    /// colour of the letters.
     #[schemars(extend("format" = "color"))]
     pub color: Option<String>,
     /// The size of one tile of the texture, in map units. For a sky, the width is in degrees and the height
-    /// is a slope (rise over distance). Default: 2 m wide.
+    /// is a slope (rise over distance). Default: 2 m wide, or 0.3 m high for each line of a "text".
     pub size: Option<Size>,
     /// The material's opacity on panes, panels and sprites, from 0 (invisible) to 1 (opaque). Default: 1.
     #[schemars(range(min = 0, max = 1))]

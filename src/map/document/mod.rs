@@ -27,24 +27,28 @@ mod kind;
 mod light;
 mod material;
 mod mover;
+mod prefab;
 mod sector;
+mod slab;
 mod trigger;
 mod wall;
 
 pub use common::{Flag, Id, Notes, Place, Repeat, Several};
-pub use contents::{Opening, Panel, Player, PushWall, Thing};
+pub use contents::{Decal, Opening, Panel, Player, PushWall, Thing};
 #[doc(no_inline)]
 pub use indexmap::IndexMap;
 pub use kind::{Items, Kind, Weapon};
 pub use light::{CarriedLight, Effect, Light, LightKeys, Lighting, PointLight, Sun};
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
 pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, Relative};
+pub use prefab::{Fragment, Instance, Prefab};
 use schemars::JsonSchema;
 pub use sector::{Circle, Fog, Outline, Rect, Sector, Slope, Style, Surface, SurfaceKeys};
 use serde::{Deserialize, Serialize};
 #[doc(no_inline)]
 pub use serde_json::Value;
 use serde_with::skip_serializing_none;
+pub use slab::Slab;
 pub use trigger::{By, Change, Hook, On, Teleport, Trigger};
 pub use wall::{Corner, Wall, WallKeys, Walls};
 
@@ -65,6 +69,9 @@ pub struct Document {
     pub version: Option<u32>,
     /// The map's title.
     pub name: Option<String>,
+    /// Other map files whose keys are merged into this one, by their paths relative to this file. Lists are joined.
+    /// For a named entry or a single value, this file wins.
+    pub include: Option<Several<String>>,
     /// The number of map units in one metre. Every default that is given in metres is multiplied by this
     /// number. Default: 1.
     #[schemars(range(min = 0.001, max = 100_000))]
@@ -99,11 +106,23 @@ pub struct Document {
     /// can also fire when the map starts, or be fired by a program.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub triggers: IndexMap<String, Trigger>,
+    /// Parts of a map that "instances" can place, by name. Each is written here, or is the path of a map file.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub prefabs: IndexMap<String, Prefab>,
     /// Default sector keys, which apply to every sector that leaves them out.
     pub defaults: Option<Style>,
     /// The sectors: the rooms and other areas that make up the map.
-    #[schemars(length(min = 1, max = limits::MAX_SECTORS))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::MAX_SECTORS))]
     pub sectors: Vec<Sector>,
+    /// Solid matter inside the sectors, such as bridges, roofs and tables.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::MAX_SECTORS))]
+    pub slabs: Vec<Slab>,
+    /// The places where prefabs are put.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::MAX_SECTORS))]
+    pub instances: Vec<Instance>,
     /// Doorways and windows, each cut through a solid wall between two sectors.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::MAX_SECTORS))]
@@ -112,6 +131,10 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::MAX_SECTORS))]
     pub panels: Vec<Panel>,
+    /// Images that lie flat on walls, such as switches and signs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::MAX_SECTORS))]
+    pub decals: Vec<Decal>,
     /// Point lights, which add to the sectors' own light.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::MAX_SECTORS))]
@@ -139,6 +162,7 @@ impl Document {
         let [Name(list), Index(index), rest @ ..] = &path.0[..] else { return None };
         let sector = match list.as_ref() {
             "panels" => return source_in(&self.panels.get(*index)?.notes),
+            "slabs" => return source_in(&self.slabs.get(*index)?.notes),
             "sectors" => self.sectors.get(*index)?,
             _ => return None,
         };

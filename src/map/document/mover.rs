@@ -11,7 +11,7 @@ use super::{Id, MaterialName, Notes, Several};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Move {
-    /// The sectors to move, by id or group name.
+    /// The sectors or slabs to move, by id or group name. A slab moves as a whole, with its top as the "floor".
     pub target: Several<Id>,
     /// The height that the floors move to.
     pub floor: Option<Height>,

@@ -24,6 +24,9 @@ pub struct Sector {
     /// For a stair or lift that stands inside another sector: the ids of the storeys above that it also cuts
     /// through. If this sector gives no ceiling height, it takes the highest ceiling of those storeys.
     pub through: Option<Several<Id>>,
+    /// If true, the sector gives way wherever it partly overlaps another at the same height: its outline is cut back to
+    /// the other's, and the two are joined by a portal. Default: false.
+    pub trim: Option<bool>,
     /// The sector's floor, ceiling, walls, light and other keys that "defaults" can also set.
     #[serde(flatten)]
     pub style: Style,

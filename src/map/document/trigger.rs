@@ -13,7 +13,7 @@ use super::{Flag, Id, Items, Light, MaterialName, Move, Notes, Place, Several};
 pub enum Hook {
     /// The name of a trigger in "triggers". All the objects that name a trigger share it, so with "once" it
     /// fires only once among them all.
-    Name(String),
+    Name(#[schemars(extend("format" = "trigger"))] String),
     /// A trigger that belongs to this object alone.
     Keys(Box<Trigger>),
 }
@@ -23,7 +23,7 @@ pub enum Hook {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Trigger {
-    /// The event that fires the trigger. Default: "use" on a wall or panel, "enter" on a sector, and "gone"
+    /// The event that fires the trigger. Default: "use" on a wall or panel, "enter" on a sector or slab, and "gone"
     /// on a thing.
     pub on: Option<On>,
     /// Who can fire the trigger. Default: "player".
@@ -61,11 +61,17 @@ pub struct Trigger {
     pub sound: Option<String>,
     /// Ends the map. Write true, or the name of the next map: a file relative to this map's folder, or a
     /// level of the same WAD.
+    #[schemars(with = "Option<Flag<MapName>>")]
     pub exit: Option<Flag<String>>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
+
+/// The name of the next map.
+#[derive(JsonSchema)]
+#[schemars(inline, extend("format" = "map"))]
+struct MapName(#[expect(dead_code, reason = "the type only marks the string in the schema")] String);
 
 /// The event that fires a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,25 +1,25 @@
-//! Describes one copy of a sector, panel, thing or light, and where in the map it is written.
+//! Describes one copy of an entry such as a sector or a thing, and where in the map it is written.
 
 use std::sync::Arc;
 
-use super::Placement;
 use crate::geometry::Point;
+use crate::map::placement::Placement;
+use crate::map::source_map::PlacedInstance;
 use crate::map::{Code, Key, KeyPath, LimitExceeded, Problem, limits};
 
 /// One copy of an entry in a list of the document. An entry without a `repeat` has exactly one copy.
 pub struct Item<'a, T> {
     /// The entry in the document, which all its copies share.
     pub keys: &'a T,
+    /// The placement of this copy, including that of its instance.
     pub placement: Placement,
+    pub instance: Option<&'a PlacedInstance>,
     pub origin: Origin,
 }
 
-/// The place in a map's text that an item comes from.
+/// The entry of the assembled document that an item comes from.
 #[derive(Clone, Debug)]
 pub struct Origin {
-    /// The name of the file, as the user gave it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the overlay's pointer shows it"))]
-    pub file: Arc<str>,
     pub path: Arc<KeyPath>,
     /// Which of the copies from a `repeat` this is. The original is 0.
     pub copy: u32,
@@ -28,6 +28,11 @@ pub struct Origin {
 impl<T> Item<'_, T> {
     pub fn path(&self) -> KeyPath {
         self.origin.path()
+    }
+
+    /// Returns the height that chooses the item's storey if it gives no height of its own.
+    pub fn storey(&self) -> Option<f64> {
+        self.instance?.storey.map(|_| self.placement.z_offset)
     }
 
     /// Transforms a point of the original to this copy. Fails if the result exceeds the limit on coordinates.

@@ -1,11 +1,10 @@
-//! Expands every `repeat` in a document into separate copies, so that the compiler sees only single items.
+//! Expands every `repeat` in a document into separate copies, and places the items of each instance, so that the
+//! compiler sees only single items.
 
 mod item;
 mod outline;
 mod pass;
-mod placement;
 
 pub use item::{Item, Origin};
 pub use outline::{OutlineCorner, outline_corners};
-pub use pass::{ExpandedMap, ExpandedSector, expand, repeat_of};
-pub use placement::Placement;
+pub use pass::{ExpandedMap, Shape, expand, repeat_of};

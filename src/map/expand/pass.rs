@@ -2,36 +2,62 @@
 
 use std::sync::Arc;
 
-use super::placement::{copy_count, placements};
-use super::{Item, Origin, Placement, outline_corners};
-use crate::map::document::{Outline, Panel, PointLight, Repeat, Sector, Thing};
-use crate::map::{Code, Document, Key, KeyPath, LimitExceeded, Problem, limits};
+use super::{Item, Origin, outline_corners};
+use crate::map::document::{
+    Decal, Opening, Outline, Panel, PointLight, PushWall, Repeat, Sector, Slab, Thing,
+};
+use crate::map::placement::{Placement, copy_count, placements};
+use crate::map::source_map::SourceMap;
+use crate::map::{Code, Document, KeyPath, LimitExceeded, Problem, limits};
 
-/// The lists of a document that can have a `repeat`, with every copy as an item of its own.
+/// The lists of a document, with every copy as an item of its own.
 pub struct ExpandedMap<'a> {
-    pub sectors: Vec<ExpandedSector<'a>>,
+    pub sectors: Vec<Shape<'a, Sector>>,
+    pub slabs: Vec<Shape<'a, Slab>>,
+    pub openings: Vec<Item<'a, Opening>>,
     pub panels: Vec<Item<'a, Panel>>,
+    pub decals: Vec<Item<'a, Decal>>,
+    pub push_walls: Vec<Item<'a, PushWall>>,
     pub things: Vec<Item<'a, Thing>>,
     pub lights: Vec<Item<'a, PointLight>>,
 }
 
-pub struct ExpandedSector<'a> {
-    pub item: Item<'a, Sector>,
-    /// Every copy of every hole: its index in the sector's `holes`, and its placement within the sector.
-    pub holes: Vec<(usize, Placement)>,
+/// An item that has an outline and may have holes.
+pub struct Shape<'a, T> {
+    pub item: Item<'a, T>,
+    pub outline: &'a Outline,
+    /// Every copy of every hole: its index in `holes`, its outline, and its placement within the item.
+    pub holes: Vec<(usize, &'a Outline, Placement)>,
 }
 
-/// Expands a document that was read from `file`. Each total is checked against its limit before any copies are made.
-pub fn expand<'a>(document: &'a Document, file: &str) -> Result<ExpandedMap<'a>, LimitExceeded> {
-    let file = &Arc::from(file);
-    let sectors = expand_list(file, "sectors", &document.sectors, |sector| &sector.repeat)?;
-    check_total("sectors", "walls", limits::MAX_WALLS, document.sectors.iter().map(wall_count))?;
+/// Expands a document. Each total is checked against its limit before any copies are made.
+pub fn expand<'a>(document: &'a Document, map: &'a SourceMap) -> Result<ExpandedMap<'a>, LimitExceeded> {
+    let sectors = expand_list(map, "sectors", &document.sectors, |sector| sector.repeat.as_deref())?;
+    let slabs = expand_list(map, "slabs", &document.slabs, |slab| slab.repeat.as_deref())?;
+    let sector_walls =
+        document.sectors.iter().map(|keys| wall_count(&keys.outline, &keys.holes, &keys.repeat));
+    check_total("sectors", "walls", limits::MAX_WALLS, sector_walls)?;
+    let slab_sides = document.slabs.iter().map(|keys| wall_count(&keys.outline, &keys.holes, &keys.repeat));
+    check_total("slabs", "sides of slabs", limits::MAX_WALLS, slab_sides)?;
     Ok(ExpandedMap {
-        sectors: sectors.map(|item| ExpandedSector { holes: expand_holes(item.keys), item }).collect(),
-        panels: expand_list(file, "panels", &document.panels, |panel| &panel.repeat)?.collect(),
-        things: expand_list(file, "things", &document.things, |thing| &thing.repeat)?.collect(),
-        lights: expand_list(file, "lights", &document.lights, |light| &light.repeat)?.collect(),
+        sectors: sectors.map(|item| Shape::new(&item.keys.outline, &item.keys.holes, item)).collect(),
+        slabs: slabs.map(|item| Shape::new(&item.keys.outline, &item.keys.holes, item)).collect(),
+        openings: expand_list(map, "openings", &document.openings, |opening| opening.repeat.as_deref())?
+            .collect(),
+        panels: expand_list(map, "panels", &document.panels, |panel| panel.repeat.as_deref())?.collect(),
+        decals: expand_list(map, "decals", &document.decals, |decal| decal.repeat.as_deref())?.collect(),
+        push_walls: expand_list(map, "push_walls", &document.push_walls, |_| None)?.collect(),
+        things: expand_list(map, "things", &document.things, |thing| thing.repeat.as_deref())?.collect(),
+        lights: expand_list(map, "lights", &document.lights, |light| light.repeat.as_deref())?.collect(),
     })
+}
+
+impl<'a, T> Shape<'a, T> {
+    fn new(outline: &'a Outline, holes: &'a [Outline], item: Item<'a, T>) -> Self {
+        let copies_of =
+            |(index, hole)| placements(repeat_of(hole)).map(move |placement| (index, hole, placement));
+        Self { item, outline, holes: holes.iter().enumerate().flat_map(copies_of).collect() }
+    }
 }
 
 /// Returns the `repeat` of a rectangle or a circle.
@@ -45,36 +71,29 @@ pub fn repeat_of(outline: &Outline) -> Option<&Repeat> {
 
 /// Yields every copy of every entry in one of the document's lists. `repeat` returns an entry's `repeat` key.
 fn expand_list<'a, T>(
-    file: &Arc<str>,
+    source_map: &'a SourceMap,
     list_name: &'static str,
     list: &'a [T],
-    repeat: fn(&T) -> &Option<Box<Repeat>>,
+    repeat: fn(&T) -> Option<&Repeat>,
 ) -> Result<impl Iterator<Item = Item<'a, T>>, LimitExceeded> {
-    let counts = list.iter().map(|keys| copy_count(repeat(keys).as_deref()));
-    check_total(list_name, list_name, limits::MAX_SECTORS, counts)?;
+    check_total(list_name, list_name, limits::MAX_SECTORS, list.iter().map(|keys| copy_count(repeat(keys))))?;
     Ok(list.iter().enumerate().flat_map(move |(index, keys)| {
-        let path = Arc::new(KeyPath(vec![Key::Name(list_name.into()), Key::Index(index)]));
-        (0..).zip(placements(repeat(keys).as_deref())).map(move |(copy, placement)| Item {
+        let path = Arc::new(KeyPath::item(list_name, index));
+        let instance = source_map.instance_at(&path);
+        (0..).zip(placements(repeat(keys))).map(move |(copy, placement)| Item {
             keys,
-            placement,
-            origin: Origin { file: file.clone(), path: path.clone(), copy },
+            placement: instance.map_or(placement, |instance| placement.then(&instance.placement)),
+            instance,
+            origin: Origin { path: path.clone(), copy },
         })
     }))
 }
 
-fn expand_holes(sector: &Sector) -> Vec<(usize, Placement)> {
-    let holes = sector.holes.iter().enumerate();
-    holes
-        .flat_map(|(index, hole)| placements(repeat_of(hole)).map(move |placement| (index, placement)))
-        .collect()
-}
-
-/// Returns the number of walls in all the copies of a sector, including those of its holes.
-fn wall_count(sector: &Sector) -> usize {
-    let in_holes =
-        sector.holes.iter().map(|hole| outline_corners(hole).len().max(1) * copy_count(repeat_of(hole)));
-    let per_copy = outline_corners(&sector.outline).len() + in_holes.sum::<usize>();
-    per_copy.saturating_mul(copy_count(sector.repeat.as_deref()))
+/// Returns the number of walls in all the copies of a sector or a slab, including those of its holes.
+fn wall_count(outline: &Outline, holes: &[Outline], repeat: &Option<Box<Repeat>>) -> usize {
+    let in_holes = holes.iter().map(|hole| outline_corners(hole).len().max(1) * copy_count(repeat_of(hole)));
+    let per_copy = outline_corners(outline).len() + in_holes.sum::<usize>();
+    per_copy.saturating_mul(copy_count(repeat.as_deref()))
 }
 
 /// Adds up a count for each entry of a list, and returns an error at the entry where the sum passes `limit`.

@@ -36,6 +36,10 @@ impl Imported {
             Code::Stuck,
             Code::NoKey,
             Code::NoExit,
+            Code::UnusedTrigger,
+            Code::Sealed,
+            Code::SkyUnderside,
+            Code::MisspeltItem,
         ];
         let document = Document {
             version: Some(limits::MAX_VERSION),

@@ -10,7 +10,8 @@ mod write;
 
 #[cfg(any(feature = "cli", fuzzing))]
 pub use batches::read_in_batches;
-pub use read::{ReadReport, read};
+pub use read::{ReadReport, deserialize, read, read_value};
+pub use schema_type::SchemaType;
 #[cfg(feature = "cli")]
 pub use schema_type::schema_of;
 pub use source_text::SourceText;

@@ -6,7 +6,6 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use schemars::JsonSchema;
@@ -18,16 +17,10 @@ use super::syntax;
 use crate::assets::Color;
 use crate::map::{Code, Key, KeyPath, Problem, did_you_mean, limits, suggest};
 
-/// The maximum number of uses that are recorded for each name of a material, texture or kind, and so the most errors
-/// that one wrong name causes.
-const MAX_MENTIONS: usize = 50;
-
 /// The problems that were found while reading a file, and the facts that later stages need to report theirs.
 #[derive(Debug, Default)]
 pub struct ReadReport {
     pub problems: Vec<Problem>,
-    /// The paths at which each material, texture and kind is named, keyed by (schema format, name).
-    pub mentions: IndexMap<(String, String), Vec<KeyPath>>,
     /// The strings inside invalid values that were dropped. Any of them may have been meant as a reference,
     /// so a material that is named here is not reported as unused.
     pub skipped: HashSet<String>,
@@ -46,12 +39,27 @@ pub struct ReadReport {
 /// Parses a file's text into a `T`, and returns it with the problems that were found. The file's `version` key may be
 /// at most `newest_version`. The value is `None` if reading stopped early, as it does at a syntax error.
 pub fn read<T: JsonSchema + DeserializeOwned>(text: &str, newest_version: u32) -> (Option<T>, ReadReport) {
+    let (value, mut report) = read_value(text, &SchemaType::of::<T>(), newest_version);
+    let typed =
+        value.and_then(|value| deserialize(value).map_err(|problem| report.problems.push(*problem)).ok());
+    (typed, report)
+}
+
+/// Works like [`read`], but returns the valid JSON that remains once the mistakes have been dropped or replaced.
+pub fn read_value(text: &str, expected: &SchemaType, newest_version: u32) -> (Option<Value>, ReadReport) {
     let mut report = ReadReport::default();
-    let value = report.read_file(text, newest_version).unwrap_or_else(|problem| {
+    let value = report.read_file(text, expected, newest_version).unwrap_or_else(|problem| {
         report.problems.push(*problem);
         None
     });
     (value, report)
+}
+
+/// Converts a value that [`read_value`] has returned to its type.
+pub fn deserialize<T: DeserializeOwned>(value: Value) -> Result<T, Box<Problem>> {
+    serde_json::from_value(value).map_err(|error| {
+        Problem::new(Code::WrongType, KeyPath::default(), error.to_string(), "see the map reference").into()
+    })
 }
 
 impl ReadReport {
@@ -74,11 +82,12 @@ impl ReadReport {
             || path.outwards().any(|path| self.placeholders.contains(path))
     }
 
-    fn read_file<T: JsonSchema + DeserializeOwned>(
+    fn read_file(
         &mut self,
         text: &str,
+        expected: &SchemaType,
         newest_version: u32,
-    ) -> Result<Option<T>, Box<Problem>> {
+    ) -> Result<Option<Value>, Box<Problem>> {
         let tree = syntax::parse(text)?;
         let version = tree.as_object().and_then(|top| top.get_number("version"));
         if let Some(version) =
@@ -96,15 +105,12 @@ impl ReadReport {
             )
             .into());
         }
-        let value = self.read_value(tree, &SchemaType::of::<T>());
+        let value = self.read_value(tree, expected);
         let is_top_level_limit = |problem: &Problem| problem.code == Code::Limit && problem.path.0.len() == 1;
         if self.problems.iter().any(is_top_level_limit) || self.problems.len() > limits::MAX_PROBLEMS {
             return Ok(None);
         }
-        value.map(serde_json::from_value).transpose().map_err(|error| {
-            Problem::new(Code::WrongType, KeyPath::default(), error.to_string(), "see the map reference")
-                .into()
-        })
+        Ok(value)
     }
 
     /// Records a problem at the current path. Always returns `None`, so that a caller can return the result
@@ -239,12 +245,6 @@ impl ReadReport {
         if format == "color" && Color::parse(text).is_none() {
             let help = "write six hexadecimal digits, as in \"#ff8800\"".to_owned();
             return self.report(Code::BadValue, span, format!("{text:?} is not a colour"), help);
-        }
-        if !matches!(format, "" | "color") {
-            let places = self.mentions.entry((format.to_owned(), text.to_owned())).or_default();
-            if places.len() < MAX_MENTIONS {
-                places.push(self.path.clone());
-            }
         }
         Some(text.into())
     }

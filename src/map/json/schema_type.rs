@@ -5,7 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value};
 
-use crate::map::limits;
+use crate::map::{Key, KeyPath, limits};
 
 /// The type that a schema expects of one JSON value.
 #[derive(Debug)]
@@ -97,6 +97,67 @@ impl SchemaType {
         if let Self::AnyOf(alternatives) = self { alternatives } else { std::slice::from_ref(self) }
     }
 
+    /// Returns the type of one key of an object.
+    pub fn of_key(&self, name: &str) -> &Self {
+        let Self::Object { keys, .. } = self else { return &Self::Any };
+        keys.iter().find(|(key, _)| key == name).map_or(&Self::Any, |(_, expected)| expected)
+    }
+
+    /// Returns the type of the entries of a list or a table.
+    pub fn of_entries(&self) -> &Self {
+        match self {
+            Self::List { item: entry, .. } | Self::Map(entry) => entry,
+            _ => &Self::Any,
+        }
+    }
+
+    /// Passes each name inside a valid value of this type to `visit`, with its format and its path. A name is a string
+    /// that has a format, or a number that stands for an id. `path` is that of the value itself.
+    pub fn visit_names(
+        &'static self,
+        value: &mut Value,
+        path: &mut KeyPath,
+        visit: &mut impl FnMut(&'static str, &mut String, &KeyPath),
+    ) {
+        let mut visit_child = |key: Key, child: &mut Value, expected: &'static Self, visit: &mut _| {
+            path.0.push(key);
+            expected.visit_names(child, path, visit);
+            path.0.pop();
+        };
+        for expected in self.alternatives() {
+            match (expected, &mut *value) {
+                (Self::String { format }, Value::Number(number)) if format == "id" => {
+                    *value = number.as_f64().unwrap_or_default().to_string().into();
+                    return expected.visit_names(value, path, visit);
+                }
+                (Self::String { format }, Value::String(name)) => return visit(format, name, path),
+                (Self::List { item, .. }, Value::Array(items)) => {
+                    for (index, child) in items.iter_mut().enumerate() {
+                        visit_child(Key::Index(index), child, item, visit);
+                    }
+                    return;
+                }
+                (Self::Map(entry), Value::Object(entries)) => {
+                    for (name, child) in entries {
+                        visit_child(Key::Name(name.clone().into()), child, entry, visit);
+                    }
+                    return;
+                }
+                (Self::Object { keys, required }, Value::Object(entries))
+                    if required.iter().all(|key| entries.contains_key(key)) =>
+                {
+                    for (name, child) in entries {
+                        if let Some((key, expected)) = keys.iter().find(|(key, _)| key == name) {
+                            visit_child(Key::Name(key.into()), child, expected, visit);
+                        }
+                    }
+                    return;
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// Returns a value of this type, to replace an invalid one while the rest of the file is checked.
     pub fn placeholder(&self) -> Value {
         match self {
@@ -141,8 +202,8 @@ impl SchemaType {
     }
 }
 
-/// Generates the JSON Schema of `T`. Each string that names a material, texture or kind has a custom
-/// `format`, which tells the reader to record where the name is used.
+/// Generates the JSON Schema of `T`. Each string that names something, such as a material or an id, has a custom
+/// `format`, by which [`SchemaType::visit_names`] finds it.
 pub fn schema_of<T: JsonSchema>() -> Schema {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(make_strict));
     settings.into_generator().into_root_schema_for::<T>()

@@ -52,6 +52,9 @@ impl SourceText {
 
     /// Fills in each problem's line, column and formatted report, and sorts the problems into file order.
     pub fn annotate(&self, problems: &mut [Problem]) {
+        for problem in problems.iter_mut() {
+            problem.file.clone_from(&self.name);
+        }
         let Some(json) = self.json.as_deref().filter(|_| !problems.is_empty()) else {
             for problem in problems {
                 problem.report = self.report(problem, None);

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::reader::{FileReader, NamedFile, suggest_file};
+use super::assemble::Mentions;
+use super::reader::{FileReader, NamedFile, is_image_path, suggest_file};
 use crate::assets::{Image, MAX_IMAGE_SIDE, SourceImage, Voxels, art};
 use crate::files::{FileInfo, FileSource};
-use crate::map::{Code, Document, KeyPath, Problem, ReadReport, limits};
+use crate::map::source_map::SourceMap;
+use crate::map::{Code, Document, KeyPath, Problem, limits};
 
 /// The maximum size of an image or model file: a little more than the largest allowed image as an uncompressed BMP.
 const MAX_IMAGE_BYTES: usize = 260 << 20;
@@ -26,7 +28,7 @@ pub struct MapImages {
 }
 
 /// A file that the document mentions, and the places where it does.
-struct Mention<'a> {
+pub struct Mention<'a> {
     name: &'a str,
     file: NamedFile,
     places: &'a [KeyPath],
@@ -39,34 +41,28 @@ pub struct ImageError {
     help: String,
 }
 
-/// Returns whether a string is a path, which has an extension or a folder, and not a name, a colour or a number.
-pub fn is_image_path(name: &str) -> bool {
-    name.contains(['.', '/', '\\']) && !name.starts_with('#') && name.trim().parse::<f64>().is_err()
-}
-
 impl MapImages {
     /// Returns the built-in image of this name, or else the map's own.
     pub fn get(&self, name: &str) -> Option<&SourceImage> {
         art::image(name).or(self.textures.get(name).map(|image| &**image))
     }
 
-    /// Reads every file that the document mentions as a texture, and adds any failures to `report`. A file that has not
+    /// Reads the files that the document mentions, and adds any failures to `problems`. A file that has not
     /// changed since the `previous` version of the map read it is not read again.
     pub fn read(
-        document: &Document,
-        report: &mut ReadReport,
-        folder: &Path,
+        mentions: &[Mention],
+        source_map: &SourceMap,
         reader: &mut FileReader,
         previous: &Self,
+        problems: &mut Vec<Problem>,
     ) -> Self {
-        let mentions = mentioned_files(document, report, &reader.source, folder);
         let mut images = Self::default();
-        let mut problems = Vec::new();
-        let first_too_many = first_past_pixel_limit(&mentions, &reader.source);
+        let first_too_many = first_past_pixel_limit(mentions, &reader.source);
         let mut pixels_left = limits::MAX_PIXELS;
         for (index, mention) in mentions.iter().enumerate() {
             let Mention { name, file, places } = mention;
-            let warnings = places.iter().filter(|place| !report.is_suppressed(Code::OutsideFolder, place));
+            let warnings =
+                places.iter().filter(|place| !source_map.is_suppressed(Code::OutsideFolder, place));
             problems.extend(warnings.filter_map(|place| file.warning(name, place.clone())).take(1));
             let outcome = match first_too_many {
                 None if problems.len() <= limits::MAX_PROBLEMS => {
@@ -79,11 +75,10 @@ impl MapImages {
                 reader.watch(&file.path);
             }
             if let Err(error) = outcome {
-                problems
-                    .extend(places.iter().map(|place| error.to_problem(&format!("{name:?}"), place.clone())));
+                let places = source_map.distinct(places);
+                problems.extend(places.map(|place| error.to_problem(&format!("{name:?}"), place.clone())));
             }
         }
-        report.problems.append(&mut problems);
         images
     }
 
@@ -116,9 +111,9 @@ impl MapImages {
     }
 }
 
-fn mentioned_files<'a>(
+pub fn mentioned_files<'a>(
     document: &Document,
-    report: &'a ReadReport,
+    mentions: &'a Mentions,
     files: &FileSource,
     folder: &Path,
 ) -> Vec<Mention<'a>> {
@@ -127,7 +122,7 @@ fn mentioned_files<'a>(
         "kind" if document.kinds.contains_key(name) => false,
         _ => is_image_path(name) && !document.materials.contains_key(name),
     };
-    let mentions = report.mentions.iter().filter(|((format, name), _)| is_file(format, name));
+    let mentions = mentions.places.iter().filter(|((format, name), _)| is_file(format, name));
     mentions
         .map(|((_, name), places)| Mention { name, file: NamedFile::new(files, folder, name), places })
         .collect()

@@ -1,5 +1,6 @@
 //! Reads a map's files, in any supported format, into a document and its images.
 
+mod assemble;
 mod format;
 mod images;
 #[cfg(any(feature = "cli", fuzzing))]
@@ -11,10 +12,9 @@ mod source;
 
 #[cfg(any(feature = "cli", test))]
 pub use format::wad_levels;
-pub use images::is_image_path;
 #[cfg(any(feature = "cli", fuzzing))]
 pub use json_file::read_json;
 pub use next_map::{check_next_map, next_map};
 pub use options::OpenOptions;
-pub use reader::FileReader;
+pub use reader::{FileReader, is_image_path};
 pub use source::Source;

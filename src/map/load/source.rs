@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::OpenOptions;
+use super::assemble::{Assembled, Mentions, assemble, is_map_text};
 use super::format::{Format, MAX_WAD_BYTES, find_wad};
-use super::images::{MapImages, read_image};
+use super::images::{MapImages, mentioned_files, read_image};
 use super::reader::{FileReader, NamedFile, unreadable};
 use crate::assets::SourceImage;
+use crate::files::FileSource;
 use crate::map::import::{self, Imported};
-use crate::map::{self, Code, Document, KeyPath, Problem, ReadReport, SourceText, limits};
+use crate::map::source_map::SourceMap;
+use crate::map::{Code, Document, KeyPath, Problem, ReadReport, SourceText, limits};
 
 /// The maximum size of the YAML file of a ROS map, which normally has only about seven lines.
 const MAX_YAML_BYTES: usize = 16 << 10;
@@ -16,11 +19,15 @@ const MAX_YAML_BYTES: usize = 16 << 10;
 /// A document with its images, and a record of where they came from.
 #[derive(Debug, Default)]
 pub struct Source {
-    /// The parsed map, or `None` if the file could not be read or parsed.
+    /// The whole map, with its includes and instances, or `None` if it could not be read.
     pub document: Option<Document>,
-    pub report: ReadReport,
+    /// The map's own file as it is written, if that is not the whole map.
+    pub own_document: Option<Document>,
+    pub source_map: SourceMap,
+    pub mentions: Mentions,
+    /// The problems that were found while the files were read.
+    pub problems: Vec<Problem>,
     pub images: MapImages,
-    pub text: SourceText,
     /// The path and the options that the map was opened with. A map that was given as text has no path.
     pub path: Option<PathBuf>,
     pub options: OpenOptions,
@@ -29,36 +36,49 @@ pub struct Source {
 }
 
 impl Source {
-    /// Opens a map. This never fails: whatever goes wrong is listed in `report`.
+    /// Opens a map. This never fails: whatever goes wrong is listed in `problems`.
     /// Images that have not changed are shared with `previous`.
     pub fn open(path: &Path, options: &OpenOptions, previous: &MapImages) -> Self {
         let mut reader = FileReader::new(options.files.clone());
         let name = path.display().to_string();
         let source = Self::read(&name, &find_wad(&options.files, path), options, &mut reader, previous)
             .unwrap_or_else(|problem| {
-                let mut source = Self { text: SourceText { name, json: None }, ..Self::default() };
-                source.report.problems.push(*problem);
-                source
+                let source_map =
+                    SourceMap::of_one_file(SourceText { name, json: None }, ReadReport::default());
+                Self { source_map, problems: vec![*problem], ..Self::default() }
             });
         Self { reader, path: Some(path.to_owned()), options: options.clone(), ..source }
     }
 
-    /// Reads a map that has no file. The paths of its images start from the working directory.
+    /// Reads a map that has no file. The paths of its other files start from the working directory.
     pub fn from_text(name: &str, json: String) -> Self {
         Self::from_json(name, json, Path::new(""), &mut FileReader::default(), &MapImages::default())
     }
 
-    /// Reads a map from its text. The paths of its images start from `folder`.
+    /// Reads a map that is built into the program, along with the files that it names.
+    pub fn built_in(path: &str, files: FileSource, options: &OpenOptions) -> Self {
+        let source = Self::open(
+            path.as_ref(),
+            &OpenOptions { files, ..OpenOptions::default() },
+            &MapImages::default(),
+        );
+        Self { path: None, reader: FileReader::default(), options: options.clone(), ..source }
+    }
+
+    /// Reads a map from the text of the file at `path`.
     fn from_json(
         name: &str,
         json: String,
-        folder: &Path,
+        path: &Path,
         reader: &mut FileReader,
         previous: &MapImages,
     ) -> Self {
-        let mut source = Self::without_images(name, json);
+        let mut source = Self::without_images(name, json, path, reader);
         if let Some(document) = &source.document {
-            source.images = MapImages::read(document, &mut source.report, folder, reader, previous);
+            let folder = path.parent().unwrap_or(Path::new(""));
+            let files = mentioned_files(document, &source.mentions, &reader.source, folder);
+            source.images =
+                MapImages::read(&files, &source.source_map, reader, previous, &mut source.problems);
         }
         source
     }
@@ -87,7 +107,7 @@ impl Source {
                 return Ok(Self::from_json(
                     name,
                     reader.read_text(path, limits::MAX_JSON_BYTES)?,
-                    folder,
+                    path,
                     reader,
                     previous,
                 ));
@@ -141,31 +161,32 @@ impl Source {
             return Err(Problem::new(Code::Limit, KeyPath::default(), message, "split it").into());
         }
         drop(imported.document);
-        let mut source = Self::without_images(&name, json);
-        source.report.problems.extend(imported.warnings);
-        source.text.json = None;
+        let mut source = Self::without_images(&name, json, Path::new(""), &mut FileReader::default());
+        source.problems.extend(imported.warnings);
+        source.source_map.files[0].text.json = None;
         source.images.textures =
             imported.images.into_iter().map(|(name, image)| (name, SourceImage::new(image).into())).collect();
         Ok(source)
     }
 
-    fn without_images(name: &str, json: String) -> Self {
-        let (document, report) = map::read(&json, limits::MAX_VERSION);
-        Self {
-            document,
-            report,
-            text: SourceText { name: name.to_owned(), json: Some(json) },
-            ..Self::default()
-        }
+    fn without_images(name: &str, json: String, path: &Path, reader: &mut FileReader) -> Self {
+        let Assembled { document, own_document, source_map, mentions, problems } =
+            assemble(name, json, path, reader);
+        Self { document, own_document, source_map, mentions, problems, ..Self::default() }
+    }
+
+    /// Returns the name and the text of the map's own file.
+    pub fn text(&self) -> &SourceText {
+        &self.source_map.files[0].text
     }
 
     /// Returns whether the file is recognisably a map, even if it has errors.
     pub fn is_map(&self) -> bool {
-        self.is_imported() || self.text.json.as_ref().is_some_and(|json| json.contains("\"sectors\""))
+        self.is_imported() || self.text().json.as_deref().is_some_and(is_map_text)
     }
 
     /// Returns whether the map was converted from another format, and so has no JSON text of its own.
     pub fn is_imported(&self) -> bool {
-        self.document.is_some() && self.text.json.is_none()
+        self.document.is_some() && self.text().json.is_none()
     }
 }

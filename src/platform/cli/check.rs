@@ -61,7 +61,8 @@ impl Check {
                 .flat_map(|wall| &wall.openings)
                 .filter(|opening| opening.link.is_none())
                 .count();
-            [level.sectors.len(), level.walls.len(), openings / 2]
+            let sectors = level.sectors.chunk_by(|a, b| a.whole == b.whole).count();
+            [sectors, level.walls.len(), openings / 2]
         });
         let problems = map.problems();
         let errors = problems.iter().filter(|problem| problem.is_error()).count();
@@ -71,7 +72,7 @@ impl Check {
                 .map(|&(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
             counted.collect::<Vec<_>>().join(", ")
         };
-        let name = escaped(&map.source.text.name);
+        let name = escaped(&map.source.text().name);
         let found = tally(&[(errors, "error"), (problems.len() - errors, "warning")]);
         if self.json {
             let [sectors, walls, portals] = counts;

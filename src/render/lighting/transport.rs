@@ -112,7 +112,9 @@ impl<'a> Transport<'a> {
     /// Filters a ray by the see-through panels in one step, and returns the nearest opaque one with its distance.
     fn pass_panels(&self, step: &RayStep, transmittance: &mut Rgb) -> Option<(SurfaceKind, f64)> {
         let mut nearest: Option<(SurfaceKind, f64)> = None;
-        for (panel, distance) in step.panels_hit(self.scene) {
+        let is_decal =
+            |kind| matches!(kind, SurfaceKind::Panel(panel) if self.scene.state.panels[panel].is_decal);
+        for (panel, distance) in step.panels_hit(self.scene).filter(|&(panel, _)| !is_decal(panel)) {
             match self.filter_of_face(step, panel, distance) {
                 Some(filter) => transmittance.component_mul_assign(&filter),
                 None if nearest.is_some_and(|(_, nearest)| nearest <= distance) => {}

@@ -237,7 +237,9 @@ impl<'a> ReceiverFinder<'a> {
         match steps.find_map(|step| step.first_obstacle(self.scene, Blocking::Sight)) {
             None | Some((SurfaceKind::Void | SurfaceKind::Floor | SurfaceKind::Ceiling, _)) => false,
             Some((SurfaceKind::Panel(panel), _)) => {
-                ![Face::PanelFront(panel), Face::PanelBack(panel)].contains(&self.shape.chart.face)
+                let is_own =
+                    [Face::PanelFront(panel), Face::PanelBack(panel)].contains(&self.shape.chart.face);
+                !is_own && !self.scene.state.panels[panel].is_decal
             }
             // The straight line between two points of a pillar goes through the pillar itself.
             Some(_) => self.shape.curve.is_none(),

@@ -146,7 +146,7 @@ impl<'a> Sampler<'a> {
                 && best.is_none_or(|best| other.stage() > best.stage() && is_current(other))
             {
                 best = Some(other);
-                range = Bounds { min: range.min.sup(&other_range.min), max: range.max.inf(&other_range.max) };
+                range = range.intersection(other_range);
             }
         }
         let detail = best.map_or_else(DetailMask::default, |tile| tile.detail);

@@ -79,7 +79,14 @@ impl<'a> LevelBuilder<'a, '_> {
     ) -> Result<Vec<Action>, LimitExceeded> {
         let [floor, ceiling, walls] = [&written.floor, &written.ceiling, &written.walls]
             .map(|name| name.as_ref().map(|name| self.catalogue.materials.id(&name.0)));
-        let groups = self.groups_named(written.target.as_slice(), &path.key("target"))?;
+        let groups = self.groups_named(written.target.as_slice(), &path.clone().key("target"))?;
+        let has_slab = groups.iter().any(|&group| self.rules.mover_groups[group].is_slab);
+        if has_slab && (written.light.is_some() || written.walls.is_some()) {
+            let message = "a trigger cannot change the light or the sides of a slab";
+            let help =
+                "it can change its top as the \"floor\", its bottom as the \"ceiling\", and its \"damage\"";
+            self.context.report(Problem::new(Code::BadTrigger, path, message, help));
+        }
         let dimmer = written.light.as_ref().map_or_else(DimmerChange::default, point_light_change);
         let actions = groups.into_iter().map(|group| {
             let name = &self.rules.mover_groups[group].name;
@@ -95,19 +102,26 @@ impl<'a> LevelBuilder<'a, '_> {
         let report = |message: String, help: &str| {
             self.context.report(Problem::new(Code::BadTrigger, path.clone(), message, help))
         };
-        if parts.iter().all(|(_, to)| to.is_none()) && !self.context.source.report.has_mistake_at(&path) {
+        if parts.iter().all(|(_, to)| to.is_none()) && !self.context.source.source_map.has_mistake_at(&path) {
             report("this move goes nowhere".into(), "give it a \"floor\" or a \"ceiling\"");
         }
         if let Some(mover_group) = mover_groups
             .iter()
             .map(|&mover_group| &self.rules.mover_groups[mover_group])
-            .find(|mover_group| mover_group.sectors.is_empty())
+            .find(|mover_group| mover_group.sectors.is_empty() && !mover_group.is_slab)
         {
             report(
                 format!("{:?} has no floor or ceiling to move", mover_group.name),
                 "use \"open\" or \"close\"",
             );
         }
+        if written.ceiling.is_some()
+            && mover_groups.iter().any(|&group| self.rules.mover_groups[group].is_slab)
+        {
+            report("a slab has no ceiling to move".into(), "give the height of its top as \"floor\"");
+        }
+        let z_offset = self.context.placement_at(&path).z_offset;
+        let target_height = |height| target_height(height, z_offset);
         let forever = written.forever == Some(true);
         let moves = parts.into_iter().filter_map(|(part, to)| {
             Some(Move {
@@ -129,15 +143,16 @@ impl<'a> LevelBuilder<'a, '_> {
     fn teleport(&self, written: &document::Teleport, path: KeyPath) -> Option<Action> {
         if written.at.is_none()
             && written.sector.is_none()
-            && !self.context.source.report.has_mistake_at(&path)
+            && !self.context.source.source_map.has_mistake_at(&path)
         {
             let message = "this teleport leads nowhere";
             let help = "give it \"at\" or \"sector\"";
             self.context.report(Problem::new(Code::BadTrigger, path.clone(), message, help));
         }
+        let angle = written.angle.map(|angle| self.context.placement_at(&path).angle(angle));
         let location =
             self.destination(written.at, written.sector.as_ref(), path, "a teleport's end", Code::BadTrigger);
-        Some(Action::Teleport(location?, written.angle))
+        Some(Action::Teleport(location?, angle))
     }
 }
 

@@ -9,11 +9,13 @@ use crate::level::{
 };
 use crate::map::KeyPath;
 use crate::map::compile::Origins;
+use crate::map::compile::build::{BuiltParts, BuiltSectors};
 use crate::map::compile::context::Context;
 use crate::map::compile::resources::catalogue::Catalogue;
 use crate::map::compile::resources::materials::Materials;
+use crate::map::compile::sectors::drafts::Draft;
 use crate::map::compile::sectors::wall_drafts::WallDrafts;
-use crate::map::compile::sectors::walls::BuiltSectors;
+use crate::map::compile::slabs::solids::Solids;
 use crate::map::document::{Hook, Several};
 
 pub struct PlacedLight {
@@ -25,12 +27,10 @@ pub struct PlacedLight {
 
 pub struct LevelBuilder<'a, 'b> {
     pub context: &'b Context<'a>,
-    /// The walls as the earlier passes left them, with their keys. They have the same indices as the level's walls.
+    /// The walls as the earlier passes left them, with their keys.
     pub walls: &'b WallDrafts<'a, 'b>,
-    /// The level's id for each copy of a sector in the document, or `None` if that copy has errors.
-    pub sector_of: Vec<Option<SectorId>>,
-    /// For each sector of the level, the index in `walls.drafts.sectors` of the written sector that it came from.
-    pub drafts: Vec<usize>,
+    pub solids: &'b Solids<'a>,
+    pub parts: BuiltParts,
     /// Whether every sector is in the level as written. If not, a point outside all the sectors is not worth reporting.
     pub is_complete: bool,
 
@@ -49,6 +49,8 @@ pub struct LevelBuilder<'a, 'b> {
     pub targets: HashMap<String, Vec<Target>>,
     /// The sectors in each `group`.
     pub sector_groups: HashMap<&'a str, Vec<SectorId>>,
+    /// The mover groups that have been made for sectors and slabs, by the numbers of their shapes.
+    pub group_of_shape: HashMap<usize, MoverGroupId>,
     /// The triggers of panels and things, which are compiled once all their possible targets exist.
     pub pending_triggers: Vec<PendingTriggers<'a>>,
     /// The triggers in the document's top-level `triggers`, by name.
@@ -60,6 +62,8 @@ pub enum Target {
     /// A trigger's target that is a sector, with the rest of its `group`. The [`MoverGroupId`] for these sectors is
     /// created when it is first needed.
     Sector(SectorId),
+    /// A slab, by its index. Its mover group is also created when it is first needed.
+    Slab(usize),
     MoverGroup(MoverGroupId),
 }
 
@@ -74,6 +78,7 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
     pub fn new(
         context: &'b Context<'a>,
         walls: &'b WallDrafts<'a, 'b>,
+        solids: &'b Solids<'a>,
         built: BuiltSectors,
         body: Body,
         materials: Materials<'a>,
@@ -82,10 +87,11 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
         Self {
             context,
             walls,
-            drafts: (0..drafts.len()).filter(|&draft| built.sector_of_draft[draft].is_some()).collect(),
-            sector_of: built.sector_of_draft,
-            is_complete: built.sectors.len() == drafts.len()
+            solids,
+            is_complete: built.parts.sector_of_draft.iter().all(Option::is_some)
+                && solids.all.iter().all(|solid| solid.is_valid)
                 && !drafts.iter().any(|draft| draft.is_unreliable),
+            parts: built.parts,
             geometry: LevelGeometry::new(built.sectors, built.walls, context.scale, body),
             state: built.state,
             rules: Rules::default(),
@@ -97,8 +103,19 @@ impl<'a, 'b> LevelBuilder<'a, 'b> {
             panel_bounds: IdVec::default(),
             targets: HashMap::new(),
             sector_groups: HashMap::new(),
+            group_of_shape: HashMap::new(),
             pending_triggers: Vec::new(),
             named_triggers: HashMap::new(),
         }
+    }
+
+    /// Returns the written sector that a sector of the level is a piece of.
+    pub fn draft_of(&self, sector: SectorId) -> &'b Draft<'a> {
+        &self.walls.drafts.sectors[self.parts.draft_of_sector[sector]]
+    }
+
+    /// Returns the first piece of each written sector.
+    pub fn written_sectors(&self) -> Vec<SectorId> {
+        self.parts.sector_of_draft.iter().flatten().copied().collect()
     }
 }

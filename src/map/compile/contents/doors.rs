@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::LevelBuilder;
 use super::movers::default_move;
-use crate::geometry::WorkBudget;
+use crate::geometry::{Plane, Point, WorkBudget};
 use crate::level::{
     Activation, Anchor, HeightRange, HeightReference, Location, MoverGroup, MoverGroupId, MovingPanel,
-    MovingPart, PanelMotion, SectorId, TargetHeight, WallId,
+    MovingPart, PanelMotion, SectorId, Side, TargetHeight, WallId, WallTexture,
 };
 use crate::map::KeyPath;
 use crate::map::compile::sectors::cutouts::Cutout;
 use crate::map::compile::sectors::style::TextureRef;
-use crate::map::compile::sectors::walls::place_texture;
+use crate::map::compile::sectors::textures::place_texture;
 use crate::map::document::{Door, Drive, Flag};
 use crate::map::limit_exceeded::LimitExceeded;
 
@@ -47,21 +47,18 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     /// Places a panel in each of the document's `openings` that is a door.
-    pub fn place_cutout_doors(&mut self, cutouts: &[Cutout]) -> Result<(), LimitExceeded> {
-        let written = &self.context.document.openings;
-        for opening in written {
+    pub fn place_cutout_doors(&mut self, cutouts: &[Cutout<'a>]) -> Result<(), LimitExceeded> {
+        for opening in &self.context.document.openings {
             self.declare_target(opening.id.as_ref());
         }
-        // The portals of each opening in the document. A portal is a wall and the sector behind it.
+        // The portals of each cutout. A portal is a wall and the sector behind it.
         let mut portals = BTreeMap::<usize, Vec<(WallId, SectorId)>>::new();
         for (&portal, &index) in &self.origins.openings {
             portals.entry(index).or_default().push(portal);
         }
-        for cutout in cutouts {
-            let written = &written[cutout.index];
-            let path = KeyPath::item("openings", cutout.index);
-            let Some((door, portals)) = Flag::details(&written.door).zip(portals.get_mut(&cutout.index))
-            else {
+        for (index, cutout) in cutouts.iter().enumerate() {
+            let written = cutout.item.keys;
+            let Some((door, portals)) = Flag::details(&written.door).zip(portals.get_mut(&index)) else {
                 continue;
             };
             portals.sort_unstable();
@@ -72,17 +69,26 @@ impl<'a> LevelBuilder<'a, '_> {
                 .iter()
                 .find(|opening| opening.sector == first_sector)
                 .map(|opening| opening.frame);
-            let on_each_side = portals
-                .iter()
-                .map(|&(_, sector)| self.state.sectors[sector].heights_at(cutout.curve.at(0.5)));
+            let on_each_side =
+                portals.iter().map(|&(_, sector)| self.written_heights(sector, cutout.curve.at(0.5)));
             let heights = on_each_side.chain(frame).fold(HeightRange::UNBOUNDED, HeightRange::intersection);
             let home = portals
                 .iter()
                 .map(|&(_, sector)| sector)
                 .find(|&sector| self.geometry.nudge_inside(sector, segment.at(0.5)).is_some())
                 .unwrap_or(first_sector);
-            let panel = self.new_panel(material_of(&written.door), segment, heights, true);
-            let panels = self.add_panel(panel, home, motion_of(&door), 0.0, &self.origin_of(&path))?;
+            let mut panel = self.new_panel(material_of(&written.door), segment, heights, true);
+            // The panel's front is on the left of its segment, which is the side of the wall that runs the same way.
+            let faces_front =
+                |&&(wall, _): &&(WallId, _)| self.geometry.walls[wall].normal.dot(&segment.normal()) > 0.0;
+            let same_material = portals
+                .iter()
+                .filter(|(wall, _)| self.state.walls[*wall].upper.material == panel.texture.material);
+            if let Some(&(wall, _)) = same_material.max_by_key(faces_front) {
+                panel.texture =
+                    lined_up(self.state.walls[wall].upper, heights.bottom).unwrap_or(panel.texture);
+            }
+            let panels = self.add_panel(panel, home, motion_of(&door), 0.0, &cutout.item.origin)?;
             let mover_group = self.add_panel_group(
                 written.id.as_ref(),
                 panels,
@@ -96,9 +102,15 @@ impl<'a> LevelBuilder<'a, '_> {
                     opening.door = Some(mover_group);
                 }
             }
-            self.make_panel_door(mover_group, &door.drive, path.key("door"))?;
+            self.make_panel_door(mover_group, &door.drive, cutout.item.path().key("door"))?;
         }
         Ok(())
+    }
+
+    /// Returns the heights of a written sector at a point, as they would be without slabs, and with any door open.
+    fn written_heights(&self, sector: SectorId, point: Point) -> HeightRange {
+        let planes = &self.walls.nesting.style(self.parts.draft_of_sector[sector]).planes;
+        HeightRange { bottom: planes.floor.at(point), top: planes.ceiling.at(point) }
     }
 
     pub fn make_sector_door(
@@ -112,21 +124,20 @@ impl<'a> LevelBuilder<'a, '_> {
         else {
             return Ok(());
         };
-        let sectors = sectors.clone();
-        let open = self.state.sectors[centre.sector].ceiling.plane.at(centre.at);
-        let material = material_of(&self.walls.drafts.sectors[self.drafts[sector.0 as usize]].keys.door);
+        let open = self.written_heights(centre.sector, centre.at).top;
+        let members: Vec<SectorId> =
+            sectors.iter().copied().filter(|&piece| self.geometry.sectors[piece].whole == piece).collect();
+        let material = material_of(&self.draft_of(sector).keys.door);
         let mut travel = 0.0_f64;
-        for &member in &sectors {
-            for own in self.geometry.walls_of(member) {
-                let heights = self.state.sectors[member].heights_at(self.geometry.walls[own].curve.a);
+        for member in members {
+            for own in self.walls.of_draft(self.parts.draft_of_sector[member]) {
+                let heights = self.written_heights(member, self.walls.curve(own).a);
                 travel = travel.max(heights.height());
                 self.texture_door_faces(member, own, heights, material)?;
             }
         }
         // The document describes the door open, but it starts closed.
-        for &member in &sectors {
-            self.state.sectors[member].ceiling.plane.height_at_origin -= travel;
-        }
+        self.rules.mover_groups[mover_group].raise(&self.geometry, &mut self.state, Side::Ceiling, -travel);
         let plan = default_move(
             MovingPart::Ceiling,
             TargetHeight(HeightReference::Zero, open),
@@ -141,34 +152,48 @@ impl<'a> LevelBuilder<'a, '_> {
     fn texture_door_faces(
         &mut self,
         door: SectorId,
-        own: WallId,
+        own: usize,
         heights: HeightRange,
         material: TextureRef<'a>,
     ) -> Result<(), LimitExceeded> {
         let is_plain = |&face: &usize| self.walls.key(face, |keys| keys.upper.as_ref()).is_none();
-        for face in self.walls.behind(own.0 as usize).filter(is_plain).map(|face| WallId(face as u32)) {
+        let faces: Vec<WallId> =
+            self.walls.behind(own).filter(is_plain).flat_map(|face| self.parts.walls_of(face)).collect();
+        for face in faces {
             self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
+            let wall = &self.geometry.walls[face];
+            let opening = wall.openings.first().filter(|opening| {
+                self.geometry.are_one_sector(opening.sector, door) && wall.bands.is_empty()
+            });
+            let Some(frame) = opening.map(|opening| opening.frame) else { continue };
             let wall = &mut self.geometry.walls[face];
             let textures = &mut self.state.walls[face];
-            let opening =
-                wall.openings.first().filter(|opening| opening.sector == door && wall.storeys.is_empty());
-            let Some(frame) = opening.map(|opening| opening.frame) else { continue };
             let heights = heights.intersection(frame);
             let materials = &mut self.catalogue.materials;
             // The door is the part of the wall below its lintel; above that, the wall stays as it is.
-            wall.storeys = [heights.top].into();
-            textures.storeys = [textures.whole].into();
-            let whole = if frame == HeightRange::UNBOUNDED {
-                self.walls.side(own.0 as usize).curve
-            } else {
-                wall.curve
-            };
+            wall.bands = [Plane::horizontal(heights.top)].into();
+            textures.bands = [textures.whole].into();
+            let whole = if frame == HeightRange::UNBOUNDED { self.walls.side(own).curve } else { wall.curve };
             textures.upper = place_texture(materials, material, Anchor::Bottom, [0.0; 2], wall.curve, whole);
             textures.upper.material =
                 materials.fit(textures.upper.material, [whole.length(), heights.height()]);
+            if textures.upper.material == textures.whole.material {
+                textures.upper = lined_up(textures.whole, heights.bottom).unwrap_or(textures.upper);
+            }
         }
         Ok(())
     }
+}
+
+/// Returns the texture for a hidden door, which has the material of its wall. It continues the wall's own texture while
+/// the door is closed, with its lower edge at `bottom`. Returns `None` unless that texture is aligned to the world.
+fn lined_up(wall: WallTexture, bottom: f64) -> Option<WallTexture> {
+    let [along, up] = wall.origin;
+    (wall.anchor == Anchor::World).then_some(WallTexture {
+        anchor: Anchor::Bottom,
+        origin: [along, up - bottom],
+        ..wall
+    })
 }
 
 pub fn motion_of(door: &Door) -> PanelMotion {

@@ -59,7 +59,8 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     pub fn into_level(self, start: Location, lighting: Lighting) -> (Arc<Level>, Origins) {
-        let Self { context, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } = self;
+        let Self { context, solids, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } =
+            self;
         let document = context.document;
         let grid = document.grid.as_ref().map(|grid| {
             (grid.origin.unwrap_or_default().into(), heading(grid.angle.unwrap_or(0.0)) * grid.cell)
@@ -74,6 +75,8 @@ impl<'a> LevelBuilder<'a, '_> {
             player_sprite,
             vertical_stretch: document.vertical_stretch.unwrap_or(1.0),
             grid,
+            slab_centres: solids.reaches.iter().map(|(bounds, _)| bounds.centre()).collect(),
+            own_things: context.source.own_document.as_ref().unwrap_or(document).things.len(),
             start,
             start_angle: document.player.as_ref().and_then(|player| player.angle).unwrap_or(0.0),
             initial_state: state,

@@ -15,6 +15,8 @@ const MAX_DEPTH_METRES: f64 = 2.0;
 pub struct LocationRequest<'a> {
     pub at: Point,
     pub z: Option<f64>,
+    /// Without a `z`, the position is on the floor of the storey at this height, or else of the lowest.
+    pub storey: Option<f64>,
     pub sector: Option<&'a Id>,
     pub path: KeyPath,
     /// The key that holds the position, in the object at `path`.
@@ -27,12 +29,13 @@ pub struct LocationRequest<'a> {
 impl<'a> LocationRequest<'a> {
     /// Creates a request to find the sector of an object whose position is in its key `at`.
     pub fn at(place: Place, sector: Option<&'a Id>, path: KeyPath, what: &'a str, code: Code) -> Self {
-        Self { at: place.plan(), z: place.z(), sector, path, key: "at", what, code }
+        Self { at: place.plan(), z: place.z(), storey: None, sector, path, key: "at", what, code }
     }
 
     /// Moves the position that is to be located to one of the copies of a repeated item.
     pub fn for_copy<T>(self, item: &Item<T>) -> Result<Self, LimitExceeded> {
-        Ok(Self { at: item.position(self.at)?, z: self.z.map(|z| z + item.placement.z_offset), ..self })
+        let z = self.z.map(|z| z + item.placement.z_offset);
+        Ok(Self { at: item.position(self.at)?, z, storey: item.storey(), ..self })
     }
 }
 
@@ -48,14 +51,28 @@ impl LevelBuilder<'_, '_> {
         code: Code,
     ) -> Option<Location> {
         match at {
-            Some(at) => self.locate(LocationRequest::at(at, sector, path, what, code)),
+            Some(at) => {
+                let placement = self.context.placement_at(&path);
+                self.locate(LocationRequest {
+                    at: placement.apply(at.plan()),
+                    z: at.z().map(|z| z + placement.z_offset),
+                    storey: self
+                        .context
+                        .source
+                        .source_map
+                        .instance_at(&path)
+                        .and_then(|instance| instance.storey),
+                    ..LocationRequest::at(at, sector, path, what, code)
+                })
+            }
             None => self.geometry.standing_location(&self.state, self.sector_named(sector?, &path)?),
         }
     }
 
     /// Looks up the id in the key `sector` of the object at `path`, and reports it if it is unknown.
-    fn sector_named(&self, id: &Id, path: &KeyPath) -> Option<SectorId> {
-        self.sector_of[self.walls.drafts.find_or_report(self.context, id, || path.clone().key("sector"))?]
+    pub fn sector_named(&self, id: &Id, path: &KeyPath) -> Option<SectorId> {
+        self.parts.sector_of_draft
+            [self.walls.drafts.find_or_report(self.context, id, || path.clone().key("sector"))?]
     }
 
     pub fn locate(&self, request: LocationRequest) -> Option<Location> {
@@ -65,7 +82,11 @@ impl LevelBuilder<'_, '_> {
             Some(id) => Some(self.sector_named(id, &path)?),
             None => None,
         };
-        let found = level.locate(state, at, z, sector);
+        let on_floor =
+            |found: Location| Location { z: state.sectors[found.sector].floor.plane.at(at), ..found };
+        let found = level
+            .locate(state, at, z.or(request.storey), sector)
+            .map(|found| if z.is_some() { found } else { on_floor(found) });
         let place = path.key(key);
         if let Some(z) = z
             && let Some(found) = found

@@ -4,6 +4,7 @@
 
 mod actions;
 mod builder;
+mod decals;
 mod doors;
 mod finish;
 mod lighting;
@@ -14,6 +15,7 @@ mod movers;
 mod panels;
 mod player;
 mod push_walls;
+mod slabs;
 mod things;
 mod triggers;
 

@@ -2,7 +2,7 @@
 
 use super::LevelBuilder;
 use super::builder::Target;
-use crate::geometry::WorkBudget;
+use crate::geometry::{Point, WorkBudget};
 use crate::level::{Location, MoverGroup, MoverGroupId, MovingPanel, SectorId};
 use crate::map::document::Id;
 use crate::map::limit_exceeded::LimitExceeded;
@@ -11,8 +11,8 @@ use crate::map::{Code, KeyPath, Problem, did_you_mean};
 impl LevelBuilder<'_, '_> {
     /// Collects the sectors of each `group`, and lets triggers refer to them by the group's name.
     pub fn register_sector_groups(&mut self) {
-        for (sector, &draft) in self.geometry.sectors.ids().zip(&self.drafts) {
-            if let Some(group) = self.walls.drafts.sectors[draft].group {
+        for sector in self.written_sectors() {
+            if let Some(group) = self.draft_of(sector).group {
                 self.sector_groups.entry(group).or_default().push(sector);
             }
         }
@@ -47,15 +47,16 @@ impl LevelBuilder<'_, '_> {
                 self.context.report(Problem::new(
                     Code::UnknownName,
                     path.clone(),
-                    format!("no sector, group, door, panel or light is called {:?}", id.0),
+                    format!("no sector, slab, group, door, panel or light is called {:?}", id.0),
                     help,
                 ));
             }
-            let sector = draft.and_then(|draft| self.sector_of[draft]).map(Target::Sector);
+            let sector = draft.and_then(|draft| self.parts.sector_of_draft[draft]).map(Target::Sector);
             for target in sector.into_iter().chain(others.unwrap_or_default()) {
                 self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
                 mover_groups.push(match target {
                     Target::Sector(sector) => self.mover_group_of(sector),
+                    Target::Slab(slab) => self.mover_group_of_slab(slab),
                     Target::MoverGroup(mover_group) => mover_group,
                 });
             }
@@ -67,39 +68,54 @@ impl LevelBuilder<'_, '_> {
 
     /// Returns the mover group of a sector and the rest of its `group`, and creates it on first use.
     pub fn mover_group_of(&mut self, sector: SectorId) -> MoverGroupId {
-        let level = &mut self.geometry;
-        let draft = &self.walls.drafts.sectors[self.drafts[sector.0 as usize]];
-        if let Some(mover_group) = level.sectors[sector].mover_group {
+        if let Some(&mover_group) = self.group_of_shape.get(&self.parts.draft_of_sector[sector]) {
             return mover_group;
         }
-        let sectors = draft.group.map_or_else(|| vec![sector], |group| self.sector_groups[group].clone());
-        let mover_group = self.rules.mover_groups.push(MoverGroup::default());
-        for &member in &sectors {
-            level.sectors[member].mover_group = Some(mover_group);
-        }
-        let walls = sectors.iter().flat_map(|&member| level.walls_of(member)).map(|wall| &level.walls[wall]);
-        let adjoining = walls.flat_map(|wall| {
-            wall.openings
-                .iter()
-                .filter(|opening| opening.link.is_none())
-                .map(|opening| (opening.sector, wall.curve.at(0.5)))
-        });
-        let mut neighbours: Vec<_> = adjoining
-            .filter(|&(neighbour, _)| level.sectors[neighbour].mover_group != Some(mover_group))
-            .collect();
-        neighbours.sort_by_key(|&(neighbour, _)| neighbour);
-        neighbours.dedup_by_key(|&mut (neighbour, _)| neighbour);
-        let at = level.sectors[sectors[0]].bvh.bounds().centre();
-        let centre =
-            Location { sector: sectors[0], at, z: self.state.sectors[sectors[0]].floor.plane.at(at) };
-        self.rules.mover_groups[mover_group] = MoverGroup {
+        let draft = self.draft_of(sector);
+        let members = draft.group.map_or_else(|| vec![sector], |group| self.sector_groups[group].clone());
+        let drafts: Vec<usize> = members.iter().map(|&member| self.parts.draft_of_sector[member]).collect();
+        let sectors: Vec<SectorId> =
+            members.iter().flat_map(|&member| self.geometry.pieces_of(member)).collect();
+        let mut group = MoverGroup {
             name: draft.group.unwrap_or(&draft.id).to_owned(),
+            prisms: drafts.iter().filter_map(|draft| self.parts.prism_of_draft.get(draft)).copied().collect(),
+            neighbours: self.neighbours(&sectors, &sectors),
+            centre: Location {
+                sector: members[0],
+                at: self.geometry.sectors[members[0]].bvh.bounds().centre(),
+                z: 0.0,
+            },
             sectors,
-            neighbours,
-            centre,
             ..MoverGroup::default()
         };
-        mover_group
+        group.centre.z = group.heights(&self.geometry, &self.state).bottom;
+        self.add_group_of_shapes(group, drafts)
+    }
+
+    /// Adds the mover group of some sectors or of a slab, given the numbers of their shapes.
+    pub fn add_group_of_shapes(&mut self, group: MoverGroup, shapes: Vec<usize>) -> MoverGroupId {
+        let id = self.rules.mover_groups.push(group);
+        self.group_of_shape.extend(shapes.into_iter().map(|shape| (shape, id)));
+        for &sector in &self.rules.mover_groups[id].sectors {
+            self.geometry.sectors[sector].mover_group.get_or_insert(id);
+        }
+        id
+    }
+
+    /// Returns the sectors that adjoin some others, each with the middle of a shared wall. Those in the sorted list
+    /// `except` are left out.
+    pub fn neighbours(&self, sectors: &[SectorId], except: &[SectorId]) -> Vec<(SectorId, Point)> {
+        let level = &self.geometry;
+        let walls = sectors.iter().flat_map(|&member| level.walls_of(member)).map(|wall| &level.walls[wall]);
+        let adjoining = walls.flat_map(|wall| {
+            let portals = wall.openings.iter().filter(|opening| opening.link.is_none());
+            portals.map(|opening| (opening.sector, wall.curve.at(0.5)))
+        });
+        let mut neighbours: Vec<_> =
+            adjoining.filter(|(neighbour, _)| except.binary_search(neighbour).is_err()).collect();
+        neighbours.sort_by_key(|&(neighbour, _)| neighbour);
+        neighbours.dedup_by_key(|&mut (neighbour, _)| neighbour);
+        neighbours
     }
 
     pub fn add_panel_group(

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::LevelBuilder;
 use crate::level::{
-    Action, Activation, HeightReference, Move, MoverGroup, MoverGroupId, MovingPart, SectorId, TargetHeight,
-    Trigger, TriggerSite, WhenBlocked, ticks_in,
+    Action, Activation, HeightReference, Move, MoverGroup, MoverGroupId, MovingPart, TargetHeight, Trigger,
+    TriggerSite, WhenBlocked, ticks_in,
 };
 use crate::map::compile::document_keys::{target_height, when_blocked};
 use crate::map::document::{Drive, Flag, Lift, Several};
@@ -40,13 +40,19 @@ impl LevelBuilder<'_, '_> {
             blocked: keys.blocked.map_or(defaults.blocked, when_blocked),
             ..defaults
         };
-        let MoverGroup { sectors, panels, default_move, .. } = &mut self.rules.mover_groups[mover_group];
+        let MoverGroup { sectors, prisms, is_slab, panels, default_move, .. } =
+            &mut self.rules.mover_groups[mover_group];
         *default_move = Some(plan);
-        let sites: Vec<TriggerSite> = sectors
-            .iter()
-            .map(|&sector| TriggerSite::Sector(sector))
-            .chain(panels.iter().map(|panel| TriggerSite::Panel(panel.id)))
-            .collect();
+        let sites: Vec<TriggerSite> = if *is_slab {
+            vec![TriggerSite::Slab(prisms[0])]
+        } else {
+            let written = sectors.iter().filter(|&&sector| self.geometry.sectors[sector].whole == sector);
+            written
+                .map(|&sector| TriggerSite::Sector(sector))
+                .chain(panels.iter().map(|panel| TriggerSite::Panel(panel.id)))
+                .collect()
+        };
+        self.origins.movers.insert(mover_group, path.clone());
         if is_remote {
             return;
         }
@@ -74,8 +80,8 @@ impl LevelBuilder<'_, '_> {
     /// Sets up the sectors that are doors or lifts.
     pub fn add_sector_movers(&mut self) -> Result<(), LimitExceeded> {
         let mut first_of_group = BTreeMap::new();
-        for sector in self.geometry.sectors.ids() {
-            let draft = &self.walls.drafts.sectors[self.drafts[sector.0 as usize]];
+        for sector in self.written_sectors() {
+            let draft = self.draft_of(sector);
             let door = Flag::details(&draft.keys.door);
             let lift = Flag::details(&draft.keys.lift);
             let report = |key, message, help| {
@@ -107,15 +113,17 @@ impl LevelBuilder<'_, '_> {
                     "for one that slides, put \"door\" on an opening or a panel",
                 ),
                 (Some(door), _) => self.make_sector_door(sector, &door, draft.path().key("door"))?,
-                (_, Some(lift)) => self.make_lift(sector, &lift, draft.path().key("lift")),
+                (_, Some(lift)) => {
+                    let mover_group = self.mover_group_of(sector);
+                    self.make_lift(mover_group, &lift, draft.path().key("lift"));
+                }
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn make_lift(&mut self, sector: SectorId, lift: &Lift, path: KeyPath) {
-        let mover_group = self.mover_group_of(sector);
+    pub fn make_lift(&mut self, mover_group: MoverGroupId, lift: &Lift, path: KeyPath) {
         let MoverGroup { neighbours, centre, default_move: None, .. } = &self.rules.mover_groups[mover_group]
         else {
             return;
@@ -124,7 +132,8 @@ impl LevelBuilder<'_, '_> {
             self.state.sectors[other].floor.plane.at(at) >= centre.z - self.context.tolerance
         });
         let other_end = if is_lowest { HeightReference::HighestFloor } else { HeightReference::LowestFloor };
-        let to = lift.to.as_ref().map_or(TargetHeight(other_end, 0.0), target_height);
+        let z_offset = self.context.placement_at(&path).z_offset;
+        let to = lift.to.as_ref().map_or(TargetHeight(other_end, 0.0), |to| target_height(to, z_offset));
         self.make_mover(
             mover_group,
             &lift.drive,

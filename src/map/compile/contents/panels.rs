@@ -7,18 +7,18 @@ use super::locate::LocationRequest;
 use crate::geometry::{Bvh, Segment, Vector};
 use crate::level::{Anchor, HeightRange, MovingPanel, Panel, PanelMotion, SectorId, TriggerSite};
 use crate::map::compile::sectors::style::TextureRef;
-use crate::map::compile::sectors::walls::place_texture;
+use crate::map::compile::sectors::textures::place_texture;
 use crate::map::document::{self, Flag};
 use crate::map::expand::{Item, Origin};
 use crate::map::limit_exceeded::LimitExceeded;
-use crate::map::{Code, KeyPath, Problem, tidy_number};
+use crate::map::{Code, Problem, tidy_number};
 
 const DEFAULT_MATERIAL: &str = "wood";
 
 impl<'a> LevelBuilder<'a, '_> {
     pub fn place_panels(&mut self, panels: &[Item<'a, document::Panel>]) -> Result<(), LimitExceeded> {
         for item in panels {
-            if !self.context.source.report.has_placeholder_at(&item.origin.path) {
+            if !self.context.source.source_map.has_placeholder_at(&item.origin.path) {
                 self.place_panel(item)?;
             }
         }
@@ -30,10 +30,13 @@ impl<'a> LevelBuilder<'a, '_> {
         let Item { keys: written, placement, .. } = *item;
         let path = || item.path();
         let report = |message: String, help: &str| {
-            context.report(Problem::new(Code::BadValue, path(), message, help).at(written.from.into()))
+            context
+                .report(Problem::new(Code::BadValue, path(), message, help).at(placement.apply(written.from)))
         };
         self.declare_target(written.id.as_ref());
         let segment = Segment::new(item.position(written.from)?, placement.apply(written.to));
+        // A reflection exchanges left and right, so the ends are exchanged too, which keeps the front in front.
+        let segment = if placement.is_mirrored { segment.reversed() } else { segment };
         if segment.length() <= context.tolerance {
             report("this panel has no length".into(), "move \"from\" and \"to\" apart");
             return Ok(());
@@ -43,6 +46,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let request = LocationRequest {
             at: segment.at(0.5),
             z: bottom,
+            storey: item.storey(),
             sector: written.sector.as_ref(),
             path: path(),
             key: "from",
@@ -90,12 +94,6 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    /// Returns the file and the path at which an item is written, for an item that cannot be repeated, such as an
-    /// opening or a push wall.
-    pub fn origin_of(&self, path: &KeyPath) -> Origin {
-        Origin { file: self.context.source.text.name.as_str().into(), path: path.clone().into(), copy: 0 }
-    }
-
     pub fn new_panel(
         &mut self,
         texture: TextureRef<'a>,
@@ -107,7 +105,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let mut texture =
             place_texture(materials, texture, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
         texture.material = materials.fit(texture.material, [segment.length(), heights.height()]);
-        Panel { segment, heights, texture, blocks }
+        Panel { segment, heights, texture, blocks, is_decal: false }
     }
 
     /// Builds each sector's tree of panels, once all the panels are placed.

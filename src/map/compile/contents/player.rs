@@ -33,7 +33,7 @@ impl LevelBuilder<'_, '_> {
         let path = KeyPath::top("player");
         let written = player
             .and_then(|player| player.at)
-            .filter(|_| !self.context.source.report.has_placeholder_at(&path));
+            .filter(|_| !self.context.source.source_map.has_placeholder_at(&path));
         let placed = self.destination(written, sector, path, "the player", Code::PlayerOutside);
         let anywhere = || level.sectors.ids().find_map(|sector| level.standing_location(state, sector));
         placed.or_else(anywhere).unwrap_or_else(|| {

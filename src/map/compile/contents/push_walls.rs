@@ -9,24 +9,26 @@ use crate::level::{
     WhenBlocked,
 };
 use crate::map::compile::sectors::style::TextureRef;
-use crate::map::compile::sectors::walls::place_texture;
-use crate::map::expand::outline_corners;
+use crate::map::compile::sectors::textures::place_texture;
+use crate::map::document::PushWall;
+use crate::map::expand::{Item, outline_corners};
 use crate::map::limit_exceeded::LimitExceeded;
-use crate::map::{Code, KeyPath, Problem};
+use crate::map::{Code, Problem};
 
 const METRES_PER_SECOND: f64 = 1.0;
 
-impl LevelBuilder<'_, '_> {
-    pub fn place_push_walls(&mut self) -> Result<(), LimitExceeded> {
-        for (index, written) in self.context.document.push_walls.iter().enumerate() {
-            let path = KeyPath::item("push_walls", index);
-            let travel = Vector::from(written.travel);
+impl<'a> LevelBuilder<'a, '_> {
+    pub fn place_push_walls(&mut self, items: &[Item<'a, PushWall>]) -> Result<(), LimitExceeded> {
+        for item in items {
+            let Item { keys: written, placement, .. } = *item;
+            let path = item.path();
+            let travel = placement.vector(written.travel.into());
             let tolerance = self.context.tolerance;
             self.declare_target(written.id.as_ref());
             let corners = outline_corners(&written.outline);
             let ends = corners.iter().zip(corners.iter().cycle().skip(1));
             let mut sides: Vec<Segment> = ends
-                .map(|(from, to)| Segment::new(from.at.into(), to.at.into()))
+                .map(|(from, to)| Segment::new(placement.apply(from.at), placement.apply(to.at)))
                 .filter(|side| side.length() > tolerance)
                 .collect();
             let area = signed_area(sides.iter().copied());
@@ -36,7 +38,7 @@ impl LevelBuilder<'_, '_> {
             {
                 let message = "a push wall needs straight sides round some area, and a way to go";
                 let help = "give it a \"rect\", and a \"move\" such as [2, 0]";
-                if !self.context.source.report.has_placeholder_at(&path) {
+                if !self.context.source.source_map.has_placeholder_at(&path) {
                     self.context.report(Problem::new(Code::BadValue, path, message, help));
                 }
                 continue;
@@ -51,6 +53,7 @@ impl LevelBuilder<'_, '_> {
             let request = LocationRequest {
                 at,
                 z: None,
+                storey: item.storey(),
                 sector: written.sector.as_ref(),
                 path: path.clone(),
                 key: "outline",
@@ -59,7 +62,7 @@ impl LevelBuilder<'_, '_> {
             };
             let Some(home) = self.locate(request) else { continue };
             let mut texture = written.material.as_ref().map_or(
-                self.walls.nesting.style(self.drafts[home.sector.0 as usize]).wall_texture,
+                self.walls.nesting.style(self.parts.draft_of_sector[home.sector]).wall_texture,
                 TextureRef::of,
             );
             // Under a sloping floor or ceiling, the block is tall enough to fill the room all along its way.
@@ -88,7 +91,7 @@ impl LevelBuilder<'_, '_> {
                     home.sector,
                     PanelMotion::Shift(travel.normalize()),
                     travel.norm(),
-                    &self.origin_of(&path),
+                    &item.origin,
                 )?);
             }
             let mover_group = self.add_panel_group(written.id.as_ref(), panels, home);

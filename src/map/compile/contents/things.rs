@@ -18,7 +18,7 @@ impl<'a> LevelBuilder<'a, '_> {
             let id = self.state.add_thing(Thing {
                 kind,
                 location,
-                angle: keys.angle.unwrap_or(0.0) + item.placement.degrees,
+                angle: item.placement.angle(keys.angle.unwrap_or(0.0)),
                 is_deaf: keys.ambush == Some(true),
                 document_index: Some(item.origin.index() as u32),
                 ..Thing::default()

@@ -6,9 +6,10 @@ use std::collections::hash_map::Entry;
 
 use super::LevelBuilder;
 use super::builder::PendingTriggers;
-use crate::geometry::{Segment, WorkBudget};
-use crate::level::{Action, Activation, ItemId, Trigger, TriggerId, TriggerSite, Wall, WallId};
+use crate::geometry::WorkBudget;
+use crate::level::{Action, Activation, ItemId, Trigger, TriggerId, TriggerSite, WallId};
 use crate::map::compile::document_keys::with_paths;
+use crate::map::compile::sectors::wall_drafts::OpeningDraft;
 use crate::map::document::{self, By, Hook, Several};
 use crate::map::limit_exceeded::LimitExceeded;
 use crate::map::{Code, KeyPath, Problem, did_you_mean};
@@ -20,7 +21,9 @@ fn activations_at(site: TriggerSite) -> &'static [Activation] {
         TriggerSite::Wall(_) | TriggerSite::Panel(_) => {
             &[Activation::Use, Activation::Cross, Activation::Shoot]
         }
-        TriggerSite::Sector(_) => &[Activation::Enter, Activation::Use, Activation::Shoot],
+        TriggerSite::Sector(_) | TriggerSite::Slab(_) => {
+            &[Activation::Enter, Activation::Use, Activation::Shoot]
+        }
         TriggerSite::Thing(_) => &[Activation::Gone, Activation::Use, Activation::Shoot],
         TriggerSite::Last(_) => &[Activation::Gone],
         TriggerSite::Map => &[Activation::Start],
@@ -50,6 +53,7 @@ impl<'a> LevelBuilder<'a, '_> {
                 }
             }
         }
+        self.list_slabs_with_triggers();
         let rules = &mut self.rules;
         for trigger in rules.triggers.iter() {
             for action in &trigger.actions {
@@ -65,8 +69,8 @@ impl<'a> LevelBuilder<'a, '_> {
 
     fn attach_sector_triggers(&mut self) -> Result<(), LimitExceeded> {
         let mut secrets = HashMap::new();
-        for sector in self.geometry.sectors.ids() {
-            let draft = &self.walls.drafts.sectors[self.drafts[sector.0 as usize]];
+        for sector in self.written_sectors() {
+            let draft = self.draft_of(sector);
             let mut triggers = if draft.keys.trigger.is_some() {
                 self.resolve(&draft.keys.trigger, draft.path())?
             } else {
@@ -117,9 +121,9 @@ impl<'a> LevelBuilder<'a, '_> {
                 // A line that can be crossed both ways needs the trigger on the walls of both of its sides.
                 let is_two_way = activation == Some(Activation::Cross) && !one_way;
                 let behind = if is_two_way { self.walls_leading_back(wall) } else { Vec::new() };
-                let own = (!(one_way && walls.all[wall].is_outer_face)).then_some(wall);
-                for wall in behind.into_iter().chain(own) {
-                    self.attach(TriggerSite::Wall(WallId(wall as u32)), trigger);
+                let own = self.parts.walls_of(wall).filter(|_| !(one_way && walls.all[wall].is_outer_face));
+                for wall in behind.into_iter().chain(own).collect::<Vec<_>>() {
+                    self.attach(TriggerSite::Wall(wall), trigger);
                 }
             }
         }
@@ -128,21 +132,15 @@ impl<'a> LevelBuilder<'a, '_> {
 
     /// Returns the walls by which a body crosses a wall in the opposite direction: those that lie back to back with it,
     /// or those at the far end of its link.
-    fn walls_leading_back(&self, wall: usize) -> Vec<usize> {
+    fn walls_leading_back(&self, wall: usize) -> Vec<WallId> {
         let drafts = &self.walls.all;
         let leads_back =
             |&other: &usize| drafts[other].openings.iter().any(|opening| opening.to == drafts[wall].draft);
-        let mut found: Vec<usize> = self.walls.behind(wall).collect();
-        let Wall { curve, openings, .. } = &self.geometry.walls[WallId(wall as u32)];
-        for opening in openings.iter().filter(|opening| !opening.is_mirror()) {
-            let Some(link) = &opening.link else { continue };
-            let exit = link.transform.point(curve.at(0.5));
-            let exits =
-                self.geometry.walls_near(opening.sector, Segment::new(exit, exit), self.context.tolerance);
-            found.extend(exits.map(|exit| exit.0 as usize));
-        }
-        found.retain(leads_back);
-        found
+        let is_link =
+            |opening: &&OpeningDraft| opening.link.as_ref().is_some_and(|link| !link.transform.reflects());
+        let link_exits = drafts[wall].openings.iter().filter(is_link).map(|opening| opening.back);
+        let found = self.walls.behind(wall).chain(link_exits).filter(leads_back);
+        found.flat_map(|other| self.parts.walls_of(other)).collect()
     }
 
     /// Compiles or looks up the triggers in the `trigger` key of the object at `path`.

@@ -348,7 +348,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             check_chain(inheritance.0.len(), path.clone());
             if inheritance.key(|kind| kind.sprite.as_ref()).is_none()
                 && kind.like.is_none()
-                && !context.source.report.has_mistake_at(&path)
+                && !context.source.source_map.has_mistake_at(&path)
             {
                 context.report(Problem::new(
                     Code::MissingKey,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::assets::{Color, DIRECTIONS, Texture, art};
+use crate::assets::{Color, DIRECTIONS, TextImage, Texture, art};
 use crate::level::{Animation, IdVec, Material, MaterialId, Reflectance};
 use crate::map::Document;
 use crate::map::compile::context::Context;
@@ -12,6 +12,7 @@ use crate::map::load::Source;
 
 const TILE_METRES: f64 = 2.0;
 const VOXEL_METRES: f64 = 0.05;
+const TEXT_LINE_METRES: f64 = 0.3;
 const SKY_HORIZON: f64 = 0.8;
 /// The colour of a material whose image failed to load.
 const MISSING: Color = Color::hex(0xff00ff);
@@ -66,11 +67,13 @@ impl<'a> Materials<'a> {
     }
 
     /// Returns a copy of a material that is stretched to `size` if its `fit` key is set, or else the material itself.
-    /// The material that its `switch` key names is copied and stretched too.
     pub fn fit(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
-        if !self.list[id].is_stretched_to_fit || size.iter().any(|&side| side <= 0.0) {
-            return id;
-        }
+        let fits = self.list[id].is_stretched_to_fit && size.iter().all(|&side| side > 0.0);
+        if fits { self.stretched(id, size) } else { id }
+    }
+
+    /// Returns a copy of a material, and of the one that its `switch` key names, whose tile has another size.
+    pub fn stretched(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
         let pair = [id, self.list[id].switch.unwrap_or(id)].map(|id| {
             *self.fitted.entry((id, size.map(f64::to_bits))).or_insert_with(|| {
                 let mut material = self.list[id].clone();
@@ -103,11 +106,10 @@ impl<'a> Materials<'a> {
             .map_or(Some(name), |written| written.color.as_deref())
             .and_then(Color::parse_translucent)
             .unzip();
-        let image = written.and_then(|written| written.texture.as_deref()).unwrap_or(if color.is_some() {
-            ""
-        } else {
-            name
-        });
+        let text = written.and_then(|written| written.text.as_deref()).map(TextImage::new);
+        let image = written
+            .and_then(|written| written.texture.as_deref())
+            .unwrap_or(if color.is_some() || text.is_some() { "" } else { name });
         let built_in = art::find(image);
         let [directions, rows] = built_in.map_or([1, 1], |art| art.grid);
         let directions = written.and_then(|written| written.directions).unwrap_or(directions);
@@ -115,6 +117,12 @@ impl<'a> Materials<'a> {
         let model = model.map(|model| (model, key(|keys| keys.voxel).unwrap_or(VOXEL_METRES * self.scale)));
         let directions = if model.is_some() { DIRECTIONS } else { directions };
         let cells = match written.and_then(|written| written.frames.as_ref()) {
+            _ if let Some(text) = &text => {
+                let background = written.and_then(|written| Color::parse(written.background.as_ref()?));
+                let texture =
+                    Arc::new(Texture::new(&text.draw(color.unwrap_or(Color::hex(0xffffff)), background)));
+                std::iter::repeat_n(texture, directions as usize).collect()
+            }
             _ if model.is_some() => self.cells(image, color, [directions, 1]),
             Some(Frames::Images(images)) => images
                 .iter()
@@ -133,6 +141,9 @@ impl<'a> Materials<'a> {
             _ if let Some((model, voxel)) = &model => model.extent().map(|side| side * voxel),
             Some(Size::Both(size)) => size,
             Some(Size::Width(width)) => with_height(width),
+            None if let Some(text) = &text => {
+                with_height(text.line_count() as f64 * TEXT_LINE_METRES * self.scale / aspect)
+            }
             None => with_height(default_width),
         };
         let animation = Animation {
@@ -157,8 +168,10 @@ impl<'a> Materials<'a> {
                 .and_then(|written| written.offset)
                 .or(built_in.map(|art| [0.0, art.lift * size[1]]))
                 .unwrap_or_default(),
-            is_stretched_to_fit: written.and_then(|written| written.fit).or(built_in.map(|art| art.fits))
-                == Some(true),
+            is_stretched_to_fit: written
+                .and_then(|written| written.fit)
+                .or(built_in.map(|art| art.fits))
+                .unwrap_or(text.is_some()),
             switch: None,
             model,
             reflectance: Reflectance {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::assets::{Color, art};
+use crate::assets::{Color, TextImage, art};
 use crate::map::compile::context::Context;
 use crate::map::document::{Frames, Material};
 use crate::map::limit_exceeded::LimitExceeded;
@@ -12,11 +12,11 @@ use crate::map::{BUILT_IN, Code, Document, KeyPath, Problem, limits, suggest};
 /// Reports the names that refer to nothing. Returns the names that are used, including the likely meanings of typos.
 fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
     let Document { materials, kinds, .. } = context.document;
-    let mut used: HashSet<&str> = context.source.report.skipped.iter().map(String::as_str).collect();
+    let mut used: HashSet<&str> = context.source.mentions.elsewhere.iter().map(String::as_str).collect();
     for ((format, name), places) in
-        context.source.report.mentions.iter().filter(|((format, _), _)| format != "texture")
+        context.source.mentions.places.iter().filter(|((format, _), _)| *format != "texture")
     {
-        if format == "kind" && (kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name)) {
+        if *format == "kind" && (kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name)) {
             continue;
         }
         used.insert(name.as_str());
@@ -38,7 +38,7 @@ fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
                 "write a height without quotes".to_owned(),
             )
         } else {
-            let kind_names = (format == "kind").then(|| kinds.keys().chain(BUILT_IN.kinds.keys()));
+            let kind_names = (*format == "kind").then(|| kinds.keys().chain(BUILT_IN.kinds.keys()));
             let valid = kind_names
                 .into_iter()
                 .flatten()
@@ -62,6 +62,7 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
     let mut copied_pixels = 0;
     for (name, material) in &context.document.materials {
         let path = KeyPath::top("materials").key(name.clone());
+        check_text(context, material, &path)?;
         copied_pixels += pixels_copied_by(context, material);
         if copied_pixels > limits::MAX_PIXELS {
             let message = format!(
@@ -74,10 +75,11 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
             ));
         }
         if material.texture.is_none()
+            && material.text.is_none()
             && !matches!(material.frames, Some(Frames::Images(_)))
             && material.color.is_none()
             && !art::has(name)
-            && !context.source.report.has_mistake_at(&path)
+            && !context.source.source_map.has_mistake_at(&path)
         {
             context.report(Problem::new(
                 Code::MissingKey,
@@ -85,7 +87,11 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
                 format!("the material {name:?} has no texture or colour"),
                 "add \"texture\" or \"color\"",
             ));
-        } else if !used.contains(name.as_str()) && !art::has(name) {
+        } else if !used.contains(name.as_str())
+            && !art::has(name)
+            && context.source.source_map.written(&path).file == 0
+        {
+            // Another file may be shared among maps, each of which uses only some of its materials.
             context.report(Problem::new(
                 Code::UnusedMaterial,
                 path,
@@ -97,10 +103,43 @@ pub fn check_names(context: &Context) -> Result<(), LimitExceeded> {
     Ok(())
 }
 
+/// Reports the keys that contradict a material's `text`, and refuses a text that is too long.
+fn check_text(context: &Context, material: &Material, path: &KeyPath) -> Result<(), LimitExceeded> {
+    let problem = |code, key, message: &str, help| Problem::new(code, path.clone().key(key), message, help);
+    match &material.text {
+        Some(text) if text.chars().count() > limits::MAX_TEXT_CHARACTERS => {
+            let message =
+                format!("this text is longer than the limit of {} characters", limits::MAX_TEXT_CHARACTERS);
+            return Err(problem(Code::Limit, "text", &message, "shorten it, or use an image").into());
+        }
+        Some(_) if material.texture.is_some() || material.frames.is_some() => {
+            context.report(problem(
+                Code::BadValue,
+                "text",
+                "this material has both a text and an image",
+                "keep one of the two",
+            ));
+        }
+        None if material.background.is_some() => {
+            context.report(problem(
+                Code::BadValue,
+                "background",
+                "only a \"text\" has a background",
+                "use \"color\"",
+            ));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
 /// Estimates the memory that a material needs beyond its images, in pixels. An image is copied if it is tinted or cut
 /// into cells, and each cell has an overhead however small it is.
 fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
     const CELL_OVERHEAD: u64 = 256;
+    if let Some(text) = &material.text {
+        return TextImage::new(text).size().iter().product::<usize>() as u64;
+    }
     let (frame_images, rows) = match &material.frames {
         Some(Frames::Images(images)) => (&images[..], images.len() as u32),
         Some(Frames::Rows(rows)) => (&[][..], *rows),

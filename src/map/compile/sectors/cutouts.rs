@@ -11,7 +11,8 @@ use crate::geometry::{BudgetExceeded, Bvh, Curve, Point, Segment};
 use crate::level::HeightRange;
 use crate::map::compile::context::Context;
 use crate::map::document::Opening;
-use crate::map::{Code, KeyPath, Problem, format_point, tidy_number};
+use crate::map::expand::Item;
+use crate::map::{Code, LimitExceeded, Problem, format_point, tidy_number};
 
 const DEFAULT_WIDTH_METRES: f64 = 1.2;
 const DEFAULT_HEIGHT_METRES: f64 = 2.1;
@@ -22,9 +23,9 @@ const MAX_SWEEP_RADIANS: f64 = 6.2;
 
 /// An entry of `openings` that has been placed on a wall.
 pub struct Cutout<'a> {
-    keys: &'a Opening,
-    /// The entry's index in `openings`.
-    pub index: usize,
+    pub item: &'a Item<'a, Opening>,
+    /// The cutout's index in the list of all of them.
+    index: usize,
     /// The index in [`Drafts::sectors`] of the sector that the opening's `sector` key names, if any.
     draft: Option<usize>,
     /// The stretch of wall that the cutout spans.
@@ -36,15 +37,18 @@ pub fn place_cutouts<'a>(
     context: &Context<'a>,
     drafts: &Drafts,
     outlines: &Outlines,
-) -> Result<Vec<Cutout<'a>>, BudgetExceeded> {
+    items: &'a [Item<'a, Opening>],
+) -> Result<Vec<Cutout<'a>>, LimitExceeded> {
     let mut cutouts = Vec::new();
-    if context.document.openings.is_empty() {
+    if items.is_empty() {
         return Ok(cutouts);
     }
-    let finder = SideFinder { context, drafts, outlines, bvh: outlines.mesh.index(&outlines.mesh.edges) };
-    for (index, keys) in context.document.openings.iter().enumerate() {
-        let path = KeyPath::item("openings", index);
-        let centre = keys.at.plan();
+    let finder =
+        SideFinder { context, drafts, outlines, bvh: outlines.mesh.index(outlines.sector_edges(drafts)) };
+    for item in items {
+        let keys = item.keys;
+        let path = item.path();
+        let centre = item.position(keys.at.plan())?;
         let draft = keys
             .sector
             .as_ref()
@@ -73,7 +77,7 @@ pub fn place_cutouts<'a>(
         let centre_fraction = side.fraction_at(centre);
         let half_fraction = width / 2.0 / side.length();
         let curve = side.part(centre_fraction - half_fraction, centre_fraction + half_fraction);
-        cutouts.push(Cutout { keys, index, draft, curve });
+        cutouts.push(Cutout { item, index: cutouts.len(), draft, curve });
     }
     Ok(cutouts)
 }
@@ -188,7 +192,7 @@ impl<'a> Cutout<'a> {
                 && walls.share_height(context, front, back)
         });
 
-        let z = self.keys.at.z().or(self.keys.bottom);
+        let z = self.raised(self.item.keys.at.z().or(self.item.keys.bottom)).or(self.item.storey());
         let distance_from_z = |heights: HeightRange| {
             z.map_or(0.0, |z| (heights.bottom - z).max(z - heights.top + context.tolerance).max(0.0))
         };
@@ -196,6 +200,11 @@ impl<'a> Cutout<'a> {
             let [a, b] = [a, b].map(|&(front, back)| self.shared_heights(walls, front, back));
             distance_from_z(a).total_cmp(&distance_from_z(b)).then(a.bottom.total_cmp(&b.bottom))
         })
+    }
+
+    /// Moves one of the opening's written heights to that of this copy.
+    fn raised(&self, height: Option<f64>) -> Option<f64> {
+        height.map(|height| height + self.item.placement.z_offset)
     }
 
     /// Returns the heights that the sectors of two walls share at the middle of the cutout.
@@ -212,19 +221,19 @@ impl<'a> Cutout<'a> {
         front: usize,
         back: usize,
     ) -> Result<(), Box<Problem>> {
-        let keys = self.keys;
+        let keys = self.item.keys;
+        let [bottom, top] = [keys.bottom, keys.top].map(|height| self.raised(height));
         let shared = self.shared_heights(walls, front, back);
-        let default_top = keys.bottom.unwrap_or(shared.bottom) + DEFAULT_HEIGHT_METRES * context.scale;
-        let frame = HeightRange {
-            bottom: keys.bottom.unwrap_or(f64::NEG_INFINITY),
-            top: keys.top.unwrap_or(default_top),
-        };
+        let default_top = bottom.unwrap_or(shared.bottom) + DEFAULT_HEIGHT_METRES * context.scale;
+        let frame =
+            HeightRange { bottom: bottom.unwrap_or(f64::NEG_INFINITY), top: top.unwrap_or(default_top) };
         self.check_frame(context, walls, front, back, frame)?;
 
         let pane = keys.pane.as_ref().map(|pane| (TextureRef::of(pane), self.curve));
         for (from, to) in [(front, back), (back, front)] {
             let opening = OpeningDraft {
                 to: walls.all[to].draft,
+                back: to,
                 frame,
                 blocks: keys.blocks == Some(true),
                 cutout: Some(self.index),
@@ -292,6 +301,6 @@ impl<'a> Cutout<'a> {
     }
 
     fn problem(&self, code: Code, message: &str, help: &str) -> Box<Problem> {
-        Box::new(Problem::new(code, KeyPath::item("openings", self.index), message, help))
+        Box::new(Problem::new(code, self.item.path(), message, help))
     }
 }

@@ -26,7 +26,7 @@ impl Links {
         check_links_are_on_corners(context, drafts);
 
         let mut links = Self(BTreeMap::new());
-        for (from, side) in drafts.sides.iter().enumerate() {
+        for (from, side) in drafts.sector_sides().iter().enumerate() {
             let Some(keys) = side.keys else { continue };
             let Some(id) = keys.link.as_ref().map(|id| id.0.as_str()) else { continue };
             if context.is_suppressed(Code::UnknownName, &side.origin.path().key("link")) {
@@ -108,7 +108,7 @@ impl Links {
 /// Maps each wall `id` to the wall's index in [`Drafts::sides`], and reports ids that are used twice.
 fn index_sides_by_id<'a>(context: &Context, drafts: &Drafts<'a>) -> BTreeMap<&'a str, usize> {
     let mut by_id = BTreeMap::new();
-    for (index, side) in drafts.sides.iter().enumerate() {
+    for (index, side) in drafts.sector_sides().iter().enumerate() {
         let Some(id) = side.keys.and_then(|keys| keys.id.as_ref()) else { continue };
         if by_id.insert(id.0.as_str(), index).is_some() {
             let message = format!("another wall has the id {:?}", id.0);
@@ -203,6 +203,7 @@ fn replace_openings(walls: &mut WallDrafts, wall: usize, exits: &[usize], link: 
         walls.key(wall, |keys| keys.pane.as_ref()).map(|pane| (TextureRef::of(pane), walls.side(wall).curve));
     let opening_to = |&exit: &usize| OpeningDraft {
         to: walls.all[exit].draft,
+        back: exit,
         frame: HeightRange::UNBOUNDED,
         blocks,
         cutout: None,

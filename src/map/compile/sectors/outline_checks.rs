@@ -46,13 +46,12 @@ struct VertexUse {
 impl OutlineCheck<'_> {
     /// Returns whether the JSON reader replaced a part of the sector's outline or holes, or dropped an invalid `arc`.
     fn was_misread(&self) -> bool {
-        let report = &self.context.source.report;
+        let report = &self.context.source.source_map;
         let is_misread = |side: &Side| {
             report.has_placeholder_at(&side.origin.outline())
                 || report.has_mistake_at(&side.origin.path().key("arc"))
         };
-        self.drafts.sectors[self.draft].is_unreliable
-            && self.drafts.sides_of(self.draft).iter().any(is_misread)
+        self.drafts.is_unreliable(self.draft) && self.drafts.sides_of(self.draft).iter().any(is_misread)
     }
 
     fn first_problem(&self) -> Result<Option<Problem>, BudgetExceeded> {
@@ -112,7 +111,7 @@ impl OutlineCheck<'_> {
         };
 
         let prefix = if side.ring == 0 { "" } else { "a hole of " };
-        let message = format!("{prefix}{:?} has no area", self.drafts.sectors[self.draft].id);
+        let message = format!("{prefix}{} has no area", self.drafts.describe(self.draft));
         let help = "it needs three corners that are not in one line, or an arc, or a radius";
         Some(Problem::new(Code::NoArea, side.origin.outline(), message, help).at(side.curve.a))
     }
@@ -120,11 +119,11 @@ impl OutlineCheck<'_> {
     /// Builds the error for an edge that crosses the outline or hole `other_ring` at a point. That may be the outline
     /// or hole that the edge itself belongs to.
     fn crossing_problem(&self, edge: &Edge, other_ring: u32, point: Point) -> Problem {
-        let id = &self.drafts.sectors[self.draft].id;
+        let id = self.drafts.describe(self.draft);
         let side = self.side(edge);
         let position = format_point(point);
         let problem = if side.ring == other_ring {
-            let message = format!("an outline of {id:?} crosses itself at {position}");
+            let message = format!("an outline of {id} crosses itself at {position}");
             let has_arc = self.drafts.sides_of(self.draft).iter().any(|side| !side.curve.is_straight());
             let help = if has_arc {
                 "a positive \"arc\" bulges to the right, looking towards the next corner: change its sign, or flatten it"
@@ -133,11 +132,11 @@ impl OutlineCheck<'_> {
             };
             Problem::new(Code::SelfCrossing, side.origin.path(), message, help)
         } else if other_ring == 0 {
-            let message = format!("a hole is not inside {id:?} at {position}");
+            let message = format!("a hole is not inside {id} at {position}");
             let help = "move it inside the outline, and clear of the other holes";
             Problem::new(Code::HoleOutside, side.origin.outline(), message, help)
         } else {
-            let message = format!("two holes of {id:?} overlap at {position}");
+            let message = format!("two holes of {id} overlap at {position}");
             Problem::new(Code::Overlap, side.origin.outline(), message, "merge them into one hole")
         };
         problem.at(point)

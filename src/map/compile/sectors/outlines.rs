@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::drafts::{Draft, Drafts};
+use super::drafts::Drafts;
 use super::outline_checks::check_outline;
 use crate::geometry::{Bounds, BudgetExceeded, Bvh, Curve, Edge, Mesh, Point, signed_area};
 use crate::map::compile::context::Context;
 
-/// The welded edges of every sector.
+/// The welded edges of every sector and slab. Its methods take the number of a shape, which for a sector is its draft.
 pub struct Outlines {
     /// The mesh of all the edges. Each edge's `source` is the index in [`Drafts::sides`] of the written
     /// wall that it is a part of.
@@ -27,7 +27,7 @@ impl Outlines {
             Mesh::weld(drafts.sides.iter().map(|side| side.curve), context.tolerance, &context.budget)?;
         let mut outlines = Self { mesh, edge_ranges: Vec::new(), bvhs: Vec::new(), areas: Vec::new() };
         outlines.rebuild_indices(drafts);
-        for draft in 0..drafts.sectors.len() {
+        for draft in 0..drafts.side_ranges.len() {
             let is_valid = check_outline(context, drafts, &outlines, draft)?;
             let area = signed_area(outlines.curves(draft));
             outlines.areas.push(is_valid.then_some(area));
@@ -49,16 +49,39 @@ impl Outlines {
         Ok(())
     }
 
+    /// Splits edges wherever one of those that `is_chosen` accepts crosses any other.
+    pub fn split_at_crossings(
+        &mut self,
+        context: &Context,
+        drafts: &Drafts,
+        is_chosen: impl Fn(&Edge) -> bool,
+    ) -> Result<(), BudgetExceeded> {
+        self.mesh.split_at_crossings(is_chosen, &context.budget)?;
+        self.rebuild_indices(drafts);
+        Ok(())
+    }
+
     /// Recomputes each sector's range of edges and its BVH, after the mesh has changed.
     fn rebuild_indices(&mut self, drafts: &Drafts) {
-        let range = |draft: &Draft| self.first_edge(draft.sides.start)..self.first_edge(draft.sides.end);
-        self.edge_ranges = drafts.sectors.iter().map(range).collect();
+        let range = |sides: &Range<usize>| self.first_edge(sides.start)..self.first_edge(sides.end);
+        self.edge_ranges = drafts.side_ranges.iter().map(range).collect();
         self.bvhs = (0..self.edge_ranges.len()).map(|draft| self.mesh.index(self.edges(draft))).collect();
     }
 
     /// Returns the edges of a sector's outline and holes, in order.
     pub fn edges(&self, draft: usize) -> &[Edge] {
         &self.mesh.edges[self.edge_ranges[draft].clone()]
+    }
+
+    /// Yields the edges of a shape that join the same two vertices as another edge, in either direction.
+    pub fn edges_along(&self, shape: usize, edge: Edge) -> impl Iterator<Item = Edge> {
+        let near = self.bvhs[shape].intersecting(Bounds::at(self.mesh.points[edge.from as usize]));
+        near.map(move |item| self.edges(shape)[item]).filter(move |own| own.undirected() == edge.undirected())
+    }
+
+    /// Returns the edges of all the sectors, without those of slabs.
+    pub fn sector_edges(&self, drafts: &Drafts) -> &[Edge] {
+        &self.mesh.edges[..self.first_edge(drafts.sector_sides().len())]
     }
 
     pub fn edges_of_side(&self, side: usize) -> &[Edge] {
@@ -102,6 +125,19 @@ impl Outlines {
         });
         context.budget.spend(tested / 4 + 1)?;
         Ok(winding)
+    }
+
+    /// Returns whether an edge that does not cross a shape's boundary, and is no part of it, lies inside the shape.
+    /// `includes` chooses the shape's edges that count.
+    pub fn encloses(
+        &self,
+        context: &Context,
+        shape: usize,
+        edge: Edge,
+        includes: impl Fn(Edge) -> bool,
+    ) -> Result<bool, BudgetExceeded> {
+        let point = self.sample_point(edge, shape, context.tolerance);
+        Ok(self.filtered_winding(context, shape, point, includes)? > 0)
     }
 
     /// Returns a point on an edge with which to test whether the edge lies inside a sector. This is the edge's

@@ -49,6 +49,7 @@ pub fn open_portals(context: &Context, walls: &mut WallDrafts) -> Result<(), Bud
             }
             openings.push(OpeningDraft {
                 to: walls.all[other].draft,
+                back: other,
                 frame: HeightRange::UNBOUNDED,
                 blocks: is_set_on_either(|keys| keys.blocks),
                 cutout: None,
@@ -59,6 +60,9 @@ pub fn open_portals(context: &Context, walls: &mut WallDrafts) -> Result<(), Bud
         walls.all[wall].openings = openings;
     }
     report_unmatched_portals(context, walls, &matched);
+    if !context.infers_portals && !context.is_suppressed(Code::Sealed, &KeyPath::default()) {
+        report_sealed_neighbours(context, walls);
+    }
     Ok(())
 }
 
@@ -99,6 +103,43 @@ fn portal_pane<'a>(walls: &WallDrafts<'a, '_>, wall: usize, other: usize) -> Opt
     pane_of(wall).or_else(|| pane_of(other).filter(is_two_sided))
 }
 
+/// In a map with explicit portals, warns about a sector that has no portal at all although it touches another.
+fn report_sealed_neighbours(context: &Context, walls: &WallDrafts) {
+    let is_way_in = |wall: usize| {
+        let has_link = walls.key(wall, |keys| keys.link.as_ref().or(keys.id.as_ref())).is_some();
+        has_link || !walls.all[wall].openings.is_empty()
+    };
+    let joined: HashSet<usize> =
+        (0..walls.all.len()).filter(|&wall| is_way_in(wall)).map(|wall| walls.all[wall].draft).collect();
+    let is_meant_solid =
+        |wall: usize| walls.is_enclosed(wall) || walls.key(wall, |keys| keys.solid) == Some(true);
+    let mut reported = HashSet::new();
+    for wall in (0..walls.all.len())
+        .rev()
+        .filter(|&wall| !joined.contains(&walls.all[wall].draft) && !is_meant_solid(wall))
+    {
+        let mut behind = walls.behind_at_same_height(wall);
+        let Some(other) =
+            behind.find(|&other| walls.share_height(context, wall, other) && !is_meant_solid(other))
+        else {
+            continue;
+        };
+        let pair = [wall, other].map(|wall| walls.all[wall].draft);
+        if !reported.contains(&pair[0]) {
+            reported.extend(pair);
+            let [id, other_id] = pair.map(|draft| &walls.drafts.sectors[draft].id);
+            let message = format!(
+                "{id:?} touches {other_id:?}, but this map's portals are explicit and none joins them"
+            );
+            let help = format!("give this wall \"portal\": {other_id:?}; or if it is meant, \"solid\": true");
+            context.report(
+                Problem::new(Code::Sealed, walls.side(wall).origin.path(), message, help)
+                    .at(walls.curve(wall).at(0.5)),
+            );
+        }
+    }
+}
+
 /// Reports each `portal` key that names an unknown sector, or a sector that is not behind any wall that has the key.
 fn report_unmatched_portals<'a>(context: &Context, walls: &WallDrafts<'a, '_>, matched: &MatchedPortals<'a>) {
     let drafts = walls.drafts;
@@ -121,8 +162,8 @@ fn report_unmatched_portals<'a>(context: &Context, walls: &WallDrafts<'a, '_>, m
         }
     };
 
-    for draft in &drafts.sectors {
-        let sides = &drafts.sides[draft.sides.clone()];
+    for (index, draft) in drafts.sectors.iter().enumerate() {
+        let sides = drafts.sides_of(index);
         check(wall_keys(&draft.keys.style), sides, &|| draft.path().key("walls"));
         for side in sides.iter().filter(|side| side.curve.length() > context.tolerance) {
             check(side.keys, std::slice::from_ref(side), &|| side.origin.path());

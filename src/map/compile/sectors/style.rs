@@ -9,11 +9,12 @@ use crate::level::{Fog, SectorLight};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::light_effect;
 use crate::map::document::{self, Skin, Slope, Style, Surface, SurfaceKeys, Walls};
+use crate::map::placement::Placement;
 use crate::map::{Code, KeyPath, Problem};
 
 const DEFAULT_FLOOR_MATERIAL: &str = "tiles";
 const DEFAULT_CEILING_MATERIAL: &str = "plaster";
-const DEFAULT_WALL_MATERIAL: &str = "stone";
+pub const DEFAULT_WALL_TEXTURE: TextureRef = TextureRef { material: "stone", keys: None };
 const DEFAULT_HEADROOM_METRES: f64 = 3.0;
 const DEFAULT_FOG_DISTANCE_METRES: f64 = 10.0;
 const DEFAULT_FOG_COLOR: Color = Color::hex(0xb4bcc4);
@@ -63,15 +64,15 @@ impl<'a> TextureRef<'a> {
 
 /// The keys of a floor or a ceiling, whether it is written as a height, a material or an object.
 #[derive(Clone, Copy, Default)]
-struct FlatKeys<'a> {
-    height: Option<f64>,
-    above: Option<f64>,
-    material: Option<&'a str>,
-    slope: Option<&'a Slope>,
+pub struct FlatKeys<'a> {
+    pub height: Option<f64>,
+    pub above: Option<f64>,
+    pub material: Option<&'a str>,
+    pub slope: Option<&'a Slope>,
 }
 
 impl<'a> FlatKeys<'a> {
-    fn of(surface: Option<&'a Surface>) -> Self {
+    pub fn of(surface: Option<&'a Surface>) -> Self {
         match surface {
             None => Self::default(),
             Some(Surface::Height(height)) => Self { height: Some(*height), ..Self::default() },
@@ -100,7 +101,7 @@ pub fn resolve_style<'a>(
     group_light: Option<&document::Light>,
 ) -> ResolvedStyle<'a> {
     let own = &draft.keys.style;
-    let defaults = context.document.defaults.as_ref();
+    let defaults = draft.defaults;
     let enclosed = own.enclosed.or(defaults.and_then(|style| style.enclosed)).unwrap_or(false);
     // An `enclosed` sector inside another, such as a hut in a yard, inherits only the plane of the outer
     // sector's floor.
@@ -128,10 +129,10 @@ pub fn resolve_style<'a>(
         possible_extent: draft.travel.possible_extent(planes, centre),
         floor_material: floor_material.unwrap_or(DEFAULT_FLOOR_MATERIAL),
         ceiling_material: ceiling_material.unwrap_or(DEFAULT_CEILING_MATERIAL),
-        wall_texture: wall_texture.unwrap_or(TextureRef::plain(DEFAULT_WALL_MATERIAL)),
+        wall_texture: wall_texture.unwrap_or(DEFAULT_WALL_TEXTURE),
         light: resolve_light(draft, group_light, parent, defaults),
         damage: own.damage.or(defaults.and_then(|style| style.damage)).unwrap_or(0.0),
-        fog: resolve_fog(context, own, parent).filter(|fog| fog.distance > 0.0),
+        fog: resolve_fog(context, draft, parent).filter(|fog| fog.distance > 0.0),
         enclosed,
         is_island: host.is_some(),
     }
@@ -142,10 +143,11 @@ fn resolve_floor(draft: &Draft, own: FlatKeys, default: FlatKeys, host: Option<&
     if own.height.is_none()
         && let Some(host) = host
     {
-        return inherited_plane(draft, host.planes.floor, z_offset, own.slope);
+        // The host is at the height of the instance already, so only a `repeat` raises the floor.
+        return inherited_plane(draft, host.planes.floor, z_offset - draft.storey.unwrap_or(0.0), own.slope);
     }
     let height = own.height.or(default.height).unwrap_or(0.0);
-    sloped_plane(draft, height + z_offset, own.slope.or(default.slope))
+    sloped_plane(&draft.placement, height + z_offset, own.slope.or(default.slope))
 }
 
 /// Returns a sector's ceiling plane. `floor_top` returns the height of the floor's highest point, which
@@ -168,7 +170,7 @@ fn resolve_ceiling(
         Some(height) => height + draft.placement.z_offset,
         None => floor_top() + keys.above.unwrap_or(DEFAULT_HEADROOM_METRES * context.scale),
     };
-    sloped_plane(draft, height, own.slope.or(default.slope))
+    sloped_plane(&draft.placement, height, own.slope.or(default.slope))
 }
 
 fn resolve_light(
@@ -188,13 +190,14 @@ fn resolve_light(
     }
 }
 
-fn resolve_fog(context: &Context, own: &Style, host: Option<&ResolvedStyle>) -> Option<Fog> {
+fn resolve_fog(context: &Context, draft: &Draft, host: Option<&ResolvedStyle>) -> Option<Fog> {
+    let own = &draft.keys.style;
     if own.fog.is_none()
         && let Some(host) = host
     {
         return host.fog;
     }
-    let default = context.document.defaults.as_ref().and_then(|style| style.fog.as_deref());
+    let default = draft.defaults.and_then(|style| style.fog.as_deref());
     if own.fog.is_none() && default.is_none() {
         return None;
     }
@@ -206,7 +209,7 @@ fn resolve_fog(context: &Context, own: &Style, host: Option<&ResolvedStyle>) -> 
 }
 
 /// Returns the material that a sector, or the map's `defaults`, gives to all its walls, if it gives one.
-fn wall_texture(style: &Style) -> Option<TextureRef<'_>> {
+pub fn wall_texture(style: &Style) -> Option<TextureRef<'_>> {
     match style.walls.as_ref()? {
         Walls::Material(name) => Some(TextureRef::plain(&name.0)),
         Walls::Keys(keys) => keys.material.as_ref().map(TextureRef::of),
@@ -232,29 +235,30 @@ pub fn sector_light(light: &document::Light, seed_name: &str) -> SectorLight {
 }
 
 /// Returns the planes that a sector's own keys specify, without inheritance or defaults. A floor that is left out is
-/// infinitely low, and a ceiling that is left out is infinitely high.
+/// infinitely low, or at the height of its instance, and a ceiling that is left out is infinitely high.
 pub fn explicit_planes(draft: &Draft, corners: impl Iterator<Item = Point>) -> SectorPlanes {
     let floor_keys = FlatKeys::of(draft.keys.style.floor.as_ref());
     let ceiling_keys = FlatKeys::of(draft.keys.style.ceiling.as_ref());
     let z_offset = draft.placement.z_offset;
 
-    let floor = floor_keys.height.map(|height| sloped_plane(draft, height + z_offset, floor_keys.slope));
+    let floor =
+        floor_keys.height.map(|height| sloped_plane(&draft.placement, height + z_offset, floor_keys.slope));
     let ceiling_height = match ceiling_keys.height {
         Some(height) => Some(height + z_offset),
         None => floor.zip(ceiling_keys.above).map(|(floor, above)| max_height(&floor, corners) + above),
     };
-    let ceiling = ceiling_height.map(|height| sloped_plane(draft, height, ceiling_keys.slope));
+    let ceiling = ceiling_height.map(|height| sloped_plane(&draft.placement, height, ceiling_keys.slope));
     SectorPlanes {
-        floor: floor.unwrap_or(Plane::horizontal(f64::NEG_INFINITY)),
+        floor: floor.unwrap_or(Plane::horizontal(draft.storey.unwrap_or(f64::NEG_INFINITY))),
         ceiling: ceiling.unwrap_or(Plane::horizontal(f64::INFINITY)),
     }
 }
 
 /// Returns the plane that has `height` at the start of a slope, or a horizontal plane if there is no usable slope.
-fn sloped_plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
+pub fn sloped_plane(placement: &Placement, height: f64, slope: Option<&Slope>) -> Plane {
     let Some(slope) = slope.filter(|slope| slope.from != slope.to) else { return Plane::horizontal(height) };
-    let from = draft.placement.apply(slope.from);
-    let to = draft.placement.apply(slope.to);
+    let from = placement.apply(slope.from);
+    let to = placement.apply(slope.to);
     let gradient = (to - from) * slope.rise / (to - from).norm_squared();
     Plane::through(from, height, gradient)
 }
@@ -263,7 +267,9 @@ fn sloped_plane(draft: &Draft, height: f64, slope: Option<&Slope>) -> Plane {
 /// `z_offset`. If the inner sector has a slope of its own, that slope starts from the height of this plane.
 fn inherited_plane(draft: &Draft, host: Plane, z_offset: f64, slope: Option<&Slope>) -> Plane {
     match slope {
-        Some(own) => sloped_plane(draft, host.at(draft.placement.apply(own.from)) + z_offset, slope),
+        Some(own) => {
+            sloped_plane(&draft.placement, host.at(draft.placement.apply(own.from)) + z_offset, slope)
+        }
         None => host.raised(z_offset),
     }
 }
@@ -286,12 +292,16 @@ pub fn check_surfaces(context: &Context, style: &Style, path: &KeyPath) {
             report("above", "this ceiling has both \"height\" and \"above\"", "keep one of the two");
         }
 
-        let has_no_length =
-            |slope: &Slope| (Point::from(slope.to) - Point::from(slope.from)).norm() <= context.tolerance;
-        if keys.slope.is_some_and(has_no_length)
-            && !context.source.report.has_placeholder_at(&path.clone().key(name))
-        {
-            report("slope", "this slope's \"from\" and \"to\" are the same point", "move them apart");
-        }
+        check_slope(context, keys.slope, path.clone().key(name));
+    }
+}
+
+/// Reports a slope that has no direction. `path` is that of its surface.
+pub fn check_slope(context: &Context, slope: Option<&Slope>, path: KeyPath) {
+    let has_no_length =
+        |slope: &Slope| (Point::from(slope.to) - Point::from(slope.from)).norm() <= context.tolerance;
+    if slope.is_some_and(has_no_length) && !context.source.source_map.has_placeholder_at(&path) {
+        let message = "this slope's \"from\" and \"to\" are the same point";
+        context.report(Problem::new(Code::BadValue, path.key("slope"), message, "move them apart"));
     }
 }

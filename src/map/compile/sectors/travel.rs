@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::planes::SectorPlanes;
 use crate::geometry::{Plane, Point};
 use crate::map::compile::context::Context;
-use crate::map::compile::document_keys::all_triggers;
+use crate::map::compile::document_keys::for_each_trigger;
 use crate::map::document::{Flag, Height, Sector, Several};
 
 /// The sign of the direction in which a floor moves to make its sector taller.
@@ -44,30 +44,38 @@ impl<'a> TriggerTravel<'a> {
     /// Collects the `move` actions of all the document's triggers.
     pub fn collect(context: &Context<'a>) -> Self {
         let mut by_target = HashMap::<&str, Travel>::new();
-        for keys in all_triggers(context.document).flat_map(|trigger| Several::of(&trigger.moves)) {
-            for target in keys.target.as_slice() {
-                let travel = by_target.entry(&target.0).or_default();
-                if let Some(floor) = &keys.floor {
-                    travel.floor.add_move(floor, keys.back.as_ref(), FLOOR_OUTWARD);
-                }
-                if let Some(ceiling) = &keys.ceiling {
-                    travel.ceiling.add_move(ceiling, keys.back.as_ref(), CEILING_OUTWARD);
+        for_each_trigger(context.document, |trigger, path| {
+            for keys in Several::of(&trigger.moves) {
+                let z_offset = context.placement_at(&path).z_offset;
+                for target in keys.target.as_slice() {
+                    let travel = by_target.entry(&target.0).or_default();
+                    if let Some(floor) = &keys.floor {
+                        travel.floor.add_move(floor, keys.back.as_ref(), z_offset, FLOOR_OUTWARD);
+                    }
+                    if let Some(ceiling) = &keys.ceiling {
+                        travel.ceiling.add_move(ceiling, keys.back.as_ref(), z_offset, CEILING_OUTWARD);
+                    }
                 }
             }
-        }
+        });
         Self(by_target)
     }
 
+    /// Returns whether any trigger moves whatever has a name.
+    pub fn moves(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     /// Returns how far a sector's floor and ceiling can move, given its `lift` or `door` and the triggers that target
-    /// its id or group.
-    pub fn of_sector(&self, id: &str, group: Option<&str>, keys: &Sector) -> Travel {
+    /// its id or group. `z_offset` is the height of its instance.
+    pub fn of_sector(&self, id: &str, group: Option<&str>, keys: &Sector, z_offset: f64) -> Travel {
         let mut travel = Travel::default();
         for triggered in [Some(id), group].into_iter().flatten().filter_map(|name| self.0.get(name)) {
             travel.floor.merge(triggered.floor);
             travel.ceiling.merge(triggered.ceiling);
         }
         if let Some(lift) = Flag::details(&keys.lift) {
-            travel.floor.add_target(lift.to.as_ref(), FLOOR_OUTWARD);
+            travel.floor.add_target(lift.to.as_ref(), z_offset, FLOOR_OUTWARD);
         }
         travel.ceiling.moves |= Flag::details(&keys.door).is_some();
         travel
@@ -76,19 +84,19 @@ impl<'a> TriggerTravel<'a> {
 
 impl PlaneTravel {
     /// Extends the plane's range of movement to both ends of a move.
-    fn add_move(&mut self, to: &Height, back: Option<&Height>, outward: f64) {
+    fn add_move(&mut self, to: &Height, back: Option<&Height>, z_offset: f64, outward: f64) {
         if back.is_some() {
-            self.add_target(back, outward);
+            self.add_target(back, z_offset, outward);
         }
-        self.add_target(Some(to), outward);
+        self.add_target(Some(to), z_offset, outward);
     }
 
     /// Extends the plane's range of movement to one height. `None` stands for a lift's default, which is
     /// a neighbour's floor.
-    fn add_target(&mut self, target: Option<&Height>, outward: f64) {
+    fn add_target(&mut self, target: Option<&Height>, z_offset: f64, outward: f64) {
         let mut added = Self { moves: true, ..Self::default() };
         match target {
-            Some(Height::Absolute(height)) => added.max_height = Some(height * outward),
+            Some(Height::Absolute(height)) => added.max_height = Some((height + z_offset) * outward),
             Some(Height::Relative(relative)) if relative.of.is_none() => {
                 added.max_offset = relative.plus * outward
             }

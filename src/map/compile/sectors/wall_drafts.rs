@@ -2,9 +2,10 @@
 //! its final walls.
 //!
 //! The walls are still *drafts*: later passes add their openings and textures. Those passes refer to a wall by its
-//! index in [`WallDrafts::all`], which becomes its id in the level.
+//! index in [`WallDrafts::all`].
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -39,10 +40,12 @@ pub struct WallDraft<'a> {
 pub struct OpeningDraft<'a> {
     /// The index in [`Drafts::sectors`] of the sector that the opening leads to.
     pub to: usize,
+    /// The wall of that sector that the opening comes out of.
+    pub back: usize,
     /// The sill and lintel of a doorway or window. The range is unbounded for an ordinary portal.
     pub frame: HeightRange,
     pub blocks: bool,
-    /// The index of the entry of `openings` that made this opening, if one did.
+    /// The index of the cutout that made this opening, if one did.
     pub cutout: Option<usize>,
     /// The see-through texture that fills the opening, and the whole wall, doorway or window that it is aligned to.
     pub pane: Option<(TextureRef<'a>, Curve)>,
@@ -54,8 +57,6 @@ pub struct WallDrafts<'a, 'b> {
     pub drafts: &'b Drafts<'a>,
     pub outlines: &'b Outlines,
     pub nesting: &'b Nesting<'a>,
-    /// The wall keys in the map's `defaults`.
-    defaults: Option<&'a WallKeys>,
     tolerance: f64,
     /// Every wall, sorted by the sector that it faces into.
     pub all: Vec<WallDraft<'a>>,
@@ -106,16 +107,8 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
         }
 
         let all: Vec<WallDraft> = walls_by_draft.into_iter().flatten().collect();
-        let defaults = context.document.defaults.as_ref().and_then(wall_keys);
-        let mut walls = Self {
-            drafts,
-            outlines,
-            nesting,
-            defaults,
-            tolerance: context.tolerance,
-            all,
-            by_ends: Vec::new(),
-        };
+        let mut walls =
+            Self { drafts, outlines, nesting, tolerance: context.tolerance, all, by_ends: Vec::new() };
         walls.by_ends = walls.stack_walls();
         Ok(walls)
     }
@@ -142,6 +135,12 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
         }
         let points = [0.0, 0.5, 1.0].map(|fraction| self.curve(wall).at(fraction));
         self.style(wall).possible_extent.height_bounds(points.into_iter(), self.tolerance)
+    }
+
+    /// Returns the range of a sector's walls.
+    pub fn of_draft(&self, draft: usize) -> Range<usize> {
+        self.all.partition_point(|wall| wall.draft < draft)
+            ..self.all.partition_point(|wall| wall.draft <= draft)
     }
 
     pub fn curve(&self, wall: usize) -> Curve {
@@ -223,7 +222,8 @@ impl<'a, 'b> WallDrafts<'a, 'b> {
     pub fn key<T>(&self, wall: usize, get: impl Fn(&'a WallKeys) -> Option<T>) -> Option<T> {
         let sector_keys = |side: &Side| wall_keys(&self.drafts.sectors[side.draft].keys.style);
         let inherited = self.inherited_sides(wall).flat_map(|side| [side.keys, sector_keys(side)]);
-        inherited.chain([self.defaults]).flatten().find_map(get)
+        let defaults = self.drafts.sectors[self.side(wall).draft].defaults.and_then(wall_keys);
+        inherited.chain([defaults]).flatten().find_map(get)
     }
 }
 
@@ -314,8 +314,7 @@ impl<'a> Islands<'a> {
             if owners.contains(&other) {
                 continue;
             }
-            let point = self.outlines.sample_point(edge, other, context.tolerance);
-            if self.outlines.filtered_winding(context, other, point, is_on_outline)? > 0 {
+            if self.outlines.encloses(context, other, edge, is_on_outline)? {
                 return Ok(false);
             }
         }

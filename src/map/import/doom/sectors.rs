@@ -1,4 +1,4 @@
-//! Converts Doom's sectors to map sectors. Each storey of each connected part becomes one map sector.
+//! Converts Doom's sectors to map sectors. Each connected part becomes one map sector.
 
 use std::collections::BTreeSet;
 
@@ -6,35 +6,32 @@ use super::level_index::LevelIndex;
 use super::line_specials::NextLevel;
 use super::material_cache::MaterialCache;
 use super::records::{CEILING, FLOOR};
-use super::storeys::{self, Storey, storey_id};
 use super::walls::WallWriter;
-use super::{sector_specials, triggers};
+use super::{planes, sector_specials, slabs, triggers};
 use crate::assets::Color;
-use crate::geometry::{BudgetExceeded, Point};
+use crate::geometry::{BudgetExceeded, Plane, Point};
 use crate::map::document::{Fog, Hook, Sector, Several, Style, Trigger};
 use crate::map::import::regions::Part;
 use crate::map::import::{Imported, surface};
 
-/// Adds the level's sectors, with their walls, and its panels to the map document.
+/// Adds the level's sectors, with their walls, and its panels and slabs to the map document.
 pub fn write(index: &LevelIndex, cache: &mut MaterialCache) -> Result<(), BudgetExceeded> {
-    let storeys = storeys::find(index, &mut cache.output)?;
-    let mut walls = WallWriter::new(index, &storeys, cache);
+    let planes = planes::find(index)?;
+    slabs::write(index, &planes, cache)?;
+    let mut walls = WallWriter::new(index, &planes, cache);
     let mut inverted_sectors = BTreeSet::new();
     for part in &index.regions.parts {
         let corners: Vec<Point> = index.regions.corners(part).collect();
         index.budget.spend(index.linedef_count(part.sector))?;
-        for (storey_number, mut storey) in storeys[part.sector].iter().copied().enumerate() {
-            let [floor, ceiling] = storey.planes;
-            if corners.iter().all(|&corner| ceiling.at(corner) < floor.at(corner)) {
-                storey.planes[CEILING] = floor;
-                inverted_sectors.insert(part.sector);
-            }
-            let (outline, holes) = index
-                .regions
-                .outlines(part, |half_edge| walls.wall_keys(half_edge, part.sector, storey_number));
-            let sector = sector_without_outline(index, part, storey_number, storey, corners[0], walls.cache);
-            walls.cache.output.document.sectors.push(Sector { outline, holes, ..sector });
+        let [floor, mut ceiling] = planes[part.sector];
+        if corners.iter().all(|&corner| ceiling.at(corner) < floor.at(corner)) {
+            ceiling = floor;
+            inverted_sectors.insert(part.sector);
         }
+        let (outline, holes) =
+            index.regions.outlines(part, |half_edge| walls.wall_keys(half_edge, part.sector));
+        let sector = sector_without_outline(index, part, [floor, ceiling], corners[0], walls.cache);
+        walls.cache.output.document.sectors.push(Sector { outline, holes, ..sector });
     }
     let panels = index.regions.loose_edges().filter_map(|edge| walls.panel(edge)).collect();
     cache.output.document.panels = panels;
@@ -59,33 +56,31 @@ fn report_omissions(index: &LevelIndex, output: &mut Imported) {
     }
 }
 
-/// Returns the map sector for one storey of one connected part of a Doom sector, without its outline or
+/// Returns the map sector for one connected part of a Doom sector, without its outline or
 /// holes. A sloped floor or ceiling is written relative to `corner`.
 fn sector_without_outline(
     index: &LevelIndex,
     part: &Part,
-    storey_number: usize,
-    storey: Storey,
+    planes: [Plane; 2],
     corner: Point,
     cache: &mut MaterialCache,
 ) -> Sector {
     let record = &index.level.sectors[part.sector];
     let special = sector_specials::special(index, part.sector);
     let [floor, ceiling] = [FLOOR, CEILING]
-        .map(|plane| Some(surface(storey.planes[plane], cache.flat(storey.flats[plane]), corner, 64.0)));
+        .map(|plane| Some(surface(planes[plane], cache.flat(record.flats[plane]), corner, 64.0)));
     let fog = |color: Color| Fog {
         color: Some(color.to_string()),
         distance: Some(64.0 + 4.0 * f64::from(record.light.clamp(0, 255))),
         ..Fog::default()
     };
     let damage = sector_specials::damage(index, part.sector);
-    let is_on_3d_floor = storey.slab_sides[FLOOR].is_some();
     let style = Style {
-        group: part.has_siblings.then(|| storey_id(&part.sector.to_string(), storey_number)),
+        group: part.has_siblings.then(|| part.sector.to_string().into()),
         floor,
         ceiling,
         light: Some(sector_specials::light(index, part.sector, record.light, special)),
-        damage: (damage > 0.0 && !is_on_3d_floor).then_some(damage),
+        damage: (damage > 0.0).then_some(damage),
         fog: record.fade_color.map(|color| fog(color).into()),
         ..Style::default()
     };
@@ -94,9 +89,9 @@ fn sector_without_outline(
         ..Trigger::default()
     };
     Sector {
-        id: Some(storey_id(&part.id, storey_number)),
+        id: Some(part.id.as_str().into()),
         style,
-        secret: (storey_number == 0 && sector_specials::is_secret(index, part.sector)).then_some(true),
+        secret: sector_specials::is_secret(index, part.sector).then_some(true),
         trigger: (special == sector_specials::ENDS_THE_LEVEL)
             .then(|| Several::One(Hook::Keys(exit().into()))),
         ..Sector::default()

@@ -7,10 +7,9 @@ use super::level_index::LevelIndex;
 use super::line_specials::Effect;
 use super::material_cache::{MaterialCache, SKY_FLAT, TextureEffects};
 use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef};
-use super::storeys::{Storey, storey_id};
 use super::triggers::linedef_name;
-use crate::geometry::{HalfEdge, Segment};
-use crate::map::document::{Anchor, Hook, Id, Panel, Several, Skin, SkinKeys, WallKeys};
+use crate::geometry::{HalfEdge, Plane, Segment};
+use crate::map::document::{Anchor, Hook, Panel, Several, Skin, SkinKeys, WallKeys};
 use crate::map::import::regions::{self, Part};
 use crate::map::import::{Imported, source};
 
@@ -18,8 +17,8 @@ use crate::map::import::{Imported, source};
 /// portals and triggers.
 pub struct WallWriter<'a, 'b> {
     index: &'a LevelIndex<'a>,
-    /// Each Doom sector's storeys, from the lowest to the highest.
-    storeys: &'a [Vec<Storey>],
+    /// Each Doom sector's floor plane and ceiling plane.
+    planes: &'a [[Plane; 2]],
     pub cache: &'a mut MaterialCache<'b>,
     /// The destination of each linedef at either end of a line portal, or `None` for a linedef that is only
     /// a destination itself.
@@ -39,15 +38,15 @@ struct WallSide<'a> {
 impl<'a, 'b> WallWriter<'a, 'b> {
     pub fn new(
         index: &'a LevelIndex<'a>,
-        storeys: &'a [Vec<Storey>],
+        planes: &'a [[Plane; 2]],
         cache: &'a mut MaterialCache<'b>,
     ) -> Self {
         let links = find_links(index, &mut cache.output);
-        Self { index, storeys, cache, links }
+        Self { index, planes, cache, links }
     }
 
-    /// Returns the keys of the wall along `half_edge`, in one storey of a Doom sector.
-    pub fn wall_keys(&mut self, half_edge: HalfEdge, sector: usize, storey: usize) -> WallKeys {
+    /// Returns the keys of the wall along `half_edge`, in a Doom sector.
+    pub fn wall_keys(&mut self, half_edge: HalfEdge, sector: usize) -> WallKeys {
         let Some(side) = self.wall_side(half_edge) else { return WallKeys::default() };
         let WallSide { linedef, sidedef, .. } = side;
         let is_mirror = !side.is_back && self.index.hexen_arguments(linedef, LINE_MIRROR).is_some();
@@ -58,18 +57,13 @@ impl<'a, 'b> WallWriter<'a, 'b> {
             ..WallKeys::default()
         };
         let is_whole_front = side.segment == linedef.segment.reversed();
-        if storey == 0
-            && is_whole_front
-            && let Some(destination) = self.links.get(&side.linedef_number)
-        {
+        if is_whole_front && let Some(destination) = self.links.get(&side.linedef_number) {
             keys.id = Some(linedef_name(side.linedef_number).into());
             keys.link = destination.map(|destination| linedef_name(destination).into());
             keys.one_way = destination.map(|_| true);
         }
         match self.index.regions.part(half_edge.twin()) {
-            Some(behind) if linedef.is_two_sided() => {
-                self.add_opening(&mut keys, &side, sector, storey, behind)
-            }
+            Some(behind) if linedef.is_two_sided() => self.add_opening(&mut keys, &side, sector, behind),
             _ => {
                 let texture = [sidedef.middle, sidedef.lower]
                     .into_iter()
@@ -81,46 +75,13 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         keys
     }
 
-    /// Adds the portals and textures of a two-sided linedef to a wall's keys. The wall stays solid if no
-    /// storey behind it overlaps the wall's own storey in height.
-    fn add_opening(
-        &mut self,
-        keys: &mut WallKeys,
-        side: &WallSide,
-        sector: usize,
-        storey: usize,
-        behind: &Part,
-    ) {
-        let front = self.storeys[sector][storey];
-        let back_storeys = &self.storeys[behind.sector];
-        // Two single-storey sectors are always joined, because a closed door between them may open later.
-        let are_single_storey = back_storeys.len() == 1 && self.storeys[sector].len() == 1;
-        let overlaps_front = |back: &Storey| {
-            [side.segment.a, side.segment.b].iter().any(|&end| {
-                front.planes[FLOOR].at(end) < back.planes[CEILING].at(end)
-                    && back.planes[FLOOR].at(end) < front.planes[CEILING].at(end)
-            })
-        };
-        let joined: Vec<usize> = (0..back_storeys.len())
-            .filter(|&number| are_single_storey || overlaps_front(&back_storeys[number]))
-            .collect();
-        let (Some(&lowest), Some(&highest)) = (joined.first(), joined.last()) else {
-            let slab_side = back_storeys.iter().flat_map(|storey| storey.slab_sides).flatten().next();
-            keys.material =
-                to_skin(self.skin(side, slab_side.unwrap_or(side.sidedef.lower), Anchor::Top, 1.0));
-            return;
-        };
-        keys.portal =
-            Some(joined.iter().map(|&storey| storey_id(&behind.id, storey)).collect::<Vec<Id>>().into());
+    /// Adds the portal and the textures of a two-sided linedef to a wall's keys.
+    fn add_opening(&mut self, keys: &mut WallKeys, side: &WallSide, sector: usize, behind: &Part) {
+        keys.portal = Some(Several::One(behind.id.as_str().into()));
         keys.blocks = side.linedef.blocks.then_some(true);
         let pane = self.middle_skin(side, side.sidedef.middle, true);
         keys.pane = to_skin(pane.map(|pane| SkinKeys { one_sided: Some(true), ..pane }));
-        let back = Storey {
-            planes: [back_storeys[lowest].planes[FLOOR], back_storeys[highest].planes[CEILING]],
-            flats: [back_storeys[lowest].flats[FLOOR], back_storeys[highest].flats[CEILING]],
-            ..back_storeys[highest]
-        };
-        [keys.lower, keys.upper] = self.lower_and_upper_skins(side, front, back).map(to_skin);
+        [keys.lower, keys.upper] = self.lower_and_upper_skins(side, sector, behind.sector).map(to_skin);
     }
 
     /// Returns a panel (a free-standing thin wall) for an edge that has the same polygon on both sides. Returns `None`
@@ -216,18 +177,14 @@ impl<'a, 'b> WallWriter<'a, 'b> {
             .map(|keys| SkinKeys { once: is_opening.then_some(true), ..keys })
     }
 
-    /// Returns the textures of the wall sections below and above the opening between two storeys.
-    fn lower_and_upper_skins(
-        &mut self,
-        side: &WallSide,
-        front: Storey,
-        back: Storey,
-    ) -> [Option<SkinKeys>; 2] {
+    /// Returns the textures of the wall sections below and above the opening between two Doom sectors.
+    fn lower_and_upper_skins(&mut self, side: &WallSide, front: usize, back: usize) -> [Option<SkinKeys>; 2] {
         let WallSide { linedef, sidedef, .. } = side;
         let midpoint = side.segment.at(0.5);
-        let [floor_rise, ceiling_rise] =
-            [FLOOR, CEILING].map(|plane| back.planes[plane].at(midpoint) - front.planes[plane].at(midpoint));
-        let both_have_sky = [front, back].iter().all(|storey| storey.flats[CEILING].name.is(SKY_FLAT));
+        let [floor_rise, ceiling_rise] = [FLOOR, CEILING]
+            .map(|plane| self.planes[back][plane].at(midpoint) - self.planes[front][plane].at(midpoint));
+        let [front, back] = [front, back].map(|sector| self.index.level.sectors[sector].flats);
+        let both_have_sky = [front, back].iter().all(|flats| flats[CEILING].name.is(SKY_FLAT));
         let mut lower = sidedef.lower;
         // Where both ceilings are sky, Doom aligns an unpegged lower texture with the back sector's ceiling.
         lower.offset[1] += if linedef.lower_unpegged && both_have_sky { ceiling_rise } else { 0.0 };
@@ -242,12 +199,11 @@ impl<'a, 'b> WallWriter<'a, 'b> {
             ),
         ];
         sections.map(|(plane, texture, is_unpegged, pegged_anchor, is_visible)| {
-            let slab_side = back.slab_sides[plane];
-            let anchor = if is_unpegged && slab_side.is_none() { Anchor::Ceiling } else { pegged_anchor };
+            let anchor = if is_unpegged { Anchor::Ceiling } else { pegged_anchor };
             // Where a lower or upper texture is missing, Doom lets the back sector's flat bleed over the gap.
-            self.skin(side, slab_side.unwrap_or(texture), anchor, 1.0).or_else(|| {
+            self.skin(side, texture, anchor, 1.0).or_else(|| {
                 is_visible.then(|| SkinKeys {
-                    material: self.cache.flat(back.flats[plane]),
+                    material: self.cache.flat(back[plane]),
                     anchor: Some(anchor),
                     ..SkinKeys::default()
                 })

@@ -41,7 +41,7 @@ pub struct SectorProfile {
 }
 
 #[derive(Clone, Copy)]
-struct ViewPlane {
+pub struct ViewPlane {
     height_at_eye: f64,
     rise_forward: f64,
     rise_right: f64,
@@ -204,25 +204,36 @@ impl SectorProfile {
     /// Converts a sector's planes to view space, and raises both by `z_offset`.
     #[inline]
     pub fn new(sector: &SectorState, view: &View, z_offset: f64) -> Self {
-        let in_view = |plane: &Plane| ViewPlane {
-            height_at_eye: plane.at(view.eye.at) + z_offset,
-            rise_forward: plane.gradient.dot(&view.forward),
-            rise_right: plane.gradient.dot(&view.right),
-        };
-        Self { floor: in_view(&sector.floor.plane), ceiling: in_view(&sector.ceiling.plane) }
+        let [floor, ceiling] =
+            [&sector.floor, &sector.ceiling].map(|flat| ViewPlane::new(&flat.plane, view, z_offset));
+        Self { floor, ceiling }
     }
 
     /// Returns the floor and ceiling heights at a depth along each of four rays.
     #[inline]
     pub fn at(&self, k: F64x4, depth: F64x4) -> RangeX4 {
-        let height = |ViewPlane { height_at_eye, rise_forward, rise_right }| {
-            if rise_forward == 0.0 && rise_right == 0.0 {
-                height_at_eye.into()
-            } else {
-                height_at_eye + depth * (rise_forward + k * rise_right)
-            }
-        };
-        RangeX4 { top: height(self.ceiling), bottom: height(self.floor) }
+        RangeX4 { top: self.ceiling.at(k, depth), bottom: self.floor.at(k, depth) }
+    }
+}
+
+impl ViewPlane {
+    #[inline(always)]
+    pub fn new(plane: &Plane, view: &View, z_offset: f64) -> Self {
+        Self {
+            height_at_eye: plane.at(view.eye.at) + z_offset,
+            rise_forward: plane.gradient.dot(&view.forward),
+            rise_right: plane.gradient.dot(&view.right),
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(self, k: F64x4, depth: F64x4) -> F64x4 {
+        let Self { height_at_eye, rise_forward, rise_right } = self;
+        if rise_forward == 0.0 && rise_right == 0.0 {
+            height_at_eye.into()
+        } else {
+            height_at_eye + depth * (rise_forward + k * rise_right)
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::layers::clip_packet_to_texture;
-use super::packets::{ColumnMask, F64x4, PacketSlice, RangeX4, RowProjector, SectorProfile, lane};
+use super::packets::{ColumnMask, F64x4, PacketSlice, RangeX4, RowProjector, SectorProfile, ViewPlane, lane};
 use super::strip::{Bundle, HitPacket, RayPacket, Span, SpanPacket, SpanRun, Strip, WallCursor};
 use super::visibility::VisibleWall;
 use crate::level::{HeightRange, Opening, Scene, Wall, WallTexture};
@@ -177,7 +177,7 @@ impl Strip {
         }
     }
 
-    /// Emits the stretch of wall above the next opening: first any sky, then each upper storey, and then the rest.
+    /// Emits the stretch of wall above the next opening: first any sky, then each band, and then the rest.
     fn emit_solid_sections(
         &mut self,
         group: &mut WallGroup,
@@ -197,10 +197,15 @@ impl Strip {
                 (cursor.take_rows_above(row_at(hit, cursor, skyline)), heights)
             });
         }
-        for (storey, &floor) in (0..).zip(&wall.storeys) {
-            self.emit_section(group, SurfaceKind::Storey(storey), |hit, cursor| {
-                let heights = RangeX4 { bottom: floor.into(), ..cursor.solid_heights() };
-                (cursor.take_rows_above(row_at(hit, cursor, floor.into())), heights)
+        for (band, edge) in (0..).zip(&wall.bands) {
+            let edge = ViewPlane::new(
+                edge,
+                &self.visibility.views[self.bundles[group.bundle as usize].view as usize],
+                0.0,
+            );
+            self.emit_section(group, SurfaceKind::Band(band), |hit, cursor| {
+                let heights = RangeX4 { bottom: edge.at(hit.k, hit.depth), ..cursor.solid_heights() };
+                (cursor.take_rows_above(row_at(hit, cursor, heights.bottom)), heights)
             });
         }
         self.emit_section(group, kind, |_, cursor| {

@@ -7,5 +7,7 @@ mod hosts;
 mod intersection;
 mod overlaps;
 mod search;
+mod trimming;
 
 pub use search::{Nesting, find_nesting};
+pub use trimming::trim_sectors;

@@ -133,7 +133,7 @@ impl NestingSearch<'_, '_> {
         } else {
             let top = tidy_number(self.height_bounds[low].top);
             format!(
-                "move them apart, or one wholly inside the other; or a floor of {top} in {high_id:?} would fit over the other's ceiling"
+                "move them apart, or give one \"trim\": true; or a floor of {top} in {high_id:?} would fit over the other's ceiling"
             )
         }
     }
@@ -159,7 +159,7 @@ impl NestingSearch<'_, '_> {
             let to = format_point(wall.b);
             return Some(format!(
                 "to share the curve, give the wall of {id:?} from {from} to {to} \"arc\": {degrees}; \
-                 or {reversed_degrees} if it is written the other way"
+                 or {reversed_degrees} if it is written the other way; or give the sector \"trim\": true"
             ));
         }
         None

@@ -78,15 +78,7 @@ pub fn find_nesting<'a>(
         check_surfaces(context, defaults, &KeyPath::top("defaults"));
     }
 
-    let mut search = NestingSearch::new(context, drafts, outlines);
-    let mut order: Vec<usize> =
-        (0..drafts.sectors.len()).filter(|&draft| outlines.areas[draft].is_some()).collect();
-    order.sort_by(|&a, &b| search.sizes[b].total_cmp(&search.sizes[a]));
-    let group_lights = group_lights(document);
-    for draft in order {
-        let group_light = drafts.sectors[draft].group.and_then(|group| group_lights.get(group)).copied();
-        search.add_draft(draft, group_light)?;
-    }
+    let search = NestingSearch::run(context, drafts, outlines)?;
     search.report_overlaps()?;
 
     // A stair or lift is also cut out of each storey that it goes through.
@@ -116,6 +108,24 @@ fn corners_of(outlines: &Outlines, draft: usize, tolerance: f64) -> impl Iterato
 }
 
 impl<'a, 'b> NestingSearch<'a, 'b> {
+    /// Finds the host and the style of every sector.
+    pub fn run(
+        context: &'b Context<'a>,
+        drafts: &'b Drafts<'a>,
+        outlines: &'b Outlines,
+    ) -> Result<Self, BudgetExceeded> {
+        let mut search = Self::new(context, drafts, outlines);
+        let mut order: Vec<usize> =
+            (0..drafts.sectors.len()).filter(|&draft| outlines.areas[draft].is_some()).collect();
+        order.sort_by(|&a, &b| search.sizes[b].total_cmp(&search.sizes[a]));
+        let group_lights = group_lights(context.document);
+        for draft in order {
+            let group_light = drafts.sectors[draft].group.and_then(|group| group_lights.get(group)).copied();
+            search.add_draft(draft, group_light)?;
+        }
+        Ok(search)
+    }
+
     fn new(context: &'b Context<'a>, drafts: &'b Drafts<'a>, outlines: &'b Outlines) -> Self {
         let count = drafts.sectors.len();
         let rounded_size = |area: f64| f64::from((area / context.tolerance.powi(2)) as f32);

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::geometry::Vector;
 
 /// The coverage of a pixel that a glyph fills completely.
-const FULL_COVERAGE: f32 = 256.0;
+pub const FULL_COVERAGE: f32 = 256.0;
 /// The coverage of glyphs is multiplied by this, because thin light strokes on a dark background are hard to read.
 const COVERAGE_BOOST: f32 = 1.25;
 /// The height of every glyph of Unifont, in pixels.

@@ -1,142 +1,26 @@
-//! Builds the level's sectors and walls from the results of the earlier passes, and positions their textures.
-
-use smallvec::SmallVec;
+//! Chooses the textures of the written sectors' walls, and positions textures on any wall.
 
 use super::style::TextureRef;
-use super::wall_drafts::{OpeningDraft, WallDrafts};
+use super::wall_drafts::WallDrafts;
 use crate::geometry::Curve;
-use crate::level::{
-    Anchor, Flat, IdVec, LevelState, Opening, Sector, SectorId, SectorState, Wall, WallId, WallState,
-    WallTexture, distance_along_wall, rightwards,
-};
+use crate::level::{Anchor, WallState, WallTexture, distance_along_wall, rightwards};
 use crate::map::compile::context::Context;
-use crate::map::compile::origins::Origins;
 use crate::map::compile::resources::materials::Materials;
 use crate::map::document::{self, WallKeys};
 
-/// A level's sectors and walls, before any contents are added to them.
-#[derive(Default)]
-pub struct BuiltSectors {
-    pub sectors: IdVec<SectorId, Sector>,
-    pub walls: IdVec<WallId, Wall>,
-    pub state: LevelState,
-    pub origins: Origins,
-    /// The level's id for each copy of a sector in the document, or `None` if that copy is invalid.
-    pub sector_of_draft: Vec<Option<SectorId>>,
-}
-
 /// Where a wall takes its textures from. A wall that faces a building or a raised platform shows the outside of that
 /// neighbour, and so uses the neighbour's keys instead of its own.
-struct Appearance {
+pub struct Appearance {
     /// The wall whose texture keys apply: this wall itself, or the neighbour's wall behind it.
-    source: usize,
+    pub source: usize,
     /// Whether the wall shows the outside of a sector, so that the `outside` key applies.
     is_outside: bool,
     /// The walls of a building's upper storeys, from the highest down. Each textures the heights above its floor.
-    upper_storeys: Vec<usize>,
-}
-
-pub fn build_sectors<'a>(
-    context: &Context,
-    walls: &WallDrafts<'a, '_>,
-    materials: &mut Materials<'a>,
-) -> BuiltSectors {
-    let mut built = BuiltSectors::default();
-    built.add_sectors(context, walls, materials);
-    for wall in 0..walls.all.len() {
-        let appearance = Appearance::of(context, walls, wall);
-        built.add_wall(walls, wall, &appearance, materials);
-        built.state.walls.push(wall_textures(walls, wall, &appearance, materials));
-    }
-    built
-}
-
-impl BuiltSectors {
-    /// Adds a sector to the level for each valid copy of a sector in the document.
-    fn add_sectors<'a>(
-        &mut self,
-        context: &Context,
-        walls: &WallDrafts<'a, '_>,
-        materials: &mut Materials<'a>,
-    ) {
-        let mut first_wall = 0;
-        for (index, draft) in walls.drafts.sectors.iter().enumerate() {
-            let Some(style) = &walls.nesting.styles[index] else {
-                self.sector_of_draft.push(None);
-                continue;
-            };
-            let wall_count = walls.all[first_wall..].iter().take_while(|wall| wall.draft == index).count();
-            let curves: Vec<Curve> =
-                (first_wall..first_wall + wall_count).map(|wall| walls.curve(wall)).collect();
-            let sector = Sector::new(draft.id.clone(), first_wall as u32, &curves, context.tolerance);
-            first_wall += wall_count;
-
-            self.sector_of_draft.push(Some(self.sectors.push(sector)));
-            self.origins.sectors.push(draft.origin.clone());
-            self.state.sectors.push(SectorState {
-                floor: Flat { plane: style.planes.floor, material: materials.id(style.floor_material) },
-                ceiling: Flat { plane: style.planes.ceiling, material: materials.id(style.ceiling_material) },
-                brightness: style.light.level,
-                light: style.light,
-                damage: style.damage,
-                fog: style.fog,
-                panels: Default::default(),
-                things: Default::default(),
-            });
-        }
-    }
-
-    /// Adds a wall's shape and openings, and records where they are written.
-    fn add_wall<'a>(
-        &mut self,
-        walls: &WallDrafts<'a, '_>,
-        wall: usize,
-        appearance: &Appearance,
-        materials: &mut Materials<'a>,
-    ) {
-        let curve = walls.curve(wall);
-        let source = appearance.source;
-        let sector_behind =
-            |opening: &OpeningDraft| self.sector_of_draft[opening.to].expect("only valid drafts have walls");
-
-        // A wall lists its openings from the highest down.
-        let bottom = |opening: &OpeningDraft| {
-            walls.nesting.style(opening.to).planes.floor.at(curve.at(0.5)).max(opening.frame.bottom)
-        };
-        let mut sorted: SmallVec<[&OpeningDraft; 2]> = walls.all[wall].openings.iter().collect();
-        sorted.sort_by(|a, b| bottom(b).total_cmp(&bottom(a)));
-        let offset = walls.key(source, |keys| keys.offset).unwrap_or_default();
-        let mut place_pane =
-            |(texture, whole)| place_texture(materials, texture, Anchor::Bottom, offset, curve, whole);
-        let openings = sorted
-            .into_iter()
-            .map(|opening| Opening {
-                sector: sector_behind(opening),
-                frame: opening.frame,
-                blocks: opening.blocks,
-                door: None,
-                link: opening.link.clone(),
-                pane: opening.pane.map(&mut place_pane),
-            })
-            .collect();
-
-        let z_offset = walls.drafts.sectors[walls.side(source).draft].placement.z_offset;
-        let top = walls.key(source, |keys| keys.top).or_else(|| walls.key(wall, |keys| keys.top));
-        let top = top.map_or(f64::INFINITY, |top| top + z_offset);
-        let storeys = appearance.upper_storeys.iter().map(|&storey| floor_at_wall(walls, storey)).collect();
-        let id = self.walls.push(Wall { curve, normal: curve.normal(), openings, top, storeys });
-
-        self.origins.walls.push(walls.side(wall).origin);
-        for opening in &walls.all[wall].openings {
-            if let Some(cutout) = opening.cutout {
-                self.origins.openings.insert((id, sector_behind(opening)), cutout);
-            }
-        }
-    }
+    pub upper_storeys: Vec<usize>,
 }
 
 impl Appearance {
-    fn of(context: &Context, walls: &WallDrafts, wall: usize) -> Self {
+    pub fn of(context: &Context, walls: &WallDrafts, wall: usize) -> Self {
         let outside_of =
             if walls.all[wall].is_outer_face { Some(wall) } else { visible_neighbour(context, walls, wall) };
         match outside_of {
@@ -176,12 +60,12 @@ fn upper_storeys(context: &Context, walls: &WallDrafts, wall: usize) -> Vec<usiz
 }
 
 /// Returns the floor height at the middle of a wall.
-fn floor_at_wall(walls: &WallDrafts, wall: usize) -> f64 {
+pub fn floor_at_wall(walls: &WallDrafts, wall: usize) -> f64 {
     walls.style(wall).planes.floor.at(walls.curve(wall).at(0.5))
 }
 
 /// Chooses and positions the texture of each section of a wall.
-fn wall_textures<'a>(
+pub fn wall_textures<'a>(
     walls: &WallDrafts<'a, '_>,
     wall: usize,
     appearance: &Appearance,
@@ -209,7 +93,7 @@ fn wall_textures<'a>(
         whole: section(appearance.source, Anchor::World, |_| None),
         upper: section(appearance.source, upper_anchor, |keys| keys.upper.as_ref()),
         lower: section(appearance.source, lower_anchor, |keys| keys.lower.as_ref()),
-        storeys: appearance
+        bands: appearance
             .upper_storeys
             .iter()
             .map(|&storey| section(storey, Anchor::World, |_| None))
