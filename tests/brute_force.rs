@@ -8,10 +8,21 @@ use serde_json::{Value, json};
 
 use crate::support::random_between;
 
-/// A sector in the reference model: the empty space inside an outline, outside an optional pillar, and
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The prism is empty space.
+    Sector,
+    /// The prism is empty space, except within the outline of any earlier prism that is not a slab.
+    Trimmed,
+    /// The prism is solid, whatever else is there.
+    Slab,
+}
+
+/// A sector or a slab in the reference model: the space inside an outline, outside an optional pillar, and
 /// between a floor and a ceiling.
 #[derive(Clone)]
 pub struct Prism {
+    pub role: Role,
     pub corners: Vec<[f64; 2]>,
     /// The arc angle in degrees from each corner to the next, or 0 for a straight side.
     pub arcs: Vec<f64>,
@@ -82,11 +93,32 @@ impl Prism {
         self.planes.map(|[a, b, c]| a + b * x + c * y)
     }
 
-    /// Returns whether a point is inside the prism, by the even-odd rule along a ray in an arbitrary
-    /// direction.
+    /// Returns whether a point is inside the outline, by the even-odd rule along a ray in an arbitrary direction.
+    fn covers(&self, point: [f64; 2]) -> bool {
+        self.crossings(point, [0.8137, 0.5813]).len() % 2 == 1
+    }
+
     pub fn contains(&self, [x, y, z]: [f64; 3]) -> bool {
         let [floor, ceiling] = self.heights([x, y]);
-        floor < z && z < ceiling && self.crossings([x, y], [0.8137, 0.5813]).len() % 2 == 1
+        floor < z && z < ceiling && self.covers([x, y])
+    }
+
+    /// Returns the prism as an instance places it: mirrored if asked, then turned by `angle` degrees, and then moved.
+    pub fn placed(&self, mirror: bool, angle: f64, [dx, dy, dz]: [f64; 3]) -> Self {
+        let sign = if mirror { -1.0 } else { 1.0 };
+        let (sin, cos) = angle.to_radians().sin_cos();
+        let turn = |[x, y]: [f64; 2]| [sign * x * cos - y * sin, sign * x * sin + y * cos];
+        let place = |point: [f64; 2]| [turn(point)[0] + dx, turn(point)[1] + dy];
+        Self {
+            corners: self.corners.iter().copied().map(place).collect(),
+            arcs: self.arcs.iter().map(|arc| sign * arc).collect(),
+            pillar: self.pillar.map(|[x, y, radius]| [place([x, y])[0], place([x, y])[1], radius]),
+            planes: self.planes.map(|[a, b, c]| {
+                let [b, c] = turn([b, c]);
+                [a + dz - b * dx - c * dy, b, c]
+            }),
+            ..self.clone()
+        }
     }
 
     /// Returns a side's local frame: its midpoint at floor height, its unit tangent, and its inward unit
@@ -102,6 +134,17 @@ impl Prism {
     }
 }
 
+/// Returns whether a point is in empty space.
+pub fn is_open(prisms: &[Prism], point: [f64; 3]) -> bool {
+    let is_cut_away = |index: usize| {
+        let mut earlier = prisms[..index].iter().filter(|prism| prism.role != Role::Slab);
+        prisms[index].role == Role::Trimmed && earlier.any(|prism| prism.covers([point[0], point[1]]))
+    };
+    let around: Vec<usize> = (0..prisms.len()).filter(|&index| prisms[index].contains(point)).collect();
+    around.iter().all(|&index| prisms[index].role != Role::Slab)
+        && around.iter().any(|&index| !is_cut_away(index))
+}
+
 /// Returns how far a ray travels before it hits a solid, and the number of links and mirrors that it passes
 /// through.
 pub fn distance(prisms: &[Prism], mut eye: [f64; 3], angle: f64, pitch: f64) -> (f64, usize) {
@@ -111,7 +154,7 @@ pub fn distance(prisms: &[Prism], mut eye: [f64; 3], angle: f64, pitch: f64) -> 
     let mut direction = [angle.cos() * pitch.cos(), angle.sin() * pitch.cos(), pitch.sin()];
     let mut travelled = 0.0;
     for link_count in 0.. {
-        // The ray ends at the first wall or plane crossing that has no prism just beyond it.
+        // The ray ends at the first wall or plane crossing that has no empty space just beyond it.
         let from = [eye[0], eye[1]];
         let direction_xy = [direction[0], direction[1]];
         let point_at = |t: f64| [0, 1, 2].map(|axis| eye[axis] + direction[axis] * t);
@@ -123,10 +166,7 @@ pub fn distance(prisms: &[Prism], mut eye: [f64; 3], angle: f64, pitch: f64) -> 
         });
         let mut stops: Vec<f64> = stops.filter(|&t| t > 0.0 && t.is_finite()).collect();
         stops.sort_by(f64::total_cmp);
-        let end = stops
-            .into_iter()
-            .find(|&t| !prisms.iter().any(|prism| prism.contains(point_at(t + EPSILON))))
-            .unwrap();
+        let end = stops.into_iter().find(|&t| !is_open(prisms, point_at(t + EPSILON))).unwrap();
         travelled += end;
         // If the ray ended on a link or a mirror, transform it into the target side's frame and continue.
         let links = prisms
@@ -154,7 +194,7 @@ pub fn distance(prisms: &[Prism], mut eye: [f64; 3], angle: f64, pitch: f64) -> 
         eye = [0, 1, 2].map(|axis| exit_origin[axis] + offset[axis]);
         direction = transform(direction);
         travelled += EPSILON;
-        if !prisms[other].contains(eye) {
+        if !prisms[other].contains(eye) || !is_open(prisms, eye) {
             return (travelled, link_count);
         }
     }
@@ -219,6 +259,7 @@ pub fn random_map(random: &mut Rng, jitter: f64, is_complex: bool) -> (Value, Ve
                     .map(|side| (prisms.len(), side)),
             );
             prisms.push(Prism {
+                role: Role::Sector,
                 corners: vertices.map(|(i, j)| grid[i][j]).into(),
                 arcs: arcs.into(),
                 pillar: (is_complex && random.u8(..3) == 0)

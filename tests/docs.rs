@@ -23,7 +23,7 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
         "run: sectorcast schema > maps/map.schema.json"
     );
     let schema = serde_json::from_str(&shipped).unwrap();
-    let reference = ["map-format", "gameplay", "lighting", "ray-tracing"]
+    let reference = ["map-format", "parts", "gameplay", "lighting", "ray-tracing"]
         .map(|page| read(&format!("docs/{page}.md")))
         .concat();
     for (key, property) in schema_properties(&schema) {
@@ -36,19 +36,19 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
 fn every_shipped_or_documented_map_matches_the_schema_and_has_no_problems() {
     let validator =
         jsonschema::validator_for(&serde_json::from_str(&read("maps/map.schema.json")).unwrap()).unwrap();
-    let text = |path| std::fs::read_to_string(path).unwrap();
-    let pages: Vec<String> =
-        files_in("docs", "md").into_iter().map(text).chain([read("README.md")]).collect();
-    let blocks = pages
-        .iter()
-        .flat_map(|page| page.split("```jsonc\n").skip(1))
-        .map(|block| block.split("```").next().unwrap().to_owned());
-    let maps: Vec<String> = blocks.chain(files_in("maps", "json").into_iter().map(text)).collect();
-    assert!(maps.len() >= 14);
-    for json in maps {
-        let problems: Vec<String> =
-            Map::from_json(&*json).problems().iter().map(ToString::to_string).collect();
-        assert!(problems.is_empty(), "{}\n{json}", problems.join("\n"));
+    let folder = Folder::new();
+    let mut paths = files_in("maps", "json");
+    for page in files_in("docs", "md").into_iter().chain([root().join("README.md")]) {
+        paths.extend(save_maps_of(&page, &folder));
+    }
+    assert!(paths.len() >= 40);
+    // A file that is only a part of a map has to match the schema, but cannot run by itself.
+    for path in paths.into_iter().chain(files_in("maps/demo", "json")) {
+        let json = std::fs::read_to_string(&path).unwrap();
+        if !path.ends_with("common.json") && !path.starts_with(root().join("maps/demo")) {
+            let problems: Vec<String> = Map::open(&path).problems().iter().map(ToString::to_string).collect();
+            assert!(problems.is_empty(), "{}\n{json}", problems.join("\n"));
+        }
         let document = jsonc_parser::parse_to_ast(&json, &Default::default(), &Default::default())
             .unwrap()
             .value

@@ -449,18 +449,15 @@ fn the_window_agrees_with_the_tracer_in_every_shipped_map() {
     let mut differences = Vec::new();
     for path in files_in("maps", "json") {
         let text = std::fs::read_to_string(&path).unwrap();
-        let difference_in = |text: &str| {
-            let world = world(text);
-            difference_from_traced(&world, &world.camera(), [320, 180])
-        };
-        let as_shipped = difference_in(&text);
+        let difference_in = |world: World| difference_from_traced(&world, &world.camera(), [320, 180]);
+        let as_shipped = difference_in(World::new(&Map::open(&path)).unwrap());
         differences.push(as_shipped);
         // A map that shows off refraction and solid voxels, which only the tracer draws, is compared without them too.
         let plain = text
             .replace(r#", "refract": 1.4"#, "")
             .replace(r#""well""#, r#""bush""#)
             .replace(r#""chest""#, r#""bush""#);
-        let comparable = if text.contains("refract") { difference_in(&plain) } else { as_shipped };
+        let comparable = if text.contains("refract") { difference_in(world(&plain)) } else { as_shipped };
         println!("{}: {as_shipped:.2} {comparable:.2}", path.display());
         assert!(comparable <= 3.0, "{path:?}: {comparable}");
     }

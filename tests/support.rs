@@ -32,6 +32,20 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     found
 }
 
+/// Saves each map in a page of the docs to a folder, and returns their paths. A map whose first line is a comment is
+/// saved under the name in that comment.
+pub fn save_maps_of(page: &Path, folder: &Folder) -> Vec<PathBuf> {
+    let text = std::fs::read_to_string(page).unwrap();
+    let save = |(index, block): (usize, &str)| {
+        let json = block.split("```").next().unwrap();
+        let given = json.lines().next().unwrap().strip_prefix("// ").map(|name| name.replace(".json", ""));
+        let name = given.unwrap_or(format!("{}-{index}", page.file_stem().unwrap().display())) + ".json";
+        folder.write(&name, json);
+        folder.path(&name)
+    };
+    text.split("```jsonc\n").skip(1).enumerate().map(save).collect()
+}
+
 /// Builds a world from a map's JSON, and panics if the map has errors.
 pub fn world(map: impl ToString) -> World {
     World::new(&Map::from_json(map.to_string())).unwrap_or_else(|error| panic!("{error}"))

@@ -205,5 +205,5 @@ fn the_recorded_playthrough_of_the_demo_reaches_its_exit() {
     for kind in ["exit", "teleport", "secret", "take", "notice", "attack", "die", "move", "message"] {
         assert!(events.contains(&kind), "no {kind}");
     }
-    assert!(!events.contains(&"restart") && end["player_sector"] == "shrine");
+    assert!(!events.contains(&"restart") && end["player_sector"] == "rotunda/shrine");
 }

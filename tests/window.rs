@@ -192,6 +192,28 @@ fn mouse_look_works_until_released_and_resumes_when_focus_returns() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xwd"]
+fn a_running_map_reloads_when_a_file_that_it_includes_is_edited_removed_and_put_back() {
+    let folder = Folder::new();
+    let paint = |folder: &Folder, color: &str| {
+        folder.write("parts/paint.json", format!(r#"{{ "materials": {{ "brick": {} }} }}"#, glowing(color)));
+    };
+    paint(&folder, "#ff0000");
+    folder.write("a.json", TWO_ROOMS.replacen('{', r#"{ "include": "parts/paint.json","#, 1));
+    let window = Window::open(folder, "software", "a.json --at 7,1");
+    let wait_for_wall_color = |color: [u8; 4]| {
+        window.wait_until("the wall changes", |window| window.screenshot().get_pixel(320, 300).0 == color)
+    };
+    wait_for_wall_color([255, 0, 0, 255]);
+    paint(&window.folder, "#0000ff");
+    wait_for_wall_color([0, 0, 255, 255]);
+    window.folder.ok("rm parts/paint.json");
+    window.wait_for_title("has errors");
+    paint(&window.folder, "#00ff00");
+    wait_for_wall_color([0, 255, 0, 255]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
 fn a_running_map_reloads_when_it_is_edited_broken_and_fixed() {
     let folder = Folder::new();
     let paint = |folder: &Folder, color: [u8; 3]| {

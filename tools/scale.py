@@ -39,6 +39,47 @@ def pillars(count: int) -> Json:
     return {"player": {"at": [1, 1]}, "sectors": [hall]}
 
 
+def slabs(count: int) -> Json:
+    """Returns a map of one hall with `count` slabs, which overlap in pairs."""
+    side = math.ceil(math.sqrt(count / 2))
+
+    def slab(number: int) -> Json:
+        row, column = divmod(number // 2, side)
+        shift = number % 2 / 2
+        x, y = 2 + 3 * column + shift, 2 + 3 * row + shift
+        return {"outline": {"rect": [x, y, x + 1, y + 1]}, "bottom": 0.5 + shift, "top": 1.2 + shift}
+    hall = {"outline": {"rect": [0, 0, 3 * side + 3, 3 * side + 3]}}
+    return {"player": {"at": [1, 1]}, "sectors": [hall], "slabs": [slab(number) for number in range(count)]}
+
+
+def instances(count: int) -> Json:
+    """Returns rows of `count` instances of a room that has a door, a switch, a table and a barrel."""
+    room = {
+        "sectors": [{"outline": {"rect": [0, 0, 4, 3]}},
+                    {"id": "door", "outline": {"rect": [4, 1, 5, 2]}, "door": {"remote": True}}],
+        "decals": [{"at": [3.9, 0.5], "size": 0.4, "material": "switch", "trigger": {"open": "door"}}],
+        "slabs": [{"outline": {"rect": [2, 2, 3, 3]}, "bottom": 0.7, "top": 0.8}],
+        "things": [{"kind": "barrel", "at": [0.5, 2.5]}],
+    }
+    places = [{"prefab": "room", "at": [5 * (number % 100), 4 * (number // 100)]} for number in range(count)]
+    return {"player": {"at": [1, 1]}, "prefabs": {"room": room}, "instances": places}
+
+
+def platforms(as_slabs: bool) -> Json:
+    """Returns a hall with 100 floating platforms, each written as a slab or as two storeys."""
+    sectors: list[Json] = [{"outline": {"rect": [0, 0, 33, 33]}, "ceiling": 6}]
+    solids: list[Json] = []
+    for number in range(100):
+        x, y, z = 3 + 3 * (number % 10), 3 + 3 * (number // 10), 0.5 + number % 7 / 2
+        outline = {"rect": [x, y, x + 1.5, y + 1.5]}
+        top, bottom = ({"height": height, "material": "stone"} for height in (z + 0.3, z))
+        if as_slabs:
+            solids.append({"outline": outline, "bottom": bottom, "top": top})
+        else:
+            sectors += [{"outline": outline, "ceiling": bottom}, {"outline": outline, "floor": top}]
+    return {"player": {"at": [17.2, 17.2]}, "sectors": sectors, "slabs": solids}
+
+
 def corners(count: int) -> Json:
     """Returns a map of one jagged, roughly circular sector with `count` corners."""
     def corner(number: int) -> list[float]:
@@ -96,6 +137,10 @@ def main() -> None:
     small, large = compare_loading(rooms, 10_000)
     compare("the same view in each", frame_ms(small), frame_ms(large), "ms")
     compare_loading(pillars, 1_000)
+    compare_loading(slabs, 1_000)
+    compare_loading(instances, 1_000)
+    compare("platforms as storeys, and as slabs", frame_ms(write("storeys.json", platforms(False))),
+            frame_ms(write("slabs.json", platforms(True))), "ms")
     compare_loading(corners, 10_000)
     compare("the demo at 320x200 and 3840x2160 (x130 the pixels)",
             frame_ms("demo", "320x200"), frame_ms("demo", "3840x2160"), "ms")

@@ -13,6 +13,7 @@ mod locate;
 mod location;
 mod material;
 mod piece;
+mod piece_fitting;
 mod prism_index;
 mod rules;
 mod scene;
@@ -33,14 +34,14 @@ pub use light::{CarriedLight, Dimmer, DimmerChange, Flash, LightEffect, PointLig
 pub use lighting::{Balance, Lighting, SectorLighting};
 pub use location::Location;
 pub use material::{Animation, Material, Reflectance};
-pub use piece::{Piece, Prism, Side};
+pub use piece::{Piece, Side};
 pub use prism_index::PrismIndex;
 pub use rules::{
     Action, Activation, Change, HeightReference, Move, MoverGroup, MovingPanel, MovingPart, PanelMotion,
     Rules, TargetHeight, Trigger, TriggerSite, WhenBlocked,
 };
 pub use scene::Scene;
-pub use state::{Flat, Fog, LevelState, Panel, SectorState, Thing, WallState};
+pub use state::{Flat, Fog, LevelState, Panel, Prism, SectorState, Thing, WallState};
 pub use time::{TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use wall::{Link, Opening, Wall};
 pub use wall_texture::{Anchor, WallTexture, distance_along_wall, rightwards};

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     Activity, Dimmer, DimmerId, Flash, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId,
-    Opening, PanelId, Prism, PrismId, SectorId, SectorLight, ThingId, WallId, WallTexture,
+    Opening, PanelId, PrismId, SectorId, SectorLight, ThingId, WallId, WallTexture,
 };
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
@@ -190,5 +190,28 @@ impl Thing {
     #[inline]
     pub fn sprite_heights(&self, sprite: &Material) -> HeightRange {
         HeightRange { bottom: 0.0, top: sprite.size[1] }.raised(self.location.z + sprite.offset[1])
+    }
+}
+
+/// The two flats of a slab, or of a written sector that has been cut into pieces.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Prism {
+    /// The flat that faces up: a sector's floor, or a slab's top.
+    pub floor: Flat,
+    /// The flat that faces down: a sector's ceiling, or a slab's bottom.
+    pub ceiling: Flat,
+    pub damage: f64,
+    pub is_slab: bool,
+}
+
+impl Prism {
+    /// Returns the heights that the sector or the slab occupies at a point.
+    pub fn heights_at(&self, point: Point) -> HeightRange {
+        let [floor, ceiling] = [self.floor, self.ceiling].map(|flat| flat.plane.at(point));
+        if self.is_slab {
+            HeightRange { bottom: ceiling, top: floor }
+        } else {
+            HeightRange { bottom: floor, top: ceiling }
+        }
     }
 }

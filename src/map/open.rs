@@ -15,7 +15,16 @@ macro_rules! embedded {
 }
 
 /// The demo's own file, and then those that it includes.
-const DEMO_FILES: [(&str, &str); 1] = embedded!["maps/demo.json"];
+const DEMO_FILES: [(&str, &str); 8] = embedded![
+    "maps/demo.json",
+    "maps/demo/common.json",
+    "maps/demo/gallery.json",
+    "maps/demo/garden.json",
+    "maps/demo/hall.json",
+    "maps/demo/rotunda.json",
+    "maps/demo/tower.json",
+    "maps/demo/vault.json"
+];
 
 /// A map that has been read and compiled, together with its errors and warnings. Opening a map never fails: even a
 /// missing file is reported as one of its [`problems`](Self::problems).

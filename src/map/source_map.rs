@@ -60,14 +60,14 @@ impl SourceMap {
         Self { files: vec![SourceFile { text, report }], entries: HashMap::new() }
     }
 
-    /// Records where the value at a path of the assembled document is written. The path has one or two keys.
+    /// Records where the value at a path of the assembled document is written. The path has up to three keys.
     pub fn insert(&mut self, path: KeyPath, written: Written) {
         self.entries.insert(path, written);
     }
 
     /// Returns the recorded entry that a path of the assembled document leads into, and the rest of the path.
     fn entry<'p>(&self, path: &'p KeyPath) -> Option<(&Written, &'p [Key])> {
-        [2, 1].into_iter().find_map(|length| {
+        [3, 2, 1].into_iter().find_map(|length| {
             let (start, rest) = path.0.split_at_checked(length)?;
             Some((self.entries.get(start)?, rest))
         })

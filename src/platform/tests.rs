@@ -15,7 +15,8 @@ fn a_steady_frame_allocates_nothing() {
     ];
     for (map, roll) in maps_and_rolls {
         let is_lit = map.level().unwrap().lighting.is_used;
-        let mut session = Session::new(map, &PlayOptions { peaceful: true, ..PlayOptions::default() }).unwrap();
+        let mut session =
+            Session::new(map, &PlayOptions { peaceful: true, ..PlayOptions::default() }).unwrap();
         let settings = ViewSettings { fov: 90.0, roll, eye: None };
         let mut app = App::new(&mut session, Renderer::with_threads(1), settings);
         app.notices.help.rows.push(("F1".into(), "keys"));

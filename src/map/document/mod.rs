@@ -70,7 +70,7 @@ pub struct Document {
     /// The map's title.
     pub name: Option<String>,
     /// Other map files whose keys are merged into this one, by their paths relative to this file. Lists are joined.
-    /// For a named entry or a single value, this file wins.
+    /// For a named entry, a single value, or one key of an object such as "player", this file wins.
     pub include: Option<Several<String>>,
     /// The number of map units in one metre. Every default that is given in metres is multiplied by this
     /// number. Default: 1.

@@ -35,13 +35,14 @@ fn random_input(random: &mut fastrand::Rng) -> Input {
 #[test]
 fn a_world_that_is_restored_from_its_serialised_state_plays_on_identically() {
     let mut random = fastrand::Rng::with_seed(1);
-    for json in [
-        include_str!("../../../../maps/arena.json"),
-        include_str!("../../../../maps/demo.json"),
-        include_str!("../../../../maps/links.json"),
-        include_str!("../../../../maps/machines.json"),
+    for map in [
+        Map::from_json(include_str!("../../../../maps/arena.json")),
+        Map::demo(),
+        Map::from_json(include_str!("../../../../maps/links.json")),
+        Map::from_json(include_str!("../../../../maps/machines.json")),
+        Map::from_json(include_str!("../../../../maps/parts.json")),
     ] {
-        let mut world = World::new(&Map::from_json(json)).unwrap();
+        let mut world = World::new(&map).unwrap();
         for _ in 0..12 {
             world.tick(&Input::default());
             let mut copy = restored_copy(&world);

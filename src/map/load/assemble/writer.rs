@@ -130,15 +130,37 @@ impl<'a, 'b> Writer<'a, 'b> {
                 .any(|others| others.contains(key))
         };
         for key in keys.iter().map(|(key, _)| key.as_str()).filter(is_single) {
-            if let Some(part) = part_with(&body.parts, key) {
-                let path = KeyPath::top(key);
-                let value =
-                    self.copy(&part.value[key], SCHEMA.of_key(key), path.clone(), part.file, path, &scope);
+            if let Some(value) = self.merged_setting(key, KeyPath::top(key), &scope) {
                 self.document.insert(key.to_owned(), value);
             }
         }
         self.write_body(&scope)?;
         Ok(self.document.into())
+    }
+
+    /// Returns the value of a top-level key that is no list or table. An object, such as `player`, is merged key by key.
+    fn merged_setting(&mut self, key: &'static str, new_path: KeyPath, scope: &Scope) -> Option<Value> {
+        let parts = &scope.body.parts;
+        let last = part_with(parts, key)?;
+        let expected = SCHEMA.of_key(key);
+        let mut merged = self.copy(
+            &last.value[key],
+            expected,
+            new_path.clone(),
+            last.file,
+            last.path.clone().key(key),
+            scope,
+        );
+        for part in parts.iter().rev() {
+            for (name, value) in part.table(key) {
+                if merged.is_object() && merged[name].is_null() {
+                    let [new_path, path] =
+                        [new_path.clone(), part.path.clone().key(key)].map(|path| path.key(name.clone()));
+                    merged[name] = self.copy(value, expected.of_key(name), new_path, part.file, path, scope);
+                }
+            }
+        }
+        Some(merged)
     }
 
     fn write_body(&mut self, scope: &Scope) -> Result<(), Failed> {
@@ -240,11 +262,10 @@ impl<'a, 'b> Writer<'a, 'b> {
     fn defaults_of(&mut self, scope: &Scope) -> Result<Option<Arc<Style>>, Failed> {
         let Some(part) = part_with(&scope.body.parts, "defaults") else { return Ok(None) };
         let new_path = self.next_path("prefabs");
-        let path = part.path.clone().key("defaults");
-        let value =
-            self.copy(&part.value["defaults"], SCHEMA.of_key("defaults"), new_path, part.file, path, scope);
-        deserialize(value)
-            .map(|style| Some(Arc::new(style)))
+        let value = self.merged_setting("defaults", new_path, scope);
+        value
+            .map(|value| deserialize(value).map(Arc::new))
+            .transpose()
             .map_err(|problem| self.files.fail(part.file, *problem))
     }
 
