@@ -61,15 +61,19 @@ fn a_text_is_drawn_in_its_colour_on_its_background() {
 }
 
 #[test]
-fn a_decal_without_a_wall_or_on_a_door_is_reported() {
+fn a_decal_without_a_wall_past_its_end_or_on_a_door_is_reported() {
     let codes = |at: Value| {
         let sectors = [
             rect("a", [0.0, 0.0, 4.0, 4.0], json!({})),
             rect("door", [4.0, 1.0, 4.2, 3.0], json!({ "door": true })),
             rect("b", [4.2, 0.0, 8.0, 4.0], json!({})),
         ];
-        problem_codes(json!({ "sectors": sectors, "decals": [{ "at": at, "material": "switch" }] }))
+        problem_codes(
+            json!({ "sectors": sectors, "decals": [{ "at": at, "size": 0.6, "material": "switch" }] }),
+        )
     };
     assert_eq!(codes(json!([0, 2, 30])), ["outside"]);
+    assert_eq!([codes(json!([0, 0.2])), codes(json!([3.9, 0.8])), codes(json!([-9, 2]))], [["outside"]; 3]);
+    assert!(codes(json!([0, 0.3])).is_empty());
     assert_eq!(codes(json!([3.9, 2])), ["bad-value"]);
 }

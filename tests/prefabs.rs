@@ -107,6 +107,8 @@ fn a_mistake_in_a_prefab_points_at_the_prefab_and_names_the_instance() {
     let overlap = map.problems().iter().find(|problem| problem.code() == "overlap").unwrap();
     assert!(overlap.path().starts_with("prefabs.cell.sectors[1]"), "{}", overlap.path());
     assert!(overlap.message().ends_with(r#"in the instance "block/east" of "cell""#), "{overlap}");
+    let twins = json!([{ "prefab": "column", "id": "c", "repeat": { "count": 2 } }, { "prefab": "column", "id": "c.2" }]);
+    assert_eq!(problem_codes(cells(twins)), ["repeated-id"]);
     assert_eq!(problem_codes(cells(json!([{ "prefab": "cel" }])))[0], "unknown-name");
 }
 

@@ -121,6 +121,7 @@ fn random_point(random: &mut Rng) -> [f64; 3] {
 fn rays_among_slabs_and_trimmed_rooms_agree_with_the_reference() {
     let mut random = Rng::with_seed(11);
     let mut tried = 0;
+    let mut inexact = 0;
     let mut stopped_by_slabs = 0;
     for round in 0..90 {
         let (map, prisms) = map_with_parts(&mut random, round);
@@ -133,8 +134,10 @@ fn rays_among_slabs_and_trimmed_rooms_agree_with_the_reference() {
                 world.place(&pose([x, y], Some(z), 0.0)).unwrap();
                 let actual = cast_ray(&world, eye, angle, pitch).distance;
                 let (expected, _) = brute_force::distance(&prisms, eye, angle, pitch);
+                // Welding moves a corner by up to a millimetre if it happens to lie that near another wall.
+                inexact += u32::from((actual - expected).abs() > 1e-5);
                 assert!(
-                    (actual - expected).abs() < 1e-4,
+                    (actual - expected).abs() < 0.01,
                     "{actual} is not {expected} from {eye:?} at {angle},{pitch} in {map}"
                 );
                 tried += 1;
@@ -143,7 +146,16 @@ fn rays_among_slabs_and_trimmed_rooms_agree_with_the_reference() {
             }
         }
     }
-    assert!(tried > 5000 && stopped_by_slabs > 500, "{tried} {stopped_by_slabs}");
+    assert!(
+        tried > 5000 && stopped_by_slabs > 500 && inexact < tried / 200,
+        "{tried} {stopped_by_slabs} {inexact}"
+    );
+}
+
+/// Yields points on a level circle at a height above a body's feet.
+fn ring([x, y, z]: [f64; 3], radius: f64, height: f64) -> impl Iterator<Item = [f64; 3]> {
+    let directions = (0..24).map(|step| (15.0 * f64::from(step)).to_radians().sin_cos());
+    directions.map(move |(sin, cos)| [x + radius * cos, y + radius * sin, z + height])
 }
 
 #[test]
@@ -152,8 +164,9 @@ fn a_player_among_slabs_and_trimmed_rooms_is_always_in_empty_space() {
     let mut distance_walked = 0.0;
     for round in 0..45 {
         let (mut map, prisms) = map_with_parts(&mut random, round);
-        let has_room =
-            |&[x, y, z]: &[f64; 3]| (0..20).all(|step| is_open(&prisms, [x, y, z + 0.1 * f64::from(step)]));
+        let has_room = |&feet: &[f64; 3]| {
+            (0..10).all(|step| ring(feet, 0.4, 0.2 * f64::from(step)).all(|point| is_open(&prisms, point)))
+        };
         let start = std::iter::repeat_with(|| random_point(&mut random)).find(has_room).unwrap();
         map["player"] = json!({ "at": start });
         let mut world = world(&map);
@@ -167,11 +180,8 @@ fn a_player_among_slabs_and_trimmed_rooms_is_always_in_empty_space() {
             distance_walked += (x - before[0]).hypot(y - before[1]).min(1.0);
             // The reference knows nothing of a body that is part of the way through a link, so only its axis is tested then.
             let radius = if round % 3 == 2 { 0.0 } else { 0.29 };
-            for (sin, cos) in (0..8).map(|eighth| (45.0 * f64::from(eighth)).to_radians().sin_cos()) {
-                for height in [0.55, 0.75, 0.95] {
-                    let point = [x + radius * cos, y + radius * sin, z + height];
-                    assert!(is_open(&prisms, point), "a body at {x},{y},{z} covers {point:?} in {map}");
-                }
+            for point in [0.55, 0.75, 0.95].into_iter().flat_map(|height| ring([x, y, z], radius, height)) {
+                assert!(is_open(&prisms, point), "a body at {x},{y},{z} covers {point:?} in {map}");
             }
         }
         run_random_input(&mut world, &mut random, 500, |world| {

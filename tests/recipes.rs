@@ -26,9 +26,8 @@ fn the_bridge_can_be_crossed_and_passed_under() {
 #[test]
 fn the_house_can_be_entered_and_its_roof_is_pitched() {
     let mut world = recipe("house");
-    let roof =
-        [5.5, 8.0, 10.5].map(|y| cast_ray(&world, [8.0, y + 1e-6 * (8.1 - y), 8.0], 0.0, -89.999).point[2]);
-    assert_near(roof, [2.9, 4.9, 2.9]);
+    let roof = [6.0, 7.5, 10.0].map(|y| cast_ray(&world, [8.0, y, 8.0], 0.0, -89.999).point[2]);
+    assert_near(roof, [3.3, 4.5, 3.3]);
     world.place(&pose([8.0, 5.0], None, 90.0)).unwrap();
     press_use(&mut world, 60);
     walk(&mut world, 60);

@@ -92,6 +92,25 @@ fn a_floor_rises_through_a_slab_and_a_door_opens_behind_one() {
 }
 
 #[test]
+fn thin_doors_and_push_walls_move_in_a_sector_that_a_slab_has_cut() {
+    let movers = [
+        ("openings", json!({ "id": "mover", "at": [12, 2], "door": { "remote": true } })),
+        ("panels", json!({ "id": "mover", "from": [8, 0], "to": [8, 4], "door": { "remote": true } })),
+        ("push_walls", rect("mover", [8.0, 1.5, 9.0, 2.5], json!({ "move": [0, 1.4] }))),
+    ];
+    for (list, mover) in movers {
+        let mut world = world(hall_with(json!({
+            "sectors": [rect("next", [12.0, 0.0, 16.0, 4.0], json!({ "enclosed": list == "openings" }))],
+            "slabs": [rect("beam", [7.0, 0.0, 14.0, 4.0], json!({ "bottom": 2.5, "top": 2.7 }))],
+            "triggers": { "go": { "on": "start", "open": "mover" } },
+            list: [mover],
+        })));
+        wait(&mut world, 200);
+        assert_near(walk(&mut world, 300), [15.7, 2.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_slab_has_triggers_of_its_own_and_can_be_kept_to_one_sector() {
     let slabs = [
         rect("mat", [3.0, 0.0, 4.0, 4.0], json!({ "top": 0.1, "trigger": { "message": "stepped" } })),

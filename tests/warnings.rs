@@ -31,9 +31,7 @@ fn a_remote_door_needs_a_trigger_that_is_placed() {
     let triggers = json!({ "pull": { "open": "middle" } });
     let switch = json!([{ "at": [0, 2], "material": "switch", "trigger": "pull" }]);
     assert_eq!(codes(4.3, door(), json!({ "triggers": triggers, "decals": switch })), NONE);
-    assert!(
-        codes(4.3, door(), json!({ "triggers": triggers })).iter().eq(["no-exit", "unused-trigger"].iter())
-    );
+    assert_eq!(codes(4.3, door(), json!({ "triggers": triggers })), ["unused-trigger", "no-exit"]);
     assert_eq!(codes(4.3, door(), json!({})), ["never-opens", "no-exit"]);
 }
 
@@ -68,7 +66,10 @@ fn the_underside_of_a_bridge_should_not_be_sky() {
 
 #[test]
 fn a_room_that_explicit_portals_leave_out_is_sealed() {
-    assert_eq!(problem_codes(TWO_ROOMS.replacen('{', r#"{ "portals": "explicit","#, 1)), ["sealed"]);
+    assert_eq!(
+        problem_codes(TWO_ROOMS.replacen('{', r#"{ "portals": "explicit","#, 1)),
+        ["unreachable", "sealed"]
+    );
 }
 
 #[test]

@@ -197,8 +197,8 @@ impl MoverGroup {
         let Location { sector, at, .. } = self.centre;
         if self.is_slab {
             HeightRange { bottom: state.prisms[self.prisms[0]].floor.plane.at(at), top: f64::INFINITY }
-        } else if level.sectors[sector].piece.is_some() {
-            state.prisms[self.prisms[0]].heights_at(at)
+        } else if let (Some(_), Some(&prism)) = (&level.sectors[sector].piece, self.prisms.first()) {
+            state.prisms[prism].heights_at(at)
         } else {
             state.sectors[sector].heights_at(at)
         }

@@ -139,6 +139,10 @@ impl SourceMap {
             problem.path = path;
             if let Some(instance) = instance {
                 problem.message += &format!(", {}", instance.describe());
+                if !instance.is_built_in {
+                    let Written { file, path, .. } = &instance.written;
+                    problem.help += &format!(" (it is placed by {path} of {})", self.files[*file].text.name);
+                }
             }
         }
         problems.sort_by_key(|problem| problem.file_index);

@@ -181,7 +181,7 @@ pub fn read_image(
         }
         let is_candidate = |name: &str| !file.is_outside && ImageFormat::from_path(name).is_ok();
         let help = suggest_file(&reader.source, path, is_candidate, art::names());
-        let help = help.as_deref().unwrap_or("an image's path starts from the map's folder");
+        let help = help.as_deref().unwrap_or("an image's path starts from the file that names it");
         ImageError::new(Code::BadImage, problem.message, help)
     })?;
     let undecodable = |error: image::ImageError| {
@@ -209,7 +209,7 @@ fn read_model(path: &Path, reader: &mut FileReader, pixels_left: &mut u64) -> Re
     /// The number of pixels that the sprite sheet drawn from a voxel model counts against the map's limit on pixels.
     const SPRITE_PIXELS: u64 = 1 << 20;
     let bytes = reader.read(path, MAX_IMAGE_BYTES).map_err(|problem| {
-        ImageError::new(Code::BadImage, problem.message, "a model's path starts from the map's folder")
+        ImageError::new(Code::BadImage, problem.message, "a model's path starts from the file that names it")
     })?;
     let model = Voxels::parse(&bytes)
         .map_err(|reason| ImageError::new(Code::BadImage, reason, "save it again in MagicaVoxel"))?;

@@ -13,11 +13,26 @@ use crate::map::expand::Item;
 use crate::map::{Code, LimitExceeded, Problem, format_point};
 
 const DEFAULT_HEIGHT_METRES: f64 = 1.4;
-/// The search for a wall starts within the first of these distances, which doubles until it passes the second.
+/// The search for a wall starts within this distance, and doubles it as often as the limits below allow.
 const FIRST_SEARCH_METRES: f64 = 0.25;
+/// The limit for a point in open space, and that for a point that is in a wall or above a ceiling.
 const MAX_SEARCH_METRES: f64 = 64.0;
+const MAX_SEARCH_FROM_OUTSIDE_METRES: f64 = 1.0;
+/// The length by which a decal may pass the end of its wall without a warning.
+const OVERHANG_METRES: f64 = 0.02;
 /// The largest angle that a decal may span on a curved wall, which is just under a full circle.
 const MAX_SWEEP_RADIANS: f64 = 6.2;
+
+/// A search for the solid wall that is nearest to a point.
+struct Search {
+    at: Point,
+    z: Option<f64>,
+    /// The height of the floor to prefer, if there is no z.
+    storey: Option<f64>,
+    wanted: Option<SectorId>,
+    /// The distance to search, in metres.
+    limit: f64,
+}
 
 /// A place on a wall for the centre of a decal. The fields are compared in order, and the smallest spot wins.
 #[derive(PartialEq, PartialOrd)]
@@ -43,7 +58,13 @@ impl<'a> LevelBuilder<'a, '_> {
             let report = |code, message: String, help| {
                 self.context.report(Problem::new(code, item.path().key("at"), message, help).at(at))
             };
-            match self.find_spot(item, at)? {
+            let z = item.keys.at.z().map(|z| z + item.placement.z_offset);
+            let is_in_the_open = self.geometry.locate(&self.state, at, z, None).is_some_and(|found| {
+                z.is_none_or(|z| self.state.sectors[found.sector].heights_at(at).contains(z))
+            });
+            let limit = if is_in_the_open { MAX_SEARCH_METRES } else { MAX_SEARCH_FROM_OUTSIDE_METRES };
+            let wanted = item.keys.sector.as_ref().and_then(|id| self.sector_named(id, &item.origin.path));
+            match self.find_spot(&Search { at, z, storey: item.storey(), wanted, limit })? {
                 Some(spot) if spot.is_on_door => {
                     let message = "this decal is on a door, and would not move with it".into();
                     report(Code::BadValue, message, "put it beside the door, or give the door a material");
@@ -59,11 +80,11 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    fn find_spot(&self, item: &Item<Decal>, at: Point) -> Result<Option<Spot>, LimitExceeded> {
+    fn find_spot(&self, search: &Search) -> Result<Option<Spot>, LimitExceeded> {
         let level = &self.geometry;
-        let wanted = item.keys.sector.as_ref().and_then(|id| self.sector_named(id, &item.origin.path));
+        let Search { at, wanted, limit, .. } = *search;
         let mut radius = FIRST_SEARCH_METRES * level.scale;
-        while radius <= MAX_SEARCH_METRES * level.scale {
+        while radius <= limit * level.scale {
             let mut best: Option<Spot> = None;
             for sector in level
                 .sector_bvh
@@ -76,7 +97,7 @@ impl<'a> LevelBuilder<'a, '_> {
                 }
                 for wall in level.walls_near(sector, Segment::new(at, at), radius) {
                     self.context.budget.spend(8)?;
-                    let spots = best.take().into_iter().chain(self.spot_on(item, at, sector, wall));
+                    let spots = best.take().into_iter().chain(self.spot_on(search, sector, wall));
                     best = spots.min_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
                 }
             }
@@ -89,15 +110,12 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     /// Returns the spot on a wall that is nearest to a point, or `None` if the wall is not solid at the decal's height.
-    fn spot_on(&self, item: &Item<Decal>, at: Point, sector: SectorId, id: WallId) -> Option<Spot> {
+    fn spot_on(&self, &Search { at, z, storey, .. }: &Search, sector: SectorId, id: WallId) -> Option<Spot> {
         let Self { geometry: level, state, .. } = self;
         let wall = &level.walls[id];
         let nearest = wall.curve.nearest(at);
         let heights = state.sectors[sector].heights_at(nearest);
-        let z =
-            item.keys.at.z().map_or(heights.bottom + DEFAULT_HEIGHT_METRES * level.scale, |z| {
-                z + item.placement.z_offset
-            });
+        let z = z.unwrap_or(heights.bottom + DEFAULT_HEIGHT_METRES * level.scale);
         let mut openings = wall.openings.iter().filter(|opening| !opening.is_mirror());
         let opening = openings.find(|opening| state.opening_heights(sector, opening, nearest).contains(z));
         let is_on_door = opening.is_some_and(|opening| {
@@ -107,13 +125,34 @@ impl<'a> LevelBuilder<'a, '_> {
         is_solid.then(|| Spot {
             distance: ((at - nearest).norm() / level.tolerance()).round() as i64,
             is_behind_wall: (at - nearest).dot(&wall.curve.normal_at(nearest)) < -level.epsilon(),
-            storey_error: item.storey().map_or(heights.bottom, |storey| (heights.bottom - storey).abs()),
+            storey_error: storey.map_or(heights.bottom, |storey| (heights.bottom - storey).abs()),
             is_at_corner: nearest == wall.curve.a || nearest == wall.curve.b,
             wall: id,
             sector,
             z,
             is_on_door,
         })
+    }
+
+    fn check_ends_are_on_a_wall(
+        &self,
+        item: &Item<Decal>,
+        ends: [Point; 2],
+        z: f64,
+    ) -> Result<(), LimitExceeded> {
+        let allowed = (OVERHANG_METRES * self.geometry.scale / self.geometry.tolerance()).round() as i64;
+        for at in ends {
+            let search = Search { at, z: Some(z), storey: None, wanted: None, limit: FIRST_SEARCH_METRES };
+            if self.is_complete
+                && self.find_spot(&search)?.is_none_or(|spot| spot.distance > allowed || spot.is_on_door)
+            {
+                let message = format!("this decal runs past the end of its wall, to {}", format_point(at));
+                let help = "move it along, or give it a smaller \"size\"";
+                self.context.report(Problem::new(Code::Outside, item.path().key("at"), message, help).at(at));
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn add_decal(&mut self, item: &Item<'a, Decal>, at: Point, spot: &Spot) -> Result<(), LimitExceeded> {
@@ -139,7 +178,9 @@ impl<'a> LevelBuilder<'a, '_> {
         let in_front = |point: Point| point + curve.normal_at(point) * gap;
         let centre = curve.fraction_at(curve.nearest(at));
         let half_width = width / 2.0 / curve.length();
-        let chords = curve.part(centre - half_width, centre + half_width).chords(tolerance);
+        let covered = curve.part(centre - half_width, centre + half_width);
+        self.check_ends_are_on_a_wall(item, [covered.a, covered.b], spot.z)?;
+        let chords = covered.chords(tolerance);
         let segments: Vec<Segment> =
             chords.map(|chord| Segment::new(in_front(chord.a), in_front(chord.b))).collect();
         self.context.budget.spend(segments.len() * WorkBudget::ALLOCATION_COST)?;

@@ -1,7 +1,7 @@
 //! Finds the sector that a position in the document lies in, and explains the problem if there is none.
 
 use super::LevelBuilder;
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Bounds, Point, Segment};
 use crate::level::{LevelGeometry, Location, SectorId};
 use crate::map::document::{Id, Place};
 use crate::map::expand::Item;
@@ -104,7 +104,10 @@ impl LevelBuilder<'_, '_> {
         }
         if found.is_none() && self.is_complete && !self.context.is_suppressed(code, &place) {
             let id = |sector: SectorId| &level.sectors[sector].id;
-            let region = sector.map_or("every sector".to_owned(), |sector| format!("{:?}", id(sector)));
+            let mut region = sector.map_or("every sector".to_owned(), |sector| format!("{:?}", id(sector)));
+            if self.solids.index.by_plan.intersecting(Bounds::at(at)).next().is_some() {
+                region += ", or inside a slab";
+            }
             let help = match (level.locate(state, at, z, None), nearest_sector(level, at)) {
                 (Some(other), _) => format!("that point is in {:?}", id(other.sector)),
                 (None, Some((sector, open))) => {

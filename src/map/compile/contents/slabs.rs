@@ -30,9 +30,11 @@ impl LevelBuilder<'_, '_> {
     /// Warns about the slabs that have no effect because they are in no sector.
     fn report_slabs_outside(&self) {
         for (slab, draft) in self.walls.drafts.slabs.iter().enumerate() {
-            if self.is_complete && !self.parts.covers_a_sector[slab] {
+            let names_its_sector_wrongly =
+                draft.keys.sector.as_ref().is_some_and(|id| self.walls.drafts.find(id).is_none());
+            if self.is_complete && !self.parts.covers_a_sector[slab] && !names_its_sector_wrongly {
                 let message = "this slab is in no sector, so nothing of it can be seen";
-                let help = "heights are absolute: put it between a floor and a ceiling";
+                let help = "put it within a sector's outline, and between that sector's floor and ceiling";
                 let problem = Problem::new(Code::Outside, draft.origin.path(), message, help);
                 self.context.report(problem.at(self.solids.reaches[slab].0.centre()));
             }

@@ -106,7 +106,6 @@ impl<'a, 'b> Bodies<'a, 'b> {
     fn body(&mut self, parts: Vec<Part>, around: &[Part]) -> Result<Body, Failed> {
         let mut body = Body { parts, ..Body::default() };
         body.collect_names();
-        let mut ids = HashSet::new();
         let parts: Vec<Part> = body.parts_in_list_order().cloned().collect();
         for part in &parts {
             for (entry, path) in part.entries("instances") {
@@ -114,12 +113,6 @@ impl<'a, 'b> Bodies<'a, 'b> {
                     deserialize(entry.clone()).map_err(|problem| self.files.fail(part.file, *problem))?;
                 let default_id = || format!("{}#{}", keys.prefab, body.children.len());
                 let id = keys.id.as_ref().map_or_else(default_id, |id| id.0.clone());
-                if !ids.insert(id.clone()) {
-                    let message = format!("another instance has the id {id:?}");
-                    let help = "give this one a different id";
-                    let problem = Problem::new(Code::RepeatedId, path.key("id"), message, help);
-                    return Err(self.files.fail(part.file, problem));
-                }
                 let prefab = self.body_of_instance(&keys, part.file, &path, around)?;
                 let child = Child { keys, id, file: part.file, path, body: prefab };
                 self.check_overrides(&child);
@@ -132,7 +125,23 @@ impl<'a, 'b> Bodies<'a, 'b> {
                 body.add_child(child);
             }
         }
+        self.check_ids(&body.children)?;
         Ok(body)
+    }
+
+    /// Fails if two instances, or their copies, have the same name.
+    fn check_ids(&mut self, children: &[Child]) -> Result<(), Failed> {
+        let mut ids = HashSet::new();
+        for child in children {
+            let mut names = (0..copy_count(child.keys.repeat.as_deref())).map(|copy| child.id_of_copy(copy));
+            if let Some(id) = names.find(|id| !ids.insert(id.clone())) {
+                let message = format!("another instance has the id {id:?}");
+                let help = "give this one a different id";
+                let problem = Problem::new(Code::RepeatedId, child.path.clone().key("id"), message, help);
+                return Err(self.files.fail(child.file, problem));
+            }
+        }
+        Ok(())
     }
 
     fn body_of_instance(
@@ -247,6 +256,11 @@ impl<'a, 'b> Bodies<'a, 'b> {
 }
 
 impl Child {
+    /// Returns the name of one of the instance's copies, which are counted from zero.
+    pub fn id_of_copy(&self, copy: usize) -> String {
+        if copy == 0 { self.id.clone() } else { format!("{}.{}", self.id, copy + 1) }
+    }
+
     pub fn too_large(&self) -> Problem {
         let message = format!(
             "with this instance of {:?} written out, the map holds more than the limit of {} values",

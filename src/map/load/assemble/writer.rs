@@ -232,8 +232,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         let has_height = keys.at.is_some_and(|at| at.z().is_some())
             || around.is_some_and(|around| around.storey.is_some());
         for (copy, repeated) in placements(keys.repeat.as_deref()).enumerate() {
-            let number = if copy == 0 { String::new() } else { format!(".{}", copy + 1) };
-            let name = format!("{}{}{number}", outer.prefix, child.id);
+            let name = format!("{}{}", outer.prefix, child.id_of_copy(copy));
             let prefix = format!("{name}/");
             let mut scope =
                 Scope { body, outer: Some(outer), prefix, replaced: replaced.clone(), instance: None };
