@@ -57,6 +57,7 @@ fn a_text_is_drawn_in_its_colour_on_its_background() {
         picture.pixels().filter(|pixel| pixel[0] > pixel[2]).count()
     };
     let [dots, letters] = ["..\n..", "MW\nWM"].map(share_of_letters);
+    assert_eq!(share_of_letters("e\u{301}"), share_of_letters("é"));
     assert!(0 < dots && 3 * dots < letters, "{dots} {letters}");
 }
 

@@ -1,6 +1,7 @@
 //! Draws a few lines of text into an image, for a sign.
 
 use noto_sans_mono_bitmap::RasterHeight;
+use unicode_normalization::UnicodeNormalization;
 
 use super::font::{FULL_COVERAGE, Glyph, cell_size, columns_of, columns_of_character};
 use super::{Color, Image};
@@ -14,6 +15,8 @@ pub struct TextImage {
 
 impl TextImage {
     pub fn new(text: &str) -> Self {
+        // The font has whole letters such as "é", and no accents to put on others.
+        let text: String = text.nfc().collect();
         Self { lines: text.split('\n').map(|line| line.trim_end_matches('\r').replace('\t', " ")).collect() }
     }
 

@@ -162,7 +162,7 @@ fn the_renderers_agree_in_every_shipped_map() {
     let mut random = fastrand::Rng::with_seed(1);
     let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("maps").read_dir().unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| !path.ends_with("map.schema.json"));
+    paths.retain(|path| path.is_file() && !path.ends_with("map.schema.json"));
     paths.sort();
     assert!(paths.len() > 15);
     for path in paths {

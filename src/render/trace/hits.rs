@@ -35,11 +35,13 @@ impl TraceHit {
 /// Passes each pane, panel and thing along a ray to `visit`, which may stop the ray there. Returns the hit that ended
 /// the ray: one of those, an opaque surface, or `Void` if the ray reached a limit.
 ///
-/// Sprites are perpendicular to `forward`. For a camera's ray that is the direction of view, as in the window.
+/// Sprites are perpendicular to `forward`. For a camera's ray that is the direction of view, as in the window. A ray that
+/// `is_from_eye` also misses the sprites that the window leaves out for being too near.
 pub fn trace_ray(
     scene: Scene,
     ray: SectorRay,
     mut forward: Vector,
+    is_from_eye: bool,
     mut visit: impl FnMut(&TraceHit) -> ControlFlow<()>,
 ) -> TraceHit {
     let direction_length = ray.direction.norm();
@@ -57,7 +59,7 @@ pub fn trace_ray(
             links_crossed: step.links_crossed,
         };
         if !sector.panels.is_empty() || !sector.things.is_empty() {
-            for (kind, distance) in panels_and_things(scene, &step, forward) {
+            for (kind, distance) in panels_and_things(scene, &step, forward, is_from_eye) {
                 let heights = match kind {
                     SurfaceKind::Panel(panel) => scene.state.panels[panel].heights,
                     _ => HeightRange::UNBOUNDED,
@@ -83,7 +85,12 @@ pub fn trace_ray(
 
 /// Returns the panels and things that a ray may hit while it crosses one sector, with their distances, from near to
 /// far.
-fn panels_and_things(scene: Scene, step: &RayStep, forward: Vector) -> SmallVec<[(SurfaceKind, f64); 4]> {
+fn panels_and_things(
+    scene: Scene,
+    step: &RayStep,
+    forward: Vector,
+    is_from_eye: bool,
+) -> SmallVec<[(SurfaceKind, f64); 4]> {
     let Scene { level, state } = scene;
     let ray = &step.ray;
     let direction = ray.direction.xy();
@@ -101,7 +108,13 @@ fn panels_and_things(scene: Scene, step: &RayStep, forward: Vector) -> SmallVec<
         let Some(material) = thing_material(scene, id) else { continue };
         let (distance, far) = match material.model {
             Some(_) => (voxel_hit(scene, ray, id, material).map(|hit| hit.time), step.far),
-            None => (billboard(scene, id, material).intersect(ray, forward).map(|hit| hit.0), sprite_far),
+            None => {
+                let mut billboard = Billboard::with_material(scene, id, material);
+                if !is_from_eye {
+                    billboard.min_depth = 0.0;
+                }
+                (billboard.intersect(ray, forward).map(|hit| hit.0), sprite_far)
+            }
         };
         if let Some(distance) = distance.filter(|&distance| ray.is_in_sector(level, distance, step.near, far))
         {
@@ -121,11 +134,4 @@ pub fn thing_material<'a>(scene: Scene<'a>, thing: ThingId) -> Option<&'a Materi
         }
         _ => scene.sprite(thing),
     }
-}
-
-/// Returns a thing's billboard. A traced ray may start right beside it, so the billboard has no least depth.
-pub fn billboard<'a>(scene: Scene<'a>, thing: ThingId, material: &'a Material) -> Billboard<'a> {
-    let mut billboard = Billboard::with_material(scene, thing, material);
-    billboard.min_depth = 0.0;
-    billboard
 }

@@ -75,7 +75,7 @@ pub fn depth(scene: Scene, ray: SectorRay, forward: Vector) -> Option<f64> {
     let hiding_sample = |hit: &TraceHit| {
         sample_material(scene, hit, 0.0, DepthScale::ONE).filter(|sample| sample.texel.hides())
     };
-    let last = trace_ray(scene, ray, forward, |layer| {
+    let last = trace_ray(scene, ray, forward, true, |layer| {
         if hiding_sample(layer).is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     hiding_sample(&last).filter(|sample| !sample.material.is_sky()).map(|_| last.distance)

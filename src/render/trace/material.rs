@@ -2,9 +2,9 @@
 
 use nalgebra::Vector3;
 
-use super::hits::{TraceHit, billboard, thing_material};
+use super::hits::{TraceHit, thing_material};
 use crate::level::{Material, Scene, ThingId};
-use crate::query::{SurfaceKind, voxel_hit};
+use crate::query::{Billboard, SurfaceKind, voxel_hit};
 use crate::render::facing::DepthScale;
 use crate::render::lighting::Rgb;
 use crate::render::texturing::{MAX_ANISOTROPY, Texel, TextureColumn, TextureMapping, sprite_frame};
@@ -77,7 +77,9 @@ fn sprite_column<'a>(
     material: &'a Material,
 ) -> Option<TextureColumn<'a>> {
     let thing = &scene.state.things[id];
-    let billboard = billboard(scene, id, material);
+    // The ray has hit the sprite already, however near it is.
+    let mut billboard = Billboard::with_material(scene, id, material);
+    billboard.min_depth = 0.0;
     let (_, u) = billboard.intersect(&hit.ray, hit.forward)?;
     let z = hit.point().z;
     // The player can see their own sprite only through a link or in a mirror.

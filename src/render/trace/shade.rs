@@ -128,7 +128,7 @@ impl<'a> Shader<'a> {
             transparency *= 1.0 - alpha;
             if transparency < MIN_WEIGHT { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let last = trace_ray(scene, ray, path.forward, &mut add_surface);
+        let last = trace_ray(scene, ray, path.forward, path.depth == 0, &mut add_surface);
         if !last.surface.kind.is_layer() {
             _ = add_surface(&last);
         }

@@ -112,7 +112,13 @@ impl OutlineCheck<'_> {
 
         let prefix = if side.ring == 0 { "" } else { "a hole of " };
         let message = format!("{prefix}{} has no area", self.drafts.describe(self.draft));
-        let help = "it needs three corners that are not in one line, or an arc, or a radius";
+        let is_trimmed =
+            self.drafts.sectors.get(self.draft).is_some_and(|draft| draft.keys.trim == Some(true));
+        let help = if is_trimmed && side.ring == 0 {
+            "other sectors may cover all of it, so that nothing is left after \"trim\""
+        } else {
+            "it needs three corners that are not in one line, or an arc, or a radius"
+        };
         Some(Problem::new(Code::NoArea, side.origin.outline(), message, help).at(side.curve.a))
     }
 
