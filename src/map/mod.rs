@@ -28,11 +28,11 @@ pub use document::Document;
 #[cfg(feature = "cli")]
 pub use escape::is_unprintable;
 pub use escape::{escaped, escaped_lines};
-#[cfg(feature = "window")]
-pub use json::inline_json;
 #[cfg(any(feature = "cli", fuzzing))]
 pub use json::read_in_batches;
-pub use json::{ReadReport, SourceText, read, tidy_json};
+pub use json::{ReadReport, SourceText, tidy_json};
+#[cfg(feature = "window")]
+pub use json::{inline_json, read};
 pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;
 pub use open::{BrokenMap, Map};

@@ -80,6 +80,7 @@ impl Frame {
         column_stride(self.size[1])
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn pixels(&self) -> &[u32] {
         &self.pixels
     }

@@ -15,7 +15,6 @@ pub enum Algorithm {
     #[default]
     Fast,
     /// The plain recursive renderer, which draws the same picture much more slowly
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line selects it"))]
     Reference,
 }
 

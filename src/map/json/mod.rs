@@ -10,7 +10,9 @@ mod write;
 
 #[cfg(any(feature = "cli", fuzzing))]
 pub use batches::read_in_batches;
-pub use read::{ReadReport, deserialize, read, read_value};
+#[cfg(feature = "window")]
+pub use read::read;
+pub use read::{ReadReport, deserialize, read_value};
 pub use schema_type::SchemaType;
 #[cfg(feature = "cli")]
 pub use schema_type::schema_of;

@@ -25,4 +25,5 @@ pub use chart::Chart;
 pub use frame_lighting::FrameLighting;
 pub use sampler::{Sample, Sampler};
 pub use schedule::{Lightmaps, Progress, Purpose, Waiting};
+#[cfg(feature = "cli")]
 pub use tile::Stage;

@@ -25,7 +25,6 @@ pub enum Waiting {
     /// The frame shows whatever has been baked so far.
     Never,
     /// The frame waits for all its light, but keeps the old bounced light for as long as a door or lift is moving.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a clip on the command line uses it"))]
     UnlessMoving,
     #[default]
     Always,
