@@ -44,6 +44,8 @@
 mod assets;
 #[cfg(feature = "cli")]
 mod devtools;
+#[cfg(feature = "editor")]
+mod editor;
 mod files;
 mod game;
 mod geometry;

@@ -12,6 +12,8 @@ mod section;
 mod subject;
 
 pub use false_color::{FalseColorMode, depth_color};
+#[cfg(feature = "editor")]
+pub use overlay::pick_in_view;
 #[cfg(feature = "window")]
 pub use overlay::{FrameTimes, OverlayAction};
 pub use overlay::{Overlay, PlanMode};

@@ -7,5 +7,7 @@ mod write;
 pub use source::{FileInfo, FileSource, normalised};
 #[cfg(feature = "window")]
 pub use write::GrowingFile;
+#[cfg(feature = "editor")]
+pub use write::remove;
 #[cfg(feature = "cli")]
 pub use write::{check_writable, create_folder, is_same_file, save};

@@ -25,6 +25,9 @@ enum Storage {
     Folder(PathBuf),
     /// The contents of each file, by its normalised path.
     Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>),
+    /// The files of the first source, and those of the second that the first does not have.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor has unsaved files"))]
+    Layers(Arc<[FileSource; 2]>),
 }
 
 /// A file's metadata, which is compared to detect that the file has changed. Two versions of a file are very unlikely
@@ -34,7 +37,7 @@ pub struct FileInfo {
     /// Whether the path names an ordinary file, and not a folder, a pipe or a device.
     pub is_regular_file: bool,
     pub size: u64,
-    modified: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
     created: Option<SystemTime>,
 }
 
@@ -50,8 +53,15 @@ impl FileSource {
         Self(Storage::Memory(Arc::new(files.collect())))
     }
 
+    /// Returns a source in which this one's files hide those of another.
+    #[cfg(feature = "editor")]
+    pub(crate) fn over(self, below: Self) -> Self {
+        Self(Storage::Layers([self, below].into()))
+    }
+
     pub(crate) fn info(&self, path: &Path) -> io::Result<FileInfo> {
         match &self.0 {
+            Storage::Layers(layers) => layers[0].info(path).or_else(|_| layers[1].info(path)),
             Storage::Folder(root) => {
                 // A running game polls its map's files for changes many times a second, so the usual case, an empty
                 // root path, must not allocate.
@@ -84,7 +94,11 @@ impl FileSource {
     pub(crate) fn leaves_folder(&self, folder: &Path, relative: &Path) -> bool {
         let is_spelt_inside =
             normalised(relative).components().all(|part| matches!(part, Component::Normal(_)));
-        let Storage::Folder(root) = &self.0 else { return !is_spelt_inside };
+        let root = match &self.0 {
+            Storage::Folder(root) => root,
+            Storage::Memory(_) => return !is_spelt_inside,
+            Storage::Layers(layers) => return layers[1].leaves_folder(folder, relative),
+        };
         let folder = Path::new(".").join(root).join(folder);
         let path = folder.join(relative);
         let existing_part = path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
@@ -101,6 +115,9 @@ impl FileSource {
             Storage::Folder(root) => {
                 std::fs::File::open(root.join(path))?.take(max_size).read_to_end(&mut bytes)?
             }
+            Storage::Layers(layers) => {
+                return layers[usize::from(!layers[0].has_file(path))].read(path, max_size);
+            }
             Storage::Memory(files) => files[&normalised(path)].take(max_size).read_to_end(&mut bytes)?,
         };
         Ok(bytes)
@@ -109,6 +126,7 @@ impl FileSource {
     /// Returns the sorted names of at most `max_count` entries of a folder, or none if it cannot be read.
     pub(crate) fn list(&self, folder: &Path, max_count: usize) -> Vec<String> {
         let names: Vec<_> = match &self.0 {
+            Storage::Layers(layers) => return layers[1].list(folder, max_count),
             Storage::Folder(root) => {
                 let entries =
                     Path::new(".").join(root).join(folder).read_dir().into_iter().flatten().flatten();
@@ -136,6 +154,7 @@ impl std::fmt::Debug for FileSource {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match &self.0 {
             Storage::Folder(root) => out.debug_tuple("Folder").field(root).finish(),
+            Storage::Layers(layers) => layers.fmt(out),
             Storage::Memory(files) => out.debug_tuple("Memory").field(&files.keys()).finish(),
         }
     }

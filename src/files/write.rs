@@ -28,6 +28,12 @@ pub fn save(path: &Path, bytes: &[u8], overwrite: bool) -> Result<(), String> {
     write(path, bytes, overwrite).map(drop).map_err(|error| describe(path, error))
 }
 
+/// Removes a file of the program's own. If that fails the file stays, which does no harm.
+#[cfg(feature = "editor")]
+pub fn remove(path: &Path) {
+    _ = std::fs::remove_file(path);
+}
+
 fn write(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<File> {
     let (mut file, target) = prepare(path)?;
     file.write_all(bytes)?;

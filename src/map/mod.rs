@@ -33,6 +33,8 @@ pub use json::read_in_batches;
 pub use json::{ReadReport, SourceText, tidy_json};
 #[cfg(feature = "window")]
 pub use json::{inline_json, read};
+#[cfg(feature = "editor")]
+pub use json::{json_tokens, parse_json};
 pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;
 pub use open::{BrokenMap, Map};

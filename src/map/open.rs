@@ -89,6 +89,16 @@ impl Map {
         Self::from_source(Source::open(path, options, &Default::default()), carried_items)
     }
 
+    /// Opens a map, and decodes only the images that differ from those of an earlier version of it.
+    #[cfg(feature = "editor")]
+    pub(crate) fn open_sharing_images(path: &Path, options: &OpenOptions, earlier: Option<&Self>) -> Self {
+        let no_images = Default::default();
+        Self::from_source(
+            Source::open(path, options, earlier.map_or(&no_images, |map| &map.source.images)),
+            Vec::new(),
+        )
+    }
+
     /// Opens the map's file again, and decodes only the images that have changed. Returns `None` if it has no file.
     pub(crate) fn reopen(&self) -> Option<Self> {
         let Source { path, options, images, .. } = &self.source;

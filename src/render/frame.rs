@@ -80,6 +80,21 @@ impl Frame {
         column_stride(self.size[1])
     }
 
+    /// Replaces the picture with one that is given row by row.
+    #[cfg(feature = "editor")]
+    pub(crate) fn read_rgba(&mut self, rows: &[[u8; 4]]) {
+        /// This many rows are copied together, so that both pictures stay in the cache.
+        const BAND: usize = 16;
+        let (width, stride) = (self.size[0] as usize, self.stride());
+        for (top, band) in (0..).step_by(BAND).zip(rows.chunks(BAND * width)) {
+            for (x, column) in self.pixels.chunks_mut(stride).take(width).enumerate() {
+                for (pixel, row) in column[top..].iter_mut().zip(band.chunks(width)) {
+                    *pixel = u32::from_le_bytes(row[x]);
+                }
+            }
+        }
+    }
+
     #[cfg(feature = "window")]
     pub(crate) fn pixels(&self) -> &[u32] {
         &self.pixels

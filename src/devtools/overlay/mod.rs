@@ -12,4 +12,6 @@ mod state;
 pub use actions::OverlayAction;
 #[cfg(feature = "window")]
 pub use counters::FrameTimes;
+#[cfg(feature = "editor")]
+pub use pointer::pick_in_view;
 pub use state::{Overlay, PlanMode};

@@ -17,6 +17,8 @@ pub use schema_type::SchemaType;
 #[cfg(feature = "cli")]
 pub use schema_type::schema_of;
 pub use source_text::SourceText;
+#[cfg(feature = "editor")]
+pub use syntax::{parse as parse_json, tokens as json_tokens};
 #[cfg(feature = "window")]
 pub use write::inline_json;
 pub use write::tidy_json;

@@ -18,3 +18,5 @@ pub use next_map::{check_next_map, next_map};
 pub use options::OpenOptions;
 pub use reader::{FileReader, is_image_path};
 pub use source::Source;
+#[cfg(feature = "editor")]
+pub use {assemble::built_in_prefabs, assemble::visit_ids, format::Format};

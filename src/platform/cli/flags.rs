@@ -227,7 +227,7 @@ fn sun(text: &str) -> Result<[f64; 2], String> {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Frame::MAX_SIDE).contains(side));
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));

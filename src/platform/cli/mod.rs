@@ -4,6 +4,8 @@ mod bench;
 mod bench_baking;
 mod cast;
 mod check;
+#[cfg(feature = "editor")]
+mod edit;
 mod flags;
 mod import;
 mod new;
@@ -36,6 +38,9 @@ struct Arguments {
 enum Command {
     /// Play a map in a window, and reload it whenever it is saved
     Play(play::Play),
+    /// Edit a map in a window, with the mouse
+    #[cfg(feature = "editor")]
+    Edit(edit::Edit),
     /// Report every problem in maps
     Check(check::Check),
     /// Draw one frame as a PNG
@@ -69,6 +74,8 @@ pub fn main() -> ExitCode {
     let mut out = std::io::BufWriter::new(std::io::stdout());
     let outcome = match command.unwrap_or(Command::Play(play)) {
         Command::Play(play) => play.run(),
+        #[cfg(feature = "editor")]
+        Command::Edit(edit) => edit.run(),
         Command::Check(check) => check.run(&mut out),
         Command::Render(render) => render.run(),
         Command::Plan(plan) => plan.run(),

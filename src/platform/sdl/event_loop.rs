@@ -24,7 +24,7 @@ const DRAG_THRESHOLD: f64 = 4.0;
 pub struct EventLoop<'a, 'b> {
     app: &'a mut App<'b>,
     keyboard: KeyboardUtil,
-    screen: Screen,
+    screen: &'a mut Screen,
     mouse: MouseUtil,
     speaker: Option<Speaker>,
     controls: Controls,
@@ -33,6 +33,12 @@ pub struct EventLoop<'a, 'b> {
     plan_press: Option<PlanPress>,
     is_hidden: bool,
     is_closed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Closed,
+    BackToEditor,
 }
 
 /// A press of the left mouse button that began on the debug overlay's top-down map. It ends as a click or a drag.
@@ -45,7 +51,7 @@ struct PlanPress {
 impl<'a, 'b> EventLoop<'a, 'b> {
     pub fn new(
         app: &'a mut App<'b>,
-        screen: Screen,
+        screen: &'a mut Screen,
         sdl: &Sdl,
         speaker: Option<Speaker>,
         controls: Controls,
@@ -64,13 +70,22 @@ impl<'a, 'b> EventLoop<'a, 'b> {
         }
     }
 
-    pub fn run(mut self, events: &mut EventPump) -> Result<(), String> {
+    /// Runs until the window is closed, or until `editor_key` is pressed if the game was started from the editor.
+    pub fn run(mut self, events: &mut EventPump, editor_key: Option<Scancode>) -> Result<Ending, String> {
         self.capture_mouse(true);
         self.update_help();
-        self.app.notices.say(format!("{} shows the keys", self.app.notices.help.key_for("help")));
+        let way_back =
+            editor_key.map_or(String::new(), |key| format!(", and {} goes back to the editor", key.name()));
+        self.app.notices.say(format!("{} shows the keys{way_back}", self.app.notices.help.key_for("help")));
+        let mut ending = Ending::Closed;
         let mut previous_start = Instant::now();
         while !self.is_closed {
             for event in events.poll_iter() {
+                if matches!(event, Event::KeyDown { scancode: key @ Some(_), repeat: false, .. } if key == editor_key)
+                {
+                    ending = Ending::BackToEditor;
+                    self.is_closed = true;
+                }
                 self.app.wake();
                 self.handle(event);
             }
@@ -86,7 +101,8 @@ impl<'a, 'b> EventLoop<'a, 'b> {
             std::thread::sleep(min_frame_time.saturating_sub(start.elapsed()));
         }
         log::info!("the last frames took, on average: {:.2?}", self.app.overlay.counters.mean());
-        Ok(())
+        self.capture_mouse(false);
+        Ok(ending)
     }
 
     /// Runs one frame, and returns whether there was a new frame to present.

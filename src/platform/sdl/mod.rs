@@ -3,6 +3,8 @@
 mod actions;
 mod bindings;
 mod controls;
+#[cfg(feature = "editor")]
+mod editing;
 mod event_loop;
 mod preferences;
 mod presenter;
@@ -19,11 +21,23 @@ pub use screen::WindowSettings;
 /// Opens a window, and runs the app in it until the window is closed.
 pub fn play(app: &mut App, settings: &WindowSettings) -> Result<(), String> {
     let map = app.map_arguments();
-    let no_display = |why: &str| {
-        format!(
-            "there is no display to open a window on ({why}). To draw an image without one: sectorcast render {map} -o view.png"
-        )
-    };
+    let advice = format!(" To draw an image without one: sectorcast render {map} -o view.png");
+    let (sdl, mut screen) = open_window(settings, &advice)?;
+    let speaker = speaker::Speaker::open(&sdl, settings.preferences.volume.unwrap_or_default());
+    let game = EventLoop::new(app, &mut screen, &sdl, speaker, Controls::new(&settings.preferences));
+    game.run(&mut sdl.event_pump()?, None).map(drop)
+}
+
+/// Opens a window, and runs the editor in it until the user quits.
+#[cfg(feature = "editor")]
+pub fn edit(editor: &mut crate::editor::Editor, settings: &WindowSettings) -> Result<(), String> {
+    let (sdl, mut screen) = open_window(settings, "")?;
+    editing::run(editor, &sdl, &mut screen, settings)
+}
+
+/// `advice` is added to the error if there is no display.
+fn open_window(settings: &WindowSettings, advice: &str) -> Result<(sdl2::Sdl, screen::Screen), String> {
+    let no_display = |why: &str| format!("there is no display to open a window on ({why}).{advice}");
     // Without this hint, Windows upscales the window on a high-DPI display instead of giving it more pixels.
     sdl2::hint::set("SDL_WINDOWS_DPI_SCALING", "1");
     // By default, SDL asks the desktop to stop compositing, which freezes the effects of every other window.
@@ -41,9 +55,7 @@ pub fn play(app: &mut App, settings: &WindowSettings) -> Result<(), String> {
     video.text_input().stop();
     let screen =
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;
-    let speaker = speaker::Speaker::open(&sdl, settings.preferences.volume.unwrap_or_default());
-    EventLoop::new(app, screen, &sdl, speaker, Controls::new(&settings.preferences))
-        .run(&mut sdl.event_pump()?)
+    Ok((sdl, screen))
 }
 
 #[cfg(test)]

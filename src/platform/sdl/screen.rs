@@ -67,6 +67,12 @@ impl Screen {
         Point::new(x.into(), y.into()) * density
     }
 
+    /// Returns the number of the display's pixels in one unit of the window's coordinates.
+    #[cfg(feature = "editor")]
+    pub fn density(&self) -> f32 {
+        self.presenter.size()[0] as f32 / self.window.size().0.max(1) as f32
+    }
+
     pub fn centre_pointer(&self, mouse: &MouseUtil) {
         let (width, height) = self.window.size();
         mouse.warp_mouse_in_window(&self.window, width as i32 / 2, height as i32 / 2);

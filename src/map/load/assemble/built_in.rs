@@ -31,6 +31,11 @@ pub const PREFABS: [BuiltInPrefab; 5] = [
     BuiltInPrefab { name: "wall-torch", parameters: &[], build: wall_torch },
 ];
 
+#[cfg(feature = "editor")]
+pub fn built_in_prefabs<'a>() -> impl Iterator<Item = &'a str> {
+    PREFABS.iter().map(|prefab| prefab.name)
+}
+
 /// Yields the names of the size parameters that an instance gives.
 pub fn parameters_given(keys: &Instance) -> impl Iterator<Item = &'static str> {
     let Instance { width, length, height, radius, steps, sweep, .. } = *keys;

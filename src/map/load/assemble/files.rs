@@ -177,3 +177,17 @@ impl<'a> Files<'a> {
         Failed
     }
 }
+
+/// Passes each id that an entry of one of a map's lists defines or refers to, with its path, to `visit`.
+#[cfg(feature = "editor")]
+pub fn visit_ids(list: &str, entry: &mut Value, mut visit: impl FnMut(&mut String, &KeyPath)) {
+    SCHEMA.of_key(list).of_entries().visit_names(
+        entry,
+        &mut KeyPath::default(),
+        &mut |format, name, path| {
+            if format == "id" {
+                visit(name, path);
+            }
+        },
+    );
+}

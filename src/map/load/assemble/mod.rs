@@ -20,3 +20,5 @@ mod writer;
 pub use files::is_map_text;
 pub use mentions::Mentions;
 pub use writer::{Assembled, assemble};
+#[cfg(feature = "editor")]
+pub use {built_in::built_in_prefabs, files::visit_ids};

@@ -1,0 +1,125 @@
+//! The menus, the row of tools and the status line, and the keys that stand for them.
+
+use std::collections::BTreeSet;
+
+use egui::{Button, Color32, ComboBox, DragValue, Event, Key, MenuBar, Ui};
+
+use crate::editor::commands::{Command, MENUS};
+use crate::editor::tools::{TOOLS, Tool};
+use crate::editor::workspace::Workspace;
+use crate::map::BUILT_IN;
+use crate::map::load::built_in_prefabs;
+
+const GRID_METRES: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+
+/// Runs the commands and chooses the tools whose keys were pressed.
+pub fn run_keys(ui: &Ui, workspace: &mut Workspace) {
+    for event in ui.input(|input| input.events.clone()) {
+        let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+        let held = [(modifiers.command, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift, "Shift+")];
+        let pressed: String =
+            held.into_iter().filter(|held| held.0).map(|held| held.1).chain([key.name()]).collect();
+        if let Some(&(command, ..)) = MENUS.iter().flat_map(|menu| menu.1).find(|entry| entry.2 == pressed) {
+            run(command, workspace);
+        } else if let Some(&(tool, ..)) = TOOLS.iter().find(|tool| tool.2 == pressed) {
+            choose(tool, workspace);
+        } else if key == Key::Escape {
+            if workspace.tool == Tool::Select && workspace.brush.take().is_none() {
+                workspace.selection.clear();
+            }
+            choose(Tool::Select, workspace);
+        }
+    }
+}
+
+fn run(command: Command, workspace: &mut Workspace) {
+    workspace.project.notice = None;
+    command.run(workspace);
+    workspace.refresh();
+}
+
+fn choose(tool: Tool, workspace: &mut Workspace) {
+    workspace.project.notice = None;
+    workspace.tool = tool;
+}
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    MenuBar::new().ui(ui, |ui| {
+        for (title, entries) in MENUS {
+            ui.menu_button(title, |ui| {
+                for &(command, label, keys) in entries {
+                    if ui.add(Button::new(label).shortcut_text(keys)).clicked() {
+                        run(command, workspace);
+                    }
+                }
+            });
+        }
+        ui.separator();
+        show_options(ui, workspace);
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (tool, label, key, usage) in TOOLS {
+            if ui
+                .selectable_label(workspace.tool == tool, label)
+                .on_hover_text(format!("{usage} ({key})"))
+                .clicked()
+            {
+                choose(tool, workspace);
+            }
+        }
+        show_choice(ui, workspace);
+    });
+}
+
+fn show_options(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.menu_button(format!("Grid: {} m", workspace.grid_metres), |ui| {
+        for metres in GRID_METRES {
+            ui.radio_value(&mut workspace.grid_metres, metres, format!("{metres} m"));
+        }
+    });
+    let mut is_filtered = workspace.storey.is_some();
+    let mut height = workspace.storey.unwrap_or(workspace.metre());
+    ui.checkbox(&mut is_filtered, "One storey")
+        .on_hover_text("Shows and edits only what reaches the height that you choose.");
+    if is_filtered {
+        ui.add(DragValue::new(&mut height).speed(0.05 * workspace.metre()).prefix("at height "));
+    }
+    if is_filtered.then_some(height) != workspace.storey {
+        workspace.set_storey(is_filtered.then_some(height));
+    }
+    let files = workspace.project.included_files();
+    if files.len() > 1 {
+        let name = |file: usize| workspace.project.path(file).display().to_string();
+        ui.menu_button(format!("Add to: {}", name(workspace.target_file)), |ui| {
+            for file in files {
+                ui.radio_value(&mut workspace.target_file, file, name(file));
+            }
+        });
+    }
+}
+
+/// Shows the list of kinds or of prefabs, if the current tool places one.
+fn show_choice(ui: &mut Ui, workspace: &mut Workspace) {
+    let (table, choice, mut names): (_, _, BTreeSet<&str>) = match workspace.tool {
+        Tool::Thing => {
+            ("kinds", &mut workspace.thing_kind, BUILT_IN.kinds.keys().map(String::as_str).collect())
+        }
+        Tool::Prefab => ("prefabs", &mut workspace.prefab, built_in_prefabs().collect()),
+        _ => return,
+    };
+    let tables = workspace.project.draft().0.iter().filter_map(|file| file[table].as_object());
+    names.extend(tables.flat_map(|table| table.keys().map(String::as_str)));
+    ComboBox::from_id_salt("choice").selected_text(&*choice).show_ui(ui, |ui| {
+        for name in names {
+            ui.selectable_value(choice, name.to_owned(), name);
+        }
+    });
+}
+
+pub fn show_status(ui: &mut Ui, workspace: &Workspace) {
+    let usage = TOOLS.iter().find(|tool| tool.0 == workspace.tool).map_or("", |tool| tool.3);
+    match &workspace.project.notice {
+        Some(notice) => ui.colored_label(Color32::YELLOW, notice),
+        None => ui.label(format!("{usage} Right-drag pans, and right-click moves the 3D view.")),
+    };
+}

@@ -1,0 +1,192 @@
+//! The tools that add something to the map, and the entry that each of them writes.
+
+use serde_json::{Value, json};
+
+use super::draft::{Address, Draft, number, point_json};
+use super::items::Item;
+use super::operations::{SAME_POINT, add, add_sector};
+use crate::geometry::{Curve, Point};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Room,
+    Polygon,
+    Circle,
+    Slab,
+    Stair,
+    Panel,
+    Door,
+    Window,
+    Decal,
+    Light,
+    Thing,
+    Prefab,
+    Start,
+    Trigger,
+    Link,
+}
+
+/// Each tool, with its label, the key that chooses it, and how it is used.
+pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
+    (
+        Tool::Select,
+        "Select",
+        "V",
+        "Click or drag a box to select. Drag a corner, a wall or the selection. Double-click a wall to split it; Alt+drag bends it.",
+    ),
+    (
+        Tool::Room,
+        "Room",
+        "R",
+        "Drag a rectangle. Rooms that touch are joined, and one inside another is a platform or a pit.",
+    ),
+    (Tool::Polygon, "Polygon", "P", "Click each corner, and then the first one again."),
+    (Tool::Circle, "Circle", "C", "Drag from the centre to the wall."),
+    (Tool::Slab, "Slab", "B", "Drag a rectangle of solid matter, such as a table or a bridge."),
+    (Tool::Stair, "Stair", "U", "Drag from the foot of the stair to its top."),
+    (Tool::Panel, "Panel", "F", "Drag a thin wall, such as a fence."),
+    (
+        Tool::Door,
+        "Door",
+        "O",
+        "Click a wall between two rooms. The smaller room becomes enclosed, so it needs a door for each way in.",
+    ),
+    (
+        Tool::Window,
+        "Window",
+        "N",
+        "Click a wall between two rooms. The smaller room becomes enclosed, so it needs a door for each way in.",
+    ),
+    (Tool::Decal, "Decal", "K", "Click beside a wall to put a switch or a picture on it."),
+    (Tool::Light, "Light", "L", "Click to place a light."),
+    (Tool::Thing, "Thing", "T", "Click to place a creature, a pick-up or scenery."),
+    (Tool::Prefab, "Prefab", "I", "Click to place an instance of a prefab."),
+    (Tool::Start, "Start", "H", "Click where the player starts."),
+    (
+        Tool::Trigger,
+        "Trigger",
+        "G",
+        "Click a switch, a thing or a room, and then the door or lift that it opens.",
+    ),
+    (Tool::Link, "Link", "J", "Click two walls of the same length. What enters one comes out of the other."),
+];
+
+/// What a tool needs to know besides the points that the user gave it.
+pub struct Setting<'a> {
+    pub file: usize,
+    /// The sectors that are on the plan.
+    pub sectors: Vec<&'a Item>,
+    /// The height of the floor at the first point.
+    pub floor: f64,
+    /// The number of map units in a metre.
+    pub metre: f64,
+    /// The kind of thing, or the prefab, to place.
+    pub choice: &'a str,
+}
+
+impl Tool {
+    pub fn is_dragged(self) -> bool {
+        matches!(self, Self::Room | Self::Circle | Self::Slab | Self::Stair | Self::Panel)
+    }
+
+    /// Adds what the tool makes from a click, from the two ends of a drag, or from a polygon's corners.
+    pub fn apply(
+        self,
+        draft: &mut Draft,
+        points: &[Point],
+        setting: &Setting,
+    ) -> Result<Address, &'static str> {
+        let (&from, &to) = points.first().zip(points.last()).ok_or("Nothing was drawn.")?;
+        let Setting { file, floor, metre, choice, .. } = *setting;
+        let drag = to - from;
+        let is_rectangle = matches!(self, Self::Room | Self::Slab);
+        if self.is_dragged() && (if is_rectangle { drag.abs().min() } else { drag.norm() }) < SAME_POINT {
+            return Err("Hold the button down and drag.");
+        }
+        let at = point_json(from);
+        let above_floor = |metres: f64| number(floor + metres * metre);
+        let at_height = |metres: f64| json!([at[0], at[1], above_floor(metres)]);
+        let [min, max] = [from.inf(&to), from.sup(&to)];
+        let rect = json!({ "rect": ([min.x, min.y, max.x, max.y].map(number)) });
+        let mut sector = |outline: Value| {
+            let others: Vec<&[Curve]> = setting.sectors.iter().map(|sector| &sector.walls[..]).collect();
+            add_sector(draft, file, outline, &others)
+        };
+        let added = match self {
+            Self::Select | Self::Trigger | Self::Link => return Err("This tool adds nothing."),
+            Self::Room => sector(rect),
+            Self::Polygon => sector(points.iter().copied().map(point_json).collect()),
+            Self::Circle => sector(json!({ "circle": at, "radius": number(drag.norm()) })),
+            Self::Slab => add(
+                draft,
+                file,
+                "slabs",
+                json!({ "outline": rect, "bottom": above_floor(0.7), "top": above_floor(0.9), "material": "wood" }),
+            ),
+            Self::Stair => {
+                let angle = number(drag.y.atan2(drag.x).to_degrees());
+                let [length, height] = [drag.norm(), (drag.norm() / 2.0).min(metre)].map(number);
+                add(
+                    draft,
+                    file,
+                    "instances",
+                    json!({ "prefab": "stair", "at": at_height(0.0), "angle": angle, "length": length, "height": height }),
+                )
+            }
+            Self::Panel => add(
+                draft,
+                file,
+                "panels",
+                json!({ "from": at, "to": point_json(to), "top": above_floor(1.0), "material": "fence" }),
+            ),
+            Self::Door => add_opening(draft, setting, from, json!({ "at": at, "door": true }))?,
+            Self::Window => {
+                let window = json!({ "at": at, "bottom": above_floor(1.0), "top": above_floor(2.0), "pane": "glass", "blocks": true });
+                add_opening(draft, setting, from, window)?
+            }
+            Self::Decal => add(
+                draft,
+                file,
+                "decals",
+                json!({ "at": at, "size": number(0.5 * metre), "material": "switch" }),
+            ),
+            Self::Light => add(
+                draft,
+                file,
+                "lights",
+                json!({ "at": at_height(2.0), "color": "#ffd8a0", "reach": number(8.0 * metre) }),
+            ),
+            Self::Thing => add(draft, file, "things", json!({ "kind": choice, "at": at })),
+            Self::Prefab => add(draft, file, "instances", json!({ "prefab": choice, "at": at })),
+            Self::Start => {
+                let player = Address::default().key("player");
+                draft.get_or_insert(&player, json!({}));
+                draft.set(&player.key("at"), Some(at));
+                draft.set(&player.key("sector"), None);
+                Some(player)
+            }
+        };
+        added.ok_or("The file's JSON has to be mended in a text editor first.")
+    }
+}
+
+/// Adds an opening. It needs a solid wall to go through, so the smaller room is enclosed unless one is already.
+fn add_opening(
+    draft: &mut Draft,
+    setting: &Setting,
+    at: Point,
+    opening: Value,
+) -> Result<Option<Address>, &'static str> {
+    let is_on_wall = |sector: &Item| sector.walls.iter().any(|wall| wall.distance(at) < SAME_POINT);
+    let rooms: Vec<&Item> =
+        setting.sectors.iter().copied().filter(|sector| is_on_wall(sector) || sector.contains(at)).collect();
+    let walled = || rooms.iter().copied().filter(|room| is_on_wall(room));
+    let smallest = walled().min_by(|a, b| a.size().total_cmp(&b.size())).filter(|_| rooms.len() > 1);
+    let smallest = smallest.ok_or("A door or a window needs a wall with a room on each side.")?;
+    if walled().all(|room| draft.get(&room.address)["enclosed"] != true) {
+        draft.set(&smallest.address.key("enclosed"), Some(true.into()));
+    }
+    Ok(add(draft, setting.file, "openings", opening))
+}

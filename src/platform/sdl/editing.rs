@@ -1,0 +1,176 @@
+//! The window's loop for the editor: it translates SDL's events for the UI library, and switches to playing and back.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use egui::{
+    Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, TouchPhase, ViewportId, pos2, vec2,
+};
+use sdl2::event::{Event, WindowEvent};
+use sdl2::keyboard::{Mod, Scancode};
+use sdl2::mouse::MouseButton;
+use sdl2::{EventPump, Sdl};
+
+use super::controls::Controls;
+use super::event_loop::{Ending, EventLoop};
+use super::screen::{Screen, WindowSettings};
+use super::speaker::Speaker;
+use crate::editor::{Editor, Request};
+use crate::platform::app::{App, ViewSettings};
+use crate::{Frame, PlayOptions, Renderer, Session};
+
+/// How long the loop waits for an event when there is nothing to draw.
+const IDLE_MILLISECONDS: u32 = 50;
+const MIN_FRAME_TIME: Duration = Duration::from_millis(15);
+/// The key that goes from playing back to editing. It is the one that the editor's menu gives for playing.
+const SWITCH_KEY: Scancode = Scancode::F5;
+
+pub fn run(
+    editor: &mut Editor,
+    sdl: &Sdl,
+    screen: &mut Screen,
+    settings: &WindowSettings,
+) -> Result<(), String> {
+    let mut events = sdl.event_pump()?;
+    let video = sdl.video()?;
+    let mut renderer = Renderer::new();
+    let mut frame = Frame::new(1, 1);
+    let mut modifiers = Modifiers::NONE;
+    let mut queue = VecDeque::new();
+    let started = Instant::now();
+    loop {
+        let is_busy = editor.poll() || !queue.is_empty() || frame.size() != screen.presenter.size();
+        let event = if is_busy { events.poll_event() } else { events.wait_event_timeout(IDLE_MILLISECONDS) };
+        if event.is_none() && !is_busy {
+            continue;
+        }
+        let frame_start = Instant::now();
+        let mut input = blank_input(screen, editor.zoom(), started.elapsed());
+        input.modifiers = modifiers;
+        for event in event.into_iter().chain(events.poll_iter()) {
+            match &event {
+                Event::Quit { .. } => editor.ask_to_quit(),
+                Event::DropFile { filename, .. } => editor.drop_file(filename.as_ref()),
+                Event::KeyDown { keymod, .. } | Event::KeyUp { keymod, .. } => {
+                    modifiers = modifiers_of(*keymod)
+                }
+                _ => {}
+            }
+            queue.extend(translated(event, modifiers, editor.zoom()));
+        }
+        // Only pointer moves share a frame, so that even a quick gesture is seen as a press, a move and a release.
+        let moves = queue.iter().take_while(|event| matches!(event, egui::Event::PointerMoved(_))).count();
+        input.events.extend(queue.drain(..moves.max(1).min(queue.len())));
+        for event in &input.events {
+            if let egui::Event::Key { modifiers, .. }
+            | egui::Event::PointerButton { modifiers, .. }
+            | egui::Event::MouseWheel { modifiers, .. } = *event
+            {
+                input.modifiers = modifiers;
+            }
+        }
+
+        let [width, height] = screen.presenter.size();
+        if frame.size() != [width, height] {
+            frame = Frame::new(width, height);
+        }
+        let request = editor.step(input, &mut renderer, &mut frame);
+        match (editor.wants_text(), video.text_input()) {
+            (true, typing) if !typing.is_active() => typing.start(),
+            (false, typing) if typing.is_active() => typing.stop(),
+            _ => {}
+        }
+        screen.set_title(&editor.title());
+        screen.presenter.present(&frame, &mut renderer.pool)?;
+        log::debug!("the frame took {:.1?}", frame_start.elapsed());
+        match request {
+            Some(Request::Quit) => return Ok(()),
+            Some(Request::Play) => {
+                play(editor, sdl, screen, &mut events, settings)?;
+                modifiers = Modifiers::NONE;
+                frame = Frame::new(1, 1);
+            }
+            None => std::thread::sleep(MIN_FRAME_TIME.saturating_sub(frame_start.elapsed())),
+        }
+    }
+}
+
+/// Plays the map as it is being edited, until the user switches back.
+fn play(
+    editor: &mut Editor,
+    sdl: &Sdl,
+    screen: &mut Screen,
+    events: &mut EventPump,
+    settings: &WindowSettings,
+) -> Result<(), String> {
+    let (map, pose) = editor.map_and_pose();
+    let Ok(mut session) = Session::new(map, &PlayOptions::default()) else {
+        editor.say("The map has errors, so it cannot be played yet.".into());
+        return Ok(());
+    };
+    // If the 3D view is outside every sector, the game starts at the player's start.
+    _ = session.world.place(&pose);
+    let preferences = &settings.preferences;
+    let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
+    let mut app = App::new(&mut session, Renderer::new(), view);
+    let speaker = Speaker::open(sdl, preferences.volume.unwrap_or_default());
+    let game = EventLoop::new(&mut app, screen, sdl, speaker, Controls::new(preferences));
+    if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {
+        editor.ask_to_quit();
+    }
+    if session.map_changes == 0 {
+        editor.look_from(session.camera());
+    }
+    Ok(())
+}
+
+fn blank_input(screen: &Screen, zoom: f32, time: Duration) -> RawInput {
+    let [width, height] = screen.presenter.size().map(|side| side as f32 / screen.density() / zoom);
+    let mut input = RawInput {
+        screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(width, height))),
+        time: Some(time.as_secs_f64()),
+        max_texture_side: Some(Frame::MAX_SIDE as usize),
+        ..RawInput::default()
+    };
+    input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(screen.density());
+    input
+}
+
+fn modifiers_of(held: Mod) -> Modifiers {
+    let ctrl = held.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD);
+    let mac_cmd = cfg!(target_os = "macos") && held.intersects(Mod::LGUIMOD | Mod::RGUIMOD);
+    let [alt, shift] =
+        [Mod::LALTMOD | Mod::RALTMOD, Mod::LSHIFTMOD | Mod::RSHIFTMOD].map(|keys| held.intersects(keys));
+    Modifiers { alt, ctrl, shift, mac_cmd, command: ctrl || mac_cmd }
+}
+
+fn translated(event: Event, modifiers: Modifiers, zoom: f32) -> Option<egui::Event> {
+    let pressed = matches!(event, Event::MouseButtonDown { .. } | Event::KeyDown { .. });
+    Some(match event {
+        Event::MouseMotion { x, y, .. } => egui::Event::PointerMoved(pos2(x as f32, y as f32) / zoom),
+        Event::MouseButtonDown { mouse_btn, x, y, .. } | Event::MouseButtonUp { mouse_btn, x, y, .. } => {
+            let button = match mouse_btn {
+                MouseButton::Left => PointerButton::Primary,
+                MouseButton::Right => PointerButton::Secondary,
+                MouseButton::Middle => PointerButton::Middle,
+                _ => return None,
+            };
+            egui::Event::PointerButton { pos: pos2(x as f32, y as f32) / zoom, button, pressed, modifiers }
+        }
+        Event::MouseWheel { x, y, .. } => egui::Event::MouseWheel {
+            unit: MouseWheelUnit::Line,
+            delta: vec2(-x as f32, y as f32),
+            phase: TouchPhase::Move,
+            modifiers,
+        },
+        Event::KeyDown { keycode, scancode, .. } | Event::KeyUp { keycode, scancode, .. } => {
+            // A key that has no Latin letter on it stands for the letter in its place on a US keyboard.
+            let named = |name: &str| Key::from_name(if name == "Return" { "Enter" } else { name });
+            let key = keycode.and_then(|key| named(&key.name())).or_else(|| named(scancode?.name()))?;
+            egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+        }
+        Event::TextInput { text, .. } => egui::Event::Text(text),
+        Event::Window { win_event: WindowEvent::Leave, .. } => egui::Event::PointerGone,
+        _ => return None,
+    })
+}
