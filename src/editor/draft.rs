@@ -79,6 +79,12 @@ impl Draft {
         }
     }
 
+    /// Yields the names that the open files define in a top-level table, such as `materials`.
+    pub fn names_in(&self, table: &'static str) -> impl Iterator<Item = &str> {
+        let tables = self.0.iter().filter_map(move |file| file[table].as_object());
+        tables.flat_map(|table| table.keys().map(String::as_str))
+    }
+
     /// Returns the value at an address, after setting it to `empty` if it is missing.
     pub fn get_or_insert(&mut self, address: &Address, empty: Value) -> Option<&mut Value> {
         if self.get(address).is_null() {

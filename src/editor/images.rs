@@ -30,9 +30,7 @@ pub fn add_image(project: &mut Project, file: usize, image: &Path) -> Result<Str
         return Err(format!("The map's folder has another image that is called {name}. Rename one of them."));
     }
 
-    let tables = project.draft().0.iter().filter_map(|file| file["materials"].as_object());
-    let taken =
-        tables.flat_map(|table| table.keys().cloned()).chain(art::names().map(str::to_owned)).collect();
+    let taken = project.draft().names_in("materials").chain(art::names()).map(str::to_owned).collect();
     let material = unused_name(&taken, &image.file_stem().unwrap_or_default().to_string_lossy());
     let table = Address { file, ..Address::default() }.key("materials");
     project.edit(|draft| {

@@ -178,13 +178,7 @@ pub fn make_prefab(draft: &mut Draft, file: usize, entries: &[Address], origin: 
         Motion::shift(-origin.coords).apply(&mut entry, &list);
         prefab.entry(list).or_insert(json!([])).as_array_mut()?.push(entry);
     }
-    let taken = draft
-        .0
-        .iter()
-        .flat_map(|file| file["prefabs"].as_object())
-        .flat_map(Map::keys)
-        .cloned()
-        .chain(ids_in(draft));
+    let taken = draft.names_in("prefabs").map(str::to_owned).chain(ids_in(draft));
     let name = unused_name(&taken.collect(), "part");
     let table = Address { file, ..Address::default() }.key("prefabs");
     (!prefab.is_empty()).then_some(())?;

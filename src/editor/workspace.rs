@@ -8,6 +8,7 @@ use super::items::{Item, items_in};
 use super::operations::Clipboard;
 use super::project::Project;
 use super::tools::{Setting, Tool};
+use crate::World;
 use crate::geometry::{Bounds, Point};
 use crate::map::KeyPath;
 
@@ -90,6 +91,11 @@ impl Workspace {
         }
     }
 
+    /// Returns the world of the latest build, if that has any valid sectors.
+    pub fn world(&self) -> Option<&World> {
+        self.build.as_ref()?.world.as_ref()
+    }
+
     pub fn is_compiling(&self) -> bool {
         self.compiler.is_busy
     }
@@ -129,7 +135,7 @@ impl Workspace {
 
     /// Uses the current tool at some points, and selects what it adds.
     pub fn use_tool(&mut self, points: &[Point]) {
-        let scene = self.build.as_ref().and_then(|build| build.world.as_ref()).map(|world| world.scene());
+        let scene = self.world().map(|world| world.scene());
         let floor = scene.zip(points.first()).and_then(|(scene, &at)| {
             let sector = scene.level.locate(scene.state, at, self.storey, None)?.sector;
             Some(scene.state.sectors[sector].floor.plane.at(at))

@@ -34,7 +34,7 @@ pub struct Sector {
     /// The first of the pieces that the written sector was cut into, which stands for them all. The others follow it,
     /// and have the same `id`. A sector that no slab cuts is its own only piece.
     pub whole: SectorId,
-    /// What bounds the sector, if slabs have cut the written sector.
+    /// The slabs that can be its floor or its ceiling, if slabs have cut the written sector.
     pub piece: Option<Box<Piece>>,
     /// The indices of the sector's walls in `LevelGeometry::walls`.
     pub walls: Range<u32>,

@@ -21,7 +21,8 @@ struct Rank {
 
 impl LevelGeometry {
     /// Finds the sector that contains a point, and returns the point's location in it. Where sectors overlap, `wanted`
-    /// chooses between them, along with its other pieces. Then `z` does, or else the lowest wins. Without a `z`, the location is on the floor.
+    /// chooses between them, along with its other pieces. Then `z` does, or else the lowest wins. Without a `z`,
+    /// the location is on the floor.
     pub fn locate(
         &self,
         state: &LevelState,

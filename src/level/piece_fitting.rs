@@ -10,8 +10,8 @@ impl LevelState {
         let mut ceiling = self
             .bounding_prism(piece, Side::Ceiling, tolerance)
             .map_or(floor, |above| self.prisms[above].ceiling);
-        let has_rivals = piece.floors.len() > 1 || piece.ceilings.len() > 1;
-        if has_rivals && ceiling.plane.at(piece.centre) < floor.plane.at(piece.centre) {
+        let has_several_candidates = piece.floors.len() > 1 || piece.ceilings.len() > 1;
+        if has_several_candidates && ceiling.plane.at(piece.centre) < floor.plane.at(piece.centre) {
             ceiling.plane = floor.plane;
         }
         let state = &mut self.sectors[sector];
@@ -31,8 +31,8 @@ impl LevelState {
             };
             inwards + if prism.is_slab { tolerance / 2.0 } else { 0.0 }
         };
-        let rivals = if side == Side::Floor { &piece.floors } else { &piece.ceilings };
-        rivals.iter().copied().max_by(|a, b| intrusion(a).total_cmp(&intrusion(b)))
+        let candidates = if side == Side::Floor { &piece.floors } else { &piece.ceilings };
+        candidates.iter().copied().max_by(|a, b| intrusion(a).total_cmp(&intrusion(b)))
     }
 }
 

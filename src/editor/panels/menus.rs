@@ -107,8 +107,7 @@ fn show_choice(ui: &mut Ui, workspace: &mut Workspace) {
         Tool::Prefab => ("prefabs", &mut workspace.prefab, built_in_prefabs().collect()),
         _ => return,
     };
-    let tables = workspace.project.draft().0.iter().filter_map(|file| file[table].as_object());
-    names.extend(tables.flat_map(|table| table.keys().map(String::as_str)));
+    names.extend(workspace.project.draft().names_in(table));
     ComboBox::from_id_salt("choice").selected_text(&*choice).show_ui(ui, |ui| {
         for name in names {
             ui.selectable_value(choice, name.to_owned(), name);

@@ -43,9 +43,9 @@ impl PlanPainter {
         let visible = self.view.visible();
         // The compiled walls show what has no shape of its own here, such as copies and the contents of instances.
         if let Some(level) = workspace.build.as_ref().and_then(|build| build.map.level()) {
-            let is_unique =
+            let is_visible =
                 |curve: &Curve| curve.bounds().intersects(&visible) && curve.length() * self.view.zoom > 2.0;
-            for curve in level.walls.iter().map(|wall| wall.curve).filter(is_unique) {
+            for curve in level.walls.iter().map(|wall| wall.curve).filter(is_visible) {
                 self.curve(curve, Stroke::new(1.0, COMPILED));
             }
         }

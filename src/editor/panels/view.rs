@@ -95,7 +95,7 @@ impl View {
 
     /// Stands the camera on the floor at a point, if that is in a sector.
     pub fn go_to(&mut self, at: Point, workspace: &Workspace) {
-        let Some(world) = workspace.build.as_ref().and_then(|build| build.world.as_ref()) else { return };
+        let Some(world) = workspace.world() else { return };
         let Scene { level, state } = world.scene();
         if let Some((place, camera)) = level.locate(state, at, workspace.storey, None).zip(self.shown_camera)
         {
@@ -132,14 +132,8 @@ impl View {
             self.thumbnails.insert(name, ui.ctx().load_texture(name, image, TextureOptions::NEAREST));
             ui.ctx().request_repaint();
         }
-        let own = workspace
-            .project
-            .draft()
-            .0
-            .iter()
-            .filter_map(|file| file["materials"].as_object())
-            .flat_map(|table| table.keys());
-        let names = PALETTE.into_iter().chain(own.map(String::as_str).filter(|name| !PALETTE.contains(name)));
+        let own = workspace.project.draft().names_in("materials");
+        let names = PALETTE.into_iter().chain(own.filter(|name| !PALETTE.contains(name)));
         ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
@@ -199,7 +193,7 @@ impl View {
         pixel: Option<Pos2>,
     ) -> Option<Target> {
         ui.painter().rect_filled(area, 0.0, Color32::BLACK);
-        let world = workspace.build.as_ref()?.world.as_ref()?;
+        let world = workspace.world()?;
         let scene = world.scene();
         let camera = *self.shown_camera.insert(self.moved_camera.unwrap_or(world.camera()));
         let [width, height] = [area.width(), area.height()]

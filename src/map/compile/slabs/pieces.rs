@@ -28,7 +28,7 @@ pub struct PieceDraft {
     pub space: Option<Space>,
     /// The floor and the ceiling as far apart as they may ever move.
     pub extent: SectorPlanes,
-    /// The point at which the floors and the ceilings that compete for the piece are compared.
+    /// The point at which the piece's possible floors and ceilings are compared.
     pub centre: Point,
     /// The piece's walls, with those of the written sector first.
     pub walls: Vec<PieceWall>,
