@@ -1,9 +1,13 @@
 //! The commands in the menus, with their keys.
 
+use serde_json::Value;
+
+use super::copying::{bounds_of, copy, make_prefab, paste};
 use super::motion::Motion;
-use super::operations::{copy, delete, make_prefab, move_entries, paste};
+use super::operations::{delete, move_entries};
 use super::workspace::{Request, Workspace};
-use crate::geometry::Vector;
+use crate::geometry::{Point, Vector};
+use crate::map::{parse_json, tidy_json};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -12,6 +16,7 @@ pub enum Command {
     Undo,
     Redo,
     SelectAll,
+    Cut,
     Copy,
     Paste,
     Duplicate,
@@ -21,12 +26,16 @@ pub enum Command {
     Turn(f64),
     Mirror,
     MakePrefab,
+    OpenPrefab,
+    ShowWholePlan,
+    SwapViews,
+    ShowHelp,
 }
 
 /// A command, with its label and its key.
 pub type MenuEntry = (Command, &'static str, &'static str);
 
-pub const MENUS: [(&str, &[MenuEntry]); 3] = [
+pub const MENUS: [(&str, &[MenuEntry]); 5] = [
     (
         "File",
         &[
@@ -41,6 +50,7 @@ pub const MENUS: [(&str, &[MenuEntry]); 3] = [
             (Command::Undo, "Undo", "Ctrl+Z"),
             (Command::Redo, "Redo", "Ctrl+Shift+Z"),
             (Command::SelectAll, "Select all", "Ctrl+A"),
+            (Command::Cut, "Cut", "Ctrl+X"),
             (Command::Copy, "Copy", "Ctrl+C"),
             (Command::Paste, "Paste", "Ctrl+V"),
             (Command::Duplicate, "Duplicate", "Ctrl+D"),
@@ -58,45 +68,110 @@ pub const MENUS: [(&str, &[MenuEntry]); 3] = [
             (Command::Turn(15.0), "Turn 15° left", "Ctrl+Shift+R"),
             (Command::Mirror, "Mirror", "Ctrl+M"),
             (Command::MakePrefab, "Make a prefab", "Ctrl+G"),
+            (Command::OpenPrefab, "Edit the instance's prefab", "Ctrl+E"),
         ],
     ),
+    (
+        "View",
+        &[
+            (Command::ShowWholePlan, "Show the whole plan", "Home"),
+            (Command::SwapViews, "Swap the plan and the 3D view", "F4"),
+        ],
+    ),
+    ("Help", &[(Command::ShowHelp, "The mouse and the keys", "F1")]),
 ];
 
 impl Command {
     pub fn run(self, workspace: &mut Workspace) {
-        let bounds = workspace.selection_bounds();
-        // Turning about a point of the grid keeps the corners on the grid. A single marker turns where it stands.
-        let centre = bounds.map(|bounds| {
-            if bounds.min == bounds.max { bounds.min } else { workspace.on_grid(bounds.centre()) }
-        });
-        let centre = centre.unwrap_or_default();
-        let grid = workspace.grid();
-        let Workspace { project, selection, clipboard, target_file, .. } = workspace;
-        let mut move_selection = |motion| project.edit(|draft| move_entries(draft, selection, motion));
-        match self {
-            Self::Nudge(steps) => move_selection(Motion::shift(Vector::from(steps) * grid)),
-            Self::Turn(degrees) => move_selection(Motion { centre, degrees, ..Motion::default() }),
-            Self::Mirror => move_selection(Motion { centre, is_mirrored: true, ..Motion::default() }),
-            Self::Save => {
-                project.notice = Some(project.save().map_or_else(|error| error, |()| "Saved.".into()))
-            }
-            Self::Ask(request) => workspace.request = Some(request),
-            Self::Undo if !project.undo() => workspace.say("There is nothing to undo."),
-            Self::Redo if !project.redo() => workspace.say("There is nothing to redo."),
-            Self::Undo | Self::Redo => {}
-            Self::SelectAll => *selection = workspace.items.iter().map(|item| item.address.clone()).collect(),
-            Self::Copy => *clipboard = copy(project.draft(), selection),
-            Self::Paste | Self::Duplicate => {
-                let entries =
-                    if self == Self::Paste { clipboard.clone() } else { copy(project.draft(), selection) };
-                *selection =
-                    project.edit(|draft| paste(draft, *target_file, entries, Vector::new(grid, -grid)));
-            }
-            Self::Delete => project.edit(|draft| delete(draft, &std::mem::take(selection))),
-            Self::MakePrefab => {
-                let instance = project.edit(|draft| make_prefab(draft, *target_file, selection, centre));
-                *selection = Vec::from_iter(instance);
-            }
+        if let Err(message) = self.try_run(workspace) {
+            workspace.say(message);
         }
     }
+
+    fn try_run(self, workspace: &mut Workspace) -> Result<(), String> {
+        let grid = workspace.grid();
+        match self {
+            Self::Save => {
+                workspace.project.save()?;
+                workspace.say("Saved.");
+            }
+            Self::Ask(request) => workspace.request = Some(request),
+            Self::Undo => workspace.project.undo().then_some(()).ok_or("There is nothing to undo.")?,
+            Self::Redo => workspace.project.redo().then_some(()).ok_or("There is nothing to redo.")?,
+            Self::SelectAll => {
+                workspace.selection = workspace.items.iter().map(|item| item.address.clone()).collect();
+            }
+            Self::Cut => {
+                [Self::Copy, Self::Delete].into_iter().try_for_each(|command| command.try_run(workspace))?
+            }
+            Self::Copy => workspace.clipboard = tidy_json(&copy_selection(workspace)?),
+            Self::Paste => {
+                let fragment = parse_json(&workspace.clipboard).map_or(Value::Null, Value::from);
+                paste_at(workspace, fragment, workspace.pointer)?;
+            }
+            Self::Duplicate => paste_at(workspace, copy_selection(workspace)?, None)?,
+            Self::Delete => {
+                let entries = std::mem::take(&mut workspace.selection);
+                workspace.project.edit(|draft| delete(draft, &entries));
+            }
+            Self::Nudge(steps) => {
+                // The arrow keys go by the screen, however the instance of an open prefab is turned.
+                let direction = workspace.placement().inverse().vector(steps.into()).map(f64::round);
+                move_selection(workspace, Motion::shift(direction * grid));
+            }
+            Self::Turn(degrees) => {
+                move_selection(workspace, Motion { centre: pivot(workspace)?, degrees, ..Motion::default() });
+            }
+            Self::Mirror => {
+                move_selection(
+                    workspace,
+                    Motion { centre: pivot(workspace)?, is_mirrored: true, ..Motion::default() },
+                );
+            }
+            Self::MakePrefab if !workspace.open_prefabs.is_empty() => {
+                return Err("Prefabs are made from the map itself. Press Esc to go back to it.".into());
+            }
+            Self::MakePrefab => {
+                let origin = pivot(workspace)?;
+                let Workspace { project, selection, target_file, .. } = workspace;
+                let instance = project.edit(|draft| make_prefab(draft, *target_file, selection, origin));
+                *selection = instance.into_iter().collect();
+            }
+            Self::OpenPrefab => workspace.open_prefab()?,
+            Self::ShowWholePlan => workspace.layout.wants_whole_plan = true,
+            Self::SwapViews => workspace.layout.is_view_large ^= true,
+            Self::ShowHelp => workspace.layout.shows_help ^= true,
+        }
+        Ok(())
+    }
+}
+
+const NOTHING_SELECTED: &str = "Select something first.";
+
+/// Returns the point that the selection turns about. A point of the grid keeps the corners on the grid, and a single
+/// marker turns where it stands.
+fn pivot(workspace: &Workspace) -> Result<Point, &'static str> {
+    let bounds = workspace.selection_bounds().ok_or(NOTHING_SELECTED)?;
+    Ok(if bounds.min == bounds.max { bounds.min } else { workspace.on_grid(bounds.centre()) })
+}
+
+fn move_selection(workspace: &mut Workspace, motion: Motion) {
+    workspace.project.edit(|draft| move_entries(draft, &workspace.selection, motion));
+}
+
+fn copy_selection(workspace: &Workspace) -> Result<Value, &'static str> {
+    workspace.selection.first().ok_or(NOTHING_SELECTED)?;
+    Ok(copy(workspace.project.draft(), &workspace.selection))
+}
+
+/// Pastes a fragment around a point, or else one step of the grid from where it was, and selects it.
+fn paste_at(workspace: &mut Workspace, fragment: Value, centre: Option<Point>) -> Result<(), &'static str> {
+    let bounds = bounds_of(&fragment).ok_or("There is no part of a map to paste.")?;
+    let shift = match centre {
+        Some(centre) => workspace.on_grid((centre - bounds.centre()).into()).coords,
+        None => Vector::new(1.0, -1.0) * workspace.grid(),
+    };
+    let root = workspace.root();
+    workspace.selection = workspace.project.edit(|draft| paste(draft, &root, fragment, shift));
+    Ok(())
 }

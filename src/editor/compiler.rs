@@ -5,49 +5,70 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
 use super::project::Snapshot;
-use crate::{Map, OpenOptions, PlayOptions, World};
+use crate::{Map, PlayOptions, World};
 
 pub struct Compiler {
-    requests: Sender<Snapshot>,
-    results: Receiver<Build>,
-    pub is_busy: bool,
+    requests: Sender<(Snapshot, Instant)>,
+    results: Receiver<Progress>,
 }
 
 /// A compiled draft. A map with errors still has a world if any of its sectors are valid.
 pub struct Build {
-    pub map: Arc<Map>,
+    pub map: Map,
     pub world: Option<World>,
+    /// The revision of the draft that was compiled.
+    pub revision: u64,
+    /// When the earliest change was made that no earlier build shows.
+    pub changed: Instant,
+}
+
+pub enum Progress {
+    Compiled(Arc<Build>),
+    /// The build's list of problems is complete too.
+    Checked(Arc<Build>),
 }
 
 impl Compiler {
     pub fn start() -> Self {
-        let (requests, inbox) = channel::<Snapshot>();
+        let (requests, inbox) = channel();
         let (outbox, results) = channel();
-        std::thread::spawn(move || {
-            let mut previous: Option<Arc<Map>> = None;
-            for snapshot in inbox {
-                let started = Instant::now();
-                let options = OpenOptions { files: snapshot.file_source(), ..OpenOptions::default() };
-                let map = Arc::new(Map::open_sharing_images(snapshot.path(), &options, previous.as_deref()));
-                // The list of problems is made on first use, which should be on this thread.
-                map.problems();
-                let world = map.level().map(|level| World::start(level.clone(), PlayOptions::default()));
-                log::info!("compiled in {:.0?}", started.elapsed());
-                previous = Some(map.clone());
-                if outbox.send(Build { map, world }).is_err() {
-                    return;
-                }
-            }
-        });
-        Self { requests, results, is_busy: false }
+        std::thread::spawn(move || serve(&inbox, &outbox));
+        Self { requests, results }
     }
 
-    pub fn request(&mut self, snapshot: Snapshot) {
-        self.is_busy = self.requests.send(snapshot).is_ok();
+    /// Asks for a build. It takes the place of any request that has not been started yet.
+    pub fn request(&self, snapshot: Snapshot) {
+        _ = self.requests.send((snapshot, Instant::now()));
     }
 
-    /// Returns the result of the latest request, once, when it is ready.
-    pub fn take_result(&mut self) -> Option<Build> {
-        self.results.try_recv().ok().inspect(|_| self.is_busy = false)
+    pub fn take_progress(&self) -> Option<Progress> {
+        self.results.try_recv().ok()
+    }
+}
+
+/// Answers requests until the editor closes.
+fn serve(requests: &Receiver<(Snapshot, Instant)>, results: &Sender<Progress>) -> Option<()> {
+    // Freeing a large level takes a while. This thread holds the builds that the window may still be using, so that it
+    // is the one to free them.
+    let mut builds: Vec<Arc<Build>> = Vec::new();
+    let mut waiting = None;
+    loop {
+        let (first, changed) = waiting.or_else(|| requests.recv().ok())?;
+        let snapshot = requests.try_iter().last().map_or(first, |(latest, _)| latest);
+        let started = Instant::now();
+        let map = snapshot.compile(builds.last().map(|build| &build.map));
+        let world = map.level().map(|level| World::start(level.clone(), PlayOptions::default()));
+        let build = Arc::new(Build { map, world, revision: snapshot.revision, changed });
+        log::debug!("compiled in {:.1?}", started.elapsed());
+        results.send(Progress::Compiled(build.clone())).ok()?;
+        builds.retain(|build| Arc::strong_count(build) > 1);
+        builds.push(build.clone());
+
+        // The search for warnings would hold up the next change, so it waits until the user pauses.
+        waiting = requests.try_recv().ok();
+        if waiting.is_none() && !snapshot.is_preview() {
+            build.map.problems();
+            results.send(Progress::Checked(build)).ok()?;
+        }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::draft::{Address, Draft};
-use super::operations::{corners_of, ids_in, set_wall_key, unused_name};
+use super::operations::{ids_in, set_key_of_wall, unused_name};
 
 /// Gives an entry a trigger that opens a door, a lift or a push wall.
 pub fn connect_trigger(draft: &mut Draft, source: &Address, target: &Address) -> Result<(), &'static str> {
@@ -40,9 +40,7 @@ pub fn link_walls(
     let written_id = draft.get(to.0)["outline"][to.1].get("id").cloned();
     let id = written_id.unwrap_or_else(|| unused_name(&ids_in(draft), "link").into());
     for ((sector, wall), key) in [(to, "id"), (from, "link")] {
-        if let Some(corner) = corners_of(draft, sector).and_then(|corners| corners.get_mut(wall)) {
-            set_wall_key(corner, key, Some(id.clone()));
-        }
+        set_key_of_wall(draft, &sector.key("outline"), wall, key, Some(id.clone()));
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use crate::geometry::Point;
@@ -18,7 +19,15 @@ pub struct Address {
     pub path: KeyPath,
 }
 
+/// The addresses of some entries, in the order in which they were chosen.
+pub type Entries = IndexSet<Address>;
+
 impl Address {
+    /// Returns the address of a file's outermost object.
+    pub fn of_file(file: usize) -> Self {
+        Self { file, path: KeyPath::default() }
+    }
+
     pub fn key(&self, name: &str) -> Self {
         Self { file: self.file, path: self.path.clone().key(name.to_owned()) }
     }

@@ -32,7 +32,7 @@ pub fn add_image(project: &mut Project, file: usize, image: &Path) -> Result<Str
 
     let taken = project.draft().names_in("materials").chain(art::names()).map(str::to_owned).collect();
     let material = unused_name(&taken, &image.file_stem().unwrap_or_default().to_string_lossy());
-    let table = Address { file, ..Address::default() }.key("materials");
+    let table = Address::of_file(file).key("materials");
     project.edit(|draft| {
         draft.get_or_insert(&table, json!({}));
         draft.set(&table.key(&material), Some(json!({ "texture": name })));

@@ -12,12 +12,16 @@ use crate::map::expand::outline_corners;
 pub const LISTS: [&str; 9] =
     ["sectors", "slabs", "push_walls", "panels", "openings", "decals", "lights", "things", "instances"];
 
+/// Corners that are nearer than this are the same corner.
+pub const SAME_POINT: f64 = 1e-3;
+
 /// An entry of one of a map's lists, or the player's start.
 pub struct Item {
     pub address: Address,
     /// The walls of its outline in their written order, or the one wall of a panel.
     pub walls: Vec<Curve>,
-    /// The points that can be dragged: its corners, or else the centre of its circle or its position.
+    pub holes: Vec<Curve>,
+    /// The points that can be dragged: its corners and those of its holes, or else its position or its circle's centre.
     pub handles: Vec<Point>,
     pub angle: Option<f64>,
     pub bounds: Bounds,
@@ -25,9 +29,9 @@ pub struct Item {
     pub heights: HeightRange,
 }
 
-pub fn items_in(draft: &Draft, files: &[usize]) -> Vec<Item> {
-    let addresses = files.iter().flat_map(|&file| {
-        let root = Address { file, ..Address::default() };
+/// Returns the entries of the objects at `roots`, each of which is a file or a prefab.
+pub fn items_in(draft: &Draft, roots: &[Address]) -> Vec<Item> {
+    let addresses = roots.iter().flat_map(|root| {
         let lists = LISTS.map(|list| root.key(list)).into_iter();
         let entries = lists.flat_map(|list| {
             (0..draft.get(&list).as_array().map_or(0, Vec::len)).map(move |index| list.index(index))
@@ -37,15 +41,25 @@ pub fn items_in(draft: &Draft, files: &[usize]) -> Vec<Item> {
     addresses.filter_map(|address| Item::new(draft.get(&address), address)).collect()
 }
 
-/// Returns the walls of an outline in any of its forms, or none if it is not valid.
+/// Returns the walls of an outline in any of its forms, or none if its shape is not valid.
 pub fn walls_of(outline: &Value) -> Vec<Curve> {
-    let Ok(outline) = Outline::deserialize(outline) else { return Vec::new() };
-    let corners = outline_corners(&outline);
+    let corners: Option<Vec<(Point, Option<f64>)>> = match outline.as_array() {
+        // A list is read directly, so that a mistake in a wall's other keys does not hide the outline.
+        Some(corners) => corners
+            .iter()
+            .map(|corner| {
+                Some((point_of(corner).or_else(|| point_of(&corner["at"]))?, corner["arc"].as_f64()))
+            })
+            .collect(),
+        None if outline.is_null() => None,
+        None => Outline::deserialize(outline).ok().map(|shape| {
+            outline_corners(&shape).iter().map(|corner| (corner.at.into(), corner.arc)).collect()
+        }),
+    };
+    let corners = corners.unwrap_or_default();
     let pairs = corners.iter().zip(corners.iter().cycle().skip(1));
     pairs
-        .map(|(from, to)| {
-            Curve::arc(from.at.into(), to.at.into(), from.arc.unwrap_or(0.0).clamp(-359.0, 359.0))
-        })
+        .map(|(&(from, arc), &(to, _))| Curve::arc(from, to, arc.unwrap_or(0.0).clamp(-359.0, 359.0)))
         .collect()
 }
 
@@ -62,6 +76,7 @@ impl Item {
     fn new(entry: &Value, address: Address) -> Option<Self> {
         let mut walls = walls_of(&entry["outline"]);
         let mut handles: Vec<Point> = walls.iter().map(|wall| wall.a).collect();
+        let holes: Vec<Curve> = entry["holes"].as_array().into_iter().flatten().flat_map(walls_of).collect();
         let origin = (address.kind() == "instances").then(Point::origin);
         if let (Some(from), Some(to)) = (point_of(&entry["from"]), point_of(&entry["to"])) {
             walls = vec![Curve::arc(from, to, 0.0)];
@@ -70,6 +85,10 @@ impl Item {
             point_of(&entry["outline"]["circle"]).or(point_of(&entry["at"])).or(origin)
         {
             handles = vec![centre];
+        } else {
+            let polygons =
+                entry["holes"].as_array().into_iter().flatten().filter(|hole| hole["circle"].is_null());
+            handles.extend(polygons.flat_map(walls_of).map(|wall| wall.a));
         }
         let corners = walls.iter().flat_map(|wall| [wall.bounds().min, wall.bounds().max]);
         let bounds = corners.chain(handles.iter().copied()).map(Bounds::at).reduce(|a, b| a.union(b))?;
@@ -82,7 +101,7 @@ impl Item {
         };
         let has_direction = matches!(address.kind(), "things" | "instances" | "player");
         let angle = has_direction.then(|| entry["angle"].as_f64().unwrap_or(0.0));
-        Some(Self { address, walls, handles, angle, bounds, heights })
+        Some(Self { address, walls, holes, handles, angle, bounds, heights })
     }
 
     pub fn is_marker(&self) -> bool {
@@ -96,6 +115,11 @@ impl Item {
 
     pub fn contains(&self, point: Point) -> bool {
         self.walls.len() > 1 && self.bounds.intersects(&Bounds::at(point)) && encloses(&self.walls, point)
+    }
+
+    pub fn has_wall_through(&self, point: Point) -> bool {
+        self.bounds.expanded(SAME_POINT).intersects(&Bounds::at(point))
+            && self.walls.iter().any(|wall| wall.distance(point) < SAME_POINT)
     }
 
     /// Returns the area of its bounding box. Where shapes overlap, a click chooses the smallest.

@@ -7,13 +7,17 @@
 mod commands;
 mod compiler;
 mod connections;
+mod copying;
 mod draft;
+mod dragging;
+mod fixes;
 mod images;
 mod items;
 mod motion;
 mod operations;
 mod panels;
 mod patch;
+mod pointing;
 mod project;
 mod surfaces;
 mod text_file;

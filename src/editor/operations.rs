@@ -1,24 +1,17 @@
 //! The edits that the user can make on the plan. Each changes a draft, and knows nothing of the text or the window.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use super::draft::{Address, Draft, number, point_json};
-use super::items::{LISTS, encloses, walls_of};
+use super::draft::{Address, Draft, Entries, number, point_json};
+use super::items::{LISTS, SAME_POINT, encloses, walls_of};
 use super::motion::{Motion, move_points, rect_corners};
 use crate::geometry::{Curve, Point, Vector};
 use crate::map::Key;
-use crate::map::load::visit_ids;
 
-/// Corners that are nearer than this are the same corner.
-pub const SAME_POINT: f64 = 1e-3;
-
-/// Entries that have been copied, each with the name of its list.
-pub type Clipboard = Vec<(String, Value)>;
-
-pub fn move_entries(draft: &mut Draft, entries: &[Address], motion: Motion) {
+pub fn move_entries(draft: &mut Draft, entries: &Entries, motion: Motion) {
     for address in entries {
         if let Some(entry) = draft.get_mut(address) {
             motion.apply(entry, address.kind());
@@ -27,7 +20,7 @@ pub fn move_entries(draft: &mut Draft, entries: &[Address], motion: Motion) {
 }
 
 /// Shifts the corners of some entries that are at any of the points `corners`.
-pub fn move_corners(draft: &mut Draft, entries: &[Address], corners: &[Point], shift: Vector) {
+pub fn move_corners(draft: &mut Draft, entries: &Entries, corners: &[Point], shift: Vector) {
     let is_moved = |point: Point| corners.iter().any(|corner| (corner - point).norm() < SAME_POINT);
     for address in entries {
         if let Some(entry) = draft.get_mut(address) {
@@ -36,17 +29,27 @@ pub fn move_corners(draft: &mut Draft, entries: &[Address], corners: &[Point], s
     }
 }
 
-/// Returns the list of an entry's corners, after rewriting a `rect` as one. A circle has none.
-pub fn corners_of<'a>(draft: &'a mut Draft, entry: &Address) -> Option<&'a mut Vec<Value>> {
-    let outline = draft.get_mut(&entry.key("outline"))?;
-    if let Some(corners) = rect_corners(outline) {
+/// Returns the list of an outline's corners, after rewriting a plain `rect` as one. A circle has none.
+pub fn corners_of<'a>(draft: &'a mut Draft, outline: &Address) -> Option<&'a mut Vec<Value>> {
+    let outline = draft.get_mut(outline)?;
+    if let Some(corners) = rect_corners(outline).filter(|_| outline["repeat"].is_null()) {
         *outline = corners.map(point_json).into();
     }
     outline.as_array_mut()
 }
 
+/// Sets or removes one key of one wall of an outline.
+pub fn set_key_of_wall(draft: &mut Draft, outline: &Address, wall: usize, key: &str, value: Option<Value>) {
+    let is_unchanged = draft.get(outline)[wall].get(key) == value.as_ref();
+    if !is_unchanged
+        && let Some(corner) = corners_of(draft, outline).and_then(|corners| corners.get_mut(wall))
+    {
+        set_wall_key(corner, key, value);
+    }
+}
+
 /// Sets or removes one key of the wall that starts at a corner. A corner without keys is written as a plain point.
-pub fn set_wall_key(corner: &mut Value, key: &str, value: Option<Value>) {
+fn set_wall_key(corner: &mut Value, key: &str, value: Option<Value>) {
     let mut keys = match corner.take() {
         Value::Object(keys) => keys,
         at => Map::from_iter([("at".to_owned(), at)]),
@@ -65,7 +68,7 @@ pub fn split_wall(draft: &mut Draft, entry: &Address, wall: usize, at: Point) {
     if (at - curve.a).norm().min((at - curve.b).norm()) < SAME_POINT {
         return;
     }
-    let Some(corners) = corners_of(draft, entry) else { return };
+    let Some(corners) = corners_of(draft, &entry.key("outline")) else { return };
     let mut second = corners[wall].clone();
     set_wall_key(&mut second, "at", Some(point_json(at)));
     set_wall_key(&mut second, "id", None);
@@ -78,8 +81,21 @@ pub fn split_wall(draft: &mut Draft, entry: &Address, wall: usize, at: Point) {
     corners.insert(wall + 1, second);
 }
 
+/// Removes the corner at a point from each of the entries that has one there, and has more than three.
+pub fn remove_corner(draft: &mut Draft, entries: &Entries, at: Point) {
+    for outline in entries.iter().map(|entry| entry.key("outline")) {
+        let walls = walls_of(draft.get(&outline));
+        if let Some(index) = walls.iter().position(|wall| (wall.a - at).norm() < SAME_POINT)
+            && walls.len() > 3
+            && let Some(corners) = corners_of(draft, &outline)
+        {
+            corners.remove(index);
+        }
+    }
+}
+
 /// Bends the wall from `a` to `b` through a point, in each of the entries that has that wall.
-pub fn bend_wall(draft: &mut Draft, entries: &[Address], [a, b]: [Point; 2], through: Point) {
+pub fn bend_wall(draft: &mut Draft, entries: &Entries, [a, b]: [Point; 2], through: Point) {
     const DEGREE_STEP: f64 = 5.0;
     // The arc's angle is twice the angle through which the path from `a` to `b` turns at any point of the arc.
     let [before, after] = [through - a, b - through];
@@ -96,36 +112,32 @@ pub fn bend_wall(draft: &mut Draft, entries: &[Address], [a, b]: [Point; 2], thr
             } else {
                 continue;
             };
-            if (arc != 0.0 || !wall.is_straight())
-                && let Some(corners) = corners_of(draft, entry)
-            {
-                set_wall_key(&mut corners[index], "arc", (arc != 0.0).then(|| number(arc)));
-            }
+            set_key_of_wall(draft, &entry.key("outline"), index, "arc", (arc != 0.0).then(|| number(arc)));
         }
     }
 }
 
-pub fn delete(draft: &mut Draft, entries: &[Address]) {
+pub fn delete(draft: &mut Draft, entries: &Entries) {
     // Removing the last entries first leaves the indices of the others as they are.
-    let mut entries = entries.to_vec();
+    let mut entries = Vec::from_iter(entries);
     entries.sort_by_key(|entry| {
         Reverse(if let Some(&Key::Index(index)) = entry.path.0.last() { index } else { 0 })
     });
-    for entry in &entries {
+    for entry in entries {
         draft.set(entry, None);
     }
 }
 
-/// Adds an entry to the end of one of a file's lists, and returns its address.
-pub fn add(draft: &mut Draft, file: usize, list: &str, entry: Value) -> Option<Address> {
-    let list = Address { file, ..Address::default() }.key(list);
+/// Adds an entry to the end of one of the lists of a file or a prefab, and returns its address.
+pub fn add(draft: &mut Draft, root: &Address, list: &str, entry: Value) -> Option<Address> {
+    let list = root.key(list);
     let entries = draft.get_or_insert(&list, json!([]))?.as_array_mut()?;
     entries.push(entry);
     Some(list.index(entries.len() - 1))
 }
 
 /// Adds a sector. If it lies partly inside one of the outlines in `others`, it is trimmed back to them.
-pub fn add_sector(draft: &mut Draft, file: usize, outline: Value, others: &[&[Curve]]) -> Option<Address> {
+pub fn add_sector(draft: &mut Draft, root: &Address, outline: Value, others: &[&[Curve]]) -> Option<Address> {
     let walls = walls_of(&outline);
     let samples: Vec<Point> =
         walls.iter().flat_map(|wall| (0..16).map(|step| wall.at(f64::from(step) / 16.0))).collect();
@@ -139,57 +151,14 @@ pub fn add_sector(draft: &mut Draft, file: usize, outline: Value, others: &[&[Cu
     if others.iter().any(is_partly_inside) {
         sector["trim"] = true.into();
     }
-    add(draft, file, "sectors", sector)
+    add(draft, root, "sectors", sector)
 }
 
-pub fn copy(draft: &Draft, entries: &[Address]) -> Clipboard {
-    let listed = entries.iter().filter(|entry| LISTS.contains(&entry.kind()));
-    listed.map(|entry| (entry.kind().to_owned(), draft.get(entry).clone())).collect()
-}
-
-/// Adds copies of some entries, and returns their addresses. Ids that are taken are replaced, and so are the copies'
-/// references to them, so that a copied switch opens the copied door.
-pub fn paste(draft: &mut Draft, file: usize, mut clipboard: Clipboard, shift: Vector) -> Vec<Address> {
-    let mut taken = ids_in(draft);
-    let mut new_ids = HashMap::new();
-    for (list, entry) in &mut clipboard {
-        visit_ids(list, entry, |id, path| {
-            if matches!(path.0.last(), Some(Key::Name(key)) if key == "id") {
-                let new_id = unused_name(&taken, id);
-                taken.insert(new_id.clone());
-                new_ids.insert(id.clone(), new_id);
-            }
-        });
-    }
-    let add_copy = |(list, mut entry): (String, Value)| {
-        Motion::shift(shift).apply(&mut entry, &list);
-        visit_ids(&list, &mut entry, |id, _| *id = new_ids.get(id).unwrap_or(id).clone());
-        add(draft, file, &list, entry)
-    };
-    clipboard.into_iter().filter_map(add_copy).collect()
-}
-
-/// Moves some entries into a new prefab whose origin is at `origin`, and places one instance of it there.
-pub fn make_prefab(draft: &mut Draft, file: usize, entries: &[Address], origin: Point) -> Option<Address> {
-    let entries: Vec<Address> =
-        entries.iter().filter(|entry| LISTS.contains(&entry.kind())).cloned().collect();
-    let mut prefab = Map::new();
-    for (list, mut entry) in copy(draft, &entries) {
-        Motion::shift(-origin.coords).apply(&mut entry, &list);
-        prefab.entry(list).or_insert(json!([])).as_array_mut()?.push(entry);
-    }
-    let taken = draft.names_in("prefabs").map(str::to_owned).chain(ids_in(draft));
-    let name = unused_name(&taken.collect(), "part");
-    let table = Address { file, ..Address::default() }.key("prefabs");
-    (!prefab.is_empty()).then_some(())?;
-    draft.get_or_insert(&table, json!({}))?.as_object_mut()?.insert(name.clone(), prefab.into());
-    delete(draft, &entries);
-    add(draft, file, "instances", json!({ "prefab": name, "id": name, "at": point_json(origin) }))
-}
-
-/// Returns the ids of the entries in every open file, and those of their walls.
+/// Returns the ids of the entries in every open file and prefab, and those of their walls.
 pub fn ids_in(draft: &Draft) -> HashSet<String> {
-    let entries = draft.0.iter().flat_map(|file| LISTS.map(|list| file[list].as_array())).flatten().flatten();
+    let prefabs = draft.0.iter().filter_map(|file| file["prefabs"].as_object()).flat_map(Map::values);
+    let roots = draft.0.iter().map(|file| &**file).chain(prefabs);
+    let entries = roots.flat_map(|root| LISTS.map(|list| root[list].as_array())).flatten().flatten();
     let with_walls =
         entries.flat_map(|entry| entry["outline"].as_array().into_iter().flatten().chain([entry]));
     let text_of = |id: &Value| id.as_str().map_or_else(|| id.to_string(), str::to_owned);

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::draft::Draft;
+use super::draft::{Address, Draft};
 use super::patch::patched;
 use super::text_file::TextFile;
 use crate::files::{FileSource, normalised};
 use crate::map::{limits, parse_json};
+use crate::{Map, OpenOptions};
 
 const NEW_MAP: &str = "{\n  \"sectors\": []\n}\n";
 
@@ -28,7 +29,7 @@ pub struct Project {
     pub notice: Option<String>,
 }
 
-/// The changes that one use of undo or redo makes.
+/// The changes that one use of undo or redo makes, in order.
 type Step = Vec<Splice>;
 
 /// Replaces the middle of one file's text, keeping some bytes at its start and its end.
@@ -43,6 +44,7 @@ struct Splice {
 pub struct Snapshot {
     /// Each file's path and text, and its value if that differs from the text.
     files: Vec<(PathBuf, Arc<str>, Option<Arc<Value>>)>,
+    pub revision: u64,
 }
 
 impl Project {
@@ -94,6 +96,17 @@ impl Project {
         found
     }
 
+    /// Returns the address of the object that holds a prefab's lists, which may be in a file of its own.
+    pub fn prefab_root(&self, name: &str) -> Option<Address> {
+        let mut definitions =
+            self.included_files().into_iter().map(|file| Address::of_file(file).key("prefabs").key(name));
+        let definition = definitions.find(|address| !self.draft.get(address).is_null())?;
+        match self.draft.get(&definition).as_str() {
+            Some(path) => self.index_of(&self.path_from(definition.file, path)).map(Address::of_file),
+            None => Some(definition),
+        }
+    }
+
     /// Shows the result of an edit without changing the text. It replaces any earlier preview.
     pub fn preview<T>(&mut self, edit: impl FnOnce(&mut Draft) -> T) -> T {
         self.draft = self.committed.clone();
@@ -111,6 +124,20 @@ impl Project {
         let result = self.preview(edit);
         self.commit();
         result
+    }
+
+    /// Makes an edit that continues the latest step of the history, so that both are undone together.
+    pub fn extend_edit(&mut self, edit: impl FnOnce(&mut Draft)) {
+        let steps_before = self.undo_steps.len();
+        self.edit(edit);
+        if steps_before > 0 && self.undo_steps.len() > steps_before {
+            let joined = self.undo_steps.drain(steps_before - 1..).rev().flatten().collect();
+            self.undo_steps.push(joined);
+        }
+    }
+
+    pub fn history_length(&self) -> usize {
+        self.undo_steps.len()
     }
 
     /// Takes back the latest step, and returns whether there was one.
@@ -172,6 +199,7 @@ impl Project {
                 .zip(values)
                 .map(|(file, value)| (file.path.clone(), file.text.clone(), value))
                 .collect(),
+            revision: self.revision,
         }
     }
 
@@ -219,9 +247,12 @@ impl Project {
             Value::Object(table) => table.values().collect(),
             name => vec![name],
         };
-        let path_of =
-            |name: &str| normalised(&self.files[file].path.with_file_name("").join(name.replace('\\', "/")));
-        names.into_iter().filter_map(Value::as_str).take(limits::MAX_FILES).map(path_of).collect()
+        let names = names.into_iter().filter_map(Value::as_str).take(limits::MAX_FILES);
+        names.map(|name| self.path_from(file, name)).collect()
+    }
+
+    fn path_from(&self, file: usize, name: &str) -> PathBuf {
+        normalised(&self.files[file].path.with_file_name("").join(name.replace('\\', "/")))
     }
 
     fn change_texts(&mut self, texts: Vec<(usize, Arc<str>)>) {
@@ -251,6 +282,7 @@ impl Project {
             inverse.push(Splice { middle: old[splice.kept_start..end].to_owned(), ..splice });
         }
         self.preview(|_| {});
+        inverse.reverse();
         inverse
     }
 }
@@ -276,18 +308,19 @@ impl Snapshot {
         files.filter_map(|(index, (_, text, value))| Some((index, patched(text, value.as_ref()?)?.into())))
     }
 
-    /// Returns the path of the map's own file.
-    pub fn path(&self) -> &Path {
-        &self.files[0].0
+    /// Returns whether the draft has changes that are not in the text yet.
+    pub fn is_preview(&self) -> bool {
+        self.files.iter().any(|(_, _, value)| value.is_some())
     }
 
-    /// Returns a source in which the edited texts take the place of the files on the disk.
-    pub fn file_source(&self) -> FileSource {
+    /// Compiles the map, with the edited texts in the place of the files on the disk. It shares the images of `earlier`.
+    pub fn compile(&self, earlier: Option<&Map>) -> Map {
         let mut texts: Vec<_> = self.files.iter().map(|(path, text, _)| (path, text.clone())).collect();
         for (file, text) in self.changed_texts() {
             texts[file].1 = text;
         }
-        FileSource::memory(texts.iter().map(|(path, text)| (path, text.as_bytes())))
-            .over(FileSource::default())
+        let edited = FileSource::memory(texts.iter().map(|(path, text)| (path, text.as_bytes())));
+        let options = OpenOptions { files: edited.over(FileSource::default()), ..OpenOptions::default() };
+        Map::open_sharing_images(&self.files[0].0, &options, earlier)
     }
 }

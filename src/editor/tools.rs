@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::draft::{Address, Draft, number, point_json};
-use super::items::Item;
-use super::operations::{SAME_POINT, add, add_sector};
+use super::items::{Item, SAME_POINT};
+use super::operations::{add, add_sector, set_key_of_wall};
 use crate::geometry::{Curve, Point};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
         Tool::Select,
         "Select",
         "V",
-        "Click or drag a box to select. Drag a corner, a wall or the selection. Double-click a wall to split it; Alt+drag bends it.",
+        "Click or drag a box to select. Drag a corner, a wall or the selection to move it.",
     ),
     (
         Tool::Room,
@@ -47,17 +47,12 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
     (Tool::Slab, "Slab", "B", "Drag a rectangle of solid matter, such as a table or a bridge."),
     (Tool::Stair, "Stair", "U", "Drag from the foot of the stair to its top."),
     (Tool::Panel, "Panel", "F", "Drag a thin wall, such as a fence."),
-    (
-        Tool::Door,
-        "Door",
-        "O",
-        "Click a wall between two rooms. The smaller room becomes enclosed, so it needs a door for each way in.",
-    ),
+    (Tool::Door, "Door", "O", "Click where two rooms meet. A solid wall is put there, with a door in it."),
     (
         Tool::Window,
         "Window",
         "N",
-        "Click a wall between two rooms. The smaller room becomes enclosed, so it needs a door for each way in.",
+        "Click where two rooms meet. A solid wall is put there, with a window in it.",
     ),
     (Tool::Decal, "Decal", "K", "Click beside a wall to put a switch or a picture on it."),
     (Tool::Light, "Light", "L", "Click to place a light."),
@@ -75,7 +70,8 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
 
 /// What a tool needs to know besides the points that the user gave it.
 pub struct Setting<'a> {
-    pub file: usize,
+    /// The file or the prefab that new entries go in.
+    pub root: &'a Address,
     /// The sectors that are on the plan.
     pub sectors: Vec<&'a Item>,
     /// The height of the floor at the first point.
@@ -99,7 +95,7 @@ impl Tool {
         setting: &Setting,
     ) -> Result<Address, &'static str> {
         let (&from, &to) = points.first().zip(points.last()).ok_or("Nothing was drawn.")?;
-        let Setting { file, floor, metre, choice, .. } = *setting;
+        let Setting { root, floor, metre, choice, .. } = *setting;
         let drag = to - from;
         let is_rectangle = matches!(self, Self::Room | Self::Slab);
         if self.is_dragged() && (if is_rectangle { drag.abs().min() } else { drag.norm() }) < SAME_POINT {
@@ -112,7 +108,7 @@ impl Tool {
         let rect = json!({ "rect": ([min.x, min.y, max.x, max.y].map(number)) });
         let mut sector = |outline: Value| {
             let others: Vec<&[Curve]> = setting.sectors.iter().map(|sector| &sector.walls[..]).collect();
-            add_sector(draft, file, outline, &others)
+            add_sector(draft, root, outline, &others)
         };
         let added = match self {
             Self::Select | Self::Trigger | Self::Link => return Err("This tool adds nothing."),
@@ -121,7 +117,7 @@ impl Tool {
             Self::Circle => sector(json!({ "circle": at, "radius": number(drag.norm()) })),
             Self::Slab => add(
                 draft,
-                file,
+                root,
                 "slabs",
                 json!({ "outline": rect, "bottom": above_floor(0.7), "top": above_floor(0.9), "material": "wood" }),
             ),
@@ -130,14 +126,14 @@ impl Tool {
                 let [length, height] = [drag.norm(), (drag.norm() / 2.0).min(metre)].map(number);
                 add(
                     draft,
-                    file,
+                    root,
                     "instances",
                     json!({ "prefab": "stair", "at": at_height(0.0), "angle": angle, "length": length, "height": height }),
                 )
             }
             Self::Panel => add(
                 draft,
-                file,
+                root,
                 "panels",
                 json!({ "from": at, "to": point_json(to), "top": above_floor(1.0), "material": "fence" }),
             ),
@@ -148,18 +144,18 @@ impl Tool {
             }
             Self::Decal => add(
                 draft,
-                file,
+                root,
                 "decals",
                 json!({ "at": at, "size": number(0.5 * metre), "material": "switch" }),
             ),
             Self::Light => add(
                 draft,
-                file,
+                root,
                 "lights",
                 json!({ "at": at_height(2.0), "color": "#ffd8a0", "reach": number(8.0 * metre) }),
             ),
-            Self::Thing => add(draft, file, "things", json!({ "kind": choice, "at": at })),
-            Self::Prefab => add(draft, file, "instances", json!({ "prefab": choice, "at": at })),
+            Self::Thing => add(draft, root, "things", json!({ "kind": choice, "at": at })),
+            Self::Prefab => add(draft, root, "instances", json!({ "prefab": choice, "at": at })),
             Self::Start => {
                 let player = Address::default().key("player");
                 draft.get_or_insert(&player, json!({}));
@@ -168,25 +164,44 @@ impl Tool {
                 Some(player)
             }
         };
-        added.ok_or("The file's JSON has to be mended in a text editor first.")
+        added.ok_or("The file's JSON has to be fixed in a text editor first.")
     }
 }
 
-/// Adds an opening. It needs a solid wall to go through, so the smaller room is enclosed unless one is already.
+/// Adds an opening, and makes the wall that it goes through solid if it is not already.
 fn add_opening(
     draft: &mut Draft,
     setting: &Setting,
     at: Point,
     opening: Value,
 ) -> Result<Option<Address>, &'static str> {
-    let is_on_wall = |sector: &Item| sector.walls.iter().any(|wall| wall.distance(at) < SAME_POINT);
-    let rooms: Vec<&Item> =
-        setting.sectors.iter().copied().filter(|sector| is_on_wall(sector) || sector.contains(at)).collect();
-    let walled = || rooms.iter().copied().filter(|room| is_on_wall(room));
-    let smallest = walled().min_by(|a, b| a.size().total_cmp(&b.size())).filter(|_| rooms.len() > 1);
-    let smallest = smallest.ok_or("A door or a window needs a wall with a room on each side.")?;
-    if walled().all(|room| draft.get(&room.address)["enclosed"] != true) {
-        draft.set(&smallest.address.key("enclosed"), Some(true.into()));
+    let rooms: Vec<&Item> = setting
+        .sectors
+        .iter()
+        .copied()
+        .filter(|room| room.has_wall_through(at) || room.contains(at))
+        .collect();
+    let walls: Vec<(&Item, usize)> = rooms
+        .iter()
+        .filter_map(|&room| Some((room, room.walls.iter().position(|wall| wall.distance(at) < SAME_POINT)?)))
+        .collect();
+    let length = |&(room, wall): &(&Item, usize)| room.walls[wall].length();
+    let shortest = walls.iter().min_by(|a, b| length(a).total_cmp(&length(b))).filter(|_| rooms.len() > 1);
+    let &(room, wall) = shortest.ok_or("A door or a window needs a wall with a room on each side.")?;
+
+    let is_solid = |&(room, wall): &(&Item, usize)| {
+        let keys = draft.get(&room.address);
+        keys["enclosed"] == true || keys["walls"]["solid"] == true || keys["outline"][wall]["solid"] == true
+    };
+    if !walls.iter().any(is_solid) {
+        // A room inside another is a building, which has walls all round.
+        let is_inside = walls.len() == 1
+            && rooms.iter().any(|other| other.size() > room.size() && other.bounds.contains(&room.bounds));
+        if is_inside || !room.has_corners() {
+            draft.set(&room.address.key("enclosed"), Some(true.into()));
+        } else {
+            set_key_of_wall(draft, &room.address.key("outline"), wall, "solid", Some(true.into()));
+        }
     }
-    Ok(add(draft, setting.file, "openings", opening))
+    Ok(add(draft, setting.root, "openings", opening))
 }

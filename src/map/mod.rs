@@ -43,3 +43,5 @@ pub use problem::{Code, Problem, Severity, did_you_mean, format_point, suggest, 
 pub use schema::schema;
 #[cfg(feature = "cli")]
 pub use source_map::Written;
+#[cfg(feature = "editor")]
+pub use {open::DEMO_FILES, placement::Placement};

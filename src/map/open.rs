@@ -15,7 +15,7 @@ macro_rules! embedded {
 }
 
 /// The demo's own file, and then those that it includes.
-const DEMO_FILES: [(&str, &str); 8] = embedded![
+pub const DEMO_FILES: [(&str, &str); 8] = embedded![
     "maps/demo.json",
     "maps/demo/common.json",
     "maps/demo/gallery.json",

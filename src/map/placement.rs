@@ -44,6 +44,17 @@ impl Placement {
         if self.is_mirrored { -1.0 } else { 1.0 }
     }
 
+    /// Returns the placement that takes a copy back to where it is written.
+    #[cfg(feature = "editor")]
+    pub fn inverse(&self) -> Self {
+        let linear = Self {
+            is_mirrored: self.is_mirrored,
+            degrees: -self.degrees * self.handedness(),
+            ..Self::default()
+        };
+        Self { translation: -linear.vector(self.translation), z_offset: -self.z_offset, ..linear }
+    }
+
     /// Returns the placement that applies `self` first and `outer` second.
     pub fn then(&self, outer: &Self) -> Self {
         Self {

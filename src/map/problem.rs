@@ -104,6 +104,8 @@ pub struct Problem {
     pub(crate) file: String,
     /// The problem's position in the xy plane, if it has one.
     pub(crate) at: Option<Point>,
+    /// The position that whatever is at `at` should move to, if that would fix the problem.
+    pub(crate) destination: Option<Point>,
     /// The byte range to underline in the file. If `None`, the range is looked up from `path`.
     pub(crate) span: Option<Range<usize>>,
     pub(crate) line_and_column: Option<(usize, usize)>,
@@ -130,6 +132,7 @@ impl Problem {
             file_index: None,
             file: String::new(),
             at: None,
+            destination: None,
             span: None,
             line_and_column: None,
             report,
@@ -138,6 +141,10 @@ impl Problem {
 
     pub(crate) fn at(self, point: Point) -> Self {
         Self { at: Some(point), ..self }
+    }
+
+    pub(crate) fn fixed_by_moving_to(self, destination: Option<Point>) -> Self {
+        Self { destination, ..self }
     }
 
     /// Says that the problem's path is that in one of the map's files.

@@ -80,15 +80,30 @@ impl Frame {
         column_stride(self.size[1])
     }
 
+    /// Copies a smaller picture into this one. Whatever does not fit is left out.
+    #[cfg(feature = "editor")]
+    pub(crate) fn paste(&mut self, picture: &Self, [left, top]: [u32; 2]) {
+        let [width, height] = self.size;
+        let top = top.min(height);
+        let rows = picture.size[1].min(height - top) as usize;
+        let mut columns = self.columns_mut(left.min(width)..width);
+        for ((_, column), source) in columns.iter_mut().zip(picture.pixels.chunks(picture.stride())) {
+            column[top as usize..][..rows].copy_from_slice(&source[..rows]);
+        }
+    }
+
     /// Replaces the picture with one that is given row by row.
     #[cfg(feature = "editor")]
     pub(crate) fn read_rgba(&mut self, rows: &[[u8; 4]]) {
-        /// This many rows are copied together, so that both pictures stay in the cache.
-        const BAND: usize = 16;
-        let (width, stride) = (self.size[0] as usize, self.stride());
-        for (top, band) in (0..).step_by(BAND).zip(rows.chunks(BAND * width)) {
-            for (x, column) in self.pixels.chunks_mut(stride).take(width).enumerate() {
-                for (pixel, row) in column[top..].iter_mut().zip(band.chunks(width)) {
+        let [width, height] = self.size.map(|side| side as usize);
+        let stride = self.stride();
+        // A block of rows is copied at a time, so that both pictures stay in the cache.
+        for top in (0..height).step_by(BLOCK) {
+            // The last block may reach past the picture's bottom edge, so it repeats the last row.
+            let block: [&[[u8; 4]]; BLOCK] =
+                std::array::from_fn(|row| &rows[(top + row).min(height - 1) * width..][..width]);
+            for (x, column) in self.pixels.chunks_exact_mut(stride).enumerate().take(width) {
+                for (pixel, row) in column[top..top + BLOCK].iter_mut().zip(&block) {
                     *pixel = u32::from_le_bytes(row[x]);
                 }
             }

@@ -24,11 +24,22 @@ pub fn run_keys(ui: &Ui, workspace: &mut Workspace) {
         } else if let Some(&(tool, ..)) = TOOLS.iter().find(|tool| tool.2 == pressed) {
             choose(tool, workspace);
         } else if key == Key::Escape {
-            if workspace.tool == Tool::Select && workspace.brush.take().is_none() {
-                workspace.selection.clear();
-            }
-            choose(Tool::Select, workspace);
+            step_back(workspace);
         }
+    }
+}
+
+/// Leaves the innermost of the things that Esc can leave.
+fn step_back(workspace: &mut Workspace) {
+    if workspace.layout.shows_help {
+        workspace.layout.shows_help = false;
+    } else if workspace.tool != Tool::Select || workspace.brush.is_some() {
+        workspace.brush = None;
+        choose(Tool::Select, workspace);
+    } else if workspace.selection.is_empty() {
+        workspace.close_prefab();
+    } else {
+        workspace.selection.clear();
     }
 }
 
@@ -88,7 +99,15 @@ fn show_options(ui: &mut Ui, workspace: &mut Workspace) {
         workspace.set_storey(is_filtered.then_some(height));
     }
     let files = workspace.project.included_files();
-    if files.len() > 1 {
+    if let Some(prefab) = workspace.open_prefabs.last() {
+        ui.colored_label(
+            Color32::ORANGE,
+            format!("Editing the prefab {:?}, for all its instances", prefab.name),
+        );
+        if ui.button("Done").clicked() {
+            workspace.close_prefab();
+        }
+    } else if files.len() > 1 {
         let name = |file: usize| workspace.project.path(file).display().to_string();
         ui.menu_button(format!("Add to: {}", name(workspace.target_file)), |ui| {
             for file in files {
@@ -119,6 +138,8 @@ pub fn show_status(ui: &mut Ui, workspace: &Workspace) {
     let usage = TOOLS.iter().find(|tool| tool.0 == workspace.tool).map_or("", |tool| tool.3);
     match &workspace.project.notice {
         Some(notice) => ui.colored_label(Color32::YELLOW, notice),
-        None => ui.label(format!("{usage} Right-drag pans, and right-click moves the 3D view.")),
+        None => {
+            ui.label(format!("{usage} Right-drag pans, right-click moves the 3D view, and F1 tells more."))
+        }
     };
 }

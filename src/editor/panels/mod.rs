@@ -1,11 +1,15 @@
-//! The editor's window contents, which are laid out with egui.
+//! The editor's window. The engine draws the plan and the 3D view into a [`backdrop`], and egui draws the rest over it.
 
+mod backdrop;
+mod help;
 mod menus;
+mod palette;
 mod plan;
 mod plan_drawing;
 mod plan_view;
 mod problems;
 mod properties;
+mod sculpting;
 mod view;
 mod window;
 

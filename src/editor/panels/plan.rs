@@ -1,113 +1,81 @@
 //! The mouse on the plan: selecting, dragging and drawing.
 
-use egui::{Color32, Key, PointerButton, Response, Sense, Stroke, Ui};
+use egui::{Key, PointerButton, Response, Sense, Ui, Vec2, vec2};
 
+use super::backdrop::Backdrop;
 use super::plan_drawing::{HIGHLIGHT, PlanPainter};
 use super::plan_view::PlanView;
-use crate::editor::connections::{connect_trigger, link_walls};
-use crate::editor::draft::Address;
-use crate::editor::items::Item;
-use crate::editor::motion::Motion;
-use crate::editor::operations::{SAME_POINT, bend_wall, move_corners, move_entries, split_wall};
+use crate::editor::draft::Entries;
+use crate::editor::dragging::{Drag, DragKeys};
+use crate::editor::items::SAME_POINT;
+use crate::editor::pointing::{Part, Pointer};
 use crate::editor::tools::Tool;
 use crate::editor::workspace::Workspace;
-use crate::geometry::{Bounds, Curve, Point};
+use crate::geometry::{Bounds, Curve, Point, Vector, degrees_of};
 use crate::map::{format_point, tidy_number};
+use crate::ui::Paint;
 
 /// The zoom changes by a factor of e for each this many points of scrolling.
 const SCROLL_PER_ZOOM: f64 = 250.0;
-
-/// A decal that is written within this distance of a wall is taken to be on it.
-const MAX_DECAL_GAP_METRES: f64 = 0.3;
+const CAMERA: Paint = Paint::hex(0xff5a5a);
+const NOTE_OFFSET: Vec2 = vec2(14.0, -10.0);
+/// A decal is placed on a grid of this many metres, whatever the plan's grid is.
+const DECAL_GRID_METRES: f64 = 0.05;
 
 #[derive(Default)]
 pub struct Plan {
     view: Option<PlanView>,
-    /// What the left button is doing while it is held, and where it was pressed.
-    drag: Option<(Drag, Point)>,
+    /// Whether the view was chosen with a compiled level to go by, or by the user.
+    is_view_settled: bool,
+    gesture: Option<Gesture>,
     /// The points that have been clicked so far, for a tool that takes several, and that tool.
     clicks: Vec<Point>,
     clicking_tool: Tool,
 }
 
-enum Drag {
-    Box,
-    Tool,
-    Selection,
-    /// Moves one corner or the two of a wall, in all the entries that have them.
-    Corners(Vec<Address>, Vec<Point>),
-    Bend(Vec<Address>, [Point; 2]),
+/// What the left button is doing while it is held.
+enum Gesture {
+    SelectBox(Point),
+    Draw(Point),
+    Drag(Box<Drag>),
 }
 
-/// The part of an item that is under the pointer.
-#[derive(Clone, Copy)]
-enum Part {
-    Whole,
-    Corner(Point),
-    Wall(usize),
-    Inside,
+fn snapped(pointer: Pointer, workspace: &Workspace) -> Point {
+    pointer.snapped(workspace, &Entries::new())
 }
 
-/// Returns what is at a point. Markers come first, then corners, then walls, and then the smallest shape around it.
-fn pick(items: &[Item], at: Point, reach: f64) -> Option<(&Item, Part)> {
-    let near = items.iter().filter(|item| item.bounds.expanded(reach).intersects(&Bounds::at(at)));
-    let ranked = near.filter_map(|item| {
-        let handle = item.handles.iter().copied().find(|handle| (handle - at).norm() < reach);
-        let wall = item.walls.iter().position(|wall| wall.distance(at) < reach);
-        let (rank, part) = match (handle, wall) {
-            (Some(_), _) if !item.has_corners() => (0, Part::Whole),
-            (Some(corner), _) => (1, Part::Corner(corner)),
-            (_, Some(wall)) => (2, if item.has_corners() { Part::Wall(wall) } else { Part::Whole }),
-            _ => item.contains(at).then_some((3, Part::Inside))?,
-        };
-        Some((rank, item, part))
-    });
-    ranked
-        .min_by(|a, b| a.0.cmp(&b.0).then(a.1.size().total_cmp(&b.1.size())))
-        .map(|(_, item, part)| (item, part))
+fn describe(line: Vector) -> String {
+    format!("{:.2} at {:.0}°", line.norm(), degrees_of(line).rem_euclid(360.0))
 }
 
-/// If the selection is one of several equal shapes that are the smallest at a point, returns the next of them.
-fn next_shape_at(workspace: &Workspace, at: Point) -> Option<Address> {
-    let around = || workspace.items.iter().filter(|item| item.contains(at));
-    let smallest = around().map(Item::size).reduce(f64::min)?;
-    let stack: Vec<&Item> = around().filter(|item| item.size() == smallest).collect();
-    let selected = stack.iter().position(|item| workspace.selection == [item.address.clone()])?;
-    Some(stack[(selected + 1) % stack.len()].address.clone())
+fn path(points: &[Point]) -> Vec<Curve> {
+    points.windows(2).map(|ends| Curve::arc(ends[0], ends[1], 0.0)).collect()
 }
 
-/// Moves a point onto a corner nearby, or else onto the grid, and from there onto any wall nearby. `moving` is left out.
-fn snapped(workspace: &Workspace, at: Point, reach: f64, moving: &[Address]) -> Point {
-    let near = || {
-        let shapes = workspace.items.iter().filter(|item| !item.is_marker());
-        shapes.filter(|item| {
-            item.bounds.expanded(reach).intersects(&Bounds::at(at)) && !moving.contains(&item.address)
-        })
-    };
-    let corner = near().flat_map(|item| &item.handles).find(|&corner| (corner - at).norm() < reach);
-    let on_grid = workspace.on_grid(at);
-    let wall = near().flat_map(|item| &item.walls).find(|wall| wall.distance(at) < reach);
-    corner.copied().or(wall.map(|wall| wall.nearest(on_grid))).unwrap_or(on_grid)
+fn rectangle(a: Point, b: Point) -> Vec<Curve> {
+    path(&[a, Point::new(b.x, a.y), b, Point::new(a.x, b.y), a])
 }
 
-/// Uses the Trigger tool or the Link tool on what is at two points.
-fn connect(workspace: &mut Workspace, points: [Point; 2], reach: f64) {
-    let outcome = match (workspace.tool, points.map(|point| pick(&workspace.items, point, reach))) {
-        (Tool::Trigger, [Some((source, _)), Some((target, _))]) => {
-            workspace.selection = vec![source.address.clone()];
-            workspace.project.edit(|draft| connect_trigger(draft, &source.address, &target.address))
-        }
-        (Tool::Link, [Some((first, Part::Wall(from))), Some((second, Part::Wall(to)))]) => {
-            workspace.project.edit(|draft| link_walls(draft, (&first.address, from), (&second.address, to)))
-        }
-        _ => Err("One of the two clicks missed."),
-    };
-    workspace.say(outcome.err().unwrap_or("Connected."));
+/// Returns the bounds of the whole map with a margin, or an area to start drawing in if the map is empty.
+fn whole_plan(workspace: &Workspace) -> Bounds {
+    let margin = 2.0 * workspace.metre();
+    let level = workspace.build.as_ref().and_then(|build| build.map.level());
+    let walls = level.into_iter().flat_map(|level| level.walls.iter()).map(|wall| wall.curve.bounds());
+    let items = workspace.items.iter().filter(|_| workspace.open_prefabs.is_empty()).map(|item| item.bounds);
+    let empty_area = Bounds::at(Point::new(4.0, 3.0) * margin).expanded(3.0 * margin);
+    items.chain(walls).reduce(Bounds::union).unwrap_or(empty_area).expanded(margin)
 }
 
 impl Plan {
     pub fn centre_on(&mut self, point: Point) {
-        self.view.iter_mut().for_each(|view| view.centre = point);
+        if let Some(view) = &mut self.view {
+            view.centre = point;
+        }
+    }
+
+    /// Returns whether a drag or a series of clicks is under way, which Esc would cancel.
+    pub fn is_in_use(&self) -> bool {
+        self.gesture.is_some() || !self.clicks.is_empty()
     }
 
     /// Shows the plan with the 3D view's position and angle on it. Returns the point to move that view to, if any.
@@ -115,251 +83,180 @@ impl Plan {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
+        backdrop: &mut Backdrop,
         camera: Option<(Point, f64)>,
     ) -> Option<Point> {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let (response, text_painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let view = self.pan_and_zoom(ui, &response, workspace);
-        let pointer =
-            response.interact_pointer_pos().or(response.hover_pos()).map(|position| view.to_map(position));
-        if std::mem::replace(&mut self.clicking_tool, workspace.tool) != workspace.tool {
+        let pointer = response
+            .interact_pointer_pos()
+            .or(response.hover_pos())
+            .map(|position| view.pointer_at(position));
+        workspace.pointer = pointer.map(|pointer| pointer.at);
+        let cancels = ui.input(|input| input.key_pressed(Key::Escape));
+        if std::mem::replace(&mut self.clicking_tool, workspace.tool) != workspace.tool || cancels {
             self.clicks.clear();
         }
-        if let Some(at) = pointer {
-            self.follow_drag(ui, &response, workspace, view, at);
-            if response.clicked() {
-                self.click(ui, &response, workspace, view.reach(), at);
-            }
+        self.follow_gesture(ui, &response, workspace, view, pointer.filter(|_| !cancels));
+        if let Some(pointer) = pointer.filter(|_| response.clicked()) {
+            self.click(ui, &response, workspace, pointer);
         }
         workspace.refresh();
 
-        let painter = PlanPainter { painter, view };
+        let view = PlanView { placement: workspace.placement(), ..view };
+        let mut painter = PlanPainter { text_painter, backdrop, view, metre: workspace.metre() };
         painter.draw_map(workspace);
+        if let Some(pointer) = pointer {
+            self.draw_gesture(&mut painter, workspace, pointer);
+        }
         if let Some((at, angle)) = camera {
-            painter.marker(at, Some(angle), Color32::from_rgb(255, 90, 90));
+            painter.view = view.of_map();
+            painter.marker(at, Some(angle), CAMERA);
         }
-        if let Some(at) = pointer {
-            self.draw_gesture(&painter, workspace, at);
-        }
-        pointer.filter(|_| response.secondary_clicked())
+        pointer.filter(|_| response.secondary_clicked()).map(|pointer| view.placement.apply(pointer.at))
     }
 
-    fn pan_and_zoom(&mut self, ui: &Ui, response: &Response, workspace: &Workspace) -> PlanView {
-        let view = self.view.get_or_insert_with(|| {
-            let margin = 2.0 * workspace.metre();
-            let everything = workspace.items.iter().map(|item| item.bounds).reduce(|a, b| a.union(b));
-            let bounds =
-                everything.unwrap_or(Bounds::at(Point::new(4.0, 3.0) * margin).expanded(3.0 * margin));
-            PlanView::showing(bounds.expanded(margin), response.rect)
-        });
+    fn pan_and_zoom(&mut self, ui: &Ui, response: &Response, workspace: &mut Workspace) -> PlanView {
+        // The first build shows how far the instances and the copies reach.
+        if std::mem::take(&mut workspace.layout.wants_whole_plan) || !self.is_view_settled {
+            self.view = None;
+        }
+        let scroll = if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
+        self.is_view_settled |=
+            workspace.build.is_some() || scroll != 0.0 || response.is_pointer_button_down_on();
+        let view = self.view.get_or_insert_with(|| PlanView::showing(whole_plan(workspace), response.rect));
         view.area = response.rect;
+        view.placement = workspace.placement();
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            view.centre = view.to_map(view.area.center() - response.drag_delta());
+            view.centre = view.of_map().to_map(view.area.center() - response.drag_delta());
         }
         if let Some(pointer) = response.hover_pos() {
-            view.zoom_about(
-                pointer,
-                (f64::from(ui.input(|input| input.smooth_scroll_delta.y)) / SCROLL_PER_ZOOM).exp(),
-            );
+            view.zoom_about(pointer, (f64::from(scroll) / SCROLL_PER_ZOOM).exp());
         }
         *view
     }
 
-    fn click(&mut self, ui: &Ui, response: &Response, workspace: &mut Workspace, reach: f64, at: Point) {
+    fn click(&mut self, ui: &Ui, response: &Response, workspace: &mut Workspace, pointer: Pointer) {
         workspace.project.notice = None;
-        let point = snapped(workspace, at, reach, &[]);
+        let point = snapped(pointer, workspace);
         match workspace.tool {
-            Tool::Select => {
-                let picked =
-                    pick(&workspace.items, at, reach).map(|(item, part)| (item.address.clone(), part));
-                if let (Some((entry, Part::Wall(wall))), true) = (&picked, response.double_clicked()) {
-                    workspace.project.edit(|draft| split_wall(draft, entry, *wall, point));
-                }
-                let adds = ui.input(|input| input.modifiers.shift);
-                if !adds
-                    && matches!(picked, Some((_, Part::Inside)))
-                    && let Some(next) = next_shape_at(workspace, at)
-                {
-                    workspace.selection = vec![next];
-                    return;
-                }
-                let selection = &mut workspace.selection;
-                if !adds {
-                    selection.clear();
-                }
-                match picked {
-                    Some((entry, _)) if selection.contains(&entry) => {
-                        selection.retain(|other| *other != entry)
-                    }
-                    picked => selection.extend(picked.map(|(entry, _)| entry)),
-                }
-            }
-            Tool::Polygon if self.clicks.len() >= 3 && (self.clicks[0] - point).norm() < reach => {
+            Tool::Select if response.double_clicked() => pointer.double_click(workspace),
+            Tool::Select => pointer.select(workspace, ui.input(|input| input.modifiers.shift)),
+            Tool::Polygon if self.clicks.len() >= 3 && (self.clicks[0] - point).norm() < pointer.reach => {
                 workspace.use_tool(&std::mem::take(&mut self.clicks));
             }
-            Tool::Polygon => {
-                self.clicks.extend(Some(point).filter(|point| self.clicks.last() != Some(point)))
-            }
+            Tool::Polygon if self.clicks.last() == Some(&point) => {}
+            Tool::Polygon => self.clicks.push(point),
             Tool::Trigger | Tool::Link => match self.clicks.pop() {
-                Some(first) => connect(workspace, [first, at], reach),
-                None => self.clicks.push(at),
+                Some(first) => pointer.connect_from(first, workspace),
+                None => self.clicks.push(pointer.at),
             },
             // A decal goes on the side of the wall that was clicked, so its point must not snap onto the wall.
-            Tool::Decal => workspace.use_tool(&[at.map(|coordinate| (coordinate * 20.0).round() / 20.0)]),
+            Tool::Decal => {
+                let grid = DECAL_GRID_METRES * workspace.metre();
+                workspace.use_tool(&[pointer.at.map(|coordinate| (coordinate / grid).round() * grid)]);
+            }
             _ => workspace.use_tool(&[point]),
         }
     }
 
-    fn start_drag(workspace: &mut Workspace, at: Point, reach: f64, bends: bool) -> Option<(Drag, Point)> {
-        workspace.project.notice = None;
-        if workspace.tool != Tool::Select {
-            return workspace.tool.is_dragged().then(|| (Drag::Tool, snapped(workspace, at, reach, &[])));
-        }
-        let sharing = |corners: &[Point]| -> Vec<Address> {
-            let is_shared =
-                |handle: &Point| corners.iter().any(|corner| (corner - handle).norm() < SAME_POINT);
-            let items = workspace
-                .items
-                .iter()
-                .filter(|item| item.has_corners() && item.handles.iter().any(is_shared));
-            items.map(|item| item.address.clone()).collect()
-        };
-        let is_in_selection = workspace
-            .items
-            .iter()
-            .any(|item| item.contains(at) && workspace.selection.contains(&item.address));
-        Some(match pick(&workspace.items, at, reach) {
-            Some((_, Part::Corner(corner))) => (Drag::Corners(sharing(&[corner]), vec![corner]), corner),
-            Some((item, Part::Wall(wall))) => {
-                let wall = item.walls[wall];
-                let mut corners = vec![wall.a, wall.b];
-                let mut entries = sharing(&corners);
-                if bends {
-                    return Some((Drag::Bend(entries, [wall.a, wall.b]), at));
-                }
-                // Doors, windows and decals go with their wall.
-                for other in &workspace.items {
-                    let gap = if other.address.kind() == "decals" {
-                        MAX_DECAL_GAP_METRES * workspace.metre()
-                    } else {
-                        SAME_POINT
-                    };
-                    if matches!(other.address.kind(), "openings" | "decals")
-                        && wall.distance(other.handles[0]) < gap
-                    {
-                        entries.push(other.address.clone());
-                        corners.push(other.handles[0]);
-                    }
-                }
-                (Drag::Corners(entries, corners), at)
-            }
-            Some((item, Part::Whole)) => {
-                if !workspace.selection.contains(&item.address) {
-                    workspace.selection = vec![item.address.clone()];
-                }
-                (Drag::Selection, at)
-            }
-            _ => (if is_in_selection { Drag::Selection } else { Drag::Box }, at),
-        })
-    }
-
-    fn follow_drag(
+    /// Starts, continues or ends what the left button does. Without a pointer, the gesture is cancelled.
+    fn follow_gesture(
         &mut self,
         ui: &Ui,
         response: &Response,
         workspace: &mut Workspace,
         view: PlanView,
-        at: Point,
+        pointer: Option<Pointer>,
     ) {
-        let (origin, modifiers, cancels) =
-            ui.input(|input| (input.pointer.press_origin(), input.modifiers, input.key_pressed(Key::Escape)));
-        if let (true, Some(origin)) = (response.drag_started_by(PointerButton::Primary), origin) {
-            self.drag = Self::start_drag(workspace, view.to_map(origin), view.reach(), modifiers.alt);
+        let (origin, held) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
+        if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
+            let start = view.pointer_at(origin);
+            workspace.project.notice = None;
+            self.gesture = if workspace.tool == Tool::Select {
+                let drag =
+                    Drag::start(workspace, start, DragKeys { bends: held.alt, detaches: held.command });
+                Some(drag.map_or(Gesture::SelectBox(start.at), |drag| Gesture::Drag(drag.into())))
+            } else {
+                workspace.tool.is_dragged().then(|| Gesture::Draw(snapped(start, workspace)))
+            };
         }
-        let Some((drag, start)) = &self.drag else { return };
-        let is_finished = !response.dragged();
-        let shift = workspace.on_grid(Point::from(at - start)).coords;
-        match drag {
-            _ if cancels => workspace.project.preview(|_| {}),
-            Drag::Selection => workspace
-                .project
-                .preview(|draft| move_entries(draft, &workspace.selection, Motion::shift(shift))),
-            Drag::Corners(entries, corners) => {
-                let shift = if corners.len() == 1 {
-                    snapped(workspace, at, view.reach(), entries) - start
-                } else {
-                    shift
-                };
-                workspace.project.preview(|draft| move_corners(draft, entries, corners, shift));
-            }
-            Drag::Bend(entries, ends) => {
-                workspace.project.preview(|draft| bend_wall(draft, entries, *ends, at))
-            }
-            Drag::Tool if is_finished => {
-                workspace.use_tool(&[*start, snapped(workspace, at, view.reach(), &[])])
-            }
-            Drag::Box if is_finished => {
-                let area = Bounds::at(*start).union(Bounds::at(at));
-                let kept =
-                    if modifiers.shift { std::mem::take(&mut workspace.selection) } else { Vec::new() };
-                let inside = workspace
-                    .items
-                    .iter()
-                    .filter(|item| area.contains(&item.bounds) || kept.contains(&item.address));
-                workspace.selection = inside.map(|item| item.address.clone()).collect();
-            }
-            Drag::Tool | Drag::Box => {}
+        let Some(mut gesture) = self.gesture.take() else { return };
+        let Some(pointer) = pointer else { return workspace.project.preview(|_| {}) };
+        if let Gesture::Drag(drag) = &mut gesture {
+            drag.preview(workspace, pointer);
         }
-        if is_finished || cancels {
-            workspace.project.commit();
-            self.drag = None;
+        match gesture {
+            _ if response.dragged() => self.gesture = Some(gesture),
+            Gesture::Drag(_) => workspace.project.commit(),
+            Gesture::Draw(start) => workspace.use_tool(&[start, snapped(pointer, workspace)]),
+            Gesture::SelectBox(start) => {
+                if !held.shift {
+                    workspace.selection.clear();
+                }
+                let area = Bounds::at(start).union(Bounds::at(pointer.at));
+                let inside = workspace.items.iter().filter(|item| area.contains(&item.bounds));
+                workspace.selection.extend(inside.map(|item| item.address.clone()));
+            }
         }
     }
 
     /// Draws the shape that is being made, or else what a press would grab, and the measurements.
-    fn draw_gesture(&self, painter: &PlanPainter, workspace: &Workspace, at: Point) {
-        let stroke = Stroke::new(2.0, HIGHLIGHT);
-        let point = snapped(workspace, at, painter.view.reach(), &[]);
-        let path = |points: &[Point]| {
-            points.windows(2).for_each(|ends| painter.curve(Curve::arc(ends[0], ends[1], 0.0), stroke))
-        };
-        let rectangle = |a: Point, b: Point| path(&[a, Point::new(b.x, a.y), b, Point::new(a.x, b.y), a]);
-        let measure = |from: Point| {
-            let line = point - from;
-            format!("{:.2} at {:.0}°", line.norm(), line.y.atan2(line.x).to_degrees().rem_euclid(360.0))
-        };
-        let text = match (&self.drag, workspace.tool) {
-            (Some((Drag::Box, start)), _) => return rectangle(*start, at),
-            (Some((Drag::Tool, start)), Tool::Room | Tool::Slab) => {
-                rectangle(*start, point);
+    fn draw_gesture(&self, painter: &mut PlanPainter, workspace: &Workspace, pointer: Pointer) {
+        let point = snapped(pointer, workspace);
+        let (curves, text) = match (&self.gesture, workspace.tool) {
+            (Some(Gesture::SelectBox(start)), _) => (rectangle(*start, pointer.at), String::new()),
+            (Some(Gesture::Draw(start)), Tool::Room | Tool::Slab) => {
                 let size = (point - start).abs().map(tidy_number);
-                format!("{} × {}", size.x, size.y)
+                (rectangle(*start, point), format!("{} × {}", size.x, size.y))
             }
-            (Some((Drag::Tool, start)), Tool::Circle) => {
+            (Some(Gesture::Draw(start)), Tool::Circle) => {
                 let opposite = start - (point - start);
-                [(point, opposite), (opposite, point)]
-                    .into_iter()
-                    .for_each(|(a, b)| painter.curve(Curve::arc(a, b, 180.0), stroke));
-                format!("radius {:.2}", (point - start).norm())
+                let halves = vec![Curve::arc(point, opposite, 180.0), Curve::arc(opposite, point, 180.0)];
+                (halves, format!("radius {:.2}", (point - start).norm()))
             }
-            (Some((Drag::Tool, start)), _) => {
-                path(&[*start, point]);
-                measure(*start)
+            (Some(Gesture::Draw(start)), _) => (path(&[*start, point]), describe(point - start)),
+            (Some(Gesture::Drag(drag)), _) => {
+                draw_changed_walls(painter, workspace, drag);
+                (Vec::new(), describe(drag.end - drag.start))
             }
-            (Some((_, start)), _) => measure(workspace.on_grid(*start)),
-            (None, Tool::Select) => {
-                match pick(&workspace.items, at, painter.view.reach()) {
-                    Some((item, Part::Wall(wall))) => painter.curve(item.walls[wall], stroke),
-                    Some((_, Part::Corner(corner))) => painter.marker(corner, None, HIGHLIGHT),
-                    _ => {}
+            (None, Tool::Select) => match pointer.pick(&workspace.items) {
+                Some((item, Part::Wall(wall))) => {
+                    (vec![item.walls[wall]], format!("{:.2}", item.walls[wall].length()))
                 }
-                return;
-            }
+                Some((_, Part::Corner(corner))) => {
+                    painter.marker(corner, None, HIGHLIGHT);
+                    (Vec::new(), format_point(corner))
+                }
+                Some((item, Part::Whole)) => {
+                    let keys = workspace.project.draft().get(&item.address);
+                    let name = ["kind", "prefab", "id"].into_iter().find_map(|key| keys[key].as_str());
+                    (Vec::new(), name.unwrap_or(item.address.kind().trim_end_matches('s')).to_owned())
+                }
+                _ => return,
+            },
             (None, _) => {
-                path(&[&self.clicks[..], &[point]].concat());
                 painter.marker(point, None, HIGHLIGHT);
-                self.clicks.last().map_or_else(|| format_point(point), |&last| measure(last))
+                let text =
+                    self.clicks.last().map_or_else(|| format_point(point), |last| describe(point - last));
+                (path(&[&self.clicks[..], &[point]].concat()), text)
             }
         };
-        painter.note(at, text);
+        painter.curves(curves, 2.0, HIGHLIGHT);
+        painter.note(pointer.at, NOTE_OFFSET, text);
+    }
+}
+
+/// Writes the lengths and the angles of the walls that end at a corner which is being dragged.
+fn draw_changed_walls(painter: &PlanPainter, workspace: &Workspace, drag: &Drag) {
+    let items = workspace.items.iter().filter(|item| drag.reshaped().contains(&item.address));
+    let mut middles: Vec<Point> = Vec::new();
+    for wall in
+        items.flat_map(|item| &item.walls).filter(|wall| drag.has_moved(wall.a) != drag.has_moved(wall.b))
+    {
+        if middles.iter().all(|middle| (middle - wall.at(0.5)).norm() > SAME_POINT) {
+            middles.push(wall.at(0.5));
+            painter.note(wall.at(0.5), vec2(4.0, -2.0), describe(wall.b - wall.a));
+        }
     }
 }

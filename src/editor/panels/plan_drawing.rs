@@ -2,144 +2,206 @@
 
 use std::collections::HashSet;
 
-use egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
+use egui::{Align2, Color32, FontId, Painter, Vec2, vec2};
 
+use super::backdrop::Backdrop;
 use super::plan_view::PlanView;
 use crate::editor::items::Item;
 use crate::editor::workspace::Workspace;
-use crate::geometry::{Curve, Point, heading};
+use crate::geometry::{Bounds, Curve, Point, Segment, heading};
+use crate::level::Level;
+use crate::ui::{Canvas, Paint};
 
-const BACKGROUND: Color32 = Color32::from_rgb(16, 20, 28);
-const GRID: Color32 = Color32::from_rgb(31, 37, 49);
-const PORTAL: Color32 = Color32::from_rgb(50, 110, 170);
-const COMPILED: Color32 = Color32::from_rgb(84, 94, 112);
-pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 176, 32);
+const GRID: Paint = Paint::hex(0x1f2531);
+const PORTAL: Paint = Paint::hex(0x326eaa);
+const COMPILED: Paint = Paint::hex(0x545e70);
+const FLOOR: Paint = Paint::hex(0x8ca0c8).faded(0.09);
+pub const HIGHLIGHT: Paint = Paint::hex(0xffb020);
 /// The lines of the grid are at least this many points apart.
 const MIN_GRID_SPACING: f64 = 10.0;
 /// A shape that is smaller than this many points has no handles and no label.
 const MIN_DETAILED_SIZE: f64 = 48.0;
+/// A marker shrinks with the zoom, so as not to hide the map, until its radius is the first of these numbers of points.
+const MARKER_RADII: [f64; 2] = [1.5, 5.5];
+const MARKER_RADIUS_METRES: f64 = 0.5;
 
-pub struct PlanPainter {
-    pub painter: Painter,
+pub struct PlanPainter<'a, 'b> {
+    /// Text is the UI library's, so that it matches the widgets.
+    pub text_painter: Painter,
+    pub backdrop: &'a mut Backdrop<'b>,
     pub view: PlanView,
+    pub metre: f64,
 }
 
-fn color_of(item: &Item) -> Color32 {
+fn paint_of(item: &Item) -> Paint {
     match item.address.kind() {
-        "sectors" => Color32::from_gray(225),
-        "slabs" | "push_walls" => Color32::from_rgb(204, 121, 167),
-        "openings" => Color32::from_rgb(86, 180, 233),
-        "lights" => Color32::from_rgb(240, 228, 66),
-        "instances" => Color32::from_rgb(170, 150, 255),
-        "player" => Color32::WHITE,
-        _ => Color32::from_rgb(0, 190, 140),
+        "sectors" => Paint::hex(0xe1e1e1),
+        "slabs" | "push_walls" => Paint::PURPLE,
+        "openings" => Paint::BLUE,
+        "lights" => Paint::YELLOW,
+        "instances" => Paint::hex(0xaa96ff),
+        "player" => Paint::TEXT,
+        _ => Paint::hex(0x00be8c),
     }
 }
 
-impl PlanPainter {
-    pub fn draw_map(&self, workspace: &Workspace) {
-        self.painter.rect_filled(self.view.area, 0.0, BACKGROUND);
+impl PlanPainter<'_, '_> {
+    pub fn draw_map(&mut self, workspace: &Workspace) {
+        let [min, max] = [self.view.area.min, self.view.area.max].map(|corner| self.backdrop.pixel(corner));
+        self.backdrop.shapes.clip(Bounds { min, max });
+        self.backdrop.shapes.rect(Bounds { min, max }, Paint::BACKGROUND);
         self.draw_grid(workspace.grid());
+
         let visible = self.view.visible();
-        // The compiled walls show what has no shape of its own here, such as copies and the contents of instances.
-        if let Some(level) = workspace.build.as_ref().and_then(|build| build.map.level()) {
-            let is_visible =
-                |curve: &Curve| curve.bounds().intersects(&visible) && curve.length() * self.view.zoom > 2.0;
-            for curve in level.walls.iter().map(|wall| wall.curve).filter(is_visible) {
-                self.curve(curve, Stroke::new(1.0, COMPILED));
-            }
-        }
-        let selection: HashSet<_> = workspace.selection.iter().collect();
         let shown = workspace.items.iter().filter(|item| item.bounds.intersects(&visible));
         let (selected, others): (Vec<&Item>, Vec<&Item>) =
-            shown.partition(|item| selection.contains(&item.address));
-        others.iter().for_each(|item| self.draw_item(item, color_of(item)));
-        self.draw_portals(workspace);
-        selected.iter().for_each(|item| self.draw_item(item, HIGHLIGHT));
+            shown.partition(|item| workspace.selection.contains(&item.address));
+        for room in others.iter().filter(|item| item.address.kind() == "sectors") {
+            self.fill(room, FLOOR);
+        }
+        for item in &selected {
+            self.fill(item, HIGHLIGHT.faded(0.12));
+        }
+        // The compiled walls show what has no shape of its own here, such as copies and the contents of instances.
+        let level = workspace.build.as_ref().and_then(|build| build.map.level());
+        if let Some(level) = level {
+            self.draw_compiled_walls(level, false);
+        }
+        for item in others.iter().filter(|item| !item.is_marker()) {
+            self.draw_item(item, paint_of(item));
+        }
+        if let Some(level) = level {
+            self.draw_compiled_walls(level, true);
+        }
+        for item in others.iter().filter(|item| item.is_marker()) {
+            self.draw_item(item, paint_of(item));
+        }
+        for item in &selected {
+            self.draw_item(item, HIGHLIGHT);
+        }
+        let selected_wall = workspace
+            .selected_wall
+            .as_ref()
+            .and_then(|(entry, wall)| selected.iter().find(|item| item.address == *entry)?.walls.get(*wall));
+        self.curves(selected_wall.copied(), 4.0, HIGHLIGHT);
+        self.draw_labels(workspace, selected.into_iter().chain(others));
+    }
 
-        // Of the shapes that have their labels in the same place, only the first gets one.
+    /// Draws either the walls that are open, or all the others.
+    fn draw_compiled_walls(&mut self, level: &Level, open: bool) {
+        let view = self.view;
+        self.view = view.of_map();
+        let visible = self.view.visible();
+        let walls =
+            level.walls.iter().filter(|wall| open == (!wall.openings.is_empty() && !wall.is_slab_side));
+        let curves = walls.map(|wall| wall.curve).filter(|curve| curve.bounds().intersects(&visible));
+        self.curves(curves, 1.0, if open { PORTAL } else { COMPILED });
+        self.view = view;
+    }
+
+    fn draw_grid(&mut self, grid: f64) {
+        let spacing = grid * (MIN_GRID_SPACING / (grid * self.view.zoom)).log2().ceil().max(0.0).exp2();
+        let visible = self.view.visible();
+        for axis in 0..2 {
+            let first = (visible.min[axis] / spacing).ceil();
+            let lines = (0..=(visible.size()[axis] / spacing) as u32).map(|line| {
+                let mut ends = [visible.min, visible.max];
+                for end in &mut ends {
+                    end[axis] = (first + f64::from(line)) * spacing;
+                }
+                Curve::arc(ends[0], ends[1], 0.0)
+            });
+            self.curves(lines, 1.0, GRID);
+        }
+    }
+
+    fn is_detailed(&self, item: &Item) -> bool {
+        item.bounds.size().max() * self.view.zoom > MIN_DETAILED_SIZE
+    }
+
+    fn draw_item(&mut self, item: &Item, paint: Paint) {
+        self.curves(item.walls.iter().chain(&item.holes).copied(), 1.0, paint);
+        if item.is_marker() {
+            self.marker(item.handles[0], item.angle, paint);
+        } else if self.is_detailed(item) {
+            let radius = self.marker_radius() / 2.0;
+            for &handle in &item.handles {
+                self.dot(handle, radius, paint);
+            }
+        }
+    }
+
+    /// Names the larger shapes. Of those that have their labels in the same place, only the first gets one.
+    fn draw_labels<'i>(&self, workspace: &Workspace, items: impl Iterator<Item = &'i Item>) {
         let mut labelled = HashSet::new();
-        for item in selected
-            .iter()
-            .chain(&others)
-            .filter(|item| item.bounds.size().min() * self.view.zoom > MIN_DETAILED_SIZE)
-        {
-            let corner =
-                self.view.to_screen(Point::new(item.bounds.min.x, item.bounds.max.y)) + vec2(5.0, 4.0);
+        for item in items.filter(|item| item.bounds.size().min() * self.view.zoom > MIN_DETAILED_SIZE) {
+            let [a, b] = [item.bounds.min, item.bounds.max].map(self.view.to_screen());
+            let corner = a.min(b) + vec2(5.0, 4.0);
             if let Some(id) = workspace.project.draft().get(&item.address)["id"].as_str()
                 && labelled.insert([corner.x as i32, corner.y as i32])
             {
-                self.painter.text(
-                    corner,
-                    Align2::LEFT_TOP,
-                    format!("{id:.24}"),
-                    FontId::proportional(11.0),
-                    Color32::GRAY,
-                );
+                let font = FontId::proportional(11.0);
+                self.text_painter.text(corner, Align2::LEFT_TOP, format!("{id:.24}"), font, Color32::GRAY);
             }
         }
     }
 
-    /// Marks the walls that are open, over the outlines that they belong to.
-    fn draw_portals(&self, workspace: &Workspace) {
-        let Some(level) = workspace.build.as_ref().and_then(|build| build.map.level()) else { return };
-        let visible = self.view.visible();
-        let portals = level.walls.iter().filter(|wall| !wall.openings.is_empty() && !wall.is_slab_side);
-        for wall in portals.filter(|wall| wall.curve.bounds().intersects(&visible)) {
-            self.curve(wall.curve, Stroke::new(1.5, PORTAL));
-        }
+    fn marker_radius(&self) -> f64 {
+        (MARKER_RADIUS_METRES * self.metre * self.view.zoom).clamp(MARKER_RADII[0], MARKER_RADII[1])
     }
 
-    fn draw_grid(&self, grid: f64) {
-        let spacing = grid * (MIN_GRID_SPACING / (grid * self.view.zoom)).log2().ceil().max(0.0).exp2();
-        let visible = self.view.visible();
-        let lines = |axis: usize| {
-            let first = (visible.min[axis] / spacing).ceil();
-            (0..=(visible.size()[axis] / spacing) as u32).map(move |line| {
-                self.view.to_screen(Point::new(1.0, 1.0) * (first + f64::from(line)) * spacing)
-            })
-        };
-        lines(0).for_each(|at| _ = self.painter.vline(at.x, self.view.area.y_range(), (1.0, GRID)));
-        lines(1).for_each(|at| _ = self.painter.hline(self.view.area.x_range(), at.y, (1.0, GRID)));
-    }
-
-    fn draw_item(&self, item: &Item, color: Color32) {
-        item.walls.iter().for_each(|&wall| self.curve(wall, Stroke::new(1.5, color)));
-        if item.is_marker() {
-            self.marker(item.handles[0], item.angle, color);
-        } else if item.bounds.size().max() * self.view.zoom > MIN_DETAILED_SIZE {
-            item.handles
-                .iter()
-                .for_each(|&handle| _ = self.painter.circle_filled(self.view.to_screen(handle), 2.5, color));
-        }
-    }
-
-    pub fn marker(&self, at: Point, angle: Option<f64>, color: Color32) {
-        let centre = self.view.to_screen(at);
-        self.painter.circle(centre, 4.5, BACKGROUND, (2.0, color));
+    pub fn marker(&mut self, at: Point, angle: Option<f64>, paint: Paint) {
+        let radius = self.marker_radius();
         if let Some(direction) = angle.map(heading) {
-            self.painter.line_segment(
-                [centre, centre + 12.0 * vec2(direction.x as f32, -direction.y as f32)],
-                (2.0, color),
+            self.curves(
+                [Curve::arc(at, at + direction * 2.2 * radius / self.view.zoom, 0.0)],
+                0.35 * radius,
+                paint,
             );
         }
+        self.dot(at, radius, paint);
+        if radius > 2.0 * MARKER_RADII[0] {
+            self.dot(at, 0.6 * radius, Paint::BACKGROUND);
+        }
     }
 
-    pub fn curve(&self, curve: Curve, stroke: Stroke) {
-        let error = (0.3 / self.view.zoom).max(curve.length() * 1e-4);
-        for chord in curve.chords(error) {
-            self.painter.line_segment([chord.a, chord.b].map(|end| self.view.to_screen(end)), stroke);
+    fn dot(&mut self, at: Point, radius: f64, paint: Paint) {
+        let centre = self.backdrop.pixel(self.view.to_screen()(at));
+        self.backdrop.shapes.dot(centre, radius * self.backdrop.pixels_per_point, paint);
+    }
+
+    /// Returns the straight lines, in pixels, that follow some curves.
+    fn lines(&self, curves: impl IntoIterator<Item = Curve>) -> Vec<Segment> {
+        let to_screen = self.view.to_screen();
+        let to_pixel = |point: Point| self.backdrop.pixel(to_screen(point));
+        let chords = curves
+            .into_iter()
+            .flat_map(|curve| curve.chords((0.3 / self.view.zoom).max(curve.length() * 1e-4)));
+        chords.map(|chord| Segment::new(to_pixel(chord.a), to_pixel(chord.b))).collect()
+    }
+
+    /// Draws some curves, with a width in points.
+    pub fn curves(&mut self, curves: impl IntoIterator<Item = Curve>, width: f64, paint: Paint) {
+        for line in self.lines(curves) {
+            self.backdrop.shapes.line(line, width * self.backdrop.pixels_per_point, paint);
+        }
+    }
+
+    fn fill(&mut self, item: &Item, paint: Paint) {
+        if item.walls.len() > 1 {
+            self.backdrop.shapes.fill(&self.lines(item.walls.iter().copied()), paint);
         }
     }
 
     /// Writes a measurement beside a point.
-    pub fn note(&self, at: Point, text: String) {
-        self.painter.text(
-            self.view.to_screen(at) + vec2(14.0, -10.0),
+    pub fn note(&self, at: Point, offset: Vec2, text: String) {
+        let position = self.view.to_screen()(at) + offset;
+        self.text_painter.text(
+            position,
             Align2::LEFT_BOTTOM,
             text,
             FontId::proportional(13.0),
-            HIGHLIGHT,
+            Color32::ORANGE,
         );
     }
 }

@@ -1,17 +1,20 @@
 //! The keys of the selection. The rows come from the map's schema, so a new key of the format needs no code here.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use egui::{Grid, ScrollArea, TextEdit, Ui};
 use serde_json::{Map, Value};
 
-use crate::editor::draft::Address;
+use crate::editor::draft::{Address, Draft};
 use crate::editor::items::LISTS;
+use crate::editor::operations::set_key_of_wall;
 use crate::editor::workspace::Workspace;
 use crate::map::{inline_json, parse_json, schema};
 
 /// A value whose text is longer than this many bytes is left to a text editor.
 const MAX_FIELD_BYTES: usize = 4000;
+const MENU_BUTTON_WIDTH: f32 = 26.0;
 
 static SCHEMA: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(&schema()).expect("the schema is JSON"));
@@ -20,20 +23,74 @@ static SCHEMA: LazyLock<Value> =
 pub struct Properties {
     /// The field that is being typed in.
     typing: Option<Typing>,
+    /// The text of each value that has been shown, and the revision of the draft that they are from.
+    texts: HashMap<Address, String>,
+    revision: u64,
 }
 
 struct Typing {
-    entries: Vec<Address>,
+    owner: Owner,
     key: String,
     text: String,
 }
 
+/// What a table of keys belongs to.
+#[derive(Clone, PartialEq)]
+enum Owner {
+    Entries(Vec<Address>),
+    /// An outline, and the index of a wall in it.
+    Wall(Address, usize),
+}
+
+impl Owner {
+    /// Returns the address of the object whose values are shown.
+    fn address(&self) -> Address {
+        match self {
+            Self::Entries(entries) => entries[0].clone(),
+            Self::Wall(outline, wall) => outline.index(*wall),
+        }
+    }
+
+    fn set(&self, draft: &mut Draft, key: &str, value: Option<Value>) {
+        match self {
+            Self::Entries(entries) => {
+                entries.iter().for_each(|entry| draft.set(&entry.key(key), value.clone()))
+            }
+            Self::Wall(outline, wall) => set_key_of_wall(draft, outline, *wall, key, value),
+        }
+    }
+}
+
+/// Yields the schemas that a schema refers to or has as alternatives.
+fn parts_of(schema: &'static Value) -> impl Iterator<Item = &'static Value> {
+    let target = schema["$ref"].as_str().and_then(|link| SCHEMA.pointer(&link[1..]));
+    let alternatives =
+        ["anyOf", "allOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    target.into_iter().chain(alternatives)
+}
+
 /// Returns the schemas of the keys of the object that a schema describes, or of its entries if it is a list.
 fn keys_of(schema: &'static Value) -> Option<&'static Map<String, Value>> {
-    let target = schema["$ref"].as_str().and_then(|link| SCHEMA.pointer(&link[1..]));
-    let alternatives = ["anyOf", "allOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
-    let mut inner = target.into_iter().chain(schema.get("items")).chain(alternatives);
-    schema["properties"].as_object().or_else(|| inner.find_map(keys_of))
+    schema["properties"].as_object().or_else(|| parts_of(schema).chain(schema.get("items")).find_map(keys_of))
+}
+
+/// Adds the words that a schema allows or suggests to `choices`, with the map's own names where those can be used.
+fn add_choices(schema: &'static Value, draft: &Draft, choices: &mut Vec<Value>) {
+    let table = match schema["format"].as_str() {
+        Some("material") => "materials",
+        Some("kind") => "kinds",
+        _ => "",
+    };
+    choices.extend(draft.names_in(table).map(Value::from));
+    choices
+        .extend(["examples", "enum"].into_iter().filter_map(|key| schema[key].as_array()).flatten().cloned());
+    choices.extend(schema.get("const").cloned());
+    if schema["type"] == "boolean" {
+        choices.extend([Value::Bool(true), Value::Bool(false)]);
+    }
+    for part in parts_of(schema) {
+        add_choices(part, draft, choices);
+    }
 }
 
 /// Reads what the user typed. A word needs no quotes, and an empty field removes the key.
@@ -62,30 +119,45 @@ impl Properties {
     /// Shows the keys of the first selected entry, or the map's own. A change applies to all selected entries of that kind.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let first = workspace.selection.first().cloned().unwrap_or_default();
-        let mut entries: Vec<Address> =
+        let entries: Vec<Address> =
             workspace.selection.iter().filter(|entry| entry.kind() == first.kind()).cloned().collect();
         let file = workspace.project.path(first.file).display();
-        ui.strong(match entries.len() {
-            0 => format!("{file}"),
-            1 => format!("{} in {file}", first.path),
-            count => format!("{count} {}", first.kind()),
+        let wall = workspace.selected_wall.as_ref().filter(|(entry, _)| entries == [entry.clone()]);
+        let (title, owner, schema) = match (wall, entries.len()) {
+            (Some(&(_, wall)), _) => (
+                format!("wall {wall} of {} in {file}", first.path),
+                Owner::Wall(first.key("outline"), wall),
+                &SCHEMA["definitions"]["WallKeys"],
+            ),
+            (_, 0) => (file.to_string(), Owner::Entries(vec![first]), &*SCHEMA),
+            (_, count) => (
+                if count == 1 {
+                    format!("{} in {file}", first.path)
+                } else {
+                    format!("{count} {}", first.kind())
+                },
+                Owner::Entries(entries),
+                &SCHEMA["properties"][first.kind()],
+            ),
+        };
+        ui.horizontal(|ui| {
+            ui.strong(title);
+            if matches!(owner, Owner::Wall(..)) && ui.small_button("Show the room's keys").clicked() {
+                workspace.selected_wall = None;
+            }
         });
-        let schema = if entries.is_empty() { &SCHEMA } else { &SCHEMA["properties"][first.kind()] };
-        if entries.is_empty() {
-            entries.push(first.clone());
-        }
         // A click on the plan changes the selection before the field has noticed that it lost the focus.
-        if self.typing.as_ref().is_some_and(|typing| typing.entries != entries) {
+        if self.typing.as_ref().is_some_and(|typing| typing.owner != owner) {
             self.finish_typing(workspace);
         }
-        let keys = keys_of(schema)
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| !LISTS.contains(&key.as_str()) && (*key != "id" || entries.len() == 1));
+        let is_shared = matches!(&owner, Owner::Entries(entries) if entries.len() > 1);
+        let keys = keys_of(schema).into_iter().flatten();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Grid::new(("keys", &first)).num_columns(2).striped(true).show(ui, |ui| {
-                for (key, schema) in keys {
-                    self.show_row(ui, workspace, &entries, key, schema);
+            Grid::new(("keys", owner.address())).num_columns(2).striped(true).show(ui, |ui| {
+                for (key, schema) in
+                    keys.filter(|(key, _)| !(LISTS.contains(&key.as_str()) || is_shared && *key == "id"))
+                {
+                    self.show_row(ui, workspace, &owner, key, schema);
                     ui.end_row();
                 }
             });
@@ -96,40 +168,81 @@ impl Properties {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        entries: &[Address],
+        owner: &Owner,
         key: &str,
-        schema: &Value,
+        schema: &'static Value,
     ) {
         let description = schema["description"].as_str().unwrap_or_default().replace('\n', " ");
         ui.label(key).on_hover_text(&description);
-        let typed = self.typing.as_ref().filter(|typing| typing.key == key).map(|typing| typing.text.clone());
-        let mut text = typed.unwrap_or_else(|| text_of(&workspace.project.draft().get(&entries[0])[key]));
+        let address = owner.address().key(key);
+        let mut text = match self.typing.as_ref().filter(|typing| typing.key == key) {
+            Some(typing) => typing.text.clone(),
+            None => self.text_at(workspace, &address),
+        };
         if text.len() > MAX_FIELD_BYTES {
             ui.weak("too long to show here");
             return;
         }
-        let field = TextEdit::singleline(&mut text)
-            .hint_text(format!("{description:.90}"))
-            .desired_width(f32::INFINITY);
-        let response = ui.add(field).on_hover_text(&description);
-        if response.changed() {
-            self.typing = Some(Typing { entries: entries.to_vec(), key: key.to_owned(), text });
+        let mut choices = Vec::new();
+        // A choice replaces the whole value, so it is not offered where that would lose a height or other keys.
+        if matches!(workspace.project.draft().get(&address), Value::Null | Value::Bool(_) | Value::String(_))
+        {
+            add_choices(schema, workspace.project.draft(), &mut choices);
         }
-        if response.lost_focus() {
-            if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                self.typing = None;
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - MENU_BUTTON_WIDTH - ui.spacing().item_spacing.x;
+            let field =
+                TextEdit::singleline(&mut text).hint_text(format!("{description:.90}")).desired_width(width);
+            let response = ui.add(field).on_hover_text(&description);
+            if response.changed() {
+                self.typing = Some(Typing { owner: owner.clone(), key: key.to_owned(), text });
             }
-            self.finish_typing(workspace);
+            if response.lost_focus() {
+                if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                    self.typing = None;
+                }
+                self.finish_typing(workspace);
+            }
+            if let Some(choice) = choose(ui, choices) {
+                workspace
+                    .project
+                    .edit(|draft| owner.set(draft, key, Some(choice).filter(|choice| !choice.is_null())));
+            }
+        });
+    }
+
+    fn text_at(&mut self, workspace: &Workspace, address: &Address) -> String {
+        if std::mem::replace(&mut self.revision, workspace.project.revision) != self.revision {
+            self.texts.clear();
         }
+        self.texts
+            .entry(address.clone())
+            .or_insert_with(|| text_of(workspace.project.draft().get(address)))
+            .clone()
     }
 
     pub fn finish_typing(&mut self, workspace: &mut Workspace) {
-        let Some(Typing { entries, key, text }) = self.typing.take() else { return };
+        let Some(Typing { owner, key, text }) = self.typing.take() else { return };
         match value_of(&text) {
-            Ok(value) => workspace
-                .project
-                .edit(|draft| entries.iter().for_each(|entry| draft.set(&entry.key(&key), value.clone()))),
+            Ok(value) => workspace.project.edit(|draft| owner.set(draft, &key, value)),
             Err(message) => workspace.say(message),
         }
     }
+}
+
+/// Shows a button with a menu of choices, if there are any, and returns the one that is clicked. Null is the default.
+fn choose(ui: &mut Ui, choices: Vec<Value>) -> Option<Value> {
+    choices.first()?;
+    let mut chosen = None;
+    ui.menu_button("⏷", |ui| {
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for choice in [Value::Null].into_iter().chain(choices) {
+                let label = if choice.is_null() { "(default)".into() } else { text_of(&choice) };
+                if ui.button(label).clicked() {
+                    chosen = Some(choice);
+                }
+            }
+        });
+    });
+    chosen
 }

@@ -1,77 +1,46 @@
-//! The 3D view: the game's own picture of the draft, in which surfaces can be selected, raised and painted.
+//! The 3D view: the game's own picture of the draft, with the surface under the pointer highlighted.
 
-use std::collections::HashMap;
+use egui::{Key, Label, Response, Sense, Ui, Vec2, vec2};
 
-use egui::{
-    Button, Color32, ColorImage, Event, Image, Key, Pos2, Rect, Response, ScrollArea, Sense, TextureHandle,
-    TextureOptions, Ui, pos2,
-};
-
+use super::backdrop::Backdrop;
+use super::palette::Palette;
 use super::plan_drawing::HIGHLIGHT;
-use crate::assets::art;
-use crate::devtools::pick_in_view;
-use crate::editor::surfaces::Surface;
+use super::sculpting::{Sculptor, Target};
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Bounds, Point, Vector, heading, left_of};
-use crate::level::Scene;
-use crate::map::KeyPath;
+use crate::level::{Scene, SectorId, WallId};
 use crate::query::SurfaceKind;
 use crate::render::{DrawOptions, FrameRecord, Waiting};
-use crate::{Camera, Frame, Pose, Renderer};
+use crate::ui::{Canvas, Memo, area};
+use crate::{Camera, Frame, Pose};
 
 const DEGREES_PER_POINT: f64 = 0.25;
 const METRES_PER_SECOND: f64 = 5.0;
-const METRES_PER_WHEEL_STEP: f64 = 0.1;
-const LIGHT_PER_WHEEL_STEP: f64 = 0.05;
-const THUMBNAIL_SIZE: u32 = 28;
-/// The surface under the pointer is marked with a dot in every this many pixels each way.
-const STIPPLE: usize = 5;
-const PALETTE: [&str; 15] = [
-    "brick",
-    "stone",
-    "sandstone",
-    "plaster",
-    "marble",
-    "tiles",
-    "wood",
-    "metal",
-    "cobbles",
-    "hedge",
-    "carpet",
-    "grass",
-    "water",
-    "lava",
-    "sky",
-];
+/// The surface under the pointer is marked with a grid of dots, which has this many rows over the whole view.
+const STIPPLE_ROWS: u32 = 50;
 const USAGE: &str = "Drag to look, W A S D Q E to fly. Point at a surface to change it.";
-const FLAT_USAGE: &str = "Wheel: raise; Shift: slope; Ctrl: light.";
-const WALL_USAGE: &str = "Wheel: nudge; Shift: sideways; Ctrl: light.";
 
 #[derive(Default)]
 pub struct View {
     /// The camera, once the user has moved it. Until then it is at the player's start.
     moved_camera: Option<Camera>,
     shown_camera: Option<Camera>,
+    picture: Option<(Shot, Frame)>,
     record: FrameRecord,
-    picture: Option<TextureHandle>,
-    thumbnails: HashMap<&'static str, TextureHandle>,
+    stipple: Memo<(Shot, SurfaceId), Vec<Point>>,
+    palette: Palette,
+    sculptor: Sculptor,
 }
 
-/// The surface under the pointer.
-struct Target {
-    surface: Surface,
-    description: String,
-    material: Option<String>,
-    /// The height that a floor or a ceiling would be written with.
-    height: f64,
-    /// The level of the light in its sector, and the direction that it is seen in.
-    light: f64,
-    angle: f64,
+/// Everything that decides what the picture shows, but for the progress of its lighting.
+#[derive(Clone, Copy, PartialEq)]
+struct Shot {
+    revision: u64,
+    camera: Camera,
+    size: [u32; 2],
 }
 
-fn is_flat(kind: SurfaceKind) -> bool {
-    matches!(kind, SurfaceKind::Floor | SurfaceKind::Ceiling)
-}
+type SurfaceId = (SurfaceKind, SectorId, Option<WallId>);
 
 impl View {
     pub fn position(&self) -> Option<(Point, f64)> {
@@ -105,55 +74,32 @@ impl View {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, renderer: &mut Renderer) {
-        self.show_palette(ui, workspace);
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, backdrop: &mut Backdrop) {
+        self.palette.show(ui, workspace);
         let caption_height = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
-        let size = (ui.available_size() - egui::vec2(0.0, caption_height)).max(egui::Vec2::splat(1.0));
-        let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+        let size = (ui.available_size() - vec2(0.0, caption_height)).max(Vec2::splat(1.0));
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         self.steer(ui, &response, workspace.metre());
-        let pixel = response
-            .hover_pos()
-            .filter(|_| !response.dragged())
-            .map(|position| ((position - area.min) * ui.pixels_per_point()).to_pos2());
-        let target = self.draw(ui, area, workspace, renderer, pixel);
-        ui.add(egui::Label::new(target.as_ref().map_or(USAGE, |target| &target.description)).truncate());
-        if let Some(target) = target {
-            act_on(target, ui, &response, workspace);
-        }
-    }
+        let [min, max] = [rect.min, rect.max].map(|corner| backdrop.pixel(corner).map(f64::round));
+        let pointer = response.hover_pos().filter(|_| !response.dragged());
+        let pixel = pointer.map(|position| Point::from(backdrop.pixel(position) - min));
 
-    fn show_palette(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        // Drawing a built-in texture takes a while, so each frame makes only one thumbnail.
-        if let Some(name) = PALETTE.into_iter().find(|name| !self.thumbnails.contains_key(name))
-            && let Some(source) = art::image(name)
-        {
-            let small = image::imageops::thumbnail(&source.image, THUMBNAIL_SIZE, THUMBNAIL_SIZE);
-            let image = ColorImage::from_rgba_unmultiplied([THUMBNAIL_SIZE as usize; 2], &small);
-            self.thumbnails.insert(name, ui.ctx().load_texture(name, image, TextureOptions::NEAREST));
+        let shot = self.draw(workspace, backdrop, Bounds { min, max });
+        if shot.is_some() && backdrop.renderer.unfinished_lighting().is_some() {
             ui.ctx().request_repaint();
         }
-        let own = workspace.project.draft().names_in("materials");
-        let names = PALETTE.into_iter().chain(own.filter(|name| !PALETTE.contains(name)));
-        ScrollArea::horizontal().show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.spacing_mut().button_padding = egui::Vec2::splat(2.0);
-                ui.set_height(THUMBNAIL_SIZE as f32 + 4.0);
-                for name in names {
-                    let is_chosen = workspace.brush.as_deref() == Some(name);
-                    let button = self
-                        .thumbnails
-                        .get(name)
-                        .map_or(Button::new(name), |thumbnail| Button::new(Image::new(thumbnail)));
-                    let advice = format!(
-                        "{name}: choose it, and click a surface to paint that. Alt+click picks up a material."
-                    );
-                    if ui.add(button.selected(is_chosen)).on_hover_text(advice).clicked() {
-                        workspace.brush = (!is_chosen).then(|| name.to_owned());
-                    }
-                }
-            });
+        let target = shot.zip(pixel).and_then(|(shot, pixel)| {
+            self.highlight(workspace.world()?.scene(), shot, pixel, backdrop, Bounds { min, max });
+            Target::at(workspace, &self.record, pixel)
         });
+        let caption = match (&target, shot, self.record.view) {
+            (Some(target), ..) => &target.description,
+            (_, None, _) => "There is no room to show yet.",
+            (_, _, None) => "The view is outside the map. Right-click a room on the plan to go there.",
+            _ => USAGE,
+        };
+        ui.add(Label::new(caption).truncate());
+        self.sculptor.act(target, ui, &response, workspace);
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response, metre: f64) {
@@ -183,120 +129,57 @@ impl View {
         }
     }
 
-    /// Draws the picture, with the surface at one of its pixels highlighted, and returns that surface.
-    fn draw(
-        &mut self,
-        ui: &Ui,
-        area: Rect,
-        workspace: &Workspace,
-        renderer: &mut Renderer,
-        pixel: Option<Pos2>,
-    ) -> Option<Target> {
-        ui.painter().rect_filled(area, 0.0, Color32::BLACK);
-        let world = workspace.world()?;
-        let scene = world.scene();
+    /// Puts the picture in an area of the backdrop. It is drawn again only if it would differ.
+    fn draw(&mut self, workspace: &Workspace, backdrop: &mut Backdrop, area: Bounds) -> Option<Shot> {
+        let build = workspace.build.as_ref()?;
+        let world = build.world.as_ref()?;
         let camera = *self.shown_camera.insert(self.moved_camera.unwrap_or(world.camera()));
-        let [width, height] = [area.width(), area.height()]
-            .map(|side| ((side * ui.pixels_per_point()) as u32).clamp(1, Frame::MAX_SIDE));
-        let mut frame = Frame::new(width, height);
-        let options =
-            DrawOptions { record: Some(&mut self.record), waiting: Waiting::Never, ..DrawOptions::default() };
-        renderer.draw(scene, &camera, &mut frame, options);
-        if renderer.unfinished_lighting().is_some() {
-            ui.ctx().request_repaint();
+        let size = area.size().map(|side| side as u32).into();
+        let shot = Shot { revision: build.revision, camera, size };
+        let previous = self.picture.as_ref().map(|(shot, _)| *shot);
+        self.picture.take_if(|(old, _)| old.size != size);
+        let (shown, frame) = self.picture.get_or_insert_with(|| (shot, Frame::new(size[0], size[1])));
+        if previous != Some(shot) || backdrop.renderer.unfinished_lighting().is_some() {
+            *shown = shot;
+            let options = DrawOptions {
+                record: Some(&mut self.record),
+                waiting: Waiting::Never,
+                ..DrawOptions::default()
+            };
+            backdrop.renderer.draw(world.scene(), &camera, frame, options);
         }
+        if previous.is_some_and(|previous| previous.revision != shot.revision) {
+            log::debug!("the change was shown after {:.1?}", build.changed.elapsed());
+        }
+        backdrop.frame.paste(frame, [area.min.x as u32, area.min.y as u32]);
+        Some(shot)
+    }
 
-        let mut image =
-            ColorImage::from_rgba_premultiplied([width as usize, height as usize], &frame.to_rgba());
-        let identity = |x: usize, y: usize| {
-            let hit = self.record.pick(scene, x as u32, y as u32)?;
+    /// Marks the surface that a pixel of the picture shows.
+    fn highlight(&mut self, scene: Scene, shot: Shot, pixel: Point, backdrop: &mut Backdrop, within: Bounds) {
+        let surface_at = |x: u32, y: u32| {
+            let hit = self.record.pick(scene, x, y)?;
             let step = hit.strip.step(&hit.span);
-
-            Some((hit.span.kind, step.sector, step.wall.filter(|_| !is_flat(hit.span.kind))))
+            let kind = hit.span.kind;
+            let is_free_of_walls = matches!(
+                kind,
+                SurfaceKind::Floor | SurfaceKind::Ceiling | SurfaceKind::Thing(_) | SurfaceKind::Panel(_)
+            );
+            Some((kind, step.sector, step.wall.filter(|_| !is_free_of_walls)))
         };
-        let pixel = pixel.filter(|pixel| pixel.x < width as f32 && pixel.y < height as f32);
-        if let Some(hovered) = pixel.and_then(|pixel| identity(pixel.x as usize, pixel.y as usize)) {
-            let dots = (0..image.size[0])
-                .step_by(STIPPLE)
-                .flat_map(|x| (0..height as usize).step_by(STIPPLE).map(move |y| (x, y)));
-            dots.filter(|&(x, y)| identity(x, y) == Some(hovered)).for_each(|dot| image[dot] = HIGHLIGHT);
-        }
-        let picture = self.picture.insert(ui.ctx().load_texture("view", image, TextureOptions::NEAREST));
-        ui.painter().image(
-            picture.id(),
-            area,
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        self.target_at(workspace, scene, pixel?)
-    }
-
-    fn target_at(&self, workspace: &Workspace, scene: Scene, pixel: Pos2) -> Option<Target> {
-        let map = &workspace.build.as_ref()?.map;
-        let (picked, _) = pick_in_view(
-            scene,
-            &map.compiled.origins,
-            &self.record,
-            Point::new(pixel.x.into(), pixel.y.into()),
-        )?;
-        let hit = self.record.pick(scene, pixel.x as u32, pixel.y as u32)?;
-        let step = hit.strip.step(&hit.span);
-        let (entry, part) = picked.path.0.split_at_checked(2)?;
-        let written = map.source.source_map.written(&KeyPath(entry.to_vec()));
-        // The parts of a built-in prefab are written nowhere, so they stand for the instance as a whole.
-        let is_built_in = written.instance.as_ref().is_some_and(|instance| instance.is_built_in);
-        let sector = &scene.state.sectors[step.sector];
-        let flat = if hit.span.kind == SurfaceKind::Ceiling { sector.ceiling } else { sector.floor };
-        let z_offset = written.instance.as_ref().map_or(0.0, |instance| instance.placement.z_offset);
-        Some(Target {
-            surface: Surface {
-                entry: workspace.address_in_build(written.file, written.path)?,
-                part: if is_built_in { Vec::new() } else { part.to_vec() },
-            },
-            description: format!(
-                "{}. {}",
-                picked.what,
-                if is_flat(hit.span.kind) { FLAT_USAGE } else { WALL_USAGE }
-            ),
-            light: (f64::from(sector.brightness) / LIGHT_PER_WHEEL_STEP).round() * LIGHT_PER_WHEEL_STEP,
-            angle: self.shown_camera?.angle,
-            material: step.surface(hit.span.kind).material(scene).map(|material| material.name.clone()),
-            height: flat.plane.at(scene.level.sectors[step.sector].bvh.bounds().centre()) - z_offset,
-        })
-    }
-}
-
-fn act_on(target: Target, ui: &Ui, response: &Response, workspace: &mut Workspace) {
-    let wheel_steps =
-        |event: &Event| if let Event::MouseWheel { delta, .. } = event { f64::from(delta.y) } else { 0.0 };
-    let (steps, held) =
-        ui.input(|input| (input.events.iter().map(wheel_steps).sum::<f64>(), input.modifiers));
-    let Target { surface, material, height, light, .. } = target;
-    if steps != 0.0 {
-        let step = steps * METRES_PER_WHEEL_STEP * workspace.metre();
-        let item = workspace.items.iter().find(|item| item.address == surface.entry);
-        let slope_ends = item.map(|item| slope_ends(item.bounds, target.angle));
-        workspace.project.edit(|draft| match (surface.flat_key(), held.shift) {
-            _ if held.command => surface.brighten(draft, light, steps * LIGHT_PER_WHEEL_STEP),
-            (Some(_), false) => surface.raise(draft, height, step),
-            (Some(_), true) => {
-                slope_ends.into_iter().for_each(|ends| surface.tilt(draft, height, ends, step))
-            }
-            (None, false) => surface.nudge(draft, Vector::y() * step),
-            (None, true) => surface.nudge(draft, Vector::x() * step),
+        let Some(surface) = surface_at(pixel.x as u32, pixel.y as u32) else { return };
+        let dots = self.stipple.get((shot, surface), || {
+            let spacing = (shot.size[1] / STIPPLE_ROWS).max(1) as usize;
+            let [columns, rows] = shot.size.map(|side| (0..side).step_by(spacing));
+            let grid = columns.flat_map(|x| rows.clone().map(move |y| (x, y)));
+            grid.filter(|&(x, y)| surface_at(x, y) == Some(surface))
+                .map(|(x, y)| Point::new(x.into(), y.into()))
+                .collect()
         });
-    }
-    if response.clicked() {
-        match &workspace.brush {
-            _ if held.alt => workspace.brush = material,
-            Some(material) => workspace.project.edit(|draft| surface.paint(draft, material)),
-            None => workspace.selection = vec![surface.entry],
+        backdrop.shapes.clip(within);
+        let dot_size = Vector::repeat((1.5 * backdrop.pixels_per_point).round());
+        for dot in dots {
+            backdrop.shapes.rect(area(within.min + dot.coords, dot_size), HIGHLIGHT.faded(0.7));
         }
     }
-}
-
-/// Returns the middles of the near side and the far side of a box, for a camera that faces `angle` degrees.
-fn slope_ends(bounds: Bounds, angle: f64) -> [Point; 2] {
-    let half = heading(90.0 * (angle / 90.0).round()).component_mul(&bounds.size()) / 2.0;
-    [bounds.centre() - half, bounds.centre() + half]
 }

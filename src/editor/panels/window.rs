@@ -2,17 +2,21 @@
 
 use std::path::Path;
 
-use egui::{CentralPanel, Context, Id, Key, Modal, Modifiers, Panel, RawInput, Ui};
+use egui::{
+    CentralPanel, Color32, Context, Event, Id, Key, Modal, Modifiers, OutputCommand, Panel, RawInput, Ui,
+};
 use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
 
+use super::backdrop::Backdrop;
 use super::plan::Plan;
 use super::properties::Properties;
 use super::view::View;
-use super::{menus, problems};
+use super::{help, menus, problems};
 use crate::editor::commands::Command;
 use crate::editor::images::add_image;
 use crate::editor::workspace::{Request, Workspace};
-use crate::{Frame, Map, OpenOptions, Pose, Renderer};
+use crate::ui::DrawList;
+use crate::{Frame, Map, Pose, Renderer};
 
 pub struct Editor {
     workspace: Workspace,
@@ -22,13 +26,19 @@ pub struct Editor {
     is_asking_to_save: bool,
     context: Context,
     painter: EguiSoftwareRender,
-    pixels: Vec<[u8; 4]>,
+    shapes: DrawList,
+    /// The window's pixels row by row, which is how the UI library draws them.
+    rows: Vec<[u8; 4]>,
 }
 
 impl Editor {
     pub fn open(path: &Path) -> Result<Self, String> {
         let context = Context::default();
         context.set_theme(egui::Theme::Dark);
+        context.global_style_mut(|style| {
+            style.visuals.panel_fill = Color32::TRANSPARENT;
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(180);
+        });
         Ok(Self {
             workspace: Workspace::open(path)?,
             plan: Plan::default(),
@@ -37,8 +47,19 @@ impl Editor {
             is_asking_to_save: false,
             context,
             painter: EguiSoftwareRender::new(ColorFieldOrder::Rgba).with_caching(false),
-            pixels: Vec::new(),
+            shapes: DrawList::default(),
+            rows: Vec::new(),
         })
+    }
+
+    /// Returns the text that was last copied, which the window keeps in step with the system's clipboard.
+    pub fn clipboard(&mut self) -> &mut String {
+        &mut self.workspace.clipboard
+    }
+
+    /// Returns whether a build is on its way, and so [`poll`](Self::poll) should be called again soon.
+    pub fn is_compiling(&self) -> bool {
+        self.workspace.is_compiling()
     }
 
     pub fn title(&self) -> String {
@@ -75,7 +96,7 @@ impl Editor {
             self.workspace.selection.clear();
             return true;
         }
-        self.workspace.is_compiling() || self.context.has_requested_repaint()
+        self.workspace.take_builds() || self.context.has_requested_repaint()
     }
 
     /// Acts as the Quit command does, for the window's close button.
@@ -83,16 +104,16 @@ impl Editor {
         self.workspace.request = Some(Request::Quit);
     }
 
+    /// Shows a message in the status line, after any that is there.
     pub fn say(&mut self, message: String) {
-        self.workspace.say(message);
+        let earlier = self.workspace.project.notice.take().map(|notice| notice + " ");
+        self.workspace.say(earlier.unwrap_or_default() + &message);
     }
 
     /// Returns the map as it is being edited, and the pose of the 3D view, for playing from there.
     pub fn map_and_pose(&self) -> (Map, Pose) {
-        let snapshot = self.workspace.project.snapshot();
-        let options = OpenOptions { files: snapshot.file_source(), ..OpenOptions::default() };
-        let previous = self.workspace.build.as_ref().map(|build| &*build.map);
-        (Map::open_sharing_images(snapshot.path(), &options, previous), self.view.pose())
+        let earlier = self.workspace.build.as_ref().map(|build| &build.map);
+        (self.workspace.project.snapshot().compile(earlier), self.view.pose())
     }
 
     /// Moves the 3D view to where the player stopped.
@@ -101,56 +122,103 @@ impl Editor {
     }
 
     /// Handles the input, draws the whole window into `frame`, and returns anything that the window has to do.
-    pub fn step(&mut self, input: RawInput, renderer: &mut Renderer, frame: &mut Frame) -> Option<Request> {
+    pub fn step(
+        &mut self,
+        mut input: RawInput,
+        renderer: &mut Renderer,
+        frame: &mut Frame,
+    ) -> Option<Request> {
+        if self.wants_text() {
+            let commands: Vec<Event> =
+                input.events.iter().filter_map(|event| self.clipboard_command(event)).collect();
+            input.events.extend(commands);
+        }
+        self.workspace.take_builds();
         let mut request = None;
+        let mut shapes = std::mem::take(&mut self.shapes);
+        let mut backdrop = Backdrop { frame, renderer, shapes: &mut shapes, pixels_per_point: 1.0 };
         let output = self.context.clone().run_ui(input, |ui| {
-            self.lay_out(ui, renderer);
+            backdrop.pixels_per_point = ui.pixels_per_point().into();
+            backdrop.clear();
+            self.run_keys(ui);
+            self.lay_out(ui, &mut backdrop);
             request = request.or(self.confirmed_request(ui));
         });
-        let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        backdrop.finish();
+        self.shapes = shapes;
+        for command in output.platform_output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                self.workspace.clipboard = text;
+            }
+        }
+
+        let widgets = self.context.tessellate(output.shapes, output.pixels_per_point);
         let [width, height] = frame.size().map(|side| side as usize);
-        self.pixels.resize(width * height, [0; 4]);
-        let mut buffer = BufferMutRef::new(&mut self.pixels, width, height);
-        self.painter.render(&mut buffer, &shapes, &output.textures_delta, output.pixels_per_point);
-        frame.read_rgba(&self.pixels);
+        self.rows.resize(width * height, [0; 4]);
+        frame.write_rgba(self.rows.as_flattened_mut());
+        let mut buffer = BufferMutRef::new(&mut self.rows, width, height);
+        self.painter.render(&mut buffer, &widgets, &output.textures_delta, output.pixels_per_point);
+        frame.read_rgba(&self.rows);
         request
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, renderer: &mut Renderer) {
-        let Self { workspace, plan, view, properties, .. } = self;
-        if !self.is_asking_to_save
-            && !ui.ctx().egui_wants_keyboard_input()
-            && !ui.input(|input| input.pointer.any_down())
-        {
+    /// Returns the event with which a text field cuts, copies or pastes, if a key asks for that.
+    fn clipboard_command(&self, event: &Event) -> Option<Event> {
+        let Event::Key { key, pressed: true, modifiers: Modifiers { command: true, .. }, .. } = event else {
+            return None;
+        };
+        match key {
+            Key::X => Some(Event::Cut),
+            Key::C => Some(Event::Copy),
+            Key::V => Some(Event::Paste(self.workspace.clipboard.clone())),
+            _ => None,
+        }
+    }
+
+    fn run_keys(&mut self, ui: &Ui) {
+        let workspace = &mut self.workspace;
+        let is_for_plan = self.plan.is_in_use() && ui.input(|input| input.key_pressed(Key::Escape));
+        if ui.ctx().egui_wants_keyboard_input() {
+            // Saving has to work while a field is being typed in, and to include what is typed.
+            if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S)) {
+                self.properties.finish_typing(workspace);
+                Command::Save.run(workspace);
+            }
+        } else if !self.is_asking_to_save && !is_for_plan && !ui.input(|input| input.pointer.any_down()) {
             menus::run_keys(ui, workspace);
         }
-        // Saving has to work while a field is being typed in, and to include what is typed.
-        if ui.ctx().egui_wants_keyboard_input()
-            && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S))
-        {
-            properties.finish_typing(workspace);
-            Command::Save.run(workspace);
-        }
         workspace.refresh();
+    }
+
+    fn lay_out(&mut self, ui: &mut Ui, backdrop: &mut Backdrop) {
+        let Self { workspace, plan, view, properties, .. } = self;
         Panel::top("menus").show_inside(ui, |ui| menus::show(ui, workspace));
         Panel::bottom("status").show_inside(ui, |ui| menus::show_status(ui, workspace));
+        let is_view_large = workspace.layout.is_view_large;
+        let mut clicked_problem = None;
+        let mut show_picture = |ui: &mut Ui, workspace: &mut Workspace, is_view: bool| {
+            if is_view {
+                view.show(ui, workspace, backdrop);
+            } else if let Some(point) = plan.show(ui, workspace, backdrop, view.position()) {
+                view.go_to(point, workspace);
+                ui.ctx().request_repaint();
+            }
+        };
         Panel::right("details").default_size(0.4 * ui.available_width()).show_inside(ui, |ui| {
-            let view_height = 0.55 * ui.available_height();
-            Panel::top("view")
-                .exact_size(view_height)
-                .show_inside(ui, |ui| view.show(ui, workspace, renderer));
+            let height = 0.55 * ui.available_height();
+            Panel::top("picture")
+                .exact_size(height)
+                .show_inside(ui, |ui| show_picture(ui, workspace, !is_view_large));
             CentralPanel::default().show_inside(ui, |ui| properties.show(ui, workspace));
         });
-        Panel::bottom("problems").exact_size(84.0).show_inside(ui, |ui| {
-            if let Some(point) = problems::show(ui, workspace) {
-                plan.centre_on(point);
-            }
-        });
-        CentralPanel::no_frame().show_inside(ui, |ui| {
-            if let Some(point) = plan.show(ui, workspace, view.position()) {
-                view.go_to(point, workspace);
-            }
-        });
+        Panel::bottom("problems")
+            .exact_size(84.0)
+            .show_inside(ui, |ui| clicked_problem = problems::show(ui, workspace));
+        CentralPanel::no_frame().show_inside(ui, |ui| show_picture(ui, workspace, is_view_large));
+        if let Some(point) = clicked_problem {
+            plan.centre_on(point);
+        }
+        help::show(ui, &mut workspace.layout.shows_help);
         workspace.refresh();
     }
 

@@ -86,7 +86,8 @@ fn almost_touches(checker: &Checker, pair: [SectorId; 2], id: WallId, from: Poin
     } else {
         (origin.path(), format!("move this wall to pass through {}", format_point(to)))
     };
-    Problem::new(Code::AlmostTouches, path, message, help).at(from)
+    let destination = level.walls[id].curve.is_straight().then_some(to);
+    Problem::new(Code::AlmostTouches, path, message, help).at(from).fixed_by_moving_to(destination)
 }
 
 /// Returns whether the gap between two sectors is a deliberate thin wall: either sector is enclosed, so

@@ -1,15 +1,17 @@
 //! `sectorcast import`, which converts a level from another format into a JSON map with its images.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::flags::WadFlags;
-use super::outcome::Outcome;
+use super::outcome::{Failure, Outcome};
 use super::output::{check_output, print_problems, text_line};
-use crate::World;
 use crate::files::{create_folder, save};
+use crate::{Map, World};
+
+pub const MAP_FILE: &str = "map.json";
 
 #[derive(Args)]
 pub struct Import {
@@ -28,33 +30,32 @@ pub struct Import {
 impl Import {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let map = self.wad.open(&self.file);
-        World::new(&map)?;
-        let (true, Some(document)) = (map.source.is_imported(), map.document()) else {
-            return Err(format!("{} is a JSON map already", self.file.display()).into());
-        };
-        print_problems(map.problems());
-        let mut files: Vec<_> = map
-            .source
-            .images
-            .textures
-            .iter()
-            .map(|(name, image)| (self.output.join(name), crate::assets::png(&image.image)))
-            .collect();
-        // The map is written last, so that it never exists without its images.
-        let path = self.output.join("map.json");
-        files.push((path.clone(), document.to_json().into_bytes()));
-        if let Some((taken, _)) =
-            files.iter().rfind(|(path, _)| !self.force && path.symlink_metadata().is_ok())
-        {
-            return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
-        }
-        for (path, _) in &files {
-            create_folder(path.parent().unwrap_or(&self.output))?;
-            check_output(path, &map)?;
-        }
-        for (path, bytes) in &files {
-            save(path, bytes, self.force)?;
-        }
-        text_line(out, format_args!("wrote {} and {} images", path.display(), files.len() - 1))
+        let images = save_as_json(&map, &self.output, self.force)?;
+        text_line(out, format_args!("wrote {} and {images} images", self.output.join(MAP_FILE).display()))
     }
+}
+
+/// Writes an imported level and its images into a folder, and returns the number of images.
+pub fn save_as_json(map: &Map, folder: &Path, overwrite: bool) -> Result<usize, Failure> {
+    World::new(map)?;
+    let (true, Some(document)) = (map.source.is_imported(), map.document()) else {
+        return Err(format!("{} is a JSON map already", map.source.text().name).into());
+    };
+    print_problems(map.problems());
+    let images = map.source.images.textures.iter();
+    let mut files: Vec<_> =
+        images.map(|(name, image)| (folder.join(name), crate::assets::png(&image.image))).collect();
+    // The map is written last, so that it never exists without its images.
+    files.push((folder.join(MAP_FILE), document.to_json().into_bytes()));
+    if let Some((taken, _)) = files.iter().rfind(|(path, _)| !overwrite && path.symlink_metadata().is_ok()) {
+        return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
+    }
+    for (path, _) in &files {
+        create_folder(path.parent().unwrap_or(folder))?;
+        check_output(path, map)?;
+    }
+    for (path, bytes) in &files {
+        save(path, bytes, overwrite)?;
+    }
+    Ok(files.len() - 1)
 }

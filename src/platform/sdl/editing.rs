@@ -7,7 +7,7 @@ use egui::{
     Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, TouchPhase, ViewportId, pos2, vec2,
 };
 use sdl2::event::{Event, WindowEvent};
-use sdl2::keyboard::{Mod, Scancode};
+use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, Sdl};
 
@@ -19,8 +19,9 @@ use crate::editor::{Editor, Request};
 use crate::platform::app::{App, ViewSettings};
 use crate::{Frame, PlayOptions, Renderer, Session};
 
-/// How long the loop waits for an event when there is nothing to draw.
+/// How long the loop waits for an event when there is nothing to draw, and when a build may be ready at any moment.
 const IDLE_MILLISECONDS: u32 = 50;
+const COMPILING_MILLISECONDS: u32 = 2;
 const MIN_FRAME_TIME: Duration = Duration::from_millis(15);
 /// The key that goes from playing back to editing. It is the one that the editor's menu gives for playing.
 const SWITCH_KEY: Scancode = Scancode::F5;
@@ -40,7 +41,8 @@ pub fn run(
     let started = Instant::now();
     loop {
         let is_busy = editor.poll() || !queue.is_empty() || frame.size() != screen.presenter.size();
-        let event = if is_busy { events.poll_event() } else { events.wait_event_timeout(IDLE_MILLISECONDS) };
+        let wait = if editor.is_compiling() { COMPILING_MILLISECONDS } else { IDLE_MILLISECONDS };
+        let event = if is_busy { events.poll_event() } else { events.wait_event_timeout(wait) };
         if event.is_none() && !is_busy {
             continue;
         }
@@ -56,11 +58,20 @@ pub fn run(
                 }
                 _ => {}
             }
+            // Another program may have copied something.
+            if matches!(
+                event,
+                Event::KeyDown { keycode: Some(Keycode::V), .. }
+                    | Event::Window { win_event: WindowEvent::FocusGained, .. }
+            ) && let Ok(text) = video.clipboard().clipboard_text()
+                && !text.is_empty()
+                && queue.is_empty()
+            {
+                *editor.clipboard() = text;
+            }
             queue.extend(translated(event, modifiers, editor.zoom()));
         }
-        // Only pointer moves share a frame, so that even a quick gesture is seen as a press, a move and a release.
-        let moves = queue.iter().take_while(|event| matches!(event, egui::Event::PointerMoved(_))).count();
-        input.events.extend(queue.drain(..moves.max(1).min(queue.len())));
+        input.events = events_of_one_frame(&mut queue);
         for event in &input.events {
             if let egui::Event::Key { modifiers, .. }
             | egui::Event::PointerButton { modifiers, .. }
@@ -74,7 +85,12 @@ pub fn run(
         if frame.size() != [width, height] {
             frame = Frame::new(width, height);
         }
+        let clipboard = editor.clipboard().clone();
         let request = editor.step(input, &mut renderer, &mut frame);
+        if *editor.clipboard() != clipboard {
+            // If the system has no clipboard, the editor's own still works.
+            _ = video.clipboard().set_clipboard_text(&editor.clipboard().replace('\0', ""));
+        }
         match (editor.wants_text(), video.text_input()) {
             (true, typing) if !typing.is_active() => typing.start(),
             (false, typing) if typing.is_active() => typing.stop(),
@@ -95,6 +111,19 @@ pub fn run(
     }
 }
 
+/// Takes the events for one frame. Only a run of pointer moves or of wheel turns shares a frame, so that even a quick
+/// gesture is seen as a press, a move and a release.
+fn events_of_one_frame(queue: &mut VecDeque<egui::Event>) -> Vec<egui::Event> {
+    let Some(first) = queue.front() else { return Vec::new() };
+    let continues = |event: &&egui::Event| match (first, event) {
+        (egui::Event::PointerMoved(_), egui::Event::PointerMoved(_)) => true,
+        (egui::Event::MouseWheel { .. }, _) => first == *event,
+        _ => false,
+    };
+    let count = queue.iter().take_while(continues).count().max(1);
+    queue.drain(..count).collect()
+}
+
 /// Plays the map as it is being edited, until the user switches back.
 fn play(
     editor: &mut Editor,
@@ -113,6 +142,7 @@ fn play(
     let preferences = &settings.preferences;
     let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
     let mut app = App::new(&mut session, Renderer::new(), view);
+    app.notices.say("F5 goes back to the editor".into());
     let speaker = Speaker::open(sdl, preferences.volume.unwrap_or_default());
     let game = EventLoop::new(&mut app, screen, sdl, speaker, Controls::new(preferences));
     if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {

@@ -58,11 +58,14 @@ pub fn place_cutouts<'a>(
             // If any outline is invalid, the missing wall may only be a consequence of that error.
             if outlines.areas.iter().all(Option::is_some) {
                 let message = format!("there is no wall at {}", format_point(centre));
-                let help = match finder.nearest_side(centre, SEARCH_RADIUS_METRES * context.scale, draft)? {
-                    Some(side) => format!("move it to {}", format_point(side.nearest(centre))),
+                let side = finder.nearest_side(centre, SEARCH_RADIUS_METRES * context.scale, draft)?;
+                let destination = side.map(|side| side.nearest(centre));
+                let help = match destination {
+                    Some(point) => format!("move it to {}", format_point(point)),
                     None => "\"at\" is the middle of the opening, on the line between two sectors".to_owned(),
                 };
-                context.report(Problem::new(Code::BadOpening, path.key("at"), message, help).at(centre));
+                let problem = Problem::new(Code::BadOpening, path.key("at"), message, help);
+                context.report(problem.at(centre).fixed_by_moving_to(destination));
             }
             continue;
         };

@@ -178,16 +178,13 @@ impl<'a> Files<'a> {
     }
 }
 
-/// Passes each id that an entry of one of a map's lists defines or refers to, with its path, to `visit`.
+/// Passes each id that a map or a part of one defines or refers to, with its path, to `visit`. An id that is a number
+/// becomes a string.
 #[cfg(feature = "editor")]
-pub fn visit_ids(list: &str, entry: &mut Value, mut visit: impl FnMut(&mut String, &KeyPath)) {
-    SCHEMA.of_key(list).of_entries().visit_names(
-        entry,
-        &mut KeyPath::default(),
-        &mut |format, name, path| {
-            if format == "id" {
-                visit(name, path);
-            }
-        },
-    );
+pub fn visit_ids(map: &mut Value, mut visit: impl FnMut(&mut String, &KeyPath)) {
+    SCHEMA.visit_names(map, &mut KeyPath::default(), &mut |format, name, path| {
+        if format == "id" {
+            visit(name, path);
+        }
+    });
 }
