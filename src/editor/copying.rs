@@ -24,7 +24,7 @@ pub fn copy(draft: &Draft, entries: &Entries) -> Value {
 
 /// Returns the bounds of a fragment's entries, or `None` if it has none.
 pub fn bounds_of(fragment: &Value) -> Option<Bounds> {
-    let items = items_in(&Draft(vec![fragment.clone().into()]), &[Address::default()]);
+    let items = items_in(&Draft::of_one_file(fragment.clone()), &[Address::default()]);
     items.iter().map(|item| item.bounds).reduce(Bounds::union)
 }
 
@@ -63,7 +63,7 @@ pub fn make_prefab(draft: &mut Draft, file: usize, entries: &Entries, origin: Po
     draft.get_or_insert(&root.key("prefabs"), json!({}))?.as_object_mut()?.insert(name.clone(), prefab);
     delete(draft, &entries);
 
-    for file in 0..draft.0.len() {
+    for file in 0..draft.files().len() {
         visit_ids(&mut draft.get(&Address::of_file(file)).clone(), |id, path| {
             let is_in_prefab = path.0.first() == Some(&Key::Name("prefabs".into()));
             if moved_ids.contains(id) && !is_in_prefab && !is_definition(path) {

@@ -1,6 +1,6 @@
 //! The JSON values of the open files, which the editing operations change.
 
-use std::sync::Arc;
+use std::collections::HashSet;
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -8,9 +8,15 @@ use serde_json::{Value, json};
 use crate::geometry::Point;
 use crate::map::{Key, KeyPath, tidy_number};
 
-/// The value of each open file. A copy shares the files that it has not changed. A file with a syntax error is null.
-#[derive(Clone, Debug, Default)]
-pub struct Draft(pub Vec<Arc<Value>>);
+/// The value of each open file, and a journal of the changes that are not in the files' texts yet. The journal makes the
+/// cost of a change depend on what it touches, and not on the size of the map.
+#[derive(Debug, Default)]
+pub struct Draft {
+    /// A file with a syntax error is null.
+    files: Vec<Value>,
+    /// Each place that has been borrowed for changing, in order, with the value that it had then.
+    journal: Vec<(Address, Value)>,
+}
 
 /// The place of a value in the open files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,16 +61,59 @@ impl Address {
 }
 
 impl Draft {
+    pub fn of_one_file(value: Value) -> Self {
+        Self { files: vec![value], journal: Vec::new() }
+    }
+
+    pub fn files(&self) -> &[Value] {
+        &self.files
+    }
+
+    /// Takes back the changes in the journal, and gives a file the value of a new text. The file may be the next new one.
+    pub fn load(&mut self, file: usize, value: Value) {
+        self.roll_back();
+        self.files.resize(self.files.len().max(file + 1), Value::Null);
+        self.files[file] = value;
+    }
+
+    /// Takes back the changes in the journal.
+    pub fn roll_back(&mut self) {
+        while let Some((address, old)) = self.journal.pop() {
+            if let Some(value) = self.find_mut(&address) {
+                *value = old;
+            }
+        }
+    }
+
+    /// Returns the outermost of the places in a file that may have changed, with their values.
+    pub fn changes_in(&self, file: usize) -> Vec<(KeyPath, Value)> {
+        let touched = self.journal.iter().map(|(address, _)| address).filter(|address| address.file == file);
+        let paths: HashSet<&[Key]> = touched.clone().map(|address| &address.path.0[..]).collect();
+        let is_outermost =
+            |address: &&Address| (0..address.path.0.len()).all(|end| !paths.contains(&address.path.0[..end]));
+        let outermost: IndexSet<&Address> = touched.filter(is_outermost).collect();
+        outermost.into_iter().map(|address| (address.path.clone(), self.get(address).clone())).collect()
+    }
+
     /// Returns the value at an address, or null if there is none.
     pub fn get(&self, address: &Address) -> &Value {
-        address.path.0.iter().fold(&*self.0[address.file], |value, key| match key {
+        address.path.0.iter().fold(&self.files[address.file], |value, key| match key {
             Key::Name(name) => &value[&**name],
             Key::Index(index) => &value[*index],
         })
     }
 
     pub fn get_mut(&mut self, address: &Address) -> Option<&mut Value> {
-        address.path.0.iter().try_fold(Arc::make_mut(&mut self.0[address.file]), |value, key| match key {
+        // Deleting many entries borrows their list many times in a row, and one copy of that is enough.
+        if self.journal.last().is_none_or(|(latest, _)| latest != address) {
+            let old = self.find_mut(address)?.clone();
+            self.journal.push((address.clone(), old));
+        }
+        self.find_mut(address)
+    }
+
+    fn find_mut(&mut self, address: &Address) -> Option<&mut Value> {
+        address.path.0.iter().try_fold(&mut self.files[address.file], |value, key| match key {
             Key::Name(name) => value.get_mut(&**name),
             Key::Index(index) => value.get_mut(*index),
         })
@@ -90,7 +139,7 @@ impl Draft {
 
     /// Yields the names that the open files define in a top-level table, such as `materials`.
     pub fn names_in(&self, table: &'static str) -> impl Iterator<Item = &str> {
-        let tables = self.0.iter().filter_map(move |file| file[table].as_object());
+        let tables = self.files.iter().filter_map(move |file| file[table].as_object());
         tables.flat_map(|table| table.keys().map(String::as_str))
     }
 

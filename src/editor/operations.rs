@@ -121,7 +121,8 @@ pub fn delete(draft: &mut Draft, entries: &Entries) {
     // Removing the last entries first leaves the indices of the others as they are.
     let mut entries = Vec::from_iter(entries);
     entries.sort_by_key(|entry| {
-        Reverse(if let Some(&Key::Index(index)) = entry.path.0.last() { index } else { 0 })
+        let index = if let Some(&Key::Index(index)) = entry.path.0.last() { index } else { 0 };
+        (entry.file, entry.kind(), Reverse(index))
     });
     for entry in entries {
         draft.set(entry, None);
@@ -156,8 +157,8 @@ pub fn add_sector(draft: &mut Draft, root: &Address, outline: Value, others: &[&
 
 /// Returns the ids of the entries in every open file and prefab, and those of their walls.
 pub fn ids_in(draft: &Draft) -> HashSet<String> {
-    let prefabs = draft.0.iter().filter_map(|file| file["prefabs"].as_object()).flat_map(Map::values);
-    let roots = draft.0.iter().map(|file| &**file).chain(prefabs);
+    let prefabs = draft.files().iter().filter_map(|file| file["prefabs"].as_object()).flat_map(Map::values);
+    let roots = draft.files().iter().chain(prefabs);
     let entries = roots.flat_map(|root| LISTS.map(|list| root[list].as_array())).flatten().flatten();
     let with_walls =
         entries.flat_map(|entry| entry["outline"].as_array().into_iter().flatten().chain([entry]));

@@ -11,17 +11,31 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions, ast};
 use serde_json::{Map, Value};
 
-use crate::map::{inline_json, json_tokens, parse_json};
+use crate::map::{Key, KeyPath, inline_json, json_tokens, parse_json};
 
 const INDENT: &str = "  ";
 const SPACES: [char; 2] = [' ', '\t'];
 
-/// Returns the text with the changes that give it the value `new`, or `None` if the text is not valid JSON.
-pub fn patched(text: &str, new: &Value) -> Option<String> {
+/// Returns the text with new values at some paths, none of which leads into another. Returns `None` if the text is not
+/// valid JSON, or lacks one of the paths.
+pub fn patched(text: &str, changes: &[(KeyPath, Value)]) -> Option<String> {
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut patch = Patch { text, newline, splices: Vec::new() };
-    patch.compare(&parse_json(text).ok()?, new);
+    let root = parse_json(text).ok()?;
+    for (path, new) in changes {
+        patch.compare(path.0.iter().try_fold(&root, child)?, new);
+    }
     Some(patch.apply())
+}
+
+fn child<'a, 't>(node: &'a ast::Value<'t>, key: &Key) -> Option<&'a ast::Value<'t>> {
+    match key {
+        Key::Index(index) => node.as_array()?.elements.get(*index),
+        Key::Name(name) => {
+            let properties = &node.as_object()?.properties;
+            Some(&properties.iter().rfind(|property| property.name.as_str() == name)?.value)
+        }
+    }
 }
 
 /// Yields the comments in some JSON text, as they are written.

@@ -9,7 +9,7 @@ use super::draft::{Address, Draft};
 use super::patch::patched;
 use super::text_file::TextFile;
 use crate::files::{FileSource, normalised};
-use crate::map::{limits, parse_json};
+use crate::map::{KeyPath, limits, parse_json};
 use crate::{Map, OpenOptions};
 
 const NEW_MAP: &str = "{\n  \"sectors\": []\n}\n";
@@ -17,9 +17,7 @@ const NEW_MAP: &str = "{\n  \"sectors\": []\n}\n";
 pub struct Project {
     /// The map's own file, and then every file that has been a part of it.
     files: Vec<TextFile>,
-    /// The values that the files' texts have.
-    committed: Draft,
-    /// The values to show, which differ from the committed ones during a gesture.
+    /// The values to show, which differ from those of the texts during a gesture.
     draft: Draft,
     undo_steps: Vec<Step>,
     redo_steps: Vec<Step>,
@@ -42,9 +40,15 @@ struct Splice {
 
 /// All that another thread needs in order to compile the draft.
 pub struct Snapshot {
-    /// Each file's path and text, and its value if that differs from the text.
-    files: Vec<(PathBuf, Arc<str>, Option<Arc<Value>>)>,
+    files: Vec<FileSnapshot>,
     pub revision: u64,
+}
+
+struct FileSnapshot {
+    path: PathBuf,
+    text: Arc<str>,
+    /// The values that the draft has in the place of the text's own.
+    changes: Vec<(KeyPath, Value)>,
 }
 
 impl Project {
@@ -53,7 +57,6 @@ impl Project {
         let exists = FileSource::default().info(path).is_ok();
         let mut project = Self {
             files: Vec::new(),
-            committed: Draft::default(),
             draft: Draft::default(),
             undo_steps: Vec::new(),
             redo_steps: Vec::new(),
@@ -109,7 +112,7 @@ impl Project {
 
     /// Shows the result of an edit without changing the text. It replaces any earlier preview.
     pub fn preview<T>(&mut self, edit: impl FnOnce(&mut Draft) -> T) -> T {
-        self.draft = self.committed.clone();
+        self.draft.roll_back();
         self.revision += 1;
         edit(&mut self.draft)
     }
@@ -186,21 +189,12 @@ impl Project {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let values = self
-            .draft
-            .0
-            .iter()
-            .zip(&self.committed.0)
-            .map(|(now, then)| (!Arc::ptr_eq(now, then)).then(|| now.clone()));
-        Snapshot {
-            files: self
-                .files
-                .iter()
-                .zip(values)
-                .map(|(file, value)| (file.path.clone(), file.text.clone(), value))
-                .collect(),
-            revision: self.revision,
-        }
+        let files = self.files.iter().enumerate().map(|(index, file)| FileSnapshot {
+            path: file.path.clone(),
+            text: file.text.clone(),
+            changes: self.draft.changes_in(index),
+        });
+        Snapshot { files: files.collect(), revision: self.revision }
     }
 
     fn add_file(&mut self, file: TextFile) {
@@ -212,7 +206,7 @@ impl Project {
             self.notice =
                 Some(format!("{} has changed since you last edited it. {backup}", file.path.display()));
         }
-        self.committed.0.push(value_of(&file.text));
+        self.draft.load(self.files.len(), value_of(&file.text));
         self.files.push(file);
         self.preview(|_| {});
         if let Some(text) = recovered {
@@ -242,7 +236,7 @@ impl Project {
 
     /// Returns the paths that a top-level key of a file names.
     fn paths_in(&self, file: usize, key: &str) -> Vec<PathBuf> {
-        let names: Vec<&Value> = match &self.committed.0[file][key] {
+        let names: Vec<&Value> = match &self.draft.files()[file][key] {
             Value::Array(names) => names.iter().collect(),
             Value::Object(table) => table.values().collect(),
             name => vec![name],
@@ -275,7 +269,7 @@ impl Project {
             let old = file.text.clone();
             let end = old.len() - splice.kept_end;
             file.text = [&old[..splice.kept_start], &splice.middle, &old[end..]].concat().into();
-            self.committed.0[splice.file] = value_of(&file.text);
+            self.draft.load(splice.file, value_of(&file.text));
             if let Err(message) = file.update_recovery_copy() {
                 self.notice = Some(format!("Unsaved work would not survive a crash: {message}"));
             }
@@ -287,8 +281,8 @@ impl Project {
     }
 }
 
-fn value_of(text: &str) -> Arc<Value> {
-    parse_json(text).map_or(Value::Null, Value::from).into()
+fn value_of(text: &str) -> Value {
+    parse_json(text).map_or(Value::Null, Value::from)
 }
 
 impl Splice {
@@ -304,23 +298,23 @@ impl Splice {
 
 impl Snapshot {
     fn changed_texts(&self) -> impl Iterator<Item = (usize, Arc<str>)> {
-        let files = self.files.iter().enumerate();
-        files.filter_map(|(index, (_, text, value))| Some((index, patched(text, value.as_ref()?)?.into())))
+        let changed = self.files.iter().enumerate().filter(|(_, file)| !file.changes.is_empty());
+        changed.filter_map(|(index, file)| Some((index, patched(&file.text, &file.changes)?.into())))
     }
 
     /// Returns whether the draft has changes that are not in the text yet.
     pub fn is_preview(&self) -> bool {
-        self.files.iter().any(|(_, _, value)| value.is_some())
+        self.files.iter().any(|file| !file.changes.is_empty())
     }
 
     /// Compiles the map, with the edited texts in the place of the files on the disk. It shares the images of `earlier`.
     pub fn compile(&self, earlier: Option<&Map>) -> Map {
-        let mut texts: Vec<_> = self.files.iter().map(|(path, text, _)| (path, text.clone())).collect();
+        let mut texts: Vec<_> = self.files.iter().map(|file| (&file.path, file.text.clone())).collect();
         for (file, text) in self.changed_texts() {
             texts[file].1 = text;
         }
         let edited = FileSource::memory(texts.iter().map(|(path, text)| (path, text.as_bytes())));
         let options = OpenOptions { files: edited.over(FileSource::default()), ..OpenOptions::default() };
-        Map::open_sharing_images(&self.files[0].0, &options, earlier)
+        Map::open_sharing_images(&self.files[0].path, &options, earlier)
     }
 }

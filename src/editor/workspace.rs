@@ -191,7 +191,7 @@ impl Workspace {
 
     /// Returns the number of map units in a metre.
     pub fn metre(&self) -> f64 {
-        let mut scales = self.project.draft().0.iter().filter_map(|file| file["scale"].as_f64());
+        let mut scales = self.project.draft().files().iter().filter_map(|file| file["scale"].as_f64());
         scales.find(|scale| *scale > 0.0).unwrap_or(1.0)
     }
 

@@ -44,8 +44,10 @@ fn a_map_that_is_turned_and_mirrored_has_the_same_shape() {
         (0..720).map(distance).collect()
     };
     let before = distances(&project, 1.0);
-    let entries: Entries =
-        items_in(project.draft(), &[0, 1].map(Address::of_file)).into_iter().map(|item| item.address).collect();
+    let entries: Entries = items_in(project.draft(), &[0, 1].map(Address::of_file))
+        .into_iter()
+        .map(|item| item.address)
+        .collect();
     let motion = Motion {
         centre: Point::new(3.0, 1.0),
         is_mirrored: true,
@@ -92,7 +94,8 @@ fn a_room_that_is_drawn_across_another_is_trimmed_and_one_inside_it_is_not() {
 fn surfaces_keep_their_short_forms_until_they_need_more() {
     let sample = Sample::new(MAP);
     let mut project = Project::open(&sample.map()).unwrap();
-    let [floor, ceiling] = ["floor", "ceiling"].map(|key| Surface { entry: sector(0), face: Face::Flat(key.into()) });
+    let [floor, ceiling] =
+        ["floor", "ceiling"].map(|key| Surface { entry: sector(0), face: Face::Flat(key.into()) });
     let walls = wall_of(&sector(0), None);
     project.edit(|draft| {
         floor.raise(draft, 0.0, 0.1);
@@ -195,14 +198,22 @@ fn the_section_of_a_wall_that_has_its_own_texture_is_the_one_that_changes() {
         workspace.project.edit(change);
         workspace.project.draft().get(&sector(1))["outline"][0]["upper"].clone()
     };
-    assert_eq!(edit(&|draft| wall.nudge(draft, "wood", Vector::x())), json!({ "material": "wood", "offset": [2, 2] }));
-    assert_eq!(edit(&|draft| _ = wall.align(draft, "wood")), json!({ "material": "wood", "anchor": "floor" }));
+    assert_eq!(
+        edit(&|draft| wall.nudge(draft, "wood", Vector::x())),
+        json!({ "material": "wood", "offset": [2, 2] })
+    );
+    assert_eq!(
+        edit(&|draft| _ = wall.align(draft, "wood")),
+        json!({ "material": "wood", "anchor": "floor" })
+    );
     assert_eq!(edit(&|draft| wall.paint(draft, "metal")), json!({ "material": "metal", "anchor": "floor" }));
 }
 
 #[test]
 fn a_new_prefab_keeps_its_triggers_working_and_can_be_edited_where_an_instance_stands() {
-    let text = ROOMS.replace(r#""east","#, r#""east", "door": true,"#).replace(r#""hall","#, r#""hall", "trigger": { "open": "east" },"#);
+    let text = ROOMS
+        .replace(r#""east","#, r#""east", "door": true,"#)
+        .replace(r#""hall","#, r#""hall", "trigger": { "open": "east" },"#);
     let (_sample, mut workspace) = open(&text);
     workspace.selection = [sector(1)].into();
     Command::MakePrefab.run(&mut workspace);
@@ -210,7 +221,13 @@ fn a_new_prefab_keeps_its_triggers_working_and_can_be_edited_where_an_instance_s
     world_of(&workspace.project);
 
     workspace.refresh();
-    for command in [Command::Turn(90.0), Command::Mirror, Command::OpenPrefab, Command::SelectAll, Command::Nudge([1.0, 0.0])] {
+    for command in [
+        Command::Turn(90.0),
+        Command::Mirror,
+        Command::OpenPrefab,
+        Command::SelectAll,
+        Command::Nudge([1.0, 0.0]),
+    ] {
         command.run(&mut workspace);
         workspace.refresh();
     }

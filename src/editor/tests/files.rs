@@ -74,4 +74,3 @@ fn work_from_before_a_crash_does_not_replace_a_newer_file() {
     assert!(!project.is_modified() && project.notice.unwrap().contains("map.json.1.bak"));
     assert!(std::fs::read_to_string(sample.0.path().join("map.json.1.bak")).unwrap().contains("mine"));
 }
-

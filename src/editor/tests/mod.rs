@@ -70,7 +70,6 @@ fn world_of(project: &Project) -> World {
     World::new(&project.snapshot().compile(None)).unwrap()
 }
 
-
 fn wall_of(entry: &Address, index: Option<usize>) -> Surface {
     let place = index.map(|index| (entry.key("outline"), index));
     Surface { entry: entry.clone(), face: Face::Wall(Wall { place, section_keys: vec!["upper"] }) }

@@ -4,7 +4,12 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::value_of;
-use crate::editor::patch::patched;
+use crate::editor::patch;
+use crate::map::KeyPath;
+
+fn patched(text: &str, value: &Value) -> Option<String> {
+    patch::patched(text, &[(KeyPath::default(), value.clone())])
+}
 
 #[test]
 fn a_patch_changes_only_what_differs_and_lays_out_new_entries_like_their_neighbours() {
@@ -70,4 +75,3 @@ fn any_text_can_be_patched_to_any_value() {
         assert_eq!(value_of(&patched(&text, &new).unwrap()), new, "{text}");
     }
 }
-

@@ -21,9 +21,9 @@ fn edit_at_random(workspace: &mut Workspace, random: &mut Rng) {
     let project = &mut workspace.project;
     match (random.u8(..8), shape) {
         (0, Some((_, wall))) => {
- let keys = DragKeys { bends: random.u8(..4) == 0, detaches: random.bool() };
- drag(workspace, wall.at(random.choice([0.0, 0.5]).unwrap()).into(), a.into(), keys);
- }
+            let keys = DragKeys { bends: random.u8(..4) == 0, detaches: random.bool() };
+            drag(workspace, wall.at(random.choice([0.0, 0.5]).unwrap()).into(), a.into(), keys);
+        }
         (1, Some((entry, wall))) => project.edit(|draft| split_wall(draft, &entry, 0, wall.at(0.4))),
         (2, Some((_, wall))) => project.edit(|draft| bend_wall(draft, &entries, [wall.a, wall.b], a)),
         (3, Some((entry, _))) => project.edit(|draft| {
@@ -33,9 +33,9 @@ fn edit_at_random(workspace: &mut Workspace, random: &mut Rng) {
             surface.tilt(draft, 0.0, [a, b], 0.1);
             surface.brighten(draft, 0.5, 0.1);
             let wall = wall_of(&surface.entry, Some(0));
-wall.paint(draft, "brick");
-wall.nudge(draft, "brick", c.coords);
-wall.align(draft, "brick");
+            wall.paint(draft, "brick");
+            wall.nudge(draft, "brick", c.coords);
+            wall.align(draft, "brick");
         }),
         (4 | 5, _) => {
             workspace.tool = random.choice(TOOLS).unwrap().0;
@@ -86,4 +86,3 @@ fn any_edits_leave_valid_json_with_its_comments_and_undoing_them_restores_every_
         assert_eq!(sample.texts(), original);
     }
 }
-
