@@ -37,9 +37,8 @@ fn a_house_that_is_built_with_the_mouse_passes_the_check_and_can_be_walked_throu
     click("l", [12.5, 6.5]);
     click("h", [1.0, 4.0]);
     click("v", [3.0, 11.0]);
-    // The field for the floor takes text only from the frame after it is clicked, so the typing may have to be repeated.
+    window.xdotool("mousemove 1100 572 click 1 key 1 Return ctrl+s");
     window.wait_until("the upper room's floor is raised", |window| {
-        window.xdotool("mousemove 1100 572 click 1 sleep 0.3 key ctrl+a 1 Return ctrl+s sleep 0.3");
         window.folder.path("house.json").exists()
             && window.folder.text("house.json").contains("\"floor\": 1 }")
     });

@@ -12,6 +12,7 @@ mod voxels;
 
 pub use art::hash;
 pub use color::Color;
+pub use font::Font;
 pub use image::RgbaImage as Image;
 #[cfg(feature = "window")]
 pub use sound::SAMPLES_PER_SECOND;

@@ -75,10 +75,7 @@ impl Inspector<'_> {
     /// Returns a line of headings, and then a line for each hit. "raw" is the distance along the ray, and "depth" is
     /// that distance after the cosine correction.
     pub fn table(&self) -> Vec<String> {
-        let mut lines = vec![format!(
-            "{:>2} {:12} {:>4} {:>4} {:>8} {:>8}  rows",
-            "", "sector", "wall", "quad", "raw", "depth"
-        )];
+        let mut lines = vec!["\tsector\twall\tquad\traw\tdepth\trows".to_owned()];
         for (index, step) in self.steps().enumerate() {
             lines.push(self.table_row(index + 1, &step));
         }
@@ -94,7 +91,7 @@ impl Inspector<'_> {
         let raw = depth * self.direction().norm();
         let rows = self.strip.open_rows(step);
         format!(
-            "{number:>2} {:12.12} {wall:>4} {quadrant:>4} {raw:>8.2} {depth:>8.2}  {}-{}",
+            "{number}\t{:.12}\t{wall}\t{quadrant}\t{raw:\u{2007}>6.2}\t{depth:\u{2007}>6.2}\t{}-{}",
             sector.id,
             rows.top,
             rows.bottom - 1
@@ -118,7 +115,7 @@ impl Inspector<'_> {
         if lines.len() > max_lines {
             let hidden = lines.len() + 1 - max_lines;
             lines.truncate(max_lines - 1);
-            lines.push((format!("   and {hidden} more"), Paint::FAINT));
+            lines.push((format!("\tand {hidden} more"), Paint::FAINT));
         }
         let table = canvas.card(panel.min, panel, &lines);
 

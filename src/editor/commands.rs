@@ -3,8 +3,11 @@
 use serde_json::Value;
 
 use super::copying::{bounds_of, copy, make_prefab, paste};
+use super::draft::Address;
+use super::items::{Item, LISTS};
 use super::motion::Motion;
-use super::operations::{delete, move_entries};
+use super::operations::{delete, move_entries, remove_corner};
+use super::project::Project;
 use super::workspace::{Request, Workspace};
 use crate::geometry::{Point, Vector};
 use crate::map::{parse_json, tidy_json};
@@ -92,17 +95,25 @@ impl Command {
         let grid = workspace.grid();
         match self {
             Self::Save => {
-                workspace.project.save()?;
+                workspace.keeping_selection(Project::save)?;
                 workspace.say("Saved.");
             }
             Self::Ask(request) => workspace.request = Some(request),
-            Self::Undo => workspace.project.undo().then_some(()).ok_or("There is nothing to undo.")?,
-            Self::Redo => workspace.project.redo().then_some(()).ok_or("There is nothing to redo.")?,
+            Self::Undo if !workspace.keeping_selection(Project::undo) => {
+                workspace.say("There is nothing to undo.")
+            }
+            Self::Redo if !workspace.keeping_selection(Project::redo) => {
+                workspace.say("There is nothing to redo.")
+            }
+            Self::Undo | Self::Redo => {}
             Self::SelectAll => {
                 workspace.selection = workspace.items.iter().map(|item| item.address.clone()).collect();
             }
             Self::Cut => {
-                [Self::Copy, Self::Delete].into_iter().try_for_each(|command| command.try_run(workspace))?
+                workspace.clipboard = tidy_json(&copy_selection(workspace)?);
+                let mut entries = std::mem::take(&mut workspace.selection);
+                entries.retain(|entry| LISTS.contains(&entry.kind()));
+                workspace.project.edit(|draft| delete(draft, &entries));
             }
             Self::Copy => workspace.clipboard = tidy_json(&copy_selection(workspace)?),
             Self::Paste => {
@@ -110,6 +121,7 @@ impl Command {
                 paste_at(workspace, fragment, workspace.pointer)?;
             }
             Self::Duplicate => paste_at(workspace, copy_selection(workspace)?, None)?,
+            Self::Delete if let Some(wall) = workspace.wall_of_selection() => delete_wall(workspace, wall)?,
             Self::Delete => {
                 let entries = std::mem::take(&mut workspace.selection);
                 workspace.project.edit(|draft| delete(draft, &entries));
@@ -117,7 +129,11 @@ impl Command {
             Self::Nudge(steps) => {
                 // The arrow keys go by the screen, however the instance of an open prefab is turned.
                 let direction = workspace.placement().inverse().vector(steps.into()).map(f64::round);
-                move_selection(workspace, Motion::shift(direction * grid));
+                let mut entries = workspace.selection.clone();
+                entries.extend(carried_openings(workspace));
+                workspace
+                    .project
+                    .edit(|draft| move_entries(draft, &entries, Motion::shift(direction * grid)));
             }
             Self::Turn(degrees) => {
                 move_selection(workspace, Motion { centre: pivot(workspace)?, degrees, ..Motion::default() });
@@ -155,12 +171,37 @@ fn pivot(workspace: &Workspace) -> Result<Point, &'static str> {
     Ok(if bounds.min == bounds.max { bounds.min } else { workspace.on_grid(bounds.centre()) })
 }
 
+/// Returns the doors and windows that are in a wall of a selected room, and in no wall that stays behind.
+fn carried_openings(workspace: &Workspace) -> Vec<Address> {
+    let is_selected = |item: &Item| workspace.selection.contains(&item.address);
+    let openings =
+        workspace.items.iter().filter(|item| item.address.kind() == "openings" && !is_selected(item));
+    let is_carried = |opening: &&Item| {
+        let mut rooms =
+            workspace.items.iter().filter(|room| room.has_wall_through(opening.handles[0])).peekable();
+        rooms.peek().is_some() && rooms.all(is_selected)
+    };
+    openings.filter(is_carried).map(|opening| opening.address.clone()).collect()
+}
+
+/// Removes a wall by joining the one after it to the one before.
+fn delete_wall(workspace: &mut Workspace, wall: usize) -> Result<(), &'static str> {
+    let room = workspace.selected_items().find(|room| room.walls.len() > wall.max(3));
+    let corner =
+        room.ok_or("A room needs three walls. To delete the room, click inside it first.")?.walls[wall].b;
+    workspace.selected_wall = None;
+    workspace.project.edit(|draft| remove_corner(draft, &workspace.selection, corner));
+    Ok(())
+}
+
 fn move_selection(workspace: &mut Workspace, motion: Motion) {
     workspace.project.edit(|draft| move_entries(draft, &workspace.selection, motion));
 }
 
 fn copy_selection(workspace: &Workspace) -> Result<Value, &'static str> {
-    workspace.selection.first().ok_or(NOTHING_SELECTED)?;
+    if !workspace.selection.iter().any(|entry| LISTS.contains(&entry.kind())) {
+        return Err("Select something other than the start first.");
+    }
     Ok(copy(workspace.project.draft(), &workspace.selection))
 }
 

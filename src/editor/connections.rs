@@ -38,7 +38,7 @@ pub fn link_walls(
         return Err("A link joins two different walls of rooms that are not circles.");
     }
     let written_id = draft.get(to.0)["outline"][to.1].get("id").cloned();
-    let id = written_id.unwrap_or_else(|| unused_name(&ids_in(draft), "link").into());
+    let id = written_id.unwrap_or_else(|| unused_name(&ids_in(draft), "far-wall").into());
     for ((sector, wall), key) in [(to, "id"), (from, "link")] {
         set_key_of_wall(draft, &sector.key("outline"), wall, key, Some(id.clone()));
     }

@@ -53,7 +53,9 @@ pub fn paste(draft: &mut Draft, root: &Address, mut fragment: Value, shift: Vect
 /// referred to those entries then refers to them inside the instance.
 pub fn make_prefab(draft: &mut Draft, file: usize, entries: &Entries, origin: Point) -> Option<Address> {
     let entries: Entries = entries.iter().filter(|entry| LISTS.contains(&entry.kind())).cloned().collect();
-    entries.first()?;
+    if entries.is_empty() {
+        return None;
+    }
     let mut prefab = copy(draft, &entries);
     move_fragment(&mut prefab, -origin.coords);
     let moved_ids = defined_ids(&prefab);

@@ -22,7 +22,7 @@ pub struct DragKeys {
 }
 
 pub struct Drag {
-    grip: Grip,
+    kind: DragKind,
     /// The entries that move as a whole.
     whole: Entries,
     /// The other entries that have any of the `corners`, and those corners.
@@ -34,7 +34,7 @@ pub struct Drag {
 }
 
 #[derive(Clone)]
-enum Grip {
+enum DragKind {
     Corner,
     Wall(Curve),
     Selection,
@@ -49,24 +49,24 @@ impl Drag {
         let is_in_selection = workspace.selected_items().any(|item| item.contains(pointer.at));
         let is_part_of_group = workspace.selection.len() > 1 && workspace.selection.contains(&item.address);
         let grabbed = item.address.clone();
-        let (grip, start) = match part {
+        let (kind, start) = match part {
             Part::Wall(wall) if keys.bends => {
-                (Grip::Bend(item.walls[wall]), item.walls[wall].nearest(pointer.at))
+                (DragKind::Bend(item.walls[wall]), item.walls[wall].nearest(pointer.at))
             }
             Part::Whole if keys.bends && item.angle.is_some() => {
-                (Grip::Turn(item.address.clone()), item.handles[0])
+                (DragKind::Turn(item.address.clone()), item.handles[0])
             }
-            _ if is_part_of_group => (Grip::Selection, pointer.at),
-            Part::Corner(corner) => (Grip::Corner, corner),
-            Part::Wall(wall) => (Grip::Wall(item.walls[wall]), pointer.at),
+            _ if is_part_of_group => (DragKind::Selection, pointer.at),
+            Part::Corner(corner) => (DragKind::Corner, corner),
+            Part::Wall(wall) => (DragKind::Wall(item.walls[wall]), pointer.at),
             Part::Whole => {
                 workspace.selection = [grabbed.clone()].into();
-                (Grip::Selection, pointer.at)
+                (DragKind::Selection, pointer.at)
             }
-            Part::Inside => is_in_selection.then_some((Grip::Selection, pointer.at))?,
+            Part::Inside => is_in_selection.then_some((DragKind::Selection, pointer.at))?,
         };
         let mut drag = Self {
-            grip: grip.clone(),
+            kind: kind.clone(),
             whole: Entries::new(),
             reshaped: Entries::new(),
             corners: Vec::new(),
@@ -74,8 +74,8 @@ impl Drag {
             end: start,
         };
         let is_neighbour = |other: &Item| !keys.detaches || other.address == grabbed;
-        match grip {
-            Grip::Corner => {
+        match kind {
+            DragKind::Corner => {
                 let has_corner =
                     |item: &&Item| item.handles.iter().any(|handle| (handle - start).norm() < SAME_POINT);
                 let sharing = workspace
@@ -86,8 +86,8 @@ impl Drag {
                 drag.reshaped = sharing.map(|item| item.address.clone()).collect();
                 drag.corners = vec![start];
             }
-            Grip::Wall(wall) | Grip::Bend(wall) => drag.attach(workspace, &[wall], is_neighbour),
-            Grip::Selection => {
+            DragKind::Wall(wall) | DragKind::Bend(wall) => drag.attach(workspace, &[wall], is_neighbour),
+            DragKind::Selection => {
                 drag.whole = workspace.selection.clone();
                 let rooms = workspace.selected_items().filter(|item| item.address.kind() == "sectors");
                 for room in rooms.filter(|_| !keys.detaches) {
@@ -100,7 +100,7 @@ impl Drag {
                     drag.attach(workspace, &room.walls, is_beside);
                 }
             }
-            Grip::Turn(_) => {}
+            DragKind::Turn(_) => {}
         }
         Some(drag)
     }
@@ -129,28 +129,29 @@ impl Drag {
     /// Shows the result of dragging as far as the pointer. The draft changes only when the snapped position does.
     pub fn preview(&mut self, workspace: &mut Workspace, pointer: Pointer) {
         let steps = workspace.on_grid((pointer.at - self.start).into()).coords;
-        let end = match &self.grip {
-            Grip::Corner => pointer.snapped(workspace, &self.reshaped),
+        let end = match &self.kind {
+            DragKind::Corner => pointer.snapped(workspace, &self.reshaped),
             // A wall that runs along an axis only moves across it, which keeps a rectangle rectangular.
-            Grip::Wall(wall) if wall.a.x == wall.b.x => self.start + Vector::x() * steps.x,
-            Grip::Wall(wall) if wall.a.y == wall.b.y => self.start + Vector::y() * steps.y,
-            Grip::Wall(_) | Grip::Selection => self.start + steps,
-            Grip::Bend(_) | Grip::Turn(_) => pointer.at,
+            DragKind::Wall(wall) if wall.a.x == wall.b.x => self.start + Vector::x() * steps.x,
+            DragKind::Wall(wall) if wall.a.y == wall.b.y => self.start + Vector::y() * steps.y,
+            DragKind::Wall(_) | DragKind::Selection => self.start + steps,
+            DragKind::Bend(_) | DragKind::Turn(_) => pointer.at,
         };
-        if std::mem::replace(&mut self.end, end) != end {
+        if self.end != end {
+            self.end = end;
             workspace.project.preview(|draft| self.apply(draft));
         }
     }
 
     fn apply(&self, draft: &mut Draft) {
         let shift = self.end - self.start;
-        match &self.grip {
-            Grip::Bend(wall) => bend_wall(draft, &self.reshaped, [wall.a, wall.b], self.end),
-            Grip::Turn(entry) => {
+        match &self.kind {
+            DragKind::Bend(wall) => bend_wall(draft, &self.reshaped, [wall.a, wall.b], self.end),
+            DragKind::Turn(entry) => {
                 let degrees = (degrees_of(shift) / TURN_STEP_DEGREES).round() * TURN_STEP_DEGREES;
                 draft.set(&entry.key("angle"), Some(number(degrees.rem_euclid(360.0))));
             }
-            Grip::Corner | Grip::Wall(_) | Grip::Selection => {
+            DragKind::Corner | DragKind::Wall(_) | DragKind::Selection => {
                 move_entries(draft, &self.whole, Motion::shift(shift));
                 move_corners(draft, &self.reshaped, &self.corners, shift);
             }
@@ -160,7 +161,7 @@ impl Drag {
     /// Returns whether a point is where the drag has taken one of its corners.
     pub fn has_moved(&self, point: Point) -> bool {
         let before = point - (self.end - self.start);
-        matches!(self.grip, Grip::Corner | Grip::Wall(_))
+        matches!(self.kind, DragKind::Corner | DragKind::Wall(_))
             && self.corners.iter().any(|corner| (corner - before).norm() < SAME_POINT)
     }
 

@@ -33,6 +33,11 @@ pub fn fixes_for(draft: &Draft, problem: &Problem, address: &Address) -> Vec<Fix
     let repair = match problem.code {
         Code::UnknownKey | Code::UnknownName => respelling(draft, problem, address),
         Code::UnusedMaterial | Code::UnusedTrigger => Some(Fix::set("Remove it", address.clone(), None)),
+        Code::BadValue | Code::WrongType
+            if entry.as_ref().is_some_and(|entry| is_optional_key(entry, address)) =>
+        {
+            Some(Fix::set("Remove the key", address.clone(), None))
+        }
         Code::RepeatedId => draft.get(address).as_str().map(|id| {
             let new_id = unused_name(&ids_in(draft), id);
             Fix::set(format!("Rename it {new_id:?}"), address.clone(), Some(new_id.into()))
@@ -62,6 +67,12 @@ pub fn entry_around(address: &Address) -> Option<Address> {
     let mut entry = address.clone();
     entry.path.0.truncate(length);
     Some(entry)
+}
+
+/// Returns whether an address is that of one of an entry's own keys, and not one that gives it its place.
+fn is_optional_key(entry: &Address, address: &Address) -> bool {
+    address.path.0.len() == entry.path.0.len() + 1
+        && !["outline", "at", "from", "to"].contains(&address.kind())
 }
 
 fn respelling(draft: &Draft, problem: &Problem, address: &Address) -> Option<Fix> {

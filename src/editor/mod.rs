@@ -19,6 +19,7 @@ mod panels;
 mod patch;
 mod pointing;
 mod project;
+mod storeys;
 mod surfaces;
 mod text_file;
 mod tools;

@@ -9,18 +9,18 @@ use std::ops::Range;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions, ast};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::map::{Key, KeyPath, inline_json, json_tokens, parse_json};
 
-const INDENT: &str = "  ";
 const SPACES: [char; 2] = [' ', '\t'];
 
 /// Returns the text with new values at some paths, none of which leads into another. Returns `None` if the text is not
 /// valid JSON, or lacks one of the paths.
 pub fn patched(text: &str, changes: &[(KeyPath, Value)]) -> Option<String> {
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut patch = Patch { text, newline, splices: Vec::new() };
+    let indent = if text.contains("\n\t") { "\t" } else { "  " };
+    let mut patch = Patch { text, newline, indent, splices: Vec::new() };
     let root = parse_json(text).ok()?;
     for (path, new) in changes {
         patch.compare(path.0.iter().try_fold(&root, child)?, new);
@@ -51,6 +51,7 @@ pub fn comments(text: &str) -> impl Iterator<Item = &str> {
 struct Patch<'a> {
     text: &'a str,
     newline: &'static str,
+    indent: &'static str,
     /// The ranges to replace, and what replaces them. Deleted ranges may overlap.
     splices: Vec<(Range<usize>, String)>,
 }
@@ -95,30 +96,38 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Where two entries differ, the longer list is taken to have an extra one, until both have as many left.
+    /// Where two entries differ, an object that is in both lists shows which of them was removed or added. Failing that,
+    /// the longer list is taken to have an extra entry, until both have as many left.
     fn compare_lists(&mut self, list: &ast::Array, mut new: &[Value]) {
         let mut old = &list.elements[..];
         let mut members = Vec::new();
-        loop {
-            match (old, new) {
-                ([first, old_rest @ ..], [value, new_rest @ ..])
-                    if old.len() == new.len() || is_same(first, value) =>
+        while !old.is_empty() || !new.is_empty() {
+            let is_same_object = |old: &ast::Value, new: &Value| new.is_object() && is_same(old, new);
+            let (removed, added) = match (old.first(), new.first()) {
+                (Some(first), Some(value)) if is_same(first, value) => (0, 0),
+                (_, Some(value))
+                    if let Some(index) = old.iter().position(|later| is_same_object(later, value)) =>
                 {
-                    self.compare(first, value);
-                    members.push(Member::Kept(span(first)));
-                    (old, new) = (old_rest, new_rest);
+                    (index, 0)
                 }
-                ([first, rest @ ..], _) if old.len() > new.len() => {
-                    members.push(Member::Removed(span(first)));
-                    old = rest;
+                (Some(first), _)
+                    if let Some(index) = new.iter().position(|later| is_same_object(first, later)) =>
+                {
+                    (0, index)
                 }
-                (_, [value, rest @ ..]) => {
-                    members.push(Member::Added(None, value));
-                    new = rest;
-                }
-                _ => return self.rearrange(span(list), &members),
+                _ => (usize::from(old.len() > new.len()), usize::from(old.len() < new.len())),
+            };
+            if removed + added == 0 {
+                self.compare(&old[0], &new[0]);
+                members.push(Member::Kept(span(&old[0])));
+                (old, new) = (&old[1..], &new[1..]);
+            } else {
+                members.extend(old[..removed].iter().map(|entry| Member::Removed(span(entry))));
+                members.extend(new[..added].iter().map(|value| Member::Added(None, value)));
+                (old, new) = (&old[removed..], &new[added..]);
             }
         }
+        self.rearrange(span(list), &members);
     }
 
     fn compare_objects(&mut self, object: &ast::Object, new: &Map<String, Value>) {
@@ -167,7 +176,7 @@ impl<'a> Patch<'a> {
         let separator = match old.last() {
             _ if !is_one_to_a_line => " ".to_owned(),
             Some(last) => self.line_break_at(last.start),
-            None => self.line_break_at(container.start) + INDENT,
+            None => self.line_break_at(container.start) + self.indent,
         };
 
         let mut position = container.start + 1;
@@ -195,7 +204,7 @@ impl<'a> Patch<'a> {
                         if index == 0 && !is_one_to_a_line && key.is_empty() { "" } else { &separator };
                     self.splices.push((
                         position..position,
-                        format!("{space}{key}{}{comma}", laid_out(value, &separator)),
+                        format!("{space}{key}{}{comma}", self.laid_out(value, &separator)),
                     ));
                 }
             }
@@ -203,6 +212,28 @@ impl<'a> Patch<'a> {
         let end = container.end - 1;
         if old.is_empty() && is_one_to_a_line && !self.space_before(end).contains('\n') {
             self.splices.push((end..end, self.line_break_at(container.start)));
+        }
+    }
+
+    /// Writes a value on one line. If the `separator` before it starts a line, a list of objects has one on each line.
+    fn laid_out(&self, value: &Value, separator: &str) -> String {
+        let inner = format!("{separator}{}", self.indent);
+        match value {
+            _ if !separator.contains('\n') || !holds_entries(value) => inline_json(value),
+            Value::Object(keys) => {
+                let line = |(key, value): (&String, _)| {
+                    format!("{inner}{}: {}", json!(key), self.laid_out(value, &inner))
+                };
+                format!("{{{}{separator}}}", keys.iter().map(line).collect::<Vec<_>>().join(","))
+            }
+            _ => {
+                let lines = value
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|entry| format!("{inner}{}", inline_json(entry)));
+                format!("[{}{separator}]", lines.collect::<Vec<_>>().join(","))
+            }
         }
     }
 
@@ -255,17 +286,11 @@ impl<'a> Patch<'a> {
     }
 }
 
-/// Writes a value on one line, or a list of objects with one on each line if the `separator` before it starts a line.
-fn laid_out(value: &Value, separator: &str) -> String {
-    match value
-        .as_array()
-        .filter(|entries| separator.contains('\n') && entries.first().is_some_and(Value::is_object))
-    {
-        Some(entries) => {
-            let lines: Vec<_> =
-                entries.iter().map(|entry| format!("{separator}{INDENT}{}", inline_json(entry))).collect();
-            format!("[{}{separator}]", lines.join(","))
-        }
-        None => inline_json(value),
+/// Returns whether a value is a list of objects, or has one inside it.
+fn holds_entries(value: &Value) -> bool {
+    match value {
+        Value::Array(entries) => entries.first().is_some_and(Value::is_object),
+        Value::Object(keys) => keys.iter().any(|(key, inner)| key != "outline" && holds_entries(inner)),
+        _ => false,
     }
 }

@@ -80,6 +80,11 @@ impl Project {
         self.files.iter().position(|file| normalised(&file.path) == normalised(path))
     }
 
+    /// Returns whether another program seems to have saved any of the files.
+    pub fn has_outside_changes(&self) -> bool {
+        self.files.iter().any(TextFile::has_changed_on_disk)
+    }
+
     pub fn is_modified(&self) -> bool {
         self.files.iter().any(TextFile::is_modified)
     }
@@ -145,13 +150,17 @@ impl Project {
 
     /// Takes back the latest step, and returns whether there was one.
     pub fn undo(&mut self) -> bool {
-        let inverse = self.undo_steps.pop().map(|step| self.apply(step));
-        inverse.map(|step| self.redo_steps.push(step)).is_some()
+        let Some(step) = self.undo_steps.pop() else { return false };
+        let inverse = self.apply(step);
+        self.redo_steps.push(inverse);
+        true
     }
 
     pub fn redo(&mut self) -> bool {
-        let inverse = self.redo_steps.pop().map(|step| self.apply(step));
-        inverse.map(|step| self.undo_steps.push(step)).is_some()
+        let Some(step) = self.redo_steps.pop() else { return false };
+        let inverse = self.apply(step);
+        self.undo_steps.push(inverse);
+        true
     }
 
     /// Loads the files that another program has saved, each as a step of the history. Returns whether there were any.

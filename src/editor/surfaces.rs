@@ -77,7 +77,7 @@ impl Surface {
     }
 
     /// Shifts an upright texture right and up. `shown` is its material, for the case that none is written.
-    pub fn nudge(&self, draft: &mut Draft, shown: &str, shift: Vector) {
+    pub fn shift_texture(&self, draft: &mut Draft, shown: &str, shift: Vector) {
         let wall_offset = self.written(draft, "offset").and_then(point_of).unwrap_or_default();
         self.change_texture(draft, shown, |texture| {
             with_key(

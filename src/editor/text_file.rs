@@ -35,6 +35,10 @@ impl TextFile {
         self.saved.as_ref() != Some(&self.text)
     }
 
+    pub fn has_changed_on_disk(&self) -> bool {
+        FileSource::default().info(&self.path).ok() != self.last_seen
+    }
+
     /// Returns the text on the disk, if another program has changed it since it was last read or saved.
     pub fn read_if_changed(&mut self) -> Result<Option<Arc<str>>, String> {
         let info = FileSource::default().info(&self.path).ok();

@@ -4,8 +4,12 @@ use serde_json::{Value, json};
 
 use super::draft::{Address, Draft, number, point_json};
 use super::items::{Item, SAME_POINT};
-use super::operations::{add, add_sector, set_key_of_wall};
-use crate::geometry::{Curve, Point};
+use super::operations::{add, add_sector, ids_in, set_key_of_wall, unused_name};
+use super::storeys::{Ground, Landing};
+use crate::geometry::{Curve, Point, left_of};
+
+const STOREY_METRES: f64 = 3.0;
+const STAIR_WIDTH_METRES: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -45,7 +49,12 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
     (Tool::Polygon, "Polygon", "P", "Click each corner, and then the first one again."),
     (Tool::Circle, "Circle", "C", "Drag from the centre to the wall."),
     (Tool::Slab, "Slab", "B", "Drag a rectangle of solid matter, such as a table or a bridge."),
-    (Tool::Stair, "Stair", "U", "Drag from the foot of the stair to its top."),
+    (
+        Tool::Stair,
+        "Stair",
+        "U",
+        "Drag from the foot of the stair to its top. It rises to the floor that is there, even the storey above.",
+    ),
     (Tool::Panel, "Panel", "F", "Drag a thin wall, such as a fence."),
     (Tool::Door, "Door", "O", "Click where two rooms meet. A solid wall is put there, with a door in it."),
     (
@@ -54,7 +63,12 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
         "N",
         "Click where two rooms meet. A solid wall is put there, with a window in it.",
     ),
-    (Tool::Decal, "Decal", "K", "Click beside a wall to put a switch or a picture on it."),
+    (
+        Tool::Decal,
+        "Decal",
+        "K",
+        "Click beside a wall to put a switch on it. Its material can be changed to any image.",
+    ),
     (Tool::Light, "Light", "L", "Click to place a light."),
     (Tool::Thing, "Thing", "T", "Click to place a creature, a pick-up or scenery."),
     (Tool::Prefab, "Prefab", "I", "Click to place an instance of a prefab."),
@@ -63,19 +77,19 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
         Tool::Trigger,
         "Trigger",
         "G",
-        "Click a switch, a thing or a room, and then the door or lift that it opens.",
+        "Click a decal, a thing or a room, and then the door or lift that it opens.",
     ),
     (Tool::Link, "Link", "J", "Click two walls of the same length. What enters one comes out of the other."),
 ];
 
 /// What a tool needs to know besides the points that the user gave it.
-pub struct Setting<'a> {
+pub struct ToolContext<'a> {
     /// The file or the prefab that new entries go in.
     pub root: &'a Address,
     /// The sectors that are on the plan.
     pub sectors: Vec<&'a Item>,
-    /// The height of the floor at the first point.
-    pub floor: f64,
+    pub ground: Ground,
+    pub landing: Option<Landing>,
     /// The number of map units in a metre.
     pub metre: f64,
     /// The kind of thing, or the prefab, to place.
@@ -92,23 +106,29 @@ impl Tool {
         self,
         draft: &mut Draft,
         points: &[Point],
-        setting: &Setting,
+        context: &ToolContext,
     ) -> Result<Address, &'static str> {
         let (&from, &to) = points.first().zip(points.last()).ok_or("Nothing was drawn.")?;
-        let Setting { root, floor, metre, choice, .. } = *setting;
+        let ToolContext { root, metre, choice, ref ground, .. } = *context;
         let drag = to - from;
         let is_rectangle = matches!(self, Self::Room | Self::Slab);
         if self.is_dragged() && (if is_rectangle { drag.abs().min() } else { drag.norm() }) < SAME_POINT {
             return Err("Hold the button down and drag.");
         }
         let at = point_json(from);
-        let above_floor = |metres: f64| number(floor + metres * metre);
+        let above_floor = |metres: f64| number(ground.height + metres * metre);
         let at_height = |metres: f64| json!([at[0], at[1], above_floor(metres)]);
+        let on_storey = |metres: f64| if ground.needs_height { at_height(metres) } else { at.clone() };
         let [min, max] = [from.inf(&to), from.sup(&to)];
         let rect = json!({ "rect": ([min.x, min.y, max.x, max.y].map(number)) });
         let mut sector = |outline: Value| {
-            let others: Vec<&[Curve]> = setting.sectors.iter().map(|sector| &sector.walls[..]).collect();
-            add_sector(draft, root, outline, &others)
+            let others: Vec<&[Curve]> = context.sectors.iter().map(|sector| &sector.walls[..]).collect();
+            let added = add_sector(draft, root, outline, &others)?;
+            if ground.is_new_storey {
+                draft.set(&added.key("floor"), Some(above_floor(0.0)));
+                draft.set(&added.key("ceiling"), Some(above_floor(STOREY_METRES)));
+            }
+            Some(added)
         };
         let added = match self {
             Self::Select | Self::Trigger | Self::Link => return Err("This tool adds nothing."),
@@ -123,30 +143,40 @@ impl Tool {
             ),
             Self::Stair => {
                 let angle = number(drag.y.atan2(drag.x).to_degrees());
-                let [length, height] = [drag.norm(), (drag.norm() / 2.0).min(metre)].map(number);
+                let rise =
+                    context.landing.as_ref().map_or((drag.norm() / 2.0).min(metre), |landing| landing.rise);
+                let [length, width, height] = [drag.norm(), STAIR_WIDTH_METRES * metre, rise].map(number);
+                if let Some(Landing { storey_above: Some(storey), .. }) = &context.landing {
+                    let side = left_of(drag.normalize()) * STAIR_WIDTH_METRES * metre / 2.0;
+                    let outline = [from - side, to - side, to + side, from + side].map(point_json);
+                    let id = unused_name(&ids_in(draft), "stairwell");
+                    add(draft, root, "sectors", json!({ "id": id, "outline": outline, "through": storey }));
+                }
                 add(
                     draft,
                     root,
                     "instances",
-                    json!({ "prefab": "stair", "at": at_height(0.0), "angle": angle, "length": length, "height": height }),
+                    json!({ "prefab": "stair", "at": at_height(0.0), "angle": angle, "length": length, "width": width, "height": height }),
                 )
             }
-            Self::Panel => add(
-                draft,
-                root,
-                "panels",
-                json!({ "from": at, "to": point_json(to), "top": above_floor(1.0), "material": "fence" }),
-            ),
-            Self::Door => add_opening(draft, setting, from, json!({ "at": at, "door": true }))?,
+            Self::Panel => {
+                let mut panel =
+                    json!({ "from": at, "to": point_json(to), "top": above_floor(1.0), "material": "fence" });
+                if ground.needs_height {
+                    panel["bottom"] = above_floor(0.0);
+                }
+                add(draft, root, "panels", panel)
+            }
+            Self::Door => add_opening(draft, context, from, json!({ "at": on_storey(0.0), "door": true }))?,
             Self::Window => {
-                let window = json!({ "at": at, "bottom": above_floor(1.0), "top": above_floor(2.0), "pane": "glass", "blocks": true });
-                add_opening(draft, setting, from, window)?
+                let window = json!({ "at": on_storey(0.0), "bottom": above_floor(1.0), "top": above_floor(2.0), "pane": "glass", "blocks": true });
+                add_opening(draft, context, from, window)?
             }
             Self::Decal => add(
                 draft,
                 root,
                 "decals",
-                json!({ "at": at, "size": number(0.5 * metre), "material": "switch" }),
+                json!({ "at": on_storey(1.3), "size": number(0.5 * metre), "material": "switch" }),
             ),
             Self::Light => add(
                 draft,
@@ -154,12 +184,12 @@ impl Tool {
                 "lights",
                 json!({ "at": at_height(2.0), "color": "#ffd8a0", "reach": number(8.0 * metre) }),
             ),
-            Self::Thing => add(draft, root, "things", json!({ "kind": choice, "at": at })),
-            Self::Prefab => add(draft, root, "instances", json!({ "prefab": choice, "at": at })),
+            Self::Thing => add(draft, root, "things", json!({ "kind": choice, "at": on_storey(0.0) })),
+            Self::Prefab => add(draft, root, "instances", json!({ "prefab": choice, "at": on_storey(0.0) })),
             Self::Start => {
                 let player = Address::default().key("player");
                 draft.get_or_insert(&player, json!({}));
-                draft.set(&player.key("at"), Some(at));
+                draft.set(&player.key("at"), Some(on_storey(0.0)));
                 draft.set(&player.key("sector"), None);
                 Some(player)
             }
@@ -171,11 +201,11 @@ impl Tool {
 /// Adds an opening, and makes the wall that it goes through solid if it is not already.
 fn add_opening(
     draft: &mut Draft,
-    setting: &Setting,
+    context: &ToolContext,
     at: Point,
     opening: Value,
 ) -> Result<Option<Address>, &'static str> {
-    let rooms: Vec<&Item> = setting
+    let rooms: Vec<&Item> = context
         .sectors
         .iter()
         .copied()
@@ -203,5 +233,5 @@ fn add_opening(
             set_key_of_wall(draft, &room.address.key("outline"), wall, "solid", Some(true.into()));
         }
     }
-    Ok(add(draft, setting.root, "openings", opening))
+    Ok(add(draft, context.root, "openings", opening))
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::compiler::{Build, Compiler, Progress};
 use super::draft::{Address, Entries};
 use super::items::{Item, items_in};
 use super::project::Project;
-use super::tools::{Setting, Tool};
+use super::tools::{Tool, ToolContext};
 use crate::geometry::{Bounds, Point};
 use crate::map::document::Instance;
 use crate::map::{KeyPath, Placement};
@@ -120,9 +121,10 @@ impl Workspace {
                 None => self.project.included_files().into_iter().map(Address::of_file).collect(),
             };
             self.items = items_in(draft, &roots);
-            let storey = self.storey.map(|z| z - self.placement().z_offset);
-            self.items.retain(|item| storey.is_none_or(|z| item.heights.contains(z)));
             self.selection.retain(|entry| draft.get(entry).is_object());
+            if let Some(z) = self.storey {
+                self.keep_storey(z);
+            }
         }
     }
 
@@ -136,7 +138,34 @@ impl Workspace {
                 Progress::Checked(build) => self.checked_build = Some(build),
             }
         }
+        if has_news && self.storey.is_some() {
+            self.shown_revision = None;
+        }
         has_news
+    }
+
+    /// Runs something that replaces the text, such as undo, and keeps the same entries selected if it moves them.
+    pub fn keeping_selection<T>(&mut self, change: impl FnOnce(&mut Project) -> T) -> T {
+        let list_of = |project: &Project, entry: &Address| {
+            let (list, _) = entry.split()?;
+            Some((project.draft().get(&list).as_array()?.len(), list))
+        };
+        let before: Vec<_> = (self.selection.iter())
+            .map(|entry| {
+                (entry.clone(), list_of(&self.project, entry), self.project.draft().get(entry).clone())
+            })
+            .collect();
+        let result = change(&mut self.project);
+        let draft = self.project.draft();
+        let follow = |(entry, old_list, value): (Address, Option<(usize, Address)>, Value)| {
+            if list_of(&self.project, &entry) == old_list {
+                return Some(entry);
+            }
+            let (_, list) = old_list?;
+            Some(list.index(draft.get(&list).as_array()?.iter().position(|other| *other == value)?))
+        };
+        self.selection = before.into_iter().filter_map(follow).collect();
+        result
     }
 
     /// Returns the world of the latest build, if that has any valid sectors.
@@ -159,7 +188,7 @@ impl Workspace {
         self.open_prefabs.last().map_or(Address::of_file(self.target_file), |prefab| prefab.root.clone())
     }
 
-    /// Returns the way from the coordinates of the items to those of the map.
+    /// Returns the transform from the items' coordinates to the map's. It is the identity unless a prefab is open.
     pub fn placement(&self) -> Placement {
         self.open_prefabs.last().map(|prefab| prefab.placement).unwrap_or_default()
     }
@@ -208,6 +237,12 @@ impl Workspace {
         self.items.iter().filter(|item| self.selection.contains(&item.address))
     }
 
+    /// Returns the index of the selected wall, if the selection is still that wall's room alone.
+    pub fn wall_of_selection(&self) -> Option<usize> {
+        let (room, wall) = self.selected_wall.as_ref()?;
+        self.selection.iter().eq([room]).then_some(*wall)
+    }
+
     pub fn selection_bounds(&self) -> Option<Bounds> {
         self.selected_items().map(|item| item.bounds).reduce(Bounds::union)
     }
@@ -223,21 +258,18 @@ impl Workspace {
         if self.tool == Tool::Start && !self.open_prefabs.is_empty() {
             return self.say("A prefab has no start. Press Esc to go back to the map.");
         }
-        let placement = self.placement();
-        let scene = self.world().map(|world| world.scene());
-        let floor = scene.zip(points.first()).and_then(|(scene, &at)| {
-            let at = placement.apply(at);
-            let sector = scene.level.locate(scene.state, at, self.storey, None)?.sector;
-            Some(scene.state.sectors[sector].floor.plane.at(at) - placement.z_offset)
-        });
-        let setting = Setting {
+        let Some((&first, &last)) = points.first().zip(points.last()) else { return };
+        let is_outline = matches!(self.tool, Tool::Room | Tool::Polygon | Tool::Slab);
+        let middle = points.iter().copied().map(Bounds::at).collect::<Bounds>().centre();
+        let context = ToolContext {
             root: &self.root(),
             sectors: self.items.iter().filter(|item| item.address.kind() == "sectors").collect(),
-            floor: floor.unwrap_or(0.0),
+            ground: self.ground_at(if is_outline { middle } else { first }),
+            landing: self.landing(first, last),
             metre: self.metre(),
             choice: if self.tool == Tool::Prefab { &self.prefab } else { &self.thing_kind },
         };
-        match self.project.edit(|draft| self.tool.apply(draft, points, &setting)) {
+        match self.project.edit(|draft| self.tool.apply(draft, points, &context)) {
             Ok(added) => self.selection = [added].into(),
             Err(message) => self.say(message),
         }

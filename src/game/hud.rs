@@ -3,7 +3,7 @@
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 use crate::level::{ItemId, Material, TICKS_PER_SECOND, WeaponId};
 use crate::render::fast::Blit;
-use crate::ui::{Canvas, DrawList, Memo, Paint, area, wrap};
+use crate::ui::{Canvas, DrawList, Memo, Paint, area};
 use crate::{Frame, Renderer, World};
 
 /// A message stays on the screen for this long, plus some more time for each of its letters.
@@ -86,8 +86,7 @@ impl Hud {
         let lines = self.caption.get((letters, times), || {
             let text =
                 ending_text(world).or_else(|| message.map(|(text, _)| text.clone())).unwrap_or_default();
-            let wrapped = text.lines().flat_map(|line| wrap(line, letters));
-            wrapped.take(8).map(|line| (line, Paint::TEXT)).collect()
+            self.layer.wrap(&text, letters as f64 * self.layer.cell().x, 40, Paint::TEXT)
         });
         if !lines.is_empty() {
             let top_left =

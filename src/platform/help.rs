@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 
 use crate::geometry::Bounds;
-use crate::ui::{Canvas, Paint, columns_of};
+use crate::ui::{Canvas, Paint};
 
-/// The gap between a key and its meaning, and between two columns of the list, in characters.
-const GAP: usize = 2;
 /// The name of the key of an action that has none.
 pub const NO_KEY: &str = "(no key)";
 
@@ -20,8 +18,6 @@ pub struct Help {
 
 /// How the list is divided to fit an area.
 struct Layout {
-    key_width: usize,
-    column_width: usize,
     rows_per_column: usize,
     rows_per_page: usize,
 }
@@ -36,24 +32,20 @@ impl Help {
     }
 
     fn layout(&self, canvas: &dyn Canvas, within: Bounds) -> Layout {
-        let widest =
-            |text: fn(&(String, &'static str)) -> usize| self.rows.iter().map(text).max().unwrap_or(0) + GAP;
-        let key_width = widest(|row| columns_of(&row.0));
-        let column_width = key_width + widest(|row| columns_of(row.1));
-        let columns = ((canvas.characters_across(within) + GAP) / column_width).clamp(1, 2);
+        let lines: Vec<_> =
+            self.rows.iter().map(|(keys, meaning)| (format!("{keys}\t{meaning}"), Paint::TEXT)).collect();
+        let columns = ((within.size().x / canvas.card_size(&lines).x) as usize).clamp(1, 2);
         // The card's padding takes half a line, and one line is kept for the page number.
         let max_rows = (within.size().y / canvas.cell().y - 1.5) as usize;
         let rows_per_column = self.rows.len().div_ceil(columns).min(max_rows).max(1);
-        Layout { key_width, column_width, rows_per_column, rows_per_page: rows_per_column * columns }
+        Layout { rows_per_column, rows_per_page: rows_per_column * columns }
     }
 
     /// Draws one page, counted from 0, in the centre of an area.
     pub fn draw(&self, canvas: &mut dyn Canvas, within: Bounds, page: usize) {
-        let Layout { key_width, column_width, rows_per_column, rows_per_page } = self.layout(canvas, within);
+        let Layout { rows_per_column, rows_per_page } = self.layout(canvas, within);
         let pages = self.page_count(canvas, within);
         let page = page.min(pages.saturating_sub(1));
-        let pad =
-            |line: &mut String, width: usize| *line += &" ".repeat(width.saturating_sub(columns_of(line)));
         let mut lines = Vec::new();
         for (index, (keys, meaning)) in
             self.rows.iter().skip(page * rows_per_page).take(rows_per_page).enumerate()
@@ -62,11 +54,8 @@ impl Help {
                 lines.push((String::new(), Paint::TEXT));
             }
             let line = &mut lines[index % rows_per_column].0;
-            let left = index / rows_per_column * column_width;
-            pad(line, left);
-            *line += keys;
-            pad(line, left + key_width);
-            *line += meaning;
+            let separator = if index < rows_per_column { "" } else { "\t" };
+            *line += &format!("{separator}{keys}\t{meaning}");
         }
         if pages > 1 {
             lines.push((

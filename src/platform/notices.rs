@@ -8,7 +8,7 @@ use crate::devtools::draw_problems;
 use crate::geometry::{Bounds, Point};
 use crate::map::escaped;
 use crate::render::ThreadPool;
-use crate::ui::{Canvas, DrawList, Memo, Paint, wrap};
+use crate::ui::{Canvas, DrawList, Memo, Paint};
 use crate::{Frame, Problem};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
@@ -94,11 +94,7 @@ impl Notices {
 
 /// Draws a message at the top centre.
 fn draw_message(canvas: &mut dyn Canvas, within: Bounds, text: &str) {
-    let lines: Vec<_> = wrap(text, canvas.characters_across(within))
-        .into_iter()
-        .take(4)
-        .map(|line| (line, Paint::TEXT))
-        .collect();
+    let lines = canvas.wrap(text, within.size().x, 6, Paint::TEXT);
     let at = Point::new(within.centre().x - canvas.card_size(&lines).x / 2.0, within.min.y + canvas.cell().y);
     canvas.clip(within);
     canvas.card(at, within, &lines);

@@ -1,7 +1,8 @@
 //! The 2D drawing interface that the HUD and the debugging tools use, whether they draw onto a frame or into an SVG.
 
-use crate::assets::Color;
-use crate::assets::font::{columns_of, columns_of_character};
+use smallvec::{SmallVec, smallvec};
+
+use crate::assets::{Color, Font};
 use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 
 /// The height in pixels of the smallest font, at which lines and marks have their nominal size.
@@ -41,9 +42,9 @@ impl Paint {
     }
 }
 
-/// A surface for lines, shapes and monospace text. Coordinates are in pixels from the top left corner.
+/// A surface for lines, shapes and text. Coordinates are in pixels from the top left corner.
 pub trait Canvas {
-    /// Returns the size of a character cell: the width and height of one character.
+    /// Returns the size of a character cell, which layouts are measured in: the width of a digit and the height of a line.
     fn cell(&self) -> Vector;
 
     /// Restricts all drawing to an area, until the next call replaces it.
@@ -67,12 +68,18 @@ pub trait Canvas {
     }
 
     fn text_size(&self, text: &str) -> Vector {
-        Vector::new(columns_of(text) as f64 * self.cell().x, self.cell().y)
+        Vector::new(Font::built_in().width(text, self.cell().y), self.cell().y)
     }
 
-    /// Returns how many characters fit on one line of a [`card`](Self::card) that is as wide as an area.
-    fn characters_across(&self, area: Bounds) -> usize {
-        (area.size().x / self.cell().x - 2.0) as usize
+    /// Breaks a text into lines that fit on a [`card`](Self::card) of some width. If there are more than `max_lines`, the
+    /// last one that is kept ends in an ellipsis.
+    fn wrap(&self, text: &str, card_width: f64, max_lines: usize, paint: Paint) -> Vec<(String, Paint)> {
+        let all = Font::built_in().wrap(text, self.cell().y, card_width - 4.0 * self.cell().x);
+        let mut lines: Vec<_> = all.iter().take(max_lines).map(|&line| (line.to_owned(), paint)).collect();
+        if let Some((last, _)) = lines.last_mut().filter(|_| all.len() > max_lines) {
+            last.push('…');
+        }
+        lines
     }
 
     /// Draws the edges of a closed polygon.
@@ -95,9 +102,28 @@ pub trait Canvas {
         self.line(Segment::new(centre, centre), 2.0 * radius, paint);
     }
 
+    /// Returns where each column of a [`card`](Self::card) starts. Tabs separate a line's columns, and the last column of
+    /// a line may run on past those of other lines.
+    fn tab_stops(&self, lines: &[(String, Paint)]) -> SmallVec<[f64; 8]> {
+        let mut stops = smallvec![0.0];
+        loop {
+            let column = stops.len() - 1;
+            let longer_lines = lines.iter().filter(|(line, _)| line.matches('\t').count() > column);
+            let widths =
+                longer_lines.filter_map(|(line, _)| Some(self.text_size(line.split('\t').nth(column)?).x));
+            let Some(width) = widths.reduce(f64::max) else { return stops };
+            stops.push(stops[column] + width + 1.5 * self.cell().x);
+        }
+    }
+
     /// Returns the size of a [`card`](Self::card), including its padding.
     fn card_size(&self, lines: &[(String, Paint)]) -> Vector {
-        let text_width = lines.iter().map(|(text, _)| self.text_size(text).x).fold(0.0, f64::max);
+        let stops = self.tab_stops(lines);
+        let line_width = |(line, _): &(String, Paint)| {
+            let last_column = line.split('\t').zip(&stops).last();
+            last_column.map_or(0.0, |(text, stop)| stop + self.text_size(text).x)
+        };
+        let text_width = lines.iter().map(line_width).fold(0.0, f64::max);
         Vector::new(text_width + 2.0 * self.cell().x, (lines.len() as f64 + 0.5) * self.cell().y)
     }
 
@@ -108,8 +134,15 @@ pub trait Canvas {
         let cell = self.cell();
         let card = area(top_left.inf(&(within.max - size)).sup(&within.min), size);
         self.rect(card, CARD_BACKGROUND);
-        for (index, (text, paint)) in lines.iter().enumerate() {
-            self.text(card.min + Vector::new(cell.x, (index as f64 + 0.25) * cell.y), text, *paint);
+        let stops = self.tab_stops(lines);
+        for (index, (line, paint)) in lines.iter().enumerate() {
+            for (text, stop) in line.split('\t').zip(&stops) {
+                self.text(
+                    card.min + Vector::new(cell.x + stop, (index as f64 + 0.25) * cell.y),
+                    text,
+                    *paint,
+                );
+            }
         }
         card
     }
@@ -125,29 +158,12 @@ pub fn edges_of(corners: &[Point]) -> impl Iterator<Item = Segment> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| Segment::new(a, b))
 }
 
-/// Breaks text at spaces into lines of at most `width` character cells. A word that is longer than a line is split.
-pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut line = String::new();
-    let mut used = 0;
-    for word in text.split(' ').filter(|word| !word.is_empty()) {
-        if used > 0 && used + columns_of(word) < width {
-            line.push(' ');
-            used += 1;
-        } else if used > 0 {
-            lines.push(std::mem::take(&mut line));
-            used = 0;
-        }
-        for character in word.chars() {
-            let columns = columns_of_character(character);
-            if used > 0 && used + columns > width {
-                lines.push(std::mem::take(&mut line));
-                used = 0;
-            }
-            line.push(character);
-            used += columns;
-        }
-    }
-    lines.push(line);
-    lines
+/// Returns the size of a character cell for a picture of some height.
+pub fn cell_for(height: u32) -> Vector {
+    let line_height = match height {
+        ..1000 => BASE_CELL_HEIGHT,
+        1000..1600 => 1.25 * BASE_CELL_HEIGHT,
+        _ => 2.0 * BASE_CELL_HEIGHT,
+    };
+    Vector::new(line_height / 2.0, line_height)
 }

@@ -4,11 +4,12 @@
 //! processor's cache.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::canvas::{Canvas, Paint};
+use super::canvas::{Canvas, Paint, cell_for};
 use super::raster::Raster;
 use crate::Frame;
-use crate::assets::font::{cell_size, font_for};
+use crate::assets::font::{Font, Glyph};
 use crate::geometry::{Bounds, Point, Segment, Vector};
 use crate::render::ThreadPool;
 
@@ -24,8 +25,8 @@ enum DrawCommand {
     /// A filled polygon, whose edges are this range of `DrawList::edges`.
     Fill(Range<usize>, Paint),
     Rect(Bounds, Paint),
-    /// A line of text at a position. The characters are this range of `DrawList::text`.
-    Text(Point, Range<usize>, Paint),
+    /// A glyph, and the position of its top left pixel.
+    Glyph(Arc<Glyph>, [i32; 2], Paint),
 }
 
 /// The drawing commands for one frame. The buffers are reused from one frame to the next.
@@ -34,7 +35,6 @@ pub struct DrawList {
     size: [u32; 2],
     commands: Vec<DrawCommand>,
     edges: Vec<Segment>,
-    text: String,
     /// For each vertical band of the frame, the indices of the commands that may affect it.
     bands: Vec<Vec<u32>>,
 }
@@ -45,7 +45,6 @@ impl DrawList {
         self.size = size;
         self.commands.clear();
         self.edges.clear();
-        self.text.clear();
         self.bands.resize_with((size[0] as usize).div_ceil(BAND_WIDTH), Vec::new);
         for band in &mut self.bands {
             band.clear();
@@ -53,9 +52,21 @@ impl DrawList {
     }
 
     /// Returns the area of the whole frame.
-    #[cfg(feature = "cli")]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: Point::origin(), max: self.size.map(f64::from).into() }
+    }
+
+    /// Draws one line of text in any font and size, and returns its width.
+    pub fn styled_text(&mut self, top_left: Point, text: &str, font: &Font, size: f64, paint: Paint) -> f64 {
+        font.lay_out(text, size, |glyph, _, pen| {
+            // The clamp keeps the integer coordinates of the glyphs from overflowing.
+            let [x, y] = [top_left.x + pen, top_left.y].map(|value| value.clamp(-1e6, 1e6).round() as i32);
+            let at = [x + glyph.offset[0], y + glyph.offset[1]];
+            let left = f64::from(at[0]);
+            if glyph.size[0] > 0 && left < f64::from(self.size[0]) {
+                self.add(left, left + glyph.size[0] as f64, DrawCommand::Glyph(glyph.clone(), at, paint));
+            }
+        })
     }
 
     /// Draws several lists onto a frame, with each later list on top of the earlier ones.
@@ -83,7 +94,7 @@ impl DrawList {
                 DrawCommand::Line(line, width, paint) => raster.line(line, width, paint),
                 DrawCommand::Fill(ref edges, paint) => raster.fill(&self.edges[edges.clone()], paint),
                 DrawCommand::Rect(area, paint) => raster.rect(area, paint),
-                DrawCommand::Text(at, ref text, paint) => raster.text(at, &self.text[text.clone()], paint),
+                DrawCommand::Glyph(ref glyph, at, paint) => raster.glyph(glyph, at, paint),
             }
         }
     }
@@ -103,7 +114,7 @@ impl DrawList {
 
 impl Canvas for DrawList {
     fn cell(&self) -> Vector {
-        cell_size(font_for(self.size[1]))
+        cell_for(self.size[1])
     }
 
     fn clip(&mut self, area: Bounds) {
@@ -127,9 +138,6 @@ impl Canvas for DrawList {
     }
 
     fn text(&mut self, top_left: Point, text: &str, paint: Paint) {
-        let start = self.text.len();
-        self.text += text;
-        let command = DrawCommand::Text(top_left, start..self.text.len(), paint);
-        self.add(top_left.x - 1.0, top_left.x + self.text_size(text).x, command);
+        self.styled_text(top_left, text, Font::built_in(), self.cell().y, paint);
     }
 }

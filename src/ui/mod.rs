@@ -11,11 +11,9 @@ mod raster;
 #[cfg(feature = "cli")]
 mod svg;
 
-#[cfg(feature = "window")]
-pub use crate::assets::font::columns_of;
 #[cfg(feature = "cli")]
 pub use canvas::edges_of;
-pub use canvas::{Canvas, Paint, area, wrap};
+pub use canvas::{Canvas, Paint, area};
 pub use draw_list::DrawList;
 pub use memo::Memo;
 #[cfg(feature = "cli")]

@@ -3,10 +3,8 @@
 //! A general-purpose path renderer would not do. It would need the column-major frame to be transposed, and it is not
 //! designed to draw the ten thousand short lines of a large level in a millisecond.
 
-use noto_sans_mono_bitmap::RasterHeight;
-
 use super::canvas::Paint;
-use crate::assets::font::{Glyph, cell_size, columns_of_character, font_for};
+use crate::assets::font::Glyph;
 use crate::geometry::{Bounds, Point, Segment, Vector};
 
 /// The integer alpha of an opaque paint.
@@ -28,7 +26,6 @@ pub struct Raster<'a> {
     /// The part of the clip area that is in the band, in whole pixels. `clip_max` is exclusive.
     clip_min: [i32; 2],
     clip_max: [i32; 2],
-    font: RasterHeight,
     /// Scratch space for the polygon that is being filled.
     crossings: Vec<Crossing>,
 }
@@ -89,7 +86,6 @@ impl<'a> Raster<'a> {
             hairline_area: Bounds::EMPTY,
             clip_min: [0; 2],
             clip_max: [0; 2],
-            font: font_for(size[1]),
             crossings: Vec::new(),
         };
         raster.clip(Bounds { min: Point::origin(), max: size.map(f64::from).into() });
@@ -259,33 +255,17 @@ impl<'a> Raster<'a> {
         }
     }
 
-    pub fn text(&mut self, top_left: Point, text: &str, paint: Paint) {
-        let advance = cell_size(self.font).x as i32;
-        // The clamp keeps the integer coordinates of the glyphs from overflowing.
-        let [start, top] = [top_left.x, top_left.y].map(|value| value.clamp(-1e6, 1e6) as i32);
-        let mut left = start;
-        for character in text.chars() {
-            let width = advance * columns_of_character(character) as i32;
-            if left >= self.clip_max[0] {
-                return;
-            }
-            if character != ' ' && width > 0 && left + width > self.clip_min[0] {
-                self.glyph(Glyph::new(character, self.font), left, top, width, paint);
-            }
-            left += width;
-        }
-    }
-
-    fn glyph(&mut self, glyph: Glyph, left: i32, top: i32, width: i32, paint: Paint) {
+    /// Draws a glyph with its top left pixel at a position.
+    pub fn glyph(&mut self, glyph: &Glyph, [left, top]: [i32; 2], paint: Paint) {
         let color = paint.color.pixel();
-        let size = [width as usize, self.font.val()];
+        let [width, height] = glyph.size.map(|side| side as i32);
+        let rows = top.max(self.clip_min[1])..(top + height).min(self.clip_max[1]);
         for x in left.max(self.clip_min[0])..(left + width).min(self.clip_max[0]) {
-            for y in top.max(self.clip_min[1])..(top + size[1] as i32).min(self.clip_max[1]) {
-                let coverage = glyph.coverage([(x - left) as usize, (y - top) as usize], size);
-                if coverage > 0.0 {
-                    let pixel = &mut self.column(x)[y as usize];
-                    *pixel = blend(*pixel, color, (coverage * paint.alpha) as u32);
-                }
+            let coverage = glyph.column((x - left) as usize);
+            let column = self.column(x);
+            for y in rows.clone() {
+                let alpha = f32::from(coverage[(y - top) as usize]) * paint.alpha * f32::from(OPAQUE) / 255.0;
+                column[y as usize] = blend(column[y as usize], color, alpha as u32);
             }
         }
     }

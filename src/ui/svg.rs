@@ -2,14 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::canvas::{Canvas, Paint};
-use crate::assets::font::{cell_size, font_for};
+use super::canvas::{Canvas, Paint, cell_for};
+use crate::assets::font::{BASELINE, EM};
 use crate::geometry::{Bounds, Point, Segment, Vector};
-
-/// The width of a monospace glyph as a fraction of the font size.
-const GLYPH_WIDTH: f64 = 0.6;
-/// The distance from the top of a character cell to the baseline, as a fraction of the cell's height.
-const BASELINE: f64 = 0.75;
 
 pub struct Svg {
     out: String,
@@ -27,8 +22,9 @@ struct PendingLines {
 
 impl Svg {
     pub fn new([width, height]: [u32; 2]) -> Self {
-        let cell = cell_size(font_for(height));
-        let font = format!("font-family=\"monospace\" font-size=\"{:.2}\"", cell.x / GLYPH_WIDTH);
+        let cell = cell_for(height);
+        let font =
+            format!("font-family=\"DejaVu Sans, Verdana, sans-serif\" font-size=\"{:.2}\"", EM * cell.y);
         let size = format!("width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\"");
         let out = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} {font} stroke-linecap=\"round\">\n<g>\n"

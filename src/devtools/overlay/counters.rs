@@ -72,15 +72,22 @@ impl Counters {
         let walk_share = walking / (walking + painting).max(1e-9);
         let tallest = self.0.iter().map(|stages| ms(busy(stages))).fold(1.0, f64::max).ceil();
         let lines = [
-            (format!("frame {:5.2} ms   (graph to {tallest})", ms(busy(&mean))), Paint::TEXT),
+            (format!("frame\t{:.2} ms (graph to {tallest})", ms(busy(&mean))), Paint::TEXT),
             (String::new(), Paint::TEXT),
             (String::new(), Paint::TEXT),
             (
-                format!("walk  {:5.2}  paint   {:5.2}", render * walk_share, render * (1.0 - walk_share)),
+                format!(
+                    "walk\t{:\u{2007}>5.2}\tpaint\t{:\u{2007}>5.2}",
+                    render * walk_share,
+                    render * (1.0 - walk_share)
+                ),
                 Paint::BLUE,
             ),
-            (format!("ticks {:5.2}  overlay {:5.2}", ms(mean.ticks), ms(mean.overlay)), Paint::ORANGE),
-            (format!("display and wait    {:6.2}", ms(mean.present)), Paint::FAINT),
+            (
+                format!("ticks\t{:\u{2007}>5.2}\toverlay\t{:\u{2007}>5.2}", ms(mean.ticks), ms(mean.overlay)),
+                Paint::ORANGE,
+            ),
+            (format!("display and wait {:.2}", ms(mean.present)), Paint::FAINT),
             (
                 format!("sectors {}, {} portals deep", stats.portal_depths.len(), stats.max_portal_depth),
                 Paint::TEXT,

@@ -7,7 +7,7 @@ use crate::devtools::subject::Subject;
 use crate::geometry::{Bounds, Point, Vector};
 use crate::map::Written;
 use crate::map::{escaped, tidy_number};
-use crate::ui::{Canvas, DrawList, Paint, area, wrap};
+use crate::ui::{Canvas, DrawList, Paint, area};
 use crate::{Map, World};
 
 impl Overlay {
@@ -29,9 +29,9 @@ impl Overlay {
         if let Some(depth) = self.max_portals {
             lines.push((format!("drawn to portal depth {depth}"), Paint::YELLOW));
         }
-        let width = canvas.characters_across(within).min(72);
+        let width = within.size().x.min(72.0 * canvas.cell().x);
         match self.problem.and_then(|index| Some((index, subject.problems.get(index)?))) {
-            Some((index, problem)) => lines.extend(describe_problem(index + 1, problem, width)),
+            Some((index, problem)) => lines.extend(describe_problem(canvas, index + 1, problem, width)),
             None if !subject.problems.is_empty() => {
                 let hint = self
                     .next_problem_key
@@ -44,8 +44,8 @@ impl Overlay {
         let Some(show) = self.show else { return canvas.card(within.min, within, &lines) };
         lines.push((format!("showing {}", show.name()), Paint::YELLOW));
         if !show.legend().is_empty() {
-            // A blank line reserves room for the legend.
-            lines.push((" ".repeat(30), Paint::TEXT));
+            // A line of figure spaces reserves room for the legend.
+            lines.push(("\u{2007}".repeat(30), Paint::TEXT));
         }
         let card = canvas.card(within.min, within, &lines);
         let cell = canvas.cell();
@@ -84,9 +84,8 @@ impl Overlay {
                 log::info!("pointing at {}, {}", escaped(&what), escaped(&source));
                 (picked.path, source)
             });
-            let width = canvas.characters_across(whole);
             for (text, paint) in [(&what, Paint::TEXT), (&*source, Paint::BLUE)] {
-                lines.extend(wrap(text, width).into_iter().take(3).map(|line| (line, paint)));
+                lines.extend(canvas.wrap(text, whole.size().x, 3, paint));
             }
         }
         let size = canvas.card_size(&lines);

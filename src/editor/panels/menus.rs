@@ -29,7 +29,7 @@ pub fn run_keys(ui: &Ui, workspace: &mut Workspace) {
     }
 }
 
-/// Leaves the innermost of the things that Esc can leave.
+/// Does the first of these that applies: closes the help, puts the tool down, deselects, or closes the open prefab.
 fn step_back(workspace: &mut Workspace) {
     if workspace.layout.shows_help {
         workspace.layout.shows_help = false;
@@ -91,7 +91,7 @@ fn show_options(ui: &mut Ui, workspace: &mut Workspace) {
     let mut is_filtered = workspace.storey.is_some();
     let mut height = workspace.storey.unwrap_or(workspace.metre());
     ui.checkbox(&mut is_filtered, "One storey")
-        .on_hover_text("Shows and edits only what reaches the height that you choose.");
+        .on_hover_text("Shows and edits only what reaches the height that you choose. To add a storey, choose a height above the ceiling, and draw a room.");
     if is_filtered {
         ui.add(DragValue::new(&mut height).speed(0.05 * workspace.metre()).prefix("at height "));
     }

@@ -1,6 +1,6 @@
-//! The editor's window. The engine draws the plan and the 3D view into a [`backdrop`], and egui draws the rest over it.
+//! The editor's window. The engine draws the plan and the 3D view into a [`background`], and egui draws the rest over it.
 
-mod backdrop;
+mod background;
 mod help;
 mod menus;
 mod palette;
@@ -9,7 +9,7 @@ mod plan_drawing;
 mod plan_view;
 mod problems;
 mod properties;
-mod sculpting;
+mod surface_editing;
 mod view;
 mod window;
 

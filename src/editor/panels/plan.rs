@@ -2,7 +2,7 @@
 
 use egui::{Key, PointerButton, Response, Sense, Ui, Vec2, vec2};
 
-use super::backdrop::Backdrop;
+use super::background::Background;
 use super::plan_drawing::{HIGHLIGHT, PlanPainter};
 use super::plan_view::PlanView;
 use crate::editor::draft::Entries;
@@ -11,13 +11,14 @@ use crate::editor::items::SAME_POINT;
 use crate::editor::pointing::{Part, Pointer};
 use crate::editor::tools::Tool;
 use crate::editor::workspace::Workspace;
-use crate::geometry::{Bounds, Curve, Point, Vector, degrees_of};
+use crate::geometry::{Bounds, Curve, Point, Vector, degrees_of, heading};
 use crate::map::{format_point, tidy_number};
 use crate::ui::Paint;
 
 /// The zoom changes by a factor of e for each this many points of scrolling.
 const SCROLL_PER_ZOOM: f64 = 250.0;
 const CAMERA: Paint = Paint::hex(0xff5a5a);
+const CAMERA_CONE_POINTS: f64 = 20.0;
 const NOTE_OFFSET: Vec2 = vec2(14.0, -10.0);
 /// A decal is placed on a grid of this many metres, whatever the plan's grid is.
 const DECAL_GRID_METRES: f64 = 0.05;
@@ -78,12 +79,16 @@ impl Plan {
         self.gesture.is_some() || !self.clicks.is_empty()
     }
 
+    pub fn cancel_gesture(&mut self) {
+        self.gesture = None;
+    }
+
     /// Shows the plan with the 3D view's position and angle on it. Returns the point to move that view to, if any.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        backdrop: &mut Backdrop,
+        background: &mut Background,
         camera: Option<(Point, f64)>,
     ) -> Option<Point> {
         let (response, text_painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
@@ -94,7 +99,8 @@ impl Plan {
             .map(|position| view.pointer_at(position));
         workspace.pointer = pointer.map(|pointer| pointer.at);
         let cancels = ui.input(|input| input.key_pressed(Key::Escape));
-        if std::mem::replace(&mut self.clicking_tool, workspace.tool) != workspace.tool || cancels {
+        if self.clicking_tool != workspace.tool || cancels {
+            self.clicking_tool = workspace.tool;
             self.clicks.clear();
         }
         self.follow_gesture(ui, &response, workspace, view, pointer.filter(|_| !cancels));
@@ -104,14 +110,16 @@ impl Plan {
         workspace.refresh();
 
         let view = PlanView { placement: workspace.placement(), ..view };
-        let mut painter = PlanPainter { text_painter, backdrop, view, metre: workspace.metre() };
+        let mut painter = PlanPainter { text_painter, background, view, metre: workspace.metre() };
         painter.draw_map(workspace);
         if let Some(pointer) = pointer {
             self.draw_gesture(&mut painter, workspace, pointer);
         }
         if let Some((at, angle)) = camera {
             painter.view = view.of_map();
-            painter.marker(at, Some(angle), CAMERA);
+            let [left, right] =
+                [45.0, -45.0].map(|side| at + heading(angle + side) * CAMERA_CONE_POINTS / view.zoom);
+            painter.curves(path(&[at, left, right, at]), 1.5, CAMERA);
         }
         pointer.filter(|_| response.secondary_clicked()).map(|pointer| view.placement.apply(pointer.at))
     }

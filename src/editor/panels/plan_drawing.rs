@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Align2, Color32, FontId, Painter, Vec2, vec2};
 
-use super::backdrop::Backdrop;
+use super::background::Background;
 use super::plan_view::PlanView;
 use crate::editor::items::Item;
 use crate::editor::workspace::Workspace;
@@ -28,7 +28,7 @@ const MARKER_RADIUS_METRES: f64 = 0.5;
 pub struct PlanPainter<'a, 'b> {
     /// Text is the UI library's, so that it matches the widgets.
     pub text_painter: Painter,
-    pub backdrop: &'a mut Backdrop<'b>,
+    pub background: &'a mut Background<'b>,
     pub view: PlanView,
     pub metre: f64,
 }
@@ -47,9 +47,9 @@ fn paint_of(item: &Item) -> Paint {
 
 impl PlanPainter<'_, '_> {
     pub fn draw_map(&mut self, workspace: &Workspace) {
-        let [min, max] = [self.view.area.min, self.view.area.max].map(|corner| self.backdrop.pixel(corner));
-        self.backdrop.shapes.clip(Bounds { min, max });
-        self.backdrop.shapes.rect(Bounds { min, max }, Paint::BACKGROUND);
+        let [min, max] = [self.view.area.min, self.view.area.max].map(|corner| self.background.pixel(corner));
+        self.background.shapes.clip(Bounds { min, max });
+        self.background.shapes.rect(Bounds { min, max }, Paint::BACKGROUND);
         self.draw_grid(workspace.grid());
 
         let visible = self.view.visible();
@@ -166,14 +166,14 @@ impl PlanPainter<'_, '_> {
     }
 
     fn dot(&mut self, at: Point, radius: f64, paint: Paint) {
-        let centre = self.backdrop.pixel(self.view.to_screen()(at));
-        self.backdrop.shapes.dot(centre, radius * self.backdrop.pixels_per_point, paint);
+        let centre = self.background.pixel(self.view.to_screen()(at));
+        self.background.shapes.dot(centre, radius * self.background.pixels_per_point, paint);
     }
 
     /// Returns the straight lines, in pixels, that follow some curves.
     fn lines(&self, curves: impl IntoIterator<Item = Curve>) -> Vec<Segment> {
         let to_screen = self.view.to_screen();
-        let to_pixel = |point: Point| self.backdrop.pixel(to_screen(point));
+        let to_pixel = |point: Point| self.background.pixel(to_screen(point));
         let chords = curves
             .into_iter()
             .flat_map(|curve| curve.chords((0.3 / self.view.zoom).max(curve.length() * 1e-4)));
@@ -183,13 +183,13 @@ impl PlanPainter<'_, '_> {
     /// Draws some curves, with a width in points.
     pub fn curves(&mut self, curves: impl IntoIterator<Item = Curve>, width: f64, paint: Paint) {
         for line in self.lines(curves) {
-            self.backdrop.shapes.line(line, width * self.backdrop.pixels_per_point, paint);
+            self.background.shapes.line(line, width * self.background.pixels_per_point, paint);
         }
     }
 
     fn fill(&mut self, item: &Item, paint: Paint) {
         if item.walls.len() > 1 {
-            self.backdrop.shapes.fill(&self.lines(item.walls.iter().copied()), paint);
+            self.background.shapes.fill(&self.lines(item.walls.iter().copied()), paint);
         }
     }
 

@@ -122,9 +122,8 @@ impl Properties {
         let entries: Vec<Address> =
             workspace.selection.iter().filter(|entry| entry.kind() == first.kind()).cloned().collect();
         let file = workspace.project.path(first.file).display();
-        let wall = workspace.selected_wall.as_ref().filter(|(entry, _)| entries == [entry.clone()]);
-        let (title, owner, schema) = match (wall, entries.len()) {
-            (Some(&(_, wall)), _) => (
+        let (title, owner, schema) = match (workspace.wall_of_selection(), entries.len()) {
+            (Some(wall), _) => (
                 format!("wall {wall} of {} in {file}", first.path),
                 Owner::Wall(first.key("outline"), wall),
                 &SCHEMA["definitions"]["WallKeys"],
@@ -134,7 +133,7 @@ impl Properties {
                 if count == 1 {
                     format!("{} in {file}", first.path)
                 } else {
-                    format!("{count} {}", first.kind())
+                    format!("{count} {}, of {} selected", first.kind(), workspace.selection.len())
                 },
                 Owner::Entries(entries),
                 &SCHEMA["properties"][first.kind()],
@@ -149,6 +148,7 @@ impl Properties {
         // A click on the plan changes the selection before the field has noticed that it lost the focus.
         if self.typing.as_ref().is_some_and(|typing| typing.owner != owner) {
             self.finish_typing(workspace);
+            self.cancel_typing();
         }
         let is_shared = matches!(&owner, Owner::Entries(entries) if entries.len() > 1);
         let keys = keys_of(schema).into_iter().flatten();
@@ -212,7 +212,8 @@ impl Properties {
     }
 
     fn text_at(&mut self, workspace: &Workspace, address: &Address) -> String {
-        if std::mem::replace(&mut self.revision, workspace.project.revision) != self.revision {
+        if self.revision != workspace.project.revision {
+            self.revision = workspace.project.revision;
             self.texts.clear();
         }
         self.texts
@@ -225,14 +226,23 @@ impl Properties {
         let Some(Typing { owner, key, text }) = self.typing.take() else { return };
         match value_of(&text) {
             Ok(value) => workspace.project.edit(|draft| owner.set(draft, &key, value)),
-            Err(message) => workspace.say(message),
+            Err(message) => {
+                workspace.say(message);
+                self.typing = Some(Typing { owner, key, text });
+            }
         }
+    }
+
+    pub fn cancel_typing(&mut self) {
+        self.typing = None;
     }
 }
 
 /// Shows a button with a menu of choices, if there are any, and returns the one that is clicked. Null is the default.
 fn choose(ui: &mut Ui, choices: Vec<Value>) -> Option<Value> {
-    choices.first()?;
+    if choices.is_empty() {
+        return None;
+    }
     let mut chosen = None;
     ui.menu_button("⏷", |ui| {
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {

@@ -2,10 +2,10 @@
 
 use egui::{Key, Label, Response, Sense, Ui, Vec2, vec2};
 
-use super::backdrop::Backdrop;
+use super::background::Background;
 use super::palette::Palette;
 use super::plan_drawing::HIGHLIGHT;
-use super::sculpting::{Sculptor, Target};
+use super::surface_editing::{SurfaceEditor, Target};
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Bounds, Point, Vector, heading, left_of};
 use crate::level::{Scene, SectorId, WallId};
@@ -29,7 +29,7 @@ pub struct View {
     record: FrameRecord,
     stipple: Memo<(Shot, SurfaceId), Vec<Point>>,
     palette: Palette,
-    sculptor: Sculptor,
+    surface_editor: SurfaceEditor,
 }
 
 /// Everything that decides what the picture shows, but for the progress of its lighting.
@@ -74,22 +74,22 @@ impl View {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, backdrop: &mut Backdrop) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, background: &mut Background) {
         self.palette.show(ui, workspace);
         let caption_height = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
         let size = (ui.available_size() - vec2(0.0, caption_height)).max(Vec2::splat(1.0));
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         self.steer(ui, &response, workspace.metre());
-        let [min, max] = [rect.min, rect.max].map(|corner| backdrop.pixel(corner).map(f64::round));
+        let [min, max] = [rect.min, rect.max].map(|corner| background.pixel(corner).map(f64::round));
         let pointer = response.hover_pos().filter(|_| !response.dragged());
-        let pixel = pointer.map(|position| Point::from(backdrop.pixel(position) - min));
+        let pixel = pointer.map(|position| Point::from(background.pixel(position) - min));
 
-        let shot = self.draw(workspace, backdrop, Bounds { min, max });
-        if shot.is_some() && backdrop.renderer.unfinished_lighting().is_some() {
+        let shot = self.draw(workspace, background, Bounds { min, max });
+        if shot.is_some() && background.renderer.unfinished_lighting().is_some() {
             ui.ctx().request_repaint();
         }
         let target = shot.zip(pixel).and_then(|(shot, pixel)| {
-            self.highlight(workspace.world()?.scene(), shot, pixel, backdrop, Bounds { min, max });
+            self.highlight(workspace.world()?.scene(), shot, pixel, background, Bounds { min, max });
             Target::at(workspace, &self.record, pixel)
         });
         let caption = match (&target, shot, self.record.view) {
@@ -99,7 +99,7 @@ impl View {
             _ => USAGE,
         };
         ui.add(Label::new(caption).truncate());
-        self.sculptor.act(target, ui, &response, workspace);
+        self.surface_editor.act(target, ui, &response, workspace);
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response, metre: f64) {
@@ -129,8 +129,8 @@ impl View {
         }
     }
 
-    /// Puts the picture in an area of the backdrop. It is drawn again only if it would differ.
-    fn draw(&mut self, workspace: &Workspace, backdrop: &mut Backdrop, area: Bounds) -> Option<Shot> {
+    /// Puts the picture in an area of the background. It is drawn again only if it would differ.
+    fn draw(&mut self, workspace: &Workspace, background: &mut Background, area: Bounds) -> Option<Shot> {
         let build = workspace.build.as_ref()?;
         let world = build.world.as_ref()?;
         let camera = *self.shown_camera.insert(self.moved_camera.unwrap_or(world.camera()));
@@ -139,24 +139,31 @@ impl View {
         let previous = self.picture.as_ref().map(|(shot, _)| *shot);
         self.picture.take_if(|(old, _)| old.size != size);
         let (shown, frame) = self.picture.get_or_insert_with(|| (shot, Frame::new(size[0], size[1])));
-        if previous != Some(shot) || backdrop.renderer.unfinished_lighting().is_some() {
+        if previous != Some(shot) || background.renderer.unfinished_lighting().is_some() {
             *shown = shot;
             let options = DrawOptions {
                 record: Some(&mut self.record),
                 waiting: Waiting::Never,
                 ..DrawOptions::default()
             };
-            backdrop.renderer.draw(world.scene(), &camera, frame, options);
+            background.renderer.draw(world.scene(), &camera, frame, options);
         }
         if previous.is_some_and(|previous| previous.revision != shot.revision) {
             log::debug!("the change was shown after {:.1?}", build.changed.elapsed());
         }
-        backdrop.frame.paste(frame, [area.min.x as u32, area.min.y as u32]);
+        background.frame.paste(frame, [area.min.x as u32, area.min.y as u32]);
         Some(shot)
     }
 
     /// Marks the surface that a pixel of the picture shows.
-    fn highlight(&mut self, scene: Scene, shot: Shot, pixel: Point, backdrop: &mut Backdrop, within: Bounds) {
+    fn highlight(
+        &mut self,
+        scene: Scene,
+        shot: Shot,
+        pixel: Point,
+        background: &mut Background,
+        within: Bounds,
+    ) {
         let surface_at = |x: u32, y: u32| {
             let hit = self.record.pick(scene, x, y)?;
             let step = hit.strip.step(&hit.span);
@@ -176,10 +183,10 @@ impl View {
                 .map(|(x, y)| Point::new(x.into(), y.into()))
                 .collect()
         });
-        backdrop.shapes.clip(within);
-        let dot_size = Vector::repeat((1.5 * backdrop.pixels_per_point).round());
+        background.shapes.clip(within);
+        let dot_size = Vector::repeat((1.5 * background.pixels_per_point).round());
         for dot in dots {
-            backdrop.shapes.rect(area(within.min + dot.coords, dot_size), HIGHLIGHT.faded(0.7));
+            background.shapes.rect(area(within.min + dot.coords, dot_size), HIGHLIGHT.faded(0.7));
         }
     }
 }

@@ -7,13 +7,14 @@ use egui::{
 };
 use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
 
-use super::backdrop::Backdrop;
+use super::background::Background;
 use super::plan::Plan;
 use super::properties::Properties;
 use super::view::View;
 use super::{help, menus, problems};
 use crate::editor::commands::Command;
 use crate::editor::images::add_image;
+use crate::editor::project::Project;
 use crate::editor::workspace::{Request, Workspace};
 use crate::ui::DrawList;
 use crate::{Frame, Map, Pose, Renderer};
@@ -68,11 +69,6 @@ impl Editor {
         format!("{:.80}{state} - Sectorcast", crate::map::escaped(&project.path(0).to_string_lossy()))
     }
 
-    /// Returns whether the keys should type into a text field.
-    pub fn wants_text(&self) -> bool {
-        self.context.egui_wants_keyboard_input()
-    }
-
     /// Returns the factor by which the user has enlarged the whole interface.
     pub fn zoom(&self) -> f32 {
         self.context.zoom_factor()
@@ -92,8 +88,15 @@ impl Editor {
 
     /// Loads any changes from outside, and returns whether a frame would differ from the last even without input.
     pub fn poll(&mut self) -> bool {
-        if self.workspace.project.load_outside_changes() {
-            self.workspace.selection.clear();
+        if self.workspace.project.has_outside_changes() {
+            // A drag or a field that is in use would go on changing whichever entry has taken the old one's place.
+            let selection = self.workspace.selection.clone();
+            self.plan.cancel_gesture();
+            self.workspace.project.preview(|_| {});
+            self.workspace.keeping_selection(Project::load_outside_changes);
+            if self.workspace.selection != selection {
+                self.properties.cancel_typing();
+            }
             return true;
         }
         self.workspace.take_builds() || self.context.has_requested_repaint()
@@ -128,7 +131,7 @@ impl Editor {
         renderer: &mut Renderer,
         frame: &mut Frame,
     ) -> Option<Request> {
-        if self.wants_text() {
+        if self.context.egui_wants_keyboard_input() {
             let commands: Vec<Event> =
                 input.events.iter().filter_map(|event| self.clipboard_command(event)).collect();
             input.events.extend(commands);
@@ -136,15 +139,15 @@ impl Editor {
         self.workspace.take_builds();
         let mut request = None;
         let mut shapes = std::mem::take(&mut self.shapes);
-        let mut backdrop = Backdrop { frame, renderer, shapes: &mut shapes, pixels_per_point: 1.0 };
+        let mut background = Background { frame, renderer, shapes: &mut shapes, pixels_per_point: 1.0 };
         let output = self.context.clone().run_ui(input, |ui| {
-            backdrop.pixels_per_point = ui.pixels_per_point().into();
-            backdrop.clear();
+            background.pixels_per_point = ui.pixels_per_point().into();
+            background.clear();
             self.run_keys(ui);
-            self.lay_out(ui, &mut backdrop);
+            self.lay_out(ui, &mut background);
             request = request.or(self.confirmed_request(ui));
         });
-        backdrop.finish();
+        background.finish();
         self.shapes = shapes;
         for command in output.platform_output.commands {
             if let OutputCommand::CopyText(text) = command {
@@ -177,29 +180,30 @@ impl Editor {
 
     fn run_keys(&mut self, ui: &Ui) {
         let workspace = &mut self.workspace;
-        let is_for_plan = self.plan.is_in_use() && ui.input(|input| input.key_pressed(Key::Escape));
+        let is_cancelling = (self.plan.is_in_use() || egui::Popup::is_any_open(ui.ctx()))
+            && ui.input(|input| input.key_pressed(Key::Escape));
         if ui.ctx().egui_wants_keyboard_input() {
             // Saving has to work while a field is being typed in, and to include what is typed.
             if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S)) {
                 self.properties.finish_typing(workspace);
                 Command::Save.run(workspace);
             }
-        } else if !self.is_asking_to_save && !is_for_plan && !ui.input(|input| input.pointer.any_down()) {
+        } else if !self.is_asking_to_save && !is_cancelling && !ui.input(|input| input.pointer.any_down()) {
             menus::run_keys(ui, workspace);
         }
         workspace.refresh();
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, backdrop: &mut Backdrop) {
+    fn lay_out(&mut self, ui: &mut Ui, background: &mut Background) {
         let Self { workspace, plan, view, properties, .. } = self;
         Panel::top("menus").show_inside(ui, |ui| menus::show(ui, workspace));
         Panel::bottom("status").show_inside(ui, |ui| menus::show_status(ui, workspace));
         let is_view_large = workspace.layout.is_view_large;
         let mut clicked_problem = None;
-        let mut show_picture = |ui: &mut Ui, workspace: &mut Workspace, is_view: bool| {
+        let mut show_plan_or_view = |ui: &mut Ui, workspace: &mut Workspace, is_view: bool| {
             if is_view {
-                view.show(ui, workspace, backdrop);
-            } else if let Some(point) = plan.show(ui, workspace, backdrop, view.position()) {
+                view.show(ui, workspace, background);
+            } else if let Some(point) = plan.show(ui, workspace, background, view.position()) {
                 view.go_to(point, workspace);
                 ui.ctx().request_repaint();
             }
@@ -208,13 +212,13 @@ impl Editor {
             let height = 0.55 * ui.available_height();
             Panel::top("picture")
                 .exact_size(height)
-                .show_inside(ui, |ui| show_picture(ui, workspace, !is_view_large));
+                .show_inside(ui, |ui| show_plan_or_view(ui, workspace, !is_view_large));
             CentralPanel::default().show_inside(ui, |ui| properties.show(ui, workspace));
         });
         Panel::bottom("problems")
             .exact_size(84.0)
             .show_inside(ui, |ui| clicked_problem = problems::show(ui, workspace));
-        CentralPanel::no_frame().show_inside(ui, |ui| show_picture(ui, workspace, is_view_large));
+        CentralPanel::no_frame().show_inside(ui, |ui| show_plan_or_view(ui, workspace, is_view_large));
         if let Some(point) = clicked_problem {
             plan.centre_on(point);
         }

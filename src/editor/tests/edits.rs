@@ -103,7 +103,7 @@ fn surfaces_keep_their_short_forms_until_they_need_more() {
         ceiling.paint(draft, "wood");
         ceiling.tilt(draft, 3.0, [Point::origin(), Point::new(8.0, 0.0)], 1.0);
         walls.paint(draft, "brick");
-        walls.nudge(draft, "brick", Vector::new(0.1, 0.0));
+        walls.shift_texture(draft, "brick", Vector::new(0.1, 0.0));
         walls.brighten(draft, 1.0, -0.05);
     });
     let expected = json!({
@@ -199,7 +199,7 @@ fn the_section_of_a_wall_that_has_its_own_texture_is_the_one_that_changes() {
         workspace.project.draft().get(&sector(1))["outline"][0]["upper"].clone()
     };
     assert_eq!(
-        edit(&|draft| wall.nudge(draft, "wood", Vector::x())),
+        edit(&|draft| wall.shift_texture(draft, "wood", Vector::x())),
         json!({ "material": "wood", "offset": [2, 2] })
     );
     assert_eq!(
@@ -273,4 +273,41 @@ fn each_mechanical_fix_removes_its_problem() {
         workspace.project.edit(|draft| fixes.first().expect(code).apply(draft));
         assert_eq!(workspace.project.snapshot().compile(None).problems(), [], "{code}");
     }
+}
+
+#[test]
+fn undo_keeps_the_same_entry_selected() {
+    let (_sample, mut workspace) = open(ROOMS);
+    workspace.selection = [sector(0)].into();
+    Command::Delete.run(&mut workspace);
+    workspace.selection = [sector(0)].into();
+    Command::Undo.run(&mut workspace);
+    assert_eq!(workspace.selection, Entries::from([sector(1)]));
+}
+
+#[test]
+fn a_room_over_a_ceiling_is_a_storey_that_a_stair_reaches_and_things_stand_on() {
+    let (_sample, mut workspace) = open(ROOMS);
+    let steps = [
+        (Some(4.0), Tool::Room, [[0.0, 0.0], [8.0, 6.0]]),
+        (Some(4.0), Tool::Thing, [[7.0, 5.0]; 2]),
+        (None, Tool::Stair, [[2.0, 1.0], [7.0, 1.0]]),
+    ];
+    for (storey, tool, points) in steps {
+        workspace.refresh();
+        while workspace.is_compiling() {
+            workspace.take_builds();
+            std::thread::yield_now();
+        }
+        workspace.set_storey(storey);
+        workspace.refresh();
+        workspace.tool = tool;
+        workspace.use_tool(&points.map(Point::from));
+    }
+    assert_eq!(workspace.project.snapshot().compile(None).problems(), []);
+    let mut world = world_of(&workspace.project);
+    for _ in 0..120 {
+        world.tick(&crate::Input { forward: 1.0, ..Default::default() });
+    }
+    assert_eq!([world.player_position()[2], world.things().next().unwrap().at[2]], [3.25; 2]);
 }

@@ -22,6 +22,11 @@ fn a_patch_changes_only_what_differs_and_lays_out_new_entries_like_their_neighbo
         ("{ \"a\": 1, \"b\": 2 }", json!({ "a": 1 }), "{ \"a\": 1 }"),
         ("{ \"a\": 1, \"b\": 2 }", json!({ "b": 2, "c": 3 }), "{ \"b\": 2, \"c\": 3 }"),
         ("[1, 2, 3]", json!([2]), "[2]"),
+        (
+            "[\n  {\"a\":1},\n  {\"b\":2} // b\n]",
+            json!([{ "b": 2 }, { "c": 3 }]),
+            "[\n  {\"b\":2}, // b\n  { \"c\": 3 }\n]",
+        ),
         ("[\r\n\t1 // one\r\n]", json!([1, 2]), "[\r\n\t1, // one\r\n\t2\r\n]"),
         ("[\n  1,\n  // two\n  2,\n  3,\n]", json!([1, 3, 4]), "[\n  1,\n  // two\n  3,\n  4,\n]"),
         (

@@ -34,7 +34,7 @@ fn edit_at_random(workspace: &mut Workspace, random: &mut Rng) {
             surface.brighten(draft, 0.5, 0.1);
             let wall = wall_of(&surface.entry, Some(0));
             wall.paint(draft, "brick");
-            wall.nudge(draft, "brick", c.coords);
+            wall.shift_texture(draft, "brick", c.coords);
             wall.align(draft, "brick");
         }),
         (4 | 5, _) => {

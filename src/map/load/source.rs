@@ -180,6 +180,10 @@ impl Source {
         &self.source_map.files[0].text
     }
 
+    pub fn font(&self) -> &std::sync::Arc<crate::assets::Font> {
+        crate::assets::Font::built_in()
+    }
+
     /// Returns whether the file is recognisably a map, even if it has errors.
     pub fn is_map(&self) -> bool {
         self.is_imported() || self.text().json.as_deref().is_some_and(is_map_text)

@@ -39,6 +39,8 @@ pub fn run(
     let mut modifiers = Modifiers::NONE;
     let mut queue = VecDeque::new();
     let started = Instant::now();
+    // Events may wait in the queue, so text input stays on: a letter can be typed before its field has the focus.
+    video.text_input().start();
     loop {
         let is_busy = editor.poll() || !queue.is_empty() || frame.size() != screen.presenter.size();
         let wait = if editor.is_compiling() { COMPILING_MILLISECONDS } else { IDLE_MILLISECONDS };
@@ -69,7 +71,11 @@ pub fn run(
             {
                 *editor.clipboard() = text;
             }
-            queue.extend(translated(event, modifiers, editor.zoom()));
+            queue.extend(translated(
+                event,
+                modifiers,
+                editor.zoom() * pixels_per_point(screen) / screen.density(),
+            ));
         }
         input.events = events_of_one_frame(&mut queue);
         for event in &input.events {
@@ -91,18 +97,15 @@ pub fn run(
             // If the system has no clipboard, the editor's own still works.
             _ = video.clipboard().set_clipboard_text(&editor.clipboard().replace('\0', ""));
         }
-        match (editor.wants_text(), video.text_input()) {
-            (true, typing) if !typing.is_active() => typing.start(),
-            (false, typing) if typing.is_active() => typing.stop(),
-            _ => {}
-        }
         screen.set_title(&editor.title());
         screen.presenter.present(&frame, &mut renderer.pool)?;
         log::debug!("the frame took {:.1?}", frame_start.elapsed());
         match request {
             Some(Request::Quit) => return Ok(()),
             Some(Request::Play) => {
+                video.text_input().stop();
                 play(editor, sdl, screen, &mut events, settings)?;
+                video.text_input().start();
                 modifiers = Modifiers::NONE;
                 frame = Frame::new(1, 1);
             }
@@ -142,7 +145,6 @@ fn play(
     let preferences = &settings.preferences;
     let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
     let mut app = App::new(&mut session, Renderer::new(), view);
-    app.notices.say("F5 goes back to the editor".into());
     let speaker = Speaker::open(sdl, preferences.volume.unwrap_or_default());
     let game = EventLoop::new(&mut app, screen, sdl, speaker, Controls::new(preferences));
     if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {
@@ -154,15 +156,22 @@ fn play(
     Ok(())
 }
 
+/// Some systems do not say that a display is dense, so a very large window is taken to be on one.
+fn pixels_per_point(screen: &Screen) -> f32 {
+    const DENSE_HEIGHT: u32 = 1440;
+    screen.density().max(if screen.presenter.size()[1] >= DENSE_HEIGHT { 2.0 } else { 1.0 })
+}
+
 fn blank_input(screen: &Screen, zoom: f32, time: Duration) -> RawInput {
-    let [width, height] = screen.presenter.size().map(|side| side as f32 / screen.density() / zoom);
+    let [width, height] = screen.presenter.size().map(|side| side as f32 / pixels_per_point(screen) / zoom);
     let mut input = RawInput {
         screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(width, height))),
         time: Some(time.as_secs_f64()),
         max_texture_side: Some(Frame::MAX_SIDE as usize),
         ..RawInput::default()
     };
-    input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(screen.density());
+    input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point =
+        Some(pixels_per_point(screen));
     input
 }
 
@@ -174,6 +183,7 @@ fn modifiers_of(held: Mod) -> Modifiers {
     Modifiers { alt, ctrl, shift, mac_cmd, command: ctrl || mac_cmd }
 }
 
+/// `zoom` is the number of the window's units in one of the UI library's points.
 fn translated(event: Event, modifiers: Modifiers, zoom: f32) -> Option<egui::Event> {
     let pressed = matches!(event, Event::MouseButtonDown { .. } | Event::KeyDown { .. });
     Some(match event {

@@ -85,6 +85,7 @@ impl<'a, 'b> EventLoop<'a, 'b> {
                 {
                     ending = Ending::BackToEditor;
                     self.is_closed = true;
+                    break;
                 }
                 self.app.wake();
                 self.handle(event);

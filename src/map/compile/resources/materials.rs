@@ -106,7 +106,9 @@ impl<'a> Materials<'a> {
             .map_or(Some(name), |written| written.color.as_deref())
             .and_then(Color::parse_translucent)
             .unzip();
-        let text = written.and_then(|written| written.text.as_deref()).map(TextImage::new);
+        let text = written
+            .and_then(|written| written.text.as_deref())
+            .map(|text| TextImage::new(text, self.source.font()));
         let image = written
             .and_then(|written| written.texture.as_deref())
             .unwrap_or(if color.is_some() || text.is_some() { "" } else { name });

@@ -138,7 +138,7 @@ fn check_text(context: &Context, material: &Material, path: &KeyPath) -> Result<
 fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
     const CELL_OVERHEAD: u64 = 256;
     if let Some(text) = &material.text {
-        return TextImage::new(text).size().iter().product::<usize>() as u64;
+        return TextImage::new(text, context.source.font()).size().iter().product::<usize>() as u64;
     }
     let (frame_images, rows) = match &material.frames {
         Some(Frames::Images(images)) => (&images[..], images.len() as u32),

@@ -8,7 +8,7 @@ use crate::{Frame, Renderer};
 
 const PANEL: Paint = Paint::hex(0x1b1b1b);
 
-pub struct Backdrop<'a> {
+pub struct Background<'a> {
     pub frame: &'a mut Frame,
     pub renderer: &'a mut Renderer,
     /// The lines and marks that go over whatever is in the frame.
@@ -16,7 +16,7 @@ pub struct Backdrop<'a> {
     pub pixels_per_point: f64,
 }
 
-impl Backdrop<'_> {
+impl Background<'_> {
     pub fn clear(&mut self) {
         let size = self.frame.size();
         self.frame.columns_mut(0..size[0]).pixels.fill(PANEL.color.pixel());

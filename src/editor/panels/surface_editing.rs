@@ -33,7 +33,7 @@ pub struct Target {
 }
 
 #[derive(Default)]
-pub struct Sculptor {
+pub struct SurfaceEditor {
     latest_turn: Option<WheelTurn>,
 }
 
@@ -81,9 +81,9 @@ impl Target {
                     place: place_of_wall(workspace.project.draft(), &entry, part, middle, workspace.metre()),
                     section_keys: is_outside.then_some("outside").into_iter().chain(section).collect(),
                 };
-                (Face::Wall(wall), "Wheel: nudge; Shift: sideways; X: align.")
+                (Face::Wall(wall), "Wheel: shift up; Shift: sideways; X: align.")
             }
-            _ => (Face::Whole, "Wheel: nudge; Shift: sideways; X: align."),
+            _ => (Face::Whole, "Wheel: shift up; Shift: sideways; X: align."),
         };
         let sector = &scene.state.sectors[step.sector];
         let flat = if kind == SurfaceKind::Ceiling { sector.ceiling } else { sector.floor };
@@ -112,8 +112,8 @@ impl Target {
                     self.surface.tilt(draft, self.height, slope_ends(bounds, self.angle), step);
                 }
             }
-            (_, false) => self.surface.nudge(draft, &self.material, Vector::y() * step),
-            (_, true) => self.surface.nudge(draft, &self.material, Vector::x() * step),
+            (_, false) => self.surface.shift_texture(draft, &self.material, Vector::y() * step),
+            (_, true) => self.surface.shift_texture(draft, &self.material, Vector::x() * step),
         }
     }
 }
@@ -142,7 +142,7 @@ fn place_of_wall(
     (shape["circle"].is_null() && shape["repeat"].is_null()).then_some((outline, index))
 }
 
-impl Sculptor {
+impl SurfaceEditor {
     pub fn act(&mut self, target: Option<Target>, ui: &Ui, response: &Response, workspace: &mut Workspace) {
         let steps_of = |event: &Event| {
             if let Event::MouseWheel { delta, .. } = event { f64::from(delta.y) } else { 0.0 }
@@ -159,7 +159,7 @@ impl Sculptor {
         if aligns && !matches!(surface.face, Face::Flat(_)) {
             let anchor = workspace.project.edit(|draft| surface.align(draft, &material));
             workspace
-                .say(format!("The texture is aligned with the {anchor}. Press X again for the next choice."));
+                .say(format!("The texture is aligned with the {anchor}, without its offset. Press X again for the next choice."));
         }
         if !response.clicked() {
             return;
