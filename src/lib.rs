@@ -58,11 +58,11 @@ mod render;
 mod ui;
 
 pub use files::FileSource;
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use game::Recording;
 pub use game::Session;
 pub use game::rules::{Event, Input, PlaceError, PlayOptions, Pose, ThingView, World};
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use game::{Recording, SavedGame};
 pub use level::TICKS_PER_SECOND;
 pub use map::load::OpenOptions;
 pub use map::{BrokenMap, Document, Map, Problem, Severity, document};

@@ -23,7 +23,7 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
         "run: sectorcast schema > maps/map.schema.json"
     );
     let schema = serde_json::from_str(&shipped).unwrap();
-    let reference = ["map-format", "parts", "gameplay", "lighting", "ray-tracing"]
+    let reference = ["map-format", "parts", "gameplay", "logic", "sound", "games", "lighting", "ray-tracing"]
         .map(|page| read(&format!("docs/{page}.md")))
         .concat();
     for (key, property) in schema_properties(&schema) {
@@ -42,10 +42,16 @@ fn every_shipped_or_documented_map_matches_the_schema_and_has_no_problems() {
         paths.extend(save_maps_of(&page, &folder));
     }
     assert!(paths.len() >= 40);
+    let tutorial = read("docs/tutorial-game.md");
+    folder.write("game.json", tutorial.split("```json\n").nth(1).unwrap().split("```").next().unwrap());
+    folder.ok("sectorcast check . --strict");
     // A file that is only a part of a map has to match the schema, but cannot run by itself.
     for path in paths.into_iter().chain(files_in("maps/demo", "json")) {
         let json = std::fs::read_to_string(&path).unwrap();
-        if !path.ends_with("common.json") && !path.starts_with(root().join("maps/demo")) {
+        if !path.ends_with("common.json")
+            && !path.ends_with("shared.json")
+            && !path.starts_with(root().join("maps/demo"))
+        {
             let problems: Vec<String> = Map::open(&path).problems().iter().map(ToString::to_string).collect();
             assert!(problems.is_empty(), "{}\n{json}", problems.join("\n"));
         }

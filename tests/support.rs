@@ -215,6 +215,7 @@ impl Folder {
         command.args(["-c", line]).current_dir(self.0.path());
         command.env("PATH", format!("{}:{}", program_dir.display(), std::env::var("PATH").unwrap()));
         command.env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("XDG_DATA_HOME", self.path("data"));
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "RUST_LOG"] {
             command.env_remove(name);
         }

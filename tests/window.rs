@@ -247,3 +247,40 @@ fn commands_work_by_position_on_any_keyboard_layout() {
         assert!(window.game.0.wait().unwrap().success());
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn a_packed_game_is_played_saved_and_resumed_and_has_no_flying() {
+    let folder = crate::games::two_levels();
+    folder.ok("sectorcast pack game -o game.zip && rm -r game");
+    let mut window = Window::open(folder, "software", "game.zip");
+    window.wait_for_log("the menu shows Title");
+    window.xdotool("key Return");
+    window.wait_for_log("saved in Automatic");
+    window.xdotool("key f Tab F2 keydown e keydown w");
+    window.wait_for_log("move gate");
+    window.xdotool("keyup w keyup e key F5");
+    window.wait_for_log("saved in Quick");
+    window.xdotool("key Escape Up Return");
+    window.wait_until("the title is back", |window| {
+        window.folder.text("log.txt").matches("shows Title").count() > 1
+    });
+    window.xdotool("key Return");
+    window.wait_for_log("loaded Quick");
+    window.xdotool("keydown w");
+    window.wait_for_log("the menu shows Ending");
+    window.quit();
+    assert!(!window.folder.text("log.txt").contains("flying") && window.folder.text("out.txt").is_empty());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwd"]
+fn the_printed_view_names_the_map_that_an_exit_has_led_to() {
+    let folder = Folder::new();
+    folder.write("a.json", TWO_ROOMS.replace("2.5", r#"2.5, "trigger": { "exit": "b.json" }"#));
+    folder.write("b.json", r#"{ "sectors": [{ "id": "far", "outline": { "rect": [50, 50, 56, 56] } }] }"#);
+    let window = Window::open(folder, "software", "a.json");
+    window.xdotool("keydown w");
+    window.wait_for_title("far");
+    assert!(window.view_command().contains("render b.json"));
+}

@@ -52,9 +52,9 @@ impl Window {
         let game = ChildGuard(folder.command(&line).spawn().unwrap());
         let mut window = Self { game, server, folder, display, id: String::new() };
         window.wait_until("the window opens", |window| {
-            !window.run_on_display("xdotool search --name ' - Sectorcast'").is_empty()
+            !window.run_on_display("xdotool search --name ' - Sectorcast|^Test$'").is_empty()
         });
-        window.id = window.run_on_display("xdotool search --name ' - Sectorcast'");
+        window.id = window.run_on_display("xdotool search --name ' - Sectorcast|^Test$'");
         window.xdotool("windowfocus --sync ID");
         window
     }

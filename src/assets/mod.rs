@@ -3,7 +3,7 @@
 pub mod art;
 mod color;
 pub mod font;
-#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window plays sounds"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program plays sounds"))]
 mod sound;
 mod source_image;
 mod text_image;
@@ -14,9 +14,9 @@ pub use art::hash;
 pub use color::Color;
 pub use font::Font;
 pub use image::RgbaImage as Image;
-#[cfg(feature = "window")]
-pub use sound::SAMPLES_PER_SECOND;
-pub use sound::Sound;
+#[cfg(feature = "cli")]
+pub use sound::{Playback, SAMPLES_PER_SECOND, Stereo};
+pub use sound::{Sound, SoundFile};
 pub use source_image::SourceImage;
 pub use text_image::TextImage;
 pub use texture::{Mip, MipLayout, Texture};

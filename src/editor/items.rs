@@ -9,8 +9,18 @@ use crate::level::HeightRange;
 use crate::map::document::Outline;
 use crate::map::expand::outline_corners;
 
-pub const LISTS: [&str; 9] =
-    ["sectors", "slabs", "push_walls", "panels", "openings", "decals", "lights", "things", "instances"];
+pub const LISTS: [&str; 10] = [
+    "sectors",
+    "slabs",
+    "push_walls",
+    "panels",
+    "openings",
+    "decals",
+    "lights",
+    "things",
+    "ambience",
+    "instances",
+];
 
 /// Corners that are nearer than this are the same corner.
 pub const SAME_POINT: f64 = 1e-3;

@@ -1,7 +1,7 @@
 //! The level editor. Its document is the author's own JSON text.
 //!
 //! An edit changes JSON values in a [`draft`], by way of [`operations`]. The [`project`] then finds the smallest
-//! [`patch`] that makes the text say the same, and records it for undo. Meanwhile the [`compiler`] turns the draft into a
+//! patch that makes the text say the same, and records it for undo. Meanwhile the [`compiler`] turns the draft into a
 //! level on another thread. None of that needs a window: only [`panels`] uses the UI library.
 
 mod commands;
@@ -16,7 +16,6 @@ mod items;
 mod motion;
 mod operations;
 mod panels;
-mod patch;
 mod pointing;
 mod project;
 mod storeys;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::draft::{Address, Draft};
-use super::patch::patched;
 use super::text_file::TextFile;
 use crate::files::{FileSource, normalised};
+use crate::map::patch::patched;
 use crate::map::{KeyPath, limits, parse_json};
 use crate::{Map, OpenOptions};
 
@@ -324,6 +324,6 @@ impl Snapshot {
         }
         let edited = FileSource::memory(texts.iter().map(|(path, text)| (path, text.as_bytes())));
         let options = OpenOptions { files: edited.over(FileSource::default()), ..OpenOptions::default() };
-        Map::open_sharing_images(&self.files[0].path, &options, earlier)
+        Map::open_sharing_assets(&self.files[0].path, &options, earlier)
     }
 }

@@ -1,7 +1,7 @@
 //! The place that files are read from: a folder on disk, or memory.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -121,6 +121,24 @@ impl FileSource {
             Storage::Memory(files) => files[&normalised(path)].take(max_size).read_to_end(&mut bytes)?,
         };
         Ok(bytes)
+    }
+
+    /// Returns whether a file ends with some bytes, without reading the rest of it.
+    pub(crate) fn ends_with(&self, path: &Path, ending: &[u8]) -> bool {
+        match &self.0 {
+            Storage::Folder(root) => {
+                let mut found = vec![0; ending.len()];
+                let read = std::fs::File::open(root.join(path)).and_then(|mut file| {
+                    file.seek(SeekFrom::End(-(ending.len() as i64)))?;
+                    file.read_exact(&mut found)
+                });
+                read.is_ok() && found == ending
+            }
+            Storage::Layers(layers) => layers[usize::from(!layers[0].has_file(path))].ends_with(path, ending),
+            Storage::Memory(files) => {
+                files.get(&normalised(path)).is_some_and(|bytes| bytes.ends_with(ending))
+            }
+        }
     }
 
     /// Returns the sorted names of at most `max_count` entries of a folder, or none if it cannot be read.

@@ -28,6 +28,19 @@ pub fn save(path: &Path, bytes: &[u8], overwrite: bool) -> Result<(), String> {
     write(path, bytes, overwrite).map(drop).map_err(|error| describe(path, error))
 }
 
+/// Lets a file be run as a program, on the systems where that takes a permission.
+pub fn make_executable(path: &Path) -> Result<(), String> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        std::fs::set_permissions(path, PermissionsExt::from_mode(0o755))
+            .map_err(|error| describe(path, error))?;
+    }
+    #[cfg(not(unix))]
+    let _ = path;
+    Ok(())
+}
+
 /// Removes a file of the program's own. If that fails the file stays, which does no harm.
 #[cfg(feature = "editor")]
 pub fn remove(path: &Path) {

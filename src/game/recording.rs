@@ -23,7 +23,7 @@ const MAX_BYTES: usize = 1 << 30;
 pub struct Recording {
     #[schemars(range(min = 1))]
     version: Option<u32>,
-    /// The file name of the map that the recording starts in, and the level's name if that file is a WAD.
+    /// The file name of the map that the recording starts in, and the level's name in its WAD or its game.
     pub map: Option<String>,
     pub level: Option<String>,
     #[schemars(range(min = 0, max = u32::MAX))]
@@ -38,6 +38,8 @@ pub struct Recording {
     weapon: Option<String>,
     /// The names of the items that the player brought from earlier maps, which the map has to be compiled with.
     carried: Option<Vec<String>>,
+    /// The values that the game's lasting variables start with.
+    variables: Option<IndexMap<String, f64>>,
     inputs: Vec<Entry>,
 }
 
@@ -79,10 +81,17 @@ impl Recording {
     pub fn starting_from(map: &crate::Map, world: &World) -> Self {
         let file_name = map.source.path.as_ref().and_then(|path| path.file_name());
         let items = world.changed_items();
+        let is_lasting = |(name, _): &(&str, f64)| map.source.lasting_variables.contains(*name);
+        let variables: IndexMap<_, _> =
+            world.variables().filter(is_lasting).map(|(name, value)| (name.to_owned(), value)).collect();
+        let game = map.source.game.as_ref().zip(map.source.path.as_ref());
+        let in_game = game.and_then(|(game, path)| {
+            Some(path.strip_prefix(game.folder()).ok()?.to_string_lossy().into_owned())
+        });
         Self {
             version: Some(VERSION),
             map: Some(file_name.map_or("demo".into(), |name| name.to_string_lossy().into_owned())),
-            level: map.source.options.level.clone(),
+            level: in_game.or(map.source.options.level.clone()),
             seed: Some(world.options().seed),
             peaceful: world.options().peaceful.then_some(true),
             shear: world.options().shear.then_some(true),
@@ -90,6 +99,7 @@ impl Recording {
             items: (!items.is_empty()).then_some(items),
             weapon: world.weapon().map(str::to_owned),
             carried: (!map.carried_items.is_empty()).then(|| map.carried_items.clone()),
+            variables: (!variables.is_empty()).then_some(variables),
             inputs: Vec::new(),
         }
     }
@@ -113,6 +123,7 @@ impl Recording {
         if let Some(start) = self.start() {
             world.place(&start).map_err(|error| error.to_string())?;
         }
+        world.set_lasting_variables(self.variables.clone().into_iter().flatten());
         world.set_items(self.items.iter().flatten(), self.weapon.as_deref())
     }
 

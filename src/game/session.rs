@@ -1,12 +1,13 @@
 //! Runs a game one frame at a time: ticks at a fixed rate, drawing, reloading, and the next map.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::hud::Hud;
 use super::input_buffer::InputBuffer;
 use super::rules::{Event, Input, PlayOptions, World, look_direction};
 use crate::level::TICKS_PER_SECOND;
-use crate::map::load::FileReader;
+use crate::map::load::{FileReader, OpenOptions};
 use crate::map::{BrokenMap, Map, Problem, escaped};
 use crate::render::{Camera, DrawOptions, Frame, Renderer, Waiting};
 
@@ -45,9 +46,12 @@ pub struct Session {
     pub(crate) reload_problems: Vec<Problem>,
     /// Why the next map failed to load after the player took an exit. The code that reports the error clears it.
     pub(crate) next_map_error: Option<BrokenMap>,
-    /// The number of times that the map has been replaced, by a reload or by an exit.
+    /// The number of times that the map has been replaced, by a reload, an exit or a saved game.
     pub(crate) map_changes: u64,
-    hud: Hud,
+    /// The file and the options of the map that the session began with.
+    #[cfg_attr(not(any(feature = "cli", fuzzing)), expect(dead_code, reason = "only saved games use it"))]
+    pub(super) origin: (Option<PathBuf>, OpenOptions),
+    pub(crate) hud: Hud,
     input: InputBuffer,
     /// The events of the ticks in the latest frame.
     events: Vec<Event>,
@@ -82,6 +86,7 @@ impl Session {
         Ok(Self {
             world: World::with_options(&map, options)?,
             watched_files: map.source.reader.clone(),
+            origin: (map.source.path.clone(), map.source.options.clone()),
             map,
             reload_problems: Vec::new(),
             next_map_error: None,
@@ -151,12 +156,12 @@ impl Session {
         for event in self.world.tick(input) {
             match event {
                 Event::Enter { sector } => log::info!("player_sector = {}", escaped(sector)),
-                Event::Exit { next } => exit_to = next.clone(),
+                Event::Exit { next } => exit_to = Some(next.clone()),
                 _ => log::info!("{}", escaped(&event.to_string())),
             }
         }
         if let Some(name) = exit_to {
-            self.open_next_map(&name);
+            self.open_next_map(name.as_deref());
         }
         self.world.events()
     }
@@ -165,8 +170,10 @@ impl Session {
     /// turned by the input that is waiting for the next tick, so that looking around never lags.
     pub(crate) fn camera(&self) -> Camera {
         let mut camera = self.world.camera_between_ticks(self.unsimulated_ticks);
-        (camera.angle, camera.pitch) =
-            look_direction(camera.angle, camera.pitch, &self.input.peek(), camera.shear);
+        if !self.world.is_in_dialogue() {
+            (camera.angle, camera.pitch) =
+                look_direction(camera.angle, camera.pitch, &self.input.peek(), camera.shear);
+        }
         camera
     }
 
@@ -208,8 +215,8 @@ impl Session {
         Some(Reload::Running)
     }
 
-    /// Loads and starts the map that an exit names. If there is no such map, the game stays on its end screen.
-    fn open_next_map(&mut self, name: &str) {
+    /// Loads and starts the map that an exit leads to. If there is no such map, the game stays on its end screen.
+    fn open_next_map(&mut self, name: Option<&str>) {
         let Some(next) = self.map.open_next(name, self.world.items_to_carry()) else { return };
         match next.and_then(|map| Ok((World::with_options(&map, &self.world.options())?, map))) {
             Ok((mut world, map)) => {
@@ -220,12 +227,16 @@ impl Session {
         }
     }
 
-    fn replace_map(&mut self, map: Map, world: World) {
+    pub(super) fn replace_map(&mut self, map: Map, world: World) {
         self.watched_files = map.source.reader.clone();
         self.map = map;
-        self.world = world;
         self.reload_problems.clear();
-        self.hud = Hud::default();
+        self.replace_world(world);
+    }
+
+    pub(super) fn replace_world(&mut self, world: World) {
+        self.world = world;
+        self.hud.forget_world();
         self.map_changes += 1;
     }
 }

@@ -137,3 +137,34 @@ fn a_reload_shares_the_textures_of_unchanged_images() {
     };
     assert_eq!(addresses(&map.reopen().unwrap()), addresses(&map));
 }
+
+/// Returns the frame that a map shows after some ticks.
+fn frame_after(keys: &str, ticks: u32) -> Vec<u8> {
+    let mut session = start(Map::from_json(LONG_HALL.replacen('{', &format!("{{ {keys},"), 1)));
+    (0..ticks).for_each(|_| _ = session.tick(&Input::default()));
+    let mut frame = Frame::new(640, 360);
+    session.step(Duration::ZERO, &Input::default(), &mut Renderer::with_threads(1), &mut frame);
+    frame.to_rgba()
+}
+
+#[test]
+fn the_hud_shows_a_key_that_no_lock_of_this_map_needs() {
+    let having = |count: u8| frame_after(&format!(r#""player": {{ "has": {{ "gold-key": {count} }} }}"#), 1);
+    assert!(having(1) != having(0));
+}
+
+#[test]
+fn the_end_of_a_long_message_and_the_message_of_an_exit_are_shown() {
+    let lines = |count: usize| r"“café” — Привет\n".repeat(count);
+    for (start, others, ticks) in
+        [(lines(9), "", 1), (lines(13), "", 1100), (String::new(), r#", "exit": true"#, 3000)]
+    {
+        let ending_in = |code: u32| {
+            frame_after(
+                &format!(r#""triggers": {{ "a": {{ "on": "start", "message": "{start}{code}"{others} }} }}"#),
+                ticks,
+            )
+        };
+        assert!(ending_in(4711) != ending_in(4712), "after {ticks} ticks");
+    }
+}

@@ -11,9 +11,30 @@ pub trait Id: Copy {
 }
 
 macro_rules! ids {
-    ($($name:ident),*) => {$(
+    ($($name:ident),*) => {
+        /// An id as a saved game writes it, such as `{ "WallId": 7 }`. Its type lets the reader check every id.
+        #[derive(Serialize, Deserialize)]
+        #[expect(clippy::enum_variant_names, reason = "each variant is named after its type")]
+        enum TaggedId { $($name(u32)),* }
+
+        $(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(into = "TaggedId", try_from = "TaggedId")]
         pub struct $name(pub u32);
+
+        impl From<$name> for TaggedId {
+            fn from(id: $name) -> Self {
+                Self::$name(id.0)
+            }
+        }
+
+        impl TryFrom<TaggedId> for $name {
+            type Error = &'static str;
+
+            fn try_from(id: TaggedId) -> Result<Self, Self::Error> {
+                if let TaggedId::$name(index) = id { Ok(Self(index)) } else { Err("an id has the wrong type") }
+            }
+        }
 
         impl Id for $name {
             #[inline]
@@ -26,7 +47,8 @@ macro_rules! ids {
                 self.0 as usize
             }
         }
-    )*};
+    )*
+    };
 }
 
 ids!(
@@ -41,12 +63,15 @@ ids!(
     TriggerId,
     WeaponId,
     ItemId,
-    DimmerId
+    DimmerId,
+    VariableId,
+    SpawnId
 );
 
 /// A vector that can be indexed only by ids of type `I`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct IdVec<I, T>(Vec<T>, PhantomData<I>);
+#[serde(transparent)]
+pub struct IdVec<I, T>(Vec<T>, #[serde(skip)] PhantomData<I>);
 
 impl<I: Id, T> IdVec<I, T> {
     pub fn push(&mut self, item: T) -> I {

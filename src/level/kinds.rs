@@ -73,6 +73,8 @@ impl Activity {
 
 #[derive(Debug, Default)]
 pub struct Weapon {
+    #[cfg_attr(not(any(feature = "cli", fuzzing)), expect(dead_code, reason = "only saved games use it"))]
+    pub name: String,
     /// The inventory item that stands for the weapon. The player owns the weapon as long as they have this item.
     pub item: ItemId,
     pub damage: f64,
@@ -106,10 +108,22 @@ pub struct Item {
     pub is_in_use: bool,
     /// The count that the player starts with.
     pub start: f64,
-    /// Whether the item is a key, which means that some trigger requires it. A key is not carried on to the next map.
+    /// Whether the item is a key, which means that some trigger requires it. A key is left behind at an exit,
+    /// unless that keeps it.
     pub is_key: bool,
-    /// The sprite of a pick-up that gives the item, which the HUD shows for a key.
+    /// The sprite of a pick-up that gives the item, which the HUD shows for a key, for ammunition and for a counter.
     pub icon: Option<MaterialId>,
+}
+
+impl Item {
+    /// Returns whether the HUD shows an item as a key. A key to another map's lock is known by its name.
+    pub fn is_shown_as_key(&self) -> bool {
+        self.is_key || Self::is_name_of_key(&self.name)
+    }
+
+    pub fn is_name_of_key(name: &str) -> bool {
+        name.split(['-', '_', ' ']).any(|word| word.eq_ignore_ascii_case("key"))
+    }
 }
 
 impl ItemId {

@@ -11,7 +11,10 @@ const WAVE_SECONDS: [f64; 2] = [4.0, 5.3];
 
 #[derive(Clone, Debug)]
 pub struct Material {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use it"))]
+    #[cfg_attr(
+        not(feature = "cli"),
+        allow(dead_code, reason = "only the debugging tools and saved games use it")
+    )]
     pub name: String,
     /// The texture of the first frame, as seen from the front.
     pub texture: Arc<Texture>,

@@ -11,9 +11,11 @@ mod light;
 mod lighting;
 mod locate;
 mod location;
+mod logic;
 mod material;
 mod piece;
 mod piece_fitting;
+mod presentation;
 mod prism_index;
 mod rules;
 mod scene;
@@ -26,15 +28,17 @@ mod wall_texture;
 pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector};
 pub use height_range::HeightRange;
 pub use ids::{
-    DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, PrismId, SectorId, ThingId,
-    TriggerId, WallId, WeaponId,
+    DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, PrismId, SectorId, SpawnId, ThingId,
+    TriggerId, VariableId, WallId, WeaponId,
 };
 pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
 pub use light::{CarriedLight, Dimmer, DimmerChange, Flash, LightEffect, PointLight, SectorLight, Sun};
 pub use lighting::{Balance, Lighting, SectorLighting};
 pub use location::Location;
+pub use logic::{Comparison, Condition, Dialogue, Quantity, Spawn, Variable, pages_of, round_variable};
 pub use material::{Animation, Material, Reflectance};
 pub use piece::{Piece, Side};
+pub use presentation::{Ambience, HudImage, HudStyle, Presentation};
 pub use prism_index::PrismIndex;
 pub use rules::{
     Action, Activation, Change, HeightReference, Move, MoverGroup, MovingPanel, MovingPart, PanelMotion,
@@ -55,6 +59,7 @@ pub struct Level {
     pub kinds: IdVec<KindId, Kind>,
     pub rules: Rules,
     pub lighting: Lighting,
+    pub presentation: Presentation,
     /// The sky material that is drawn above a wall's `top` when the sector's own ceiling is not a sky.
     pub sky: MaterialId,
     /// The sprite with which the player sees themselves in a mirror or through a link (a portal to a distant wall).

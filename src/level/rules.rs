@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    DimmerChange, DimmerId, Flat, HeightRange, IdVec, Item, ItemId, KindId, LevelGeometry, LevelState,
-    Location, MaterialId, MoverGroupId, Panel, PanelId, PrismId, SectorId, SectorLight, Side, ThingId,
-    TriggerId, WallId, Weapon, WeaponId,
+    Condition, Dialogue, DimmerChange, DimmerId, Flat, HeightRange, IdVec, Item, ItemId, KindId,
+    LevelGeometry, LevelState, Location, MaterialId, MoverGroupId, Panel, PanelId, PrismId, SectorId,
+    SectorLight, Side, Spawn, SpawnId, ThingId, TriggerId, Variable, VariableId, WallId, Weapon, WeaponId,
 };
 use crate::assets::Sound;
 use crate::geometry::{Point, Segment, Vector};
@@ -23,6 +23,10 @@ pub struct Rules {
     pub slabs_behind: BTreeMap<WallId, SmallVec<[PrismId; 1]>>,
     /// For each panel that is only a part of a decal, the range of all the parts.
     pub panel_parts: BTreeMap<PanelId, Range<u32>>,
+    /// The triggers that fire when their `watched` conditions become true.
+    pub watchers: Vec<TriggerId>,
+    pub variables: IdVec<VariableId, Variable>,
+    pub spawns: IdVec<SpawnId, Spawn>,
     pub items: IdVec<ItemId, Item>,
     pub weapons: IdVec<WeaponId, Weapon>,
     /// The weapons that the player can obtain, in the order of the number keys.
@@ -43,6 +47,8 @@ pub enum TriggerSite {
     Slab(PrismId),
     Panel(PanelId),
     Thing(ThingId),
+    /// Any of the things that one entry of a `spawn` has added.
+    Spawn(SpawnId),
     /// The last remaining thing of a kind. Its triggers fire when that thing is killed or picked up.
     Last(KindId),
 }
@@ -61,7 +67,7 @@ pub enum Activation {
 pub struct Trigger {
     /// The trigger's name, if it is listed in the map's `triggers`.
     pub name: Option<String>,
-    /// The event that fires the trigger. `None` if only a program can fire it.
+    /// The event that fires the trigger. `None` if only its conditions, another trigger or a program can fire it.
     pub activation: Option<Activation>,
     pub by_player: bool,
     pub by_creatures: bool,
@@ -69,7 +75,18 @@ pub struct Trigger {
     pub one_way: bool,
     /// The keys that unlock the trigger, of which the player needs any one. An empty list means that it has no lock.
     pub keys: Vec<ItemId>,
+    /// The conditions of `when`, and those of `if`.
+    pub watched: Vec<Condition>,
+    pub conditions: Vec<Condition>,
+    /// The trigger that fires instead if the `conditions` do not hold.
+    pub otherwise: Option<TriggerId>,
+    /// The time from firing to acting.
+    pub delay: u64,
     pub actions: Vec<Action>,
+    /// The keys that the player takes through the trigger's exit.
+    pub kept_keys: Vec<ItemId>,
+    /// What the HUD says while the player can use the trigger.
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,8 +96,15 @@ pub enum Action {
     Change(MoverGroupId, Change),
     Teleport(Location, Option<f64>),
     Give(ItemId, f64),
+    Set(VariableId, f64),
+    Add(VariableId, f64),
+    Spawn(SpawnId),
     Message(String),
+    Say(Dialogue),
     Sound(Sound),
+    /// Changes the music, or stops it.
+    Music(Option<Sound>),
+    Fire(TriggerId),
     /// Marks the secret with this index as found. Each secret counts only once.
     Secret(u32),
     Exit(Option<String>),
@@ -238,6 +262,30 @@ impl MoverGroup {
     }
 }
 
+impl Trigger {
+    pub fn dialogue(&self) -> Option<&Dialogue> {
+        self.actions
+            .iter()
+            .find_map(|action| if let Action::Say(dialogue) = action { Some(dialogue) } else { None })
+    }
+
+    /// Returns the name of the next map, if the trigger is an exit. An exit need not name one.
+    pub fn exit(&self) -> Option<Option<&str>> {
+        self.actions
+            .iter()
+            .find_map(|action| if let Action::Exit(next) = action { Some(next.as_deref()) } else { None })
+    }
+
+    /// Yields the triggers that this one's actions fire or offer as choices.
+    pub fn followers(&self) -> impl Iterator<Item = TriggerId> {
+        let fired = self
+            .actions
+            .iter()
+            .filter_map(|action| if let Action::Fire(id) = action { Some(*id) } else { None });
+        fired.chain(self.dialogue().into_iter().flat_map(|dialogue| &dialogue.choices).map(|(_, id)| *id))
+    }
+}
+
 impl Rules {
     pub fn parts_of(&self, panel: PanelId) -> Range<u32> {
         self.panel_parts.get(&panel).cloned().unwrap_or(panel.0..panel.0 + 1)
@@ -271,7 +319,13 @@ impl Action {
             Self::Teleport(..) => "teleport",
             Self::Give(..) => "give",
             Self::Message(_) => "message",
+            Self::Set(..) => "set",
+            Self::Add(..) => "add",
+            Self::Spawn(_) => "spawn",
+            Self::Say(_) => "say",
             Self::Sound(_) => "sound",
+            Self::Music(_) => "music",
+            Self::Fire(_) => "fire",
             Self::Secret(_) => "secret",
             Self::Exit(_) => "exit",
         }

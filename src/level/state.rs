@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     Activity, Dimmer, DimmerId, Flash, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId,
-    Opening, PanelId, PrismId, SectorId, SectorLight, ThingId, WallId, WallTexture,
+    Opening, PanelId, PrismId, SectorId, SectorLight, SpawnId, ThingId, TriggerSite, WallId, WallTexture,
 };
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
@@ -109,6 +109,8 @@ pub struct Thing {
     pub is_fixed: bool,
     /// The thing's index in the map's `things`. `None` if it was spawned during play.
     pub document_index: Option<u32>,
+    /// The entry of a `spawn` that added the thing, if one did.
+    pub spawn: Option<SpawnId>,
     /// The sectors that the thing overlaps, each of which has it in its `things`. Empty if this slot is unused.
     pub sectors: SmallVec<[SectorId; 4]>,
     /// The copies that show the thing on the far side of each link (a portal to a distant wall) that it overlaps.
@@ -175,6 +177,15 @@ impl Thing {
         let Kind { radius, height, health, blocks, .. } = kinds[kind];
         let collision_radius = if blocks { radius } else { 0.0 };
         Self { kind, location, angle, height, health, collision_radius, ..Self::default() }
+    }
+
+    /// Returns where a real thing's triggers are attached. A projectile or a thing that was dropped has none.
+    pub fn trigger_site(&self) -> Option<TriggerSite> {
+        if self.document_index.is_some() {
+            Some(TriggerSite::Thing(self.original))
+        } else {
+            self.spawn.map(TriggerSite::Spawn)
+        }
     }
 
     /// Returns the point where the thing's sprite is drawn.

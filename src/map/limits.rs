@@ -28,6 +28,13 @@ pub const MAX_NAMED_LIGHTS: usize = 4096;
 pub const MAX_MAGNITUDE: f64 = 10_000_000.0;
 /// The maximum number of pixels in all of a map's images together: two images of the largest size.
 pub const MAX_PIXELS: u64 = 1 << 27;
+/// The maximum number of entries in `ambience`, after `repeat` is expanded.
+pub const MAX_AMBIENCE: usize = 4096;
+/// The maximum size of one sound file or font, and the memory that all of a map's sounds may take, in bytes.
+pub const MAX_SOUND_BYTES: usize = 128 << 20;
+pub const MAX_SOUND_MEMORY: usize = 512 << 20;
+/// The maximum number of levels in a game.
+pub const MAX_LEVELS: usize = 256;
 /// The maximum number of problems reported. Nobody reads more, and locating each in the file takes time.
 pub const MAX_PROBLEMS: usize = 1000;
 

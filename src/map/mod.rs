@@ -5,6 +5,8 @@
 //! show in play. [`Map`] runs these stages in order.
 
 mod built_in;
+#[cfg(feature = "cli")]
+pub mod campaign;
 mod check;
 pub mod compile;
 pub mod document;
@@ -32,9 +34,7 @@ pub use escape::{escaped, escaped_lines};
 pub use json::read_in_batches;
 pub use json::{ReadReport, SourceText, tidy_json};
 #[cfg(feature = "window")]
-pub use json::{inline_json, read};
-#[cfg(feature = "editor")]
-pub use json::{json_tokens, parse_json};
+pub use json::{inline_json, parse_json, patch, read};
 pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;
 pub use open::{BrokenMap, Map};

@@ -6,16 +6,18 @@ use std::sync::{Arc, OnceLock};
 
 use crate::files::FileSource;
 use crate::level::Level;
+use crate::map::check::Arrival;
 use crate::map::compile::{Compiled, compile};
 use crate::map::load::{OpenOptions, Source, next_map};
 use crate::map::{Code, Document, KeyPath, Problem, SourceText, limits};
 
 macro_rules! embedded {
-    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../", $path)))),*] };
+    ($($path:literal $(as $name:literal)?),*) => { [$(([$($name,)? $path][0], include_str!(concat!("../../", $path)))),*] };
 }
 
-/// The demo's own file, and then those that it includes.
-pub const DEMO_FILES: [(&str, &str); 8] = embedded![
+/// The demo's game, its one level, and the files that that includes.
+pub const DEMO_FILES: [(&str, &str); 9] = embedded![
+    "src/map/demo_game.json" as "maps/game.json",
     "maps/demo.json",
     "maps/demo/common.json",
     "maps/demo/gallery.json",
@@ -41,6 +43,8 @@ pub struct Map {
     pub(crate) compiled: Compiled,
     /// The names of the items that the player carries into the map.
     pub(crate) carried_items: Vec<String>,
+    /// What the player may bring into the map, as far as the checks are concerned.
+    pub(super) arrival: Arrival,
     /// Every problem, collected on first use so that a game can start without running the checks for warnings.
     problems: OnceLock<Vec<Problem>>,
 }
@@ -74,7 +78,7 @@ impl fmt::Debug for Map {
 }
 
 impl Map {
-    /// Opens a JSON map, the first level of a WAD, a Build map or a grid. The file's extension decides which.
+    /// Opens a JSON map, the first level of a game or a WAD, a Build map or a grid. The file's extension decides which.
     pub fn open(path: impl AsRef<Path>) -> Self {
         Self::open_with(path, &OpenOptions::default())
     }
@@ -91,18 +95,18 @@ impl Map {
 
     /// Opens a map, and decodes only the images that differ from those of an earlier version of it.
     #[cfg(feature = "editor")]
-    pub(crate) fn open_sharing_images(path: &Path, options: &OpenOptions, earlier: Option<&Self>) -> Self {
-        let no_images = Default::default();
+    pub(crate) fn open_sharing_assets(path: &Path, options: &OpenOptions, earlier: Option<&Self>) -> Self {
+        let no_assets = Default::default();
         Self::from_source(
-            Source::open(path, options, earlier.map_or(&no_images, |map| &map.source.images)),
+            Source::open(path, options, earlier.map_or(&no_assets, |map| &map.source.assets)),
             Vec::new(),
         )
     }
 
     /// Opens the map's file again, and decodes only the images that have changed. Returns `None` if it has no file.
     pub(crate) fn reopen(&self) -> Option<Self> {
-        let Source { path, options, images, .. } = &self.source;
-        Some(Self::from_source(Source::open(path.as_ref()?, options, images), self.carried_items.clone()))
+        let Source { path, options, assets, .. } = &self.source;
+        Some(Self::from_source(Source::open(path.as_ref()?, options, assets), self.carried_items.clone()))
     }
 
     /// Opens the map that one of this map's exits names. Returns `None` if the exit ends the game.
@@ -110,7 +114,7 @@ impl Map {
     /// An exit can name any file on the player's disk, so the error quotes the file only if that is a map.
     pub(crate) fn open_next(
         &self,
-        name: &str,
+        name: Option<&str>,
         carried_items: Vec<String>,
     ) -> Option<Result<Self, BrokenMap>> {
         let (path, options) = next_map(&self.source, name)?;
@@ -162,7 +166,8 @@ impl Map {
         {
             downgrade_import_errors(document, &mut compiled.problems);
         }
-        Self { compiled, source, carried_items, problems: OnceLock::new() }
+        let arrival = Arrival::assumed(&source, &carried_items);
+        Self { arrival, compiled, source, carried_items, problems: OnceLock::new() }
     }
 
     /// Returns the map's own file as it is written, including its `data` keys, or `None` if it could not be read. The
@@ -174,7 +179,7 @@ impl Map {
     /// Returns every error and warning, in the order in which they appear in the file.
     pub fn problems(&self) -> &[Problem] {
         self.problems.get_or_init(|| {
-            let play_warnings = super::check::check(&self.source, &self.compiled)
+            let play_warnings = super::check::check(&self.source, &self.compiled, &self.arrival)
                 .into_iter()
                 .filter(|warning| !self.source.source_map.is_suppressed(warning.code, &warning.path));
             let mut problems: Vec<Problem> =

@@ -27,6 +27,9 @@ fn adapt_for_editors(schema: &mut Schema) {
         Some("kind") => {
             schema.insert("examples".into(), json!(super::BUILT_IN.kinds.keys().collect::<Vec<_>>()));
         }
+        Some("sound") => {
+            schema.insert("examples".into(), json!(crate::assets::Sound::names().collect::<Vec<_>>()));
+        }
         Some("material" | "texture") => {
             schema.insert("examples".into(), json!(crate::assets::art::names().collect::<Vec<_>>()));
         }

@@ -14,6 +14,8 @@ pub struct Help {
     pub rows: Vec<(String, &'static str)>,
     /// The name of the first key of each action, by the action's name in the settings file.
     pub first_keys: HashMap<&'static str, String>,
+    /// The actions that the options menu offers, each with all its keys and buttons.
+    pub rebindable: Vec<(&'static str, String)>,
 }
 
 /// How the list is divided to fit an area.

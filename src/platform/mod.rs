@@ -9,11 +9,17 @@ pub mod cli;
 #[cfg(feature = "window")]
 mod help;
 #[cfg(feature = "window")]
+mod menu;
+#[cfg(feature = "window")]
 mod notices;
+#[cfg(feature = "window")]
+mod options;
 #[cfg(feature = "window")]
 mod recorder;
 #[cfg(feature = "window")]
 mod sdl;
+#[cfg(feature = "window")]
+mod slots;
 
 #[cfg(all(test, feature = "window"))]
 mod tests;

@@ -19,6 +19,8 @@ pub struct Recorder {
     /// The latest input, and for how many ticks in a row it has been given. A run of equal inputs is one entry.
     run: Option<(Input, u32)>,
     ticks: u64,
+    /// Whether the recording has been ended on purpose.
+    is_stopped: bool,
     /// Why the recording has stopped, if it has.
     pub error: Option<String>,
 }
@@ -35,7 +37,7 @@ impl Recorder {
         let error = restart().map(|world| session.world = world).err();
         let without_inputs = tidy_json(&start);
         let header = without_inputs.trim_end_matches(['\n', '}', ']']).to_owned();
-        Self { path, header, file: None, run: None, ticks: 0, error }
+        Self { path, header, file: None, run: None, ticks: 0, is_stopped: false, error }
     }
 
     /// Starts the recording again after a reload, because the inputs so far belong to another version of the map.
@@ -43,9 +45,14 @@ impl Recorder {
         *self = Self::start(std::mem::take(&mut self.path), session);
     }
 
+    /// Ends the recording, because the game goes on from another world.
+    pub fn stop(&mut self) {
+        self.is_stopped = true;
+    }
+
     /// Appends one tick, unless the recording has stopped.
     pub fn push(&mut self, input: &Input) {
-        if self.error.is_none() {
+        if self.error.is_none() && !self.is_stopped {
             self.error = self.write(input).err();
         }
     }

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use super::app::{App, AppCommand, ViewSettings};
-use crate::{Input, Map, PlayOptions, Renderer, Session};
+use super::menu::MenuInput;
+use super::menu::screens::Screen;
+use super::slots::Slots;
+use crate::{FileSource, Input, Map, OpenOptions, PlayOptions, Renderer, Session};
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
@@ -35,4 +38,76 @@ fn a_steady_frame_allocates_nothing() {
             (0..max_turns).map(|_| allocation_counter::measure(&mut turn_full_circle).count_total);
         assert!(allocations.any(|count| count == 0));
     }
+}
+
+/// Returns a game of two levels. Each has an exit ahead of the player, and a deadly floor behind them.
+fn short_game() -> Session {
+    let level = r#"{ "player": { "at": [1, 1] }, "sectors": [
+        { "outline": { "rect": [0, 0, 2, 2] } },
+        { "outline": { "rect": [2, 0, 4, 2] }, "trigger": { "give": { "coins": 1 }, "message": "Farewell.", "exit": true } },
+        { "outline": { "rect": [-2, 0, 0, 2] }, "damage": 1000 }
+    ] }"#;
+    let game = r#"{ "title": "Short", "levels": ["a.json", "b.json"], "ending": "Well done." }"#;
+    let files = FileSource::memory([("game.json", game), ("a.json", level), ("b.json", level)]);
+    Session::new(
+        Map::open_with("game.json", &OpenOptions { files, ..Default::default() }),
+        &PlayOptions::default(),
+    )
+    .unwrap()
+}
+
+/// Walks forwards or backwards for some quarters of a second.
+fn play(app: &mut App, forward: f64, quarters: u32) {
+    for _ in 0..quarters {
+        app.step(Duration::from_millis(250), Input { forward, ..Input::default() }, Some([64, 36]));
+    }
+}
+
+#[track_caller]
+fn choose(app: &mut App, label: &str) {
+    let row = app.menu.page.rows.iter().position(|row| row.label == label).unwrap();
+    (0..row).for_each(|_| app.menu_input(MenuInput::Down));
+    app.menu_input(MenuInput::Confirm);
+}
+
+#[test]
+fn a_game_goes_from_its_title_through_a_death_to_its_ending_and_continues_from_the_autosave() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = short_game();
+    let mut app =
+        App::new(&mut session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
+    app.slots = Some(Slots::in_folder(folder.path()));
+    app.show_title();
+    play(&mut app, 1.0, 8);
+    choose(&mut app, "New game");
+    play(&mut app, 1.0, 1);
+    play(&mut app, 0.2, 1);
+
+    play(&mut app, -1.0, 12);
+    assert_eq!(app.menu.screen(), Some(&Screen::Death));
+    choose(&mut app, "Try the level again");
+    play(&mut app, 1.0, 8);
+    assert_eq!(app.menu.page.text, "Farewell.");
+    choose(&mut app, "Next");
+    assert_eq!(app.menu.page.text, "Well done.");
+    choose(&mut app, "Back to the title");
+    choose(&mut app, "Continue");
+    assert!(!app.is_in_menu() && app.map_arguments().ends_with("--level b.json"));
+    assert_eq!(session.world().count("coins"), 1.0);
+}
+
+#[test]
+fn a_damaged_quick_save_leaves_the_game_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = short_game();
+    let mut app =
+        App::new(&mut session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
+    app.slots = Some(Slots::in_folder(folder.path()));
+    app.run_command(AppCommand::QuickSave);
+    play(&mut app, 0.0, 4);
+    app.run_command(AppCommand::QuickLoad);
+    play(&mut app, 0.0, 1);
+    std::fs::write(folder.path().join("quick-save.save"), "{").unwrap();
+    app.run_command(AppCommand::QuickLoad);
+    assert_eq!(session.world().ticks(), 15);
 }

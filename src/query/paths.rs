@@ -22,17 +22,16 @@ const MAX_PATHS_PER_SECTOR: usize = 16;
 ///
 /// A sector can have several paths, because the shortest way to one of its ends may not be the shortest to the other.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Path>", into = "Vec<Path>")]
 pub struct PathTree {
     /// The paths from the shortest to the longest, each with the index of the previous path into the same sector.
     paths: Vec<(Path, Option<u32>)>,
     /// The index of the last path into each sector that was reached.
     last_in_sector: FxHashMap<SectorId, u32>,
     /// Every path that the search has queued.
-    #[serde(skip)]
     candidates: Vec<Path>,
     /// The priority queue of lengths and indices into `candidates`. A length is stored as its bits, which sort like
     /// the number itself because it is never negative.
-    #[serde(skip)]
     frontier: BinaryHeap<Reverse<(u64, usize)>>,
 }
 
@@ -83,8 +82,7 @@ impl PathTree {
             if self.is_needless(&here, min_saving) {
                 continue;
             }
-            let previous = self.last_in_sector.insert(here.sector, self.paths.len() as u32);
-            self.paths.push((here, previous));
+            self.add(here);
             let walls = level.walls_of(here.sector).map(|wall| &level.walls[wall]);
             for wall in walls.filter(|wall| !wall.openings.is_empty()) {
                 let margin = (CLEARANCE_METRES * level.scale / wall.curve.length()).min(0.5);
@@ -110,6 +108,11 @@ impl PathTree {
         });
     }
 
+    fn add(&mut self, path: Path) {
+        let previous = self.last_in_sector.insert(path.sector, self.paths.len() as u32);
+        self.paths.push((path, previous));
+    }
+
     fn queue(&mut self, path: Path) {
         self.frontier.push(Reverse((path.length.to_bits(), self.candidates.len())));
         self.candidates.push(path);
@@ -131,6 +134,22 @@ impl PathTree {
     /// Returns the shortest path to a location, if the search reached its sector.
     pub fn shortest_to(&self, to: Location) -> Option<&Path> {
         self.paths_into(to.sector).min_by(|a, b| a.length_to(to.at).total_cmp(&b.length_to(to.at)))
+    }
+}
+
+impl From<Vec<Path>> for PathTree {
+    fn from(paths: Vec<Path>) -> Self {
+        let mut tree = Self::default();
+        for path in paths {
+            tree.add(path);
+        }
+        tree
+    }
+}
+
+impl From<PathTree> for Vec<Path> {
+    fn from(tree: PathTree) -> Self {
+        tree.paths.into_iter().map(|(path, _)| path).collect()
     }
 }
 

@@ -57,6 +57,12 @@ struct ViewSearch<'a> {
 }
 
 impl SightSearch {
+    /// Returns whether a search that was read from a file refers only to views that it has.
+    #[cfg(any(feature = "cli", fuzzing))]
+    pub fn is_valid(&self) -> bool {
+        self.reached.iter().all(|&(_, view)| (view as usize) < self.views.len())
+    }
+
     /// Finds the sectors that are within `range` of a location, through openings that are not completely closed.
     pub fn search(&mut self, scene: Scene, from: Location, range: f64, looking: Looking) {
         self.reached.clear();

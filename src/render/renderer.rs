@@ -46,6 +46,8 @@ pub struct Renderer {
     pub(super) patch_pictures: Vec<Mutex<Vec<u32>>>,
     /// Whether frames wait for their lighting, if the program has chosen.
     pub(crate) waiting: Option<Waiting>,
+    /// The factor on the size of distant lightmap texels, which trades sharp shadows for speed.
+    pub(crate) light_coarseness: f64,
     /// The lighting of the latest level that was drawn, if it has any.
     pub(crate) lightmaps: Option<Lightmaps>,
     /// The light at the eye in the latest frame, which the weapon in hand takes.
@@ -85,6 +87,7 @@ impl Renderer {
             patch_pictures: (0..pool.size()).map(|_| Mutex::default()).collect(),
             pool,
             waiting: None,
+            light_coarseness: 1.0,
             lightmaps: None,
             light_at_eye: Illumination::SECTOR_ONLY,
             prefetch_frame: Frame::new(PREFETCH_SIZE[0], PREFETCH_SIZE[1]),
@@ -125,7 +128,7 @@ impl Renderer {
         }
 
         let mut lightmaps = self.lightmaps.take().unwrap_or_else(|| Lightmaps::new(scene));
-        lightmaps.begin_frame(scene, eye, texel_angle(camera, width));
+        lightmaps.begin_frame(scene, eye, self.light_coarseness * texel_angle(camera, width));
         loop {
             self.draw_picture(picture, Some(lightmaps.lighting()), frame, &mut options);
             self.light_at_eye = lightmaps.lighting().in_air(scene, eye);

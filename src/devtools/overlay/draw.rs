@@ -55,7 +55,7 @@ impl Overlay {
         self.layer = layer;
     }
 
-    fn is_on(&self) -> bool {
+    pub fn is_on(&self) -> bool {
         self.mode != PlanMode::Off
             || self.show.is_some()
             || self.shows_counters

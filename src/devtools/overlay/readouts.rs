@@ -5,6 +5,7 @@ use super::pointer::{Picked, pick_in_view, pick_on_plan};
 use crate::devtools::problem_list::describe_problem;
 use crate::devtools::subject::Subject;
 use crate::geometry::{Bounds, Point, Vector};
+use crate::level::TICK_SECONDS;
 use crate::map::Written;
 use crate::map::{escaped, tidy_number};
 use crate::ui::{Canvas, DrawList, Paint, area};
@@ -29,6 +30,7 @@ impl Overlay {
         if let Some(depth) = self.max_portals {
             lines.push((format!("drawn to portal depth {depth}"), Paint::YELLOW));
         }
+        lines.extend(logic_lines(subject.map, world));
         let width = within.size().x.min(72.0 * canvas.cell().x);
         match self.problem.and_then(|index| Some((index, subject.problems.get(index)?))) {
             Some((index, problem)) => lines.extend(describe_problem(canvas, index + 1, problem, width)),
@@ -94,6 +96,28 @@ impl Overlay {
         canvas.clip(whole);
         canvas.card(pointer + Vector::new(gap, if fits_below { gap } else { -gap - size.y }), whole, &lines);
     }
+}
+
+/// Lists the variables, and the triggers that have fired lately.
+fn logic_lines(map: &Map, world: &World) -> Vec<(String, Paint)> {
+    const MAX_VARIABLES: usize = 12;
+    const RECENT_SECONDS: f64 = 20.0;
+    let mut lines = Vec::new();
+    let variables = world.variables();
+    let hidden = variables.len().saturating_sub(MAX_VARIABLES);
+    lines.extend(
+        variables.take(MAX_VARIABLES).map(|(name, value)| (format!("{name:.32} = {value}"), Paint::BLUE)),
+    );
+    lines.extend((hidden > 0).then(|| (format!("and {hidden} more variables"), Paint::FAINT)));
+    for (trigger, ticks) in world.recent_triggers() {
+        let seconds = ticks as f64 * TICK_SECONDS;
+        let path = || map.source.source_map.written(&map.compiled.origins.triggers[trigger]).path.to_string();
+        if seconds < RECENT_SECONDS {
+            let name = world.scene().level.rules.triggers[trigger].name.clone().unwrap_or_else(path);
+            lines.push((format!("{name:.40} fired {seconds:.0} s ago"), Paint::PURPLE));
+        }
+    }
+    lines
 }
 
 /// Returns the file, the line, the key and any instance that define the object under the pointer. For an imported map, the key is

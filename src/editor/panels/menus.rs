@@ -127,6 +127,15 @@ fn show_choice(ui: &mut Ui, workspace: &mut Workspace) {
         _ => return,
     };
     names.extend(workspace.project.draft().names_in(table));
+    // The files that a game includes in every level are not open in the editor.
+    let document = workspace.build.as_ref().and_then(|build| build.map.source.document.as_ref());
+    names.extend(
+        document
+            .iter()
+            .filter(|_| table == "kinds")
+            .flat_map(|document| document.kinds.keys())
+            .map(String::as_str),
+    );
     ComboBox::from_id_salt("choice").selected_text(&*choice).show_ui(ui, |ui| {
         for name in names {
             ui.selectable_value(choice, name.to_owned(), name);

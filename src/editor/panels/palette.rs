@@ -39,9 +39,11 @@ pub struct Palette {
 
 impl Palette {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let own: Vec<&str> = workspace.project.draft().names_in("materials").collect();
-        let names = own.iter().copied().chain(BUILT_IN.into_iter().filter(|name| !own.contains(name)));
         let map = workspace.build.as_ref().map(|build| &build.map);
+        let documents = map.and_then(|map| map.source.document.as_ref());
+        let own: Vec<&str> =
+            documents.iter().flat_map(|document| document.materials.keys()).map(String::as_str).collect();
+        let names = own.iter().copied().chain(BUILT_IN.into_iter().filter(|name| !own.contains(name)));
         // Drawing a built-in texture takes a while, so each frame makes only one thumbnail.
         let mut may_add = true;
         ui.style_mut().always_scroll_the_only_direction = true;
@@ -76,7 +78,7 @@ impl Palette {
         let texture = keys.and_then(|keys| keys.texture.as_deref()).unwrap_or(name);
         if !self.thumbnails.contains_key(texture)
             && *may_add
-            && let Some(source) = map.source.images.get(texture)
+            && let Some(source) = map.source.assets.get(texture)
         {
             *may_add = false;
             self.thumbnails.insert(

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::value_of;
-use crate::editor::patch;
 use crate::map::KeyPath;
+use crate::map::patch;
 
 fn patched(text: &str, value: &Value) -> Option<String> {
     patch::patched(text, &[(KeyPath::default(), value.clone())])

@@ -7,9 +7,9 @@ use crate::editor::commands::Command;
 use crate::editor::draft::Entries;
 use crate::editor::items::{Item, items_in};
 use crate::editor::operations::{bend_wall, split_wall};
-use crate::editor::patch::comments;
 use crate::editor::tools::TOOLS;
 use crate::geometry::Point;
+use crate::map::patch::comments;
 
 fn edit_at_random(workspace: &mut Workspace, random: &mut Rng) {
     let [a, b, c] = [0, 1, 2].map(|_| Point::new(random.f64(), random.f64()) * 12.0);

@@ -60,7 +60,7 @@ impl World {
     pub(super) fn notice(&mut self, id: ThingId) {
         let kind = &self.level.kinds[self.state.things[id].kind];
         self.output.events.push(Event::Notice { kind: kind.name.clone() });
-        if let Some(sound) = kind.sound {
+        if let Some(sound) = kind.sound.clone() {
             self.output.sounds.push((sound, Some(self.state.things[id].location)));
         }
         self.set_activity(id, Activity::Chase);

@@ -52,6 +52,7 @@ impl World {
             return;
         }
         if kind.is_creature {
+            self.game.status.kills[0] = self.game.status.kills[0].saturating_add(1);
             self.output.sounds.push((Sound::Die, Some(feet)));
         }
         if let Some(weapon) = kind.explodes {

@@ -46,6 +46,30 @@ pub enum Event {
         /// The text of the message.
         text: String,
     },
+    /// A page of dialogue appeared. The world stands still until the last page has been read.
+    #[non_exhaustive]
+    Say {
+        /// The text of the page.
+        text: String,
+    },
+    /// The player chose an answer in a dialogue.
+    #[non_exhaustive]
+    Choose {
+        /// The text of the answer.
+        text: String,
+    },
+    /// A trigger added a thing.
+    #[non_exhaustive]
+    Spawn {
+        /// The kind of the thing.
+        kind: String,
+    },
+    /// Triggers kept firing one another, and were stopped.
+    #[non_exhaustive]
+    Loop {
+        /// The name of one of them, if it has one.
+        name: Option<String>,
+    },
     /// The player found a secret.
     #[non_exhaustive]
     Secret {

@@ -49,9 +49,7 @@ impl World {
         let mut sites: SmallVec<[TriggerSite; 8]> =
             portals_passed.filter_map(|step| step.wall.map(TriggerSite::Wall)).collect();
         match (body, ray_end.site) {
-            (Some(body), _) if self.state.things[body.thing].document_index.is_some() => {
-                sites.push(TriggerSite::Thing(body.thing));
-            }
+            (Some(body), _) => sites.extend(self.state.things[body.thing].trigger_site()),
             (None, Some(site)) => {
                 sites.push(site);
                 // Shooting the side of a slab, a door or a lift counts as shooting that slab or sector.
@@ -146,11 +144,11 @@ impl World {
     fn is_shootable(&self, id: ThingId) -> bool {
         let rules = &self.level.rules;
         let thing = &self.state.things[id];
-        let has_shoot_trigger = || {
-            let mut triggers = rules.triggers_at(TriggerSite::Thing(id)).iter();
+        let has_shoot_trigger = |site| {
+            let mut triggers = rules.triggers_at(site).iter();
             triggers.any(|&trigger| rules.triggers[trigger].activation == Some(Activation::Shoot))
         };
-        thing.health > 0.0 || (thing.document_index.is_some() && has_shoot_trigger())
+        thing.health > 0.0 || thing.trigger_site().is_some_and(has_shoot_trigger)
     }
 
     /// Deals a shot's damage, and queues its explosion. A shot never hurts a thing of its attacker's own kind.

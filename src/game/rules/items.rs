@@ -14,7 +14,7 @@ impl World {
         let inventory = &self.game.inventory;
         let names = self.level.rules.items.iter().map(|item| &*item.name);
         let foreign = inventory.foreign_items.iter().map(|(name, count)| (&**name, *count));
-        names.zip(inventory.counts.iter().copied()).chain(foreign).filter(|&(_, count)| count > 0.0)
+        names.zip(inventory.counts.iter().copied()).chain(foreign).filter(|&(_, count)| count != 0.0)
     }
 
     /// Gives the player `count` of an item, or takes some away if `count` is negative. Returns false if the map names
@@ -29,11 +29,19 @@ impl World {
         }
     }
 
-    /// Returns the names of the items that the player takes to the next map: all except the keys to this map's locks.
+    /// Returns the names of the items that the player takes to the next map.
     pub(crate) fn items_to_carry(&self) -> Vec<String> {
+        let is_left =
+            |name: &str| self.level.rules.item_named(name).is_some_and(|item| self.is_left_behind(item));
+        self.items().filter(|(name, _)| !is_left(name)).map(|(name, _)| name.to_owned()).collect()
+    }
+
+    /// Returns whether an item is a key to this map's locks that the exit does not keep.
+    fn is_left_behind(&self, item: ItemId) -> bool {
         let rules = &self.level.rules;
-        let is_key = |name: &str| rules.item_named(name).is_some_and(|item| rules.items[item].is_key);
-        self.items().filter(|(name, _)| !is_key(name)).map(|(name, _)| name.to_owned()).collect()
+        let is_kept =
+            self.game.status.exit.is_some_and(|(exit, _)| rules.triggers[exit].kept_keys.contains(&item));
+        rules.items[item].is_key && !is_kept
     }
 
     /// Returns the count of each item that the player has more or fewer of than the map starts them with.
@@ -88,7 +96,9 @@ impl World {
         }
         let rules = &self.level.rules;
         let is_new = self.game.inventory.counts[item] <= 0.0;
-        self.game.inventory.counts[item] = (self.game.inventory.counts[item] + count).max(0.0);
+        // Taking items away stops at zero, but a count that the map starts below zero may stay there.
+        let held = self.game.inventory.counts[item];
+        self.game.inventory.counts[item] = (held + count).max(held.min(0.0));
         let weapon = rules.weapon_of(item);
         match weapon {
             Some(_) if self.game.inventory.counts[item] <= 0.0 => self.equip_best_weapon(),
@@ -98,7 +108,7 @@ impl World {
     }
 
     /// Copies the player's items and held weapon from another world, matching them by name. Nothing is
-    /// copied if the player has died. Keys are copied only if `is_reload`, which means that `old` runs
+    /// copied if the player has died. Keys that the exit leaves behind are copied only if `is_reload`, which means that `old` runs
     /// an earlier version of the same map.
     pub(super) fn take_items_from(&mut self, old: &World, is_reload: bool) {
         if old.game.status.died.is_some() {
@@ -107,10 +117,9 @@ impl World {
         let rules = &self.level.rules;
         let inventory = &mut self.game.inventory;
         let old_inventory = &old.game.inventory;
-        let known = old.level.rules.items.iter().zip(old_inventory.counts.iter());
-        let known = known
-            .filter(|(item, _)| is_reload || !item.is_key)
-            .map(|(item, &count)| (&item.name, count, item.start));
+        let old_items = &old.level.rules.items;
+        let known = (old_items.ids().filter(|&item| is_reload || !old.is_left_behind(item)))
+            .map(|item| (&old_items[item].name, old_inventory.counts[item], old_items[item].start));
         let foreign = old_inventory.foreign_items.iter().map(|(name, count)| (name, *count, 0.0));
         for (name, count, starting_count) in known.chain(foreign) {
             match rules.item_named(name) {
@@ -118,6 +127,7 @@ impl World {
                 // map's starting count.
                 Some(_) if is_reload && count == starting_count => {}
                 Some(item) if is_reload || item == ItemId::HEALTH => inventory.counts[item] = count,
+                Some(_) if count == 0.0 => {}
                 Some(item) => inventory.counts[item] = count.max(inventory.counts[item]),
                 // This level has no id for the item. Keep it if the player brought it from an earlier map, but drop it
                 // if an edit has removed it from this map.

@@ -7,11 +7,13 @@ mod activation;
 mod camera;
 mod creatures;
 mod damage;
+mod dialogue;
 mod event;
 mod falling;
 mod hitscan;
 mod input;
 mod items;
+mod logic;
 mod mover_step;
 mod movers;
 mod navigation;
@@ -22,8 +24,11 @@ mod player;
 mod projectiles;
 mod push_walls;
 mod random;
+#[cfg(any(feature = "cli", fuzzing))]
+mod snapshot;
 mod start;
 mod state;
+mod switches;
 mod teleport;
 mod things;
 mod tick;
@@ -36,6 +41,8 @@ pub use event::Event;
 pub use input::{Input, PlayOptions, Pose};
 pub use placing::PlaceError;
 pub use player::look_direction;
+#[cfg(any(feature = "cli", fuzzing))]
+pub use snapshot::{RestoreError, Snapshot};
 pub use things::ThingView;
 pub use world::World;
 

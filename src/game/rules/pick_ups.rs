@@ -34,7 +34,7 @@ impl World {
             }
             self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
             self.output.events.push(Event::Take { kind: kind.name.clone() });
-            self.output.sounds.push((kind.sound.unwrap_or(Sound::Take), None));
+            self.output.sounds.push((kind.sound.clone().unwrap_or(Sound::Take), None));
             self.drop_what_stands_on(id);
             self.state.things[id].collision_radius = 0.0;
             self.on_thing_gone(id);

@@ -87,6 +87,8 @@ impl World {
             .unwrap_or(self.game.player.feet);
         self.put_player(feet, old.game.player.angle, old.game.player.pitch);
         self.take_items_from(old, true);
+        self.set_lasting_variables(old.lasting_variables(&old.game.logic.variables_at_start));
+        self.game.earlier = old.game.earlier;
     }
 
     /// Returns the nearest place where a body fits. It prefers one that the body could have walked to.

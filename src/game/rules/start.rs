@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::player::Player;
 use super::random::Random;
-use super::state::{GameState, Inventory, LastMove, MoverState, TriggerState};
+use super::state::{GameState, Inventory, LastMove, LogicState, MoverState, TriggerState};
 use super::world::{Cache, TickOutput};
 use super::{Event, PlayOptions, World};
 use crate::geometry::Transform;
@@ -29,6 +29,7 @@ impl World {
             state.add_thing(Thing::new(&level.kinds, rules.player, level.start, level.start_angle));
         let player = Player::new(&level, player_thing, level.start, level.start_angle, 0.0);
         let counts: IdVec<_, f64> = rules.items.iter().map(|item| item.start).collect();
+        let variables: IdVec<_, f64> = rules.variables.iter().map(|variable| variable.start).collect();
         let game = GameState {
             options,
             random: Random(options.seed.into()),
@@ -45,6 +46,9 @@ impl World {
                 pressed_switches: Default::default(),
                 things_left: level.kinds.iter().map(|_| 0).collect(),
             },
+            logic: LogicState { variables_at_start: variables.clone(), variables, ..LogicState::default() },
+            dialogue: Default::default(),
+            earlier: Default::default(),
             movers: MoverState {
                 active: Default::default(),
                 panel_distances: rules.mover_groups.iter().map(|_| 0.0).collect(),
@@ -61,12 +65,15 @@ impl World {
         world
     }
 
-    /// Starts the map again, with the items that the player first entered it with.
+    /// Starts the map again, with the items and the variables that the player first entered it with.
     pub(super) fn restart(&mut self) {
         let old = std::mem::replace(self, Self::start(self.level.clone(), self.game.options));
         self.game.ticks = old.game.ticks;
         self.game.inventory = old.game.inventory;
         self.game.inventory.counts = self.game.inventory.counts_at_start.clone();
+        self.game.logic.variables = old.game.logic.variables_at_start.clone();
+        self.game.logic.variables_at_start = old.game.logic.variables_at_start;
+        self.game.earlier = old.game.earlier;
         // Mark the use key as handled, so that the press which restarted the map does not also open a
         // door or press a switch.
         self.game.status.has_used = true;
@@ -76,14 +83,19 @@ impl World {
         self.output.events.push(Event::Restart {});
     }
 
-    /// Carries the player's items, the tick count and the latest events over from the previous map's world. The keys to
-    /// that map's locks are left behind.
+    /// Carries the player's items, the game's variables, the totals, and the latest message and events over from the
+    /// previous map's world.
     pub(crate) fn continue_from(&mut self, old: &mut World) {
         self.take_items_from(old, false);
         self.game.inventory.counts_at_start = self.game.inventory.counts.clone();
+        self.set_lasting_variables(old.lasting_variables(&old.game.logic.variables));
         self.game.ticks = old.game.ticks;
+        self.game.earlier = old.totals();
         self.game.status.has_used = true;
-        self.output = std::mem::take(&mut old.output);
+        // The exit's own message is shown along with any that the first tick has.
+        let message = old.game.status.message.take().filter(|(_, time)| *time == old.game.age);
+        self.game.status.message = message.map(|(text, _)| (text, 1));
+        self.output = TickOutput { history: Default::default(), ..std::mem::take(&mut old.output) };
         // A sound with a location comes from somewhere in the previous map, so only the player's own sounds are kept.
         self.output.sounds.retain(|(_, place)| place.is_none());
     }

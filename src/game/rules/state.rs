@@ -10,7 +10,7 @@ use super::random::Random;
 use crate::geometry::{Point, Transform};
 use crate::level::{
     Activation, IdVec, ItemId, KindId, Location, Move, MoverGroupId, MovingPart, ThingId, TriggerId,
-    TriggerSite, WeaponId,
+    TriggerSite, VariableId, WeaponId,
 };
 use crate::query::{PathTree, SightSearch};
 
@@ -30,6 +30,10 @@ pub struct GameState {
     pub last_move: LastMove,
     pub inventory: Inventory,
     pub triggers: TriggerState,
+    pub logic: LogicState,
+    pub dialogue: DialogueState,
+    /// The totals of the maps before this one.
+    pub earlier: Totals,
     pub movers: MoverState,
     pub actors: Actors,
     pub paths: PathsFromPlayer,
@@ -42,6 +46,24 @@ struct PlayOptionsFields {
     peaceful: bool,
     seed: u32,
     shear: bool,
+}
+
+/// Serialises a map as a list of pairs, because the keys of a JSON object can only be strings.
+mod as_pairs {
+    use super::*;
+
+    pub fn serialize<S: serde::Serializer>(
+        map: &BTreeMap<impl Serialize, impl Serialize>,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        out.collect_seq(map)
+    }
+
+    pub fn deserialize<'a, D: serde::Deserializer<'a>, K: Deserialize<'a> + Ord, V: Deserialize<'a>>(
+        input: D,
+    ) -> Result<BTreeMap<K, V>, D::Error> {
+        Ok(Vec::<(K, V)>::deserialize(input)?.into_iter().collect())
+    }
 }
 
 /// The player's held weapon, the latest message, and the times of recent events. The HUD shows most of it.
@@ -66,6 +88,12 @@ pub struct Status {
     pub died: Option<u64>,
     /// When the player took an exit.
     pub exited: Option<u64>,
+    /// The trigger of that exit, and the number of ticks that the whole game had run by then.
+    pub exit: Option<(TriggerId, u64)>,
+    /// The number of creatures that have died, and that there have been.
+    pub kills: [u32; 2],
+    /// The latest trigger that changed the music.
+    pub music: Option<TriggerId>,
     /// A counter that grows whenever a door, a lift or another mover stops, or the map restarts. The debug overlay
     /// redraws its top-down map when this changes.
     pub movers_stopped: u64,
@@ -96,9 +124,58 @@ pub struct TriggerState {
     pub spent: IdVec<TriggerId, bool>,
     pub secrets_found: BTreeSet<u32>,
     /// When each pressed switch springs back.
+    #[serde(with = "as_pairs")]
     pub pressed_switches: BTreeMap<TriggerSite, u64>,
-    /// For each kind of thing, how many of those that the map placed have not been picked up or killed yet.
+    /// For each kind of thing, how many of those that the map placed or spawned have not been picked up or killed yet.
     pub things_left: IdVec<KindId, u32>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct LogicState {
+    pub variables: IdVec<VariableId, f64>,
+    /// The values with which the player entered the map, which a restart restores.
+    pub variables_at_start: IdVec<VariableId, f64>,
+    /// The triggers whose `when` held when it was last tested.
+    pub holding: BTreeSet<TriggerId>,
+    /// The triggers that `fire`, `else` and `when` have set going, and that fire later in the same tick.
+    pub chain: VecDeque<Firing>,
+    /// The triggers that have fired and wait to act, each with the time when it does, from the soonest to the latest.
+    pub timers: VecDeque<(u64, Firing)>,
+    /// The number of things that `spawn` has added and that are not gone yet.
+    pub spawned_count: u32,
+    /// Whether a loop of triggers has been cut short. Only the first is reported.
+    pub has_cut_loop: bool,
+}
+
+/// A trigger, who set it going, and why.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Firing {
+    pub trigger: TriggerId,
+    pub by: ThingId,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct DialogueState {
+    /// The triggers whose pages are to be shown. The first is on the screen.
+    pub queue: VecDeque<TriggerId>,
+    pub page: u32,
+    /// The position of the marked answer among those that are offered.
+    pub choice: u32,
+    /// Whether a button that turns the page was down in the previous tick, and which way the player was walking.
+    pub was_pressed: bool,
+    pub direction: i8,
+    /// The degrees that the player has looked up since the mark last moved.
+    pub pitch: f64,
+    /// The exit that is taken once the last page has been read.
+    pub exit: Option<TriggerId>,
+}
+
+/// What the ending sums up. Each pair has the number that the player got, and the number that there were.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Totals {
+    pub secrets: [u32; 2],
+    pub kills: [u32; 2],
 }
 
 /// Something that the player or a creature did to a part of the level that has triggers, such as entering a sector.
@@ -122,6 +199,7 @@ pub enum Cause {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MoverState {
+    #[serde(with = "as_pairs")]
     pub active: BTreeMap<(MoverGroupId, MovingPart), Mover>,
     /// How far the panels of each mover group, such as a sliding door, have moved from their closed position.
     pub panel_distances: IdVec<MoverGroupId, f64>,

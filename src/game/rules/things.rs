@@ -1,9 +1,14 @@
 //! Spawns and removes things (creatures, pick-ups and other objects), and lists them for users of the library.
 
-use super::World;
 use super::state::{Cause, Creature};
-use crate::level::{Activation, Activity, KindId, Location, Thing, ThingId, TriggerSite, ticks_in};
+use super::{Event, World};
+use crate::level::{
+    Activation, Activity, KindId, Location, Spawn, SpawnId, Thing, ThingId, TriggerSite, ticks_in,
+};
 use crate::query::Cylinder;
+
+/// A `spawn` adds nothing while this many of the things that it and others have added are still there.
+const MAX_SPAWNED: u32 = 5000;
 
 /// A read-only description of a creature, a pick-up or another object in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,14 +63,43 @@ impl World {
             self.game.triggers.things_left[self.state.things[id].kind] += 1;
         }
         for id in things {
-            if self.is_removed_by_peaceful(id) {
-                self.state.things[id].collision_radius = 0.0;
-                self.with_cause(Cause::PeacefulStart, |world| world.on_thing_gone(id));
-            }
+            self.apply_peaceful(id, Cause::PeacefulStart);
             if self.cylinder_of(id).is_in_push_wall(self.scene(), self.state.things[id].location) {
                 self.step_aside(id);
             }
             self.activate(id);
+        }
+    }
+
+    /// Adds the thing of one entry of a trigger's `spawn`, beside whatever is in its way.
+    pub(super) fn spawn_entry(&mut self, entry: SpawnId) {
+        if self.game.logic.spawned_count >= MAX_SPAWNED {
+            return;
+        }
+        let Spawn { kind, mut location, has_height, angle, is_deaf } = self.level.rules.spawns[entry];
+        let room = self.state.sectors[location.sector].heights_at(location.at);
+        let highest = (room.top - self.level.kinds[kind].height).max(room.bottom);
+        location.z = match (has_height, self.level.kinds[kind].hangs) {
+            (true, _) => location.z.clamp(room.bottom, highest),
+            (false, true) => highest,
+            (false, false) => room.bottom,
+        };
+        let id = self.spawn(kind, location, angle);
+        self.state.things[id].spawn = Some(entry);
+        self.state.things[id].is_deaf = is_deaf;
+        self.game.logic.spawned_count += 1;
+        self.game.triggers.things_left[kind] = self.game.triggers.things_left[kind].saturating_add(1);
+        self.output.events.push(Event::Spawn { kind: self.level.kinds[kind].name.clone() });
+        self.apply_peaceful(id, Cause::Play);
+        self.step_aside(id);
+        self.activate(id);
+    }
+
+    /// Treats a creature as killed, if the game is played without creatures.
+    fn apply_peaceful(&mut self, id: ThingId, cause: Cause) {
+        if self.is_removed_by_peaceful(id) {
+            self.state.things[id].collision_radius = 0.0;
+            self.with_cause(cause, |world| world.on_thing_gone(id));
         }
     }
 
@@ -80,6 +114,7 @@ impl World {
             self.state.remove_thing(id);
         } else if self.level.kinds[self.state.things[id].kind].is_creature {
             self.game.actors.creatures.push(Creature::new(id));
+            self.game.status.kills[1] = self.game.status.kills[1].saturating_add(1);
         }
     }
 
@@ -118,13 +153,12 @@ impl World {
     /// Queues the events for the `gone` triggers of a thing that has been picked up or killed, and
     /// spawns what it drops.
     pub(super) fn on_thing_gone(&mut self, id: ThingId) {
-        let Thing { kind, location, angle, document_index, .. } = self.state.things[id];
-        // Only things that the map placed drop anything. Otherwise a kind that drops itself could fill the world.
-        if document_index.is_none() {
-            return;
-        }
-        self.queue_event(TriggerSite::Thing(id), Activation::Gone, self.game.player.thing);
-        self.game.triggers.things_left[kind] -= 1;
+        let Thing { kind, location, angle, spawn, .. } = self.state.things[id];
+        // A thing that was dropped drops nothing itself. Otherwise a kind that drops itself could fill the world.
+        let Some(site) = self.state.things[id].trigger_site() else { return };
+        self.queue_event(site, Activation::Gone, self.game.player.thing);
+        self.game.logic.spawned_count = self.game.logic.spawned_count.saturating_sub(spawn.is_some().into());
+        self.game.triggers.things_left[kind] = self.game.triggers.things_left[kind].saturating_sub(1);
         if self.game.triggers.things_left[kind] == 0 {
             self.queue_event(TriggerSite::Last(kind), Activation::Gone, self.game.player.thing);
         }

@@ -17,7 +17,9 @@ impl World {
     /// Advances the world by a sixtieth of a second. The same inputs always give the same states.
     pub fn tick(&mut self, input: &Input) -> &[Event] {
         self.begin_tick(input);
-        if self.game.status.exited.is_none() {
+        if self.is_in_dialogue() {
+            self.run_dialogue(input);
+        } else if self.game.status.exited.is_none() {
             self.run_player(input);
             self.run_creatures();
             self.run_projectiles();
@@ -40,7 +42,7 @@ impl World {
         if may_restart && (input.r#use || input.fire) {
             self.restart();
         }
-        self.game.age += 1;
+        self.game.age += u64::from(!self.is_in_dialogue());
         self.state.seconds = self.game.age as f64 / f64::from(TICKS_PER_SECOND);
         self.game.last_move =
             LastMove { previous_eye: self.game.player.eye(), transform: Transform::IDENTITY };

@@ -6,10 +6,9 @@
 use super::World;
 use crate::geometry::Point;
 use crate::level::{
-    Action, Activation, HeightRange, Location, MoverGroup, MovingPart, Opening, Scene, Side, ThingId,
-    TriggerSite,
+    Action, Activation, HeightRange, Location, MoverGroup, MovingPart, Opening, Side, ThingId, TriggerSite,
 };
-use crate::query::{Aim, Blocking, RayStep};
+use crate::query::{Aim, Blocking, RayPath, RayStep};
 
 const USE_REACH_METRES: f64 = 2.0;
 /// A fan has one ray for each degree, up to this many degrees above and below the horizon.
@@ -27,6 +26,46 @@ impl World {
     /// Queues an event for the nearest wall, sector, panel or thing ahead that has a `use` trigger, and returns whether
     /// there was one.
     pub(super) fn use_ahead(&mut self, body: ThingId, eye: Location, angle: f64) -> bool {
+        let mut ray = std::mem::take(&mut self.cache.ray);
+        let site = self.site_ahead(&mut ray, body, eye, angle);
+        self.cache.ray = ray;
+        site.inspect(|&site| self.queue_event(site, Activation::Use, body)).is_some()
+    }
+
+    /// Returns the words that tell the player what the use key would do now, if it would do anything.
+    pub(crate) fn use_hint(&self, ray: &mut RayPath) -> Option<&str> {
+        let rules = &self.level.rules;
+        let player = &self.game.player;
+        let site = self.site_ahead(ray, player.thing, player.eye(), player.angle)?;
+        let triggers = rules
+            .triggers_at(site)
+            .iter()
+            .filter(|&&id| !self.game.triggers.spent[id])
+            .map(|&id| &rules.triggers[id]);
+        let mut responding = triggers.filter(|trigger| {
+            let does_something = trigger.otherwise.is_some() || self.all_hold(&trigger.conditions);
+            trigger.activation == Some(Activation::Use) && trigger.by_player && does_something
+        });
+        let trigger = responding.next()?;
+        let is_door =
+            |action: &Action| matches!(action, Action::Move(_, plan) if plan.part != MovingPart::Floor);
+        let is_thing = matches!(site, TriggerSite::Thing(_) | TriggerSite::Spawn(_));
+        let hint = match &trigger.hint {
+            Some(hint) => hint,
+            None if trigger.dialogue().is_some() => {
+                if is_thing {
+                    "Talk"
+                } else {
+                    "Read"
+                }
+            }
+            None if trigger.actions.len() == 1 && trigger.actions.iter().all(is_door) => "Open",
+            None => "Use",
+        };
+        Some(hint).filter(|hint| !hint.is_empty())
+    }
+
+    fn site_ahead(&self, ray: &mut RayPath, body: ThingId, eye: Location, angle: f64) -> Option<TriggerSite> {
         let reach = USE_REACH_METRES * self.level.scale + self.level.tolerance();
         let heights = self.state.things[body].body_heights();
         let axis = HeightRange { bottom: (heights.bottom + self.level.body.step).min(eye.z), top: eye.z };
@@ -38,9 +77,8 @@ impl World {
             for pitch in -max_pitch..=max_pitch {
                 let from = Location { z, ..eye };
                 let aim = Aim { from, angle, pitch: pitch.into(), reach: reach + axis.height() };
-                let scene = Scene { level: &self.level, state: &self.state };
-                let length = self.cache.ray.cast(scene, aim, Blocking::Shots).distance;
-                for step in &self.cache.ray.steps {
+                let length = ray.cast(self.scene(), aim, Blocking::Shots).distance;
+                for step in &ray.steps {
                     self.find_usable(step, length, |site, distance| search.offer(site, aim, distance));
                 }
             }
@@ -50,9 +88,7 @@ impl World {
         let slab = self.scene().slab_at(eye.sector, Side::Floor).map(TriggerSite::Slab);
         let sector = TriggerSite::Sector(self.level.sectors[eye.sector].whole);
         let own_sector = slab.into_iter().chain([sector]).find(|&site| self.is_usable(site));
-        let Some(site) = search.nearest.map(|(_, site)| site).or(own_sector) else { return false };
-        self.queue_event(site, Activation::Use, body);
-        true
+        search.nearest.map(|(_, site)| site).or(own_sector)
     }
 
     /// Passes each usable site that a ray touches in one sector to `found`, with its distance along the ray. The ray
@@ -71,8 +107,7 @@ impl World {
             }
         }
         for thing in scene.state.sectors[step.ray.sector].things.iter().map(|&id| &scene.state.things[id]) {
-            let site = TriggerSite::Thing(thing.original);
-            if scene.state.things[thing.original].document_index.is_some()
+            if let Some(site) = scene.state.things[thing.original].trigger_site()
                 && self.is_usable(site)
                 && let Some(distance) = self.intersect_body(step, thing, length, 0.0)
             {

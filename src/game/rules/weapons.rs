@@ -82,7 +82,7 @@ impl World {
             by: level.kinds[self.state.things[attacker].kind].name.clone(),
             weapon: level.rules.items[weapon.item].name.clone(),
         });
-        if let Some(sound) = weapon.sound {
+        if let Some(sound) = weapon.sound.clone() {
             self.output.sounds.push((sound, (attacker != self.game.player.thing).then_some(aim.from)));
         }
         if weapon.light.is_some() && level.lighting.is_used {

@@ -1,12 +1,12 @@
 //! `World`, which holds all the data of a level that is being played.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::state::{GameState, Status};
+use super::state::{GameState, Status, Totals};
 use super::{Event, PlayOptions};
 use crate::assets::Sound;
-use crate::level::{Level, LevelState, Location, Scene, SectorId};
+use crate::level::{Level, LevelState, Location, Scene, SectorId, TriggerId};
 use crate::query::{RayPath, SightSearch};
 
 /// A level in play. A clone is fully independent of the original, so it can serve as a saved game.
@@ -47,6 +47,8 @@ pub struct TickOutput {
     pub events_returned: usize,
     /// Each sound with the place that it comes from. The player's own sounds have no place.
     pub sounds: Vec<(Sound, Option<Location>)>,
+    /// The last few triggers that have fired in any tick, each with the time, for the overlay.
+    pub history: VecDeque<(TriggerId, u64)>,
 }
 
 /// Data that only saves time, and can be rebuilt from the state at any moment.
@@ -97,8 +99,29 @@ impl World {
         self.game.status.died.or(self.game.status.exited).is_some()
     }
 
+    /// Returns the totals of this map and all those before it.
+    pub(crate) fn totals(&self) -> Totals {
+        let sum = |a: [u32; 2], b: [u32; 2]| [a[0].saturating_add(b[0]), a[1].saturating_add(b[1])];
+        let (found, total) = self.secrets();
+        let Totals { secrets, kills } = self.game.earlier;
+        Totals {
+            secrets: sum(secrets, [found as u32, total as u32]),
+            kills: sum(kills, self.game.status.kills),
+        }
+    }
+
+    /// Replaces the message on the screen. Messages of the same moment are shown together, one under the other.
     pub(super) fn show_message(&mut self, text: impl Into<String>) {
-        self.game.status.message = Some((text.into(), self.game.age));
+        const MAX_JOINED_BYTES: usize = 2000;
+        let text = text.into();
+        match &mut self.game.status.message {
+            Some((shown, time)) if *time >= self.game.age && shown.len() < MAX_JOINED_BYTES => {
+                if !shown.ends_with(&text) {
+                    *shown = format!("{shown}\n{text}");
+                }
+            }
+            message => *message = Some((text, self.game.age)),
+        }
     }
 
     pub(crate) fn scene(&self) -> Scene<'_> {
@@ -130,8 +153,23 @@ impl World {
     }
 
     /// Returns the sounds of the latest tick.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub(crate) fn sounds(&self) -> &[(Sound, Option<Location>)] {
         &self.output.sounds
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn music(&self) -> Option<&Sound> {
+        let Some(trigger) = self.game.status.music else { return self.level.presentation.music.as_ref() };
+        let mut actions = self.level.rules.triggers[trigger].actions.iter();
+        actions.find_map(
+            |action| if let crate::level::Action::Music(music) = action { music.as_ref() } else { None },
+        )
+    }
+
+    /// Yields the last few triggers that have fired, from the latest backwards, each with the ticks since then.
+    #[cfg(feature = "cli")]
+    pub(crate) fn recent_triggers(&self) -> impl Iterator<Item = (TriggerId, u64)> {
+        self.output.history.iter().map(|&(trigger, time)| (trigger, self.game.age.saturating_sub(time)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::ranges::Arrival;
 use crate::level::{Scene, SectorId};
 use crate::map::compile::Origins;
 use crate::map::load::Source;
@@ -14,6 +15,7 @@ pub struct Checker<'a> {
     pub scene: Scene<'a>,
     /// Maps the level's sectors, walls and triggers back to their places in the document.
     pub origins: &'a Origins,
+    pub arrival: &'a Arrival,
     pub problems: Vec<Problem>,
     /// The code of each problem, and the place in the files that it points at.
     pub reported: HashSet<(Code, (usize, KeyPath))>,

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 
 use super::Checker;
-use crate::level::Action;
-use crate::map::{BUILT_IN, Code, KeyPath, Problem};
+use crate::level::{Action, Quantity};
+use crate::map::{BUILT_IN, Code, KeyPath, Problem, suggest};
 
 /// A name may differ from the intended one by one edit for every this many characters, but by no more than two.
 const CHARACTERS_PER_EDIT: usize = 4;
@@ -55,10 +55,34 @@ pub fn report(checker: &mut Checker) {
         mentions.iter().map(|(name, _)| *name).chain(known.iter().copied()).map(str::to_owned).collect()
     };
     let mut has_effect_if_given = with_known(&needed);
-    has_effect_if_given.extend(keys.map(str::to_owned));
+    let tested: Mentions = (checker.origins.conditions.iter())
+        .filter_map(|(quantity, path)| {
+            if let Quantity::Item(item) = *quantity {
+                Some((&*rules.items[item].name, path.clone()))
+            } else {
+                None
+            }
+        })
+        .collect();
+    has_effect_if_given.extend(keys.chain(tested.iter().map(|(name, _)| *name)).map(str::to_owned));
     let has_effect_if_needed = with_known(&given);
     report_slips(checker, given, &has_effect_if_given, "nothing uses");
     report_slips(checker, needed, &has_effect_if_needed, "nothing gives");
+    report_unknown_names(checker, tested, &has_effect_if_needed);
+}
+
+/// Reports the conditions whose name is neither a variable nor an item that the player can have.
+fn report_unknown_names(checker: &mut Checker, tested: Mentions, obtainable: &BTreeSet<String>) {
+    let variables = checker.scene.level.rules.variables.iter().map(|variable| &*variable.name);
+    for (name, path) in tested.into_iter().filter(|(name, _)| !obtainable.contains(*name)).take(MAX_NAMES) {
+        let (meant, advice) = suggest(name, variables.clone().chain(obtainable.iter().map(String::as_str)));
+        let is_slip = meant.is_some_and(|meant| is_slip_for(name, meant));
+        if !checker.arrival.items.contains(name) && (is_slip || !checker.arrival.is_unknown) {
+            let message = format!("there is no variable {name:?}, and nothing gives such an item");
+            let help = if meant.is_some() { advice } else { "declare it in \"variables\"".to_owned() };
+            checker.report(Problem::new(Code::MisspeltItem, path, message, help));
+        }
+    }
 }
 
 fn report_slips(checker: &mut Checker, mentions: Mentions, effective: &BTreeSet<String>, complaint: &str) {

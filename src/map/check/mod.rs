@@ -5,9 +5,12 @@ mod barriers;
 mod checker;
 mod flood;
 mod gaps;
+mod glyphs;
 mod goals;
 mod items;
 mod next_maps;
+mod progress;
+mod ranges;
 mod reach;
 mod skies;
 mod stuck;
@@ -18,18 +21,23 @@ use crate::map::compile::Compiled;
 use crate::map::load::Source;
 use crate::map::{Code, Key, KeyPath, Problem};
 use checker::Checker;
+pub use ranges::Arrival;
+#[cfg(feature = "cli")]
+pub use {progress::Progress, ranges::Range};
 
 /// Returns the gameplay warnings for a compiled map.
-pub fn check(source: &Source, compiled: &Compiled) -> Vec<Problem> {
+pub fn check(source: &Source, compiled: &Compiled, arrival: &Arrival) -> Vec<Problem> {
     let Some(level) = compiled.level.as_deref() else { return Vec::new() };
     let scene = Scene { level, state: &level.initial_state };
     let mut checker = Checker {
         source,
         scene,
+        arrival,
         origins: &compiled.origins,
         problems: Vec::new(),
         reported: Default::default(),
     };
+    glyphs::report(&mut checker);
     let near_misses = gaps::report(&mut checker);
     // If an error removed a sector or an opening, everything behind it would be reported as unreachable too.
     if is_connectivity_intact(source, compiled) {

@@ -35,7 +35,7 @@ pub fn report(checker: &mut Checker) {
 
 /// Opens the next map, and returns a warning at `place` if it cannot run.
 fn first_error_in(current: &Source, name: &str, place: KeyPath) -> Option<Problem> {
-    let (path, options) = next_map(current, name)?;
+    let (path, options) = next_map(current, Some(name))?;
     let next = Source::open(&path, &options, &Default::default());
     // An imported level runs without its invalid parts, so only a JSON map has to be compiled.
     let compiled = if next.is_imported() { Vec::new() } else { compile(&next, &[]).problems };

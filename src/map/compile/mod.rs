@@ -14,6 +14,7 @@
 //! - *Keys* are the JSON keys of one object in the document, before any defaults are applied.
 
 mod build;
+mod condition;
 mod contents;
 mod context;
 mod document_keys;

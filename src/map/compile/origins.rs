@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::geometry::Point;
-use crate::level::{IdVec, MoverGroupId, PanelId, PrismId, SectorId, ThingId, TriggerId, WallId};
+use crate::level::{IdVec, MoverGroupId, PanelId, PrismId, Quantity, SectorId, ThingId, TriggerId, WallId};
 use crate::map::Document;
 use crate::map::expand::{Origin, outline_corners};
 use crate::map::key_path::KeyPath;
@@ -23,6 +23,8 @@ pub struct Origins {
     /// The key that makes each door, lift or push wall.
     pub movers: HashMap<MoverGroupId, KeyPath>,
     pub triggers: IdVec<TriggerId, KeyPath>,
+    /// The variable or item that each condition or `keep` names.
+    pub conditions: Vec<(Quantity, KeyPath)>,
 }
 
 /// Where a wall is written: the outline or hole that it belongs to, and the corner that it starts from.

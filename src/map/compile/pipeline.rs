@@ -114,14 +114,18 @@ fn add_contents<'a>(
     // This closes the sectors that are doors, so whatever is inside them has to be placed before.
     builder.add_sector_movers()?;
     builder.add_slab_lifts()?;
+    builder.define_variables();
     builder.attach_triggers()?;
+    let presentation = builder.presentation(&expanded.ambience)?;
     builder.add_implicit_materials();
     builder.define_kinds_and_weapons(carried_items);
+    builder.add_icons(&presentation.hud.counters);
+    builder.check_variable_names();
     builder.finish_things()?;
     builder.place_lights_of_scenery();
     builder.merge_crowded_lights();
     let lighting = builder.compile_lighting()?;
-    Ok(builder.into_level(start, lighting))
+    Ok(builder.into_level(start, lighting, presentation))
 }
 
 /// Returns the shapes of the walls of all the sectors and slabs that have errors.

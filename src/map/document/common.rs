@@ -172,3 +172,6 @@ fn warning_codes(_: &mut SchemaGenerator) -> Schema {
     let names: Vec<_> = warnings.map(|code| code.name()).collect();
     json_schema!({ "type": "array", "items": { "type": "string", "enum": names } })
 }
+
+/// A number for each variable, by its name.
+pub type Values = indexmap::IndexMap<String, f64>;

@@ -69,7 +69,8 @@ pub struct Kind {
     pub explodes: Option<String>,
     /// The point light that each thing of this kind carries.
     pub light: Option<CarriedLight>,
-    /// The built-in sound that plays when the creature notices the player, or when the pick-up is taken.
+    /// The sound that plays when the creature notices the player, or when the pick-up is taken.
+    #[schemars(extend("format" = "sound"))]
     pub sound: Option<String>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
@@ -126,7 +127,8 @@ pub struct Weapon {
     pub sprite: Option<MaterialName>,
     /// The muzzle flash: a point light that shines briefly with each attack.
     pub light: Option<CarriedLight>,
-    /// The built-in sound that plays with each attack.
+    /// The sound that plays with each attack.
+    #[schemars(extend("format" = "sound"))]
     pub sound: Option<String>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]

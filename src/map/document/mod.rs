@@ -28,12 +28,13 @@ mod light;
 mod material;
 mod mover;
 mod prefab;
+mod presentation;
 mod sector;
 mod slab;
 mod trigger;
 mod wall;
 
-pub use common::{Flag, Id, Notes, Place, Repeat, Several};
+pub use common::{Flag, Id, Notes, Place, Repeat, Several, Values};
 pub use contents::{Decal, Opening, Panel, Player, PushWall, Thing};
 #[doc(no_inline)]
 pub use indexmap::IndexMap;
@@ -42,6 +43,7 @@ pub use light::{CarriedLight, Effect, Light, LightKeys, Lighting, PointLight, Su
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
 pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, Relative};
 pub use prefab::{Fragment, Instance, Prefab};
+pub use presentation::{Ambience, Hud, HudImage};
 use schemars::JsonSchema;
 pub use sector::{Circle, Fog, Outline, Rect, Sector, Slope, Style, Surface, SurfaceKeys};
 use serde::{Deserialize, Serialize};
@@ -49,7 +51,7 @@ use serde::{Deserialize, Serialize};
 pub use serde_json::Value;
 use serde_with::skip_serializing_none;
 pub use slab::Slab;
-pub use trigger::{By, Change, Hook, On, Teleport, Trigger};
+pub use trigger::{By, Change, Choice, Hook, On, Teleport, Trigger};
 pub use wall::{Corner, Wall, WallKeys, Walls};
 
 use super::{Key, KeyPath, limits};
@@ -93,6 +95,14 @@ pub struct Document {
     pub sun: Option<Sun>,
     /// The settings for bounced light, and for the sharpness of shadows.
     pub lighting: Option<Lighting>,
+    /// The sound to loop as music: a built-in name, or the path of a WAV, OGG or FLAC file. Default: none.
+    #[schemars(extend("format" = "sound"))]
+    pub music: Option<String>,
+    /// The font, colours and images of the heads-up display and the menus.
+    pub hud: Option<Hud>,
+    /// Named numbers with their starting values, which triggers can change and test.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub variables: Values,
     /// The map's own materials, by name. An entry may redefine a built-in material.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub materials: IndexMap<String, Material>,
@@ -147,6 +157,10 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::MAX_SECTORS))]
     pub things: Vec<Thing>,
+    /// Sounds that loop, each from a place in the map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::MAX_AMBIENCE))]
+    pub ambience: Vec<Ambience>,
 }
 
 impl Document {

@@ -136,6 +136,9 @@ pub struct Drive {
     pub key: Option<Several<String>>,
     /// If true, only a trigger's "open" action starts this door, lift or push wall. Default: false.
     pub remote: Option<bool>,
+    /// What the HUD says while the player can use it. Default: "Open" or "Use", and nothing for a push wall or for a
+    /// door with its own "material", which may be meant to be hidden.
+    pub hint: Option<String>,
     /// The speed of movement, in map units per second. Default: 3 m/s for a door, 2 m/s for a lift, and 1 m/s
     /// for a push wall.
     #[schemars(range(min = 0.0001))]

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{
-    Decal, Id, MaterialName, Notes, Opening, Panel, Place, PointLight, PushWall, Repeat, Sector, Slab, Style,
-    Thing, Trigger,
+    Ambience, Decal, Id, MaterialName, Notes, Opening, Panel, Place, PointLight, PushWall, Repeat, Sector,
+    Slab, Style, Thing, Trigger, Values,
 };
 
 /// A part of a map that instances can place any number of times.
@@ -29,6 +29,9 @@ pub struct Fragment {
     /// The prefab's named triggers.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub triggers: IndexMap<String, Trigger>,
+    /// Variables, of which each instance has its own.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub variables: Values,
     /// Default sector keys, which replace the map's own "defaults" inside the prefab.
     pub defaults: Option<Style>,
     /// The prefab's sectors.
@@ -55,6 +58,9 @@ pub struct Fragment {
     /// The prefab's things.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub things: Vec<Thing>,
+    /// The prefab's looping sounds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ambience: Vec<Ambience>,
     /// Instances of other prefabs inside this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub instances: Vec<Instance>,

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Flag, Id, Items, Light, MaterialName, Move, Notes, Place, Several};
+use super::presentation::SoundName;
+use super::{Flag, Id, Items, Light, MaterialName, Move, Notes, Place, Several, Thing, Values};
 
 /// A trigger written in place, or the name of a trigger in "triggers".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +41,21 @@ pub struct Trigger {
     /// or picked up.
     #[schemars(extend("format" = "kind"))]
     pub kind: Option<String>,
+    /// For a trigger in "triggers": fires it each time that this condition becomes true, and at the start if it is
+    /// true then.
+    pub when: Option<Several<String>>,
+    /// The trigger acts only if this condition holds: "NAME", "not NAME", or a comparison such as "levers >= 3". The
+    /// name is a variable or an item. In a list, all must hold. The JSON key is `if`.
+    #[serde(rename = "if")]
+    pub condition: Option<Several<String>>,
+    /// What happens instead if the condition of "if" does not hold. The JSON key is `else`.
+    #[serde(rename = "else")]
+    pub otherwise: Option<Hook>,
+    /// The seconds from firing to acting. Default: 0.
+    #[schemars(range(min = 0))]
+    pub after: Option<f64>,
+    /// What the HUD says while the player can use this trigger. Default: "Open", "Talk" or "Use".
+    pub hint: Option<String>,
     /// The doors, lifts or push walls to start, by id or group name.
     pub open: Option<Several<Id>>,
     /// The doors, lifts or push walls to send back, by id or group name.
@@ -55,18 +71,58 @@ pub struct Trigger {
     pub teleport: Option<Teleport>,
     /// The items to give the player, as a count for each item name. A negative count takes items away.
     pub give: Option<Items>,
-    /// A message to show to the player.
+    /// New values for variables.
+    pub set: Option<Values>,
+    /// Amounts to add to variables, which may be negative.
+    pub add: Option<Values>,
+    /// Things to add to the map, each written like an entry of "things".
+    pub spawn: Option<Several<Thing>>,
+    /// A message to show to the player for a few seconds.
     pub message: Option<String>,
-    /// The name of a built-in sound to play.
+    /// Pages of text. The game waits while the player reads them.
+    pub say: Option<Several<String>>,
+    /// The name that is shown above the pages of "say".
+    pub speaker: Option<String>,
+    /// The answers that the last page of "say" offers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 9))]
+    pub choices: Vec<Choice>,
+    /// The sound to play: a built-in name, or the path of a WAV, OGG or FLAC file.
+    #[schemars(extend("format" = "sound"))]
     pub sound: Option<String>,
-    /// Ends the map. Write true, or the name of the next map: a file relative to this map's folder, or a
+    /// The sound to loop as music from now on, false for silence, or true for the map's own music.
+    #[schemars(with = "Option<Flag<SoundName>>")]
+    pub music: Option<Flag<String>>,
+    /// The names of other triggers in "triggers" to fire.
+    #[schemars(with = "Option<Several<TriggerName>>")]
+    pub fire: Option<Several<String>>,
+    /// Ends the map. Write true, which in a game leads to its next level, or the name of the next map: a file relative to this map's folder, or a
     /// level of the same WAD.
     #[schemars(with = "Option<Flag<MapName>>")]
     pub exit: Option<Flag<String>>,
+    /// Beside "exit": the keys that the player takes along, although this map's locks name them.
+    pub keep: Option<Several<String>>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
 }
+
+/// An answer in a dialogue. Its other keys are those of the trigger that it fires. It is offered only while its "if"
+/// holds and its "once" is not used up.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The words of the answer.
+    pub text: String,
+    /// What happens when the player chooses it.
+    #[serde(flatten)]
+    pub trigger: Trigger,
+}
+
+/// The name of a trigger in "triggers".
+#[derive(JsonSchema)]
+#[schemars(inline, extend("format" = "trigger"))]
+struct TriggerName(#[expect(dead_code, reason = "the type only marks the string in the schema")] String);
 
 /// The name of the next map.
 #[derive(JsonSchema)]

@@ -7,4 +7,4 @@ mod pass;
 
 pub use item::{Item, Origin};
 pub use outline::{OutlineCorner, outline_corners};
-pub use pass::{ExpandedMap, Shape, expand, repeat_of};
+pub use pass::{ExpandedMap, Shape, copies_of, expand, repeat_of};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Item, Origin, outline_corners};
 use crate::map::document::{
-    Decal, Opening, Outline, Panel, PointLight, PushWall, Repeat, Sector, Slab, Thing,
+    Ambience, Decal, Opening, Outline, Panel, PointLight, PushWall, Repeat, Sector, Slab, Thing,
 };
 use crate::map::placement::{Placement, copy_count, placements};
 use crate::map::source_map::SourceMap;
@@ -20,6 +20,7 @@ pub struct ExpandedMap<'a> {
     pub push_walls: Vec<Item<'a, PushWall>>,
     pub things: Vec<Item<'a, Thing>>,
     pub lights: Vec<Item<'a, PointLight>>,
+    pub ambience: Vec<Item<'a, Ambience>>,
 }
 
 /// An item that has an outline and may have holes.
@@ -39,7 +40,11 @@ pub fn expand<'a>(document: &'a Document, map: &'a SourceMap) -> Result<Expanded
     check_total("sectors", "walls", limits::MAX_WALLS, sector_walls)?;
     let slab_sides = document.slabs.iter().map(|keys| wall_count(&keys.outline, &keys.holes, &keys.repeat));
     check_total("slabs", "sides of slabs", limits::MAX_WALLS, slab_sides)?;
+    let sounds = document.ambience.iter().map(|keys| copy_count(keys.repeat.as_deref()));
+    check_total("ambience", "looping sounds", limits::MAX_AMBIENCE, sounds)?;
     Ok(ExpandedMap {
+        ambience: expand_list(map, "ambience", &document.ambience, |sound| sound.repeat.as_deref())?
+            .collect(),
         sectors: sectors.map(|item| Shape::new(&item.keys.outline, &item.keys.holes, item)).collect(),
         slabs: slabs.map(|item| Shape::new(&item.keys.outline, &item.keys.holes, item)).collect(),
         openings: expand_list(map, "openings", &document.openings, |opening| opening.repeat.as_deref())?
@@ -77,16 +82,27 @@ fn expand_list<'a, T>(
     repeat: fn(&T) -> Option<&Repeat>,
 ) -> Result<impl Iterator<Item = Item<'a, T>>, LimitExceeded> {
     check_total(list_name, list_name, limits::MAX_SECTORS, list.iter().map(|keys| copy_count(repeat(keys))))?;
-    Ok(list.iter().enumerate().flat_map(move |(index, keys)| {
-        let path = Arc::new(KeyPath::item(list_name, index));
-        let instance = source_map.instance_at(&path);
-        (0..).zip(placements(repeat(keys))).map(move |(copy, placement)| Item {
-            keys,
-            placement: instance.map_or(placement, |instance| placement.then(&instance.placement)),
-            instance,
-            origin: Origin { path: path.clone(), copy },
-        })
+    let entries = list.iter().enumerate();
+    Ok(entries.flat_map(move |(index, keys)| {
+        copies_of(source_map, keys, KeyPath::item(list_name, index), repeat(keys))
     }))
+}
+
+/// Yields every copy of the entry at a path.
+pub fn copies_of<'a, T>(
+    source_map: &'a SourceMap,
+    keys: &'a T,
+    path: KeyPath,
+    repeat: Option<&'a Repeat>,
+) -> impl Iterator<Item = Item<'a, T>> {
+    let instance = source_map.instance_at(&path);
+    let path = Arc::new(path);
+    (0..).zip(placements(repeat)).map(move |(copy, placement)| Item {
+        keys,
+        placement: instance.map_or(placement, |instance| placement.then(&instance.placement)),
+        instance,
+        origin: Origin { path: path.clone(), copy },
+    })
 }
 
 /// Returns the number of walls in all the copies of a sector or a slab, including those of its holes.

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "cli", fuzzing))]
 mod batches;
+#[cfg(feature = "window")]
+pub mod patch;
 mod read;
 mod schema_type;
 mod source_text;
@@ -10,15 +12,12 @@ mod write;
 
 #[cfg(any(feature = "cli", fuzzing))]
 pub use batches::read_in_batches;
-#[cfg(feature = "window")]
-pub use read::read;
-pub use read::{ReadReport, deserialize, read_value};
+pub use read::{ReadReport, deserialize, read, read_value};
 pub use schema_type::SchemaType;
 #[cfg(feature = "cli")]
 pub use schema_type::schema_of;
 pub use source_text::SourceText;
-#[cfg(feature = "editor")]
-pub use syntax::{parse as parse_json, tokens as json_tokens};
+pub use syntax::parse as parse_json;
 #[cfg(feature = "window")]
 pub use write::inline_json;
 pub use write::tidy_json;

@@ -38,10 +38,6 @@ pub struct ReadReport {
 
 /// Parses a file's text into a `T`, and returns it with the problems that were found. The file's `version` key may be
 /// at most `newest_version`. The value is `None` if reading stopped early, as it does at a syntax error.
-#[cfg_attr(
-    not(any(feature = "cli", fuzzing)),
-    expect(dead_code, reason = "only settings and recordings are read so")
-)]
 pub fn read<T: JsonSchema + DeserializeOwned>(text: &str, newest_version: u32) -> (Option<T>, ReadReport) {
     let (value, mut report) = read_value(text, &SchemaType::of::<T>(), newest_version);
     let typed =

@@ -1,5 +1,7 @@
 //! A simplified form of a generated JSON Schema, with only the constraints that the JSON reader checks.
 
+use std::sync::{Arc, LazyLock};
+
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
@@ -29,7 +31,7 @@ pub enum SchemaType {
         max: usize,
     },
     Object {
-        keys: Vec<(String, SchemaType)>,
+        keys: Keys,
         required: Vec<String>,
     },
     /// An object with arbitrary keys, whose values all have the same type.
@@ -37,13 +39,16 @@ pub enum SchemaType {
     AnyOf(Vec<SchemaType>),
 }
 
+/// The keys of an object, with their types. They are read on first use, because a type such as a trigger contains itself.
+type Keys = LazyLock<Vec<(String, SchemaType)>, Box<dyn FnOnce() -> Vec<(String, SchemaType)> + Send>>;
+
 impl SchemaType {
     pub fn of<T: JsonSchema>() -> Self {
-        let schema = schema_of::<T>();
-        Self::from_schema(schema.as_value(), schema.as_value())
+        let schema = Arc::new(schema_of::<T>().to_value());
+        Self::from_schema(&schema, &schema)
     }
 
-    fn from_schema(schema: &Value, root: &Value) -> Self {
+    fn from_schema(schema: &Value, root: &Arc<Value>) -> Self {
         let inner = |schema: &Value| Self::from_schema(schema, root);
         let strings = |list: &Value| -> Vec<String> {
             list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
@@ -76,10 +81,19 @@ impl SchemaType {
                 max: schema["maxItems"].as_u64().map_or(usize::MAX, |max| max as usize),
             },
             Some("object") => match schema["properties"].as_object() {
-                Some(keys) => Self::Object {
-                    keys: keys.iter().map(|(key, schema)| (key.clone(), inner(schema))).collect(),
-                    required: strings(&schema["required"]),
-                },
+                Some(keys) => {
+                    let keys = keys.clone();
+                    let root = root.clone();
+                    let read = move || {
+                        keys.into_iter()
+                            .map(|(key, schema)| (key, Self::from_schema(&schema, &root)))
+                            .collect()
+                    };
+                    Self::Object {
+                        keys: LazyLock::new(Box::new(read)),
+                        required: strings(&schema["required"]),
+                    }
+                }
                 None => Self::Map(Box::new(inner(&schema["additionalProperties"]))),
             },
             _ => Self::Any,

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::assemble::Mentions;
-use super::reader::{FileReader, NamedFile, is_image_path, suggest_file};
-use crate::assets::{Image, MAX_IMAGE_SIDE, SourceImage, Voxels, art};
+use super::loaded_files::LoadedFiles;
+use super::reader::{FileReader, NamedFile, is_file_path, suggest_file};
+use crate::assets::{Font, Image, MAX_IMAGE_SIDE, SoundFile, SourceImage, Voxels, art};
 use crate::files::{FileInfo, FileSource};
 use crate::map::source_map::SourceMap;
 use crate::map::{Code, Document, KeyPath, Problem, limits};
@@ -19,10 +20,12 @@ const MAX_IMAGE_BYTES: usize = 260 << 20;
 /// An image's size is read from this many bytes at the start of its file.
 const MAX_HEADER_BYTES: u64 = 256 << 10;
 
-/// A map's images and models, by their paths as the document writes them.
+/// A map's images, models, sounds and font, by their paths as the document writes them.
 #[derive(Debug, Default)]
-pub struct MapImages {
+pub struct MapAssets {
     pub textures: HashMap<String, Arc<SourceImage>>,
+    pub sounds: LoadedFiles<SoundFile>,
+    pub fonts: LoadedFiles<Font>,
     /// For each image that came from a file, that file's info, and the pixels that it counts against the map's limit.
     files: HashMap<String, (FileInfo, u64)>,
 }
@@ -41,7 +44,7 @@ pub struct ImageError {
     help: String,
 }
 
-impl MapImages {
+impl MapAssets {
     /// Returns the built-in image of this name, or else the map's own.
     pub fn get(&self, name: &str) -> Option<&SourceImage> {
         art::image(name).or(self.textures.get(name).map(|image| &**image))
@@ -119,8 +122,9 @@ pub fn mentioned_files<'a>(
 ) -> Vec<Mention<'a>> {
     let is_file = |format: &str, name: &str| match format {
         "texture" => !art::has(name),
+        "sound" | "font" => false,
         "kind" if document.kinds.contains_key(name) => false,
-        _ => is_image_path(name) && !document.materials.contains_key(name),
+        _ => is_file_path(name) && !document.materials.contains_key(name),
     };
     let mentions = mentions.places.iter().filter(|((format, name), _)| is_file(format, name));
     mentions

@@ -2,21 +2,30 @@
 
 mod assemble;
 mod format;
+mod game;
 mod images;
 #[cfg(any(feature = "cli", fuzzing))]
 mod json_file;
+mod loaded_files;
 mod next_map;
 mod options;
 mod reader;
 mod source;
 
+#[cfg(feature = "cli")]
+pub use format::Format;
 #[cfg(any(feature = "cli", test))]
 pub use format::wad_levels;
+pub use game::Game;
+#[cfg(feature = "window")]
+pub use game::GameTool;
+#[cfg(feature = "cli")]
+pub use game::{GAME_FILE, is_game};
 #[cfg(any(feature = "cli", fuzzing))]
 pub use json_file::read_json;
 pub use next_map::{check_next_map, next_map};
 pub use options::OpenOptions;
-pub use reader::{FileReader, is_image_path};
+pub use reader::{FileReader, is_file_path};
 pub use source::Source;
 #[cfg(feature = "editor")]
-pub use {assemble::built_in_prefabs, assemble::visit_ids, format::Format};
+pub use {assemble::built_in_prefabs, assemble::visit_ids};

@@ -8,12 +8,18 @@ use super::{OpenOptions, Source};
 use crate::map::{Code, KeyPath, Problem};
 
 /// Returns the path and the options for opening the map that an exit names, or `None` if there is no such map. A name
-/// with an extension is a file beside the current map, and any other name is a level of the current WAD.
-pub fn next_map(current: &Source, name: &str) -> Option<(PathBuf, OpenOptions)> {
+/// with an extension is a file beside the current map, and any other name is a level of the current WAD. An exit without
+/// a name leads to the game's next level.
+pub fn next_map(current: &Source, name: Option<&str>) -> Option<(PathBuf, OpenOptions)> {
     let path = current.path.as_deref()?;
     let files = &current.options.files;
+    let of_file = || OpenOptions { level: None, base: None, ..current.options.clone() };
+    let Some(name) = name else {
+        let game = current.game.as_ref()?;
+        return Some((game.level_path(game.index_of(path)? + 1)?, of_file()));
+    };
     if let Some(file) = file_beside(current, name) {
-        return Some((file.path, OpenOptions { level: None, base: None, ..current.options.clone() }));
+        return Some((file.path, of_file()));
     }
     let level = wad_levels(files, path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
     Some((path.to_owned(), OpenOptions { level: Some(level), ..current.options.clone() }))
@@ -47,6 +53,6 @@ pub fn check_next_map(current: &Source, name: &str, place: KeyPath) -> Option<Pr
 /// Returns the file `name`, relative to the folder of the current map. Returns `None` if the name has no extension, and
 /// so does not name a file.
 fn file_beside(current: &Source, name: &str) -> Option<NamedFile> {
-    let folder = current.path.as_deref()?.parent()?;
+    let folder = current.folder()?;
     Path::new(name).extension().map(|_| NamedFile::new(&current.options.files, folder, name))
 }

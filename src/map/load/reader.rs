@@ -124,6 +124,6 @@ impl NamedFile {
 }
 
 /// Returns whether a string is a path, which has an extension or a folder, and not a name, a colour or a number.
-pub fn is_image_path(name: &str) -> bool {
+pub fn is_file_path(name: &str) -> bool {
     name.contains(['.', '/', '\\']) && !name.starts_with('#') && name.trim().parse::<f64>().is_err()
 }

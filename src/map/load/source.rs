@@ -1,13 +1,16 @@
 //! Opens a map file of any format.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::OpenOptions;
 use super::assemble::{Assembled, Mentions, assemble, is_map_text};
 use super::format::{Format, MAX_WAD_BYTES, find_wad};
-use super::images::{MapImages, mentioned_files, read_image};
+use super::game::{BrokenGame, Game, GameLocation};
+use super::images::{MapAssets, mentioned_files, read_image};
 use super::reader::{FileReader, NamedFile, unreadable};
-use crate::assets::SourceImage;
+use crate::assets::{Font, Sound, SourceImage};
 use crate::files::FileSource;
 use crate::map::import::{self, Imported};
 use crate::map::source_map::SourceMap;
@@ -27,7 +30,10 @@ pub struct Source {
     pub mentions: Mentions,
     /// The problems that were found while the files were read.
     pub problems: Vec<Problem>,
-    pub images: MapImages,
+    pub assets: MapAssets,
+    /// The game that the map is a level of, and the variables that last through that game.
+    pub game: Option<Arc<Game>>,
+    pub lasting_variables: HashSet<String>,
     /// The path and the options that the map was opened with. A map that was given as text has no path.
     pub path: Option<PathBuf>,
     pub options: OpenOptions,
@@ -36,23 +42,59 @@ pub struct Source {
 }
 
 impl Source {
-    /// Opens a map. This never fails: whatever goes wrong is listed in `problems`.
-    /// Images that have not changed are shared with `previous`.
-    pub fn open(path: &Path, options: &OpenOptions, previous: &MapImages) -> Self {
+    /// Opens a map, or a level of a game. This never fails: whatever goes wrong is listed in `problems`. Files that have
+    /// not changed are shared with `previous`.
+    pub fn open(path: &Path, options: &OpenOptions, previous: &MapAssets) -> Self {
         let mut reader = FileReader::new(options.files.clone());
-        let name = path.display().to_string();
-        let source = Self::read(&name, &find_wad(&options.files, path), options, &mut reader, previous)
-            .unwrap_or_else(|problem| {
-                let source_map =
-                    SourceMap::of_one_file(SourceText { name, json: None }, ReadReport::default());
-                Self { source_map, problems: vec![*problem], ..Self::default() }
-            });
-        Self { reader, path: Some(path.to_owned()), options: options.clone(), ..source }
+        let source = Self::open_in_game(path, options.clone(), &mut reader, previous).unwrap_or_else(
+            |(text, problems)| {
+                let source_map = SourceMap::of_one_file(text, ReadReport::default());
+                Self {
+                    source_map,
+                    problems,
+                    path: Some(path.to_owned()),
+                    options: options.clone(),
+                    ..Self::default()
+                }
+            },
+        );
+        Self { reader, ..source }
+    }
+
+    fn open_in_game(
+        path: &Path,
+        mut options: OpenOptions,
+        reader: &mut FileReader,
+        previous: &MapAssets,
+    ) -> Result<Self, BrokenGame> {
+        let fail = |path: &Path, problem: Box<Problem>| {
+            (SourceText { name: path.display().to_string(), json: None }, vec![*problem])
+        };
+        let is_first_opening = options.game.is_none();
+        if is_first_opening {
+            options.game =
+                GameLocation::find(path, &mut options.files).map_err(|problem| fail(path, problem))?;
+            reader.source = options.files.clone();
+        }
+        let game = options.game.clone().map(|location| Game::read(location, reader)).transpose()?;
+        let mut level = path.to_owned();
+        if let Some(game) = game.as_ref().filter(|_| is_first_opening)
+            && (game.location.opened_as.is_some() || options.level.is_some())
+        {
+            level = game
+                .choose_level(options.level.take().as_deref(), &options.files)
+                .map_err(|problem| fail(path, problem))?;
+        }
+        let name = level.display().to_string();
+        let source =
+            Self::read(&name, &find_wad(&options.files, &level), &options, game.as_deref(), reader, previous);
+        let source = source.map_err(|problem| fail(&level, problem))?;
+        Ok(Self { path: Some(level), options, game, ..source })
     }
 
     /// Reads a map that has no file. The paths of its other files start from the working directory.
     pub fn from_text(name: &str, json: String) -> Self {
-        Self::from_json(name, json, Path::new(""), &mut FileReader::default(), &MapImages::default())
+        Self::from_json(name, json, Path::new(""), None, &mut FileReader::default(), &MapAssets::default())
     }
 
     /// Reads a map that is built into the program, along with the files that it names.
@@ -60,7 +102,7 @@ impl Source {
         let source = Self::open(
             path.as_ref(),
             &OpenOptions { files, ..OpenOptions::default() },
-            &MapImages::default(),
+            &MapAssets::default(),
         );
         Self { path: None, reader: FileReader::default(), options: options.clone(), ..source }
     }
@@ -70,31 +112,49 @@ impl Source {
         name: &str,
         json: String,
         path: &Path,
+        game: Option<&Game>,
         reader: &mut FileReader,
-        previous: &MapImages,
+        previous: &MapAssets,
     ) -> Self {
-        let mut source = Self::without_images(name, json, path, reader);
-        if let Some(document) = &source.document {
-            let folder = path.parent().unwrap_or(Path::new(""));
-            let files = mentioned_files(document, &source.mentions, &reader.source, folder);
-            source.images =
-                MapImages::read(&files, &source.source_map, reader, previous, &mut source.problems);
+        let mut source = Self::without_assets(name, json, path, game, reader);
+        let Self { document: Some(document), mentions, source_map, problems, .. } = &mut source else {
+            return source;
+        };
+        if let Some(game) = game {
+            for (format, key, name) in
+                [("texture", "image", &game.keys.image), ("sound", "music", &game.keys.music)]
+            {
+                if let Some(name) = name {
+                    mentions.add(format, name, &KeyPath::top("game").key(key));
+                }
+            }
         }
-        source
+        let folder = game.map_or(path.parent().unwrap_or(Path::new("")), Game::folder);
+        let files = mentioned_files(document, mentions, &reader.source, folder);
+        let mut assets = MapAssets::read(&files, source_map, reader, previous, problems);
+        let mut report = |problem: Problem| {
+            if !source_map.is_suppressed(problem.code, &problem.path) {
+                problems.push(problem);
+            }
+        };
+        assets.sounds = previous.sounds.read_again(mentions, folder, reader, &mut report);
+        assets.fonts = previous.fonts.read_again(mentions, folder, reader, &mut report);
+        Self { assets, ..source }
     }
 
     fn read(
         name: &str,
         path: &Path,
         options: &OpenOptions,
+        game: Option<&Game>,
         reader: &mut FileReader,
-        previous: &MapImages,
+        previous: &MapAssets,
     ) -> Result<Self, Box<Problem>> {
         let format = Format::of(path);
         let folder = path.parent().unwrap_or(Path::new(""));
         let has_wad_options = options.level.is_some() || options.base.is_some();
         if format != Format::Wad && has_wad_options && options.files.has_file(path) {
-            return Err(unreadable("this is not a WAD", "leave out --level and --base"));
+            return Err(unreadable("this is not a WAD or a game", "leave out --level and --base"));
         }
         let grid_image = |file: &NamedFile, reader: &mut FileReader| {
             let mut pixels_left = limits::MAX_PIXELS;
@@ -108,6 +168,7 @@ impl Source {
                     name,
                     reader.read_text(path, limits::MAX_JSON_BYTES)?,
                     path,
+                    game,
                     reader,
                     previous,
                 ));
@@ -161,18 +222,24 @@ impl Source {
             return Err(Problem::new(Code::Limit, KeyPath::default(), message, "split it").into());
         }
         drop(imported.document);
-        let mut source = Self::without_images(&name, json, Path::new(""), &mut FileReader::default());
+        let mut source = Self::without_assets(&name, json, Path::new(""), None, &mut FileReader::default());
         source.problems.extend(imported.warnings);
         source.source_map.files[0].text.json = None;
-        source.images.textures =
+        source.assets.textures =
             imported.images.into_iter().map(|(name, image)| (name, SourceImage::new(image).into())).collect();
         Ok(source)
     }
 
-    fn without_images(name: &str, json: String, path: &Path, reader: &mut FileReader) -> Self {
-        let Assembled { document, own_document, source_map, mentions, problems } =
-            assemble(name, json, path, reader);
-        Self { document, own_document, source_map, mentions, problems, ..Self::default() }
+    fn without_assets(
+        name: &str,
+        json: String,
+        path: &Path,
+        game: Option<&Game>,
+        reader: &mut FileReader,
+    ) -> Self {
+        let Assembled { document, own_document, source_map, mentions, problems, lasting_variables } =
+            assemble(name, json, path, game, reader);
+        Self { document, own_document, source_map, mentions, problems, lasting_variables, ..Self::default() }
     }
 
     /// Returns the name and the text of the map's own file.
@@ -180,8 +247,20 @@ impl Source {
         &self.source_map.files[0].text
     }
 
-    pub fn font(&self) -> &std::sync::Arc<crate::assets::Font> {
-        crate::assets::Font::built_in()
+    pub fn font(&self) -> &Arc<Font> {
+        let name = self.document.as_ref().and_then(|document| document.hud.as_ref()?.font.as_ref());
+        name.and_then(|name| self.assets.fonts.get(name)).unwrap_or(Font::built_in())
+    }
+
+    /// Returns a built-in sound, or one of the map's files.
+    pub fn sound(&self, name: &str) -> Option<Sound> {
+        Sound::named(name).or_else(|| self.assets.sounds.get(name).cloned().map(Sound::File))
+    }
+
+    /// Returns the folder that the paths in the assembled document start from, if the map has a file.
+    pub fn folder(&self) -> Option<&Path> {
+        let own = self.path.as_deref()?.parent()?;
+        Some(self.game.as_deref().map_or(own, Game::folder))
     }
 
     /// Returns whether the file is recognisably a map, even if it has errors.

@@ -1,7 +1,7 @@
 //! `sectorcast check`, which reports the errors and warnings in maps.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
@@ -11,12 +11,13 @@ use super::outcome::{Failure, Outcome};
 use super::output::{json_line, print_problems, print_to_stderr};
 use crate::Map;
 use crate::files::FileSource;
+use crate::map::campaign::{follow_exits, open_game};
 use crate::map::escaped;
-use crate::map::load::wad_levels;
+use crate::map::load::{Format, is_game, wad_levels};
 
 #[derive(Args)]
 pub struct Check {
-    /// JSON maps, or any files that `import` reads; without --level, every level of a WAD is checked
+    /// JSON maps, games, or any files that `import` reads; without --level, every level of a game or a WAD is checked
     #[arg(required = true, value_name = "MAP")]
     maps: Vec<PathBuf>,
     #[command(flatten)]
@@ -33,21 +34,44 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let mut failed = false;
         let mut printed = Ok(());
+        let mut report = |file: &Path, level: Option<&str>, map: &Map| {
+            failed |= map.has_errors() || (self.strict && !map.problems().is_empty());
+            // Keep checking even if the reader of the output has closed the pipe, so that the exit status is still right.
+            if printed.is_ok() {
+                printed = self.print(out, &file.to_string_lossy(), level, map);
+            }
+        };
+        // JSON maps may lead to one another, so they are checked together.
+        let is_json_map = |path: &&PathBuf| Format::of(path) == Format::Json && !is_game(path);
+        let mut json_maps: Vec<Map> =
+            self.maps.iter().filter(is_json_map).map(|path| self.wad.open(path)).collect();
+        let count = json_maps.len();
+        if count > 1 {
+            follow_exits(&mut json_maps, count);
+        }
+        let mut json_maps = json_maps.into_iter();
         for path in &self.maps {
-            let all =
-                if self.wad.level.is_none() { wad_levels(&FileSource::default(), path) } else { Vec::new() };
-            let levels = if all.is_empty() {
-                vec![self.wad.level.clone()]
-            } else {
-                all.into_iter().map(Some).collect()
-            };
-            for level in levels {
-                let map = WadFlags { level: level.clone(), base: self.wad.base.clone() }.open(path);
-                failed |= map.has_errors() || (self.strict && !map.problems().is_empty());
-                // Keep checking even if the reader of the output has closed the pipe, so that the exit
-                // status is still right.
-                printed =
-                    printed.and_then(|()| self.print(out, &path.to_string_lossy(), level.as_deref(), &map));
+            let chosen = self.wad.level.as_deref();
+            let wad_levels =
+                if chosen.is_none() { wad_levels(&FileSource::default(), path) } else { Vec::new() };
+            if let Some(map) = is_json_map(&path).then(|| json_maps.next()).flatten() {
+                report(path, chosen, &map);
+            } else if chosen.is_none() && is_game(path) {
+                for map in open_game(self.wad.open(path)) {
+                    let level = map.source.path.as_ref().zip(map.source.game.as_ref());
+                    let level =
+                        level.and_then(|(level, game)| level.strip_prefix(game.folder()).ok()?.to_str());
+                    report(path, level, &map);
+                }
+            } else if wad_levels.is_empty() {
+                report(path, chosen, &self.wad.open(path));
+            }
+            for level in wad_levels {
+                report(
+                    path,
+                    Some(&level),
+                    &WadFlags { level: Some(level.clone()), base: self.wad.base.clone() }.open(path),
+                );
             }
         }
         if failed { Err(Failure::Reported) } else { printed }

@@ -9,14 +9,15 @@ use super::import::{MAP_FILE, save_as_json};
 use super::outcome::{Failure, Outcome};
 use super::output::print_problems;
 use crate::editor::Editor;
-use crate::files::{check_writable, create_folder, save};
+use crate::files::archive::{MAX_ARCHIVE_BYTES, unpack};
+use crate::files::{FileSource, check_writable, create_folder, save};
 use crate::map::DEMO_FILES;
-use crate::map::load::Format;
+use crate::map::load::{Format, GameTool, is_game};
 use crate::platform::sdl::{Preferences, WindowSettings, edit};
 
 #[derive(Args)]
 pub struct Edit {
-    /// A JSON map, which is started if it is not there; or `demo` or any file that `import` reads, to edit a JSON copy
+    /// A JSON map, which is started if it is not there; a game; or `demo` or any file that `import` reads, to edit a JSON copy
     map: PathBuf,
     #[command(flatten)]
     wad: WadFlags,
@@ -33,7 +34,7 @@ impl Edit {
         let path = self.editable_file()?;
         check_writable(&path)?;
         let mut editor = Editor::open(&path)?;
-        if path != self.map {
+        if path != self.map && !is_game(&self.map) {
             editor.say(format!("You are editing {}, a copy of {}.", path.display(), self.map.display()));
         }
         let (preferences, problems) = Preferences::open();
@@ -46,6 +47,9 @@ impl Edit {
     fn editable_file(&self) -> Result<PathBuf, Failure> {
         if self.map == Path::new(DEMO) && !self.map.is_file() {
             return copy_demo(self.output.as_deref().unwrap_or(Path::new("demo-copy")));
+        }
+        if is_game(&self.map) {
+            return self.level_of_game();
         }
         if Format::of(&self.map) == Format::Json {
             if self.output.is_some() || self.wad.level.is_some() || self.wad.base.is_some() {
@@ -65,16 +69,46 @@ impl Edit {
         }
         Ok(folder.join(MAP_FILE))
     }
+
+    /// Returns the file of one of a game's levels. A packed game is unpacked first, if its author allows editing.
+    fn level_of_game(&self) -> Result<PathBuf, Failure> {
+        let map = self.wad.open(&self.map);
+        let (Some(game), Some(level)) = (&map.source.game, &map.source.path) else {
+            return Err(map.playable_level().err().map_or(Failure::Reported, Failure::from));
+        };
+        if !game.location.is_packed {
+            return Ok(level.clone());
+        }
+        if !game.allows(GameTool::Editor) {
+            return Err(format!(
+                "{} is a packed game whose author has not allowed editing",
+                self.map.display()
+            )
+            .into());
+        }
+        let stem = self.map.file_stem().unwrap_or_default().to_string_lossy();
+        let folder = self.output.clone().unwrap_or_else(|| format!("{stem}-copy").into());
+        let bytes = FileSource::default()
+            .read(&self.map, MAX_ARCHIVE_BYTES as u64)
+            .map_err(|error| error.to_string())?;
+        write_missing(unpack(&bytes)?.into_iter().map(|(name, contents)| (folder.join(name), contents)))?;
+        Ok(folder.join(level.strip_prefix(&self.map).unwrap_or(level)))
+    }
 }
 
-/// Writes those of the demo's files that a folder lacks, and returns the path of the main one.
+/// Copies the demo into a folder, and returns the path of its level.
 fn copy_demo(folder: &Path) -> Result<PathBuf, Failure> {
-    let path_of = |name: &str| folder.join(name.trim_start_matches("maps/"));
-    for (path, text) in DEMO_FILES.map(|(name, text)| (path_of(name), text)) {
-        if !path.exists() {
-            create_folder(path.parent().unwrap_or(folder))?;
-            save(&path, text.as_bytes(), false)?;
-        }
+    write_missing(
+        DEMO_FILES.map(|(name, text)| (folder.join(name.trim_start_matches("maps/")), text.into())),
+    )?;
+    Ok(folder.join("demo.json"))
+}
+
+/// Writes those of some files that are not there yet.
+fn write_missing(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Result<(), String> {
+    for (path, contents) in files.into_iter().filter(|(path, _)| path.symlink_metadata().is_err()) {
+        path.parent().map_or(Ok(()), create_folder)?;
+        save(&path, &contents, false)?;
     }
-    Ok(path_of(DEMO_FILES[0].0))
+    Ok(())
 }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::outcome::{Failure, Outcome};
+use crate::game::{SavedGame, Session};
 use crate::map::{did_you_mean, limits};
 use crate::render::Algorithm;
 use crate::{Camera, Frame, Map, OpenOptions, PlaceError, PlayOptions, Pose, Renderer, World};
 
 #[derive(Args)]
 pub struct WadFlags {
-    /// The level of a WAD [default: its first; for `check`, all]
+    /// The level of a WAD or a game [default: its first; for `check`, all]
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
     /// The WAD that holds the textures which this one lacks
@@ -44,7 +45,7 @@ pub const DEMO: &str = "demo";
 
 #[derive(Args)]
 pub struct MapFlags {
-    /// A JSON map, any file that `import` reads, or `demo`
+    /// A JSON map, a game, any file that `import` reads, or `demo`
     pub map: PathBuf,
     #[command(flatten)]
     pub wad: WadFlags,
@@ -58,6 +59,12 @@ impl MapFlags {
     pub fn open_for_play(&self, play: &PlayFlags) -> Map {
         self.wad.open_for_play(&self.map, play.sun, Vec::new())
     }
+}
+
+/// Resumes the saved game of `--load`.
+pub fn load(session: &mut Session, path: &Path) -> Outcome {
+    let loaded = SavedGame::open(path).and_then(|saved| session.load(&saved));
+    Ok(loaded.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
 #[derive(Args)]

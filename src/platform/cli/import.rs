@@ -42,7 +42,7 @@ pub fn save_as_json(map: &Map, folder: &Path, overwrite: bool) -> Result<usize, 
         return Err(format!("{} is a JSON map already", map.source.text().name).into());
     };
     print_problems(map.problems());
-    let images = map.source.images.textures.iter();
+    let images = map.source.assets.textures.iter();
     let mut files: Vec<_> =
         images.map(|(name, image)| (folder.join(name), crate::assets::png(&image.image))).collect();
     // The map is written last, so that it never exists without its images.

@@ -11,16 +11,20 @@ mod import;
 mod new;
 mod outcome;
 mod output;
+mod pack;
 mod plan;
 mod play;
 mod render;
 mod replay;
+mod replay_outputs;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::files::FileSource;
+use crate::files::archive::is_archive;
 use outcome::Failure;
 use output::print_to_stderr;
 
@@ -36,12 +40,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a map in a window, and reload it whenever it is saved
+    /// Play a map or a game in a window, and reload it whenever it is saved
     Play(play::Play),
     /// Edit a map in a window, with the mouse
     #[cfg(feature = "editor")]
     Edit(edit::Edit),
-    /// Report every problem in maps
+    /// Report every problem in maps or games
     Check(check::Check),
     /// Draw one frame as a PNG
     Render(render::Render),
@@ -55,7 +59,9 @@ enum Command {
     Bench(bench::Bench),
     /// Convert a level from another format into a JSON map with its images
     Import(import::Import),
-    /// Write a small map to start from, with the schema beside it
+    /// Check a game, and write it as one file with just what it uses
+    Pack(pack::Pack),
+    /// Write a small map or game to start from, with the schema beside it
     New(new::New),
     /// Print the JSON Schema of the map format
     Schema,
@@ -67,10 +73,7 @@ enum Command {
 /// Runs the program. It is public only so that `main` can call it.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    if let Some(error) = mistyped_command() {
-        error.exit();
-    }
-    let Arguments { command, play } = Arguments::parse();
+    let Arguments { command, play } = arguments();
     let mut out = std::io::BufWriter::new(std::io::stdout());
     let outcome = match command.unwrap_or(Command::Play(play)) {
         Command::Play(play) => play.run(),
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Replay(replay) => replay.run(&mut out),
         Command::Bench(bench) => bench.run(&mut out),
         Command::Import(import) => import.run(&mut out),
+        Command::Pack(pack) => pack.run(&mut out),
         Command::New(new) => new.run(&mut out),
         #[cfg(feature = "window")]
         Command::Settings => crate::platform::sdl::Preferences::write_if_missing()
@@ -98,6 +102,18 @@ pub fn main() -> ExitCode {
     };
     print_to_stderr(message);
     ExitCode::from(status)
+}
+
+/// Parses the command line. A program that has a game appended only plays that game.
+fn arguments() -> Arguments {
+    let own_file = std::env::current_exe().ok().filter(|path| is_archive(&FileSource::default(), path));
+    if let Some(game) = own_file {
+        return Arguments { command: None, play: play::PackedPlay::parse().of(game) };
+    }
+    if let Some(error) = mistyped_command() {
+        error.exit();
+    }
+    Arguments::parse()
 }
 
 /// Returns an error if the first argument looks like a misspelt command. The parser would take such a word for a

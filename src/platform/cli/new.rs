@@ -1,4 +1,4 @@
-//! `sectorcast new`, which writes a small map to start from.
+//! `sectorcast new`, which writes a small map or game to start from.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -6,17 +6,25 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::outcome::Outcome;
-use crate::files::save;
+use crate::files::{create_folder, save};
 use crate::map::escaped;
 
 const STARTER: &str = include_str!("../../../maps/starter.json");
+macro_rules! game_files {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../maps/starter-game/", $name)))),*] };
+}
+const STARTER_GAME: [(&str, &str); 4] =
+    game_files!["common.json", "courtyard.json", "cellar.json", "game.json"];
 /// The file name that the starter map's `$schema` key refers to.
 const SCHEMA_FILE: &str = "map.schema.json";
 
 #[derive(Args)]
 pub struct New {
-    /// The map to write
+    /// The map to write, or with --game the folder
     file: PathBuf,
+    /// Write a small complete game, with two levels
+    #[arg(long)]
+    game: bool,
     /// Overwrite the map, and the schema beside it, if they are there already
     #[arg(long)]
     force: bool,
@@ -24,6 +32,9 @@ pub struct New {
 
 impl New {
     pub fn run(self, out: &mut impl Write) -> Outcome {
+        if self.game {
+            return self.write_game(out);
+        }
         let schema = self.file.with_file_name(SCHEMA_FILE);
         if schema == self.file {
             return Err(format!("{SCHEMA_FILE} is the name of the schema; give the map another").into());
@@ -37,5 +48,21 @@ impl New {
             "wrote {0}, with {SCHEMA_FILE} beside it\nWalk through it, and see each save at once: sectorcast {0}",
             escaped(&self.file.to_string_lossy())
         )?)
+    }
+
+    fn write_game(&self, out: &mut impl Write) -> Outcome {
+        let files = STARTER_GAME.map(|(name, text)| (self.file.join(name), text));
+        if let Some((taken, _)) =
+            files.iter().find(|(path, _)| !self.force && path.symlink_metadata().is_ok())
+        {
+            return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
+        }
+        create_folder(&self.file)?;
+        save(&self.file.join(SCHEMA_FILE), crate::map::schema().as_bytes(), true)?;
+        for (path, text) in files {
+            save(&path, text.as_bytes(), self.force)?;
+        }
+        let folder = self.file.to_string_lossy();
+        Ok(writeln!(out, "wrote a game in {0}\nPlay it: sectorcast {0}", escaped(&folder))?)
     }
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, Parser};
 
-use super::flags::{CameraFlags, DEMO, ImageFlags, PlayFlags, RendererFlags, WadFlags};
+use super::flags::{CameraFlags, DEMO, ImageFlags, PlayFlags, RendererFlags, WadFlags, load, size};
 use super::outcome::Outcome;
 use super::output::{check_output, print_problems};
 use crate::game::{Recording, Session};
 
 #[derive(Args)]
 pub struct Play {
-    /// A JSON map, any file that `import` reads, or `demo`
+    /// A JSON map, a game, any file that `import` reads, or `demo`
     #[arg(default_value = DEMO)]
     map: PathBuf,
     #[command(flatten)]
@@ -19,6 +19,9 @@ pub struct Play {
     /// Save the inputs as you play, for `replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Start from a saved game
+    #[arg(long, value_name = "FILE", conflicts_with = "record")]
+    load: Option<PathBuf>,
     /// Start in full screen
     #[arg(long)]
     fullscreen: bool,
@@ -32,12 +35,45 @@ pub struct Play {
     renderer: RendererFlags,
 }
 
+/// Plays the game.
+#[derive(Parser)]
+pub struct PackedPlay {
+    /// Start from a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Start in full screen
+    #[arg(long)]
+    fullscreen: bool,
+    /// The size of the window
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+}
+
+impl PackedPlay {
+    /// Returns the `play` command that these flags stand for.
+    pub fn of(self, game: PathBuf) -> Play {
+        let mut play = super::Arguments::parse_from([""]).play;
+        play.image.size = self.size;
+        Play { map: game, load: self.load, fullscreen: self.fullscreen, ..play }
+    }
+}
+
 impl Play {
     pub fn run(self) -> Outcome {
         let map = self.wad.open_for_play(&self.map, self.play.sun, Vec::new());
         let mut session = Session::new(map, &self.play.applied_to(Default::default()))?;
-        print_problems(session.map.problems());
+        if !session.map.source.game.as_ref().is_some_and(|game| game.location.is_packed) {
+            print_problems(session.map.problems());
+        }
+        if let Some(path) = &self.load {
+            load(&mut session, path)?;
+        }
+        let start = session.world.pose();
         self.camera.place(&mut session.world)?;
+        let is_from_beginning = session.world.pose() == start
+            && self.load.is_none()
+            && self.record.is_none()
+            && self.wad.level.is_none();
 
         if let Some(path) = &self.record {
             check_output(path, &session.map)?;
@@ -48,11 +84,11 @@ impl Play {
                 return Err(format!("{} is there already, and is not a recording", path.display()).into());
             }
         }
-        self.open_window(&mut session)
+        self.open_window(&mut session, is_from_beginning)
     }
 
     #[cfg(feature = "window")]
-    fn open_window(&self, session: &mut Session) -> Outcome {
+    fn open_window(&self, session: &mut Session, is_from_beginning: bool) -> Outcome {
         use crate::platform::app::{App, ViewSettings};
         use crate::platform::recorder::Recorder;
         use crate::platform::sdl::{Preferences, WindowSettings, play};
@@ -68,16 +104,24 @@ impl Play {
             _ => self.camera.image_fov()?,
         };
         let view = ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye };
-        let window = WindowSettings { size, fullscreen: self.fullscreen, preferences };
+        let window = WindowSettings {
+            size,
+            fullscreen: self.fullscreen || preferences.fullscreen == Some(true),
+            preferences,
+        };
         let recorder = self.record.clone().map(|path| Recorder::start(path, session));
         let mut app = App::new(session, self.image.renderer_with(&self.renderer), view);
         app.recorder = recorder;
+        app.enable_saves();
+        if is_from_beginning {
+            app.show_title();
+        }
         play(&mut app, &window)?;
         Ok(app.recorder.map_or(Ok(()), Recorder::finish)?)
     }
 
     #[cfg(not(feature = "window"))]
-    fn open_window(&self, _: &mut Session) -> Outcome {
+    fn open_window(&self, _: &mut Session, _: bool) -> Outcome {
         Err("this build has no window: build it with the `window` feature, or draw an image with `sectorcast render`".to_owned().into())
     }
 }

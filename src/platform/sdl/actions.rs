@@ -56,8 +56,13 @@ pub const GROUPS: &[ActionGroup] = &[
     group("attack", &[("fire", Effect::Player)]),
     group("select a weapon", &WEAPONS),
     group("next weapon", &[("next_weapon", Effect::Player)]),
+    group("the menu", &[("menu", Effect::App(AppCommand::OpenMenu))]),
+    group("quick save, load", &[
+        ("quick_save", Effect::App(AppCommand::QuickSave)),
+        ("quick_load", Effect::App(AppCommand::QuickLoad)),
+    ]),
     group("fly, through walls too", &[("fly", Effect::App(AppCommand::ToggleFlying))]),
-    group("free the mouse", &[("free_mouse", Effect::FreeMouse)]),
+    group("the menu, or free the mouse", &[("free_mouse", Effect::FreeMouse)]),
     group("full screen", &[("fullscreen", Effect::Fullscreen)]),
     group("screenshot", &[("screenshot", Effect::App(AppCommand::Screenshot))]),
     group("these keys", &[("help", Effect::App(AppCommand::NextHelpPage))]),
@@ -97,6 +102,14 @@ pub fn all() -> impl Iterator<Item = (&'static str, Effect)> {
 }
 
 impl Effect {
+    /// Returns whether the options menu offers to give the action another key.
+    pub fn is_rebindable(self) -> bool {
+        matches!(
+            self,
+            Self::Player | Self::App(AppCommand::QuickSave | AppCommand::QuickLoad | AppCommand::Screenshot)
+        )
+    }
+
     /// Returns whether holding the key down runs the action again and again.
     pub fn repeats(self) -> bool {
         matches!(

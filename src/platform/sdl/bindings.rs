@@ -1,4 +1,4 @@
-//! Decides which action a key or a mouse button stands for.
+//! Decides which action a key or a button stands for.
 //!
 //! Every key is identified by its position, and a key has one meaning at a time. So no keyboard layout can make two
 //! actions collide, or leave one without a key.
@@ -7,6 +7,8 @@ use sdl2::keyboard::{Mod, Scancode};
 use sdl2::mouse::MouseButton;
 
 use super::actions::{self, Effect, GROUPS, POINTER_HELP};
+use super::gamepads::button_names;
+use crate::platform::app::AppCommand;
 use crate::platform::help::{Help, NO_KEY};
 
 pub const MOUSE_BUTTONS: [(&str, MouseButton); 3] = [
@@ -30,6 +32,19 @@ const MODIFIERS: [Modifier; 2] = [
 pub enum Button {
     Key(Scancode),
     Mouse(MouseButton),
+    /// A gamepad's button, by its name in the settings file.
+    Pad(&'static str),
+}
+
+impl Button {
+    /// Returns the button's name in the settings file, if it has one.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Key(key) => Some(key.name()).filter(|name| Scancode::from_name(name) == Some(key)),
+            Self::Mouse(button) => Some(MOUSE_BUTTONS.iter().find(|named| named.1 == button)?.0),
+            Self::Pad(name) => Some(name),
+        }
+    }
 }
 
 /// A button, and for each of Ctrl and Alt whether it must be held too.
@@ -65,6 +80,7 @@ impl Chord {
         let mouse = MOUSE_BUTTONS.iter().find(|button| button.0.eq_ignore_ascii_case(name));
         let button = mouse
             .map(|button| Button::Mouse(button.1))
+            .or_else(|| button_names().find(|known| known.eq_ignore_ascii_case(name)).map(Button::Pad))
             .or_else(|| Scancode::from_name(name).map(Button::Key))?;
         Some(Self { button, modifiers })
     }
@@ -99,13 +115,21 @@ impl Bindings {
     }
 
     /// Returns the help for these bindings. `label_of` gives the label that a key has on the user's keyboard.
-    pub fn help(&self, label_of: impl Fn(Scancode) -> String) -> Help {
+    /// Only the effects that pass `is_allowed` are listed.
+    pub fn help(&self, label_of: impl Fn(Scancode) -> String, is_allowed: impl Fn(Effect) -> bool) -> Help {
         let keys_of = |action: &'static str| {
             let bindings = self.0.iter().filter(move |binding| binding.action == action);
-            bindings.filter_map(|binding| self.describe(binding.chord, &label_of))
+            let keys = bindings.filter(|binding| !matches!(binding.chord.button, Button::Pad(_)));
+            keys.filter_map(|binding| self.describe(binding.chord, &label_of))
         };
+        let with_pad = |action| {
+            keys_of(action).chain(self.pad_button(action).map(str::to_owned)).collect::<Vec<_>>().join(", ")
+        };
+        let has_overlay = is_allowed(Effect::App(AppCommand::GoToPointer));
+        let pointer_rows =
+            POINTER_HELP.iter().filter(|_| has_overlay).map(|&(what, meaning)| (what.to_owned(), meaning));
         let first_key = |action| keys_of(action).next().unwrap_or(NO_KEY.to_owned());
-        let rows = GROUPS.iter().map(|group| {
+        let rows = GROUPS.iter().filter(|group| is_allowed(group.actions[0].1)).map(|group| {
             let keys = match group.actions {
                 [(only, _)] if keys_of(only).next().is_some() => keys_of(only).collect::<Vec<_>>().join(", "),
                 several => several.iter().map(|&(action, _)| first_key(action)).collect::<Vec<_>>().join(" "),
@@ -113,9 +137,20 @@ impl Bindings {
             (keys, group.meaning)
         });
         Help {
-            rows: rows.chain(POINTER_HELP.map(|(what, meaning)| (what.to_owned(), meaning))).collect(),
+            rows: rows.chain(pointer_rows).collect(),
+            rebindable: actions::all()
+                .filter(|(_, effect)| effect.is_rebindable())
+                .map(|(action, _)| (action, with_pad(action)))
+                .collect(),
             first_keys: actions::all().map(|(action, _)| (action, first_key(action))).collect(),
         }
+    }
+
+    /// Returns the name of an action's first gamepad button.
+    pub fn pad_button(&self, action: &str) -> Option<&'static str> {
+        let mut buttons =
+            self.0.iter().filter(|binding| binding.action == action).map(|binding| binding.chord.button);
+        buttons.find_map(|button| if let Button::Pad(name) = button { Some(name) } else { None })
     }
 
     /// Returns the name of a chord, or `None` if it cannot be pressed because both keys of a modifier are actions.
@@ -132,7 +167,7 @@ impl Bindings {
         }
         match chord.button {
             Button::Key(key) => text += &label_of(key),
-            Button::Mouse(button) => text += MOUSE_BUTTONS.iter().find(|named| named.1 == button)?.0,
+            other => text += other.name()?,
         }
         Some(text)
     }

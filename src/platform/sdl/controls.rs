@@ -1,4 +1,4 @@
-//! Turns held keys and mouse motion into the player's input for each frame.
+//! Turns held buttons, sticks and mouse motion into the player's input for each frame.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -9,16 +9,18 @@ use super::Preferences;
 use super::actions::{Effect, WEAPONS};
 use super::bindings::{Bindings, Button};
 use crate::Input;
+use crate::geometry::Vector;
+use crate::platform::options::Options;
 
 const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
+const STICK_DEGREES_PER_SECOND: f64 = 200.0;
 const KEY_DEGREES_PER_SECOND: f64 = 130.0;
 
 /// The state of the player's controls.
 #[derive(Default)]
 pub struct Controls {
     pub bindings: Bindings,
-    /// The degrees of turn and of pitch for each unit that the mouse moves right and down.
-    mouse: [f64; 2],
+    pub options: Options,
     /// The buttons that are down, each with the player's action that it stood for when it was pressed.
     held: HashMap<Button, &'static str>,
     /// The actions whose buttons were pressed since the last frame, even if they have been released again.
@@ -29,9 +31,7 @@ pub struct Controls {
 
 impl Controls {
     pub fn new(preferences: &Preferences) -> Self {
-        let speed = DEGREES_PER_MOUSE_COUNT * preferences.mouse_speed.unwrap_or(1.0);
-        let mouse = [-speed, if preferences.invert_mouse == Some(true) { speed } else { -speed }];
-        Self { bindings: preferences.bindings().0, mouse, ..Self::default() }
+        Self { bindings: preferences.bindings().0, options: preferences.options(), ..Self::default() }
     }
 
     /// Notes that a button went down while some modifiers were held, and returns its effect, if it has one.
@@ -58,8 +58,15 @@ impl Controls {
     }
 
     pub fn move_mouse(&mut self, right: i32, down: i32) {
-        self.turn += f64::from(right) * self.mouse[0];
-        self.pitch += f64::from(down) * self.mouse[1];
+        self.look(
+            Vector::new(right.into(), -f64::from(down)) * DEGREES_PER_MOUSE_COUNT * self.options.mouse_speed,
+        );
+    }
+
+    /// Turns the view by some degrees to the right and up.
+    fn look(&mut self, degrees: Vector) {
+        self.turn -= degrees.x;
+        self.pitch += if self.options.invert_mouse { -degrees.y } else { degrees.y };
     }
 
     fn is_down(&self, action: &str) -> bool {
@@ -71,15 +78,19 @@ impl Controls {
     }
 
     /// Returns the player's input for a frame that took `elapsed`, and resets the accumulated presses and mouse motion.
-    pub fn take_frame(&mut self, elapsed: Duration) -> Input {
+    pub fn take_frame(&mut self, elapsed: Duration, [walking, looking]: [Vector; 2]) -> Input {
+        // The speed grows with the square of the push, which leaves room for fine aiming.
+        let stick_degrees =
+            STICK_DEGREES_PER_SECOND * self.options.stick_speed * elapsed.as_secs_f64().min(0.1);
+        self.look(Vector::new(looking.x, looking.y / 2.0) * looking.norm() * stick_degrees);
         // Like the mouse, the turning keys apply once per frame and not per tick, so turning is smooth
         // at any frame rate.
         let key_degrees = KEY_DEGREES_PER_SECOND * elapsed.as_secs_f64().min(0.1);
         let turn = std::mem::take(&mut self.turn) + key_degrees * self.axis("turn_left", "turn_right");
         let pitch = std::mem::take(&mut self.pitch) + key_degrees / 2.0 * self.axis("look_up", "look_down");
         let input = Input {
-            forward: self.axis("forward", "back"),
-            strafe: self.axis("right", "left"),
+            forward: (self.axis("forward", "back") + walking.y).clamp(-1.0, 1.0),
+            strafe: (self.axis("right", "left") + walking.x).clamp(-1.0, 1.0),
             turn,
             pitch,
             run: self.is_down("run"),

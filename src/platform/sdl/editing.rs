@@ -11,10 +11,9 @@ use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, Sdl};
 
-use super::controls::Controls;
+use super::Preferences;
 use super::event_loop::{Ending, EventLoop};
-use super::screen::{Screen, WindowSettings};
-use super::speaker::Speaker;
+use super::screen::Screen;
 use crate::editor::{Editor, Request};
 use crate::platform::app::{App, ViewSettings};
 use crate::{Frame, PlayOptions, Renderer, Session};
@@ -26,12 +25,7 @@ const MIN_FRAME_TIME: Duration = Duration::from_millis(15);
 /// The key that goes from playing back to editing. It is the one that the editor's menu gives for playing.
 const SWITCH_KEY: Scancode = Scancode::F5;
 
-pub fn run(
-    editor: &mut Editor,
-    sdl: &Sdl,
-    screen: &mut Screen,
-    settings: &WindowSettings,
-) -> Result<(), String> {
+pub fn run(editor: &mut Editor, sdl: &Sdl, screen: &mut Screen) -> Result<(), String> {
     let mut events = sdl.event_pump()?;
     let video = sdl.video()?;
     let mut renderer = Renderer::new();
@@ -104,7 +98,7 @@ pub fn run(
             Some(Request::Quit) => return Ok(()),
             Some(Request::Play) => {
                 video.text_input().stop();
-                play(editor, sdl, screen, &mut events, settings)?;
+                play(editor, sdl, screen, &mut events)?;
                 video.text_input().start();
                 modifiers = Modifiers::NONE;
                 frame = Frame::new(1, 1);
@@ -128,13 +122,7 @@ fn events_of_one_frame(queue: &mut VecDeque<egui::Event>) -> Vec<egui::Event> {
 }
 
 /// Plays the map as it is being edited, until the user switches back.
-fn play(
-    editor: &mut Editor,
-    sdl: &Sdl,
-    screen: &mut Screen,
-    events: &mut EventPump,
-    settings: &WindowSettings,
-) -> Result<(), String> {
+fn play(editor: &mut Editor, sdl: &Sdl, screen: &mut Screen, events: &mut EventPump) -> Result<(), String> {
     let (map, pose) = editor.map_and_pose();
     let Ok(mut session) = Session::new(map, &PlayOptions::default()) else {
         editor.say("The map has errors, so it cannot be played yet.".into());
@@ -142,11 +130,11 @@ fn play(
     };
     // If the 3D view is outside every sector, the game starts at the player's start.
     _ = session.world.place(&pose);
-    let preferences = &settings.preferences;
+    // The options may have been changed the last time that the map was played.
+    let preferences = &Preferences::open().0;
     let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
     let mut app = App::new(&mut session, Renderer::new(), view);
-    let speaker = Speaker::open(sdl, preferences.volume.unwrap_or_default());
-    let game = EventLoop::new(&mut app, screen, sdl, speaker, Controls::new(preferences));
+    let game = EventLoop::new(&mut app, screen, sdl, preferences);
     if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {
         editor.ask_to_quit();
     }

@@ -7,14 +7,17 @@ use sdl2::keyboard::{KeyboardUtil, Keycode, Mod, Scancode};
 use sdl2::mouse::{MouseButton, MouseUtil};
 use sdl2::{EventPump, Sdl};
 
+use super::Preferences;
 use super::actions::{Effect, ZOOM_STEP};
 use super::bindings::Button;
 use super::controls::Controls;
+use super::gamepads::{Gamepads, PadEvent};
 use super::screen::Screen;
 use super::speaker::Speaker;
 use crate::devtools::{FrameTimes, OverlayAction};
 use crate::geometry::Point;
 use crate::platform::app::{App, AppCommand};
+use crate::platform::options::Options;
 
 /// How long the loop sleeps when there is nothing to draw.
 const IDLE_INTERVAL: Duration = Duration::from_millis(50);
@@ -22,17 +25,22 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(50);
 const DRAG_THRESHOLD: f64 = 4.0;
 
 pub struct EventLoop<'a, 'b> {
-    app: &'a mut App<'b>,
+    pub(super) app: &'a mut App<'b>,
     keyboard: KeyboardUtil,
-    screen: &'a mut Screen,
+    pub(super) screen: &'a mut Screen,
     mouse: MouseUtil,
     speaker: Option<Speaker>,
-    controls: Controls,
-    /// Whether the mouse turns the player. The mouse is captured only while the window also has the focus.
-    wants_mouse: bool,
+    pub(super) controls: Controls,
+    gamepads: Gamepads,
+    /// Whether the latest button was a gamepad's, so that the HUD names that gamepad's buttons.
+    is_pad_in_use: bool,
+    /// Whether the mouse turns the player. The mouse is captured only while the window has the focus and no menu is open.
+    pub(super) wants_mouse: bool,
+    has_focus: bool,
+    is_captured: bool,
     plan_press: Option<PlanPress>,
     is_hidden: bool,
-    is_closed: bool,
+    pub(super) is_closed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,20 +57,20 @@ struct PlanPress {
 }
 
 impl<'a, 'b> EventLoop<'a, 'b> {
-    pub fn new(
-        app: &'a mut App<'b>,
-        screen: &'a mut Screen,
-        sdl: &Sdl,
-        speaker: Option<Speaker>,
-        controls: Controls,
-    ) -> Self {
+    pub fn new(app: &'a mut App<'b>, screen: &'a mut Screen, sdl: &Sdl, preferences: &Preferences) -> Self {
+        app.options =
+            Options { fov: app.options.fov, fullscreen: screen.is_fullscreen(), ..preferences.options() };
         Self {
             app,
             screen,
             keyboard: sdl.keyboard(),
             mouse: sdl.mouse(),
-            speaker,
-            controls,
+            speaker: Speaker::open(sdl),
+            controls: Controls::new(preferences),
+            gamepads: Gamepads::new(sdl),
+            is_pad_in_use: false,
+            has_focus: true,
+            is_captured: false,
             wants_mouse: true,
             plan_press: None,
             is_hidden: false,
@@ -72,11 +80,14 @@ impl<'a, 'b> EventLoop<'a, 'b> {
 
     /// Runs until the window is closed, or until `editor_key` is pressed if the game was started from the editor.
     pub fn run(mut self, events: &mut EventPump, editor_key: Option<Scancode>) -> Result<Ending, String> {
-        self.capture_mouse(true);
         self.update_help();
         let way_back =
             editor_key.map_or(String::new(), |key| format!(", and {} goes back to the editor", key.name()));
-        self.app.notices.say(format!("{} shows the keys{way_back}", self.app.notices.help.key_for("help")));
+        if !self.app.is_in_menu() {
+            self.app
+                .notices
+                .say(format!("{} shows the keys{way_back}", self.app.notices.help.key_for("help")));
+        }
         let mut ending = Ending::Closed;
         let mut previous_start = Instant::now();
         while !self.is_closed {
@@ -90,6 +101,8 @@ impl<'a, 'b> EventLoop<'a, 'b> {
                 self.app.wake();
                 self.handle(event);
             }
+            self.serve_requests();
+            self.update_capture();
             let start = Instant::now();
             let has_drawn = self.frame(start - previous_start)?;
             previous_start = start;
@@ -112,9 +125,12 @@ impl<'a, 'b> EventLoop<'a, 'b> {
             self.controls.release_all();
         }
         let size = (!self.is_hidden).then(|| self.screen.frame_size());
-        let has_drawn = self.app.step(elapsed, self.controls.take_frame(elapsed), size);
+        let pad_button = self.controls.bindings.pad_button("use").filter(|_| self.is_pad_in_use);
+        self.app.set_use_key(pad_button.map(|name| name.trim_start_matches("Pad ")));
+        let has_drawn =
+            self.app.step(elapsed, self.controls.take_frame(elapsed, self.gamepads.sticks()), size);
         if let Some(speaker) = &mut self.speaker {
-            speaker.play(&self.app.sounds);
+            speaker.play(&mut self.app.sounds, &mut self.app.loops, &self.app.options);
         }
         if has_drawn {
             self.screen.set_title(self.app.title());
@@ -125,13 +141,27 @@ impl<'a, 'b> EventLoop<'a, 'b> {
         Ok(has_drawn)
     }
 
+    fn update_capture(&mut self) {
+        let is_captured = self.wants_mouse && self.has_focus && !self.app.is_in_menu();
+        if is_captured != self.is_captured {
+            self.capture_mouse(is_captured);
+        }
+    }
+
     fn capture_mouse(&mut self, is_captured: bool) {
+        self.is_captured = is_captured;
         self.mouse.set_relative_mouse_mode(is_captured);
         self.app.overlay.pointer = None;
         self.plan_press = None;
     }
 
     fn handle(&mut self, event: Event) {
+        if let Some(pad_event) = self.gamepads.handle(&event) {
+            return self.handle_pad(pad_event);
+        }
+        if self.app.is_in_menu() && self.handle_mouse_in_menu(&event) {
+            return;
+        }
         match event {
             Event::Quit { .. } => self.is_closed = true,
             Event::Window { win_event, .. } => self.handle_window(win_event),
@@ -166,9 +196,9 @@ impl<'a, 'b> EventLoop<'a, 'b> {
 
     fn handle_window(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::FocusGained => self.capture_mouse(self.wants_mouse),
+            WindowEvent::FocusGained => self.has_focus = true,
             WindowEvent::FocusLost => {
-                self.capture_mouse(false);
+                self.has_focus = false;
                 self.controls.release_all();
             }
             WindowEvent::Leave => self.app.overlay.pointer = None,
@@ -180,20 +210,42 @@ impl<'a, 'b> EventLoop<'a, 'b> {
         }
     }
 
-    fn press(&mut self, button: Button, modifiers: Mod, is_repeat: bool) {
+    fn handle_pad(&mut self, event: PadEvent) {
+        match event {
+            PadEvent::Pressed(name) => self.press(Button::Pad(name), Mod::NOMOD, false),
+            PadEvent::Released(name) => self.controls.release(Button::Pad(name)),
+            PadEvent::Pushed(name) if self.app.is_in_menu() && self.app.menu.awaited_action.is_none() => {
+                self.press(Button::Pad(name), Mod::NOMOD, false);
+            }
+            PadEvent::Pushed(_) => {}
+            PadEvent::Unplugged if self.is_pad_in_use => {
+                self.is_pad_in_use = false;
+                self.app.run_command(AppCommand::OpenMenu);
+            }
+            PadEvent::Unplugged => {}
+        }
+    }
+
+    pub(super) fn press(&mut self, button: Button, modifiers: Mod, is_repeat: bool) {
+        self.is_pad_in_use = matches!(button, Button::Pad(_));
+        if self.app.is_in_menu() && self.press_in_menu(button, modifiers, is_repeat) {
+            return;
+        }
         if let Some(effect) = self.controls.press(button, modifiers, is_repeat) {
             self.apply(effect);
         }
     }
 
     /// Names the keys in the help by the labels that the current keyboard layout gives them.
-    fn update_help(&mut self) {
+    pub(super) fn update_help(&mut self) {
         let label_of = |key: Scancode| {
             let label = Keycode::from_scancode(key).map(Keycode::name).filter(|label| !label.is_empty());
             let label = label.unwrap_or(key.name().to_owned());
             if label.chars().count() == 1 { label.to_uppercase() } else { label }
         };
-        self.app.set_help(self.controls.bindings.help(label_of));
+        let is_allowed =
+            |effect| if let Effect::App(command) = effect { self.app.allows(command) } else { true };
+        self.app.set_help(self.controls.bindings.help(label_of, is_allowed));
     }
 
     fn mouse_down(&mut self, button: MouseButton, position: Point) {
@@ -205,7 +257,6 @@ impl<'a, 'b> EventLoop<'a, 'b> {
             self.plan_press = Some(PlanPress { last_position: position, is_drag: false });
         } else if button == MouseButton::Left {
             self.wants_mouse = true;
-            self.capture_mouse(true);
         }
     }
 
@@ -237,18 +288,23 @@ impl<'a, 'b> EventLoop<'a, 'b> {
                 self.app.run_command(command);
             }
             Effect::Quit => self.is_closed = true,
+            Effect::FreeMouse if self.app.notices.help_page.is_some() => {
+                self.app.run_command(AppCommand::HideHelp)
+            }
+            // A player wants the menu, and an author who is looking at a map wants the pointer first.
+            Effect::FreeMouse if !self.wants_mouse || (self.app.is_game() && !self.app.overlay.is_on()) => {
+                self.app.run_command(AppCommand::OpenMenu);
+            }
             Effect::FreeMouse => {
-                if self.wants_mouse {
-                    self.capture_mouse(false);
-                    self.screen.centre_pointer(&self.mouse);
-                }
                 self.wants_mouse = false;
-                self.app.run_command(AppCommand::HideHelp);
+                self.capture_mouse(false);
+                self.screen.centre_pointer(&self.mouse);
             }
             Effect::Fullscreen => {
                 if let Err(error) = self.screen.toggle_fullscreen() {
                     self.app.notices.say(error);
                 }
+                self.app.options.fullscreen = self.screen.is_fullscreen();
             }
         }
     }

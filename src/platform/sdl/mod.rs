@@ -6,13 +6,14 @@ mod controls;
 #[cfg(feature = "editor")]
 mod editing;
 mod event_loop;
+mod gamepads;
+mod menu_events;
 mod preferences;
 mod presenter;
 mod screen;
 mod speaker;
 
 use super::app::App;
-use controls::Controls;
 use event_loop::EventLoop;
 
 pub use preferences::Preferences;
@@ -23,8 +24,7 @@ pub fn play(app: &mut App, settings: &WindowSettings) -> Result<(), String> {
     let map = app.map_arguments();
     let advice = format!(" To draw an image without one: sectorcast render {map} -o view.png");
     let (sdl, mut screen) = open_window(settings, &advice)?;
-    let speaker = speaker::Speaker::open(&sdl, settings.preferences.volume.unwrap_or_default());
-    let game = EventLoop::new(app, &mut screen, &sdl, speaker, Controls::new(&settings.preferences));
+    let game = EventLoop::new(app, &mut screen, &sdl, &settings.preferences);
     game.run(&mut sdl.event_pump()?, None).map(drop)
 }
 
@@ -32,7 +32,7 @@ pub fn play(app: &mut App, settings: &WindowSettings) -> Result<(), String> {
 #[cfg(feature = "editor")]
 pub fn edit(editor: &mut crate::editor::Editor, settings: &WindowSettings) -> Result<(), String> {
     let (sdl, mut screen) = open_window(settings, "")?;
-    editing::run(editor, &sdl, &mut screen, settings)
+    editing::run(editor, &sdl, &mut screen)
 }
 
 /// `advice` is added to the error if there is no display.

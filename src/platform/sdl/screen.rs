@@ -20,7 +20,7 @@ pub struct WindowSettings {
 pub struct Screen {
     pub presenter: Presenter,
     window: Window,
-    render_size: Option<[u32; 2]>,
+    pub render_size: Option<[u32; 2]>,
 }
 
 impl Screen {
@@ -97,8 +97,12 @@ impl Screen {
         }
     }
 
+    pub fn is_fullscreen(&self) -> bool {
+        self.window.fullscreen_state() != FullscreenType::Off
+    }
+
     pub fn toggle_fullscreen(&mut self) -> Result<(), String> {
-        let is_full = self.window.fullscreen_state() != FullscreenType::Off;
+        let is_full = self.is_fullscreen();
         self.allow_screensaver(is_full);
         self.window.set_fullscreen(if is_full { FullscreenType::Off } else { FullscreenType::Desktop })
     }

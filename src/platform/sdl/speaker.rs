@@ -3,7 +3,8 @@
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use crate::assets::SAMPLES_PER_SECOND;
-use crate::game::audio::{Mixer, Voice};
+use crate::game::audio::{Loop, Mixer, Voice, Volumes};
+use crate::platform::options::Options;
 
 pub struct Speaker {
     device: AudioDevice<MixerCallback>,
@@ -15,29 +16,35 @@ impl AudioCallback for MixerCallback {
     type Channel = f32;
 
     fn callback(&mut self, out: &mut [f32]) {
-        self.0.fill(out);
+        self.0.fill(out.as_chunks_mut().0);
     }
 }
 
 impl Speaker {
-    /// Opens the default audio device and starts playback. Returns `None` if the volume is zero or there is no device,
-    /// and the game then runs silently.
-    pub fn open(sdl: &sdl2::Sdl, volume: f32) -> Option<Self> {
+    /// Opens the default audio device and starts playback. Returns `None` if there is no device, and the game then runs
+    /// silently.
+    pub fn open(sdl: &sdl2::Sdl) -> Option<Self> {
         let wanted = AudioSpecDesired {
             freq: Some(SAMPLES_PER_SECOND as i32),
             channels: Some(2),
             samples: Some(1024),
         };
-        let open = || sdl.audio()?.open_playback(None, &wanted, |_| MixerCallback(Mixer::new(volume)));
-        let device =
-            (volume > 0.0).then(open)?.inspect_err(|why: &String| log::info!("no sound: {why}")).ok()?;
+        let silent = |_| MixerCallback(Mixer::new(Volumes { effects: 0.0, music: 0.0 }));
+        let device = sdl.audio().and_then(|audio| audio.open_playback(None, &wanted, silent));
+        let device = device.inspect_err(|why| log::info!("no sound: {why}")).ok()?;
         device.resume();
         Some(Self { device })
     }
 
-    pub fn play(&mut self, voices: &[Voice]) {
-        if !voices.is_empty() {
-            self.device.lock().0.add(voices.iter().copied());
-        }
+    /// Starts the effects in `voices`, and fades towards `loops`.
+    pub fn play(&mut self, voices: &mut Vec<Voice>, loops: &mut [Loop], options: &Options) {
+        // Synthesising a sound takes a while the first time, which must not be while the device waits for the lock.
+        loops.iter().for_each(|sound| sound.sound.prepare());
+        let mixer = &mut self.device.lock().0;
+        let [effects, music] =
+            [options.effects_volume, options.music_volume].map(|volume| (volume * options.volume) as f32);
+        mixer.volumes = Volumes { effects, music };
+        mixer.play(voices.drain(..));
+        mixer.set_loops(loops);
     }
 }

@@ -27,7 +27,10 @@ fn a_press_between_two_frames_counts_once() {
     press(&mut controls, Scancode::Space, Mod::NOMOD);
     controls.release(Button::Key(Scancode::Space));
     assert_eq!(
-        [controls.take_frame(Duration::ZERO).jump, controls.take_frame(Duration::ZERO).jump],
+        [
+            controls.take_frame(Duration::ZERO, Default::default()).jump,
+            controls.take_frame(Duration::ZERO, Default::default()).jump
+        ],
         [true, false]
     );
 }
@@ -36,7 +39,7 @@ fn a_press_between_two_frames_counts_once() {
 fn by_default_every_action_has_a_key_and_no_key_has_two_actions() {
     let (preferences, problems) = Preferences::parse(include_str!("settings.json"));
     assert_eq!(problems, []);
-    let help = preferences.unwrap().bindings().0.help(|key| key.name().to_owned());
+    let help = preferences.unwrap().bindings().0.help(|key| key.name().to_owned(), |_| true);
     assert!(actions::all().all(|(action, _)| help.key_for(action) != "(no key)"));
 }
 
@@ -44,7 +47,7 @@ fn by_default_every_action_has_a_key_and_no_key_has_two_actions() {
 fn ctrl_with_q_quits_and_does_not_also_change_the_weapon() {
     let (mut controls, _) = controls_for("");
     assert_eq!(press(&mut controls, Scancode::Q, Mod::LCTRLMOD), Some(Effect::Quit));
-    assert!(!controls.take_frame(Duration::ZERO).next_weapon);
+    assert!(!controls.take_frame(Duration::ZERO, Default::default()).next_weapon);
     assert_eq!(press(&mut controls, Scancode::W, Mod::LCTRLMOD), Some(Effect::Player));
     assert_eq!(press(&mut controls, Scancode::Tab, Mod::LALTMOD), None);
 }
@@ -54,10 +57,10 @@ fn a_ctrl_key_that_crouches_is_not_a_modifier() {
     let (mut controls, warnings) = controls_for(r#""crouch": ["C", "Left Ctrl"]"#);
     press(&mut controls, Scancode::LCtrl, Mod::LCTRLMOD);
     assert_eq!(press(&mut controls, Scancode::Q, Mod::LCTRLMOD), Some(Effect::Player));
-    let input = controls.take_frame(Duration::ZERO);
+    let input = controls.take_frame(Duration::ZERO, Default::default());
     assert!(input.crouch && input.next_weapon && warnings.is_empty());
     assert_eq!(press(&mut controls, Scancode::Q, Mod::RCTRLMOD), Some(Effect::Quit));
-    assert_eq!(controls.bindings.help(|key| key.name().to_owned()).key_for("quit"), "Right Ctrl+Q");
+    assert_eq!(controls.bindings.help(|key| key.name().to_owned(), |_| true).key_for("quit"), "Right Ctrl+Q");
 }
 
 #[test]
@@ -67,8 +70,26 @@ fn a_key_that_the_user_rebinds_loses_its_default_meaning() {
     assert_eq!(warnings, [r#""Space" is the key for "use", so it does not also mean "jump""#]);
     assert_eq!(press(&mut controls, Scancode::F, Mod::NOMOD), Some(Effect::Player));
     press(&mut controls, Scancode::Space, Mod::NOMOD);
-    let input = controls.take_frame(Duration::ZERO);
+    let input = controls.take_frame(Duration::ZERO, Default::default());
     assert!(input.r#use && !input.jump);
-    let help = controls.bindings.help(|key| key.name().to_owned());
+    let help = controls.bindings.help(|key| key.name().to_owned(), |_| true);
     assert_eq!(["use", "fly", "quit"].map(|action| help.key_for(action)), ["F", "(no key)", "Alt+X"]);
+}
+
+#[test]
+fn rebinding_takes_a_key_from_its_old_action_and_keeps_the_comments() {
+    let text = "// Mine.\n{ \"keys\": { \"jump\": [\"J\", \"K\"] } }";
+    let (text, preferences) = Preferences::changed(text, |settings| {
+        Preferences::rebind(settings, "use", "J");
+        Preferences::rebind(settings, "fire", "Pad A");
+    })
+    .unwrap();
+    assert!(text.starts_with("// Mine.\n"));
+    let (bindings, conflicts) = preferences.bindings();
+    let buttons = [Button::Key(Scancode::J), Button::Key(Scancode::K), Button::Pad("Pad A")];
+    assert_eq!(
+        buttons.map(|button| bindings.resolve(button, Mod::NOMOD).unwrap().action),
+        ["use", "jump", "fire"]
+    );
+    assert_eq!(conflicts, []);
 }

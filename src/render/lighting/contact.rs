@@ -24,7 +24,7 @@ impl ContactShadow {
         sector.things.iter().filter_map(move |&id| {
             let thing = &scene.state.things[id];
             let kind = &scene.level.kinds[thing.kind];
-            let is_body = thing.document_index.is_some() || kind.is_creature || !kind.gives.is_empty();
+            let is_body = thing.trigger_site().is_some() || kind.is_creature || !kind.gives.is_empty();
             let centre = thing.drawn_at();
             let height = (thing.location.z - sector.floor.plane.at(centre)).abs();
             let darkness = DARKNESS * (1.0 - height / (FADE_METRES * scene.level.scale));

@@ -18,19 +18,27 @@ pub fn save(name: &str, bytes: &[u8]) -> PathBuf {
 /// Opens `bytes` as a level file called `name`, formats its problems, and plays it briefly if it has no
 /// errors.
 pub fn open(name: &str, bytes: &[u8]) {
-    let map = Map::open(save(name, bytes));
+    check_and_play(&Map::open(save(name, bytes)));
+}
+
+pub fn check_and_play(map: &Map) {
     for problem in map.problems() {
         drop(problem.to_string());
     }
+    if let Ok(world) = World::new(map) {
+        play(world, busy_inputs());
+    }
+}
+
+/// Yields the inputs of a player who runs in a curve, using and firing.
+pub fn busy_inputs() -> impl Iterator<Item = Input> {
     let mut input = Input::default();
     input.forward = 1.0;
     input.turn = 1.0;
     input.run = true;
     input.r#use = true;
     input.fire = true;
-    if let Ok(world) = World::new(&map) {
-        play(world, std::iter::repeat_n(input, 40));
-    }
+    std::iter::repeat_n(input, 40)
 }
 
 /// Runs the inputs, then renders a small frame and casts two rays.

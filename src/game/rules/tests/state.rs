@@ -1,26 +1,23 @@
-//! Tests that a world's state is complete without its caches, and that its ids depend only on the map.
+//! Tests that a saved game holds a world's whole state, and that ids depend only on the map.
 
-use crate::World;
-use crate::game::rules::world::{Cache, TickOutput};
-use crate::{FileSource, Input, Map, OpenOptions};
+use fastrand::Rng;
+use serde_json::{Value, json};
 
-fn state_as_bytes(world: &World) -> Vec<u8> {
-    postcard::to_allocvec(&(&world.state, &world.game)).unwrap()
+use super::generator::corridor;
+use crate::game::rules::Snapshot;
+use crate::{FileSource, Frame, Input, Map, OpenOptions, Renderer, World};
+
+fn state_as_text(world: &World) -> String {
+    format!("{:?} {}", world.state, json!(world.game))
 }
 
-/// Returns a copy of a world that is rebuilt from its serialised state alone, with fresh caches.
+/// Returns a copy of a world that is rebuilt from the text of its snapshot alone.
 fn restored_copy(world: &World) -> World {
-    let (state, game) = postcard::from_bytes(&state_as_bytes(world)).unwrap();
-    World {
-        level: world.level.clone(),
-        cache: Cache::new(&state),
-        state,
-        game,
-        output: TickOutput::default(),
-    }
+    let snapshot = serde_json::from_str(&json!(world.snapshot()).to_string()).unwrap();
+    World::restore(world.level.clone(), &snapshot).unwrap()
 }
 
-fn random_input(random: &mut fastrand::Rng) -> Input {
+fn random_input(random: &mut Rng) -> Input {
     Input {
         forward: 1.0,
         turn: 16.0 * random.f64() - 7.0,
@@ -32,27 +29,94 @@ fn random_input(random: &mut fastrand::Rng) -> Input {
     }
 }
 
+/// Returns a corridor with links, movers and creatures, in which a clock also spawns things and opens dialogues.
+fn busy_corridor(seed: u64) -> Map {
+    let (mut map, _) = corridor(seed, seed.is_multiple_of(2), true);
+    map["player"]["has"] = json!({ "seeker-wand": 1, "orb-wand": 1, "mana": 500 });
+    map["variables"] = json!({ "beats": 0 });
+    let spider = json!({ "kind": "spider", "at": map["player"]["at"], "trigger": { "add": { "beats": 1 } } });
+    map["triggers"]["clock"] = json!({ "on": "start", "after": 0.7, "add": { "beats": 1 }, "fire": "clock" });
+    map["triggers"]["bar"] = json!({
+        "when": "beats >= 3", "set": { "beats": 0 }, "say": ["One", "Two"],
+        "choices": [{ "text": "Yes", "after": 0.3, "spawn": spider }, { "text": "No" }],
+    });
+    Map::from_json(map.to_string())
+}
+
 #[test]
-fn a_world_that_is_restored_from_its_serialised_state_plays_on_identically() {
-    let mut random = fastrand::Rng::with_seed(1);
-    for map in [
-        Map::from_json(include_str!("../../../../maps/arena.json")),
-        Map::demo(),
-        Map::from_json(include_str!("../../../../maps/links.json")),
-        Map::from_json(include_str!("../../../../maps/machines.json")),
-        Map::from_json(include_str!("../../../../maps/parts.json")),
-    ] {
+fn a_game_that_is_saved_at_any_tick_and_loaded_plays_on_identically() {
+    let mut random = Rng::with_seed(1);
+    let shipped = [
+        include_str!("../../../../maps/arena.json"),
+        include_str!("../../../../maps/links.json"),
+        include_str!("../../../../maps/machines.json"),
+        include_str!("../../../../maps/parts.json"),
+    ];
+    let mut under_way = [0; 4];
+    for map in shipped.map(Map::from_json).into_iter().chain([Map::demo()]).chain((0..12).map(busy_corridor))
+    {
         let mut world = World::new(&map).unwrap();
         for _ in 0..12 {
-            world.tick(&Input::default());
+            let game = &world.game;
+            let counts = [
+                game.movers.active.len(),
+                game.actors.projectiles.len(),
+                game.logic.timers.len(),
+                game.dialogue.queue.len(),
+            ];
+            under_way = std::array::from_fn(|index| under_way[index] + counts[index].min(1));
+
             let mut copy = restored_copy(&world);
-            for _ in 0..70 {
+            for _ in 0..random.u32(1..90) {
                 let input = random_input(&mut random);
                 assert_eq!(copy.tick(&input), world.tick(&input));
             }
-            assert!(state_as_bytes(&copy) == state_as_bytes(&world), "at tick {}", world.ticks());
+            assert!(state_as_text(&copy) == state_as_text(&world), "at tick {}", world.ticks());
         }
     }
+    assert!(under_way.iter().all(|&saves| saves >= 3), "{under_way:?}");
+}
+
+#[test]
+fn a_snapshot_with_a_changed_value_is_refused_or_plays_without_a_panic() {
+    fn leaves<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| leaves(item, found)),
+            Value::Object(keys) => keys.values_mut().for_each(|item| leaves(item, found)),
+            _ => found.push(value),
+        }
+    }
+    let mut random = Rng::with_seed(2);
+    let mut world = World::new(&busy_corridor(0)).unwrap();
+    (0..200).for_each(|_| _ = world.tick(&random_input(&mut random)));
+    let mut renderer = Renderer::with_threads(1);
+    let mut accepted = 0;
+    for _ in 0..400 {
+        let mut changed = json!(world.snapshot());
+        let mut found = Vec::new();
+        leaves(&mut changed, &mut found);
+        let values = [
+            json!(0),
+            json!(1),
+            json!(7),
+            json!(-1),
+            json!(u32::MAX),
+            json!(-1e11),
+            json!(true),
+            Value::Null,
+        ];
+        *random.choice(found).unwrap() = random.choice(values).unwrap();
+
+        let snapshot = serde_json::from_value::<Snapshot>(changed).ok();
+        if let Some(mut loaded) =
+            snapshot.and_then(|snapshot| World::restore(world.level.clone(), &snapshot).ok())
+        {
+            (0..20).for_each(|_| _ = loaded.tick(&random_input(&mut random)));
+            renderer.render(&loaded, &loaded.camera(), &mut Frame::new(16, 9));
+            accepted += 1;
+        }
+    }
+    assert!((50..350).contains(&accepted), "{accepted}");
 }
 
 #[test]

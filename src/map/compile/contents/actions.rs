@@ -44,8 +44,34 @@ impl<'a> LevelBuilder<'a, '_> {
         for (name, &count) in written.give.iter().flatten() {
             actions.push(Action::Give(self.catalogue.obtainable_item(name), count));
         }
+        for (variable, value) in self.variable_values(&written.set, path_of("set")) {
+            actions.push(Action::Set(variable, value));
+        }
+        for (variable, amount) in self.variable_values(&written.add, path_of("add")) {
+            actions.push(Action::Add(variable, amount));
+        }
+        for (keys, path) in with_paths(&written.spawn, &path_of("spawn")) {
+            actions.extend(self.spawns(keys, path)?);
+        }
         actions.extend(written.message.clone().map(Action::Message));
-        actions.extend(find_sound(self.context, written.sound.as_deref(), path).map(Action::Sound));
+        actions.extend(self.dialogue(written, path)?.map(Action::Say));
+        actions
+            .extend(find_sound(self.context, written.sound.as_deref(), path_of("sound")).map(Action::Sound));
+        match &written.music {
+            Some(Flag::With(name)) => {
+                actions.push(Action::Music(find_sound(self.context, Some(name), path_of("music"))))
+            }
+            Some(Flag::Is(false)) => actions.push(Action::Music(None)),
+            Some(Flag::Is(true)) => {
+                actions.push(Action::Music(
+                    self.context.document.music.as_ref().and_then(|name| self.context.source.sound(name)),
+                ));
+            }
+            None => {}
+        }
+        for (name, path) in with_paths(&written.fire, &path_of("fire")) {
+            actions.extend(self.named_trigger(name, path).map(Action::Fire));
+        }
         if let Some(next_map) = Flag::details(&written.exit) {
             actions.push(Action::Exit((!next_map.is_empty()).then(|| next_map.into_owned())));
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::LevelBuilder;
-use super::movers::default_move;
+use super::movers::{default_move, without_hint};
 use crate::geometry::{Plane, Point, WorkBudget};
 use crate::level::{
     Activation, Anchor, HeightRange, HeightReference, Location, MoverGroup, MoverGroupId, MovingPanel,
@@ -23,7 +23,7 @@ impl<'a> LevelBuilder<'a, '_> {
     pub fn make_panel_door(
         &mut self,
         mover_group: MoverGroupId,
-        keys: &Drive,
+        door: &Door,
         path: KeyPath,
     ) -> Result<(), LimitExceeded> {
         let MovingPanel { closed, motion, .. } = &self.rules.mover_groups[mover_group].panels[0];
@@ -32,7 +32,7 @@ impl<'a> LevelBuilder<'a, '_> {
         self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
         self.make_mover(
             mover_group,
-            keys,
+            &drive_of(door),
             default_move(
                 MovingPart::Panels,
                 TargetHeight(HeightReference::Zero, travel),
@@ -102,7 +102,7 @@ impl<'a> LevelBuilder<'a, '_> {
                     opening.door = Some(mover_group);
                 }
             }
-            self.make_panel_door(mover_group, &door.drive, cutout.item.path().key("door"))?;
+            self.make_panel_door(mover_group, &door, cutout.item.path().key("door"))?;
         }
         Ok(())
     }
@@ -144,7 +144,7 @@ impl<'a> LevelBuilder<'a, '_> {
             open - travel,
             METRES_PER_SECOND,
         );
-        self.make_mover(mover_group, &door.drive, plan, &[Activation::Use], None, path);
+        self.make_mover(mover_group, &drive_of(door), plan, &[Activation::Use], None, path);
         Ok(())
     }
 
@@ -194,6 +194,11 @@ fn lined_up(wall: WallTexture, bottom: f64) -> Option<WallTexture> {
         origin: [along, up - bottom],
         ..wall
     })
+}
+
+/// A door with a material of its own may be a hidden one, so it has no hint unless it is given one.
+fn drive_of(door: &Door) -> Drive {
+    if door.material.is_some() { without_hint(&door.drive) } else { door.drive.clone() }
 }
 
 pub fn motion_of(door: &Door) -> PanelMotion {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::builder::LevelBuilder;
 use crate::geometry::heading;
-use crate::level::{Action, Body, Extent, ItemId, Kind, Level, Lighting, Location, Rules};
+use crate::level::{Action, Body, Extent, ItemId, Kind, Level, Lighting, Location, Presentation, Rules};
 use crate::map::compile::Origins;
+use crate::map::compile::resources::catalogue::Catalogue;
 
 const SKY: &str = "sky";
 const PLAYER_SPRITE: &str = "player";
@@ -58,7 +59,25 @@ impl<'a> LevelBuilder<'a, '_> {
         self.rules.carried_items = carried_items.to_vec();
     }
 
-    pub fn into_level(self, start: Location, lighting: Lighting) -> (Arc<Level>, Origins) {
+    /// Finds the images with which the HUD shows the keys, the ammunition and the counters.
+    pub fn add_icons(&mut self, counters: &[ItemId]) {
+        const MAX_ICONS: usize = 64;
+        let Catalogue { items, weapons, .. } = &self.catalogue;
+        let keys = items.ids().filter(|&item| items[item].is_in_use && items[item].is_shown_as_key());
+        let ammunition = self.rules.player_weapons.iter().filter_map(|&weapon| weapons[weapon].ammo);
+        let shown: Vec<ItemId> =
+            keys.chain(ammunition).chain(counters.iter().copied()).take(MAX_ICONS).collect();
+        for item in shown {
+            self.catalogue.find_icon(item);
+        }
+    }
+
+    pub fn into_level(
+        self,
+        start: Location,
+        lighting: Lighting,
+        presentation: Presentation,
+    ) -> (Arc<Level>, Origins) {
         let Self { context, solids, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } =
             self;
         let document = context.document;
@@ -71,6 +90,7 @@ impl<'a> LevelBuilder<'a, '_> {
             kinds: catalogue.kinds,
             rules: Rules { weapons: catalogue.weapons, items: catalogue.items, ..rules },
             lighting,
+            presentation,
             sky,
             player_sprite,
             vertical_stretch: document.vertical_stretch.unwrap_or(1.0),

@@ -61,6 +61,7 @@ impl LevelBuilder<'_, '_> {
                 activation: Some(activation),
                 by_player: true,
                 by_creatures: keys.key.is_none() && extra_action.is_none() && defaults.wait.is_some(),
+                hint: keys.hint.clone(),
                 keys: self.key_items(Several::of(&keys.key)),
                 actions: [Action::Move(mover_group, plan)].into_iter().chain(extra_action.clone()).collect(),
                 ..Trigger::default()
@@ -158,4 +159,9 @@ pub fn default_move(part: MovingPart, to: TargetHeight, rest: f64, speed: f64) -
         blocked: WhenBlocked::Reopen,
         is_paired: false,
     }
+}
+
+/// Returns the keys of a mover that the HUD must not give away, unless the author has written a hint for it.
+pub fn without_hint(keys: &Drive) -> Drive {
+    Drive { hint: Some(keys.hint.clone().unwrap_or_default()), ..keys.clone() }
 }

@@ -88,7 +88,7 @@ impl<'a> LevelBuilder<'a, '_> {
         if door.is_some() || written.id.is_some() {
             let mover_group = self.add_panel_group(written.id.as_ref(), panels, home);
             if let Some(door) = door {
-                self.make_panel_door(mover_group, &door.drive, path().key("door"))?;
+                self.make_panel_door(mover_group, &door, path().key("door"))?;
             }
         }
         Ok(())

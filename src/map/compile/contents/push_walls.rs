@@ -2,7 +2,7 @@
 
 use super::LevelBuilder;
 use super::locate::LocationRequest;
-use super::movers::default_move;
+use super::movers::{default_move, without_hint};
 use crate::geometry::{Point, Segment, Vector, signed_area};
 use crate::level::{
     Activation, Anchor, HeightRange, HeightReference, Move, MovingPart, PanelMotion, TargetHeight,
@@ -108,7 +108,14 @@ impl<'a> LevelBuilder<'a, '_> {
                     METRES_PER_SECOND,
                 )
             };
-            self.make_mover(mover_group, &written.drive, defaults, &[Activation::Use], secret, path);
+            self.make_mover(
+                mover_group,
+                &without_hint(&written.drive),
+                defaults,
+                &[Activation::Use],
+                secret,
+                path,
+            );
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use super::LevelBuilder;
 use super::builder::PendingTriggers;
 use crate::geometry::WorkBudget;
-use crate::level::{Action, Activation, ItemId, Trigger, TriggerId, TriggerSite, WallId};
+use crate::level::{Action, Activation, ItemId, Quantity, Trigger, TriggerId, TriggerSite, WallId, ticks_in};
 use crate::map::compile::document_keys::with_paths;
 use crate::map::compile::sectors::wall_drafts::OpeningDraft;
 use crate::map::document::{self, By, Hook, Several};
@@ -24,7 +24,9 @@ fn activations_at(site: TriggerSite) -> &'static [Activation] {
         TriggerSite::Sector(_) | TriggerSite::Slab(_) => {
             &[Activation::Enter, Activation::Use, Activation::Shoot]
         }
-        TriggerSite::Thing(_) => &[Activation::Gone, Activation::Use, Activation::Shoot],
+        TriggerSite::Thing(_) | TriggerSite::Spawn(_) => {
+            &[Activation::Gone, Activation::Use, Activation::Shoot]
+        }
         TriggerSite::Last(_) => &[Activation::Gone],
         TriggerSite::Map => &[Activation::Start],
     }
@@ -33,10 +35,19 @@ fn activations_at(site: TriggerSite) -> &'static [Activation] {
 impl<'a> LevelBuilder<'a, '_> {
     pub fn attach_triggers(&mut self) -> Result<(), LimitExceeded> {
         let document = self.context.document;
+        // Every name gets its id first, because one trigger may fire another that is written later.
         for (name, written) in &document.triggers {
-            let id = self.compile(written, KeyPath::top("triggers").key(name.clone()))?;
-            self.rules.triggers[id].name = Some(name.clone());
+            let trigger = Trigger {
+                name: Some(name.clone()),
+                activation: activation_of(written),
+                ..Trigger::default()
+            };
+            let id = self.add_trigger(trigger, KeyPath::top("triggers").key(name.clone()));
             self.named_triggers.insert(name, id);
+        }
+        for (name, written) in &document.triggers {
+            let id = self.named_triggers[name.as_str()];
+            self.define_trigger(id, written)?;
             if let Some(kind) = &written.kind {
                 let site = TriggerSite::Last(self.catalogue.kind(kind));
                 self.attach(site, id);
@@ -144,31 +155,38 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     /// Compiles or looks up the triggers in the `trigger` key of the object at `path`.
-    fn resolve(
+    pub fn resolve(
         &mut self,
         hooks: &'a Option<Several<Hook>>,
         path: KeyPath,
     ) -> Result<Vec<TriggerId>, LimitExceeded> {
         let mut triggers = Vec::new();
         for (hook, path) in with_paths(hooks, &path.key("trigger")) {
-            match hook {
-                Hook::Keys(written) => triggers.push(self.compile(written, path)?),
-                Hook::Name(name) if self.named_triggers.contains_key(name.as_str()) => {
-                    triggers.push(self.named_triggers[name.as_str()])
-                }
-                Hook::Name(_) if self.context.is_suppressed(Code::UnknownName, &path) => {}
-                Hook::Name(name) => {
-                    let help = did_you_mean(name, self.context.document.triggers.keys().map(String::as_str));
-                    self.context.report(Problem::new(
-                        Code::UnknownName,
-                        path,
-                        format!("\"triggers\" has no {name:?}"),
-                        help,
-                    ));
-                }
-            }
+            triggers.extend(self.resolve_hook(hook, path)?);
         }
         Ok(triggers)
+    }
+
+    fn resolve_hook(&mut self, hook: &'a Hook, path: KeyPath) -> Result<Option<TriggerId>, LimitExceeded> {
+        match hook {
+            Hook::Keys(written) => self.compile_trigger(written, path).map(Some),
+            Hook::Name(name) => Ok(self.named_trigger(name, path)),
+        }
+    }
+
+    /// Looks up an entry of `triggers`, and reports it if there is none.
+    pub fn named_trigger(&self, name: &str, path: KeyPath) -> Option<TriggerId> {
+        let found = self.named_triggers.get(name).copied();
+        if found.is_none() && !self.context.is_suppressed(Code::UnknownName, &path) {
+            let help = did_you_mean(name, self.context.document.triggers.keys().map(String::as_str));
+            self.context.report(Problem::new(
+                Code::UnknownName,
+                path,
+                format!("\"triggers\" has no {name:?}"),
+                help,
+            ));
+        }
+        found
     }
 
     pub fn add_trigger(&mut self, trigger: Trigger, path: KeyPath) -> TriggerId {
@@ -208,34 +226,91 @@ impl<'a> LevelBuilder<'a, '_> {
         keys
     }
 
-    fn compile(&mut self, written: &'a document::Trigger, path: KeyPath) -> Result<TriggerId, LimitExceeded> {
-        let on = written.on.map(|on| match on {
-            document::On::Use => Activation::Use,
-            document::On::Cross => Activation::Cross,
-            document::On::Enter => Activation::Enter,
-            document::On::Shoot => Activation::Shoot,
-            document::On::Gone => Activation::Gone,
-            document::On::Start => Activation::Start,
-        });
-        if written.kind.is_some() && path.0.len() > 2 {
-            let message = "only a trigger in \"triggers\" can wait for a \"kind\"";
-            let help = "move it there";
-            self.context.report(Problem::new(Code::BadTrigger, path.clone().key("kind"), message, help));
+    /// Compiles a trigger that is written in place.
+    pub fn compile_trigger(
+        &mut self,
+        written: &'a document::Trigger,
+        path: KeyPath,
+    ) -> Result<TriggerId, LimitExceeded> {
+        for (key, is_given) in [("kind", written.kind.is_some()), ("when", written.when.is_some())] {
+            if is_given {
+                let message = format!("only a trigger in \"triggers\" can wait for a {key:?}");
+                self.context.report(Problem::new(
+                    Code::BadTrigger,
+                    path.clone().key(key),
+                    message,
+                    "move it there",
+                ));
+            }
+        }
+        let id = self.add_trigger(Trigger { activation: activation_of(written), ..Trigger::default() }, path);
+        self.define_trigger(id, written)?;
+        Ok(id)
+    }
+
+    /// Fills in a trigger that has its id, its name and its activation already.
+    fn define_trigger(&mut self, id: TriggerId, written: &'a document::Trigger) -> Result<(), LimitExceeded> {
+        let path = self.origins.triggers[id].clone();
+        let path_of = |key: &'static str| path.clone().key(key);
+        let needs = [
+            ("else", "if", written.otherwise.is_some() && written.condition.is_none()),
+            ("keep", "exit", written.keep.is_some() && written.exit.is_none()),
+        ];
+        for (key, needed, is_missing) in needs {
+            if is_missing && !self.context.source.source_map.has_mistake_at(&path) {
+                let message = format!("{key:?} has no effect without {needed:?}");
+                self.context.report(Problem::new(
+                    Code::BadTrigger,
+                    path_of(key),
+                    message,
+                    format!("add {needed:?}"),
+                ));
+            }
         }
         let trigger = Trigger {
-            name: None,
-            activation: on,
             by_player: written.by != Some(By::Creatures),
             by_creatures: written.by.is_some_and(|by| by != By::Player),
             once: written.once == Some(true),
             one_way: written.one_way == Some(true),
             keys: self.key_items(Several::of(&written.key)),
+            watched: self.conditions(&written.when, path_of("when")),
+            conditions: self.conditions(&written.condition, path_of("if")),
+            otherwise: written
+                .otherwise
+                .as_ref()
+                .map_or(Ok(None), |hook| self.resolve_hook(hook, path_of("else")))?,
+            delay: written.after.map_or(0, ticks_in),
             actions: self.actions(written, &path)?,
+            kept_keys: with_paths(&written.keep, &path_of("keep"))
+                .into_iter()
+                .map(|(name, path)| {
+                    let item = self.catalogue.item(name);
+                    self.origins.conditions.push((Quantity::Item(item), path));
+                    item
+                })
+                .collect(),
+            hint: written.hint.clone(),
+            ..std::mem::take(&mut self.rules.triggers[id])
         };
+        let parts =
+            2 + trigger.actions.len() + trigger.keys.len() + trigger.watched.len() + trigger.conditions.len();
         let text = written.message.as_ref().map_or(0, String::len);
-        self.context
-            .budget
-            .spend((2 + trigger.actions.len() + trigger.keys.len()) * WorkBudget::ALLOCATION_COST + text)?;
-        Ok(self.add_trigger(trigger, path))
+        self.context.budget.spend(parts * WorkBudget::ALLOCATION_COST + text)?;
+        if !trigger.watched.is_empty() {
+            self.rules.watchers.push(id);
+        }
+        self.rules.triggers[id] = trigger;
+        Ok(())
     }
+}
+
+fn activation_of(written: &document::Trigger) -> Option<Activation> {
+    written.on.map(|on| match on {
+        document::On::Use => Activation::Use,
+        document::On::Cross => Activation::Cross,
+        document::On::Enter => Activation::Enter,
+        document::On::Shoot => Activation::Shoot,
+        document::On::Gone => Activation::Gone,
+        document::On::Start => Activation::Start,
+    })
 }

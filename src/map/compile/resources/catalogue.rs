@@ -11,6 +11,7 @@ use crate::level::{Extent, Gift, IdVec, Item, ItemId, Kind, KindId, Weapon, Weap
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::carried_light;
 use crate::map::document::{self, MaterialName, Several};
+use crate::map::load::is_file_path;
 use crate::map::{BUILT_IN, Code, KeyPath, Problem, did_you_mean};
 
 const DEFAULT_HEALTH: f64 = 100.0;
@@ -101,7 +102,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         catalogue.items[health].start = player.and_then(|player| player.health).unwrap_or(DEFAULT_HEALTH);
         for (name, &count) in player.iter().filter_map(|player| player.has.as_ref()).flatten() {
             let item = catalogue.obtainable_item(name);
-            catalogue.items[item].start = count.max(0.0);
+            catalogue.items[item].start = count;
         }
 
         catalogue.check_names();
@@ -150,7 +151,10 @@ impl<'a, 'b> Catalogue<'a, 'b> {
     }
 
     fn reserve_weapon(&mut self, name: &'a str) -> WeaponId {
-        *self.weapon_ids.entry(name).or_insert_with(|| self.weapons.push(Weapon::default()))
+        *self
+            .weapon_ids
+            .entry(name)
+            .or_insert_with(|| self.weapons.push(Weapon { name: name.to_owned(), ..Weapon::default() }))
     }
 
     /// Gives an id to every kind, weapon and item that could be needed by an item that the player brings from an
@@ -202,6 +206,19 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             .map(|name| self.weapon_ids[name.as_str()])
             .filter(|&id| is_obtainable(self.weapons[id].item))
             .collect()
+    }
+
+    /// Gives an item that has no icon the sprite of a kind that gives it, even if the map has no thing of that kind.
+    pub fn find_icon(&mut self, item: ItemId) {
+        let mut names = self.context.document.kinds.keys().chain(BUILT_IN.kinds.keys());
+        if self.items[item].icon.is_none() {
+            let sprite = names.find_map(|name| {
+                let keys = self.kind_inheritance(name);
+                keys.key(|kind| kind.gives.as_ref())?.get(&self.items[item].name)?;
+                keys.key(|kind| kind.sprite.as_ref())
+            });
+            self.items[item].icon = sprite.map(|name| self.materials.id(&name.0));
+        }
     }
 
     fn kind_inheritance(&self, name: &'a str) -> Inheritance<'a, document::Kind> {
@@ -280,7 +297,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             drops: keys.key(|kind| kind.drops.as_deref()).map(|name| self.kind(name)),
             explodes: keys.key(|kind| kind.explodes.as_deref()).map(|name| self.weapon(name)),
             light: light.map(|(light, unit)| carried_light(light, unit, scale, light_height)),
-            sound: keys.key(|kind| kind.sound.as_deref()).and_then(Sound::named),
+            sound: keys.key(|kind| kind.sound.as_deref()).and_then(|name| self.context.source.sound(name)),
         }
     }
 
@@ -290,6 +307,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         let blast = keys.length(|weapon| weapon.blast).unwrap_or(0.0);
         let light = keys.key_with_unit(|weapon| weapon.light.as_ref());
         Weapon {
+            name: name.to_owned(),
             item: self.item(name),
             damage: keys.key(|weapon| weapon.damage).unwrap_or(10.0),
             range: keys.length(|weapon| weapon.range).unwrap_or(100.0 * scale),
@@ -306,7 +324,9 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             impact: self.kind(if blast > 0.0 { "burst" } else { "puff" }),
             sprite: keys.key(|weapon| weapon.sprite.as_ref()).map(|name| self.materials.id(&name.0)),
             light: light.map(|(light, unit)| carried_light(light, unit, scale, 0.0)),
-            sound: keys.key(|weapon| weapon.sound.as_deref()).and_then(Sound::named),
+            sound: keys
+                .key(|weapon| weapon.sound.as_deref())
+                .and_then(|name| self.context.source.sound(name)),
         }
     }
 
@@ -344,7 +364,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             if let Some(weapon) = &kind.explodes {
                 check_weapon(weapon, path.clone().key("explodes"));
             }
-            find_sound(context, kind.sound.as_deref(), &path);
+            find_sound(context, kind.sound.as_deref(), path.clone().key("sound"));
             check_chain(inheritance.0.len(), path.clone());
             if inheritance.key(|kind| kind.sprite.as_ref()).is_none()
                 && kind.like.is_none()
@@ -363,23 +383,19 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             if let Some(parent) = &weapon.like {
                 check_weapon(parent, path.clone().key("like"));
             }
-            find_sound(context, weapon.sound.as_deref(), &path);
+            find_sound(context, weapon.sound.as_deref(), path.clone().key("sound"));
             check_chain(self.weapon_inheritance(name).0.len(), path);
         }
     }
 }
 
-/// Looks up the `sound` key of the object at `path`, and reports it if no sound has that name.
-pub fn find_sound(context: &Context, name: Option<&str>, path: &KeyPath) -> Option<Sound> {
+/// Looks up the sound that is named at `path`, and reports an unknown name. The loader reports a file that is missing.
+pub fn find_sound(context: &Context, name: Option<&str>, path: KeyPath) -> Option<Sound> {
     let name = name?;
-    let found = Sound::named(name);
-    if found.is_none() {
-        context.report(Problem::new(
-            Code::UnknownName,
-            path.clone().key("sound"),
-            format!("there is no sound {name:?}"),
-            did_you_mean(name, Sound::names()),
-        ));
+    let found = context.source.sound(name);
+    if found.is_none() && !is_file_path(name) {
+        let help = did_you_mean(name, Sound::names());
+        context.report(Problem::new(Code::UnknownName, path, format!("there is no sound {name:?}"), help));
     }
     found
 }

@@ -90,7 +90,7 @@ impl<'a> Materials<'a> {
 
     /// Cuts an image into a grid of columns and rows, and returns one texture for each cell.
     fn cells(&self, image: &str, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
-        match self.source.images.get(image) {
+        match self.source.assets.get(image) {
             Some(image) => image.cells(tint, grid),
             None => {
                 let plain = Arc::new(Texture::solid_color(tint.unwrap_or(MISSING)));
@@ -115,7 +115,7 @@ impl<'a> Materials<'a> {
         let built_in = art::find(image);
         let [directions, rows] = built_in.map_or([1, 1], |art| art.grid);
         let directions = written.and_then(|written| written.directions).unwrap_or(directions);
-        let model = self.source.images.get(image).and_then(|image| image.model.clone());
+        let model = self.source.assets.get(image).and_then(|image| image.model.clone());
         let model = model.map(|model| (model, key(|keys| keys.voxel).unwrap_or(VOXEL_METRES * self.scale)));
         let directions = if model.is_some() { DIRECTIONS } else { directions };
         let cells = match written.and_then(|written| written.frames.as_ref()) {

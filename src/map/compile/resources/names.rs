@@ -6,15 +6,19 @@ use crate::assets::{Color, TextImage, art};
 use crate::map::compile::context::Context;
 use crate::map::document::{Frames, Material};
 use crate::map::limit_exceeded::LimitExceeded;
-use crate::map::load::is_image_path;
+use crate::map::load::is_file_path;
 use crate::map::{BUILT_IN, Code, Document, KeyPath, Problem, limits, suggest};
 
 /// Reports the names that refer to nothing. Returns the names that are used, including the likely meanings of typos.
 fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
     let Document { materials, kinds, .. } = context.document;
     let mut used: HashSet<&str> = context.source.mentions.elsewhere.iter().map(String::as_str).collect();
-    for ((format, name), places) in
-        context.source.mentions.places.iter().filter(|((format, _), _)| *format != "texture")
+    for ((format, name), places) in context
+        .source
+        .mentions
+        .places
+        .iter()
+        .filter(|((format, _), _)| matches!(*format, "material" | "kind"))
     {
         if *format == "kind" && (kinds.contains_key(name) || BUILT_IN.kinds.contains_key(name)) {
             continue;
@@ -22,7 +26,7 @@ fn check_mentions<'a>(context: &Context<'a>) -> HashSet<&'a str> {
         used.insert(name.as_str());
         let is_known =
             materials.contains_key(name) || art::has(name) || Color::parse_translucent(name).is_some();
-        if is_known || is_image_path(name) || context.problems.borrow().len() > limits::MAX_PROBLEMS {
+        if is_known || is_file_path(name) || context.problems.borrow().len() > limits::MAX_PROBLEMS {
             continue;
         }
         let (code, message, help) = if name.starts_with('#') {
@@ -150,7 +154,7 @@ fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
         return 0;
     }
     let names = frame_images.iter().map(|image| &image.0).chain(&material.texture);
-    let images = names.filter_map(|name| context.source.images.get(name));
+    let images = names.filter_map(|name| context.source.assets.get(name));
     let pixels: u64 = images.map(|source| source.image.len() as u64 / 4).sum();
     CELL_OVERHEAD * (cells - 1) + pixels
 }

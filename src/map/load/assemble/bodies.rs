@@ -277,7 +277,7 @@ impl Body {
         let Self { parts, local_names, materials, size, .. } = self;
         for part in &*parts {
             local_names.extend(part.table("triggers").map(|(name, _)| ("trigger", name.clone())));
-            for key in LISTS.into_iter().chain(["triggers", "defaults"]) {
+            for key in LISTS.into_iter().chain(["triggers", "variables", "defaults"]) {
                 *size += size_of_value(&part.value[key]);
                 let mut value = part.value[key].clone();
                 SCHEMA.of_key(key).visit_names(&mut value, &mut KeyPath::default(), &mut |format, name, path| {

@@ -5,27 +5,30 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::files::normalised;
 use crate::map::json::{SchemaType, read_value};
+use crate::map::load::game::Game;
 use crate::map::load::reader::{FileReader, NamedFile, suggest_file};
-use crate::map::source_map::{SourceFile, SourceMap};
+use crate::map::source_map::{SourceFile, SourceMap, Written};
 use crate::map::{Code, Document, KeyPath, Problem, SourceText, limits};
 
 pub static SCHEMA: LazyLock<SchemaType> = LazyLock::new(SchemaType::of::<Document>);
 
 /// The lists of a map or a prefab whose entries go into the assembled document.
-pub const LISTS: [&str; 8] =
-    ["sectors", "slabs", "openings", "panels", "decals", "lights", "push_walls", "things"];
+pub const LISTS: [&str; 9] =
+    ["sectors", "slabs", "openings", "panels", "decals", "lights", "push_walls", "things", "ambience"];
 
 /// The error for a map that cannot be assembled. The cause is among the problems that have been recorded.
 pub struct Failed;
 
 pub struct Files<'a> {
     reader: &'a mut FileReader,
-    /// The folder of the map's own file.
+    /// The folder of the map's own file, or of its game.
     map_folder: &'a Path,
+    /// The index of the game's file, if the map is a level of one.
+    pub game: Option<usize>,
     pub source_map: SourceMap,
     /// The contents of each file in the source map.
     pub contents: Vec<Contents>,
@@ -44,7 +47,18 @@ pub struct Contents {
 
 /// Returns whether a text is recognisably a map or a part of one, even if it has errors.
 pub fn is_map_text(json: &str) -> bool {
-    let others = ["include", "instances", "prefabs", "materials", "kinds", "weapons", "triggers", "defaults"];
+    let others = [
+        "include",
+        "instances",
+        "prefabs",
+        "materials",
+        "kinds",
+        "weapons",
+        "triggers",
+        "defaults",
+        "variables",
+        "hud",
+    ];
     LISTS.iter().chain(&others).any(|key| json.contains(&format!("\"{key}\"")))
 }
 
@@ -53,6 +67,7 @@ impl<'a> Files<'a> {
         Self {
             reader,
             map_folder,
+            game: None,
             source_map: SourceMap::default(),
             contents: Vec::new(),
             indices: HashMap::new(),
@@ -73,6 +88,16 @@ impl<'a> Files<'a> {
         self.contents.push(Contents { value: value.unwrap_or_default().into(), folder });
         self.indices.insert(path, index);
         outcome
+    }
+
+    /// Adds the file of the map's game, as a part that only includes others. The path `game` leads to its keys.
+    pub fn add_game(&mut self, game: &Game) {
+        let file = self.contents.len();
+        self.game = Some(file);
+        self.source_map.files.push(SourceFile { text: game.text.clone(), ..SourceFile::default() });
+        self.source_map.insert(KeyPath::top("game"), Written { file, ..Written::default() });
+        self.contents
+            .push(Contents { value: json!({ "include": game.keys.include }).into(), folder: PathBuf::new() });
     }
 
     /// Returns the index of a file that the file `from` names at `place`, and reads it if that has not happened yet.
@@ -116,6 +141,9 @@ impl<'a> Files<'a> {
     /// where two give the same key, the later one wins.
     pub fn with_includes(&mut self, file: usize) -> Result<Vec<usize>, Failed> {
         let mut ordered = Vec::new();
+        if let Some(game) = self.game.filter(|_| file == 0) {
+            self.follow_includes(game, &mut Vec::new(), &mut ordered)?;
+        }
         self.follow_includes(file, &mut Vec::new(), &mut ordered)?;
         Ok(ordered)
     }

@@ -1,4 +1,4 @@
-//! Records where a document names each material, texture and kind.
+//! Records where a document names each material, texture, kind, sound and font.
 
 use std::collections::HashSet;
 
@@ -20,7 +20,7 @@ pub struct Mentions {
 
 impl Mentions {
     pub fn add(&mut self, format: &'static str, name: &str, path: &KeyPath) {
-        if matches!(format, "material" | "texture" | "kind") {
+        if matches!(format, "material" | "texture" | "kind" | "sound" | "font") {
             let places = self.places.entry((format, name.to_owned())).or_default();
             if places.len() < MAX_PLACES {
                 places.push(path.clone());

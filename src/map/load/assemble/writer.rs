@@ -1,7 +1,7 @@
 //! Writes the assembled document: the merged keys of the map's files, and then each instance's copy of its prefab.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -16,13 +16,16 @@ use crate::assets::art;
 use crate::files::normalised;
 use crate::map::document::Style;
 use crate::map::json::{SchemaType, deserialize};
-use crate::map::load::reader::{FileReader, is_image_path};
+use crate::map::load::game::Game;
+use crate::map::load::reader::{FileReader, is_file_path};
 use crate::map::placement::{Placement, placements};
 use crate::map::source_map::{PlacedInstance, SourceMap, Written};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
 
 /// The tables whose names mean the same everywhere. A prefab's file may add to them.
 const SHARED_TABLES: [&str; 3] = ["materials", "kinds", "weapons"];
+/// The tables of which each instance has its own copy.
+const LOCAL_TABLES: [&str; 2] = ["triggers", "variables"];
 /// The keys that ask for assembling, and so are not in its result.
 const ASSEMBLY_KEYS: [&str; 3] = ["include", "prefabs", "instances"];
 
@@ -35,6 +38,8 @@ pub struct Assembled {
     pub source_map: SourceMap,
     pub mentions: Mentions,
     pub problems: Vec<Problem>,
+    /// The variables that the game's includes declare.
+    pub lasting_variables: HashSet<String>,
 }
 
 struct Writer<'a, 'b> {
@@ -52,11 +57,21 @@ struct Writer<'a, 'b> {
 }
 
 /// Reads a map from its text, along with the other JSON files that it names. `path` is that of its own file.
-pub fn assemble(name: &str, json: String, path: &Path, reader: &mut FileReader) -> Assembled {
-    let mut files = Files::new(reader, path.parent().unwrap_or(Path::new("")));
+pub fn assemble(
+    name: &str,
+    json: String,
+    path: &Path,
+    game: Option<&Game>,
+    reader: &mut FileReader,
+) -> Assembled {
+    let folder = game.map_or(path.parent().unwrap_or(Path::new("")), Game::folder);
+    let mut files = Files::new(reader, folder);
     let mut assembled = Assembled::default();
-    let own_path = PathBuf::from(path.file_name().unwrap_or_default());
+    let own_path = normalised(path.strip_prefix(folder).unwrap_or(path));
     if files.add(own_path, name.to_owned(), json).is_ok() {
+        if let Some(game) = game {
+            files.add_game(game);
+        }
         assembled.document = read_document(&mut files, &mut assembled).ok();
     }
     let skipped = files.source_map.files.iter().flat_map(|file| &file.report.skipped);
@@ -68,7 +83,7 @@ fn read_document(files: &mut Files, assembled: &mut Assembled) -> Result<Documen
     let mentions = &mut assembled.mentions;
     let own = Rc::clone(&files.contents[0].value);
     let has_sectors_key = !own["sectors"].is_null();
-    let whole = if ASSEMBLY_KEYS.iter().any(|&key| !own[key].is_null()) {
+    let whole = if files.game.is_some() || ASSEMBLY_KEYS.iter().any(|&key| !own[key].is_null()) {
         assembled.own_document = deserialize(Value::clone(&own)).ok();
         // A prefab that is not placed yet still counts as a use of its materials.
         SCHEMA.of_key("prefabs").visit_names(
@@ -79,6 +94,10 @@ fn read_document(files: &mut Files, assembled: &mut Assembled) -> Result<Documen
             },
         );
         let body = Bodies::of_map(files)?;
+        for file in files.game.map_or(Ok(Vec::new()), |game| files.with_includes(game))? {
+            let variables = files.contents[file].value["variables"].as_object();
+            assembled.lasting_variables.extend(variables.into_iter().flat_map(Map::keys).cloned());
+        }
         Writer::new(files, mentions).write_map(&body)?
     } else {
         files.contents.clear();
@@ -125,7 +144,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         let scope = Scope::of_map(body);
         let SchemaType::Object { keys, .. } = &*SCHEMA else { unreachable!("a map is an object") };
         let is_single = |key: &&'static str| {
-            ![&LISTS[..], &SHARED_TABLES, &ASSEMBLY_KEYS, &["triggers"]]
+            ![&LISTS[..], &SHARED_TABLES, &ASSEMBLY_KEYS, &LOCAL_TABLES]
                 .iter()
                 .any(|others| others.contains(key))
         };
@@ -170,7 +189,7 @@ impl<'a, 'b> Writer<'a, 'b> {
             SHARED_TABLES.into_iter().for_each(|table| self.write_table(table, &outermost));
             self.mentions.elsewhere.extend(body.materials.iter().cloned());
         }
-        self.write_table("triggers", scope);
+        LOCAL_TABLES.into_iter().for_each(|table| self.write_table(table, scope));
         for list in LISTS {
             let entries = body
                 .parts_in_list_order()
@@ -304,8 +323,10 @@ impl<'a, 'b> Writer<'a, 'b> {
         }
         let folder = &self.files.contents[file].folder;
         let is_path = match format {
-            "material" | "kind" => is_image_path(name) && !self.defined_names.contains(name),
+            "material" | "kind" => is_file_path(name) && !self.defined_names.contains(name),
             "texture" => !art::has(name),
+            "sound" => is_file_path(name),
+            "font" => true,
             "map" => Path::new(name).extension().is_some(),
             _ => false,
         };

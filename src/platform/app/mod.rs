@@ -1,22 +1,30 @@
-//! One frame of the interactive program: the game, with the debug overlay, the help and messages drawn on top.
+//! One frame of the interactive program: the game, with the debug overlay, the menus and messages drawn on top.
 //!
 //! Nothing here waits or touches a device. A front end calls [`App::step`] once per frame with the time and the input.
 
+mod menus;
+mod views;
+
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use menus::Request;
+
 use super::help::Help;
+use super::menu::Menu;
+use super::menu::screens::Screen;
 use super::notices::Notices;
+use super::options::Options;
 use super::recorder::Recorder;
+use super::slots::Slots;
 use crate::devtools::{FrameTimes, Overlay, OverlayAction};
-use crate::files::save;
-use crate::game::audio::{Listener, Voice};
-use crate::game::rules::{Input, Pose};
+use crate::game::audio::{Listener, Loop, Voice};
+use crate::game::rules::{Event, Input, Pose};
 use crate::game::{Reload, Session};
 use crate::level::SectorId;
+use crate::map::load::GameTool;
 use crate::map::{escaped, is_unprintable};
-use crate::render::{Algorithm, Camera, DrawOptions, Frame, Renderer, Waiting};
+use crate::render::{Camera, DrawOptions, Frame, Renderer, Waiting};
 use crate::ui::Memo;
 
 /// While the game is paused, drawing stops this long after the last keyboard, mouse or window event.
@@ -40,11 +48,25 @@ pub enum AppCommand {
     Screenshot,
     ToggleFlying,
     TogglePause,
+    OpenMenu,
+    QuickSave,
+    QuickLoad,
     /// Prints the `sectorcast render` command that draws what the camera sees now.
     PrintView,
     /// Moves the player to the point under the mouse pointer on the overlay's top-down map.
     GoToPointer,
     Overlay(OverlayAction),
+}
+
+impl AppCommand {
+    /// Returns the tool that a packed game has to allow for this command to work.
+    pub fn tool(self) -> Option<GameTool> {
+        match self {
+            Self::ToggleFlying => Some(GameTool::Flying),
+            Self::Overlay(_) | Self::GoToPointer | Self::PrintView => Some(GameTool::Overlay),
+            _ => None,
+        }
+    }
 }
 
 pub struct App<'a> {
@@ -55,6 +77,18 @@ pub struct App<'a> {
     pub frame: Frame,
     /// The sounds that started in the latest frame.
     pub sounds: Vec<Voice>,
+    /// The music and the ambience that should be playing.
+    pub loops: Vec<Loop>,
+    pub menu: Menu,
+    pub options: Options,
+    /// What the front end has to do, which it takes from here.
+    pub requests: Vec<Request>,
+    /// Where games are saved. `None` if they are not.
+    pub slots: Option<Slots>,
+    /// Whether a level has just begun, and is to be saved once it has been drawn.
+    wants_autosave: bool,
+    /// Whether the next tick restarts the level after a death.
+    wants_retry: bool,
     /// How long the latest frame took to simulate and to draw. The front end adds the time to present it.
     pub times: FrameTimes,
     pub overlay: Overlay,
@@ -75,9 +109,16 @@ pub struct App<'a> {
 
 impl<'a> App<'a> {
     pub fn new(session: &'a mut Session, renderer: Renderer, settings: ViewSettings) -> Self {
-        Self {
+        let app = Self {
             session,
+            options: Options { fov: settings.fov, ..Options::default() },
             settings,
+            loops: Vec::new(),
+            menu: Menu::default(),
+            requests: Vec::new(),
+            slots: None,
+            wants_autosave: false,
+            wants_retry: false,
             renderer,
             frame: Frame::new(1, 1),
             sounds: Vec::new(),
@@ -92,7 +133,9 @@ impl<'a> App<'a> {
             is_flying: false,
             is_paused: false,
             since_last_event: Duration::ZERO,
-        }
+        };
+        app.session.hud.hides_endings = app.is_game();
+        app
     }
 
     /// Advances the game by `elapsed` and draws it, and returns whether there is a new frame to show. `size` is the
@@ -101,7 +144,7 @@ impl<'a> App<'a> {
         self.notices.advance(elapsed);
         // A paused frame changes only after an event, when a message disappears, or while its light is being baked.
         let is_baking = self.renderer.unfinished_lighting().is_some();
-        let is_idle = self.is_paused && self.since_last_event > IDLE_DELAY && !is_baking;
+        let is_idle = self.is_paused() && self.since_last_event > IDLE_DELAY && !is_baking;
         self.since_last_event =
             if self.notices.has_message() { Duration::ZERO } else { self.since_last_event + elapsed };
         if let Some(outcome) = self.session.reload_if_changed(elapsed) {
@@ -113,6 +156,7 @@ impl<'a> App<'a> {
             self.report_reload(outcome);
         }
         self.times.ticks = time_of(|| self.simulate(elapsed, input));
+        self.follow_game(elapsed);
         let Some(size) = size else { return false };
         if is_idle {
             return false;
@@ -121,7 +165,15 @@ impl<'a> App<'a> {
             self.frame = Frame::new(size[0], size[1]);
         }
         self.draw_game_and_overlay();
-        let shows_pause = self.is_paused && !self.overlay.is_stepping();
+        self.autosave_if_wanted();
+        if self.is_in_menu() {
+            self.menu.draw(
+                &self.session.world.scene().level.presentation.hud,
+                &mut self.frame,
+                &mut self.renderer,
+            );
+        }
+        let shows_pause = self.is_paused && !self.overlay.is_stepping() && !self.is_in_menu();
         self.notices.draw(shows_pause, &mut self.frame, &mut self.renderer.pool);
         true
     }
@@ -130,6 +182,7 @@ impl<'a> App<'a> {
     pub fn set_help(&mut self, help: Help) {
         self.overlay.next_problem_key = Some(help.key_for("next_problem").to_owned());
         self.notices.help = help;
+        self.show_menu_page();
     }
 
     /// Tells the app that the user did something, so that a paused frame is drawn again.
@@ -137,13 +190,29 @@ impl<'a> App<'a> {
         self.since_last_event = Duration::ZERO;
     }
 
+    /// Makes the HUD name a gamepad's button for using things, or else the key.
+    pub fn set_use_key(&mut self, pad_button: Option<&str>) {
+        let name = pad_button.unwrap_or(self.notices.help.key_for("use"));
+        if self.session.hud.use_key.as_deref() != Some(name) {
+            self.session.hud.use_key = Some(name.to_owned());
+        }
+    }
+
+    /// Returns whether the world is standing still, for a pause or for a menu.
     pub fn is_paused(&self) -> bool {
-        self.is_paused
+        self.is_paused || self.is_in_menu()
+    }
+
+    pub fn allows(&self, command: AppCommand) -> bool {
+        command.tool().zip(self.session.map.source.game.as_ref()).is_none_or(|(tool, game)| game.allows(tool))
     }
 
     pub fn title(&mut self) -> &str {
         let Session { map, world, reload_problems, map_changes, .. } = &*self.session;
         self.title.get((*map_changes, world.feet().sector, reload_problems.is_empty()), || {
+            if let Some(game) = map.source.game.as_ref().filter(|game| game.location.is_packed) {
+                return format!("{:.80}", game.keys.title).replace(is_unprintable, " ");
+            }
             let state = if reload_problems.is_empty() { "" } else { " (has errors)" };
             let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
             title.replace(is_unprintable, " ")
@@ -151,7 +220,13 @@ impl<'a> App<'a> {
     }
 
     pub fn run_command(&mut self, command: AppCommand) {
+        if !self.allows(command) {
+            return;
+        }
         match command {
+            AppCommand::OpenMenu => self.open_menu(Screen::Pause),
+            AppCommand::QuickSave => self.quick_save(),
+            AppCommand::QuickLoad => self.quick_load(),
             AppCommand::NextHelpPage => self.notices.next_help_page(self.frame.size()),
             AppCommand::HideHelp => self.notices.help_page = None,
             AppCommand::Screenshot => self.save_screenshot(),
@@ -191,6 +266,7 @@ impl<'a> App<'a> {
     fn simulate(&mut self, elapsed: Duration, input: Input) {
         let go_to = self.go_to.take();
         let fly = self.is_flying;
+        let is_paused = self.is_paused();
         self.sounds.clear();
         let was_recording = self.recorder.as_ref().is_some_and(|recorder| recorder.error.is_none());
         let mut record = |input: &Input| {
@@ -198,15 +274,23 @@ impl<'a> App<'a> {
                 recorder.push(input);
             }
         };
-        if !self.is_paused {
+        if !is_paused {
+            let is_game = self.session.hud.hides_endings;
+            // In a game, only the menu starts a level again.
+            let input = if is_game && self.session.world.has_ended() {
+                Input { r#use: self.wants_retry, ..Input::default() }
+            } else {
+                input
+            };
             self.session.advance(elapsed, &Input { go_to, fly, ..input }, |input, world| {
                 record(input);
-                self.sounds.extend(self.listener.hear(
-                    world.scene(),
-                    world.feet(),
-                    world.camera().angle,
-                    world.sounds(),
-                ));
+                self.listener.hear_effects(world, &mut self.sounds);
+                let has_new_level = world.events().iter().any(|event| matches!(event, Event::Exit { .. }))
+                    && !world.has_ended();
+                self.wants_autosave |= has_new_level && is_game;
+                if world.events().iter().any(|event| matches!(event, Event::Loop { .. })) {
+                    self.notices.say("a loop of triggers was stopped".into());
+                }
             });
         } else if go_to.is_some() {
             // A click on the top-down map moves the player in a tick of its own even while the game is paused, so that
@@ -220,6 +304,7 @@ impl<'a> App<'a> {
         {
             self.notices.say(format!("recording stopped: {error}"));
         }
+        self.listener.hear_loops(&self.session.world, &mut self.loops);
         if let Some(broken) = self.session.next_map_error.take() {
             drop(writeln!(std::io::stderr(), "{broken}"));
             let error = broken.problems().iter().find(|problem| problem.is_error());
@@ -235,15 +320,20 @@ impl<'a> App<'a> {
             self.notices.show_problems(&self.session.reload_problems);
         }
         let camera = self.camera();
+        let hides_hud = self.is_in_menu();
+        self.renderer.light_coarseness = self.options.light_quality.coarseness();
         let Self { session, renderer, frame, overlay, times, .. } = self;
         let options = DrawOptions { waiting: Waiting::Never, ..overlay.draw_options(frame.size()) };
-        times.render = time_of(|| session.draw(renderer, &camera, frame, options));
+        times.render = time_of(|| match hides_hud {
+            true => renderer.draw(session.world.scene(), &camera, frame, options),
+            false => session.draw(renderer, &camera, frame, options),
+        });
         times.overlay =
             time_of(|| overlay.draw(&session.map, &session.world, &camera, frame, &mut renderer.pool));
     }
 
     fn camera(&self) -> Camera {
-        let mut camera = Camera { fov: self.settings.fov, roll: self.settings.roll, ..self.session.camera() };
+        let mut camera = Camera { fov: self.options.fov, roll: self.settings.roll, ..self.session.camera() };
         if let Some(eye) = self.settings.eye {
             camera.eye[2] += eye - self.session.world.scene().level.body.eye;
         }
@@ -266,64 +356,6 @@ impl<'a> App<'a> {
             )),
         }
     }
-
-    /// Returns the `sectorcast render` command that draws what the camera sees now. Its numbers are not rounded, so
-    /// that it gives the same pixels.
-    fn render_command(&self) -> String {
-        let Camera { eye: [x, y, z], angle, pitch, shear, roll, fov, sector } = self.camera();
-        let scene = self.session.world.scene();
-        let eye_height = z - scene.state.sectors[sector].floor.plane.at([x, y].into());
-        let [width, height] = self.overlay.view_size();
-        let map = self.map_arguments();
-        let id = &scene.level.sectors[sector].id;
-        // An id that cannot be printed cannot be typed either, so the height has to choose the sector instead.
-        let place = if escaped(id) == *id {
-            format!("{x},{y} --sector={}", shell_quoted(id))
-        } else {
-            format!("{x},{y},{}", z - eye_height)
-        };
-        let portals =
-            self.overlay.max_portals.map_or(String::new(), |count| format!(" --max-portals {count}"));
-        let show = self.overlay.show.map_or(String::new(), |show| format!(" --show {}", show.name()));
-        let renderer =
-            if self.renderer.algorithm == Algorithm::Reference { " --renderer reference" } else { "" };
-        let sun = self.session.map.source.options.sun;
-        let sun = sun.map_or(String::new(), |[angle, elevation]| format!(" --sun {angle},{elevation}"));
-        let shear = if shear { " --shear" } else { "" };
-        format!(
-            "sectorcast render {map} --at {place} --eye {eye_height} --angle {angle} \
-             --pitch {pitch} --roll {roll} --fov {fov} --size {width}x{height}{show}{portals}{renderer}{shear}{sun} -o view.png"
-        )
-    }
-
-    /// Returns the arguments that open the current map on a command line, already quoted.
-    pub fn map_arguments(&self) -> String {
-        let source = &self.session.map.source;
-        let mut arguments =
-            source.path.as_ref().map_or("demo".into(), |path| shell_quoted(&path.to_string_lossy()));
-        let base = source.options.base.as_ref().map(|base| base.to_string_lossy().into_owned());
-        for (flag, value) in [("level", &source.options.level), ("base", &base)] {
-            if let Some(value) = value {
-                arguments += &format!(" --{flag} {}", shell_quoted(value));
-            }
-        }
-        arguments
-    }
-
-    /// Saves the game's frame and the debug overlay, without the help or messages, as the first `sectorcast-NNN.png`
-    /// that does not exist yet.
-    fn save_screenshot(&mut self) {
-        self.draw_game_and_overlay();
-        let mut names = (1..).map(|number: u32| PathBuf::from(format!("sectorcast-{number:03}.png")));
-        let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        let saved = save(&path, &self.frame.to_png(), false);
-        self.notices.say(saved.map_or_else(|error| error, |()| format!("saved {}", path.display())));
-    }
-}
-
-/// Quotes a word, if necessary, so that a shell reads it as one argument.
-fn shell_quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
 /// Runs a task and returns how long it took, for the debug overlay's counters. The result never affects the game.

@@ -11,7 +11,9 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions, ast};
 use serde_json::{Map, Value, json};
 
-use crate::map::{Key, KeyPath, inline_json, json_tokens, parse_json};
+use super::syntax::{parse as parse_json, tokens as json_tokens};
+use super::write::inline_json;
+use crate::map::{Key, KeyPath};
 
 const SPACES: [char; 2] = [' ', '\t'];
 

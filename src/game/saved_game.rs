@@ -1,0 +1,217 @@
+//! The file of a saved game, and how a session writes one and resumes from one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Session;
+use super::rules::{RestoreError, Snapshot, World};
+use crate::files::normalised;
+use crate::level::Level;
+use crate::map::load::{FileReader, OpenOptions};
+use crate::{Frame, Map};
+
+const VERSION: u64 = 1;
+const FORMAT: &str = "Sectorcast saved game";
+const MAX_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedGame {
+    /// The title of the game, if the level belongs to one.
+    game: Option<String>,
+    /// The level's `name`, for the list of saves.
+    pub level_name: String,
+    /// The level's file, from the folder of its game or else of the first map, and its name within a WAD.
+    file: String,
+    wad_level: Option<String>,
+    /// Whether the level is the map that play began with, and not a part of a game. Such a save goes with whichever map
+    /// it is loaded into, so that the map can be renamed.
+    is_first_map: bool,
+    /// The items that the level has to be compiled with.
+    carried: Vec<String>,
+    /// A PNG image, in Base64.
+    thumbnail: Option<String>,
+    world: Snapshot,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum LoadError {
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("this is not a saved game")]
+    NotASave,
+    #[error("this saved game is damaged")]
+    Damaged,
+    #[error("this saved game has version {0}, and this program reads up to {VERSION}; update the program")]
+    NewerVersion(u64),
+    #[error("this saved game belongs to {0}")]
+    OtherGame(String),
+    #[error("the saved level, {0}, is missing or has errors")]
+    LevelBroken(String),
+    #[error("the level {0} has changed too much since this game was saved")]
+    LevelChanged(String),
+}
+
+/// Returns the checksum of a save's other keys. It does not depend on how the text is spaced.
+fn checksum(keys: &Value) -> u32 {
+    crc32fast::hash(keys.to_string().as_bytes())
+}
+
+impl SavedGame {
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        let text = FileReader::default().read_text(path, MAX_BYTES);
+        Self::parse(&text.map_err(|problem| LoadError::Unreadable(problem.message))?)
+    }
+
+    pub fn parse(text: &str) -> Result<Self, LoadError> {
+        if !text.contains(FORMAT) {
+            return Err(LoadError::NotASave);
+        }
+        let mut keys: Value = serde_json::from_str(text).map_err(|_| LoadError::Damaged)?;
+        if let Some(version) = keys["version"].as_u64().filter(|&version| version > VERSION) {
+            return Err(LoadError::NewerVersion(version));
+        }
+        let stored = keys.as_object_mut().and_then(|keys| keys.shift_remove("checksum"));
+        // A fuzzer would never get past the checksum to the checks behind it.
+        if stored != Some(checksum(&keys).into()) && !cfg!(fuzzing) {
+            return Err(LoadError::Damaged);
+        }
+        Self::deserialize(keys).map_err(|_| LoadError::Damaged)
+    }
+
+    pub fn to_json(&self) -> String {
+        let mut keys = json!({ "format": FORMAT, "version": VERSION });
+        if let (Some(keys), Value::Object(own)) = (keys.as_object_mut(), json!(self)) {
+            keys.extend(own);
+        }
+        keys["checksum"] = checksum(&keys).into();
+        format!("{keys}\n")
+    }
+
+    #[cfg(feature = "window")]
+    pub fn ticks(&self) -> u64 {
+        self.world.ticks()
+    }
+
+    #[cfg(feature = "window")]
+    pub fn thumbnail(&self) -> Option<crate::assets::Image> {
+        const MAX_SIDE: u32 = 1024;
+        let bytes = BASE64_STANDARD.decode(self.thumbnail.as_ref()?).ok()?;
+        let mut limits = image::Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        let mut reader =
+            image::ImageReader::with_format(std::io::Cursor::new(bytes), image::ImageFormat::Png);
+        reader.limits(limits);
+        Some(reader.decode().ok()?.into_rgba8())
+    }
+}
+
+impl Session {
+    /// The size of the view that a saved game keeps.
+    pub(crate) const THUMBNAIL_SIZE: [u32; 2] = [192, 108];
+
+    pub(crate) fn save(&self, thumbnail: Option<&Frame>) -> SavedGame {
+        let source = &self.map.source;
+        let path = normalised(source.path.as_deref().unwrap_or(Path::new("demo")));
+        let file = path.strip_prefix(normalised(self.folder())).unwrap_or(&path);
+        SavedGame {
+            game: source.game.as_ref().map(|game| game.keys.title.clone()),
+            level_name: self.map.title().to_owned(),
+            file: file.to_string_lossy().replace('\\', "/"),
+            wad_level: source.options.level.clone(),
+            is_first_map: source.game.is_none() && source.path == self.origin.0,
+            carried: self.map.carried_items.clone(),
+            thumbnail: thumbnail.map(|frame| BASE64_STANDARD.encode(frame.to_png())),
+            world: self.world.snapshot(),
+        }
+    }
+
+    /// Resumes a saved game. If that fails, the session goes on as it was.
+    pub(crate) fn load(&mut self, saved: &SavedGame) -> Result<(), LoadError> {
+        self.enter_saved_level(saved, World::restore)
+    }
+
+    /// Starts the level of a saved game afresh, with what the player had on entering it.
+    #[cfg(feature = "window")]
+    pub(crate) fn restart_saved_level(&mut self, saved: &SavedGame) -> Result<(), LoadError> {
+        self.enter_saved_level(saved, World::start_as_in)
+    }
+
+    /// Starts again from the map that the session began with.
+    #[cfg(feature = "window")]
+    pub(crate) fn start_new_game(&mut self) -> Result<(), crate::BrokenMap> {
+        let (path, options) = &self.origin;
+        let map = self.other_map(path.clone(), options, &[]);
+        let world = World::with_options(map.as_ref().unwrap_or(&self.map), &self.world.options())?;
+        self.switch_to(map, world);
+        Ok(())
+    }
+
+    /// Returns the folder that a save's `file` starts from.
+    fn folder(&self) -> &Path {
+        let first = self.origin.0.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        self.map.source.game.as_deref().map_or(first, |game| game.folder())
+    }
+
+    fn enter_saved_level(
+        &mut self,
+        saved: &SavedGame,
+        build: fn(Arc<Level>, &Snapshot) -> Result<World, RestoreError>,
+    ) -> Result<(), LoadError> {
+        if saved.game.as_ref() != self.map.source.game.as_ref().map(|game| &game.keys.title) {
+            let owner = saved
+                .game
+                .as_ref()
+                .map_or(format!("the map {:?}", saved.file), |title| format!("the game {title:?}"));
+            return Err(LoadError::OtherGame(owner));
+        }
+        let (first, options) = &self.origin;
+        let path = if saved.is_first_map {
+            first.clone()
+        } else {
+            first.as_ref().map(|_| self.folder().join(&saved.file))
+        };
+        let base = options.base.clone().filter(|_| path == *first);
+        let options = OpenOptions { level: saved.wad_level.clone(), base, ..options.clone() };
+        let map = self.other_map(path, &options, &saved.carried);
+        let name = format!("{:?}", saved.file);
+        let level = map
+            .as_ref()
+            .unwrap_or(&self.map)
+            .playable_level()
+            .map_err(|_| LoadError::LevelBroken(name.clone()))?;
+        let world = build(level, &saved.world).map_err(|error| match error {
+            RestoreError::LevelChanged => LoadError::LevelChanged(name),
+            RestoreError::Damaged => LoadError::Damaged,
+        })?;
+        self.switch_to(map, world);
+        Ok(())
+    }
+
+    /// Opens a map, unless it is the one that is running or has no file.
+    fn other_map(&self, path: Option<PathBuf>, options: &OpenOptions, carried: &[String]) -> Option<Map> {
+        let source = &self.map.source;
+        let path = path?;
+        let is_running = source.path.as_deref().map(normalised) == Some(normalised(&path))
+            && source.options.level == options.level
+            && self.map.carried_items == carried;
+        (!is_running).then(|| Map::open_carrying(&path, options, carried.to_vec()))
+    }
+
+    fn switch_to(&mut self, map: Option<Map>, world: World) {
+        match map {
+            Some(map) => self.replace_map(map, world),
+            None => self.replace_world(world),
+        }
+    }
+}
+
+#[cfg(fuzzing)]
+impl SavedGame {
+    pub fn load_into(&self, session: &mut Session) -> bool {
+        session.load(self).is_ok()
+    }
+}
