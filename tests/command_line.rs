@@ -71,7 +71,7 @@ fn replay_prints_states_and_events() {
             "player_sector": "alcove",
             "health": 100.0,
             "items": { "health": 100.0 },
-            "secrets": 0,
+            "secrets": 0, "variables": {},
             "events": events,
         })
     );

@@ -49,11 +49,8 @@ fn the_plan_shows_portal_depths_and_the_hits_of_a_screen_column() {
     assert!(labels.contains(&"hall (0)".into()) && labels.contains(&"alcove (1)".into()), "{labels:?}");
     // Column 700 is 60 pixels right of centre and the focal length is 640.5 pixels, so the ratio of depth to
     // distance is 0.99564.
-    let rows: Vec<Vec<&str>> = labels
-        .iter()
-        .map(|line| line.split_whitespace().collect())
-        .filter(|row: &Vec<_>| row.get(3) == Some(&"IV"))
-        .collect();
+    let cells: Vec<&str> = labels.iter().map(|label| label.trim()).collect();
+    let rows: Vec<_> = cells.windows(7).filter(|row| row[3] == "IV").collect();
     assert_eq!(
         rows,
         [

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::draft::Address;
+use super::tools::{Ground, Landing};
 use super::workspace::Workspace;
 use crate::geometry::{Bounds, Point};
 use crate::level::{HeightRange, Scene, SectorId};
@@ -11,23 +12,6 @@ use crate::level::{HeightRange, Scene, SectorId};
 const FLOOR_METRES: f64 = 0.25;
 /// A stair looks this far past its top for a floor to lead to.
 const LANDING_METRES: f64 = 0.3;
-
-/// The floor that something new stands on.
-#[derive(Default)]
-pub struct Ground {
-    pub height: f64,
-    /// Whether a new entry has to give its height, because it would otherwise be on another storey.
-    pub needs_height: bool,
-    /// Whether there is no floor at the chosen height yet, so that a room there starts a storey.
-    pub is_new_storey: bool,
-}
-
-/// The floor that a stair leads up to.
-pub struct Landing {
-    pub rise: f64,
-    /// The id of its sector, if that lies over the stair and so needs a stairwell.
-    pub storey_above: Option<String>,
-}
 
 /// Returns the sectors that lie above one another at a point, with their heights.
 fn storeys_at(Scene { level, state }: Scene<'_>, at: Point) -> impl Iterator<Item = (SectorId, HeightRange)> {

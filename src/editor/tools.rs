@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use super::draft::{Address, Draft, number, point_json};
 use super::items::{Item, SAME_POINT};
 use super::operations::{add, add_sector, ids_in, set_key_of_wall, unused_name};
-use super::storeys::{Ground, Landing};
 use crate::geometry::{Curve, Point, left_of};
 
 const STOREY_METRES: f64 = 3.0;
@@ -81,6 +80,23 @@ pub const TOOLS: [(Tool, &str, &str, &str); 16] = [
     ),
     (Tool::Link, "Link", "J", "Click two walls of the same length. What enters one comes out of the other."),
 ];
+
+/// The floor that something new stands on.
+#[derive(Default)]
+pub struct Ground {
+    pub height: f64,
+    /// Whether a new entry has to give its height, because it would otherwise be on another storey.
+    pub needs_height: bool,
+    /// Whether there is no floor at the chosen height yet, so that a room there starts a storey.
+    pub is_new_storey: bool,
+}
+
+/// The floor that a stair leads up to.
+pub struct Landing {
+    pub rise: f64,
+    /// The id of its sector, if that lies over the stair and so needs a stairwell.
+    pub storey_above: Option<String>,
+}
 
 /// What a tool needs to know besides the points that the user gave it.
 pub struct ToolContext<'a> {

@@ -13,6 +13,7 @@ mod mesh;
 mod plane;
 mod segment;
 mod transform;
+pub mod unbounded;
 mod vector;
 mod work_budget;
 

@@ -7,6 +7,7 @@ use super::{Point, Vector};
 /// A non-vertical plane, which gives a height for every point in the xy plane.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plane {
+    #[serde(with = "super::unbounded")]
     pub height_at_origin: f64,
     /// The rise in height per unit of distance along x and along y.
     pub gradient: Vector,

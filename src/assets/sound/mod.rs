@@ -2,6 +2,8 @@
 
 mod built_in;
 mod file;
+mod playback;
+mod sample;
 mod stream;
 mod synthesis;
 
@@ -10,18 +12,8 @@ use std::sync::{Arc, OnceLock};
 use built_in::BUILT_IN;
 pub use built_in::Sound;
 pub use file::SoundFile;
-use stream::Stream;
-
-pub const SAMPLES_PER_SECOND: u32 = 44_100;
-
-/// One sample for the left ear and one for the right, each from -1 to 1.
-pub type Stereo = [f32; 2];
-
-/// A sound that is being played. It yields the remaining samples.
-pub enum Playback {
-    Clip { samples: Arc<[Stereo]>, position: usize, is_looped: bool },
-    Stream(Box<Stream>),
-}
+pub use playback::Playback;
+pub use sample::{SAMPLES_PER_SECOND, Stereo};
 
 impl Sound {
     pub fn named(name: &str) -> Option<Self> {
@@ -65,22 +57,5 @@ impl Sound {
     fn index(&self) -> usize {
         let is_this = |(sound, _): &(Self, _)| std::mem::discriminant(sound) == std::mem::discriminant(self);
         BUILT_IN.iter().position(is_this).expect("the sound is built in")
-    }
-}
-
-impl Iterator for Playback {
-    type Item = Stereo;
-
-    fn next(&mut self) -> Option<Stereo> {
-        match self {
-            Self::Clip { samples, position, is_looped } => {
-                if *is_looped && *position == samples.len() {
-                    *position = 0;
-                }
-                *position += 1;
-                samples.get(*position - 1).copied()
-            }
-            Self::Stream(stream) => stream.next(),
-        }
     }
 }

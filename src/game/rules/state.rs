@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
+use serde_with::{As, Same, Seq};
 
 use super::PlayOptions;
 use super::player::Player;
 use super::random::Random;
-use crate::geometry::{Point, Transform};
+use crate::geometry::{Point, Transform, unbounded};
 use crate::level::{
     Activation, IdVec, ItemId, KindId, Location, Move, MoverGroupId, MovingPart, ThingId, TriggerId,
     TriggerSite, VariableId, WeaponId,
@@ -49,22 +50,7 @@ struct PlayOptionsFields {
 }
 
 /// Serialises a map as a list of pairs, because the keys of a JSON object can only be strings.
-mod as_pairs {
-    use super::*;
-
-    pub fn serialize<S: serde::Serializer>(
-        map: &BTreeMap<impl Serialize, impl Serialize>,
-        out: S,
-    ) -> Result<S::Ok, S::Error> {
-        out.collect_seq(map)
-    }
-
-    pub fn deserialize<'a, D: serde::Deserializer<'a>, K: Deserialize<'a> + Ord, V: Deserialize<'a>>(
-        input: D,
-    ) -> Result<BTreeMap<K, V>, D::Error> {
-        Ok(Vec::<(K, V)>::deserialize(input)?.into_iter().collect())
-    }
-}
+type AsPairs = As<Seq<(Same, Same)>>;
 
 /// The player's held weapon, the latest message, and the times of recent events. The HUD shows most of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -124,7 +110,7 @@ pub struct TriggerState {
     pub spent: IdVec<TriggerId, bool>,
     pub secrets_found: BTreeSet<u32>,
     /// When each pressed switch springs back.
-    #[serde(with = "as_pairs")]
+    #[serde(with = "AsPairs")]
     pub pressed_switches: BTreeMap<TriggerSite, u64>,
     /// For each kind of thing, how many of those that the map placed or spawned have not been picked up or killed yet.
     pub things_left: IdVec<KindId, u32>,
@@ -199,7 +185,7 @@ pub enum Cause {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MoverState {
-    #[serde(with = "as_pairs")]
+    #[serde(with = "AsPairs")]
     pub active: BTreeMap<(MoverGroupId, MovingPart), Mover>,
     /// How far the panels of each mover group, such as a sliding door, have moved from their closed position.
     pub panel_distances: IdVec<MoverGroupId, f64>,
@@ -210,7 +196,9 @@ pub struct MoverState {
 pub struct Mover {
     pub plan: Move,
     /// The position that the mover travels to, and the one that it returns to.
+    #[serde(with = "unbounded")]
     pub to: f64,
+    #[serde(with = "unbounded")]
     pub back: f64,
     pub is_returning: bool,
     /// While the mover waits at one end, this is when it leaves for the other.

@@ -1,4 +1,4 @@
-//! The objects that are placed in sectors: the player, openings, panels, decals, things and push walls.
+//! The objects that are placed in sectors: the player, openings, panels, decals and push walls.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -130,33 +130,6 @@ pub struct Decal {
     /// The triggers that fire when the decal is used or shot.
     pub trigger: Option<Several<Hook>>,
     /// Makes copies of the decal.
-    pub repeat: Option<Box<Repeat>>,
-    /// The author's own data, and the warnings to suppress for this object.
-    #[serde(flatten)]
-    pub notes: Notes,
-}
-
-/// A creature, pick-up or piece of scenery that stands in a sector and is drawn as a sprite.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Thing {
-    /// The type of thing: a name from "kinds", a built-in kind, or any material to draw as a plain sprite.
-    #[schemars(extend("format" = "kind"))]
-    pub kind: String,
-    /// The thing's position: x and y, with an optional z for its feet. Without a z, the thing stands on the
-    /// floor.
-    pub at: Place,
-    /// The direction that the thing faces, in degrees counter-clockwise from east. Default: 0.
-    pub angle: Option<f64>,
-    /// If true, this creature ignores noise and waits until it sees the player. Default: false.
-    pub ambush: Option<bool>,
-    /// The triggers that fire when the thing is picked up, killed, used or shot.
-    pub trigger: Option<Several<Hook>>,
-    /// The id of the sector that contains the thing, for places where sectors overlap. Default: the sector at
-    /// the z of "at", or else the lowest.
-    pub sector: Option<Id>,
-    /// Makes copies of the thing.
     pub repeat: Option<Box<Repeat>>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]

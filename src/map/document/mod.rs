@@ -31,11 +31,12 @@ mod prefab;
 mod presentation;
 mod sector;
 mod slab;
+mod thing;
 mod trigger;
 mod wall;
 
 pub use common::{Flag, Id, Notes, Place, Repeat, Several, Values};
-pub use contents::{Decal, Opening, Panel, Player, PushWall, Thing};
+pub use contents::{Decal, Opening, Panel, Player, PushWall};
 #[doc(no_inline)]
 pub use indexmap::IndexMap;
 pub use kind::{Items, Kind, Weapon};
@@ -51,6 +52,7 @@ use serde::{Deserialize, Serialize};
 pub use serde_json::Value;
 use serde_with::skip_serializing_none;
 pub use slab::Slab;
+pub use thing::Thing;
 pub use trigger::{By, Change, Choice, Hook, On, Teleport, Trigger};
 pub use wall::{Corner, Wall, WallKeys, Walls};
 

@@ -2,16 +2,14 @@
 //! keyboard, the mouse and a gamepad.
 
 mod drawing;
+mod page;
 pub mod screens;
 
-use std::sync::Arc;
 use std::time::Duration;
 
+pub use page::{Choice, Page, Row};
 use screens::Screen;
 
-use super::options::Setting;
-use super::slots::Slot;
-use crate::assets::Texture;
 use crate::game::hud::painter::Layer;
 use crate::geometry::{Bounds, Point};
 
@@ -26,46 +24,6 @@ pub enum MenuInput {
     /// The mouse has moved to a pixel, or its left button has been pressed there.
     Point(Point),
     Click(Point),
-}
-
-/// What choosing a row does.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Choice {
-    Open(Screen),
-    Replace(Screen),
-    Back,
-    NewGame,
-    Retry,
-    Save(Slot),
-    Load(Slot),
-    RestartSavedLevel(Slot),
-    ToTitle,
-    Quit,
-    /// Changes a setting by some steps.
-    Adjust(Setting, i32),
-    /// Waits for the key or the button to give an action.
-    Rebind(&'static str),
-    ResetKeys,
-}
-
-#[derive(Default)]
-pub struct Page {
-    pub heading: String,
-    pub text: String,
-    /// A smaller line under the text.
-    pub footnote: String,
-    pub rows: Vec<Row>,
-    /// An image that fills the window behind the page.
-    pub background: Option<Arc<Texture>>,
-}
-
-pub struct Row {
-    pub label: String,
-    /// What is shown at the row's right end.
-    pub value: Option<String>,
-    pub thumbnail: Option<Arc<Texture>>,
-    /// `None` if the row cannot be chosen.
-    pub choice: Option<Choice>,
 }
 
 #[derive(Default)]
@@ -83,12 +41,6 @@ pub struct Menu {
     first_row: usize,
     row_areas: Vec<Bounds>,
     layer: Layer,
-}
-
-impl Row {
-    pub fn new(label: &str, choice: Choice) -> Self {
-        Self { label: label.to_owned(), value: None, thumbnail: None, choice: Some(choice) }
-    }
 }
 
 impl Menu {

@@ -7,10 +7,6 @@ use super::generator::corridor;
 use crate::game::rules::Snapshot;
 use crate::{FileSource, Frame, Input, Map, OpenOptions, Renderer, World};
 
-fn state_as_text(world: &World) -> String {
-    format!("{:?} {}", world.state, json!(world.game))
-}
-
 /// Returns a copy of a world that is rebuilt from the text of its snapshot alone.
 fn restored_copy(world: &World) -> World {
     let snapshot = serde_json::from_str(&json!(world.snapshot()).to_string()).unwrap();
@@ -71,7 +67,8 @@ fn a_game_that_is_saved_at_any_tick_and_loaded_plays_on_identically() {
                 let input = random_input(&mut random);
                 assert_eq!(copy.tick(&input), world.tick(&input));
             }
-            assert!(state_as_text(&copy) == state_as_text(&world), "at tick {}", world.ticks());
+            let [loaded, played] = [&copy, &world].map(|world| json!((&world.state, &world.game)));
+            assert_eq!(json_patch::diff(&loaded, &played).0, []);
         }
     }
     assert!(under_way.iter().all(|&saves| saves >= 3), "{under_way:?}");
