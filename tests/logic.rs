@@ -176,3 +176,33 @@ fn a_misspelt_variable_gets_a_suggestion() {
         );
     }
 }
+
+#[test]
+fn a_condition_redirects_a_floor_that_is_still_moving() {
+    let mut world = with_triggers(json!({
+        "on": { "on": "start", "set": { "n": 1 } },
+        "off": { "on": "start", "after": 0.5, "set": { "n": 2 } },
+        "up": { "when": "n == 1", "move": { "target": "beyond", "floor": 2 } },
+        "down": { "when": "n == 2", "move": { "target": "beyond", "floor": 0.1 } },
+    }));
+    wait(&mut world, 180);
+    assert_near([world.sector("beyond").unwrap().floor], [0.1]);
+}
+
+#[test]
+fn a_timer_does_not_take_a_dead_player_through_an_exit() {
+    let triggers = json!({ "die": { "on": "start", "give": { "health": -200 } }, "win": { "on": "start", "after": 0.5, "exit": true } });
+    assert!(!wait(&mut with_triggers(triggers), 50).iter().any(|event| event.contains("exit")));
+}
+
+#[test]
+fn a_thing_that_can_never_speak_gets_a_warning() {
+    let codes = |trigger: Value| {
+        problem_codes(hall(json!({
+            "triggers": { "go": { "on": "start", "open": "gate" } },
+            "things": [{ "kind": "barrel", "at": [3, 2], "trigger": trigger }],
+        })))
+    };
+    assert_eq!(codes(json!({ "say": "Hi" })), ["unused-trigger"]);
+    assert_eq!(codes(json!({ "say": "Hi", "on": "use" })), NONE);
+}

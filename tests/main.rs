@@ -16,6 +16,7 @@ mod grids;
 mod imports;
 mod includes;
 mod layers;
+mod library;
 mod lighting;
 mod limits;
 mod links;

@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use sectorcast::document::{Outline, Place, Sector, Surface, Thing, Walls};
+use sectorcast::document::{Outline, Sector, Surface, Thing};
 use sectorcast::{Document, Map};
 
 /// The number of rooms along each side of the dungeon.
@@ -63,14 +63,12 @@ fn add_room(document: &mut Document, cell: Cell, random: &mut fastrand::Rng) -> 
     );
     room.style.floor = Some(Surface::new(0.0, ["cobbles", "tiles", "wood"][random.usize(..3)]));
     room.style.ceiling = Some(Surface::new(half_width, "stone"));
-    room.style.walls = Some(Walls::Material(["stone", "brick", "sandstone"][random.usize(..3)].into()));
+    room.style.walls = Some(["stone", "brick", "sandstone"][random.usize(..3)].into());
     room.style.light = Some((f64::from(random.u8(5..=9)) / 10.0).into());
     document.sectors.push(room);
 
-    let mut thing = Thing::default();
-    thing.kind = ["brazier", "crystal", "barrel"][random.usize(..3)].into();
-    thing.at = Place::Plan([x + half_width - 1.0, y + half_width - 1.0]);
-    document.things.push(thing);
+    let kind = ["brazier", "crystal", "barrel"][random.usize(..3)];
+    document.things.push(Thing::new(kind, [x + half_width - 1.0, y + half_width - 1.0]));
     half_width
 }
 

@@ -25,12 +25,11 @@ fn apply_rules(world: &mut World, event: &Event) {
 
 fn play() -> Result<World, BrokenMap> {
     let mut world = World::new(&Map::from_json(MAP))?;
-    let mut input = Input::default();
-    input.forward = 1.0;
     for _ in 0..240 {
-        for event in world.tick(&input).to_vec() {
+        world.tick(&Input::default().forward(1.0));
+        for event in &world.events() {
             println!("tick {}: {event}", world.ticks());
-            apply_rules(&mut world, &event);
+            apply_rules(&mut world, event);
         }
     }
     Ok(world)

@@ -3,7 +3,6 @@
 pub mod art;
 mod color;
 pub mod font;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program plays sounds"))]
 mod sound;
 mod source_image;
 mod text_image;
@@ -14,9 +13,7 @@ pub use art::hash;
 pub use color::Color;
 pub use font::Font;
 pub use image::RgbaImage as Image;
-#[cfg(feature = "cli")]
-pub use sound::{Playback, SAMPLES_PER_SECOND, Stereo};
-pub use sound::{Sound, SoundFile};
+pub use sound::{Playback, SAMPLES_PER_SECOND, Sound, SoundFile, Stereo};
 pub use source_image::SourceImage;
 pub use text_image::TextImage;
 pub use texture::{Mip, MipLayout, Texture};

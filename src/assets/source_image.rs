@@ -1,8 +1,10 @@
 //! An image as it was loaded or drawn, and the textures that materials cut from it.
 
 use std::collections::HashMap;
+use std::panic::UnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use super::texture::{Lazy, Mipmaps};
 use super::{Color, Image, Texture, Voxels};
 
 /// A tint, and the numbers of columns and rows of a sprite sheet.
@@ -10,7 +12,8 @@ type Variant = (Option<Color>, [u32; 2]);
 
 #[derive(Debug)]
 pub struct SourceImage {
-    pub image: Image,
+    pub size: [u32; 2],
+    pub image: Lazy<Image>,
     /// The voxel model that the image is a sprite sheet of, if any.
     pub model: Option<Arc<Voxels>>,
     /// The textures that have been made from the image. They are shared for as long as some level uses them, so a
@@ -20,26 +23,43 @@ pub struct SourceImage {
 
 impl SourceImage {
     pub fn new(image: Image) -> Self {
-        Self { image, model: None, textures: Mutex::default() }
+        Self::lazy([image.width(), image.height()], || image)
+    }
+
+    /// Returns an image of a known size that is drawn on first use.
+    pub fn lazy(size: [u32; 2], draw: impl FnOnce() -> Image + Send + UnwindSafe + 'static) -> Self {
+        Self { size, image: Lazy::new(Box::new(draw)), model: None, textures: Mutex::default() }
     }
 
     pub fn of_model(model: Voxels) -> Self {
-        Self { image: model.bake(), model: Some(model.into()), textures: Mutex::default() }
+        let model = Arc::new(model);
+        Self { model: Some(model.clone()), ..Self::lazy(model.sheet_size(), move || model.bake()) }
     }
 
-    /// Tints the image, cuts it into a grid of columns and rows, and returns one texture for each cell.
-    pub fn cells(&self, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
-        // The lock is not held while the textures are built, because the thread pool may meanwhile run other work
-        // on this thread.
-        let lock = || self.textures.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&(tint, grid)).and_then(|cells| cells.iter().map(Weak::upgrade).collect());
+    /// Tints the image, cuts it into a grid of columns and rows, and returns one texture for each cell, row by row.
+    pub fn cells(self: &Arc<Self>, tint: Option<Color>, grid: [u32; 2]) -> Arc<[Arc<Texture>]> {
+        let mut textures = self.textures.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = textures.get(&(tint, grid)).and_then(|cells| cells.iter().map(Weak::upgrade).collect());
         known.unwrap_or_else(|| {
-            let cells = match tint {
-                Some(tint) => Texture::from_sheet(&tinted(self.image.clone(), tint), grid),
-                None => Texture::from_sheet(&self.image, grid),
-            };
-            lock().insert((tint, grid), cells.iter().map(Arc::downgrade).collect());
-            cells.into()
+            let cells: Arc<[_]> =
+                (0..grid[0] * grid[1]).map(|index| Arc::new(self.cell(tint, grid, index))).collect();
+            textures.insert((tint, grid), cells.iter().map(Arc::downgrade).collect());
+            cells
+        })
+    }
+
+    /// Each cell is at least one pixel wide and high.
+    fn cell(self: &Arc<Self>, tint: Option<Color>, [columns, rows]: [u32; 2], index: u32) -> Texture {
+        let x = index % columns * self.size[0] / columns;
+        let y = index / columns * self.size[1] / rows;
+        let size = [(self.size[0] / columns).max(1), (self.size[1] / rows).max(1)];
+        let source = self.clone();
+        Texture::lazy(size, move || {
+            if tint.is_none() && size == source.size {
+                return Mipmaps::new(&source.image);
+            }
+            let cell = image::imageops::crop_imm(&*source.image, x, y, size[0], size[1]).to_image();
+            Mipmaps::new(&tinted(cell, tint.unwrap_or(Color::hex(0xffffff))))
         })
     }
 }

@@ -1,16 +1,26 @@
 //! Mipmapped textures, stored column by column because the renderer draws in columns.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use rayon::prelude::*;
+use std::ops::{Deref, Range};
+use std::panic::UnwindSafe;
+use std::sync::LazyLock;
 
 use super::{Color, Image, MAX_IMAGE_SIDE};
+
+/// A value that is computed when it is first used.
+pub type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send + UnwindSafe>>;
+
+/// An image whose mipmaps are built when they are first needed, so that opening a map does not wait for art that is
+/// out of sight.
+#[derive(Debug)]
+pub struct Texture {
+    pub size: [u32; 2],
+    mipmaps: Lazy<Mipmaps>,
+}
 
 /// An image with its mipmaps, down to one texel. Texels are RGBA with premultiplied alpha, and red is the
 /// lowest byte.
 #[derive(Debug)]
-pub struct Texture {
+pub struct Mipmaps {
     /// The texels of all the mipmaps in one buffer, so that the renderer can read from several mipmaps at
     /// once.
     texels: Vec<u32>,
@@ -46,7 +56,36 @@ pub struct Mip<'a> {
 }
 
 impl Texture {
-    /// Builds a texture and its mipmaps. Panics if the image is empty or has a side above [`MAX_IMAGE_SIDE`].
+    pub fn new(image: &Image) -> Self {
+        let mipmaps = Mipmaps::new(image);
+        Self::lazy([image.width(), image.height()], || mipmaps)
+    }
+
+    pub fn lazy(size: [u32; 2], build: impl FnOnce() -> Mipmaps + Send + UnwindSafe + 'static) -> Self {
+        Self { size, mipmaps: Lazy::new(Box::new(build)) }
+    }
+
+    pub fn solid_color(color: Color) -> Self {
+        Self::new(&Image::from_pixel(1, 1, image::Rgba(color.pixel().to_le_bytes())))
+    }
+
+    /// Builds the mipmaps now, unless they have been built.
+    pub fn prepare(&self) {
+        Lazy::force(&self.mipmaps);
+    }
+}
+
+impl Deref for Texture {
+    type Target = Mipmaps;
+
+    #[inline(always)]
+    fn deref(&self) -> &Mipmaps {
+        &self.mipmaps
+    }
+}
+
+impl Mipmaps {
+    /// Panics if the image is empty or has a side above [`MAX_IMAGE_SIDE`].
     pub fn new(image: &Image) -> Self {
         let size = [image.width(), image.height()];
         assert!(size.iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)));
@@ -100,26 +139,6 @@ impl Texture {
         }
         let is_cutout = self.texels[start..].iter().all(|texel| matches!(texel >> 24, 0 | 255));
         self.layouts.push(MipLayout { start: start as u32, width, height, is_cutout });
-    }
-
-    /// Cuts a sprite sheet into `columns` by `rows` cells, and returns a texture for each, row by row. Each
-    /// cell is at least one pixel wide and high.
-    pub fn from_sheet(image: &Image, [columns, rows]: [u32; 2]) -> Vec<Arc<Self>> {
-        if [columns, rows] == [1, 1] {
-            return vec![Arc::new(Self::new(image))];
-        }
-        let cell = |index: u32| {
-            let x = index % columns * image.width() / columns;
-            let y = index / columns * image.height() / rows;
-            let width = (image.width() / columns).max(1);
-            let height = (image.height() / rows).max(1);
-            image::imageops::crop_imm(image, x, y, width, height).to_image()
-        };
-        (0..columns * rows).into_par_iter().map(|index| Arc::new(Self::new(&cell(index)))).collect()
-    }
-
-    pub fn solid_color(color: Color) -> Self {
-        Self::new(&Image::from_pixel(1, 1, image::Rgba(color.pixel().to_le_bytes())))
     }
 
     /// Returns the mipmap at `level`. Level 0 is the full size, and a level past the last gives the smallest.

@@ -135,11 +135,19 @@ impl Voxels {
         Some(VoxelHit { time: found.time, color: *self.palette.get(usize::from(index) - 1)?, normal })
     }
 
+    /// Returns the size of the image that [`bake`](Self::bake) draws.
+    pub fn sheet_size(&self) -> [u32; 2] {
+        let extent = self.extent();
+        let [width, height] =
+            extent.map(|side| (side * (160.0 / extent[0].max(extent[1])).min(6.0)).ceil() as u32);
+        [width * DIRECTIONS, height]
+    }
+
     /// Renders the model into a sprite sheet, with a column for each of the [`DIRECTIONS`] viewing directions.
     pub fn bake(&self) -> Image {
         let [extent_width, extent_height] = self.extent();
-        let [width, height] = [extent_width, extent_height]
-            .map(|side| (side * (160.0 / extent_width.max(extent_height)).min(6.0)).ceil() as u32);
+        let [sheet_width, height] = self.sheet_size();
+        let width = sheet_width / DIRECTIONS;
         // The rays are horizontal, so one row of rays is enough for a whole layer of voxels.
         let rows = height.min(self.size[2] as u32);
         let layers = Image::from_fn(width * DIRECTIONS, rows, |x, y| {

@@ -26,7 +26,6 @@ enum Storage {
     /// The contents of each file, by its normalised path.
     Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>),
     /// The files of the first source, and those of the second that the first does not have.
-    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor has unsaved files"))]
     Layers(Arc<[FileSource; 2]>),
 }
 
@@ -53,8 +52,13 @@ impl FileSource {
         Self(Storage::Memory(Arc::new(files.collect())))
     }
 
+    /// Returns the source with one more file, which is in memory and hides any other of the same path.
+    #[must_use]
+    pub fn with(self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
+        Self::memory([(path, contents)]).over(self)
+    }
+
     /// Returns a source in which this one's files hide those of another.
-    #[cfg(feature = "editor")]
     pub(crate) fn over(self, below: Self) -> Self {
         Self(Storage::Layers([self, below].into()))
     }

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Session;
-use super::rules::{RestoreError, Snapshot, World};
+use super::rules::{Error, RestoreError, Snapshot, World};
 use crate::files::normalised;
 use crate::level::Level;
-use crate::map::load::{FileReader, OpenOptions};
+use crate::map::load::OpenOptions;
 use crate::{Frame, Map};
 
 const VERSION: u64 = 1;
@@ -32,6 +33,11 @@ pub struct SavedGame {
     is_first_map: bool,
     /// The items that the level has to be compiled with.
     carried: Vec<String>,
+    /// The JSON of a map that a program made, and that has no file to be opened from.
+    map_text: Option<String>,
+    /// A program's own data.
+    #[serde(default)]
+    pub data: Value,
     /// A PNG image, in Base64.
     thumbnail: Option<String>,
     world: Snapshot,
@@ -39,6 +45,7 @@ pub struct SavedGame {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum LoadError {
+    #[cfg(feature = "cli")]
     #[error("{0}")]
     Unreadable(String),
     #[error("this is not a saved game")]
@@ -61,13 +68,14 @@ fn checksum(keys: &Value) -> u32 {
 }
 
 impl SavedGame {
+    #[cfg(feature = "cli")]
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let text = FileReader::default().read_text(path, MAX_BYTES);
+        let text = crate::map::load::FileReader::default().read_text(path, MAX_BYTES);
         Self::parse(&text.map_err(|problem| LoadError::Unreadable(problem.message))?)
     }
 
     pub fn parse(text: &str) -> Result<Self, LoadError> {
-        if !text.contains(FORMAT) {
+        if text.len() > MAX_BYTES || !text.contains(FORMAT) {
             return Err(LoadError::NotASave);
         }
         let mut keys: Value = serde_json::from_str(text).map_err(|_| LoadError::Damaged)?;
@@ -111,9 +119,41 @@ impl SavedGame {
 
 impl Session {
     /// The size of the view that a saved game keeps.
+    #[cfg(feature = "cli")]
     pub(crate) const THUMBNAIL_SIZE: [u32; 2] = [192, 108];
 
-    pub(crate) fn save(&self, thumbnail: Option<&Frame>) -> SavedGame {
+    /// Returns the text of a saved game, with some data of your own in it. It holds the JSON of a map that has no file, so a
+    /// generated level comes back too.
+    ///
+    /// ```
+    /// # let map = sectorcast::Map::from_json(r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+    /// let mut session = sectorcast::Session::new(map, &Default::default())?;
+    /// let pet = session.world_mut().spawn("spider", [2.0, 2.0])?;
+    /// let text = session.save(&("Boris", pet))?;
+    /// session.world_mut().remove(pet)?;
+    ///
+    /// let (name, pet): (String, sectorcast::ThingHandle) = session.load(&text)?;
+    /// assert_eq!((&*name, session.world().thing(pet)?.kind), ("Boris", "spider"));
+    /// # Ok::<(), sectorcast::Error>(())
+    /// ```
+    pub fn save(&self, data: &impl Serialize) -> Result<String, Error> {
+        let data = serde_json::to_value(data)
+            .map_err(|error| Error::Invalid(format!("the data cannot be saved: {error}")))?;
+        Ok(SavedGame { data, ..self.saved_game(None) }.to_json())
+    }
+
+    /// Resumes a game from the text that [`save`](Self::save) returned, and returns your data. After an error, the session goes
+    /// on as it was.
+    pub fn load<T: DeserializeOwned>(&mut self, text: &str) -> Result<T, Error> {
+        let invalid = |error: LoadError| Error::Invalid(error.to_string());
+        let saved = SavedGame::parse(text).map_err(invalid)?;
+        let data = T::deserialize(&saved.data)
+            .map_err(|error| Error::Invalid(format!("the saved data does not fit: {error}")))?;
+        self.resume(&saved).map_err(invalid)?;
+        Ok(data)
+    }
+
+    pub(crate) fn saved_game(&self, thumbnail: Option<&Frame>) -> SavedGame {
         let source = &self.map.source;
         let path = normalised(source.path.as_deref().unwrap_or(Path::new("demo")));
         let file = path.strip_prefix(normalised(self.folder())).unwrap_or(&path);
@@ -124,13 +164,15 @@ impl Session {
             wad_level: source.options.level.clone(),
             is_first_map: source.game.is_none() && source.path == self.origin.0,
             carried: self.map.carried_items.clone(),
+            map_text: source.text().json.clone().filter(|_| source.path.is_none() && source.game.is_none()),
+            data: Value::Null,
             thumbnail: thumbnail.map(|frame| BASE64_STANDARD.encode(frame.to_png())),
             world: self.world.snapshot(),
         }
     }
 
     /// Resumes a saved game. If that fails, the session goes on as it was.
-    pub(crate) fn load(&mut self, saved: &SavedGame) -> Result<(), LoadError> {
+    pub(crate) fn resume(&mut self, saved: &SavedGame) -> Result<(), LoadError> {
         self.enter_saved_level(saved, World::restore)
     }
 
@@ -176,7 +218,17 @@ impl Session {
         };
         let base = options.base.clone().filter(|_| path == *first);
         let options = OpenOptions { level: saved.wad_level.clone(), base, ..options.clone() };
-        let map = self.other_map(path, &options, &saved.carried);
+        let is_running = |text| {
+            self.map.source.text().json.as_ref() == Some(text) && self.map.carried_items == saved.carried
+        };
+        let map = match &saved.map_text {
+            Some(text) if is_running(text) => None,
+            Some(text) if self.map.source.path.is_none() => Some(
+                Map::from_json_with(text, self.map.source.options.files.clone())
+                    .carrying(saved.carried.clone()),
+            ),
+            _ => self.other_map(path, &options, &saved.carried),
+        };
         let name = format!("{:?}", saved.file);
         let level = map
             .as_ref()
@@ -206,12 +258,5 @@ impl Session {
             Some(map) => self.replace_map(map, world),
             None => self.replace_world(world),
         }
-    }
-}
-
-#[cfg(fuzzing)]
-impl SavedGame {
-    pub fn load_into(&self, session: &mut Session) -> bool {
-        session.load(self).is_ok()
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::hud::Hud;
 use super::input_buffer::InputBuffer;
-use super::rules::{Event, Input, PlayOptions, World, look_direction};
+use super::rules::{Event, Events, Input, PlayOptions, World, look_direction};
 use crate::level::TICKS_PER_SECOND;
 use crate::map::load::{FileReader, OpenOptions};
 use crate::map::{BrokenMap, Map, Problem, escaped};
@@ -49,7 +49,6 @@ pub struct Session {
     /// The number of times that the map has been replaced, by a reload, an exit or a saved game.
     pub(crate) map_changes: u64,
     /// The file and the options of the map that the session began with.
-    #[cfg_attr(not(any(feature = "cli", fuzzing)), expect(dead_code, reason = "only saved games use it"))]
     pub(super) origin: (Option<PathBuf>, OpenOptions),
     pub(crate) hud: Hud,
     input: InputBuffer,
@@ -83,6 +82,7 @@ impl Session {
     /// Starts a game. If the map was opened from a file, the session reloads it whenever it is saved, and follows its
     /// exits to other maps.
     pub fn new(map: Map, options: &PlayOptions) -> Result<Self, BrokenMap> {
+        prepare_in_background(&map);
         Ok(Self {
             world: World::with_options(&map, options)?,
             watched_files: map.source.reader.clone(),
@@ -111,19 +111,25 @@ impl Session {
         renderer: &mut Renderer,
         frame: &mut Frame,
     ) -> &[Event] {
+        self.update(elapsed, input, |_| {});
+        let options =
+            DrawOptions { waiting: renderer.waiting.unwrap_or(Waiting::Never), ..DrawOptions::default() };
+        self.draw(renderer, &self.camera(), frame, options);
+        &self.events
+    }
+
+    /// Does what [`step`](Self::step) does, but draws nothing, and calls your own code after each tick. Then draw the
+    /// [`world`](Self::world) from the [`camera`](Self::camera) yourself.
+    pub fn update(&mut self, elapsed: Duration, input: &Input, mut after_tick: impl FnMut(&mut World)) {
         if self.reload_if_changed(elapsed) == Some(Reload::Broken) {
             for problem in &self.reload_problems {
                 log::warn!("{problem}");
             }
         }
-        self.advance(elapsed, input, |_, _| {});
+        self.advance(elapsed, input, |_, world| after_tick(world));
         if let Some(error) = self.next_map_error.take() {
             log::warn!("the next map cannot run\n{error}");
         }
-        let options =
-            DrawOptions { waiting: renderer.waiting.unwrap_or(Waiting::Never), ..DrawOptions::default() };
-        self.draw(renderer, &self.camera(), frame, options);
-        &self.events
     }
 
     /// Returns the world as it is after the latest tick.
@@ -131,12 +137,26 @@ impl Session {
         &self.world
     }
 
+    /// Returns the world, to be changed between ticks.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Goes on in another map, as an exit does: the player keeps their items, and the variables that last.
+    pub fn enter(&mut self, map: Map) -> Result<(), BrokenMap> {
+        let map = map.carrying(self.world.items_to_carry());
+        let mut world = World::with_options(&map, &self.world.options())?;
+        world.continue_from(&mut self.world);
+        self.replace_map(map, world);
+        Ok(())
+    }
+
     /// Runs the ticks that are due after `elapsed`, and passes the input and the result of each to `after_tick`.
     pub(crate) fn advance(
         &mut self,
         elapsed: Duration,
         input: &Input,
-        mut after_tick: impl FnMut(&Input, &World),
+        mut after_tick: impl FnMut(&Input, &mut World),
     ) {
         self.input.add_frame(input);
         self.events.clear();
@@ -145,13 +165,13 @@ impl Session {
             self.unsimulated_ticks -= 1.0;
             let input = self.input.take_tick();
             self.tick(&input);
-            self.events.extend_from_slice(self.world.events());
-            after_tick(&input, &self.world);
+            self.events.extend_from_slice(&self.world.events());
+            after_tick(&input, &mut self.world);
         }
     }
 
     /// Runs exactly one tick, and moves on to the next map if the player takes an exit.
-    pub(crate) fn tick(&mut self, input: &Input) -> &[Event] {
+    pub(crate) fn tick(&mut self, input: &Input) -> Events {
         let mut exit_to = None;
         for event in self.world.tick(input) {
             match event {
@@ -168,7 +188,7 @@ impl Session {
 
     /// Returns the camera for this frame. Its position is interpolated between the last two ticks, and it is already
     /// turned by the input that is waiting for the next tick, so that looking around never lags.
-    pub(crate) fn camera(&self) -> Camera {
+    pub fn camera(&self) -> Camera {
         let mut camera = self.world.camera_between_ticks(self.unsimulated_ticks);
         if !self.world.is_in_dialogue() {
             (camera.angle, camera.pitch) =
@@ -187,7 +207,7 @@ impl Session {
     ) {
         let width = options.width.unwrap_or(frame.size()[0]);
         renderer.draw(self.world.scene(), camera, frame, options);
-        self.hud.draw(&self.world, frame, width, renderer);
+        self.hud.draw_within(&self.world, frame, width, renderer);
     }
 
     /// Reloads the map if any of its files has changed, and returns whether the new version runs or has errors. Returns
@@ -218,17 +238,12 @@ impl Session {
     /// Loads and starts the map that an exit leads to. If there is no such map, the game stays on its end screen.
     fn open_next_map(&mut self, name: Option<&str>) {
         let Some(next) = self.map.open_next(name, self.world.items_to_carry()) else { return };
-        match next.and_then(|map| Ok((World::with_options(&map, &self.world.options())?, map))) {
-            Ok((mut world, map)) => {
-                world.continue_from(&mut self.world);
-                self.replace_map(map, world);
-            }
-            Err(broken) => self.next_map_error = Some(broken),
-        }
+        self.next_map_error = next.and_then(|map| self.enter(map)).err();
     }
 
     pub(super) fn replace_map(&mut self, map: Map, world: World) {
         self.watched_files = map.source.reader.clone();
+        prepare_in_background(&map);
         self.map = map;
         self.reload_problems.clear();
         self.replace_world(world);
@@ -238,5 +253,13 @@ impl Session {
         self.world = world;
         self.hud.forget_world();
         self.map_changes += 1;
+    }
+}
+
+/// Builds a map's textures on another thread, so that none holds up the frame in which it first comes into view.
+fn prepare_in_background(map: &Map) {
+    if let Some(level) = map.level().cloned() {
+        // Where there are no threads, each texture is simply built when it is needed.
+        _ = std::thread::Builder::new().spawn(move || level.prepare_textures());
     }
 }

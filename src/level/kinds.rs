@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CarriedLight, ItemId, KindId, MaterialId, WeaponId};
+use super::{CarriedLight, ItemId, KindId, Material, MaterialId, WeaponId};
 use crate::assets::Sound;
 
 #[derive(Debug, Default)]
@@ -25,6 +25,10 @@ pub struct Kind {
     /// The starting health, or zero if the thing cannot be hurt.
     pub health: f64,
     pub is_creature: bool,
+    /// Whether a program decides what the thing does, instead of the engine.
+    pub is_controlled: bool,
+    /// Whether the map uses the kind. Only a program can spawn one that it does not.
+    pub is_in_use: bool,
     /// A creature's speed in map units per second.
     pub speed: f64,
     pub weapons: Vec<WeaponId>,
@@ -37,7 +41,7 @@ pub struct Kind {
 }
 
 /// A bounding cylinder that holds a thing's body and all of its sprites.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Extent {
     pub radius: f64,
     /// How far the cylinder reaches below and above the thing's feet.
@@ -65,6 +69,19 @@ pub enum Activity {
     Die,
 }
 
+impl Extent {
+    /// Returns the extent that also holds a sprite.
+    pub fn including(self, sprite: &Material) -> Self {
+        let [width, height] = sprite.size;
+        let [right, up] = sprite.offset;
+        Self {
+            radius: self.radius.max(width / 2.0 + right.abs()),
+            below: self.below.max(-up),
+            above: self.above.max(up + height),
+        }
+    }
+}
+
 impl Activity {
     pub fn name(self) -> &'static str {
         ["waiting", "chasing", "attacking", "flinching", "dead"][self as usize]
@@ -73,7 +90,6 @@ impl Activity {
 
 #[derive(Debug, Default)]
 pub struct Weapon {
-    #[cfg_attr(not(any(feature = "cli", fuzzing)), expect(dead_code, reason = "only saved games use it"))]
     pub name: String,
     /// The inventory item that stands for the weapon. The player owns the weapon as long as they have this item.
     pub item: ItemId,
@@ -104,7 +120,7 @@ pub struct Weapon {
 #[derive(Debug, Default)]
 pub struct Item {
     pub name: String,
-    /// Whether the map uses the item or the player brings it along. An unused item only reserves its id.
+    /// Whether the map uses the item or the player brings it along. Only a program can give one that is not in use.
     pub is_in_use: bool,
     /// The count that the player starts with.
     pub start: f64,

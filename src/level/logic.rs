@@ -1,5 +1,7 @@
 //! The parts of a map's logic: variables, conditions, things to spawn, and dialogue.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ItemId, KindId, Location, TriggerId, VariableId};
 
 /// A page of text has at most this many lines and characters, so that it fits a small window.
@@ -49,13 +51,21 @@ pub struct Spawn {
     pub is_deaf: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Dialogue {
     pub speaker: Option<String>,
     /// There is at least one page.
     pub pages: Vec<String>,
-    /// The answers that the last page offers, each with the trigger that it fires.
-    pub choices: Vec<(String, TriggerId)>,
+    /// The answers that the last page offers, each with the trigger that it fires, if any.
+    pub choices: Vec<(String, Option<TriggerId>)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exit {
+    /// The name of the next map. An exit need not name one.
+    pub next: Option<String>,
+    /// The keys that the player takes along.
+    pub kept_keys: Vec<ItemId>,
 }
 
 impl Condition {
@@ -71,9 +81,9 @@ impl Condition {
     }
 }
 
-/// Rounds a variable's value, so that adding 0.1 three times gives exactly 0.3.
+/// Rounds a variable's value, so that adding 0.1 three times gives exactly 0.3. The result is within ±10¹².
 pub fn round_variable(value: f64) -> f64 {
-    (value * 1e9).round() / 1e9 + 0.0
+    (value.clamp(-1e12, 1e12) * 1e9).round() / 1e9 + 0.0
 }
 
 /// Splits a text that is too long for one page, between two words if it can. Yields one page for an empty text.

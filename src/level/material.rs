@@ -11,10 +11,6 @@ const WAVE_SECONDS: [f64; 2] = [4.0, 5.3];
 
 #[derive(Clone, Debug)]
 pub struct Material {
-    #[cfg_attr(
-        not(feature = "cli"),
-        allow(dead_code, reason = "only the debugging tools and saved games use it")
-    )]
     pub name: String,
     /// The texture of the first frame, as seen from the front.
     pub texture: Arc<Texture>,
@@ -82,10 +78,10 @@ impl Material {
     }
 
     pub fn resize(&mut self, size: [f64; 2]) {
-        let full = self.texture.mip(0);
+        let [width, height] = self.texture.size.map(f64::from);
         self.size = size;
         self.tiles_per_unit = size.map(|side| 1.0 / side);
-        self.texels_per_unit = (f64::from(full.width()) / size[0]).max(f64::from(full.height()) / size[1]);
+        self.texels_per_unit = (width / size[0]).max(height / size[1]);
     }
 
     /// Returns the texture that a surface shows at a time, and how far it has scrolled to the right and up.
@@ -97,6 +93,12 @@ impl Material {
                 (self.cell(self.frame_at(seconds) % self.frames(), 0.0), animation.shift(seconds))
             }
         }
+    }
+
+    /// Builds the mipmaps of all the material's textures.
+    pub fn prepare(&self) {
+        self.texture.prepare();
+        self.animation.iter().flat_map(|animation| animation.cells.iter()).for_each(|cell| cell.prepare());
     }
 
     pub fn frames(&self) -> usize {

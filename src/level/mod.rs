@@ -35,7 +35,7 @@ pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
 pub use light::{CarriedLight, Dimmer, DimmerChange, Flash, LightEffect, PointLight, SectorLight, Sun};
 pub use lighting::{Balance, Lighting, SectorLighting};
 pub use location::Location;
-pub use logic::{Comparison, Condition, Dialogue, Quantity, Spawn, Variable, pages_of, round_variable};
+pub use logic::{Comparison, Condition, Dialogue, Exit, Quantity, Spawn, Variable, pages_of, round_variable};
 pub use material::{Animation, Material, Reflectance};
 pub use piece::{Piece, Side};
 pub use presentation::{Ambience, HudImage, HudStyle, Presentation};
@@ -56,6 +56,8 @@ use crate::geometry::{Point, Vector};
 pub struct Level {
     pub geometry: LevelGeometry,
     pub materials: IdVec<MaterialId, Material>,
+    /// The number of materials that the map itself uses. The others follow them, for a program to use.
+    pub used_materials: usize,
     pub kinds: IdVec<KindId, Kind>,
     pub rules: Rules,
     pub lighting: Lighting,
@@ -89,5 +91,12 @@ impl std::ops::Deref for Level {
     #[inline]
     fn deref(&self) -> &LevelGeometry {
         &self.geometry
+    }
+}
+
+impl Level {
+    /// Builds the textures that the map uses, which would otherwise each be built when it is first drawn.
+    pub fn prepare_textures(&self) {
+        self.materials.iter().take(self.used_materials).for_each(Material::prepare);
     }
 }

@@ -6,17 +6,17 @@ use super::{Condition, ItemId, Location, MaterialId};
 use crate::assets::{Color, Font, Sound};
 
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program plays sounds"))]
 pub struct Presentation {
     /// The music that plays until a trigger changes it.
     pub music: Option<Sound>,
     pub ambience: Vec<Ambience>,
+    /// Every sound file that the map names.
+    pub sound_files: Vec<Sound>,
     pub hud: HudStyle,
 }
 
 /// A sound that loops for as long as its conditions hold.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program plays sounds"))]
 pub struct Ambience {
     pub sound: Sound,
     /// `None` if the sound is the same everywhere.
@@ -54,4 +54,11 @@ pub struct HudImage {
     pub at: [f64; 2],
     /// The height as a fraction of the window's.
     pub height: f64,
+}
+
+impl Presentation {
+    /// Looks up a built-in sound, or one of the map's files.
+    pub fn sound(&self, name: &str) -> Option<Sound> {
+        Sound::named(name).or_else(|| self.sound_files.iter().find(|sound| sound.name() == name).cloned())
+    }
 }

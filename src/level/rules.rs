@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Condition, Dialogue, DimmerChange, DimmerId, Flat, HeightRange, IdVec, Item, ItemId, KindId,
+    Condition, Dialogue, DimmerChange, DimmerId, Exit, Flat, HeightRange, IdVec, Item, ItemId, KindId,
     LevelGeometry, LevelState, Location, MaterialId, MoverGroupId, Panel, PanelId, PrismId, SectorId,
     SectorLight, Side, Spawn, SpawnId, ThingId, TriggerId, Variable, VariableId, WallId, Weapon, WeaponId,
 };
@@ -17,6 +18,10 @@ use crate::geometry::{Point, Segment, Vector};
 #[derive(Debug, Default)]
 pub struct Rules {
     pub mover_groups: IdVec<MoverGroupId, MoverGroup>,
+    /// The number of mover groups that the map's own triggers use, once that is known. The rest are for a program.
+    pub map_group_count: Option<usize>,
+    /// The mover groups that each id or group name stands for.
+    pub groups_by_name: FxHashMap<String, SmallVec<[MoverGroupId; 1]>>,
     pub triggers: IdVec<TriggerId, Trigger>,
     pub triggers_by_site: BTreeMap<TriggerSite, SmallVec<[TriggerId; 1]>>,
     /// The slabs with triggers whose sides each wall may show.
@@ -29,8 +34,10 @@ pub struct Rules {
     pub spawns: IdVec<SpawnId, Spawn>,
     pub items: IdVec<ItemId, Item>,
     pub weapons: IdVec<WeaponId, Weapon>,
-    /// The weapons that the player can obtain, in the order of the number keys.
+    /// The weapons that the player can hold, in the order of the number keys.
     pub player_weapons: Vec<WeaponId>,
+    /// How many of those the map offers. Only a program can give the rest.
+    pub offered_weapons: usize,
     /// The names of the items that the player carried into the level from an earlier map.
     pub carried_items: Vec<String>,
     pub player: KindId,
@@ -49,6 +56,8 @@ pub enum TriggerSite {
     Thing(ThingId),
     /// Any of the things that one entry of a `spawn` has added.
     Spawn(SpawnId),
+    /// Any thing that a program has added. No trigger is attached here.
+    Program,
     /// The last remaining thing of a kind. Its triggers fire when that thing is killed or picked up.
     Last(KindId),
 }
@@ -83,8 +92,7 @@ pub struct Trigger {
     /// The time from firing to acting.
     pub delay: u64,
     pub actions: Vec<Action>,
-    /// The keys that the player takes through the trigger's exit.
-    pub kept_keys: Vec<ItemId>,
+
     /// What the HUD says while the player can use the trigger.
     pub hint: Option<String>,
 }
@@ -107,7 +115,7 @@ pub enum Action {
     Fire(TriggerId),
     /// Marks the secret with this index as found. Each secret counts only once.
     Secret(u32),
-    Exit(Option<String>),
+    Exit(Exit),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -269,11 +277,8 @@ impl Trigger {
             .find_map(|action| if let Action::Say(dialogue) = action { Some(dialogue) } else { None })
     }
 
-    /// Returns the name of the next map, if the trigger is an exit. An exit need not name one.
-    pub fn exit(&self) -> Option<Option<&str>> {
-        self.actions
-            .iter()
-            .find_map(|action| if let Action::Exit(next) = action { Some(next.as_deref()) } else { None })
+    pub fn exit(&self) -> Option<&Exit> {
+        self.actions.iter().find_map(|action| if let Action::Exit(exit) = action { Some(exit) } else { None })
     }
 
     /// Yields the triggers that this one's actions fire or offer as choices.
@@ -282,11 +287,19 @@ impl Trigger {
             .actions
             .iter()
             .filter_map(|action| if let Action::Fire(id) = action { Some(*id) } else { None });
-        fired.chain(self.dialogue().into_iter().flat_map(|dialogue| &dialogue.choices).map(|(_, id)| *id))
+        fired.chain(
+            self.dialogue().into_iter().flat_map(|dialogue| &dialogue.choices).filter_map(|(_, id)| *id),
+        )
     }
 }
 
 impl Rules {
+    /// Returns the mover groups that the map's own triggers use.
+    pub fn map_groups(&self) -> &[MoverGroup] {
+        let groups: &[MoverGroup] = &self.mover_groups;
+        &groups[..self.map_group_count.unwrap_or(groups.len())]
+    }
+
     pub fn parts_of(&self, panel: PanelId) -> Range<u32> {
         self.panel_parts.get(&panel).cloned().unwrap_or(panel.0..panel.0 + 1)
     }
@@ -299,8 +312,13 @@ impl Rules {
         self.triggers_by_site.get(&site).map_or(&[], |triggers| triggers)
     }
 
+    /// Looks up an item that the map uses, or that the player has brought.
     pub fn item_named(&self, name: &str) -> Option<ItemId> {
-        self.items.ids().find(|&item| self.items[item].is_in_use && self.items[item].name == name)
+        self.any_item_named(name).filter(|&item| self.items[item].is_in_use)
+    }
+
+    pub fn any_item_named(&self, name: &str) -> Option<ItemId> {
+        self.items.ids().find(|&item| self.items[item].name == name)
     }
 
     /// Returns the weapon that an item gives the player, if the item is a weapon.

@@ -59,7 +59,8 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn sprite(&self, id: ThingId) -> Option<&'a Material> {
         let thing = &self.state.things[self.state.things[id].original];
-        let sprite = self.level.kinds[thing.kind].sprites[thing.activity as usize]?;
+        let own = thing.own_sprite.map(|(sprite, _)| sprite);
+        let sprite = own.or(self.level.kinds[thing.kind].sprites[thing.activity as usize])?;
         Some(&self.level.materials[sprite])
     }
 

@@ -111,8 +111,9 @@ impl LevelState {
         id: ThingId,
     ) -> usize {
         let overlap_of = |state: &Self, id: ThingId| {
-            let Thing { location: Location { sector, at, z }, draw_offset, kind, .. } = state.things[id];
-            let extent = kinds[kind].extent;
+            let Thing { location: Location { sector, at, z }, draw_offset, kind, own_sprite, .. } =
+                state.things[id];
+            let extent = own_sprite.map_or(kinds[kind].extent, |(_, extent)| extent);
             let heights = HeightRange { bottom: z - extent.below, top: z + extent.above };
             state.find_overlap(
                 level,

@@ -1,11 +1,14 @@
 //! Everything in a level that can change: heights, lights, materials, panels and things.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Activity, Dimmer, DimmerId, Flash, HeightRange, IdVec, Kind, KindId, Location, Material, MaterialId,
-    Opening, PanelId, PrismId, SectorId, SectorLight, SpawnId, ThingId, TriggerSite, WallId, WallTexture,
+    Activity, Dimmer, DimmerId, Extent, Flash, HeightRange, IdVec, Kind, KindId, Location, Material,
+    MaterialId, MoverGroupId, Opening, PanelId, PrismId, SectorId, SectorLight, ThingId, TriggerSite, WallId,
+    WallTexture,
 };
 use crate::assets::Color;
 use crate::geometry::{Plane, Point, Segment, Vector};
@@ -20,6 +23,10 @@ pub struct LevelState {
     pub things: IdVec<ThingId, Thing>,
     /// The slots of `things` that are unused, and can be given to new things.
     pub free_slots: Vec<ThingId>,
+    /// The number of things that have been spawned during play.
+    pub last_serial: u32,
+    /// The mover groups that a program has moved or changed, of those that the map's own triggers never do.
+    pub program_groups: BTreeSet<MoverGroupId>,
     pub dimmers: IdVec<DimmerId, Dimmer>,
     pub flashes: Vec<Flash>,
     /// The time since the level started, which drives animations.
@@ -109,8 +116,12 @@ pub struct Thing {
     pub is_fixed: bool,
     /// The thing's index in the map's `things`. `None` if it was spawned during play.
     pub document_index: Option<u32>,
-    /// The entry of a `spawn` that added the thing, if one did.
-    pub spawn: Option<SpawnId>,
+    /// Where the thing's triggers are attached, if a `spawn` or a program added it.
+    pub spawned_by: Option<TriggerSite>,
+    /// The number that tells the thing from earlier ones in the same slot. It is 0 for those that the map places.
+    pub serial: u32,
+    /// The sprite that a program has given the thing in place of its kind's, and the extent that holds it.
+    pub own_sprite: Option<(MaterialId, Extent)>,
     /// The sectors that the thing overlaps, each of which has it in its `things`. Empty if this slot is unused.
     pub sectors: SmallVec<[SectorId; 4]>,
     /// The copies that show the thing on the far side of each link (a portal to a distant wall) that it overlaps.
@@ -181,11 +192,7 @@ impl Thing {
 
     /// Returns where a real thing's triggers are attached. A projectile or a thing that was dropped has none.
     pub fn trigger_site(&self) -> Option<TriggerSite> {
-        if self.document_index.is_some() {
-            Some(TriggerSite::Thing(self.original))
-        } else {
-            self.spawn.map(TriggerSite::Spawn)
-        }
+        if self.document_index.is_some() { Some(TriggerSite::Thing(self.original)) } else { self.spawned_by }
     }
 
     /// Returns the point where the thing's sprite is drawn.

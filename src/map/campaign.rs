@@ -80,7 +80,7 @@ fn exits(map: &Map) -> impl Iterator<Item = &Trigger> {
 }
 
 fn destination(map: &Map, exit: &Trigger) -> Option<(PathBuf, OpenOptions)> {
-    next_map(&map.source, exit.exit()?)
+    next_map(&map.source, exit.exit()?.next.as_deref())
 }
 
 fn position_of(maps: &[Map], path: &Path, options: &OpenOptions) -> Option<usize> {
@@ -105,7 +105,7 @@ fn departures(maps: &[Map], map: &Map, arrival: &Arrival) -> Vec<(usize, Arrival
         };
         let mut items = arrival.items.clone();
         for (item, range) in rules.items.ids().zip(progress.items.iter()) {
-            let is_left = rules.items[item].is_key && !rules.triggers[id].kept_keys.contains(&item);
+            let is_left = rules.items[item].is_key && !rules.triggers[id].exit()?.kept_keys.contains(&item);
             if range.max > 0.0 && !is_left {
                 items.insert(rules.items[item].name.clone());
             } else {

@@ -38,6 +38,7 @@ pub use json::{inline_json, parse_json, patch, read};
 pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;
 pub use open::{BrokenMap, Map};
+pub use placement::placements;
 pub use problem::{Code, Problem, Severity, did_you_mean, format_point, suggest, tidy_number};
 #[cfg(feature = "cli")]
 pub use schema::schema;

@@ -134,7 +134,17 @@ impl Map {
 
     /// Creates a map from JSON text. The paths of its images and includes are relative to the working directory.
     pub fn from_json(json: impl Into<String>) -> Self {
-        Self::from_source(Source::from_text("map", json.into()), Vec::new())
+        Self::from_json_with(json, FileSource::default())
+    }
+
+    /// Creates a map from JSON text whose images, sounds, fonts and includes come from somewhere else, such as memory.
+    pub fn from_json_with(json: impl Into<String>, files: FileSource) -> Self {
+        Self::from_source(Source::from_text("map", json.into(), files), Vec::new())
+    }
+
+    /// Returns the same map for a player who arrives with some items.
+    pub(crate) fn carrying(self, carried_items: Vec<String>) -> Self {
+        if carried_items == self.carried_items { self } else { Self::from_source(self.source, carried_items) }
     }
 
     /// Creates a map from a document that was built in code. The line numbers of its problems refer to the output of

@@ -7,6 +7,8 @@
 mod app;
 pub mod cli;
 #[cfg(feature = "window")]
+mod game;
+#[cfg(feature = "window")]
 mod help;
 #[cfg(feature = "window")]
 mod menu;
@@ -20,6 +22,15 @@ mod recorder;
 mod sdl;
 #[cfg(feature = "window")]
 mod slots;
+
+#[cfg(feature = "window")]
+mod window;
+
+#[cfg(feature = "window")]
+pub use {
+    game::{Game, GameResult, Keys},
+    window::Window,
+};
 
 #[cfg(all(test, feature = "window"))]
 mod tests;

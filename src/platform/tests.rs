@@ -17,6 +17,7 @@ fn a_steady_frame_allocates_nothing() {
         (Map::demo(), 0.0),
     ];
     for (map, roll) in maps_and_rolls {
+        map.level().unwrap().prepare_textures();
         let is_lit = map.level().unwrap().lighting.is_used;
         let mut session =
             Session::new(map, &PlayOptions { peaceful: true, ..PlayOptions::default() }).unwrap();

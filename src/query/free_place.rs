@@ -24,7 +24,7 @@ impl Cylinder {
 
     pub fn is_in_push_wall(&self, scene: Scene, feet: Location) -> bool {
         let heights = HeightRange { bottom: feet.z, top: feet.z + self.height };
-        scene.level.rules.mover_groups.iter().any(|group| {
+        scene.level.rules.map_groups().iter().any(|group| {
             let Some(first) = group.panels.first() else { return false };
             let shift = scene.state.panels[first.id].segment.a - first.closed.segment.a;
             group.push_wall_outline.iter().map(|side| side.winding(feet.at - shift)).sum::<i32>() != 0

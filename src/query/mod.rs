@@ -6,6 +6,7 @@
 mod billboard;
 mod blocking;
 mod cylinder;
+mod detour;
 mod free_place;
 mod gameplay_ray;
 mod model;
@@ -22,6 +23,7 @@ mod walk;
 pub use billboard::Billboard;
 pub use blocking::Blocking;
 pub use cylinder::{Cylinder, Movement};
+pub use detour::detour;
 pub use gameplay_ray::{Aim, RayEnd, RayPath, has_clear_line};
 pub use model::voxel_hit;
 pub use move_point::{Leg, MovedPoint, move_point};

@@ -49,6 +49,9 @@ pub struct Path {
     pub first_portal: Option<Point>,
     /// The transform from the coordinates of the start to those of this sector.
     pub transform: Transform,
+    /// The index of the path that this one continues. It is known only right after the search.
+    #[serde(skip)]
+    previous: Option<u32>,
 }
 
 impl PathTree {
@@ -73,6 +76,7 @@ impl PathTree {
             back_direction: Vector::zeros(),
             first_portal: None,
             transform: Transform::IDENTITY,
+            previous: None,
         });
         let min_saving = MIN_SAVING_METRES * level.scale;
         while self.last_in_sector.len() < MAX_SECTORS
@@ -94,7 +98,7 @@ impl PathTree {
                 for opening in wall.openings.iter().filter(|opening| !opening.is_mirror()) {
                     let next = here.extended(wall, opening, point, length);
                     if !self.is_needless(&next, min_saving) && can_pass(here.sector, opening, point) {
-                        self.queue(next);
+                        self.queue(Path { previous: Some(self.paths.len() as u32 - 1), ..next });
                     }
                 }
             }
@@ -129,6 +133,11 @@ impl PathTree {
         let last = self.last_in_sector.get(&sector).copied();
         let indices = std::iter::successors(last, |&index| self.paths[index as usize].1);
         indices.map(|index| &self.paths[index as usize].0)
+    }
+
+    /// Yields a path and then each shorter one that it continues, back to the start.
+    pub fn backwards_from<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        std::iter::successors(Some(path), |path| Some(&self.paths[path.previous? as usize].0))
     }
 
     /// Returns the shortest path to a location, if the search reached its sector.
@@ -168,6 +177,7 @@ impl Path {
             back_direction: if wall.curve.is_straight() { wall.normal } else { wall.curve.normal_at(point) },
             first_portal: self.first_portal.or(Some(point)),
             transform: self.transform,
+            previous: None,
         };
         if let Some(link) = &opening.link {
             path.entry = link.transform.point(point);

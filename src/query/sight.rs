@@ -58,7 +58,6 @@ struct ViewSearch<'a> {
 
 impl SightSearch {
     /// Returns whether a search that was read from a file refers only to views that it has.
-    #[cfg(any(feature = "cli", fuzzing))]
     pub fn is_valid(&self) -> bool {
         self.reached.iter().all(|&(_, view)| (view as usize) < self.views.len())
     }

@@ -17,7 +17,7 @@ mod lightmap;
 mod limits;
 mod options;
 mod outline;
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use all of it"))]
 mod picking;
 mod picture;
 mod pinhole;
@@ -40,10 +40,12 @@ pub use frame::Frame;
 pub use lightmap::Stage;
 pub use lightmap::Waiting;
 pub use options::DrawOptions;
+pub use options::FrameRecord;
 #[cfg(feature = "cli")]
-pub use options::{Algorithm, FalseColor, FrameRecord};
+pub use options::{Algorithm, FalseColor};
 #[cfg(feature = "cli")]
 pub use picking::PixelHit;
+pub use pinhole::PinholeCamera;
 pub use renderer::Renderer;
 pub use thread_pool::ThreadPool;
 

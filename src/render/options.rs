@@ -56,7 +56,6 @@ pub struct FrameRecord {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the debugging tools read it"))]
 pub struct RecordedView {
     pub eye: Location,
     pub angle: f64,

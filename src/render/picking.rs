@@ -3,8 +3,9 @@
 use nalgebra::Vector3;
 
 use super::fast::{STRIP_WIDTH, Span, Strip, View};
-use super::options::FrameRecord;
+use super::options::{FrameRecord, RecordedView};
 use super::warp::Warp;
+use super::{Camera, PinholeCamera};
 use crate::geometry::{Point, Segment, heading};
 use crate::level::Scene;
 
@@ -18,6 +19,17 @@ pub struct PixelHit {
 }
 
 impl FrameRecord {
+    /// Returns a record without any strips, which is enough for [`pick`](Self::pick).
+    pub fn of_view(scene: Scene, camera: &Camera, pinhole: PinholeCamera) -> Self {
+        let view = camera.eye_location(scene).map(|eye| RecordedView {
+            eye,
+            angle: camera.angle,
+            camera: pinhole,
+            max_portals: u32::MAX,
+        });
+        Self { view, ..Self::default() }
+    }
+
     /// Walks the ray of one pixel of the frame, and returns what it hits.
     pub fn pick(&self, scene: Scene, x: u32, y: u32) -> Option<PixelHit> {
         let view = self.view?;

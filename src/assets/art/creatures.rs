@@ -5,6 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use super::capsules::{Figure, Finish, render_sheet};
 use crate::assets::Image;
 
+/// The sizes of one cell of each creature's sprite sheets, in pixels.
+pub const GUARD_CELL: [u32; 2] = [140, 154];
+pub const SPIDER_CELL: [u32; 2] = [150, 114];
+pub const WISP_CELL: [u32; 2] = [100, 116];
+
 pub const STEEL: Finish = 0xc098_a4b4;
 pub const GOLD: Finish = 0xb0e0_ac3c;
 pub const LEATHER: Finish = 0x1054_3820;
@@ -57,7 +62,7 @@ pub const fn sheet_grid(animation: Animation) -> [u32; 2] {
 }
 
 pub fn guard<const ANIMATION: Animation>() -> Image {
-    render_sheet([140, 154], 2.0, sheet_grid(ANIMATION), |figure, frame| {
+    render_sheet(GUARD_CELL, 2.0, sheet_grid(ANIMATION), |figure, frame| {
         model_guard(figure, pose::<ANIMATION>(frame))
     })
 }
@@ -119,7 +124,7 @@ fn model_guard(figure: &mut Figure, Pose { stride, attack, flinch, fall }: Pose)
 }
 
 pub fn spider<const ANIMATION: Animation>() -> Image {
-    render_sheet([150, 114], 2.0, sheet_grid(ANIMATION), |figure, frame| {
+    render_sheet(SPIDER_CELL, 2.0, sheet_grid(ANIMATION), |figure, frame| {
         model_spider(figure, pose::<ANIMATION>(frame))
     })
 }
@@ -175,7 +180,7 @@ fn model_spider(figure: &mut Figure, Pose { stride, attack, flinch, fall }: Pose
 /// Draws one of the wisp's sprite sheets. The wisp has no rest sheet: at rest it sways with its walk
 /// animation.
 pub fn wisp<const ANIMATION: Animation>() -> Image {
-    render_sheet([100, 116], 1.3, sheet_grid(ANIMATION), |figure, frame| {
+    render_sheet(WISP_CELL, 1.3, sheet_grid(ANIMATION), |figure, frame| {
         model_wisp(figure, pose::<ANIMATION>(frame))
     })
 }

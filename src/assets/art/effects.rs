@@ -8,11 +8,12 @@ use crate::assets::Image;
 pub const PROJECTILE_GRID: [u32; 2] = [1, 4];
 /// The numbers of viewing directions and animation frames in the sprite sheet of an explosion or a puff of smoke.
 pub const BURST_GRID: [u32; 2] = [1, 6];
+pub const BLOB_CELL: [u32; 2] = [96, 96];
 
 /// Builds a sprite sheet of a round effect. `texel(time, radius, noise)` returns a point's colour and alpha.
 /// `time` runs from 0 to 1 over the animation, and `radius` from 0 at the centre to 1 at the sides.
 fn animated_blob(frames: u32, texel: impl Fn(f32, f32, f32) -> (Rgb, f32) + Sync) -> Image {
-    image([96, 96 * frames], |u, v| {
+    image([BLOB_CELL[0], BLOB_CELL[1] * frames], |u, v| {
         let (frame, v) = split_fraction(v * frames as f32);
         let radius = 2.0 * libm::hypotf(u - 0.5, v - 0.5);
         let (color, alpha) =

@@ -12,12 +12,14 @@ pub const VIOLET: Finish = 0xa0b0_60f8;
 
 /// The numbers of viewing directions and animation frames in a pick-up's sprite sheet. The item bobs up and down.
 pub const PICKUP_GRID: [u32; 2] = [1, 8];
+pub const PICKUP_CELL: [u32; 2] = [96, 120];
 /// The numbers of viewing directions and animation frames in a held weapon's sprite sheet. The first frame is at rest,
 /// and the others are an attack.
 pub const HELD_GRID: [u32; 2] = [1, 4];
+pub const HELD_CELL: [u32; 2] = [440, 320];
 
 fn pickup_sheet(model: impl Fn(&mut Figure) + Sync) -> Image {
-    render_sheet([96, 120], 0.8, PICKUP_GRID, |figure, frame| {
+    render_sheet(PICKUP_CELL, 0.8, PICKUP_GRID, |figure, frame| {
         model(figure);
         figure.transform(
             [0.0; 2],
@@ -135,7 +137,7 @@ pub fn keg() -> Image {
 /// Renders a weapon in a gloved hand, in frames that are 1.1 m wide and 0.8 m high. Each frame's pose gives
 /// the hand's roll and pitch, and its position.
 fn held_sheet(poses: [([f32; 2], Position); 4], model: impl Fn(&mut Figure, u32) + Sync) -> Image {
-    render_sheet([440, 320], 1.1, HELD_GRID, |figure, frame| {
+    render_sheet(HELD_CELL, 1.1, HELD_GRID, |figure, frame| {
         const GLOVE: Finish = 0x2078_5030;
         model(figure, frame);
 

@@ -78,7 +78,7 @@ impl Plan<'_> {
                 entries.push(("link", Swatch::Line(LINK, 3.6)));
                 entries.push(("mirror", Swatch::Line(MIRROR, 3.6)));
             }
-            if level.kinds.iter().any(|kind| kind.is_creature) {
+            if level.kinds.iter().any(|kind| kind.is_in_use && kind.is_creature) {
                 entries.push(("creature", Swatch::Line(CREATURE, 4.0)));
             }
         }

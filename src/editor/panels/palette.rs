@@ -99,6 +99,6 @@ impl Palette {
 }
 
 fn thumbnail(source: &SourceImage) -> ColorImage {
-    let small = image::imageops::thumbnail(&source.image, THUMBNAIL_TEXELS, THUMBNAIL_TEXELS);
+    let small = image::imageops::thumbnail(&*source.image, THUMBNAIL_TEXELS, THUMBNAIL_TEXELS);
     ColorImage::from_rgba_unmultiplied([THUMBNAIL_TEXELS as usize; 2], &small)
 }

@@ -56,14 +56,14 @@ impl Listener {
     pub fn hear_effects(&mut self, world: &World, voices: &mut Vec<Voice>) {
         let scene = world.scene();
         let reach = AUDIBLE_METRES * scene.level.scale;
-        let sources = || world.sounds().iter().filter_map(|&(_, source)| source);
+        let sources = || world.latest_sounds().iter().filter_map(|&(_, source)| source);
         if sources().next().is_some() {
             self.paths.search(scene, world.feet(), reach, |sector, opening, point| {
                 scene.is_open_to_air(sector, opening, point)
                     || sources().any(|source| is_door_sound(scene, source, sector, opening, point))
             });
         }
-        for (sound, source) in world.sounds() {
+        for (sound, source) in world.latest_sounds() {
             if let Some(gains) = self.gains(world, *source, reach) {
                 voices.push(Voice { playback: sound.play(false), gains, is_placed: source.is_some() });
             }
@@ -73,7 +73,7 @@ impl Listener {
     /// Replaces `loops` with the music and the ambience that can be heard. The sources of one sound share one loop.
     pub fn hear_loops(&mut self, world: &World, loops: &mut Vec<Loop>) {
         loops.clear();
-        loops.extend(world.music().cloned().map(Loop::music));
+        loops.extend(world.music().map(Loop::music));
         let ambience = &world.scene().level.presentation.ambience;
         let playing = || ambience.iter().filter(|ambience| world.all_hold(&ambience.conditions));
         let placed = playing().filter(|ambience| ambience.location.is_some());

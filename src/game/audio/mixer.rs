@@ -22,7 +22,7 @@ pub struct Volumes {
     pub music: f32,
 }
 
-pub struct Mixer {
+pub struct ChannelMixer {
     pub volumes: Volumes,
     channels: Vec<Channel>,
     /// The block that is being played, with the number of its samples that have been, and the block after it.
@@ -50,7 +50,7 @@ fn peak(block: &[Stereo]) -> f32 {
     block.as_flattened().iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
 }
 
-impl Mixer {
+impl ChannelMixer {
     pub fn new(volumes: Volumes) -> Self {
         let silence = [[0.0; 2]; BLOCK];
         Self {

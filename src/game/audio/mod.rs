@@ -3,9 +3,13 @@
 
 mod listener;
 mod mixer;
+mod world_mixer;
 
+#[cfg(any(feature = "window", test))]
 pub use listener::{Listener, Loop, Voice};
-pub use mixer::{Mixer, Volumes};
+#[cfg(any(feature = "window", test))]
+pub use mixer::{ChannelMixer, Volumes};
+pub use world_mixer::Mixer;
 
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use crate::{Map, World};
 
 const FULL: Volumes = Volumes { effects: 1.0, music: 1.0 };
 
-fn mixed(mixer: &mut Mixer, seconds: f32) -> Vec<Stereo> {
+fn mixed(mixer: &mut ChannelMixer, seconds: f32) -> Vec<Stereo> {
     let mut out = vec![[0.0; 2]; (seconds * SAMPLES_PER_SECOND as f32) as usize];
     mixer.fill(&mut out);
     out
@@ -25,7 +25,7 @@ fn peaks(door: &str, at: [f64; 2]) -> Stereo {
     ));
     let mut loops = Vec::new();
     Listener::default().hear_loops(&World::new(&map).unwrap(), &mut loops);
-    let mut mixer = Mixer::new(FULL);
+    let mut mixer = ChannelMixer::new(FULL);
     mixer.set_loops(&mut loops);
     peaks_of(&mixed(&mut mixer, 1.0))
 }
@@ -56,7 +56,7 @@ fn every_built_in_sound_is_audible_has_no_offset_and_can_loop_without_a_click() 
 #[test]
 fn a_hundred_sounds_at_once_are_turned_down_and_not_clipped() {
     let play = |count: usize| {
-        let mut mixer = Mixer::new(FULL);
+        let mut mixer = ChannelMixer::new(FULL);
         mixer.play((0..count).map(|_| Voice {
             playback: Sound::Wail.play(false),
             gains: [1.0; 2],
@@ -79,7 +79,7 @@ fn a_hundred_sounds_at_once_are_turned_down_and_not_clipped() {
 
 #[test]
 fn music_fades_in_and_out() {
-    let mut mixer = Mixer::new(FULL);
+    let mut mixer = ChannelMixer::new(FULL);
     mixer.set_loops(&mut [Loop::music(Sound::Hum)]);
     let [start, _, full] = [0.1, 2.0, 0.5].map(|seconds| peaks_of(&mixed(&mut mixer, seconds))[0]);
     mixer.set_loops(&mut []);

@@ -17,14 +17,15 @@ const SECONDS_PER_LINE: f64 = 0.3;
 const TEXT_SIZE: f64 = 28.0;
 const SMALL_SIZE: f64 = 20.0;
 const MAX_WIDTH: f64 = 820.0;
+const STATUS_SIZE: [f64; 2] = [208.0, 120.0];
 const PADDING: [f64; 2] = [20.0, 12.0];
 
 pub fn hash_shown(world: &World, hasher: &mut impl Hasher) {
     let status = world.status();
     (message_page(world), status.died, status.exited).hash(hasher);
     if let Some((dialogue, page, marked)) = world.dialogue() {
-        (std::ptr::from_ref(dialogue), page, marked).hash(hasher);
-        world.offered_choices().for_each(|(_, trigger)| trigger.hash(hasher));
+        (dialogue, page, marked).hash(hasher);
+        world.offered_choices().for_each(|choice| choice.hash(hasher));
     }
 }
 
@@ -48,7 +49,8 @@ fn message_page(world: &World) -> Option<(&str, bool)> {
 
 /// Returns the time that the whole game took, and its secrets and creatures if it has any.
 pub fn totals_text(world: &World) -> String {
-    let seconds = world.status().exit.map_or(world.ticks(), |(_, ticks)| ticks) / u64::from(TICKS_PER_SECOND);
+    let seconds =
+        world.status().exit.as_ref().map_or(world.ticks(), |&(_, ticks)| ticks) / u64::from(TICKS_PER_SECOND);
     let totals = world.totals();
     let counts = [("Secrets", totals.secrets), ("Creatures", totals.kills)]
         .into_iter()
@@ -117,7 +119,9 @@ fn draw_dialogue(
     let padding = painter.units(PADDING[0], PADDING[1]);
     let width = text_width(painter);
     let [text, accent] = [painter.style.text, painter.style.accent].map(opaque);
-    let view_height = painter.view.size().y;
+    // In a narrow window, the panel stays above the health and the keys.
+    let is_narrow = painter.view.size().x < width + 2.0 * (padding.x + STATUS_SIZE[0] * painter.unit);
+    let view_height = painter.view.size().y - if is_narrow { STATUS_SIZE[1] * painter.unit } else { 0.0 };
     let answers: Vec<String> =
         (1..).zip(world.offered_choices()).map(|(number, (text, _))| format!("{number}.  {text}")).collect();
     let answer_room = Vector::new(width, 0.4 * view_height / answers.len().max(1) as f64);

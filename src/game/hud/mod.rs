@@ -22,12 +22,14 @@ const FLASH_SECONDS: f64 = 0.3;
 /// The search for something to use casts many rays, so it runs only once in this many ticks.
 const HINT_TICKS: u64 = 6;
 
+/// The standard heads-up display: the weapon in hand, health, ammunition, keys, messages and dialogue. A
+/// [`Session`](crate::Session) has its own, so this is for a program that ticks a [`World`] itself.
 #[derive(Default)]
 pub struct Hud {
     /// The name of the use key, where that is not the default.
-    pub use_key: Option<String>,
+    pub(crate) use_key: Option<String>,
     /// Whether the program shows its own screens for death and for the ending.
-    pub hides_endings: bool,
+    pub(crate) hides_endings: bool,
     /// What may change with every frame.
     moving: Layer,
     /// The rest, which is painted again only when the hash of what it shows changes. A steady frame allocates nothing.
@@ -39,15 +41,32 @@ pub struct Hud {
     ray: RayPath,
 }
 
+impl std::fmt::Debug for Hud {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Hud").finish_non_exhaustive()
+    }
+}
+
 impl Hud {
     /// Forgets what has been painted, after the world has been replaced.
-    pub fn forget_world(&mut self) {
+    pub(crate) fn forget_world(&mut self) {
         self.steady_hash = None;
         self.hint_tick = None;
     }
 
+    /// Draws the HUD over a frame that the renderer has just drawn.
+    pub fn draw(&mut self, world: &World, frame: &mut Frame, renderer: &mut Renderer) {
+        self.draw_within(world, frame, frame.size()[0], renderer);
+    }
+
     /// Draws the HUD over the first `width` columns of a frame.
-    pub fn draw(&mut self, world: &World, frame: &mut Frame, width: u32, renderer: &mut Renderer) {
+    pub(crate) fn draw_within(
+        &mut self,
+        world: &World,
+        frame: &mut Frame,
+        width: u32,
+        renderer: &mut Renderer,
+    ) {
         let level = world.scene().level;
         let style = &level.presentation.hud;
         let status = world.status();
@@ -76,14 +95,12 @@ impl Hud {
         self.moving.draw(frame, width, renderer);
 
         let mut hasher = rustc_hash::FxHasher::default();
-        (frame.size(), width, use_key, self.hides_endings).hash(&mut hasher);
+        (std::ptr::from_ref(level), frame.size(), width, use_key, self.hides_endings).hash(&mut hasher);
         status::hash_shown(world, &mut hasher);
         captions::hash_shown(world, &mut hasher);
         if self.steady_hash.replace(hasher.finish()) != Some(hasher.finish()) {
             let mut painter = self.steady.begin(style, frame.size(), width);
-            if !world.is_in_dialogue() {
-                status::draw(&mut painter, world);
-            }
+            status::draw(&mut painter, world);
             if !(self.hides_endings && world.has_ended()) {
                 captions::draw(&mut painter, world, use_key);
             }

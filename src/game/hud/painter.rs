@@ -83,7 +83,7 @@ impl Painter<'_> {
 
     /// Draws an image as large as fits in an area, in the middle of it.
     pub fn image(&mut self, texture: &Arc<Texture>, within: Bounds) {
-        let texels = Vector::new(texture.mip(0).width().into(), texture.mip(0).height().into());
+        let texels = Vector::from(texture.size.map(f64::from));
         let size = texels * within.size().component_div(&texels).min();
         if size.min() >= 1.0 {
             self.layer.images.push((texture.clone(), area(within.centre() - size / 2.0, size)));

@@ -45,7 +45,8 @@ pub fn draw(painter: &mut Painter, world: &World) {
     let health = world.count_of(ItemId::HEALTH);
     let full_health = level.rules.items[ItemId::HEALTH].start;
     // In a map without weapons, full health is not shown.
-    let shows_health = !level.rules.player_weapons.is_empty() || health < full_health;
+    let shows_health =
+        level.rules.offered_weapons > 0 || world.status().weapon.is_some() || health < full_health;
     if shows_health {
         draw_health(painter, world, area(Point::new(margin, top), size), health, health / full_health);
     }
@@ -133,7 +134,7 @@ fn chips(world: &World) -> Vec<Chip> {
         Chip { icon, text: words.collect::<Vec<_>>().join(" ") }
     };
     let keys = world.items().filter(|&(_, count)| count > 0.0).filter_map(|(name, count)| {
-        let id = rules.item_named(name);
+        let id = rules.any_item_named(name);
         let is_key = id.map_or(Item::is_name_of_key(name), |id| {
             rules.items[id].is_shown_as_key() && !counters.contains(&id)
         });

@@ -59,7 +59,7 @@ impl World {
     /// Makes a creature start to chase the player.
     pub(super) fn notice(&mut self, id: ThingId) {
         let kind = &self.level.kinds[self.state.things[id].kind];
-        self.output.events.push(Event::Notice { kind: kind.name.clone() });
+        self.output.events.push(Event::Notice { kind: kind.name.clone(), thing: self.handle_of(id) });
         if let Some(sound) = kind.sound.clone() {
             self.output.sounds.push((sound, Some(self.state.things[id].location)));
         }
@@ -75,12 +75,12 @@ impl World {
         if can_fall && activity != Activity::Chase {
             self.move_vertically(creature, kind, None);
         }
-        if activity == Activity::Die || (activity == Activity::Wait && !looks) {
+        if kind.is_controlled || activity == Activity::Die || (activity == Activity::Wait && !looks) {
             return;
         }
         let target = self.target_of(id);
         if looks {
-            creature.sees_player = target.is_some_and(|target| self.can_see(id, &target));
+            creature.sees_player = target.is_some_and(|target| self.sees_player(id, &target));
         }
         match activity {
             Activity::Wait if creature.sees_player => self.notice(id),

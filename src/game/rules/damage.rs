@@ -7,9 +7,10 @@ use crate::level::{Activity, ItemId, Location, Scene, ThingId, WeaponId};
 use crate::query::{Aim, Blocking, Looking, has_clear_line};
 
 impl World {
-    pub(super) fn hurt(&mut self, id: ThingId, damage: f64) {
+    pub(super) fn deal_damage(&mut self, id: ThingId, damage: f64) {
         let level = self.level.clone();
         let is_player = id == self.game.player.thing;
+        let handle = self.handle_of(id);
         let thing = &mut self.state.things[id];
         let kind = &level.kinds[thing.kind];
         let health =
@@ -18,7 +19,12 @@ impl World {
             return;
         }
         *health = (*health - damage).max(0.0);
-        self.output.events.push(Event::Hurt { kind: kind.name.clone(), damage, health: *health });
+        self.output.events.push(Event::Hurt {
+            kind: kind.name.clone(),
+            thing: handle,
+            damage,
+            health: *health,
+        });
         if is_player {
             self.game.status.hurt = Some(self.game.age);
         }
@@ -28,6 +34,9 @@ impl World {
             self.output.sounds.push((Sound::Hurt, None));
         } else if kind.is_creature {
             self.output.sounds.push((Sound::Pain, Some(thing.location)));
+            if kind.is_controlled {
+                return;
+            }
             if thing.activity == Activity::Wait {
                 self.notice(id);
             }
@@ -39,13 +48,15 @@ impl World {
 
     fn die(&mut self, id: ThingId) {
         self.drop_what_stands_on(id);
+        let handle = self.handle_of(id);
         let level = self.level.clone();
         let thing = &mut self.state.things[id];
         let kind = &level.kinds[thing.kind];
         let feet = thing.location;
         thing.health = 0.0;
         thing.collision_radius = 0.0;
-        self.output.events.push(Event::Die { kind: kind.name.clone() });
+        thing.own_sprite = None;
+        self.output.events.push(Event::Die { kind: kind.name.clone(), thing: handle });
         if id == self.game.player.thing {
             self.game.status.died = Some(self.game.age);
             self.output.sounds.push((Sound::Die, None));
@@ -74,10 +85,10 @@ impl World {
         let weapon = &level.rules.weapons[weapon];
         for (thing, distance) in self.things_exposed_to(centre, weapon.blast) {
             if Some(thing) != spared {
-                self.hurt(thing, (weapon.damage * (1.0 - distance / weapon.blast)).round());
+                self.deal_damage(thing, (weapon.damage * (1.0 - distance / weapon.blast)).round());
             }
         }
-        let explosion = self.spawn(weapon.impact, centre, 0.0);
+        let explosion = self.create_thing(weapon.impact, centre, 0.0);
         self.despawn_after_animation(explosion);
         self.output.sounds.push((Sound::Blast, Some(centre)));
     }

@@ -20,26 +20,31 @@ impl World {
     /// Returns the dialogue that is on the screen, the index of its page, and the position of the marked answer.
     pub(crate) fn dialogue(&self) -> Option<(&Dialogue, usize, usize)> {
         let state = &self.game.dialogue;
-        let dialogue = self.level.rules.triggers[*state.queue.front()?].dialogue()?;
-        Some((dialogue, (state.page as usize).min(dialogue.pages.len() - 1), state.choice as usize))
+        let dialogue = state.queue.front()?;
+        Some((
+            dialogue,
+            (state.page as usize).min(dialogue.pages.len().checked_sub(1)?),
+            state.choice as usize,
+        ))
     }
 
     /// Yields the answers that are on offer now.
-    pub(crate) fn offered_choices(&self) -> impl Iterator<Item = &(String, TriggerId)> {
-        let last_page = self.dialogue().filter(|(dialogue, page, _)| page + 1 == dialogue.pages.len());
-        last_page.into_iter().flat_map(|(dialogue, ..)| &dialogue.choices).filter(|&&(_, id)| {
+    pub(crate) fn offered_choices(&self) -> impl Iterator<Item = &(String, Option<TriggerId>)> {
+        let is_on_offer = |id: TriggerId| {
             let trigger = &self.level.rules.triggers[id];
             !self.game.triggers.spent[id]
                 && (trigger.otherwise.is_some() || self.all_hold(&trigger.conditions))
-        })
+        };
+        let last_page = self.dialogue().filter(|(dialogue, page, _)| page + 1 == dialogue.pages.len());
+        let choices = last_page.into_iter().flat_map(|(dialogue, ..)| &dialogue.choices);
+        choices.filter(move |(_, trigger)| trigger.is_none_or(is_on_offer))
     }
 
-    /// Shows a trigger's pages, after any that are waiting.
-    pub(super) fn queue_dialogue(&mut self, trigger: TriggerId) {
-        let queue = &mut self.game.dialogue.queue;
-        if !queue.contains(&trigger) && self.game.status.died.or(self.game.status.exited).is_none() {
-            queue.push_back(trigger);
-            if queue.len() == 1 {
+    /// Shows some pages, after any that are waiting.
+    pub(super) fn queue_dialogue(&mut self, dialogue: &Dialogue) {
+        if !self.game.dialogue.queue.contains(dialogue) && !self.has_ended() {
+            self.game.dialogue.queue.push_back(dialogue.clone());
+            if self.game.dialogue.queue.len() == 1 {
                 self.show_page(0);
             }
         }
@@ -93,18 +98,17 @@ impl World {
         let answer = self.offered_choices().nth(marked).cloned();
         if let Some((text, trigger)) = answer {
             self.output.events.push(Event::Choose { text });
-            self.game.logic.chain.push_back(Firing {
-                trigger,
-                by: self.game.player.thing,
-                cause: Cause::Play,
-            });
+            let by = self.game.player.thing;
+            self.game.logic.chain.extend(trigger.map(|trigger| Firing { trigger, by, cause: Cause::Play }));
         }
         self.game.dialogue.queue.pop_front();
         self.show_page(0);
         self.game.status.has_used = true;
         self.game.status.next_attack = self.game.status.next_attack.max(self.game.age + HOLD_FIRE_TICKS);
         self.fire_triggers();
-        if let Some(exit) = self.game.dialogue.exit.take() {
+        if let Some(exit) = self.game.dialogue.exit.take()
+            && self.game.status.died.is_none()
+        {
             self.take_exit(exit);
         }
     }

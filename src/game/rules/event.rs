@@ -1,6 +1,10 @@
 //! The events that `World::tick` returns, which tell a program what happened in the game.
 
+use std::sync::Arc;
+
 use serde::Serialize;
+
+use super::ThingHandle;
 
 /// Something that happened in a tick. It serializes as an event of `sectorcast replay --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -63,6 +67,9 @@ pub enum Event {
     Spawn {
         /// The kind of the thing.
         kind: String,
+        /// The new thing.
+        #[serde(skip)]
+        thing: ThingHandle,
     },
     /// Triggers kept firing one another, and were stopped.
     #[non_exhaustive]
@@ -83,12 +90,18 @@ pub enum Event {
     Take {
         /// The kind of the pick-up.
         kind: String,
+        /// The pick-up, which is gone now.
+        #[serde(skip)]
+        thing: ThingHandle,
     },
     /// A creature noticed the player.
     #[non_exhaustive]
     Notice {
         /// The kind of the creature.
         kind: String,
+        /// The creature.
+        #[serde(skip)]
+        thing: ThingHandle,
     },
     /// The player or a creature attacked.
     #[non_exhaustive]
@@ -97,6 +110,9 @@ pub enum Event {
         by: String,
         /// The name of the weapon.
         weapon: String,
+        /// The attacker.
+        #[serde(skip)]
+        thing: ThingHandle,
     },
     /// The player or a thing was hurt.
     #[non_exhaustive]
@@ -107,12 +123,18 @@ pub enum Event {
         damage: f64,
         /// The health that remains.
         health: f64,
+        /// The thing, or the player.
+        #[serde(skip)]
+        thing: ThingHandle,
     },
     /// The player or a thing died.
     #[non_exhaustive]
     Die {
         /// The kind of the thing, or `player`.
         kind: String,
+        /// The thing, or the player.
+        #[serde(skip)]
+        thing: ThingHandle,
     },
     /// The map started again.
     #[non_exhaustive]
@@ -138,5 +160,26 @@ impl std::fmt::Display for Event {
         let words: Vec<String> =
             words.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)).collect();
         out.write_str(&words.join(" "))
+    }
+}
+
+/// The events of one tick, from [`World::events`](crate::World::events). It can be used as a slice.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Events(pub(super) Arc<Vec<Event>>);
+
+impl std::ops::Deref for Events {
+    type Target = [Event];
+
+    fn deref(&self) -> &[Event] {
+        &self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a Events {
+    type Item = &'a Event;
+    type IntoIter = std::slice::Iter<'a, Event>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }

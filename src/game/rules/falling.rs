@@ -42,7 +42,7 @@ impl World {
             self.game.actors.falling.retain(|&(other, _)| other != id);
             self.game.actors.falling.push((id, speed));
             self.drop_what_stands_on(id);
-            self.move_thing(id, Location { z: (feet.z - speed * TICK_SECONDS).max(ground), ..feet });
+            self.relocate(id, Location { z: (feet.z - speed * TICK_SECONDS).max(ground), ..feet });
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::geometry::{Point, Transform};
 use crate::level::{
     Activation, HeightRange, Location, PrismId, Scene, Thing, ThingId, TriggerSite, WeaponId,
 };
-use crate::query::{Aim, Blocking, RayEnd, RayStep, SectorRay, SurfaceKind, has_clear_line};
+use crate::query::{Aim, Blocking, RayEnd, RayPath, RayStep, SectorRay, SurfaceKind, has_clear_line};
 
 /// A shot ends this far short of what it hits, so that its impact sprite is not drawn inside the surface.
 const IMPACT_OFFSET_METRES: f64 = 0.05;
@@ -31,9 +31,9 @@ impl Shot {
 }
 
 #[derive(Clone, Copy)]
-struct BodyHit {
-    thing: ThingId,
-    distance: f64,
+pub struct BodyHit {
+    pub thing: ThingId,
+    pub distance: f64,
 }
 
 impl World {
@@ -42,7 +42,8 @@ impl World {
     pub(super) fn trace_shot(&mut self, attacker: ThingId, aim: Aim, aim_tolerance: f64) -> Shot {
         let level = self.level.clone();
         let ray_end = self.cache.ray.cast(Scene { level: &level, state: &self.state }, aim, Blocking::Shots);
-        let body = self.first_body_hit(attacker, ray_end.distance, aim_tolerance);
+        let is_target = |id| id != attacker && self.is_shootable(id);
+        let body = self.first_body_hit(&self.cache.ray, ray_end.distance, aim_tolerance, is_target);
         let distance = body.map_or(ray_end.distance, |body| body.distance);
 
         let portals_passed = self.cache.ray.steps.iter().filter(|step| step.far < distance);
@@ -85,14 +86,19 @@ impl World {
         Shot { ray_end, victim: body.map(|body| body.thing), location, transform }
     }
 
-    /// Returns the nearest shootable body along the ray that was cast last.
-    fn first_body_hit(&self, attacker: ThingId, reach: f64, aim_tolerance: f64) -> Option<BodyHit> {
+    /// Returns the nearest body along a ray, of those that pass `is_target`.
+    pub(super) fn first_body_hit(
+        &self,
+        ray: &RayPath,
+        reach: f64,
+        aim_tolerance: f64,
+        is_target: impl Fn(ThingId) -> bool,
+    ) -> Option<BodyHit> {
         let mut nearest: Option<BodyHit> = None;
-        for step in self.cache.ray.steps.iter().filter(|step| step.near <= reach) {
+        for step in ray.steps.iter().filter(|step| step.near <= reach) {
             for &id in &self.state.sectors[step.ray.sector].things {
                 let thing = &self.state.things[id];
-                if thing.original != attacker
-                    && self.is_shootable(thing.original)
+                if is_target(thing.original)
                     && let Some(distance) = self.intersect_body(step, thing, reach, aim_tolerance)
                     && nearest.is_none_or(|nearest| distance < nearest.distance)
                 {
@@ -163,7 +169,7 @@ impl World {
         if let Some(victim) = shot.victim
             && self.state.things[victim].kind != self.state.things[attacker].kind
         {
-            self.hurt(victim, weapon.damage);
+            self.deal_damage(victim, weapon.damage);
         }
     }
 }

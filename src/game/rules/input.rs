@@ -1,5 +1,7 @@
 //! The inputs to a world: the player's commands for one tick, a pose to put them in, and the options of play.
 
+use crate::map::document::Place;
+
 /// What the player does in one tick. The default does nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -61,4 +63,27 @@ pub struct PlayOptions {
     /// Gives the player's camera the classic [`shear`](crate::Camera::shear)ed view, and limits their pitch to 60
     /// degrees instead of 90.
     pub shear: bool,
+}
+
+macro_rules! setters {
+    ($($field:ident: $type:ty),*) => {$(
+        #[doc = concat!("Returns the input with another `", stringify!($field), "`.")]
+        #[must_use]
+        pub fn $field(self, $field: $type) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
+/// An input can be built in one expression: `Input::default().forward(1.0).run(true)`.
+impl Input {
+    setters!(forward: f64, strafe: f64, turn: f64, pitch: f64, run: bool, jump: bool, crouch: bool, r#use: bool, fire: bool);
+}
+
+impl Pose {
+    /// Returns the pose at `[x, y]` or `[x, y, z]` that faces some way.
+    pub fn new(at: impl Into<Place>, angle: f64) -> Self {
+        let at = at.into();
+        Self { at: Some(at.plan().into()), z: at.z(), angle: Some(angle), ..Self::default() }
+    }
 }

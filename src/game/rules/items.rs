@@ -18,7 +18,7 @@ impl World {
     }
 
     /// Gives the player `count` of an item, or takes some away if `count` is negative. Returns false if the map names
-    /// no such item, or if the count is not finite.
+    /// no such item, or if the count is not finite. [`set_count`](Self::set_count) takes any item.
     pub fn give(&mut self, item: &str, count: f64) -> bool {
         match self.level.rules.item_named(item) {
             Some(item) if count.is_finite() => {
@@ -26,6 +26,21 @@ impl World {
                 true
             }
             _ => false,
+        }
+    }
+
+    /// Sets how many of an item the player has, whether or not the map names it. A count that is not finite is ignored.
+    pub fn set_count(&mut self, item: &str, count: f64) {
+        if !count.is_finite() {
+            return;
+        }
+        if let Some(item) = self.level.rules.any_item_named(item) {
+            return self.add_item(item, count - self.game.inventory.counts[item]);
+        }
+        let foreign = &mut self.game.inventory.foreign_items;
+        match foreign.iter_mut().find(|(name, _)| name == item) {
+            Some((_, held)) => *held = count.max(0.0),
+            None => foreign.push((item.to_owned(), count.max(0.0))),
         }
     }
 
@@ -39,8 +54,7 @@ impl World {
     /// Returns whether an item is a key to this map's locks that the exit does not keep.
     fn is_left_behind(&self, item: ItemId) -> bool {
         let rules = &self.level.rules;
-        let is_kept =
-            self.game.status.exit.is_some_and(|(exit, _)| rules.triggers[exit].kept_keys.contains(&item));
+        let is_kept = self.game.status.exit.as_ref().is_some_and(|(exit, _)| exit.kept_keys.contains(&item));
         rules.items[item].is_key && !is_kept
     }
 
@@ -76,6 +90,7 @@ impl World {
                 None => return Err(format!("there is no item {name:?}")),
             }
         }
+        inventory.foreign_items_at_start = inventory.foreign_items.clone();
         let Some(name) = weapon else {
             self.equip_best_weapon();
             return Ok(());
@@ -92,7 +107,7 @@ impl World {
 
     pub(super) fn add_item(&mut self, item: ItemId, count: f64) {
         if item == ItemId::HEALTH && (count < 0.0 || self.game.status.died.is_some()) {
-            return self.hurt(self.game.player.thing, -count);
+            return self.deal_damage(self.game.player.thing, -count);
         }
         let rules = &self.level.rules;
         let is_new = self.game.inventory.counts[item] <= 0.0;
@@ -129,16 +144,21 @@ impl World {
                 Some(item) if is_reload || item == ItemId::HEALTH => inventory.counts[item] = count,
                 Some(_) if count == 0.0 => {}
                 Some(item) => inventory.counts[item] = count.max(inventory.counts[item]),
-                // This level has no id for the item. Keep it if the player brought it from an earlier map, but drop it
-                // if an edit has removed it from this map.
-                None if count > 0.0 && self.level.rules.carried_items.contains(name) => {
-                    inventory.foreign_items.push((name.clone(), count));
-                }
-                None => {}
+                // This map does not name the item. It is dropped only if an edit has removed it from the map.
+                None if count <= 0.0
+                    || (is_reload
+                        && old.level.rules.item_named(name).is_some()
+                        && !rules.carried_items.contains(name)) => {}
+                None => match rules.any_item_named(name) {
+                    Some(item) => inventory.counts[item] = count,
+                    None => inventory.foreign_items.push((name.clone(), count)),
+                },
             }
         }
-        let held =
-            old.weapon().and_then(|name| rules.item_named(name)).filter(|&item| inventory.counts[item] > 0.0);
+        let held = old
+            .weapon()
+            .and_then(|name| rules.any_item_named(name))
+            .filter(|&item| inventory.counts[item] > 0.0);
         match held.and_then(|item| rules.weapon_of(item)) {
             Some(weapon) => self.game.status.weapon = Some(weapon),
             None => self.equip_best_weapon(),

@@ -1,15 +1,42 @@
 //! Variables, conditions, delays, and the chains in which one trigger fires another.
 
+use std::collections::{BTreeMap, HashMap};
+
 use super::state::{Cause, Firing};
 use super::{Event, World};
-use crate::level::{Condition, IdVec, Quantity, TriggerId, VariableId};
+use crate::level::{Condition, IdVec, Quantity, TriggerId, VariableId, round_variable};
 
 /// The most triggers that may wait to act at one time.
 const MAX_TIMERS: usize = 10_000;
 
 impl World {
+    /// Returns the value of a variable, or 0 if it has never been set.
+    pub fn variable(&self, name: &str) -> f64 {
+        let declared = self.variables().find(|&(other, _)| other == name).map(|(_, value)| value);
+        declared.or(self.game.logic.own_variables.get(name).copied()).unwrap_or(0.0)
+    }
+
+    /// Sets a variable. One that the map does not declare is created, is saved with the game, and lasts from map to map.
+    /// A value that is not finite is ignored.
+    pub fn set_variable(&mut self, name: &str, value: f64) {
+        if !value.is_finite() {
+            return;
+        }
+        let variables = &self.level.rules.variables;
+        match variables.ids().find(|&id| variables[id].name == name) {
+            Some(id) => self.game.logic.variables[id] = round_variable(value),
+            None => _ = self.game.logic.own_variables.insert(name.to_owned(), round_variable(value)),
+        }
+        self.test_watchers();
+    }
+
+    /// Gives a program's variables the values that the map starts with, now and after a restart.
+    pub(super) fn start_own_variables(&mut self, values: BTreeMap<String, f64>) {
+        self.game.logic.own_variables = values.clone();
+        self.game.logic.own_variables_at_start = values;
+    }
+
     /// Yields the name and the value of each variable.
-    #[cfg(feature = "cli")]
     pub(crate) fn variables(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         self.level
             .rules
@@ -28,7 +55,7 @@ impl World {
 
     /// Gives the lasting variables the values that the map starts with, now and after a restart.
     pub(crate) fn set_lasting_variables(&mut self, values: impl IntoIterator<Item = (String, f64)>) {
-        let values: std::collections::HashMap<String, f64> = values.into_iter().collect();
+        let values: HashMap<String, f64> = values.into_iter().collect();
         let variables = &self.level.rules.variables;
         for id in variables.ids().filter(|&id| variables[id].is_lasting) {
             if let Some(&value) = values.get(&variables[id].name) {

@@ -8,8 +8,10 @@ mod camera;
 mod creatures;
 mod damage;
 mod dialogue;
+mod error;
 mod event;
 mod falling;
+mod handle;
 mod hitscan;
 mod input;
 mod items;
@@ -21,10 +23,10 @@ mod perception;
 mod pick_ups;
 mod placing;
 mod player;
+mod program;
 mod projectiles;
 mod push_walls;
 mod random;
-#[cfg(any(feature = "cli", fuzzing))]
 mod snapshot;
 mod start;
 mod state;
@@ -37,13 +39,13 @@ mod using;
 mod weapons;
 mod world;
 
-pub use event::Event;
+pub use error::{Error, PlaceError};
+pub use event::{Event, Events};
+pub use handle::ThingHandle;
 pub use input::{Input, PlayOptions, Pose};
-pub use placing::PlaceError;
 pub use player::look_direction;
-#[cfg(any(feature = "cli", fuzzing))]
+pub use program::{RayHit, SectorView, ThingView};
 pub use snapshot::{RestoreError, Snapshot};
-pub use things::ThingView;
 pub use world::World;
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::World;
-use crate::level::{HeightRange, Location, Move, MoverGroupId, MovingPart, Side, ThingId, WhenBlocked};
+use crate::level::{HeightRange, Location, MoverGroupId, MovingPart, Side, ThingId, WhenBlocked};
 use crate::query::{Cylinder, Position};
 
 /// A solid thing near a mover, as measured before the mover's step.
@@ -26,7 +26,8 @@ impl World {
     pub(super) fn try_mover_step(
         &mut self,
         group: MoverGroupId,
-        plan: Move,
+        part: MovingPart,
+        blocked: WhenBlocked,
         step: f64,
     ) -> SmallVec<[ThingId; 2]> {
         let (solid, objects): (SmallVec<[ThingId; 16]>, SmallVec<[ThingId; 16]>) = self
@@ -36,14 +37,13 @@ impl World {
         let bodies = self.measure_stacks(solid, step);
 
         // The lowest body moves first, so that each of the others can rest on what is under it.
-        self.shift_part(group, plan.part, step);
+        self.shift_part(group, part, step);
         for body in &bodies {
-            let z = self.body_height_after_step(body, group, plan.part, step);
-            self.move_thing(body.thing, Location { z, ..body.feet });
+            let z = self.body_height_after_step(body, group, part, step);
+            self.relocate(body.thing, Location { z, ..body.feet });
         }
         let mut blockers = SmallVec::new();
-        let is_rising_floor =
-            plan.part == MovingPart::Floor && step > 0.0 && plan.blocked != WhenBlocked::Crush;
+        let is_rising_floor = part == MovingPart::Floor && step > 0.0 && blocked != WhenBlocked::Crush;
         for body in &bodies {
             if self.is_squeezed(body) && !(is_rising_floor && self.push_clear_of_ledge(body)) {
                 blockers.push(body.thing);
@@ -54,20 +54,20 @@ impl World {
             SmallVec::new()
         });
         if !blockers.is_empty() {
-            self.shift_part(group, plan.part, -step);
+            self.shift_part(group, part, -step);
             for body in &bodies {
-                self.move_thing(body.thing, body.feet);
+                self.relocate(body.thing, body.feet);
             }
             return blockers;
         }
 
         for thing in objects {
-            if let Some(z) = self.object_height_after_step(thing, group, plan.part, step) {
-                self.move_thing(thing, Location { z, ..self.state.things[thing].location });
+            if let Some(z) = self.object_height_after_step(thing, group, part, step) {
+                self.relocate(thing, Location { z, ..self.state.things[thing].location });
             }
         }
         for (thing, to) in shoved {
-            self.move_thing(thing, to);
+            self.relocate(thing, to);
         }
         blockers
     }
@@ -195,7 +195,7 @@ impl World {
             .then(|| body.cylinder.free_place_beside(self.scene(), feet, body.cylinder.radius))
             .flatten();
         let Some(beside) = beside.filter(|beside| beside.sector == feet.sector) else { return false };
-        self.move_thing(body.thing, beside);
+        self.relocate(body.thing, beside);
         self.start_falling(body.thing);
         true
     }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::state::Mover;
+use super::state::{Mover, Origin};
 use super::{Event, World};
 use crate::assets::Sound;
 use crate::geometry::Point;
@@ -15,9 +15,8 @@ const CRUSH_DAMAGE: f64 = 10.0;
 const CRUSH_INTERVAL_TICKS: u64 = 12;
 
 impl World {
-    /// Starts to move a group's floors, ceilings or panels, and returns whether that changed anything. If `may_close`
-    /// is set, starting a door that already stands open closes it at once.
-    pub(super) fn start_mover(&mut self, group: MoverGroupId, plan: Move, may_close: bool) -> bool {
+    /// Starts to move a group's floors, ceilings or panels, and returns whether that changed anything.
+    pub(super) fn start_mover(&mut self, group: MoverGroupId, plan: Move, origin: Origin) -> bool {
         let tolerance = self.level.tolerance();
         let position = self.position(group, plan.part);
         let to = self.resolve_height(group, plan, plan.to);
@@ -25,7 +24,8 @@ impl World {
         let mut mover = Mover { plan, to, back, is_returning: false, rests_until: None, is_held: false };
 
         if let Some(&running) = self.game.movers.active.get(&(group, plan.part)) {
-            let can_be_interrupted = running.plan.blocked == WhenBlocked::Reopen
+            let can_be_interrupted = origin == Origin::Logic
+                || running.plan.blocked == WhenBlocked::Reopen
                 || self.level.rules.mover_groups[group].default_move.is_some();
             if !can_be_interrupted {
                 return false;
@@ -40,7 +40,7 @@ impl World {
                 let is_resting = running.rests_until.is_some();
                 let is_closing = running.is_returning && !is_resting;
                 let stands_open = !running.is_returning && is_resting;
-                if plan.part == MovingPart::Floor || !(is_closing || (stands_open && may_close)) {
+                if plan.part == MovingPart::Floor || !(is_closing || (stands_open && origin == Origin::Use)) {
                     return false;
                 }
                 mover = Mover { is_returning: !running.is_returning, rests_until: None, ..running };
@@ -155,7 +155,7 @@ impl World {
         let reaches_goal = remaining.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
         let wanted_step = if reaches_goal { remaining } else { (speed * TICK_SECONDS).copysign(remaining) };
         let step = self.limit_push_wall_step(group, wanted_step);
-        let blockers = self.try_mover_step(group, mover.plan, step);
+        let blockers = self.try_mover_step(group, mover.plan.part, mover.plan.blocked, step);
         // A push wall that has pinned a pick-up against a wall has gone as far as it ever can.
         let is_jammed = blockers.iter().any(|&thing| !self.is_in_way_of_movers(thing));
         let arrives = reaches_goal || step != wanted_step || is_jammed;
@@ -166,7 +166,7 @@ impl World {
                 self.report_start(group, part);
             } else if blocked == WhenBlocked::Crush && self.game.age.is_multiple_of(CRUSH_INTERVAL_TICKS) {
                 for thing in blockers {
-                    self.hurt(thing, CRUSH_DAMAGE);
+                    self.deal_damage(thing, CRUSH_DAMAGE);
                 }
             }
             return true;

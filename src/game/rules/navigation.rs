@@ -9,7 +9,7 @@ use super::perception::SIGHT_METRES;
 use super::player::GRAVITY;
 use super::state::{Creature, Detour};
 use crate::geometry::{Point, Segment, degrees_of, heading};
-use crate::level::{Activity, Kind, Location, MoverGroupId, Scene, ThingId};
+use crate::level::{Activity, Kind, Location, MoverGroupId, Opening, Scene, SectorId, ThingId};
 use crate::query::{Cylinder, Looking};
 
 const SEARCH_INTERVAL_TICKS: u64 = 30;
@@ -29,21 +29,11 @@ impl World {
         self.game.paths.sight.search(scene, from, SIGHT_METRES * level.scale, Looking::Inwards);
         self.game.paths.air.search_open_air(scene, from, SIGHT_METRES * level.scale);
 
-        let cylinder = Cylinder::of(&level.body);
-        let can_open = |group: MoverGroupId| level.rules.mover_groups[group].opens_for_creatures;
-        // The search spreads out from the player, but creatures walk the other way: from the floor height `behind` the
-        // opening to the floor height `here`.
+        // The search spreads out from the player, but creatures walk the other way.
         self.game.paths.ground.search(scene, from, f64::INFINITY, |sector, opening, point| {
-            let behind = state.heights_behind(opening, point).bottom;
-            let here = state.sectors[sector].floor.plane.at(point);
-            let is_passable =
-                cylinder.fits(behind, state.opening_heights(sector, opening, point), level.tolerance())
-                    && behind - here <= 2.0 * cylinder.step;
-            let can_be_opened = level.sectors[sector].mover_group.is_some_and(can_open)
-                || level.sectors[opening.sector].mover_group.is_some_and(can_open);
-            let is_barred =
-                opening.blocks || opening.door.is_some_and(|door| !can_open(door) && scene.is_closed(door));
-            (is_passable || can_be_opened) && !is_barred
+            let floors =
+                [state.heights_behind(opening, point).bottom, state.sectors[sector].floor.plane.at(point)];
+            is_walkable(scene, &Cylinder::of(&level.body), sector, opening, point, floors)
         });
     }
 
@@ -110,7 +100,7 @@ impl World {
 
     /// If a door or a panel is near a creature, makes the creature perform the use action, as the player would. Returns
     /// whether the creature used anything.
-    fn try_door(&mut self, id: ThingId, eye: Location, angle: f64) -> bool {
+    pub(super) fn try_door(&mut self, id: ThingId, eye: Location, angle: f64) -> bool {
         let level = &self.level;
         let reach = 2.0 * level.kinds[self.state.things[id].kind].radius;
         let is_at_door = level
@@ -145,6 +135,26 @@ impl World {
             -creature.falling * TURN_SECONDS
         };
         let z = (feet.z + rise).min(support.top - kind.height).max(support.bottom);
-        self.move_thing(id, Location { z, ..feet });
+        self.relocate(id, Location { z, ..feet });
     }
+}
+
+/// Returns whether a creature can get through an opening in a wall of `sector`, from one floor height to another.
+pub fn is_walkable(
+    scene: Scene,
+    body: &Cylinder,
+    sector: SectorId,
+    opening: &Opening,
+    point: Point,
+    [from, to]: [f64; 2],
+) -> bool {
+    let Scene { level, state } = scene;
+    let can_open = |group: MoverGroupId| level.rules.mover_groups[group].opens_for_creatures;
+    let is_passable = body.fits(from, state.opening_heights(sector, opening, point), level.tolerance())
+        && from - to <= 2.0 * body.step;
+    let can_be_opened = level.sectors[sector].mover_group.is_some_and(can_open)
+        || level.sectors[opening.sector].mover_group.is_some_and(can_open);
+    let is_barred =
+        opening.blocks || opening.door.is_some_and(|door| !can_open(door) && scene.is_closed(door));
+    (is_passable || can_be_opened) && !is_barred
 }

@@ -64,10 +64,11 @@ impl World {
         self.refresh_paths();
         for index in 0..self.game.actors.creatures.len() {
             let id = self.game.actors.creatures[index].thing;
-            let Thing { location, activity, is_deaf, .. } = self.state.things[id];
+            let Thing { kind, location, activity, is_deaf, .. } = self.state.things[id];
             let path = self.game.paths.air.shortest_to(location);
             if activity == Activity::Wait
                 && !is_deaf
+                && !self.level.kinds[kind].is_controlled
                 && path.is_some_and(|path| path.length_to(location.at) <= range)
             {
                 self.notice(id);
@@ -98,10 +99,10 @@ impl World {
         }
         images.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         images.dedup_by(|a, b| is_same(a, b));
-        images.iter().take(MAX_IMAGES).find(|image| self.can_see(id, image)).copied().or(heard)
+        images.iter().take(MAX_IMAGES).find(|image| self.sees_player(id, image)).copied().or(heard)
     }
 
-    pub(super) fn can_see(&self, id: ThingId, player: &Target) -> bool {
+    pub(super) fn sees_player(&self, id: ThingId, player: &Target) -> bool {
         let thing = &self.state.things[id];
         let is_waiting = thing.activity == Activity::Wait;
         let is_in_view = !is_waiting

@@ -25,7 +25,12 @@ impl World {
                 .gives
                 .iter()
                 .any(|gift| self.game.inventory.counts[gift.item] < gift.limit || gift.count < 0.0);
-            if !is_lying || kind.is_creature || !has_effect || self.game.status.died.is_some() {
+            if !is_lying
+                || kind.is_creature
+                || kind.is_controlled
+                || !has_effect
+                || self.game.status.died.is_some()
+            {
                 continue;
             }
             for gift in &kind.gives {
@@ -33,7 +38,7 @@ impl World {
                 self.add_item(gift.item, gift.count.min(room));
             }
             self.show_message(format!("Took: {}", kind.name.replace('-', " ")));
-            self.output.events.push(Event::Take { kind: kind.name.clone() });
+            self.output.events.push(Event::Take { kind: kind.name.clone(), thing: self.handle_of(id) });
             self.output.sounds.push((kind.sound.clone().unwrap_or(Sound::Take), None));
             self.drop_what_stands_on(id);
             self.state.things[id].collision_radius = 0.0;

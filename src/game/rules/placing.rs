@@ -1,35 +1,13 @@
 //! Reports the player's position, and moves the player without walking.
 
 use super::player::Player;
-use super::{Pose, World};
+use super::{PlaceError, Pose, World};
 use crate::geometry::Transform;
 use crate::level::{Location, Thing, ThingId};
 use crate::query::Cylinder;
 
 /// A body that arrives where something is in the way looks this far for a free place beside it.
 pub const SIDESTEP_METRES: f64 = 2.0;
-
-/// Why the player cannot be put somewhere.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlaceError {
-    /// The pose's `sector` is not in the map.
-    #[error("there is no sector {id:?}")]
-    #[non_exhaustive]
-    UnknownSector {
-        /// The id that the pose gave.
-        id: String,
-    },
-    /// The requested position is in no sector, or not in the sector that the pose named.
-    #[error("[{}, {}] is outside {}", at[0], at[1], sector.as_ref().map_or("every sector".into(), |id| format!("{id:?}")))]
-    #[non_exhaustive]
-    Outside {
-        /// The x and y of the requested position.
-        at: [f64; 2],
-        /// The sector that the pose named, if any.
-        sector: Option<String>,
-    },
-}
 
 impl World {
     /// Moves the player to a pose, and stops any jump or fall. Whatever the pose leaves out keeps its current value.
@@ -87,8 +65,11 @@ impl World {
             .unwrap_or(self.game.player.feet);
         self.put_player(feet, old.game.player.angle, old.game.player.pitch);
         self.take_items_from(old, true);
+        self.game.inventory.foreign_items_at_start = old.game.inventory.foreign_items_at_start.clone();
         self.set_lasting_variables(old.lasting_variables(&old.game.logic.variables_at_start));
+        self.start_own_variables(old.game.logic.own_variables_at_start.clone());
         self.game.earlier = old.game.earlier;
+        self.game.epoch = old.game.epoch.wrapping_add(1);
     }
 
     /// Returns the nearest place where a body fits. It prefers one that the body could have walked to.
@@ -121,7 +102,7 @@ impl World {
             && let Some(free) =
                 cylinder.free_place_beside(self.scene(), location, SIDESTEP_METRES * self.level.scale)
         {
-            self.move_thing(id, free);
+            self.relocate(id, free);
         }
     }
 

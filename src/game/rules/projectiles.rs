@@ -25,7 +25,7 @@ impl World {
             return;
         }
         let homing = if weapon.homing > 0.0 { self.choose_homing_target(attacker, aim) } else { None };
-        let thing = self.spawn(kind, aim.from, aim.angle);
+        let thing = self.create_thing(kind, aim.from, aim.angle);
         self.state.things[thing].collision_radius = 0.0;
         self.state.things[thing].health = 0.0;
         self.game.actors.projectiles.push(Projectile {

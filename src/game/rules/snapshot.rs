@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::state::GameState;
 use super::world::{Cache, TickOutput};
 use super::{PlayOptions, World};
-use crate::level::{Level, LevelState, ThingId};
+use crate::level::{Level, LevelState, MovingPart, ThingId};
 
 /// No number in a world comes near this, so one that passes it has been tampered with.
 const MAX_MAGNITUDE: f64 = 1e12;
@@ -50,7 +50,7 @@ fn layout_of(level: &Level) -> u32 {
     let mut text = String::new();
     let mut add = |part: std::fmt::Arguments| _ = writeln!(text, "{part}");
     for sector in level.sectors.iter() {
-        add(format_args!("{}", sector.walls.len()));
+        add(format_args!("{} {}", sector.walls.len(), sector.whole.0));
     }
     for (wall, textures) in level.walls.iter().zip(state.walls.iter()) {
         add(format_args!("{:.2} {:.2} {}", wall.curve.a.x + 0.0, wall.curve.a.y + 0.0, textures.bands.len()));
@@ -70,11 +70,23 @@ fn layout_of(level: &Level) -> u32 {
     }
     for trigger in rules.triggers.iter() {
         add(format_args!("{}", trigger.name.as_deref().unwrap_or_default()));
+        // An answer that can be used up has nothing but its text to tell it from its neighbours.
+        for (text, answer) in trigger.dialogue().into_iter().flat_map(|dialogue| &dialogue.choices) {
+            if answer.is_some_and(|answer| rules.triggers[answer].once) {
+                add(format_args!("{text}"));
+            }
+        }
     }
-    for group in rules.mover_groups.iter() {
+    for group in rules.map_groups() {
         add(format_args!("{}", group.name));
     }
-    add(format_args!("{} {} {}", state.prisms.len(), state.dimmers.len(), rules.spawns.len()));
+    add(format_args!(
+        "{} {} {} {}",
+        rules.mover_groups.len(),
+        state.prisms.len(),
+        state.dimmers.len(),
+        rules.spawns.len()
+    ));
     crc32fast::hash(text.as_bytes())
 }
 
@@ -221,11 +233,15 @@ impl World {
         };
         let mut world = Self::start(level, options);
         for (name, count) in part::<Vec<(String, f64)>>(snapshot, "/inventory/counts_at_start")? {
-            if let Some(item) = world.level.rules.item_named(&name).filter(|_| count > 0.0) {
+            if let Some(item) = world.level.rules.any_item_named(&name).filter(|_| count > 0.0) {
                 world.game.inventory.counts_at_start[item] = count;
             }
         }
-        world.game.inventory.foreign_items = part(snapshot, "/inventory/foreign_items")?;
+        world.game.inventory.foreign_items_at_start = part(snapshot, "/inventory/foreign_items_at_start")?;
+        world.start_own_variables(
+            part::<Vec<(String, f64)>>(snapshot, "/logic/own_variables_at_start")?.into_iter().collect(),
+        );
+        world.game.epoch = part(snapshot, "/epoch")?;
         world.set_lasting_variables(part::<Vec<(String, f64)>>(snapshot, "/logic/variables_at_start")?);
         world.game.earlier = part(snapshot, "/earlier")?;
         world.game.ticks = part::<u32>(snapshot, "/ticks")?.into();
@@ -254,7 +270,10 @@ impl World {
                 .zip(initial_state.walls.iter())
                 .all(|(a, b)| a.bands.len() == b.bands.len())
             && self.game.triggers.spent.len() == rules.triggers.len()
-            && self.game.movers.panel_distances.len() == rules.mover_groups.len()
+            && self.game.movers.panel_distances.len() == rules.map_groups().len()
+            && self.game.movers.active.keys().all(|&(group, part)| {
+                part != MovingPart::Panels || !rules.mover_groups[group].panels.is_empty()
+            })
             && self.game.paths.sight.is_valid()
     }
 

@@ -34,11 +34,17 @@ impl World {
             options,
             random: Random(options.seed.into()),
             ticks: 0,
+            epoch: 0,
             age: 0,
             status: Default::default(),
             player,
             last_move: LastMove { previous_eye: player.eye(), transform: Transform::IDENTITY },
-            inventory: Inventory { counts_at_start: counts.clone(), counts, foreign_items: Vec::new() },
+            inventory: Inventory {
+                counts_at_start: counts.clone(),
+                counts,
+                foreign_items: Vec::new(),
+                foreign_items_at_start: Vec::new(),
+            },
             triggers: TriggerState {
                 queue: Default::default(),
                 spent: rules.triggers.iter().map(|_| false).collect(),
@@ -51,7 +57,7 @@ impl World {
             earlier: Default::default(),
             movers: MoverState {
                 active: Default::default(),
-                panel_distances: rules.mover_groups.iter().map(|_| 0.0).collect(),
+                panel_distances: rules.map_groups().iter().map(|_| 0.0).collect(),
             },
             actors: Default::default(),
             paths: Default::default(),
@@ -69,7 +75,10 @@ impl World {
     pub(super) fn restart(&mut self) {
         let old = std::mem::replace(self, Self::start(self.level.clone(), self.game.options));
         self.game.ticks = old.game.ticks;
+        self.game.epoch = old.game.epoch.wrapping_add(1);
         self.game.inventory = old.game.inventory;
+        self.game.inventory.foreign_items = self.game.inventory.foreign_items_at_start.clone();
+        self.start_own_variables(old.game.logic.own_variables_at_start);
         self.game.inventory.counts = self.game.inventory.counts_at_start.clone();
         self.game.logic.variables = old.game.logic.variables_at_start.clone();
         self.game.logic.variables_at_start = old.game.logic.variables_at_start;
@@ -88,6 +97,9 @@ impl World {
     pub(crate) fn continue_from(&mut self, old: &mut World) {
         self.take_items_from(old, false);
         self.game.inventory.counts_at_start = self.game.inventory.counts.clone();
+        self.game.inventory.foreign_items_at_start = self.game.inventory.foreign_items.clone();
+        self.start_own_variables(old.game.logic.own_variables.clone());
+        self.game.epoch = old.game.epoch.wrapping_add(1);
         self.set_lasting_variables(old.lasting_variables(&old.game.logic.variables));
         self.game.ticks = old.game.ticks;
         self.game.earlier = old.totals();
@@ -98,5 +110,6 @@ impl World {
         self.output = TickOutput { history: Default::default(), ..std::mem::take(&mut old.output) };
         // A sound with a location comes from somewhere in the previous map, so only the player's own sounds are kept.
         self.output.sounds.retain(|(_, place)| place.is_none());
+        self.output.reported_sounds.retain(|(_, place)| place.is_none());
     }
 }

@@ -10,8 +10,8 @@ use super::player::Player;
 use super::random::Random;
 use crate::geometry::{Point, Transform, unbounded};
 use crate::level::{
-    Activation, IdVec, ItemId, KindId, Location, Move, MoverGroupId, MovingPart, ThingId, TriggerId,
-    TriggerSite, VariableId, WeaponId,
+    Activation, Dialogue, Exit, IdVec, ItemId, KindId, Location, Move, MoverGroupId, MovingPart, ThingId,
+    TriggerId, TriggerSite, VariableId, WeaponId,
 };
 use crate::query::{PathTree, SightSearch};
 
@@ -26,6 +26,8 @@ pub struct GameState {
     pub ticks: u64,
     /// The number of ticks since the map last started.
     pub age: u64,
+    /// The number of times that a map has started or been reloaded in this game, before the present one.
+    pub epoch: u32,
     pub status: Status,
     pub player: Player,
     pub last_move: LastMove,
@@ -74,12 +76,12 @@ pub struct Status {
     pub died: Option<u64>,
     /// When the player took an exit.
     pub exited: Option<u64>,
-    /// The trigger of that exit, and the number of ticks that the whole game had run by then.
-    pub exit: Option<(TriggerId, u64)>,
+    /// That exit, and the number of ticks that the whole game had run by then.
+    pub exit: Option<(Exit, u64)>,
     /// The number of creatures that have died, and that there have been.
     pub kills: [u32; 2],
-    /// The latest trigger that changed the music.
-    pub music: Option<TriggerId>,
+    /// The name of the music, once a trigger has changed it. An empty name means silence.
+    pub music: Option<String>,
     /// A counter that grows whenever a door, a lift or another mover stops, or the map restarts. The debug overlay
     /// redraws its top-down map when this changes.
     pub movers_stopped: u64,
@@ -98,8 +100,9 @@ pub struct Inventory {
     pub counts: IdVec<ItemId, f64>,
     /// The item counts with which the player entered the map, which a restart restores.
     pub counts_at_start: IdVec<ItemId, f64>,
-    /// The items from earlier maps that this level has no id for. They are only kept for later maps.
+    /// The items that this level has no id for, which come from earlier maps or from a program.
     pub foreign_items: Vec<(String, f64)>,
+    pub foreign_items_at_start: Vec<(String, f64)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -121,6 +124,11 @@ pub struct LogicState {
     pub variables: IdVec<VariableId, f64>,
     /// The values with which the player entered the map, which a restart restores.
     pub variables_at_start: IdVec<VariableId, f64>,
+    /// The variables that only a program knows, now and on entering the map. They last from map to map.
+    #[serde(with = "AsPairs")]
+    pub own_variables: BTreeMap<String, f64>,
+    #[serde(with = "AsPairs")]
+    pub own_variables_at_start: BTreeMap<String, f64>,
     /// The triggers whose `when` held when it was last tested.
     pub holding: BTreeSet<TriggerId>,
     /// The triggers that `fire`, `else` and `when` have set going, and that fire later in the same tick.
@@ -143,8 +151,8 @@ pub struct Firing {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct DialogueState {
-    /// The triggers whose pages are to be shown. The first is on the screen.
-    pub queue: VecDeque<TriggerId>,
+    /// The dialogues that are to be shown. The first is on the screen.
+    pub queue: VecDeque<Dialogue>,
     pub page: u32,
     /// The position of the marked answer among those that are offered.
     pub choice: u32,
@@ -154,7 +162,7 @@ pub struct DialogueState {
     /// The degrees that the player has looked up since the mark last moved.
     pub pitch: f64,
     /// The exit that is taken once the last page has been read.
-    pub exit: Option<TriggerId>,
+    pub exit: Option<Exit>,
 }
 
 /// What the ending sums up. Each pair has the number that the player got, and the number that there were.
@@ -178,9 +186,21 @@ pub struct TriggerEvent {
 pub enum Cause {
     Play,
     /// An arrival by teleport never fires another teleport, because two that lead to each other would loop for ever.
+    /// The same goes for a delayed trigger whose creature is gone, which must not teleport the player instead.
     TeleportArrival,
     /// Removing the creatures for a peaceful game never ends the map, because the player has not seen it yet.
     PeacefulStart,
+}
+
+/// What set a trigger going, which decides what it does to a mover that is busy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The player's use key, which also closes a door that stands open.
+    Use,
+    /// Any other event. It can happen again, so it leaves a busy mover alone.
+    Event,
+    /// A `when`, a delay, an answer or another trigger. That cannot be tried again, so it redirects a busy mover.
+    Logic,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

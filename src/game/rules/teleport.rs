@@ -36,7 +36,7 @@ impl World {
             let thing = &mut self.state.things[body];
             thing.draw_offset = Vector::zeros();
             thing.angle = angle.unwrap_or(thing.angle);
-            self.move_thing(body, to);
+            self.relocate(body, to);
         }
         self.output.sounds.extend([(Sound::Teleport, Some(from)), (Sound::Teleport, Some(to))]);
         self.with_cause(Cause::TeleportArrival, |world| world.enter(body, None, to.sector));
@@ -67,7 +67,7 @@ impl World {
             return None;
         }
         for thing in in_the_way {
-            self.hurt(thing, self.state.things[thing].health);
+            self.deal_damage(thing, self.state.things[thing].health);
         }
         Some(to)
     }

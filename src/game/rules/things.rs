@@ -1,4 +1,4 @@
-//! Spawns and removes things (creatures, pick-ups and other objects), and lists them for users of the library.
+//! Spawns and removes things (creatures, pick-ups and other objects).
 
 use super::state::{Cause, Creature};
 use super::{Event, World};
@@ -10,51 +10,7 @@ use crate::query::Cylinder;
 /// A `spawn` adds nothing while this many of the things that it and others have added are still there.
 const MAX_SPAWNED: u32 = 5000;
 
-/// A read-only description of a creature, a pick-up or another object in the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ThingView<'a> {
-    /// The name of the thing's kind.
-    pub kind: &'a str,
-    /// The x, y and z of the thing's feet.
-    pub at: [f64; 3],
-    /// The id of the sector that the thing is in.
-    pub sector: &'a str,
-    /// The direction that the thing faces, in degrees counter-clockwise from east.
-    pub angle: f64,
-    /// The height of the thing's body.
-    pub height: f64,
-    /// The thing's health, which is zero if it is dead or cannot be hurt.
-    pub health: f64,
-    /// What a creature is doing: `waiting`, `chasing`, `attacking`, `flinching` or `dead`. `None` for other things.
-    pub doing: Option<&'a str>,
-    /// The thing's index in the map file's `things`. All copies that one entry's `repeat` makes have the same index.
-    /// `None` if the thing was spawned during play, or comes from an included file or a prefab.
-    pub index: Option<usize>,
-}
-
 impl World {
-    /// Yields every thing in the world, including projectiles but not the player.
-    pub fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
-        self.state.real_things().filter(|&id| id != self.game.player.thing).map(|id| {
-            let thing = &self.state.things[id];
-            let kind = &self.level.kinds[self.state.things[id].kind];
-            ThingView {
-                kind: &kind.name,
-                at: [thing.drawn_at().x, thing.drawn_at().y, thing.location.z],
-                sector: &self.level.sectors[thing.location.sector].id,
-                angle: thing.angle,
-                height: thing.height,
-                health: thing.health,
-                doing: kind.is_creature.then(|| thing.activity.name()),
-                index: thing
-                    .document_index
-                    .map(|index| index as usize)
-                    .filter(|&index| index < self.level.own_things),
-            }
-        })
-    }
-
     /// Counts the map's things by kind, and starts its creatures.
     pub(super) fn spawn_things(&mut self) {
         let things: Vec<ThingId> =
@@ -76,7 +32,21 @@ impl World {
         if self.game.logic.spawned_count >= MAX_SPAWNED {
             return;
         }
-        let Spawn { kind, mut location, has_height, angle, is_deaf } = self.level.rules.spawns[entry];
+        let id = self.add_spawn(self.level.rules.spawns[entry], TriggerSite::Spawn(entry));
+        self.game.logic.spawned_count += 1;
+        self.output.events.push(Event::Spawn {
+            kind: self.level.kinds[self.level.rules.spawns[entry].kind].name.clone(),
+            thing: self.handle_of(id),
+        });
+        self.start_spawned(id);
+    }
+
+    /// Adds a thing that counts like those that the map places. It does nothing until [`start_spawned`](Self::start_spawned).
+    pub(super) fn add_spawn(
+        &mut self,
+        Spawn { kind, mut location, has_height, angle, is_deaf }: Spawn,
+        site: TriggerSite,
+    ) -> ThingId {
         let room = self.state.sectors[location.sector].heights_at(location.at);
         let highest = (room.top - self.level.kinds[kind].height).max(room.bottom);
         location.z = match (has_height, self.level.kinds[kind].hangs) {
@@ -84,12 +54,14 @@ impl World {
             (false, true) => highest,
             (false, false) => room.bottom,
         };
-        let id = self.spawn(kind, location, angle);
-        self.state.things[id].spawn = Some(entry);
+        let id = self.create_thing(kind, location, angle);
+        self.state.things[id].spawned_by = Some(site);
         self.state.things[id].is_deaf = is_deaf;
-        self.game.logic.spawned_count += 1;
         self.game.triggers.things_left[kind] = self.game.triggers.things_left[kind].saturating_add(1);
-        self.output.events.push(Event::Spawn { kind: self.level.kinds[kind].name.clone() });
+        id
+    }
+
+    pub(super) fn start_spawned(&mut self, id: ThingId) {
         self.apply_peaceful(id, Cause::Play);
         self.step_aside(id);
         self.activate(id);
@@ -118,8 +90,10 @@ impl World {
         }
     }
 
-    pub(super) fn spawn(&mut self, kind: KindId, location: Location, angle: f64) -> ThingId {
+    pub(super) fn create_thing(&mut self, kind: KindId, location: Location, angle: f64) -> ThingId {
+        self.state.last_serial = self.state.last_serial.wrapping_add(1);
         let id = self.state.add_thing(Thing {
+            serial: self.state.last_serial,
             activity_start: self.state.seconds,
             ..Thing::new(&self.level.kinds, kind, location, angle)
         });
@@ -128,7 +102,7 @@ impl World {
     }
 
     /// Puts a thing somewhere else, without firing any triggers.
-    pub(super) fn move_thing(&mut self, id: ThingId, to: Location) {
+    pub(super) fn relocate(&mut self, id: ThingId, to: Location) {
         if id == self.game.player.thing {
             self.game.player.feet = to;
         }
@@ -153,21 +127,27 @@ impl World {
     /// Queues the events for the `gone` triggers of a thing that has been picked up or killed, and
     /// spawns what it drops.
     pub(super) fn on_thing_gone(&mut self, id: ThingId) {
-        let Thing { kind, location, angle, spawn, .. } = self.state.things[id];
+        let Thing { kind, location, angle, .. } = self.state.things[id];
         // A thing that was dropped drops nothing itself. Otherwise a kind that drops itself could fill the world.
         let Some(site) = self.state.things[id].trigger_site() else { return };
         self.queue_event(site, Activation::Gone, self.game.player.thing);
-        self.game.logic.spawned_count = self.game.logic.spawned_count.saturating_sub(spawn.is_some().into());
-        self.game.triggers.things_left[kind] = self.game.triggers.things_left[kind].saturating_sub(1);
+        self.uncount(kind, site);
         if self.game.triggers.things_left[kind] == 0 {
             self.queue_event(TriggerSite::Last(kind), Activation::Gone, self.game.player.thing);
         }
         if let Some(dropped_kind) = self.level.kinds[kind].drops {
             let z = self.state.sectors[location.sector].floor.plane.at(location.at);
-            let dropped = self.spawn(dropped_kind, Location { z, ..location }, angle);
+            let dropped = self.create_thing(dropped_kind, Location { z, ..location }, angle);
             self.step_aside(dropped);
             self.activate(dropped);
         }
+    }
+
+    /// Takes a thing that is gone out of the counts of things.
+    pub(super) fn uncount(&mut self, kind: KindId, site: TriggerSite) {
+        let is_from_trigger = matches!(site, TriggerSite::Spawn(_));
+        self.game.logic.spawned_count = self.game.logic.spawned_count.saturating_sub(is_from_trigger.into());
+        self.game.triggers.things_left[kind] = self.game.triggers.things_left[kind].saturating_sub(1);
     }
 
     pub(super) fn is_living_body(&self, thing: ThingId) -> bool {

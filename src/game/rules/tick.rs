@@ -1,5 +1,7 @@
 //! Runs one tick of the simulation: calls each subsystem in order, and applies the player's input.
 
+use std::sync::Arc;
+
 use super::player::CROUCH_FACTOR;
 use super::state::LastMove;
 use super::{Event, Input, Pose, World};
@@ -28,14 +30,21 @@ impl World {
             self.run_falling();
         }
         self.animate_lights();
-        self.output.events_returned = self.output.events.len();
-        &self.output.events
+        self.report_output();
+        &self.output.reported_events
     }
 
-    /// Clears the previous tick's output, restarts the map if the player asks for that, and advances the clocks.
+    /// Reports the events and sounds since the previous tick, and reuses that tick's lists unless they are still shared.
+    fn report_output(&mut self) {
+        let output = &mut self.output;
+        std::mem::swap(Arc::make_mut(&mut output.reported_events), &mut output.events);
+        std::mem::swap(&mut output.reported_sounds, &mut output.sounds);
+        output.events.clear();
+        output.sounds.clear();
+    }
+
+    /// Restarts the map if the player asks for that, and advances the clocks.
     fn begin_tick(&mut self, input: &Input) {
-        self.output.events.drain(..self.output.events_returned);
-        self.output.sounds.clear();
         self.game.ticks += 1;
         let ended_at = self.game.status.died.or(self.game.status.exited);
         let may_restart = ended_at.is_some_and(|ended_at| self.game.age >= ended_at + RESTART_DELAY_TICKS);
@@ -106,7 +115,7 @@ impl World {
             self.output.sounds.push((Sound::Step, None));
         }
         if damage > 0.0 && self.game.age.is_multiple_of(FLOOR_DAMAGE_TICKS) {
-            self.hurt(self.game.player.thing, damage);
+            self.deal_damage(self.game.player.thing, damage);
         }
     }
 

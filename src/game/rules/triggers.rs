@@ -1,14 +1,26 @@
 //! Fires the triggers of the queued events, and runs their actions.
 
-use super::state::{Cause, Firing, TriggerEvent};
+use super::state::{Cause, Firing, Origin, TriggerEvent};
 use super::{Event, World};
 use crate::assets::Sound;
-use crate::level::{Action, Activation, Change, ItemId, MoverGroupId, Trigger, TriggerId, round_variable};
+use crate::level::{
+    Action, Activation, Change, Exit, ItemId, MoverGroupId, ThingId, Trigger, round_variable,
+};
 
 /// How many more triggers may fire in one tick than the map has, before they are taken to be in a loop.
 const MAX_EXTRA_FIRINGS: usize = 1000;
 /// The number of fired triggers that the overlay lists.
 const HISTORY_LENGTH: usize = 5;
+
+/// Why a trigger did not fire.
+#[derive(Clone, Copy, Debug)]
+pub enum Refusal {
+    Spent,
+    ConditionFails,
+    Locked,
+    Busy,
+    NoEffect,
+}
 
 impl World {
     /// Runs the delayed triggers that are due, and then fires those of every queued event. Whatever they set going
@@ -16,12 +28,12 @@ impl World {
     pub(super) fn fire_triggers(&mut self) {
         self.test_watchers();
         while let Some(firing) = self.take_due_timer() {
-            self.act(firing, false);
+            _ = self.act(firing, Origin::Logic);
         }
         let waiting = self.game.triggers.queue.len() + self.game.logic.chain.len();
         for _ in 0..waiting + self.level.rules.triggers.len() + MAX_EXTRA_FIRINGS {
             if let Some(firing) = self.game.logic.chain.pop_front() {
-                self.fire_trigger(firing, false);
+                _ = self.fire_trigger(firing, Origin::Logic);
             } else if let Some(event) = self.game.triggers.queue.pop_front() {
                 self.respond_to(event);
             } else {
@@ -38,21 +50,12 @@ impl World {
         for &id in level.rules.triggers_at(event.site) {
             let trigger = &level.rules.triggers[id];
             let firing = Firing { trigger: id, by: event.by, cause: event.cause };
-            let has_fired = self.responds_to(trigger, &event) && self.fire_trigger(firing, true);
+            let has_fired =
+                self.responds_to(trigger, &event) && self.fire_trigger(firing, Origin::Event).is_ok();
             if has_fired && matches!(event.activation, Activation::Use | Activation::Shoot) {
                 self.press_switch(event.site, trigger.once);
             }
         }
-    }
-
-    /// Fires a trigger from the map's `triggers`, as the player would. Returns whether the trigger did anything.
-    /// Its events are returned with those of the next tick.
-    pub fn set_off(&mut self, name: &str) -> bool {
-        let triggers = &self.level.rules.triggers;
-        let found = triggers.ids().find(|&id| triggers[id].name.as_deref() == Some(name));
-        found.is_some_and(|trigger| {
-            self.fire_trigger(Firing { trigger, by: self.game.player.thing, cause: Cause::Play }, true)
-        })
     }
 
     fn responds_to(&self, trigger: &Trigger, event: &TriggerEvent) -> bool {
@@ -63,64 +66,80 @@ impl World {
         trigger.activation == Some(event.activation) && accepts_body && !teleports_again
     }
 
-    /// Tests a trigger's conditions and its lock, and then runs its actions or starts its delay. Returns whether it fired.
+    /// Tests a trigger's conditions and its lock, and then runs its actions or starts its delay.
     ///
-    /// One that `can_be_retried` does not fire if every door or lift that it would start is still moving, so that its
+    /// One that an event fires does not fire if every door or lift that it would start is still moving, so that its
     /// `once` is not used up.
-    fn fire_trigger(&mut self, firing: Firing, can_be_retried: bool) -> bool {
+    pub(super) fn fire_trigger(&mut self, firing: Firing, origin: Origin) -> Result<(), Refusal> {
         let level = self.level.clone();
         let id = firing.trigger;
         let trigger = &level.rules.triggers[id];
         let is_player = firing.by == self.game.player.thing;
         if self.game.triggers.spent[id] {
-            return false;
+            return Err(Refusal::Spent);
         }
         if !self.all_hold(&trigger.conditions) {
             self.game.logic.chain.extend(trigger.otherwise.map(|trigger| Firing { trigger, ..firing }));
-            return false;
+            return Err(Refusal::ConditionFails);
         }
         let has_key = is_player && trigger.keys.iter().any(|&key| self.game.inventory.counts[key] > 0.0);
         if !trigger.keys.is_empty() && !has_key {
             if is_player {
                 self.report_missing_key(trigger.keys[0]);
             }
-            return false;
+            return Err(Refusal::Locked);
         }
+
         if trigger.delay > 0 {
             self.start_timer(firing, trigger.delay);
-        } else if !self.act(firing, can_be_retried) {
-            return false;
+        } else {
+            self.act(firing, origin)?;
         }
         self.game.triggers.spent[id] = trigger.once;
         self.output.events.extend(trigger.name.clone().map(|name| Event::Trigger { name }));
         self.output.history.truncate(HISTORY_LENGTH - 1);
         self.output.history.push_front((id, self.game.age));
-        true
+        Ok(())
     }
 
-    /// Runs a trigger's actions, and returns whether any of them had an effect.
-    fn act(&mut self, firing: Firing, can_be_retried: bool) -> bool {
+    /// Runs a trigger's actions.
+    fn act(&mut self, Firing { trigger, by, cause }: Firing, origin: Origin) -> Result<(), Refusal> {
         let level = self.level.clone();
-        let trigger = &level.rules.triggers[firing.trigger];
+        let trigger = &level.rules.triggers[trigger];
+
         // Run the actions up to the last `Move` first, so that the rest can be skipped if nothing starts to move.
-        let may_close = can_be_retried
-            && firing.by == self.game.player.thing
-            && trigger.activation == Some(Activation::Use);
+        let is_use = by == self.game.player.thing && trigger.activation == Some(Activation::Use);
+        let origin = if origin == Origin::Event && is_use { Origin::Use } else { origin };
         let last_move = trigger.actions.iter().rposition(|action| matches!(action, Action::Move(..)));
         let (moves, others) = trigger.actions.split_at(last_move.map_or(0, |last| last + 1));
-        let mut has_acted = trigger.actions.is_empty();
-        for action in moves {
-            has_acted |= self.run_action(action, firing, may_close);
+        let has_moved = self.run_actions(moves, by, cause, origin);
+        if origin != Origin::Logic && !has_moved && self.is_any_busy(moves) {
+            return Err(Refusal::Busy);
         }
-        let is_busy =
-            |action: &Action| matches!(action, Action::Move(group, plan) if self.is_busy(*group, plan.part));
-        if can_be_retried && !has_acted && moves.iter().any(is_busy) {
-            return false;
+        let has_acted = self.run_actions(others, by, cause, origin);
+        if has_moved || has_acted || trigger.actions.is_empty() { Ok(()) } else { Err(Refusal::NoEffect) }
+    }
+
+    /// Returns whether any of some actions would move something that is already moving.
+    pub(super) fn is_any_busy(&self, actions: &[Action]) -> bool {
+        actions
+            .iter()
+            .any(|action| matches!(action, Action::Move(group, plan) if self.is_busy(*group, plan.part)))
+    }
+
+    /// Runs some actions, and returns whether any of them had an effect.
+    pub(super) fn run_actions(
+        &mut self,
+        actions: &[Action],
+        by: ThingId,
+        cause: Cause,
+        origin: Origin,
+    ) -> bool {
+        let mut has_acted = false;
+        for action in actions {
+            has_acted |= self.run_action(action, by, cause, origin);
         }
-        for action in others {
-            has_acted |= self.run_action(action, firing, may_close);
-        }
-        if others.iter().any(|action| matches!(action, Action::Set(..) | Action::Add(..) | Action::Give(..)))
+        if actions.iter().any(|action| matches!(action, Action::Set(..) | Action::Add(..) | Action::Give(..)))
         {
             self.test_watchers();
         }
@@ -134,11 +153,10 @@ impl World {
         self.output.sounds.push((Sound::Locked, None));
     }
 
-    /// Runs one action, and returns whether it had any effect.
-    fn run_action(&mut self, action: &Action, firing: Firing, may_close: bool) -> bool {
-        let Firing { trigger, by, cause } = firing;
+    /// Runs one action, and returns false if it found nothing to do.
+    fn run_action(&mut self, action: &Action, by: ThingId, cause: Cause, origin: Origin) -> bool {
         match *action {
-            Action::Move(group, plan) => return self.start_mover(group, plan, may_close),
+            Action::Move(group, plan) => return self.start_mover(group, plan, origin),
             Action::Stop(group) => self.stop_movers(group),
             Action::Change(group, change) => self.apply_change(group, change),
             Action::Teleport(..) if cause == Cause::TeleportArrival => return false,
@@ -150,9 +168,11 @@ impl World {
                 *value = round_variable(*value + amount);
             }
             Action::Spawn(entry) => self.spawn_entry(entry),
-            Action::Say(_) => self.queue_dialogue(trigger),
-            Action::Music(_) => self.game.status.music = Some(trigger),
-            Action::Fire(next) => self.game.logic.chain.push_back(Firing { trigger: next, ..firing }),
+            Action::Say(ref dialogue) => self.queue_dialogue(dialogue),
+            Action::Music(ref music) => {
+                self.game.status.music = Some(music.as_ref().map_or("", Sound::name).to_owned())
+            }
+            Action::Fire(trigger) => self.game.logic.chain.push_back(Firing { trigger, by, cause }),
             Action::Message(ref text) => {
                 self.show_message(text);
                 self.output.events.push(Event::Message { text: text.clone() });
@@ -170,24 +190,25 @@ impl World {
                 self.output.events.push(Event::Secret { found, total });
                 self.output.sounds.push((Sound::Secret, None));
             }
-            Action::Exit(_) => return cause != Cause::PeacefulStart && self.take_exit(trigger),
+            // A player who has died does not win by waiting for a timer.
+            Action::Exit(_) if origin == Origin::Logic && self.game.status.died.is_some() => return false,
+            Action::Exit(ref exit) => return cause != Cause::PeacefulStart && self.take_exit(exit.clone()),
         }
         true
     }
 
     /// Ends the map, once any dialogue has been read. Returns false if it has ended already.
-    pub(super) fn take_exit(&mut self, trigger: TriggerId) -> bool {
+    pub(super) fn take_exit(&mut self, exit: Exit) -> bool {
         if self.game.status.exited.is_some() {
             return false;
         }
         if self.is_in_dialogue() {
-            self.game.dialogue.exit.get_or_insert(trigger);
+            self.game.dialogue.exit.get_or_insert(exit);
             return true;
         }
         self.game.status.exited = Some(self.game.age);
-        self.game.status.exit = Some((trigger, self.game.ticks));
-        let next = self.level.rules.triggers[trigger].exit().flatten().map(str::to_owned);
-        self.output.events.push(Event::Exit { next });
+        self.output.events.push(Event::Exit { next: exit.next.clone() });
+        self.game.status.exit = Some((exit, self.game.ticks));
         self.output.sounds.push((Sound::Exit, None));
         true
     }

@@ -81,6 +81,7 @@ impl World {
         self.output.events.push(Event::Attack {
             by: level.kinds[self.state.things[attacker].kind].name.clone(),
             weapon: level.rules.items[weapon.item].name.clone(),
+            thing: self.handle_of(attacker),
         });
         if let Some(sound) = weapon.sound.clone() {
             self.output.sounds.push((sound, (attacker != self.game.player.thing).then_some(aim.from)));
@@ -101,7 +102,7 @@ impl World {
                 && shot.has_impact()
                 && let Some(location) = shot.location
             {
-                let puff = self.spawn(weapon.impact, location, 0.0);
+                let puff = self.create_thing(weapon.impact, location, 0.0);
                 self.despawn_after_animation(puff);
             }
         }

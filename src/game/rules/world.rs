@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::state::{GameState, Status, Totals};
-use super::{Event, PlayOptions};
+use super::{Event, Events, PlayOptions, ThingHandle};
 use crate::assets::Sound;
-use crate::level::{Level, LevelState, Location, Scene, SectorId, TriggerId};
+use crate::level::{Level, LevelState, Location, Scene, SectorId, ThingId, TriggerId};
 use crate::query::{RayPath, SightSearch};
 
 /// A level in play. A clone is fully independent of the original, so it can serve as a saved game.
@@ -38,15 +38,18 @@ pub struct World {
     pub(super) cache: Cache,
 }
 
-/// The events and sounds of the latest tick.
+/// A sound with the place that it comes from. The player's own sounds have no place.
+pub type PlacedSound = (Sound, Option<Location>);
+
+/// What ticks report.
 #[derive(Clone, Default)]
 pub struct TickOutput {
+    /// The events and the sounds that the end of the next tick reports. A program can cause some between ticks.
     pub events: Vec<Event>,
-    /// The number of `events` that the latest tick returned. Any later ones were caused between ticks, by calls such as
-    /// `World::give`, and are returned by the next tick.
-    pub events_returned: usize,
-    /// Each sound with the place that it comes from. The player's own sounds have no place.
-    pub sounds: Vec<(Sound, Option<Location>)>,
+    pub sounds: Vec<PlacedSound>,
+    /// Those that the latest tick reported.
+    pub reported_events: Arc<Vec<Event>>,
+    pub reported_sounds: Vec<PlacedSound>,
     /// The last few triggers that have fired in any tick, each with the time, for the overlay.
     pub history: VecDeque<(TriggerId, u64)>,
 }
@@ -124,6 +127,10 @@ impl World {
         }
     }
 
+    pub(super) fn handle_of(&self, slot: ThingId) -> ThingHandle {
+        ThingHandle { epoch: self.game.epoch, serial: self.state.things[slot].serial, slot }
+    }
+
     pub(crate) fn scene(&self) -> Scene<'_> {
         Scene { level: &self.level, state: &self.state }
     }
@@ -147,24 +154,39 @@ impl World {
         self.game.options.shear = true;
     }
 
-    /// Returns the events of the latest tick.
-    pub(crate) fn events(&self) -> &[Event] {
-        &self.output.events
+    /// Returns the events of the latest tick. The list is shared and not copied, and the world can be changed while it
+    /// is read:
+    ///
+    /// ```
+    /// use sectorcast::{Event, Input, World};
+    /// # let map = sectorcast::Map::from_json(r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+    /// # let mut world = World::new(&map)?;
+    ///
+    /// world.tick(&Input::default());
+    /// for event in &world.events() {
+    ///     if let Event::Take { .. } = event {
+    ///         world.give("health", 1.0);
+    ///     }
+    /// }
+    /// # Ok::<(), sectorcast::Error>(())
+    /// ```
+    pub fn events(&self) -> Events {
+        Events(self.output.reported_events.clone())
     }
 
     /// Returns the sounds of the latest tick.
-    #[cfg(feature = "cli")]
-    pub(crate) fn sounds(&self) -> &[(Sound, Option<Location>)] {
-        &self.output.sounds
+    pub(crate) fn latest_sounds(&self) -> &[PlacedSound] {
+        &self.output.reported_sounds
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn music(&self) -> Option<&Sound> {
-        let Some(trigger) = self.game.status.music else { return self.level.presentation.music.as_ref() };
-        let mut actions = self.level.rules.triggers[trigger].actions.iter();
-        actions.find_map(
-            |action| if let crate::level::Action::Music(music) = action { music.as_ref() } else { None },
-        )
+    pub(crate) fn music(&self) -> Option<Sound> {
+        let presentation = &self.level.presentation;
+        self.game.status.music.as_ref().map_or(presentation.music.clone(), |name| presentation.sound(name))
+    }
+
+    /// Returns a number that changes whenever a map starts, starts again or is reloaded.
+    pub(crate) fn epoch(&self) -> u32 {
+        self.game.epoch
     }
 
     /// Yields the last few triggers that have fired, from the latest backwards, each with the ticks since then.

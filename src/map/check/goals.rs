@@ -27,7 +27,11 @@ pub fn report(checker: &mut Checker, forgotten: &BTreeSet<TriggerId>) {
 fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
     let level = checker.scene.level;
     let rules = &level.rules;
-    let from_pick_ups = level.kinds.iter().flat_map(|kind| kind.gives.iter().map(|gift| gift.item));
+    let from_pick_ups = level
+        .kinds
+        .iter()
+        .filter(|kind| kind.is_in_use)
+        .flat_map(|kind| kind.gives.iter().map(|gift| gift.item));
     let actions = rules.triggers.iter().flat_map(|trigger| &trigger.actions);
     let from_triggers =
         actions.filter_map(|action| if let Action::Give(item, _) = action { Some(*item) } else { None });
@@ -37,6 +41,8 @@ fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
         let name = &rules.items[key].name;
         let help = if given.contains(&key) {
             "all that gives it lies out of reach, or behind this".to_owned()
+        } else if checker.source.game.as_ref().is_some_and(|game| game.keys.levels.len() > 1) {
+            "add a thing that gives it, or name it in the \"keep\" of the exit that leads here".to_owned()
         } else if given.is_empty() {
             "add a thing that gives it".to_owned()
         } else {

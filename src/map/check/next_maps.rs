@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Checker;
-use crate::level::Action;
+use crate::level::{Action, Exit};
 use crate::map::compile::compile;
 use crate::map::load::{Source, check_next_map, next_map};
 use crate::map::{Code, KeyPath, Problem, limits};
@@ -16,7 +16,7 @@ pub fn report(checker: &mut Checker) {
     let mut first_exit_to = BTreeMap::new();
     for id in triggers.ids() {
         for action in &triggers[id].actions {
-            if let Action::Exit(Some(name)) = action {
+            if let Action::Exit(Exit { next: Some(name), .. }) = action {
                 first_exit_to.entry(name).or_insert(id);
             }
         }

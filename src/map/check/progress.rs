@@ -189,7 +189,7 @@ impl<'a> Progress<'a> {
                     continue;
                 }
                 self.reached[id] |= match site {
-                    TriggerSite::Map => true,
+                    TriggerSite::Map | TriggerSite::Program => true,
                     TriggerSite::Wall(wall) => accessible[level.sector_of(wall)],
                     TriggerSite::Sector(sector) if activation == Some(Activation::Enter) => {
                         level.pieces_of(sector).any(|piece| accessible[piece])

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use super::Checker;
 use super::progress::placed_triggers;
-use crate::level::{Action, MoverGroupId, Trigger, TriggerId, VariableId};
+use crate::level::{Action, Activation, MoverGroupId, Trigger, TriggerId, TriggerSite, VariableId};
 use crate::map::{Code, Problem};
 
 /// Reports the problems, and returns the triggers that seem to be placed nowhere by mistake.
 pub fn report(checker: &mut Checker) -> BTreeSet<TriggerId> {
     report_empty_triggers(checker);
     report_remote_movers(checker);
+    report_silent_speakers(checker);
     report_loops(checker);
     report_forgotten_triggers(checker)
 }
@@ -133,4 +134,24 @@ fn changed_by(trigger: &Trigger) -> impl Iterator<Item = Changed> {
         Action::Set(variable, _) | Action::Add(variable, _) => Some(Changed::Variable(variable)),
         _ => None,
     })
+}
+
+/// Reports the dialogue of things that cannot be killed or picked up, although it waits for just that.
+fn report_silent_speakers(checker: &mut Checker) {
+    let level = checker.scene.level;
+    for (&site, ids) in &level.rules.triggers_by_site {
+        let TriggerSite::Thing(thing) = site else { continue };
+        let kind = &level.kinds[level.initial_state.things[thing].kind];
+        for &id in ids.iter().filter(|_| kind.health == 0.0 && kind.gives.is_empty()) {
+            let trigger = &level.rules.triggers[id];
+            if trigger.activation == Some(Activation::Gone) && trigger.dialogue().is_some() {
+                let message = format!(
+                    "this waits until the {:?} is killed or picked up, which cannot happen",
+                    kind.name
+                );
+                let path = checker.origins.triggers[id].clone().key("say");
+                checker.report(Problem::new(Code::UnusedTrigger, path, message, "add \"on\": \"use\""));
+            }
+        }
+    }
 }

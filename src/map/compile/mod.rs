@@ -18,9 +18,11 @@ mod condition;
 mod contents;
 mod context;
 mod document_keys;
+mod mover_actions;
 mod origins;
 mod pipeline;
 mod resources;
+pub mod running;
 mod sectors;
 mod slabs;
 

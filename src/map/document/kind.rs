@@ -67,6 +67,9 @@ pub struct Kind {
     pub drops: Option<String>,
     /// The name of a weapon whose "blast" explodes where this thing dies.
     pub explodes: Option<String>,
+    /// If true, a program decides what the thing does. The engine does not make it chase or attack, does not let it be
+    /// picked up, and does not bake its shadow or its light. Default: false.
+    pub controlled: Option<bool>,
     /// The point light that each thing of this kind carries.
     pub light: Option<CarriedLight>,
     /// The sound that plays when the creature notices the player, or when the pick-up is taken.

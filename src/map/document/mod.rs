@@ -7,22 +7,22 @@
 //! The format will gain keys, so start each value from its default and set the fields that you need:
 //!
 //! ```
-//! use sectorcast::document::{Document, Outline, Place, Sector, Surface, Thing};
+//! use sectorcast::document::{Document, Outline, Sector, Surface, Thing};
 //!
 //! let mut pool = Sector::new("pool", Outline::circle(4.0, 3.0, 1.0));
 //! pool.style.floor = Some(Surface::new(-0.3, "water"));
-//! let mut coin = Thing::default();
-//! (coin.kind, coin.at) = ("coin".into(), Place::Plan([1.0, 1.0]));
+//! pool.style.walls = Some("marble".into()); // Plain values convert to most types.
 //!
 //! let mut document = Document::default();
 //! document.sectors = vec![Sector::new("hall", Outline::rect(0.0, 0.0, 8.0, 6.0)), pool];
-//! document.things.push(coin);
+//! document.things.push(Thing::new("coin", [1.0, 1.0]));
 //! assert_eq!(sectorcast::Map::from_document(&document).problems(), []);
 //! assert!(document.to_json().contains(r#""id": "pool""#));
 //! ```
 
 mod common;
 mod contents;
+mod conversions;
 mod kind;
 mod light;
 mod material;

@@ -46,8 +46,8 @@ pub struct ImageError {
 
 impl MapAssets {
     /// Returns the built-in image of this name, or else the map's own.
-    pub fn get(&self, name: &str) -> Option<&SourceImage> {
-        art::image(name).or(self.textures.get(name).map(|image| &**image))
+    pub fn get(&self, name: &str) -> Option<&Arc<SourceImage>> {
+        art::image(name).or(self.textures.get(name))
     }
 
     /// Reads the files that the document mentions, and adds any failures to `problems`. A file that has not
@@ -221,4 +221,13 @@ fn read_model(path: &Path, reader: &mut FileReader, pixels_left: &mut u64) -> Re
     let cost = SPRITE_PIXELS + model.size.iter().product::<usize>() as u64 / 4;
     spend_pixels(pixels_left, cost)?;
     Ok(model)
+}
+
+/// Decodes an image file that is in memory, within the same limits.
+pub fn decode_image(bytes: &[u8]) -> Result<Image, Box<Problem>> {
+    let file = NamedFile { path: "image".into(), is_outside: false };
+    let mut reader = FileReader::new(FileSource::memory([(&file.path, bytes)]));
+    let mut pixels_left = limits::MAX_PIXELS;
+    read_image(&file, &mut reader, &mut pixels_left)
+        .map_err(|error| error.to_problem("in memory", KeyPath::default()).into())
 }

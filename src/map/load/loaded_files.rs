@@ -59,6 +59,10 @@ impl<T: Loadable> LoadedFiles<T> {
         self.0.get(name).map(|(_, file)| file)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<T>> {
+        self.0.values().map(|(_, file)| file)
+    }
+
     /// Reads the files that the document mentions, and passes any problems to `report`. A file that has not changed
     /// since `self` was read is shared.
     pub fn read_again(

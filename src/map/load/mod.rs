@@ -21,6 +21,7 @@ pub use game::Game;
 pub use game::GameTool;
 #[cfg(feature = "cli")]
 pub use game::{GAME_FILE, is_game};
+pub use images::decode_image;
 #[cfg(any(feature = "cli", fuzzing))]
 pub use json_file::read_json;
 pub use next_map::{check_next_map, next_map};

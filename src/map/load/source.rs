@@ -92,9 +92,11 @@ impl Source {
         Ok(Self { path: Some(level), options, game, ..source })
     }
 
-    /// Reads a map that has no file. The paths of its other files start from the working directory.
-    pub fn from_text(name: &str, json: String) -> Self {
-        Self::from_json(name, json, Path::new(""), None, &mut FileReader::default(), &MapAssets::default())
+    /// Reads a map that has no file.
+    pub fn from_text(name: &str, json: String, files: FileSource) -> Self {
+        let mut reader = FileReader::new(files.clone());
+        let source = Self::from_json(name, json, Path::new(""), None, &mut reader, &MapAssets::default());
+        Self { options: OpenOptions { files, ..OpenOptions::default() }, ..source }
     }
 
     /// Reads a map that is built into the program, along with the files that it names.

@@ -95,6 +95,10 @@ impl App<'_> {
         if opened_by_itself && self.menu.age < DEAF_TIME {
             return;
         }
+        // Releasing the mouse moves the pointer, which must not select a row of the menu that has just opened.
+        if matches!(input, MenuInput::Point(_)) && self.menu.age < DEAF_TIME / 3 {
+            return;
+        }
         if let Some(choice) = self.menu.handle(input) {
             self.menu.message = None;
             self.choose(choice);
@@ -122,10 +126,14 @@ impl App<'_> {
                 self.wants_retry = true;
             }
             Choice::Save(slot) => self.menu.message = Some(self.save(slot)),
-            Choice::Load(slot) => self.load(slot, Session::load),
-            Choice::RestartSavedLevel(slot) => self.load(slot, Session::restart_saved_level),
+            Choice::Load(slot) => self.load(slot, Session::resume),
+            Choice::RestartSavedLevel(slot) => {
+                self.load(slot, Session::restart_saved_level);
+                self.host.epoch = self.host.epoch.filter(|_| self.is_in_menu());
+            }
             Choice::ToTitle => match self.session.start_new_game() {
                 Ok(()) => {
+                    self.host.epoch = None;
                     self.leave_old_world();
                     self.menu.open(Screen::Title);
                 }
@@ -152,8 +160,10 @@ impl App<'_> {
     }
 
     pub(super) fn quick_load(&mut self) {
-        self.load(Slot::Quick, Session::load);
-        self.show_menu_page();
+        if !matches!(self.menu.screen(), Some(Screen::Confirm(..))) {
+            self.load(Slot::Quick, Session::resume);
+            self.show_menu_page();
+        }
     }
 
     pub(super) fn autosave_if_wanted(&mut self) {
@@ -177,7 +187,11 @@ impl App<'_> {
         let mut view = Frame::new(width, height);
         let options = DrawOptions { waiting: Waiting::Never, ..DrawOptions::default() };
         self.renderer.draw(self.session.world.scene(), &camera, &mut view, options);
-        slots.write(slot, &self.session.save(Some(&view)))?;
+        let mut saved = self.session.saved_game(Some(&view));
+        if let Some(game) = &self.host.game {
+            saved.data = game.save().map_err(|error| error.to_string())?;
+        }
+        slots.write(slot, &saved)?;
         log::info!("saved in {slot:?}");
         Ok(())
     }
@@ -186,8 +200,10 @@ impl App<'_> {
         let Some(contents) = self.slots.as_ref().and_then(|slots| slots.read(slot)) else {
             return self.notices.say("There is no saved game yet.".into());
         };
-        match contents.saved.and_then(|saved| enter(self.session, &saved)) {
-            Ok(()) => {
+        match contents.saved.and_then(|saved| enter(self.session, &saved).map(|()| saved.data)) {
+            Ok(data) => {
+                self.host.call(|game| game.load(data));
+                self.host.epoch = Some(self.session.world.epoch());
                 log::info!("loaded {slot:?}");
                 self.leave_old_world();
             }

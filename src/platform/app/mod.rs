@@ -2,12 +2,14 @@
 //!
 //! Nothing here waits or touches a device. A front end calls [`App::step`] once per frame with the time and the input.
 
+mod host;
 mod menus;
 mod views;
 
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use host::Host;
 pub use menus::Request;
 
 use super::help::Help;
@@ -20,7 +22,7 @@ use super::slots::Slots;
 use crate::devtools::{FrameTimes, Overlay, OverlayAction};
 use crate::game::audio::{Listener, Loop, Voice};
 use crate::game::rules::{Event, Input, Pose};
-use crate::game::{Reload, Session};
+use crate::game::{Canvas, Reload, Session};
 use crate::level::SectorId;
 use crate::map::load::GameTool;
 use crate::map::{escaped, is_unprintable};
@@ -71,6 +73,10 @@ impl AppCommand {
 
 pub struct App<'a> {
     session: &'a mut Session,
+    pub host: Host<'a>,
+    /// Whether the standard HUD is drawn, and whether flying and the overlay can be used.
+    pub has_hud: bool,
+    pub has_tools: bool,
     settings: ViewSettings,
     pub renderer: Renderer,
     /// The frame that was drawn most recently.
@@ -113,6 +119,9 @@ impl<'a> App<'a> {
             session,
             options: Options { fov: settings.fov, ..Options::default() },
             settings,
+            host: Host::default(),
+            has_hud: true,
+            has_tools: true,
             loops: Vec::new(),
             menu: Menu::default(),
             requests: Vec::new(),
@@ -204,14 +213,18 @@ impl<'a> App<'a> {
     }
 
     pub fn allows(&self, command: AppCommand) -> bool {
-        command.tool().zip(self.session.map.source.game.as_ref()).is_none_or(|(tool, game)| game.allows(tool))
+        let game = self.session.map.source.game.as_ref();
+        command.tool().is_none_or(|tool| self.has_tools && game.is_none_or(|game| game.allows(tool)))
     }
 
     pub fn title(&mut self) -> &str {
         let Session { map, world, reload_problems, map_changes, .. } = &*self.session;
         self.title.get((*map_changes, world.feet().sector, reload_problems.is_empty()), || {
-            if let Some(game) = map.source.game.as_ref().filter(|game| game.location.is_packed) {
-                return format!("{:.80}", game.keys.title).replace(is_unprintable, " ");
+            let packed = map.source.game.as_ref().filter(|game| game.location.is_packed);
+            if let Some(title) =
+                packed.map(|game| &*game.keys.title).or((!self.has_tools).then(|| map.title()))
+            {
+                return format!("{title:.80}").replace(is_unprintable, " ");
             }
             let state = if reload_problems.is_empty() { "" } else { " (has errors)" };
             let title = format!("{:.80} - {:.80}{state} - Sectorcast", world.player_sector(), map.title());
@@ -263,7 +276,11 @@ impl<'a> App<'a> {
         }
     }
 
-    fn simulate(&mut self, elapsed: Duration, input: Input) {
+    fn simulate(&mut self, elapsed: Duration, mut input: Input) {
+        self.host.start_if_new(&mut self.session.world);
+        if let Some(game) = &mut self.host.game {
+            game.filter_input(&mut input);
+        }
         let go_to = self.go_to.take();
         let fly = self.is_flying;
         let is_paused = self.is_paused();
@@ -291,6 +308,7 @@ impl<'a> App<'a> {
                 if world.events().iter().any(|event| matches!(event, Event::Loop { .. })) {
                     self.notices.say("a loop of triggers was stopped".into());
                 }
+                self.host.after_tick(world);
             });
         } else if go_to.is_some() {
             // A click on the top-down map moves the player in a tick of its own even while the game is paused, so that
@@ -303,6 +321,15 @@ impl<'a> App<'a> {
             && let Some(error) = self.recorder.as_ref().and_then(|recorder| recorder.error.as_ref())
         {
             self.notices.say(format!("recording stopped: {error}"));
+        }
+        if std::mem::take(&mut self.host.wants_next_map)
+            && let Some(map) = self.host.call(|game| game.next_map()).flatten()
+        {
+            self.host.call(|_| Ok(self.session.enter(map)?));
+            self.host.start_if_new(&mut self.session.world);
+        }
+        if self.host.error.is_some() {
+            self.requests.push(Request::Quit);
         }
         self.listener.hear_loops(&self.session.world, &mut self.loops);
         if let Some(broken) = self.session.next_map_error.take() {
@@ -320,13 +347,21 @@ impl<'a> App<'a> {
             self.notices.show_problems(&self.session.reload_problems);
         }
         let camera = self.camera();
-        let hides_hud = self.is_in_menu();
+        let is_in_menu = self.is_in_menu();
         self.renderer.light_coarseness = self.options.light_quality.coarseness();
-        let Self { session, renderer, frame, overlay, times, .. } = self;
+        let Self { session, renderer, frame, overlay, times, host, has_hud, .. } = self;
         let options = DrawOptions { waiting: Waiting::Never, ..overlay.draw_options(frame.size()) };
-        times.render = time_of(|| match hides_hud {
-            true => renderer.draw(session.world.scene(), &camera, frame, options),
-            false => session.draw(renderer, &camera, frame, options),
+        let width = options.width.unwrap_or(frame.size()[0]);
+        times.render = time_of(|| {
+            renderer.draw(session.world.scene(), &camera, frame, options);
+            if let Some(game) = host.game.as_mut().filter(|_| !is_in_menu) {
+                let mut canvas = Canvas::new(&session.world, &camera, frame, renderer);
+                canvas.set_width(width);
+                game.draw(&session.world, &mut canvas);
+            }
+            if *has_hud && !is_in_menu {
+                session.hud.draw_within(&session.world, frame, width, renderer);
+            }
         });
         times.overlay =
             time_of(|| overlay.draw(&session.map, &session.world, &camera, frame, &mut renderer.pool));

@@ -72,6 +72,7 @@ impl Bench {
                 .map(|time| rounded(time.as_secs_f64() * 1e3))
                 .into()
         };
+        world.scene().level.prepare_textures();
         // A first turn bakes all the light that the timed one will see.
         if world.scene().level.lighting.is_used {
             for step in 0..self.frames {

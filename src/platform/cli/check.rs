@@ -1,5 +1,6 @@
 //! `sectorcast check`, which reports the errors and warnings in maps.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -34,11 +35,12 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let mut failed = false;
         let mut printed = Ok(());
+        let mut seen = HashSet::new();
         let mut report = |file: &Path, level: Option<&str>, map: &Map| {
             failed |= map.has_errors() || (self.strict && !map.problems().is_empty());
             // Keep checking even if the reader of the output has closed the pipe, so that the exit status is still right.
             if printed.is_ok() {
-                printed = self.print(out, &file.to_string_lossy(), level, map);
+                printed = self.print(out, &file.to_string_lossy(), level, map, &mut seen);
             }
         };
         // JSON maps may lead to one another, so they are checked together.
@@ -77,7 +79,15 @@ impl Check {
         if failed { Err(Failure::Reported) } else { printed }
     }
 
-    fn print(&self, out: &mut impl Write, file: &str, level: Option<&str>, map: &Map) -> Outcome {
+    /// `seen` holds the problems that have been printed, because several levels may share the file that has one.
+    fn print(
+        &self,
+        out: &mut impl Write,
+        file: &str,
+        level: Option<&str>,
+        map: &Map,
+        seen: &mut HashSet<String>,
+    ) -> Outcome {
         let counts = map.level().map_or([0; 3], |level| {
             let openings: usize = level
                 .walls
@@ -111,7 +121,10 @@ impl Check {
                 print_to_stderr(format_args!("{name}: {found}; the first: {}", escaped(first.message())));
             }
         } else {
-            print_problems(problems);
+            let new: Vec<_> =
+                problems.iter().filter(|problem| !seen.contains(&problem.to_string())).cloned().collect();
+            seen.extend(new.iter().map(ToString::to_string));
+            print_problems(&new);
             let size = tally(&[(counts[0], "sector"), (counts[1], "wall"), (counts[2], "portal")]);
             match (errors, problems.len()) {
                 (_, 0) => writeln!(out, "{name}: {size}; no problems")?,

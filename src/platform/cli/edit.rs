@@ -40,7 +40,7 @@ impl Edit {
         let (preferences, problems) = Preferences::open();
         print_problems(&problems);
         let size = self.size.or(preferences.window_size);
-        Ok(edit(&mut editor, &WindowSettings { size, fullscreen: false, preferences })?)
+        Ok(edit(&mut editor, &WindowSettings { own_keys: Vec::new(), size, fullscreen: false, preferences })?)
     }
 
     /// Returns the JSON file to edit. A level that has none is copied to one, unless an earlier run has done that.

@@ -63,7 +63,7 @@ impl MapFlags {
 
 /// Resumes the saved game of `--load`.
 pub fn load(session: &mut Session, path: &Path) -> Outcome {
-    let loaded = SavedGame::open(path).and_then(|saved| session.load(&saved));
+    let loaded = SavedGame::open(path).and_then(|saved| session.resume(&saved));
     Ok(loaded.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 

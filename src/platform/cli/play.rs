@@ -105,6 +105,7 @@ impl Play {
         };
         let view = ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye };
         let window = WindowSettings {
+            own_keys: Vec::new(),
             size,
             fullscreen: self.fullscreen || preferences.fullscreen == Some(true),
             preferences,

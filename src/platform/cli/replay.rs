@@ -97,7 +97,7 @@ impl Replay {
             let mut view = Frame::new(width, height);
             let options = DrawOptions { waiting: Waiting::Never, ..DrawOptions::default() };
             self.image.renderer().draw(session.world.scene(), &session.world.camera(), &mut view, options);
-            save(path, session.save(Some(&view)).to_json().as_bytes(), true)?;
+            save(path, session.saved_game(Some(&view)).to_json().as_bytes(), true)?;
         }
         if !self.every_tick || inputs.ticks() == 0 {
             self.print(out, &session.world, events)?;
@@ -199,7 +199,7 @@ impl Replay {
 fn next_map_that_fits(session: &Session, inputs: &Recording) -> Option<String> {
     const MAX_TRIED: usize = 8;
     let triggers = session.world.scene().level.rules.triggers.iter();
-    let names = triggers.filter_map(|trigger| Some(trigger.exit()??.to_owned()));
+    let names = triggers.filter_map(|trigger| trigger.exit()?.next.clone());
     names.take(MAX_TRIED).find(|name| {
         let next = session.map.open_next(Some(name), Vec::new()).and_then(|map| World::new(&map.ok()?).ok());
         next.is_some_and(|mut world| inputs.apply_start(&mut world).is_ok())

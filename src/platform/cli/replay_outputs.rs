@@ -9,9 +9,8 @@ use super::outcome::Outcome;
 use super::output::progress;
 use crate::assets::SAMPLES_PER_SECOND;
 use crate::game::Session;
-use crate::game::audio::{Listener, Loop, Mixer, Voice, Volumes};
 use crate::render::{DrawOptions, Waiting};
-use crate::{Camera, Frame, Renderer, TICKS_PER_SECOND, World};
+use crate::{Camera, Frame, Mixer, Renderer, TICKS_PER_SECOND, World};
 
 /// The number of ticks between the frames of a GIF. A GIF counts time in hundredths of a second, and three ticks are
 /// exactly five of those.
@@ -29,10 +28,7 @@ pub struct Clip {
 }
 
 pub struct Soundtrack {
-    listener: Listener,
     mixer: Mixer,
-    voices: Vec<Voice>,
-    loops: Vec<Loop>,
     samples: Vec<i16>,
 }
 
@@ -77,27 +73,15 @@ impl Soundtrack {
             )
             .into());
         }
-        let mixer = Mixer::new(Volumes { effects: 1.0, music: 1.0 });
-        Ok(Self {
-            listener: Listener::default(),
-            mixer,
-            voices: Vec::new(),
-            loops: Vec::new(),
-            samples: Vec::new(),
-        })
+        Ok(Self { mixer: Mixer::default(), samples: Vec::new() })
     }
 
     /// Adds what is heard from a world's latest tick until its next.
     pub fn add_tick(&mut self, world: &World) {
-        self.listener.hear_effects(world, &mut self.voices);
-        self.listener.hear_loops(world, &mut self.loops);
-        self.mixer.play(self.voices.drain(..));
-        self.mixer.set_loops(&mut self.loops);
-        let mut samples = [[0.0; 2]; SAMPLES_PER_TICK];
+        self.mixer.hear(world);
+        let mut samples = [0.0; 2 * SAMPLES_PER_TICK];
         self.mixer.fill(&mut samples);
-        self.samples.extend(
-            samples.as_flattened().iter().map(|sample| (sample * f32::from(i16::MAX)).round() as i16),
-        );
+        self.samples.extend(samples.iter().map(|sample| (sample * f32::from(i16::MAX)).round() as i16));
     }
 
     pub fn finish(self) -> Result<Vec<u8>, String> {

@@ -38,7 +38,7 @@ impl Menu {
         let gap = GAP * painter.unit;
         if let Some(texture) = &page.background {
             // The image covers the window, and whatever sticks out is cut off.
-            let texels = Vector::new(texture.mip(0).width().into(), texture.mip(0).height().into());
+            let texels = Vector::from(texture.size.map(f64::from));
             let size = texels * view.size().component_div(&texels).max();
             renderer.blit(
                 frame,

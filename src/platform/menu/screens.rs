@@ -59,9 +59,18 @@ impl Screen {
         match self {
             Self::Title => {
                 let resume = latest.map(|slot| Row::new("Continue", Choice::Load(slot)));
+                let start = if latest == Some(Slot::Automatic) {
+                    let question = "A new game replaces the autosave, which is your latest saved game.";
+                    open(
+                        "New game",
+                        Self::Confirm(question.into(), "Start a new game", Choice::NewGame.into()),
+                    )
+                } else {
+                    Row::new("New game", Choice::NewGame)
+                };
                 let rows = vec![
                     resume,
-                    Some(Row::new("New game", Choice::NewGame)),
+                    Some(start),
                     load,
                     Some(open("Options", Self::Options)),
                     Some(Row::new("Quit", Choice::Quit)),

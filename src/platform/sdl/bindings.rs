@@ -8,6 +8,7 @@ use sdl2::mouse::MouseButton;
 
 use super::actions::{self, Effect, GROUPS, POINTER_HELP};
 use super::gamepads::button_names;
+use crate::map::did_you_mean;
 use crate::platform::app::AppCommand;
 use crate::platform::help::{Help, NO_KEY};
 
@@ -65,6 +66,20 @@ pub struct Binding {
 #[derive(Clone, Debug, Default)]
 pub struct Bindings(Vec<Binding>);
 
+impl Binding {
+    pub fn parse(action: &'static str, key: &str) -> Result<Self, String> {
+        let chord = Chord::parse(key).ok_or_else(|| {
+            format!("there is no key {key:?}; {}", did_you_mean(key, button_and_key_names()))
+        })?;
+        Ok(Self { chord, action, effect: Effect::Player })
+    }
+}
+
+pub fn button_and_key_names() -> impl Iterator<Item = &'static str> {
+    let keys = (0..512).filter_map(Scancode::from_i32).map(Scancode::name);
+    keys.chain(MOUSE_BUTTONS.map(|button| button.0)).chain(button_names())
+}
+
 impl Chord {
     /// Parses a name such as `W`, `Mouse Left` or `Ctrl+Q`.
     pub fn parse(name: &str) -> Option<Self> {
@@ -95,6 +110,12 @@ impl Bindings {
         let known = actions::all().find(|&(name, _)| name == action);
         self.0.extend(known.map(|(action, effect)| Binding { chord, action, effect }));
         None
+    }
+
+    /// Adds a binding, in the place of any other that has its chord.
+    pub fn replace(&mut self, binding: Binding) {
+        self.0.retain(|other| other.chord != binding.chord);
+        self.0.push(binding);
     }
 
     /// Returns whether a modifier key is bound to an action of its own, and so modifies no other key.
@@ -128,6 +149,9 @@ impl Bindings {
         let has_overlay = is_allowed(Effect::App(AppCommand::GoToPointer));
         let pointer_rows =
             POINTER_HELP.iter().filter(|_| has_overlay).map(|&(what, meaning)| (what.to_owned(), meaning));
+        let own = self.0.iter().filter(|binding| actions::all().all(|(name, _)| name != binding.action));
+        let own_rows =
+            own.filter_map(|binding| Some((self.describe(binding.chord, &label_of)?, binding.action)));
         let first_key = |action| keys_of(action).next().unwrap_or(NO_KEY.to_owned());
         let rows = GROUPS.iter().filter(|group| is_allowed(group.actions[0].1)).map(|group| {
             let keys = match group.actions {
@@ -137,7 +161,7 @@ impl Bindings {
             (keys, group.meaning)
         });
         Help {
-            rows: rows.chain(pointer_rows).collect(),
+            rows: own_rows.chain(rows).chain(pointer_rows).collect(),
             rebindable: actions::all()
                 .filter(|(_, effect)| effect.is_rebindable())
                 .map(|(action, _)| (action, with_pad(action)))

@@ -7,10 +7,10 @@ use sdl2::keyboard::Mod;
 
 use super::Preferences;
 use super::actions::{Effect, WEAPONS};
-use super::bindings::{Bindings, Button};
-use crate::Input;
+use super::bindings::{Binding, Bindings, Button};
 use crate::geometry::Vector;
 use crate::platform::options::Options;
+use crate::{Input, Keys};
 
 const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
 const STICK_DEGREES_PER_SECOND: f64 = 200.0;
@@ -20,6 +20,8 @@ const KEY_DEGREES_PER_SECOND: f64 = 130.0;
 #[derive(Default)]
 pub struct Controls {
     pub bindings: Bindings,
+    /// The keys that a program has given to its own actions.
+    own_keys: Vec<Binding>,
     pub options: Options,
     /// The buttons that are down, each with the player's action that it stood for when it was pressed.
     held: HashMap<Button, &'static str>,
@@ -30,8 +32,23 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new(preferences: &Preferences) -> Self {
-        Self { bindings: preferences.bindings().0, options: preferences.options(), ..Self::default() }
+    pub fn new(preferences: &Preferences, own_keys: &[Binding]) -> Self {
+        let mut controls =
+            Self { own_keys: own_keys.to_vec(), options: preferences.options(), ..Self::default() };
+        controls.set_bindings(preferences);
+        controls
+    }
+
+    pub fn set_bindings(&mut self, preferences: &Preferences) {
+        self.bindings = preferences.bindings().0;
+        self.own_keys.iter().for_each(|&binding| self.bindings.replace(binding));
+    }
+
+    /// Tells a program's game which actions are held, and adds those that have been pressed in this frame.
+    pub fn report_to(&self, keys: &mut Keys) {
+        keys.held.clear();
+        keys.held.extend(self.held.values());
+        keys.pressed.extend(&self.tapped);
     }
 
     /// Notes that a button went down while some modifiers were held, and returns its effect, if it has one.

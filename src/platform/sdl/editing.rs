@@ -134,7 +134,7 @@ fn play(editor: &mut Editor, sdl: &Sdl, screen: &mut Screen, events: &mut EventP
     let preferences = &Preferences::open().0;
     let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
     let mut app = App::new(&mut session, Renderer::new(), view);
-    let game = EventLoop::new(&mut app, screen, sdl, preferences);
+    let game = EventLoop::new(&mut app, screen, sdl, preferences, &[]);
     if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {
         editor.ask_to_quit();
     }

@@ -9,7 +9,7 @@ use sdl2::{EventPump, Sdl};
 
 use super::Preferences;
 use super::actions::{Effect, ZOOM_STEP};
-use super::bindings::Button;
+use super::bindings::{Binding, Button};
 use super::controls::Controls;
 use super::gamepads::{Gamepads, PadEvent};
 use super::screen::Screen;
@@ -57,7 +57,13 @@ struct PlanPress {
 }
 
 impl<'a, 'b> EventLoop<'a, 'b> {
-    pub fn new(app: &'a mut App<'b>, screen: &'a mut Screen, sdl: &Sdl, preferences: &Preferences) -> Self {
+    pub fn new(
+        app: &'a mut App<'b>,
+        screen: &'a mut Screen,
+        sdl: &Sdl,
+        preferences: &Preferences,
+        own_keys: &[Binding],
+    ) -> Self {
         app.options =
             Options { fov: app.options.fov, fullscreen: screen.is_fullscreen(), ..preferences.options() };
         Self {
@@ -66,7 +72,7 @@ impl<'a, 'b> EventLoop<'a, 'b> {
             keyboard: sdl.keyboard(),
             mouse: sdl.mouse(),
             speaker: Speaker::open(sdl),
-            controls: Controls::new(preferences),
+            controls: Controls::new(preferences, own_keys),
             gamepads: Gamepads::new(sdl),
             is_pad_in_use: false,
             has_focus: true,
@@ -127,6 +133,7 @@ impl<'a, 'b> EventLoop<'a, 'b> {
         let size = (!self.is_hidden).then(|| self.screen.frame_size());
         let pad_button = self.controls.bindings.pad_button("use").filter(|_| self.is_pad_in_use);
         self.app.set_use_key(pad_button.map(|name| name.trim_start_matches("Pad ")));
+        self.controls.report_to(&mut self.app.host.keys);
         let has_drawn =
             self.app.step(elapsed, self.controls.take_frame(elapsed, self.gamepads.sticks()), size);
         if let Some(speaker) = &mut self.speaker {

@@ -110,13 +110,16 @@ impl EventLoop<'_, '_> {
         self.app.menu.message = None;
         let cancels = matches!(button, Button::Key(Scancode::Escape) | Button::Pad("Pad Start"));
         if let Some(name) = button.name().filter(|_| !cancels) {
+            let taken = self.controls.bindings.resolve(button, Mod::NOMOD).filter(|old| old.action != action);
+            self.app.menu.message =
+                taken.map(|old| format!("{name} no longer means “{}”.", old.action.replace('_', " ")));
             self.change_keys(|settings| Preferences::rebind(settings, action, name));
         }
     }
 
     fn change_keys(&mut self, edit: impl FnOnce(&mut serde_json::Value)) {
         match Preferences::change(edit) {
-            Ok(preferences) => self.controls.bindings = preferences.bindings().0,
+            Ok(preferences) => self.controls.set_bindings(&preferences),
             Err(error) => self.app.menu.message = Some(format!("The keys cannot be changed: {error}.")),
         }
         self.update_help();

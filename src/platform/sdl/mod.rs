@@ -14,6 +14,7 @@ mod screen;
 mod speaker;
 
 use super::app::App;
+pub use bindings::Binding;
 use event_loop::EventLoop;
 
 pub use preferences::Preferences;
@@ -24,7 +25,7 @@ pub fn play(app: &mut App, settings: &WindowSettings) -> Result<(), String> {
     let map = app.map_arguments();
     let advice = format!(" To draw an image without one: sectorcast render {map} -o view.png");
     let (sdl, mut screen) = open_window(settings, &advice)?;
-    let game = EventLoop::new(app, &mut screen, &sdl, &settings.preferences);
+    let game = EventLoop::new(app, &mut screen, &sdl, &settings.preferences, &settings.own_keys);
     game.run(&mut sdl.event_pump()?, None).map(drop)
 }
 

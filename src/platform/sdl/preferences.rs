@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use sdl2::keyboard::Scancode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::actions;
-use super::bindings::{Bindings, Chord, MOUSE_BUTTONS};
-use super::gamepads::button_names;
+use super::bindings::{Bindings, Chord, button_and_key_names};
 use crate::map::document::Several;
 use crate::map::load::FileReader;
 use crate::map::{self, Code, KeyPath, Problem, did_you_mean};
@@ -152,13 +150,6 @@ impl Preferences {
     }
 
     fn check(&self) -> Vec<Problem> {
-        let known = || {
-            (0..512)
-                .filter_map(Scancode::from_i32)
-                .map(Scancode::name)
-                .chain(MOUSE_BUTTONS.map(|button| button.0))
-                .chain(button_names())
-        };
         let mut problems = Vec::new();
         let entries =
             self.tables().into_iter().flat_map(|(key, table)| table.iter().map(move |entry| (key, entry)));
@@ -178,7 +169,7 @@ impl Preferences {
                     Code::UnknownName,
                     path.clone(),
                     format!("there is no key {name:?}"),
-                    did_you_mean(name, known()),
+                    did_you_mean(name, button_and_key_names()),
                 )
             }));
         }

@@ -15,6 +15,8 @@ pub struct WindowSettings {
     pub size: Option<[u32; 2]>,
     pub fullscreen: bool,
     pub preferences: Preferences,
+    /// The keys that a program has given to its own actions.
+    pub own_keys: Vec<super::Binding>,
 }
 
 pub struct Screen {

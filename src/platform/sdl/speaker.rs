@@ -3,14 +3,14 @@
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use crate::assets::SAMPLES_PER_SECOND;
-use crate::game::audio::{Loop, Mixer, Voice, Volumes};
+use crate::game::audio::{ChannelMixer, Loop, Voice, Volumes};
 use crate::platform::options::Options;
 
 pub struct Speaker {
     device: AudioDevice<MixerCallback>,
 }
 
-struct MixerCallback(Mixer);
+struct MixerCallback(ChannelMixer);
 
 impl AudioCallback for MixerCallback {
     type Channel = f32;
@@ -29,7 +29,7 @@ impl Speaker {
             channels: Some(2),
             samples: Some(1024),
         };
-        let silent = |_| MixerCallback(Mixer::new(Volumes { effects: 0.0, music: 0.0 }));
+        let silent = |_| MixerCallback(ChannelMixer::new(Volumes { effects: 0.0, music: 0.0 }));
         let device = sdl.audio().and_then(|audio| audio.open_playback(None, &wanted, silent));
         let device = device.inspect_err(|why| log::info!("no sound: {why}")).ok()?;
         device.resume();

@@ -12,7 +12,7 @@ use super::controls::Controls;
 fn controls_for(keys: &str) -> (Controls, Vec<String>) {
     let (preferences, problems) = Preferences::parse(&format!(r#"{{ "keys": {{ {keys} }} }}"#));
     (
-        Controls::new(&preferences.unwrap()),
+        Controls::new(&preferences.unwrap(), &[]),
         problems.iter().map(|problem| problem.message().to_owned()).collect(),
     )
 }
@@ -23,7 +23,7 @@ fn press(controls: &mut Controls, key: Scancode, modifiers: Mod) -> Option<Effec
 
 #[test]
 fn a_press_between_two_frames_counts_once() {
-    let mut controls = Controls::new(&Preferences::defaults());
+    let mut controls = Controls::new(&Preferences::defaults(), &[]);
     press(&mut controls, Scancode::Space, Mod::NOMOD);
     controls.release(Button::Key(Scancode::Space));
     assert_eq!(

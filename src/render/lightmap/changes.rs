@@ -3,6 +3,7 @@
 //! Only the sectors, panels and dimmers of mover groups can change in a way that affects baked light, so only those are
 //! compared and copied. Every frame in which any has changed starts a new *version* of the state.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -23,6 +24,8 @@ pub struct ChangeLog {
     changes: Vec<(u64, MoverGroupId, Change)>,
     /// Everything that was baked before this version belongs to an earlier level.
     first_version: u64,
+    /// The mover groups that a program has ever changed.
+    program_groups: BTreeSet<MoverGroupId>,
 }
 
 impl Snapshot {
@@ -38,7 +41,12 @@ impl Snapshot {
 impl ChangeLog {
     pub fn new(level: &Level, first_version: u64) -> Self {
         let level = level.shared.upgrade().expect("a level that is borrowed is still alive");
-        Self { snapshots: vec![Snapshot::initial(level, first_version)], changes: Vec::new(), first_version }
+        Self {
+            snapshots: vec![Snapshot::initial(level, first_version)],
+            changes: Vec::new(),
+            first_version,
+            program_groups: BTreeSet::new(),
+        }
     }
 
     pub fn current(&self) -> &Arc<Snapshot> {
@@ -56,7 +64,10 @@ impl ChangeLog {
         let previous = Arc::clone(self.current());
         let version = previous.version + 1;
         let mut has_changed = false;
-        for id in groups.ids() {
+        // After a restart, a group that a program had changed is no longer listed in the state.
+        self.program_groups.extend(&scene.state.program_groups);
+        let map_groups = groups.ids().take(scene.level.rules.map_groups().len());
+        for id in map_groups.chain(self.program_groups.iter().copied()) {
             let index = || self.changes.iter().position(|&(_, other, _)| other == id);
             if differs(scene, &groups[id], &previous.state) {
                 let mut change = index().map(|index| self.changes.remove(index).2).unwrap_or_default();

@@ -40,6 +40,7 @@ impl<'a> LevelBuilder<'a, '_> {
             extent: Extent { radius, below: 0.0, above: height },
             blocks: true,
             stops_movers: true,
+            is_in_use: true,
             health: 1.0,
             ..Kind::default()
         });
@@ -72,12 +73,28 @@ impl<'a> LevelBuilder<'a, '_> {
         }
     }
 
+    /// Adds whatever the map could have used but does not, for a program to use while the level runs.
+    fn add_unused(&mut self) {
+        self.catalogue.define_unused();
+        let Catalogue { weapons, .. } = &self.catalogue;
+        let rules = &mut self.rules;
+        rules.offered_weapons = rules.player_weapons.len();
+        let others: Vec<_> = weapons
+            .ids()
+            .filter(|&id| weapons[id].sprite.is_some() && !rules.player_weapons.contains(&id))
+            .collect();
+        rules.player_weapons.extend(others);
+        self.add_unused_groups();
+    }
+
     pub fn into_level(
-        self,
+        mut self,
         start: Location,
         lighting: Lighting,
         presentation: Presentation,
     ) -> (Arc<Level>, Origins) {
+        let used_materials = self.catalogue.materials.list.len();
+        self.add_unused();
         let Self { context, solids, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } =
             self;
         let document = context.document;
@@ -87,6 +104,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let level = Arc::new_cyclic(|shared| Level {
             geometry,
             materials: catalogue.materials.list,
+            used_materials,
             kinds: catalogue.kinds,
             rules: Rules { weapons: catalogue.weapons, items: catalogue.items, ..rules },
             lighting,

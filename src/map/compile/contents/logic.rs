@@ -39,7 +39,7 @@ impl<'a> LevelBuilder<'a, '_> {
                 continue;
             };
             let help =
-                "rename it. \"set\" and \"add\" change a variable, and \"give\" and \"key\" are for items";
+                "\"give\", \"key\" and \"counters\" take only items, and \"set\" and \"add\" only variables";
             self.context.report(Problem::new(
                 Code::BadValue,
                 KeyPath::top("variables").key(name.clone()),
@@ -160,7 +160,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let mut choices = Vec::new();
         for (index, choice) in written.choices.iter().enumerate() {
             let trigger = self.compile_trigger(&choice.trigger, path.clone().key("choices").index(index))?;
-            choices.push((choice.text.clone(), trigger));
+            choices.push((choice.text.clone(), Some(trigger)));
         }
         Ok(Some(Dialogue { speaker: written.speaker.clone(), pages, choices }))
     }

@@ -1,5 +1,9 @@
 //! Resolves the names that triggers target to *mover groups*: sets of sectors or panels that move and change as one.
 
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
 use super::LevelBuilder;
 use super::builder::Target;
 use crate::geometry::{Point, WorkBudget};
@@ -32,7 +36,7 @@ impl LevelBuilder<'_, '_> {
     }
 
     /// Returns the mover groups of everything that has one of these names, and reports the names that nothing has.
-    pub fn groups_named(&mut self, ids: &[Id], path: &KeyPath) -> Result<Vec<MoverGroupId>, LimitExceeded> {
+    pub fn find_groups(&mut self, ids: &[Id], path: &KeyPath) -> Result<Vec<MoverGroupId>, LimitExceeded> {
         let mut mover_groups = Vec::new();
         for id in ids {
             let draft = self.walls.drafts.find(id);
@@ -54,16 +58,35 @@ impl LevelBuilder<'_, '_> {
             let sector = draft.and_then(|draft| self.parts.sector_of_draft[draft]).map(Target::Sector);
             for target in sector.into_iter().chain(others.unwrap_or_default()) {
                 self.context.budget.spend(WorkBudget::ALLOCATION_COST)?;
-                mover_groups.push(match target {
-                    Target::Sector(sector) => self.mover_group_of(sector),
-                    Target::Slab(slab) => self.mover_group_of_slab(slab),
-                    Target::MoverGroup(mover_group) => mover_group,
-                });
+                mover_groups.push(self.group_of_target(target));
             }
         }
         mover_groups.sort_unstable();
         mover_groups.dedup();
         Ok(mover_groups)
+    }
+
+    /// Gives a mover group to every sector and slab that has none, and records the groups that each name stands for.
+    pub fn add_unused_groups(&mut self) {
+        self.rules.map_group_count = Some(self.rules.mover_groups.len());
+        let sectors = self.written_sectors().into_iter();
+        let sectors =
+            sectors.map(|sector| (self.geometry.sectors[sector].id.clone(), vec![Target::Sector(sector)]));
+        let mut names: Vec<_> = sectors.collect();
+        names.extend(std::mem::take(&mut self.targets).into_iter().collect::<BTreeMap<_, _>>());
+        for (name, targets) in names {
+            let groups: SmallVec<[_; 1]> =
+                targets.into_iter().map(|target| self.group_of_target(target)).collect();
+            self.rules.groups_by_name.entry(name).or_default().extend(groups);
+        }
+    }
+
+    fn group_of_target(&mut self, target: Target) -> MoverGroupId {
+        match target {
+            Target::Sector(sector) => self.mover_group_of(sector),
+            Target::Slab(slab) => self.mover_group_of_slab(slab),
+            Target::MoverGroup(mover_group) => mover_group,
+        }
     }
 
     /// Returns the mover group of a sector and the rest of its `group`, and creates it on first use.
@@ -96,8 +119,10 @@ impl LevelBuilder<'_, '_> {
     pub fn add_group_of_shapes(&mut self, group: MoverGroup, shapes: Vec<usize>) -> MoverGroupId {
         let id = self.rules.mover_groups.push(group);
         self.group_of_shape.extend(shapes.into_iter().map(|shape| (shape, id)));
-        for &sector in &self.rules.mover_groups[id].sectors {
-            self.geometry.sectors[sector].mover_group.get_or_insert(id);
+        if self.rules.map_group_count.is_none() {
+            for &sector in &self.rules.mover_groups[id].sectors {
+                self.geometry.sectors[sector].mover_group.get_or_insert(id);
+            }
         }
         id
     }

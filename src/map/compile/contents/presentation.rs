@@ -25,7 +25,9 @@ impl<'a> LevelBuilder<'a, '_> {
             ambience.extend(self.ambience(item)?);
         }
         let music = find_sound(context, context.document.music.as_deref(), KeyPath::top("music"));
-        Ok(Presentation { music, ambience, hud: self.hud_style() })
+        let sound_files =
+            context.source.assets.sounds.iter().cloned().map(crate::assets::Sound::File).collect();
+        Ok(Presentation { sound_files, music, ambience, hud: self.hud_style() })
     }
 
     fn ambience(&mut self, item: &Item<'a, document::Ambience>) -> Result<Option<Ambience>, LimitExceeded> {

@@ -42,10 +42,11 @@ impl<'a> LevelBuilder<'a, '_> {
                 location.z =
                     self.state.sectors[location.sector].ceiling.plane.at(location.at) - kinds[kind].height;
             }
-            let Kind { health, is_creature, ref gives, .. } = kinds[kind];
+            let Kind { health, is_creature, is_controlled, ref gives, .. } = kinds[kind];
             let mover_group = self.geometry.sectors[location.sector].mover_group;
             let is_on_mover = mover_group.is_some_and(|group| self.rules.mover_groups[group].moves);
-            let is_fixed = health == 0.0 && !is_creature && gives.is_empty() && !is_on_mover;
+            let is_fixed =
+                health == 0.0 && !is_creature && !is_controlled && gives.is_empty() && !is_on_mover;
             self.state.things[id] = Thing {
                 original: id,
                 is_deaf,

@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use super::LevelBuilder;
 use super::builder::PendingTriggers;
 use crate::geometry::WorkBudget;
-use crate::level::{Action, Activation, ItemId, Quantity, Trigger, TriggerId, TriggerSite, WallId, ticks_in};
+use crate::level::{Action, Activation, ItemId, Trigger, TriggerId, TriggerSite, WallId, ticks_in};
 use crate::map::compile::document_keys::with_paths;
 use crate::map::compile::sectors::wall_drafts::OpeningDraft;
 use crate::map::document::{self, By, Hook, Several};
@@ -24,7 +24,7 @@ fn activations_at(site: TriggerSite) -> &'static [Activation] {
         TriggerSite::Sector(_) | TriggerSite::Slab(_) => {
             &[Activation::Enter, Activation::Use, Activation::Shoot]
         }
-        TriggerSite::Thing(_) | TriggerSite::Spawn(_) => {
+        TriggerSite::Thing(_) | TriggerSite::Spawn(_) | TriggerSite::Program => {
             &[Activation::Gone, Activation::Use, Activation::Shoot]
         }
         TriggerSite::Last(_) => &[Activation::Gone],
@@ -281,14 +281,6 @@ impl<'a> LevelBuilder<'a, '_> {
                 .map_or(Ok(None), |hook| self.resolve_hook(hook, path_of("else")))?,
             delay: written.after.map_or(0, ticks_in),
             actions: self.actions(written, &path)?,
-            kept_keys: with_paths(&written.keep, &path_of("keep"))
-                .into_iter()
-                .map(|(name, path)| {
-                    let item = self.catalogue.item(name);
-                    self.origins.conditions.push((Quantity::Item(item), path));
-                    item
-                })
-                .collect(),
             hint: written.hint.clone(),
             ..std::mem::take(&mut self.rules.triggers[id])
         };

@@ -158,7 +158,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
     }
 
     /// Gives an id to every kind, weapon and item that could be needed by an item that the player brings from an
-    /// earlier map. Defining them would load their art, which is slow, so they stay empty until they are asked for.
+    /// earlier map. They stay empty until they are asked for.
     pub fn reserve_remaining_ids(&mut self) {
         let document = self.context.document;
         for (name, weapon) in BUILT_IN.weapons.iter().chain(&document.weapons) {
@@ -194,6 +194,24 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             } else {
                 return;
             }
+        }
+    }
+
+    /// Defines the kinds, weapons and materials that the map does not use, so that a program can.
+    pub fn define_unused(&mut self) {
+        let items_in_use: Vec<bool> = self.items.iter().map(|item| item.is_in_use).collect();
+        let used_count = self.used_kinds.len();
+        let document = self.context.document;
+        self.used_kinds.extend(BUILT_IN.kinds.keys().chain(document.kinds.keys()).map(String::as_str));
+        self.used_weapons.extend(BUILT_IN.weapons.keys().chain(document.weapons.keys()).map(String::as_str));
+        self.define_pending();
+        self.materials.add_unused();
+
+        for name in &self.used_kinds[used_count..] {
+            self.kinds[self.kind_ids[name]].is_in_use = false;
+        }
+        for (index, item) in self.items.iter_mut().enumerate() {
+            item.is_in_use = items_in_use.get(index) == Some(&true);
         }
     }
 
@@ -257,14 +275,9 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         let height = keys
             .length(|kind| kind.height)
             .unwrap_or(own.map_or(scale, |own| self.materials.list[own].size[1]));
-        let mut extent = Extent { radius, below: 0.0, above: height };
-        for sprite in sprites.iter().flatten().map(|&id| &self.materials.list[id]) {
-            let [width, height] = sprite.size;
-            let [right, up] = sprite.offset;
-            extent.radius = extent.radius.max(width / 2.0 + right.abs());
-            extent.below = extent.below.max(-up);
-            extent.above = extent.above.max(up + height);
-        }
+        let body = Extent { radius, below: 0.0, above: height };
+        let extent =
+            sprites.iter().flatten().fold(body, |extent, &id| extent.including(&self.materials.list[id]));
         let sprite = own.map(|own| &self.materials.list[own]);
         let light_height = sprite.map_or(0.0, |sprite| sprite.offset[1] + 0.8 * sprite.size[1]);
         let light = keys.key_with_unit(|kind| kind.light.as_ref());
@@ -277,6 +290,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         let gives = keys.key(|kind| kind.gives.as_ref()).into_iter().flatten().map(&mut gift).collect();
         let health = keys.key(|kind| kind.health);
         let speed = keys.length(|kind| kind.speed);
+        let is_controlled = keys.key(|kind| kind.controlled) == Some(true);
         let weapons = keys.key(|kind| kind.weapon.as_ref()).map_or(&[][..], Several::as_slice);
         Kind {
             name: name.to_owned(),
@@ -289,7 +303,9 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             stops_movers: keys.key(|kind| kind.stops_movers) != Some(false),
             hangs: keys.key(|kind| kind.hangs) == Some(true),
             health: health.unwrap_or(0.0),
-            is_creature: speed.is_some() || !weapons.is_empty(),
+            is_creature: speed.is_some() || !weapons.is_empty() || (is_controlled && health.is_some()),
+            is_controlled,
+            is_in_use: true,
             speed: speed.unwrap_or(0.0),
             weapons: weapons.iter().map(|name| self.weapon(name)).collect(),
             flies: keys.key(|kind| kind.flies) == Some(true),

@@ -66,6 +66,13 @@ impl<'a> Materials<'a> {
         written.map(|other| &*other.0).or(art::find(name).and_then(|art| art.switch))
     }
 
+    /// Creates the map's own materials and the built-in ones that nothing has asked for.
+    pub fn add_unused(&mut self) {
+        for name in self.document.materials.keys().map(String::as_str).chain(art::names()) {
+            self.id(name);
+        }
+    }
+
     /// Returns a copy of a material that is stretched to `size` if its `fit` key is set, or else the material itself.
     pub fn fit(&mut self, id: MaterialId, size: [f64; 2]) -> MaterialId {
         let fits = self.list[id].is_stretched_to_fit && size.iter().all(|&side| side > 0.0);
@@ -135,7 +142,7 @@ impl<'a> Materials<'a> {
         };
         let texture = cells[0].clone();
         let is_sky = written.and_then(|written| written.sky).unwrap_or(name == "sky" || image == "sky");
-        let aspect = f64::from(texture.mip(0).height()) / f64::from(texture.mip(0).width());
+        let aspect = f64::from(texture.size[1]) / f64::from(texture.size[0]);
         let default_width =
             if is_sky { 360.0 } else { built_in.map_or(TILE_METRES, |art| art.metres) * self.scale };
         let with_height = |width: f64| [width, aspect * if is_sky { width.to_radians() } else { width }];

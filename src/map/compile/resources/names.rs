@@ -155,6 +155,6 @@ fn pixels_copied_by(context: &Context, material: &Material) -> u64 {
     }
     let names = frame_images.iter().map(|image| &image.0).chain(&material.texture);
     let images = names.filter_map(|name| context.source.assets.get(name));
-    let pixels: u64 = images.map(|source| source.image.len() as u64 / 4).sum();
+    let pixels: u64 = images.map(|source| u64::from(source.size[0] * source.size[1])).sum();
     CELL_OVERHEAD * (cells - 1) + pixels
 }

@@ -1,0 +1,42 @@
+//! Calls a program's own game at the right moments, and keeps the first error that it returns.
+
+use crate::platform::game::{Game, GameResult, Keys};
+use crate::{Event, World};
+
+#[derive(Default)]
+pub struct Host<'a> {
+    pub game: Option<&'a mut dyn Game>,
+    pub keys: Keys,
+    pub error: Option<Box<dyn std::error::Error>>,
+    /// The epoch of the world that the game was last started in or loaded with.
+    pub(super) epoch: Option<u32>,
+    /// Whether the player has taken an exit that the engine has no next map for.
+    pub(super) wants_next_map: bool,
+}
+
+impl Host<'_> {
+    /// Calls the game, unless there is none or it has failed.
+    pub fn call<T>(&mut self, method: impl FnOnce(&mut dyn Game) -> GameResult<T>) -> Option<T> {
+        let game = self.game.as_deref_mut().filter(|_| self.error.is_none())?;
+        method(game).map_err(|error| self.error = Some(error)).ok()
+    }
+
+    pub fn start_if_new(&mut self, world: &mut World) {
+        if self.epoch.replace(world.epoch()) != self.epoch {
+            self.call(|game| game.start(world));
+        }
+    }
+
+    pub fn after_tick(&mut self, world: &mut World) {
+        self.start_if_new(world);
+        let mut keys = std::mem::take(&mut self.keys);
+        let events = world.events();
+        self.wants_next_map |=
+            world.has_ended() && events.iter().any(|event| matches!(event, Event::Exit { .. }));
+        if !world.is_in_dialogue() || !events.is_empty() {
+            self.call(|game| game.tick(world, &keys));
+        }
+        keys.pressed.clear();
+        self.keys = keys;
+    }
+}
