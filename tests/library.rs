@@ -266,7 +266,8 @@ fn a_projected_point_has_the_depth_of_its_pixel_at_any_pitch_and_roll() {
         (camera.pitch, camera.roll, camera.shear) = (pitch, roll, shear);
         let canvas = Canvas::new(&world, &camera, &mut frame, &mut renderer);
         let [x, y, depth] = canvas.project([8.0, 2.5, 1.0]).unwrap();
-        assert!(x > 320.0 && (canvas.depth([x, y]) / depth - 1.0).abs() < 0.01, "{pitch}");
+        assert!((canvas.depth([x, y]) / depth - 1.0).abs() < 0.01, "{pitch}");
+        assert_eq!(x > 320.0, roll == 0.0, "the point is just right of the centre, until the roll moves it");
         assert_eq!(canvas.project([0.0, 3.0, 1.6]), None);
     }
 }

@@ -284,6 +284,7 @@ impl World {
         let is_valid = |id: ThingId| {
             let thing = &things[id];
             let is_placed = thing.document_index.is_none()
+                || thing.original != id
                 || self
                     .level
                     .initial_state

@@ -175,7 +175,8 @@ fn a_map_that_is_cut_in_two_and_joined_by_a_link_plays_and_draws_as_the_whole_on
                 let (at, z) = cut.restore(joined.feet().at, joined.feet().z);
                 let error = (at - whole.feet().at).push(z - whole.feet().z).norm();
                 assert!(error < 1e-4, "{context}: at {at} {z}, and not {:?}", whole.feet());
-                assert_eq!(joined_events, events, "{context}");
+                // The two maps have different numbers of things, so their handles differ. JSON leaves those out.
+                assert_eq!(serde_json::json!(joined_events), serde_json::json!(events), "{context}");
                 crossings += usize::from(cut.turn(at.x) != side_before);
             }
             let expected = picture(&whole, Algorithm::Fast);

@@ -1,4 +1,4 @@
-//! Tests that a saved game holds a world's whole state, and that ids depend only on the map.
+//! Tests that a saved game holds a world's whole state, and that its names depend only on the map.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -117,22 +117,22 @@ fn a_snapshot_with_a_changed_value_is_refused_or_plays_without_a_panic() {
 }
 
 #[test]
-fn ids_do_not_depend_on_the_items_that_the_player_brings() {
+fn the_names_in_a_level_do_not_depend_on_the_items_that_the_player_brings() {
     let json = r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 4] } }], "things": [{ "kind": "coin", "at": [7, 3] }] }"#;
     let options = OpenOptions { files: FileSource::memory([("a.json", json)]), ..Default::default() };
-    let names_by_id = |carried: &[&str]| {
+    let names = |carried: &[&str]| {
         let carried = carried.iter().map(|&name| name.to_owned()).collect();
         let level = Map::open_carrying("a.json".as_ref(), &options, carried).playable_level().unwrap();
         let items = level.rules.items.iter().map(|item| item.name.clone());
         let kinds = level.kinds.iter().map(|kind| kind.name.clone());
-        let materials = level.materials.iter().map(|material| material.name.clone());
-        (items.chain(kinds).chain(materials).collect::<Vec<_>>(), level.rules.weapons.len())
+        let weapons = level.rules.weapons.iter().map(|weapon| weapon.name.clone());
+        // The sprites of the carried weapons are defined before the unused materials, so only the order differs.
+        let mut materials: Vec<_> = level.materials.iter().map(|material| material.name.clone()).collect();
+        materials.sort();
+        items.chain(kinds).chain(weapons).chain(materials).collect::<Vec<_>>()
     };
-    let (names, weapons) = names_by_id(&[]);
     for carried in [&["pistol", "bullets"][..], &["seashells", "sword", "mana"]] {
-        // The sprites of the carried weapons come after all the other materials.
-        let (more_names, same_weapons) = names_by_id(carried);
-        assert_eq!((&more_names[..names.len()], same_weapons), (&names[..], weapons));
+        assert_eq!(names(carried), names(&[]));
     }
 }
 

@@ -28,7 +28,7 @@ impl<'a> LevelBuilder<'a, '_> {
     /// Defines every kind and weapon that the map uses, and then those that the player carries into it.
     ///
     /// The map's own get their ids first, and the ids of all the others are reserved before any of them is defined. So
-    /// the ids, and with them a saved state, mean the same whatever the player brought.
+    /// the ids of the items, kinds and weapons are the same whatever the player brought.
     pub fn define_kinds_and_weapons(&mut self, carried_items: &'a [String]) {
         let catalogue = &mut self.catalogue;
         catalogue.define_pending();
