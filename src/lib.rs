@@ -106,8 +106,8 @@ pub use game::audio::Mixer;
 pub use game::hud::Hud;
 pub use game::media::{Font, Image, Sound};
 pub use game::rules::{
-    Error, Event, Events, Input, PlaceError, PlayOptions, Pose, RayHit, SectorView, ThingHandle, ThingView,
-    World,
+    Error, Event, Events, Input, Moved, PlaceError, PlayOptions, Pose, RayHit, SectorView, ThingHandle,
+    ThingView, World,
 };
 pub use game::{Canvas, Session};
 pub use level::TICKS_PER_SECOND;

@@ -324,3 +324,26 @@ fn the_first_example_is_the_same_in_the_readme_and_on_the_front_page() {
             && read("src/lib.rs").replace("//! ", "").replace("//!", "").contains(code)
     );
 }
+
+#[test]
+fn a_save_loads_whether_its_map_or_the_first_one_has_a_file_and_revives_no_later_handle() {
+    let folder = Folder::new();
+    folder.write("a.json", rooms(json!({})).to_string());
+    let generated = || Map::from_json(rooms(json!({})).to_string().replace("west", "made"));
+    let from_file = || Map::open(folder.path("a.json"));
+    let maps: [&dyn Fn() -> Map; 2] = [&generated, &from_file];
+    for (first, second, sector) in [(maps[0], maps[1], "west"), (maps[1], maps[0], "made")] {
+        let mut session = Session::new(first(), &Default::default()).unwrap();
+        session.enter(second()).unwrap();
+        session.world_mut().set_count("score", 1e15);
+        let saved = session.save(&()).unwrap();
+        let mut later = Session::new(first(), &Default::default()).unwrap();
+        later.load::<()>(&saved).unwrap();
+        assert_eq!((later.world().player_sector(), later.world().count("score")), (sector, 1e12));
+
+        let lost = later.world_mut().spawn("pet", [2.0, 2.0]).unwrap();
+        later.load::<()>(&saved).unwrap();
+        later.world_mut().spawn("keg", [2.0, 2.0]).unwrap();
+        assert!(later.world().thing(lost).is_err());
+    }
+}

@@ -86,6 +86,7 @@ fn floor(seed: u64, depth: u64) -> Map {
     let mut seen = BTreeSet::from([(0, 0)]);
     let mut stack = vec![(0, 0)];
     let mut farthest = (0, (0, 0));
+    let mut start_angle = None;
     while let Some(&(x, y)) = stack.last() {
         farthest = farthest.max((stack.len(), (x, y)));
         let is_new = |cell: &Cell| {
@@ -101,6 +102,7 @@ fn floor(seed: u64, depth: u64) -> Map {
         let [[x0, y0], [x1, y1]] = [next.min((x, y)), next.max((x, y))].map(centre);
         let outline = json!({ "rect": [x0 - 1.0, y0 - 1.0, x1 + 1.0, y1 + 1.0] });
         sectors.push(json!({ "outline": outline, "trim": true, "ceiling": 2.4, "light": 0.2 }));
+        start_angle.get_or_insert(if next.0 > x { 0 } else { 90 });
         seen.insert(next);
         stack.push(next);
     }
@@ -123,7 +125,7 @@ fn floor(seed: u64, depth: u64) -> Map {
 
     let map = json!({
         "name": format!("Floor {depth}"),
-        "player": { "at": [0, 0], "has": { "sword": 1 } },
+        "player": { "at": [0, 0], "angle": start_angle, "has": { "sword": 1 } },
         "hud": { "counters": "coins" },
         "materials": { "portal": { "texture": "water", "color": "#80c0ff", "glow": 1 } },
         "defaults": { "floor": "moss.png", "ceiling": { "height": 3.5, "material": "wood" }, "light": 0.3 },
@@ -295,7 +297,7 @@ impl Game for Crawler {
         self.draw_map(world, canvas);
     }
 
-    fn next_map(&mut self) -> GameResult<Option<Map>> {
+    fn next_map(&mut self, _: &World) -> GameResult<Option<Map>> {
         self.progress.depth += 1;
         Ok(Some(floor(self.progress.seed, self.progress.depth)))
     }

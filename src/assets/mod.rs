@@ -7,6 +7,7 @@ mod sound;
 mod source_image;
 mod text_image;
 mod texture;
+mod voxel_file;
 mod voxels;
 
 pub use art::hash;

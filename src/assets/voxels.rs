@@ -1,11 +1,10 @@
-//! Voxel models: parsing MagicaVoxel files, casting rays at a model, and baking it into a sprite sheet.
+//! Voxel models: casting rays at a model, and baking it into a sprite sheet.
 
 use nalgebra::Vector3;
 
 use super::{Color, Image};
 use crate::geometry::{Crossing, GridWalk, heading};
 
-const MAX_SIDE: usize = 256;
 /// The number of viewing directions in a model's baked sprite sheet.
 pub const DIRECTIONS: u32 = 16;
 
@@ -36,58 +35,16 @@ impl Voxels {
         Self { size, cells: cells.collect(), palette: palette.iter().copied().map(Color::hex).collect() }
     }
 
-    /// Parses a MagicaVoxel `.vox` file that holds exactly one model. The error says what is wrong with the
-    /// file.
-    pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
-        const TRUNCATED: &str = "it is cut off";
-        let read_u32 = |bytes: &[u8], at: usize| {
-            bytes
-                .get(at..)
-                .and_then(<[u8]>::first_chunk)
-                .map(|four| u32::from_le_bytes(*four) as usize)
-                .ok_or(TRUNCATED)
-        };
-        let mut rest =
-            bytes.strip_prefix(b"VOX ").ok_or("it is not a MagicaVoxel file")?.get(4..).ok_or(TRUNCATED)?;
-        let mut sizes = Vec::new();
-        let mut filled = &[][..];
-        let mut palette = default_palette();
-        // A chunk's children follow its own content, so the tree can be read as a list.
-        while !rest.is_empty() {
-            let (content, after) = rest
-                .get(12..)
-                .and_then(|body| body.split_at_checked(read_u32(rest, 4).ok()?))
-                .ok_or(TRUNCATED)?;
-            match &rest[..4] {
-                b"SIZE" => sizes.push([read_u32(content, 0)?, read_u32(content, 4)?, read_u32(content, 8)?]),
-                b"XYZI" => {
-                    filled = content
-                        .get(4..)
-                        .and_then(|list| list.as_chunks::<4>().0.get(..read_u32(content, 0).ok()?))
-                        .ok_or(TRUNCATED)?
-                }
-                b"RGBA" => {
-                    for (color, &[red, green, blue, _]) in palette.iter_mut().zip(content.as_chunks().0) {
-                        *color = Color([red, green, blue]);
-                    }
-                }
-                _ => {}
-            }
-            rest = after;
+    /// Returns a model of some size whose voxels are all empty.
+    pub(super) fn empty(size: [usize; 3], palette: Vec<Color>) -> Self {
+        Self { size, cells: vec![0; size.iter().product()], palette }
+    }
+
+    /// Gives a voxel its palette index plus one, if it is inside the model.
+    pub(super) fn set(&mut self, cell: [i64; 3], color: u8) {
+        if let Some(index) = self.index(cell) {
+            self.cells[index] = color;
         }
-        let [size] = sizes[..] else {
-            return Err("it must hold exactly one model; merge its objects in MagicaVoxel");
-        };
-        if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-            return Err("its sides must be from 1 to 256");
-        }
-        let mut model = Self { size, cells: vec![0; size.iter().product()], palette };
-        for &[x, y, z, color] in filled {
-            if let Some(index) = model.index([x, y, z].map(i64::from)) {
-                model.cells[index] = color;
-            }
-        }
-        Ok(model)
     }
 
     fn index(&self, cell: [i64; 3]) -> Option<usize> {
@@ -167,15 +124,4 @@ impl Voxels {
         });
         Image::from_fn(layers.width(), height, |x, y| *layers.get_pixel(x, (2 * y + 1) * rows / (2 * height)))
     }
-}
-
-/// Returns the palette for a file that has none: a 6×6×6 colour cube without black, followed by ramps of red,
-/// green, blue and grey.
-fn default_palette() -> Vec<Color> {
-    let cube =
-        (0..215).map(|index: u8| Color([index / 36, index / 6 % 6, index % 6].map(|step| 255 - 51 * step)));
-    let ramp = |mask: [u8; 3]| {
-        [14, 13, 11, 10, 8, 7, 5, 4, 2, 1].map(|step| Color(mask.map(|is_on| is_on * step * 17)))
-    };
-    cube.chain([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]].into_iter().flat_map(ramp)).collect()
 }

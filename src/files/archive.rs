@@ -1,4 +1,4 @@
-//! Reads and writes the zip archives that games are packed in.
+//! Reads and writes the zip archives that games and resources are packed in.
 
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -41,11 +41,11 @@ pub fn unpack(bytes: &[u8]) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
     Ok(files)
 }
 
-fn check_limits(file_count: usize, bytes: u64) -> Result<(), String> {
+pub fn check_limits(file_count: usize, bytes: u64) -> Result<(), String> {
     if file_count > MAX_ARCHIVE_FILES || bytes > MAX_ARCHIVE_BYTES as u64 {
         let mebibytes = MAX_ARCHIVE_BYTES >> 20;
         return Err(format!(
-            "the game passes the limit of {MAX_ARCHIVE_FILES} files or {mebibytes} MiB in all"
+            "its files pass the limit of {MAX_ARCHIVE_FILES} files or {mebibytes} MiB in all"
         ));
     }
     Ok(())

@@ -121,6 +121,8 @@ impl<'a> Canvas<'a> {
 
     /// Returns the x and y of the pixel where a point of the world would appear, and the point's depth along the camera's axis.
     /// The pixel may be outside the frame, and the point may be hidden. Returns `None` if it is behind the camera.
+    ///
+    /// The point is taken where it is on the map, and not where a link or a mirror may show it.
     pub fn project(&self, [x, y, z]: [f64; 3]) -> Option<[f64; 3]> {
         let pinhole = self.pinhole();
         let offset = Vector::new(x - self.camera.eye[0], y - self.camera.eye[1]);
@@ -133,7 +135,7 @@ impl<'a> Canvas<'a> {
     /// outside the frame.
     pub fn depth(&self, [x, y]: [f64; 2]) -> f64 {
         let [width, height] = self.size();
-        let scene = self.world.scene();
+        let scene = self.world.drawn_scene();
         let is_inside = (0.0..width).contains(&x) && (0.0..height).contains(&y);
         let record = FrameRecord::of_view(scene, &self.camera, self.pinhole());
         let hit = is_inside.then(|| record.pick(scene, x as u32, y as u32)).flatten();

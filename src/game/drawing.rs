@@ -12,7 +12,7 @@ impl Renderer {
     /// should turn that off with [`wait_for_lighting`](Self::wait_for_lighting).
     pub fn render(&mut self, world: &World, camera: &Camera, frame: &mut Frame) {
         let options = DrawOptions { waiting: self.waiting.unwrap_or_default(), ..DrawOptions::default() };
-        self.draw(world.scene(), camera, frame, options);
+        self.draw(world.drawn_scene(), camera, frame, options);
     }
 
     /// Ray traces what a camera sees: with exact shadows, reflections in any surface, refraction and voxel models. This
@@ -31,6 +31,6 @@ impl Renderer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn trace(&mut self, world: &World, camera: &Camera, frame: &mut Frame, options: &TraceOptions) {
-        trace(&mut self.pool, world.scene(), camera, frame, Picture::Lit(*options), || {});
+        trace(&mut self.pool, world.drawn_scene(), camera, frame, Picture::Lit(*options), || {});
     }
 }

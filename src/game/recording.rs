@@ -29,6 +29,8 @@ pub struct Recording {
     #[schemars(range(min = 0, max = u32::MAX))]
     seed: Option<u32>,
     peaceful: Option<bool>,
+    #[schemars(range(min = 1, max = 5))]
+    pub skill: Option<u8>,
     /// Whether the view was sheared, which limits the pitch. It always was in format 1.
     shear: Option<bool>,
     start: Option<WrittenPose>,
@@ -93,6 +95,7 @@ impl Recording {
             map: Some(file_name.map_or("demo".into(), |name| name.to_string_lossy().into_owned())),
             level: in_game.or(map.source.options.level.clone()),
             seed: Some(world.options().seed),
+            skill: map.source.options.skill,
             peaceful: world.options().peaceful.then_some(true),
             shear: world.options().shear.then_some(true),
             start: Some((&world.pose()).into()),

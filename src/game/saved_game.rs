@@ -48,6 +48,9 @@ pub enum LoadError {
     #[cfg(feature = "cli")]
     #[error("{0}")]
     Unreadable(String),
+    #[cfg(feature = "window")]
+    #[error("the saved data does not fit: {0}")]
+    Refused(String),
     #[error("this is not a saved game")]
     NotASave,
     #[error("this saved game is damaged")]
@@ -123,7 +126,8 @@ impl Session {
     pub(crate) const THUMBNAIL_SIZE: [u32; 2] = [192, 108];
 
     /// Returns the text of a saved game, with some data of your own in it. It holds the JSON of a map that has no file, so a
-    /// generated level comes back too.
+    /// generated level comes back too. Its images and sounds are not saved, so make every generated map with the same
+    /// [`FileSource`](crate::FileSource).
     ///
     /// ```
     /// # let map = sectorcast::Map::from_json(r#"{ "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
@@ -210,26 +214,10 @@ impl Session {
                 .map_or(format!("the map {:?}", saved.file), |title| format!("the game {title:?}"));
             return Err(LoadError::OtherGame(owner));
         }
-        let (first, options) = &self.origin;
-        let path = if saved.is_first_map {
-            first.clone()
-        } else {
-            first.as_ref().map(|_| self.folder().join(&saved.file))
+        let (map, name) = match saved.map_text.as_ref().filter(|_| saved.game.is_none()) {
+            Some(text) => (self.other_generated_map(text, &saved.carried), format!("{:?}", saved.level_name)),
+            None => (self.other_map_of(saved), format!("{:?}", saved.file)),
         };
-        let base = options.base.clone().filter(|_| path == *first);
-        let options = OpenOptions { level: saved.wad_level.clone(), base, ..options.clone() };
-        let is_running = |text| {
-            self.map.source.text().json.as_ref() == Some(text) && self.map.carried_items == saved.carried
-        };
-        let map = match &saved.map_text {
-            Some(text) if is_running(text) => None,
-            Some(text) if self.map.source.path.is_none() => Some(
-                Map::from_json_with(text, self.map.source.options.files.clone())
-                    .carrying(saved.carried.clone()),
-            ),
-            _ => self.other_map(path, &options, &saved.carried),
-        };
-        let name = format!("{:?}", saved.file);
         let level = map
             .as_ref()
             .unwrap_or(&self.map)
@@ -243,6 +231,28 @@ impl Session {
         Ok(())
     }
 
+    /// Compiles a map that has no file, unless it is the one that is running. Its images come from the running map's files,
+    /// or else from the first map's.
+    fn other_generated_map(&self, text: &str, carried: &[String]) -> Option<Map> {
+        let source = &self.map.source;
+        let is_running = source.text().json.as_deref() == Some(text) && self.map.carried_items == carried;
+        let files = source.options.files.clone().over(self.origin.1.files.clone());
+        (!is_running).then(|| Map::from_json_with(text, files).carrying(carried.to_vec()))
+    }
+
+    /// Opens the file of a saved game's level, unless that is running or is built in.
+    fn other_map_of(&self, saved: &SavedGame) -> Option<Map> {
+        let (first, options) = &self.origin;
+        let is_built_in = first.is_none() && saved.game.is_some();
+        let path = if saved.is_first_map || is_built_in {
+            first.clone()
+        } else {
+            Some(self.folder().join(&saved.file))
+        };
+        let options = if path == *first { options.clone() } else { options.for_other_file() };
+        self.other_map(path, &OpenOptions { level: saved.wad_level.clone(), ..options }, &saved.carried)
+    }
+
     /// Opens a map, unless it is the one that is running or has no file.
     fn other_map(&self, path: Option<PathBuf>, options: &OpenOptions, carried: &[String]) -> Option<Map> {
         let source = &self.map.source;
@@ -253,7 +263,8 @@ impl Session {
         (!is_running).then(|| Map::open_carrying(&path, options, carried.to_vec()))
     }
 
-    fn switch_to(&mut self, map: Option<Map>, world: World) {
+    fn switch_to(&mut self, map: Option<Map>, mut world: World) {
+        world.avoid_handles_of(&self.world);
         match map {
             Some(map) => self.replace_map(map, world),
             None => self.replace_world(world),

@@ -206,7 +206,7 @@ impl Session {
         options: DrawOptions,
     ) {
         let width = options.width.unwrap_or(frame.size()[0]);
-        renderer.draw(self.world.scene(), camera, frame, options);
+        renderer.draw(self.world.drawn_scene(), camera, frame, options);
         self.hud.draw_within(&self.world, frame, width, renderer);
     }
 

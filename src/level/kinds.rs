@@ -27,6 +27,8 @@ pub struct Kind {
     pub is_creature: bool,
     /// Whether a program decides what the thing does, instead of the engine.
     pub is_controlled: bool,
+    /// Whether the thing is a voodoo doll, which stands in for the player.
+    pub is_doll: bool,
     /// Whether the map uses the kind. Only a program can spawn one that it does not.
     pub is_in_use: bool,
     /// A creature's speed in map units per second.
@@ -38,6 +40,8 @@ pub struct Kind {
     pub explodes: Option<WeaponId>,
     pub light: Option<CarriedLight>,
     pub sound: Option<Sound>,
+    pub pain_sound: Option<Sound>,
+    pub die_sound: Option<Sound>,
 }
 
 /// A bounding cylinder that holds a thing's body and all of its sprites.
@@ -129,6 +133,21 @@ pub struct Item {
     pub is_key: bool,
     /// The sprite of a pick-up that gives the item, which the HUD shows for a key, for ammunition and for a counter.
     pub icon: Option<MaterialId>,
+}
+
+/// What an item does while the player has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Power {
+    pub item: ItemId,
+    /// Whether the item's count is the seconds that it has left.
+    pub is_timed: bool,
+    /// The fraction of damage that is taken from the item's count.
+    pub absorbs: f64,
+    pub shields_from_floors: bool,
+    pub shields_from_all: bool,
+    /// The largest error in a creature's aim, in degrees.
+    pub blur: f64,
+    pub min_brightness: f32,
 }
 
 impl Item {

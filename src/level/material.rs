@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::MaterialId;
 use crate::assets::{Texture, Voxels};
-use crate::geometry::heading;
+use crate::geometry::{Vector, heading};
 
 /// The periods of a material's horizontal and vertical sway. They differ so that the motion does not visibly repeat.
 const WAVE_SECONDS: [f64; 2] = [4.0, 5.3];
@@ -23,6 +23,8 @@ pub struct Material {
     pub tiles_per_unit: [f64; 2],
     /// The texel density along whichever axis is denser, which selects the mip level.
     pub texels_per_unit: f64,
+    /// On a floor or ceiling, the unit vector that the texture's right points along.
+    pub right: Vector,
     pub opacity: f32,
     /// The minimum brightness of the material, however dark its sector is.
     pub glow: f32,
@@ -53,6 +55,7 @@ pub struct Animation {
     pub cells: Arc<[Arc<Texture>]>,
     pub directions: usize,
     pub fps: f64,
+    pub pan: [f64; 2],
     pub scroll: [f64; 2],
     pub wave: f64,
 }
@@ -75,6 +78,12 @@ impl Material {
     /// Returns how far the texture sways to each side, in map units.
     pub fn wave(&self) -> f64 {
         self.animation.as_ref().map_or(0.0, |animation| animation.wave)
+    }
+
+    /// Converts a vector on the map to the axes of a floor's texture, which point to its right and its top.
+    #[inline]
+    pub fn on_flat_axes(&self, vector: Vector) -> Vector {
+        Vector::new(vector.dot(&self.right), self.right.perp(&vector))
     }
 
     pub fn resize(&mut self, size: [f64; 2]) {
@@ -135,6 +144,6 @@ impl Animation {
         let sway = |axis: usize| {
             if self.wave == 0.0 { 0.0 } else { heading(360.0 * seconds / WAVE_SECONDS[axis]).y }
         };
-        [0, 1].map(|axis| self.scroll[axis] * seconds + self.wave * sway(axis))
+        [0, 1].map(|axis| self.pan[axis] + self.scroll[axis] * seconds + self.wave * sway(axis))
     }
 }

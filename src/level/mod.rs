@@ -3,6 +3,7 @@
 //! A [`Level`] never changes once it is compiled. Everything that can change during play, such as floor heights and
 //! the positions of things, is in a [`LevelState`]. A [`Scene`] pairs the two for drawing and for queries.
 
+mod drawn_flats;
 mod geometry;
 mod height_range;
 mod ids;
@@ -25,13 +26,14 @@ mod time;
 mod wall;
 mod wall_texture;
 
+pub use drawn_flats::{DrawnFlat, DrawnHeight};
 pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector};
 pub use height_range::HeightRange;
 pub use ids::{
     DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, PrismId, SectorId, SpawnId, ThingId,
     TriggerId, VariableId, WallId, WeaponId,
 };
-pub use kinds::{Activity, Extent, Gift, Item, Kind, Weapon};
+pub use kinds::{Activity, Extent, Gift, Item, Kind, Power, Weapon};
 pub use light::{CarriedLight, Dimmer, DimmerChange, Flash, LightEffect, PointLight, SectorLight, Sun};
 pub use lighting::{Balance, Lighting, SectorLighting};
 pub use location::Location;
@@ -42,12 +44,12 @@ pub use presentation::{Ambience, HudImage, HudStyle, Presentation};
 pub use prism_index::PrismIndex;
 pub use rules::{
     Action, Activation, Change, HeightReference, Move, MoverGroup, MovingPanel, MovingPart, PanelMotion,
-    Rules, TargetHeight, Trigger, TriggerSite, WhenBlocked,
+    Rules, TargetHeight, TeleportStyle, Trigger, TriggerSite, WhenBlocked,
 };
 pub use scene::Scene;
-pub use state::{Flat, Fog, LevelState, Panel, Prism, SectorState, Thing, WallState};
+pub use state::{Flat, Fog, LevelState, Panel, Prism, SectorMotion, SectorState, Thing, WallState};
 pub use time::{TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
-pub use wall::{Link, Opening, Wall};
+pub use wall::{Link, Opening, OpeningTraits, Wall};
 pub use wall_texture::{Anchor, WallTexture, distance_along_wall, rightwards};
 
 use crate::geometry::{Point, Vector};
@@ -58,6 +60,7 @@ pub struct Level {
     pub materials: IdVec<MaterialId, Material>,
     /// The number of materials that the map itself uses. The others follow them, for a program to use.
     pub used_materials: usize,
+    pub drawn_flats: Vec<DrawnFlat>,
     pub kinds: IdVec<KindId, Kind>,
     pub rules: Rules,
     pub lighting: Lighting,

@@ -16,7 +16,7 @@ pub struct Piece {
     pub centre: Point,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Floor,
     Ceiling,

@@ -12,6 +12,8 @@ pub struct Presentation {
     pub ambience: Vec<Ambience>,
     /// Every sound file that the map names.
     pub sound_files: Vec<Sound>,
+    /// The sounds that are played in place of built-in ones, by the built-in name.
+    pub replaced_sounds: Vec<(String, Sound)>,
     pub hud: HudStyle,
 }
 
@@ -57,6 +59,14 @@ pub struct HudImage {
 }
 
 impl Presentation {
+    /// Returns the sound that the map plays in place of a built-in one, if it has one.
+    pub fn replacement_for(&self, sound: &Sound) -> Option<Sound> {
+        self.replaced_sounds
+            .iter()
+            .find(|(name, _)| name == sound.name())
+            .map(|(_, replacement)| replacement.clone())
+    }
+
     /// Looks up a built-in sound, or one of the map's files.
     pub fn sound(&self, name: &str) -> Option<Sound> {
         Sound::named(name).or_else(|| self.sound_files.iter().find(|sound| sound.name() == name).cloned())

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{
     Condition, Dialogue, DimmerChange, DimmerId, Exit, Flat, HeightRange, IdVec, Item, ItemId, KindId,
-    LevelGeometry, LevelState, Location, MaterialId, MoverGroupId, Panel, PanelId, PrismId, SectorId,
+    LevelGeometry, LevelState, Location, MaterialId, MoverGroupId, Panel, PanelId, Power, PrismId, SectorId,
     SectorLight, Side, Spawn, SpawnId, ThingId, TriggerId, Variable, VariableId, WallId, Weapon, WeaponId,
 };
 use crate::assets::Sound;
@@ -41,6 +41,12 @@ pub struct Rules {
     /// The names of the items that the player carried into the level from an earlier map.
     pub carried_items: Vec<String>,
     pub player: KindId,
+    pub powers: Vec<Power>,
+    /// How far creatures hear the player's weapons, which may be infinite.
+    pub noise_range: f64,
+    /// For each sector of a `group`, the next one. The last leads back to the first.
+    pub next_in_group: FxHashMap<SectorId, SectorId>,
+    pub uses_at_any_height: bool,
     pub secrets: usize,
 }
 
@@ -84,6 +90,8 @@ pub struct Trigger {
     pub one_way: bool,
     /// The keys that unlock the trigger, of which the player needs any one. An empty list means that it has no lock.
     pub keys: Vec<ItemId>,
+    /// Whether the player needs all of the keys instead.
+    pub needs_all_keys: bool,
     /// The conditions of `when`, and those of `if`.
     pub watched: Vec<Condition>,
     pub conditions: Vec<Condition>,
@@ -92,7 +100,6 @@ pub struct Trigger {
     /// The time from firing to acting.
     pub delay: u64,
     pub actions: Vec<Action>,
-
     /// What the HUD says while the player can use the trigger.
     pub hint: Option<String>,
 }
@@ -102,7 +109,7 @@ pub enum Action {
     Move(MoverGroupId, Move),
     Stop(MoverGroupId),
     Change(MoverGroupId, Change),
-    Teleport(Location, Option<f64>),
+    Teleport(Location, TeleportStyle),
     Give(ItemId, f64),
     Set(VariableId, f64),
     Add(VariableId, f64),
@@ -126,6 +133,19 @@ pub struct Change {
     pub ceiling: Option<MaterialId>,
     pub walls: Option<MaterialId>,
     pub damage: Option<f64>,
+    pub conveyor: Option<Vector>,
+}
+
+/// How a body arrives at the end of a teleport.
+#[derive(Clone, Copy, Debug)]
+pub struct TeleportStyle {
+    /// The direction to face. Without one, the body is turned by `turn`.
+    pub angle: Option<f64>,
+    pub turn: f64,
+    /// The point at the entrance that the destination corresponds to, if the body keeps its offset from that.
+    pub from: Option<Point>,
+    pub is_silent: bool,
+    pub kills: bool,
 }
 
 /// A slab, or a set of sectors, panels or point lights, that triggers move and change together, such as a door or a lift.
@@ -195,6 +215,10 @@ pub struct Move {
     pub blocked: WhenBlocked,
     /// Whether the floor and the ceiling move together, in which case neither stops at the other.
     pub is_paired: bool,
+    /// 1 if the move is meant to go up, -1 if down, and otherwise 0. A move that goes the other way is instant.
+    pub direction: i8,
+    /// Whether the move may take over a mover that is busy.
+    pub interrupts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -221,6 +245,8 @@ pub enum HeightReference {
     NextFloorDown,
     LowestCeiling,
     HighestCeiling,
+    NextCeilingUp,
+    NextCeilingDown,
 }
 
 impl MoverGroup {
@@ -271,6 +297,12 @@ impl MoverGroup {
 }
 
 impl Trigger {
+    /// Returns the key that the player lacks, given a test of whether they have one, or `None` if the trigger is unlocked.
+    pub fn missing_key(&self, has: impl Fn(ItemId) -> bool) -> Option<ItemId> {
+        let is_unlocked = !self.needs_all_keys && self.keys.iter().any(|&key| has(key));
+        self.keys.iter().copied().find(|&key| !is_unlocked && !has(key))
+    }
+
     pub fn dialogue(&self) -> Option<&Dialogue> {
         self.actions
             .iter()

@@ -43,10 +43,28 @@ pub struct SectorState {
     pub fog: Option<Fog>,
     /// The health that the player loses per second while standing on the floor.
     pub damage: f64,
+    /// How the sector moves bodies. It is boxed because few sectors do, and the renderers read the rest often.
+    pub motion: Option<Box<SectorMotion>>,
     /// The panels that overlap this sector.
     pub panels: SmallVec<[PanelId; 2]>,
     /// The things whose bodies or sprites overlap this sector.
     pub things: SmallVec<[ThingId; 4]>,
+}
+
+/// What a sector does to the movement of bodies in it. Velocities are in map units per second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SectorMotion {
+    pub conveyor: Vector,
+    pub wind: Vector,
+    /// The seconds in which the player's velocity gets halfway to the one that they ask for.
+    pub inertia: f64,
+    /// The factor on the player's speed.
+    pub pace: f64,
+}
+
+impl SectorMotion {
+    pub const NONE: Self =
+        Self { conveyor: Vector::new(0.0, 0.0), wind: Vector::new(0.0, 0.0), inertia: 0.0, pace: 1.0 };
 }
 
 /// A floor or a ceiling, which may slope. "Flat" is Doom's term for both.
@@ -84,6 +102,7 @@ pub struct Panel {
     pub texture: WallTexture,
     /// Whether the panel blocks the movement of the player and of creatures.
     pub blocks: bool,
+    pub blocks_creatures: bool,
     /// Whether the panel lies flat on a wall as a part of it, and so casts no shadow.
     pub is_decal: bool,
 }

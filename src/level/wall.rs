@@ -31,11 +31,20 @@ pub struct Opening {
     pub frame: HeightRange,
     /// Whether the opening blocks the player and creatures, although they can see through it.
     pub blocks: bool,
+    pub traits: OpeningTraits,
     /// The door that hangs in the opening.
     pub door: Option<MoverGroupId>,
     /// A see-through texture that fills the opening, such as glass or a fence.
     pub pane: Option<WallTexture>,
     pub link: Option<Box<Link>>,
+}
+
+/// What an opening does to creatures and to the noise that wakes them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpeningTraits {
+    pub blocks_creatures: bool,
+    /// Whether noise that has passed one such opening already stops at this one.
+    pub muffles: bool,
 }
 
 /// Joins an opening to a wall somewhere else. A mirror is a link to its own wall, with a transform that reflects.

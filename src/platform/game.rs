@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{Canvas, Input, Map, World};
 
-/// What the methods of a [`Game`] return. An error closes the window, and is returned by [`Window::run`](crate::Window::run).
+/// What the methods of a [`Game`] return. Unless it comes from saving or loading, an error closes the window, and is returned by [`Window::run`](crate::Window::run).
 pub type GameResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// A program's own game, which a [`Window`](crate::Window) runs. Every method is optional. A closure that takes a world and
@@ -30,7 +30,7 @@ pub trait Game {
     fn filter_input(&mut self, input: &mut Input) {}
 
     /// Is called when the player takes an exit that leads to no other map. Return a map to go on in it.
-    fn next_map(&mut self) -> GameResult<Option<Map>> {
+    fn next_map(&mut self, world: &World) -> GameResult<Option<Map>> {
         Ok(None)
     }
 
@@ -39,7 +39,8 @@ pub trait Game {
         Ok(Value::Null)
     }
 
-    /// Takes back what [`save`](Self::save) returned, once its world has been restored.
+    /// Takes back what [`save`](Self::save) returned, when its world is loaded. After an error, the player is told
+    /// and the game goes on, so change nothing unless all of the data fits.
     fn load(&mut self, data: Value) -> GameResult {
         Ok(())
     }
@@ -60,6 +61,13 @@ pub struct Keys {
 }
 
 impl Keys {
+    /// Returns the same keys with one more action just pressed, for testing a [`Game`] without a window.
+    #[must_use]
+    pub fn with(mut self, action: &'static str) -> Self {
+        self.pressed.push(action);
+        self
+    }
+
     /// Returns whether a key of an action has gone down since the previous tick.
     pub fn pressed(&self, action: &str) -> bool {
         self.pressed.contains(&action)

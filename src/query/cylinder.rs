@@ -26,6 +26,8 @@ pub struct Cylinder {
     /// Whether the body passes through free-standing panels and through openings that are marked
     /// `blocks`, as a flying player does.
     pub is_ghost: bool,
+    /// Whether the body is stopped by the openings and panels that block only creatures.
+    pub is_creature: bool,
     /// The body refuses to walk off a ledge that is higher than this.
     pub max_drop: f64,
     /// The thing (the player or a creature) that this body belongs to. If `None`, the body collides with no things.
@@ -49,6 +51,7 @@ impl Cylinder {
             height: body.height,
             step: body.step,
             is_ghost: false,
+            is_creature: false,
             max_drop: f64::INFINITY,
             thing: None,
         }

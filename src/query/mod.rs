@@ -33,7 +33,7 @@ pub use scan::{Hit, Ray, Scanner};
 pub use sight::{Looking, SightSearch};
 pub use slice::Slice;
 pub use surface::{Surface, SurfaceKind};
-pub use surroundings::Position;
+pub use surroundings::{NearbyBody, Position};
 pub use walk::{PanelHit, PortalWalk, SectorRay, WallHit};
 
 #[cfg(test)]

@@ -170,7 +170,10 @@ impl<'a> SectorSearch<'a, '_> {
     fn can_pass(&self, opening: &Opening, point: Point) -> bool {
         let state = self.scene.state;
         let body = self.body;
-        if opening.is_mirror() || (opening.blocks && !body.is_ghost) {
+        if opening.is_mirror()
+            || (opening.blocks && !body.is_ghost)
+            || (opening.traits.blocks_creatures && body.is_creature)
+        {
             return false;
         }
         if body.max_drop.is_finite() && self.z - state.heights_behind(opening, point).bottom > body.max_drop {
@@ -223,7 +226,8 @@ impl<'a> SectorSearch<'a, '_> {
         let tolerance = height_tolerance(self.scene);
         for id in self.scene.panels_near(self.sector, Segment::new(self.centre, self.centre), self.reach) {
             let panel = &state.panels[id];
-            if !panel.blocks || panel.segment.distance(self.centre) > self.reach {
+            let blocks = panel.blocks || (panel.blocks_creatures && self.body.is_creature);
+            if !blocks || panel.segment.distance(self.centre) > self.reach {
                 continue;
             }
             let above = HeightRange { bottom: panel.heights.top, ..self.below_ceiling };

@@ -55,6 +55,7 @@ impl Texel {
     /// Samples a floor or ceiling at a point. `pixel_size` is the size of a pixel there, in map units.
     pub fn of_flat(material: &Material, seconds: f64, point: Point, pixel_size: f64) -> Self {
         let (texture, [east, north]) = material.texture_at(seconds);
+        let point = material.on_flat_axes(point.coords);
         let tiles = Vector::new(point.x - east, north - point.y)
             .component_mul(&Vector::from(material.tiles_per_unit));
         Self::sample(texture, tiles, pixel_size * material.texels_per_unit)

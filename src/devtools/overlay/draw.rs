@@ -46,7 +46,7 @@ impl Overlay {
         if !self.is_on() {
             return;
         }
-        self.stats.gather(world.scene(), &self.record);
+        self.stats.gather(world.drawn_scene(), &self.record);
         let subject = Subject { map, world: Some(world), camera: Some(*camera), problems: map.problems() };
         let mut layer = std::mem::take(&mut self.layer);
         layer.begin(frame.size());
@@ -73,7 +73,8 @@ impl Overlay {
         self.viewport = self.plan_viewport(above_panel, view, subject, world);
 
         let inspector = self.column.and_then(|index| self.record.column(index));
-        let inspector = inspector.map(|(strip, column)| Inspector { scene: world.scene(), strip, column });
+        let inspector =
+            inspector.map(|(strip, column)| Inspector { scene: world.drawn_scene(), strip, column });
         if let Some(line) = self.column.and_then(|column| self.record.line_of_column(column)?.clipped(&view))
         {
             canvas.line(line, canvas.weight(), RAY.faded(0.8));

@@ -68,7 +68,9 @@ impl Overlay {
             let step = viewport.round_step(3.0);
             let at = viewport.point(pointer).map(|value| tidy_number((value / step).round() * step));
             (format!("[{}, {}]", at.x, at.y), pick_on_plan(world, origins, &viewport, pointer))
-        } else if let Some((picked, depth)) = pick_in_view(world.scene(), origins, &self.record, pointer) {
+        } else if let Some((picked, depth)) =
+            pick_in_view(world.drawn_scene(), origins, &self.record, pointer)
+        {
             (format!("column {}, row {}, depth {depth:.2}", pointer.x as u32, pointer.y as u32), Some(picked))
         } else {
             return;

@@ -75,8 +75,8 @@ impl PlanImage<'_> {
         {
             let mut frame = Frame::new(self.size[0], self.size[1]);
             let options = DrawOptions { record: Some(&mut record), ..DrawOptions::default() };
-            Renderer::with_threads(1).draw(world.scene(), &camera, &mut frame, options);
-            stats.gather(world.scene(), &record);
+            Renderer::with_threads(1).draw(world.drawn_scene(), &camera, &mut frame, options);
+            stats.gather(world.drawn_scene(), &record);
         }
         (record, stats)
     }

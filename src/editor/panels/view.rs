@@ -146,7 +146,7 @@ impl View {
                 waiting: Waiting::Never,
                 ..DrawOptions::default()
             };
-            background.renderer.draw(world.scene(), &camera, frame, options);
+            background.renderer.draw(world.drawn_scene(), &camera, frame, options);
         }
         if previous.is_some_and(|previous| previous.revision != shot.revision) {
             log::debug!("the change was shown after {:.1?}", build.changed.elapsed());

@@ -14,7 +14,7 @@ const PANEL: [f64; 2] = [190.0, 66.0];
 const CHIP_HEIGHT: f64 = 44.0;
 const DANGER: Paint = Paint::hex(0xf05a48);
 
-/// A key or a counter.
+/// A key, a power or a counter.
 struct Chip {
     icon: Option<MaterialId>,
     text: String,
@@ -140,10 +140,22 @@ fn chips(world: &World) -> Vec<Chip> {
         });
         is_key.then(|| chip(name, id.and_then(|id| rules.items[id].icon), (count > 1.0).then_some(count)))
     });
+    let powers = rules
+        .powers
+        .iter()
+        .filter(|power| world.count_of(power.item) > 0.0 && !counters.contains(&power.item));
+    let powers = powers.map(|power| {
+        let item = &rules.items[power.item];
+        chip(
+            &item.name,
+            item.icon,
+            (power.is_timed || power.absorbs > 0.0).then(|| world.count_of(power.item).ceil()),
+        )
+    });
     let counted = counters
         .iter()
         .map(|&id| chip(&rules.items[id].name, rules.items[id].icon, Some(world.count_of(id))));
-    keys.chain(counted).collect()
+    keys.chain(powers).chain(counted).collect()
 }
 
 /// Draws the keys and the counters in rows, which stack upwards from a bottom left corner.

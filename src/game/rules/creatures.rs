@@ -150,7 +150,8 @@ impl World {
                 // The chest is out of reach, but a nearer part of the body may not be.
                 aim = Aim::between(from, target.at, target.nearest_height(from.z));
             }
-            self.attack(id, weapon_id, Aim { reach: weapon.range, ..aim });
+            let angle = aim.angle + self.aiming_error();
+            self.attack(id, weapon_id, Aim { reach: weapon.range, angle, ..aim });
         } else if elapsed >= duration {
             self.set_activity(id, Activity::Chase);
         }

@@ -9,7 +9,9 @@ use crate::query::{Aim, Blocking, Looking, has_clear_line};
 impl World {
     pub(super) fn deal_damage(&mut self, id: ThingId, damage: f64) {
         let level = self.level.clone();
-        let is_player = id == self.game.player.thing;
+        let is_player = self.stands_for_player(id);
+        let (id, damage) =
+            if is_player { (self.game.player.thing, self.absorb(damage)) } else { (id, damage) };
         let handle = self.handle_of(id);
         let thing = &mut self.state.things[id];
         let kind = &level.kinds[thing.kind];
@@ -33,7 +35,7 @@ impl World {
         } else if is_player {
             self.output.sounds.push((Sound::Hurt, None));
         } else if kind.is_creature {
-            self.output.sounds.push((Sound::Pain, Some(thing.location)));
+            self.output.sounds.push((kind.pain_sound.clone().unwrap_or(Sound::Pain), Some(thing.location)));
             if kind.is_controlled {
                 return;
             }
@@ -64,7 +66,7 @@ impl World {
         }
         if kind.is_creature {
             self.game.status.kills[0] = self.game.status.kills[0].saturating_add(1);
-            self.output.sounds.push((Sound::Die, Some(feet)));
+            self.output.sounds.push((kind.die_sound.clone().unwrap_or(Sound::Die), Some(feet)));
         }
         if let Some(weapon) = kind.explodes {
             self.game.actors.blasts.push((weapon, Location { z: feet.z + kind.height / 2.0, ..feet }, None));

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::ThingId;
 
-/// The stable id of a thing or of the player. It never comes to mean another thing: once its own is gone, or its map has
+/// The stable id of a thing or of the player. Once its thing is gone, or its map has
 /// ended, restarted or been reloaded, using it gives [`Error::StaleHandle`](crate::Error::StaleHandle).
 ///
-/// It stays valid in a clone of the world and in a saved game, so it can be part of a program's own saved data. It
+/// A handle means nothing to a world of another game. It stays valid in a clone of the world and in a saved game, so it can be part of a program's own saved data. It
 /// serializes as a string, and so can be the key of a map there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]

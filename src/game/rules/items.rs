@@ -3,6 +3,8 @@
 use super::World;
 use crate::level::ItemId;
 
+const MAX_COUNT: f64 = 1e12;
+
 impl World {
     /// Returns how many of an item the player has. `health` counts as an item.
     pub fn count(&self, item: &str) -> f64 {
@@ -29,11 +31,13 @@ impl World {
         }
     }
 
-    /// Sets how many of an item the player has, whether or not the map names it. A count that is not finite is ignored.
+    /// Sets how many of an item the player has, whether or not the map names it. A count that is not finite is ignored,
+    /// and none is more than 10¹².
     pub fn set_count(&mut self, item: &str, count: f64) {
         if !count.is_finite() {
             return;
         }
+        let count = count.min(MAX_COUNT);
         if let Some(item) = self.level.rules.any_item_named(item) {
             return self.add_item(item, count - self.game.inventory.counts[item]);
         }
@@ -51,11 +55,12 @@ impl World {
         self.items().filter(|(name, _)| !is_left(name)).map(|(name, _)| name.to_owned()).collect()
     }
 
-    /// Returns whether an item is a key to this map's locks that the exit does not keep.
+    /// Returns whether an item is a key to this map's locks, or a power other than armour, that the exit does not keep.
     fn is_left_behind(&self, item: ItemId) -> bool {
         let rules = &self.level.rules;
         let is_kept = self.game.status.exit.as_ref().is_some_and(|(exit, _)| exit.kept_keys.contains(&item));
-        rules.items[item].is_key && !is_kept
+        let is_power = rules.powers.iter().any(|power| power.item == item && power.absorbs == 0.0);
+        (rules.items[item].is_key || is_power) && !is_kept
     }
 
     /// Returns the count of each item that the player has more or fewer of than the map starts them with.
@@ -113,7 +118,7 @@ impl World {
         let is_new = self.game.inventory.counts[item] <= 0.0;
         // Taking items away stops at zero, but a count that the map starts below zero may stay there.
         let held = self.game.inventory.counts[item];
-        self.game.inventory.counts[item] = (held + count).max(held.min(0.0));
+        self.game.inventory.counts[item] = (held + count).clamp(held.min(0.0), MAX_COUNT);
         let weapon = rules.weapon_of(item);
         match weapon {
             Some(_) if self.game.inventory.counts[item] <= 0.0 => self.equip_best_weapon(),

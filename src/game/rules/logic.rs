@@ -17,7 +17,7 @@ impl World {
     }
 
     /// Sets a variable. One that the map does not declare is created, is saved with the game, and lasts from map to map.
-    /// A value that is not finite is ignored.
+    /// The value is rounded to nine decimals and kept within ±10¹², and is ignored if it is not finite.
     pub fn set_variable(&mut self, name: &str, value: f64) {
         if !value.is_finite() {
             return;

@@ -5,9 +5,11 @@
 
 mod activation;
 mod camera;
+mod conveyors;
 mod creatures;
 mod damage;
 mod dialogue;
+mod drawn_state;
 mod error;
 mod event;
 mod falling;
@@ -19,10 +21,12 @@ mod logic;
 mod mover_step;
 mod movers;
 mod navigation;
+mod noise;
 mod perception;
 mod pick_ups;
 mod placing;
 mod player;
+mod powers;
 mod program;
 mod projectiles;
 mod push_walls;
@@ -44,7 +48,7 @@ pub use event::{Event, Events};
 pub use handle::ThingHandle;
 pub use input::{Input, PlayOptions, Pose};
 pub use player::look_direction;
-pub use program::{RayHit, SectorView, ThingView};
+pub use program::{Moved, RayHit, SectorView, ThingView};
 pub use snapshot::{RestoreError, Snapshot};
 pub use world::World;
 

@@ -27,7 +27,7 @@ impl World {
             let can_be_interrupted = origin == Origin::Logic
                 || running.plan.blocked == WhenBlocked::Reopen
                 || self.level.rules.mover_groups[group].default_move.is_some();
-            if !can_be_interrupted {
+            if !can_be_interrupted || !plan.interrupts {
                 return false;
             }
             if running.plan != plan {
@@ -113,6 +113,12 @@ impl World {
             }
             HeightReference::LowestCeiling => ceilings.reduce(f64::min).unwrap_or(own.top),
             HeightReference::HighestCeiling => ceilings.reduce(f64::max).unwrap_or(own.top),
+            HeightReference::NextCeilingUp => {
+                ceilings.filter(|&ceiling| ceiling > own.top + tolerance).reduce(f64::min).unwrap_or(own.top)
+            }
+            HeightReference::NextCeilingDown => {
+                ceilings.filter(|&ceiling| ceiling < own.top - tolerance).reduce(f64::max).unwrap_or(own.top)
+            }
         };
         let height = offset + base;
         match plan.part {
@@ -152,7 +158,8 @@ impl World {
         }
         let goal = if mover.is_returning { mover.back } else { mover.to };
         let remaining = goal - self.position(group, part);
-        let reaches_goal = remaining.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
+        let is_instant = !mover.is_returning && remaining * f64::from(mover.plan.direction) < 0.0;
+        let reaches_goal = is_instant || remaining.abs() <= speed * TICK_SECONDS * (1.0 + 1e-6);
         let wanted_step = if reaches_goal { remaining } else { (speed * TICK_SECONDS).copysign(remaining) };
         let step = self.limit_push_wall_step(group, wanted_step);
         let blockers = self.try_mover_step(group, mover.plan.part, mover.plan.blocked, step);

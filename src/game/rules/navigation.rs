@@ -27,13 +27,21 @@ impl World {
         let Scene { level, state } = scene;
         let from = self.game.player.feet;
         self.game.paths.sight.search(scene, from, SIGHT_METRES * level.scale, Looking::Inwards);
-        self.game.paths.air.search_open_air(scene, from, SIGHT_METRES * level.scale);
+        let earshot = Some(level.rules.noise_range).filter(|range| range.is_finite()).unwrap_or(0.0);
+        self.game.paths.air.search_open_air(scene, from, earshot.max(SIGHT_METRES * level.scale));
 
         // The search spreads out from the player, but creatures walk the other way.
         self.game.paths.ground.search(scene, from, f64::INFINITY, |sector, opening, point| {
             let floors =
                 [state.heights_behind(opening, point).bottom, state.sectors[sector].floor.plane.at(point)];
-            is_walkable(scene, &Cylinder::of(&level.body), sector, opening, point, floors)
+            is_walkable(
+                scene,
+                &Cylinder { is_creature: true, ..Cylinder::of(&level.body) },
+                sector,
+                opening,
+                point,
+                floors,
+            )
         });
     }
 
@@ -154,7 +162,8 @@ pub fn is_walkable(
         && from - to <= 2.0 * body.step;
     let can_be_opened = level.sectors[sector].mover_group.is_some_and(can_open)
         || level.sectors[opening.sector].mover_group.is_some_and(can_open);
-    let is_barred =
-        opening.blocks || opening.door.is_some_and(|door| !can_open(door) && scene.is_closed(door));
+    let is_barred = opening.blocks
+        || (opening.traits.blocks_creatures && body.is_creature)
+        || opening.door.is_some_and(|door| !can_open(door) && scene.is_closed(door));
     (is_passable || can_be_opened) && !is_barred
 }

@@ -9,7 +9,6 @@ use crate::level::{Activity, HeightRange, Location, Thing, ThingId};
 use crate::query::{Aim, Blocking, has_clear_line};
 
 pub const SIGHT_METRES: f64 = 100.0;
-const HEARING_METRES: f64 = 30.0;
 /// Within this distance, a waiting creature notices the player even behind its back.
 const SENSING_METRES: f64 = 2.0;
 /// The height of a creature's eyes, as a fraction of its body's height.
@@ -58,24 +57,6 @@ impl World {
         Location { z: thing.location.z + EYE_FRACTION * thing.height, ..thing.location }
     }
 
-    /// Wakes the creatures that are within earshot of the player.
-    pub(super) fn make_noise(&mut self) {
-        let range = HEARING_METRES * self.level.scale;
-        self.refresh_paths();
-        for index in 0..self.game.actors.creatures.len() {
-            let id = self.game.actors.creatures[index].thing;
-            let Thing { kind, location, activity, is_deaf, .. } = self.state.things[id];
-            let path = self.game.paths.air.shortest_to(location);
-            if activity == Activity::Wait
-                && !is_deaf
-                && !self.level.kinds[kind].is_controlled
-                && path.is_some_and(|path| path.length_to(location.at) <= range)
-            {
-                self.notice(id);
-            }
-        }
-    }
-
     /// Returns where the player appears to be from a creature: the nearest image of them that it can see, or else where
     /// it hears them. Returns `None` if the player is dead, or if no open way leads from the creature to them.
     pub(super) fn target_of(&self, id: ThingId) -> Option<Target> {
@@ -89,6 +70,9 @@ impl World {
             transforms.map(|transform| Target::new(player, transform, from.at)).collect();
         let heard =
             self.game.paths.air.shortest_to(from).map(|path| Target::new(player, &path.transform, from.at));
+        let hears_everywhere = self.level.rules.noise_range.is_infinite();
+        let heard =
+            heard.or_else(|| hears_everywhere.then(|| Target::new(player, &Transform::IDENTITY, from.at)));
         let is_same = |a: &Target, b: &Target| {
             (a.at - b.at).norm() < self.level.tolerance()
                 && (a.chest() - b.chest()).abs() < self.level.tolerance()

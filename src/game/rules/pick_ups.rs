@@ -9,12 +9,12 @@ use crate::level::{Activity, HeightRange, Location, Scene, ThingId};
 use crate::query::{Blocking, Looking, Movement, Slice};
 
 impl World {
-    /// Picks up each thing that the player has touched on their way, unless they are dead, or already at the limit of
+    /// Picks up each thing that the player or a doll has touched on the way to `end`, unless the player is dead, or already at the limit of
     /// everything that it gives.
-    pub(super) fn pick_up(&mut self, movement: &Movement) {
+    pub(super) fn pick_up(&mut self, movement: &Movement, end: Location) {
         let level = self.level.clone();
         let mut touched = SmallVec::<[ThingId; 4]>::new();
-        for feet in movement.legs.iter().skip(1).map(|leg| leg.from).chain([self.game.player.feet]) {
+        for feet in movement.legs.iter().skip(1).map(|leg| leg.from).chain([end]) {
             self.add_touched_pick_ups(feet, &mut touched);
         }
         touched.sort_unstable();

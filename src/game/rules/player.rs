@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Input;
-use crate::geometry::{Transform, Vector, heading, left_of};
-use crate::level::{JUMP_METRES, Level, Location, Scene, TICK_SECONDS, ThingId};
+use super::conveyors::conveyor_under;
+use crate::geometry::{Transform, Vector, heading, left_of, rotated};
+use crate::level::{JUMP_METRES, Level, Location, Scene, SectorMotion, TICK_SECONDS, ThingId};
 use crate::query::{Cylinder, Movement};
 
 /// The acceleration of gravity in metres per second squared.
@@ -33,6 +34,8 @@ pub struct Player {
     pub pitch: f64,
     /// The upward speed in map units per second.
     vertical_speed: f64,
+    /// The velocity of the player's own movement as seen from above, which a slippery floor keeps up.
+    velocity: Vector,
     /// The body's current height, which is less than its full height while the player crouches.
     pub height: f64,
     /// The height of the eye above the feet. It follows steps and crouches gradually, so that the view does not jump.
@@ -63,6 +66,7 @@ impl Player {
             angle,
             pitch,
             vertical_speed: 0.0,
+            velocity: Vector::zeros(),
             height: body.height,
             eye_height: body.eye,
             may_be_embedded: true,
@@ -126,7 +130,7 @@ impl Player {
 
         let cylinder = self.cylinder(level);
         let travel = self.on_map_axes(local_travel) * if is_crouched { CROUCH_FACTOR } else { 1.0 };
-        let movement = cylinder.slide(scene, &mut self.feet, travel);
+        let movement = self.travel_in_sector(scene, &cylinder, travel);
         let after = cylinder.support(scene, self.feet);
         if is_on_ground && input.jump {
             self.vertical_speed = (2.0 * GRAVITY * JUMP_METRES).sqrt() * level.scale;
@@ -145,6 +149,41 @@ impl Player {
 
         self.ease_eye(level, after.top);
         movement
+    }
+
+    /// Moves the feet by `wanted`, as the sector's ice, mud, wind and conveyor change it.
+    fn travel_in_sector(&mut self, scene: Scene, cylinder: &Cylinder, wanted: Vector) -> Movement {
+        let motion = *scene.state.sectors[self.feet.sector].motion.as_deref().unwrap_or(&SectorMotion::NONE);
+        let kept = libm::exp2(-TICK_SECONDS / motion.inertia);
+        let own = wanted * motion.pace * (1.0 - kept) + self.velocity * TICK_SECONDS * kept;
+        let travel = own + self.drift(scene) * TICK_SECONDS;
+        let from = self.feet.at;
+        let movement = cylinder.slide(scene, &mut self.feet, travel);
+
+        // The player loses the part of their velocity that points into an obstacle.
+        let [own, travel] = [own, travel].map(|vector| movement.transform.vector(vector));
+        let refused = travel - (self.feet.at - movement.transform.point(from));
+        let into_obstacle = refused.try_normalize(scene.level.tolerance() / 1000.0).unwrap_or_default();
+        self.velocity = (own - into_obstacle * own.dot(&into_obstacle).max(0.0)) / TICK_SECONDS;
+        movement
+    }
+
+    /// Returns the velocity at which wind and conveyors move the player.
+    pub fn drift(&self, scene: Scene) -> Vector {
+        let wind = scene.state.sectors[self.feet.sector].motion.as_ref().map(|motion| motion.wind);
+        let conveyor = conveyor_under(
+            scene,
+            self.feet,
+            scene.level.body.radius,
+            &scene.state.things[self.thing].sectors,
+        );
+        wind.unwrap_or_default() + conveyor.unwrap_or_default()
+    }
+
+    /// Takes over the movement of the player as they were before a silent teleport that has turned them by some degrees.
+    pub fn keep_moving_like(&mut self, before: &Self, turn: f64) {
+        let velocity = rotated(before.velocity, heading(turn));
+        *self = Self { feet: self.feet, angle: self.angle, velocity, may_be_embedded: true, ..*before };
     }
 
     /// Moves the eye towards its resting height, and keeps it between the feet and the ceiling.

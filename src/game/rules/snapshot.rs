@@ -12,6 +12,7 @@ use json_patch::{Patch, PatchOperation};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::drawn_state::StateWithView;
 use super::state::GameState;
 use super::world::{Cache, TickOutput};
 use super::{PlayOptions, World};
@@ -172,7 +173,7 @@ impl World {
                     names.0[id_type].iter().zip(values).map(|(name, value)| json!([name, value])).collect();
             }
         }
-        let level = json_patch::diff(&names.write(&self.level.initial_state), &names.write(&self.state));
+        let level = json_patch::diff(&names.write(&self.level.initial_state), &names.write(&*self.state));
         Snapshot { layout: layout_of(&self.level), game, level }
     }
 
@@ -207,7 +208,13 @@ impl World {
         names.read(&mut game, &counts)?;
         let state = LevelState::deserialize(state).map_err(|_| RestoreError::Damaged)?;
         let game = GameState::deserialize(game).map_err(|_| RestoreError::Damaged)?;
-        let world = Self { level, cache: Cache::new(&state), state, game, output: TickOutput::default() };
+        let world = Self {
+            level,
+            cache: Cache::new(&state),
+            state: StateWithView::new(state),
+            game,
+            output: TickOutput::default(),
+        };
         if world.has_whole_lists() && world.has_consistent_things() {
             Ok(world)
         } else {
@@ -279,7 +286,7 @@ impl World {
 
     /// Returns whether the things, their copies, the sectors' lists and the free slots agree with one another.
     fn has_consistent_things(&self) -> bool {
-        let LevelState { things, sectors, free_slots, .. } = &self.state;
+        let LevelState { things, sectors, free_slots, .. } = &*self.state;
         let is_real = |id: ThingId| things[id].original == id && !things[id].sectors.is_empty();
         let is_valid = |id: ThingId| {
             let thing = &things[id];

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::drawn_state::StateWithView;
 use super::player::Player;
 use super::random::Random;
 use super::state::{GameState, Inventory, LastMove, LogicState, MoverState, TriggerState};
@@ -62,7 +63,13 @@ impl World {
             actors: Default::default(),
             paths: Default::default(),
         };
-        let mut world = Self { level, cache: Cache::new(&state), state, game, output: TickOutput::default() };
+        let mut world = Self {
+            level,
+            cache: Cache::new(&state),
+            state: StateWithView::new(state),
+            game,
+            output: TickOutput::default(),
+        };
         world.place_player_thing();
         world.equip_best_weapon();
         world.queue_event(TriggerSite::Map, Activation::Start, player_thing);

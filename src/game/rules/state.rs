@@ -80,6 +80,8 @@ pub struct Status {
     pub exit: Option<(Exit, u64)>,
     /// The number of creatures that have died, and that there have been.
     pub kills: [u32; 2],
+    /// Whether a power kept the sectors bright in the latest tick.
+    pub is_brightened: bool,
     /// The name of the music, once a trigger has changed it. An empty name means silence.
     pub music: Option<String>,
     /// A counter that grows whenever a door, a lift or another mover stops, or the map restarts. The debug overlay

@@ -91,10 +91,11 @@ impl World {
     }
 
     pub(super) fn create_thing(&mut self, kind: KindId, location: Location, angle: f64) -> ThingId {
-        self.state.last_serial = self.state.last_serial.wrapping_add(1);
-        let id = self.state.add_thing(Thing {
-            serial: self.state.last_serial,
-            activity_start: self.state.seconds,
+        let state = &mut *self.state;
+        state.last_serial = state.last_serial.wrapping_add(1);
+        let id = state.add_thing(Thing {
+            serial: state.last_serial,
+            activity_start: state.seconds,
             ..Thing::new(&self.level.kinds, kind, location, angle)
         });
         self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
@@ -150,6 +151,11 @@ impl World {
         self.game.triggers.things_left[kind] = self.game.triggers.things_left[kind].saturating_sub(1);
     }
 
+    /// Returns whether a thing is the player, or a voodoo doll of theirs.
+    pub(super) fn stands_for_player(&self, id: ThingId) -> bool {
+        id == self.game.player.thing || self.level.kinds[self.state.things[id].kind].is_doll
+    }
+
     pub(super) fn is_living_body(&self, thing: ThingId) -> bool {
         let thing = &self.state.things[thing];
         thing.health > 0.0
@@ -166,6 +172,7 @@ impl World {
             radius: kind.radius,
             height: thing.height,
             max_drop,
+            is_creature: kind.is_creature && !is_corpse,
             thing: (!is_corpse).then_some(id),
             ..standard
         }

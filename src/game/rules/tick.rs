@@ -7,7 +7,7 @@ use super::state::LastMove;
 use super::{Event, Input, Pose, World};
 use crate::assets::Sound;
 use crate::geometry::Transform;
-use crate::level::{Flash, Location, Scene, TICKS_PER_SECOND};
+use crate::level::{Flash, Location, Scene, SectorState, TICK_SECONDS, TICKS_PER_SECOND};
 
 /// The wait after a death or an exit, so that a button which is still held down does not restart the map at once.
 const RESTART_DELAY_TICKS: u64 = 60;
@@ -23,6 +23,8 @@ impl World {
             self.run_dialogue(input);
         } else if self.game.status.exited.is_none() {
             self.run_player(input);
+            self.drain_powers();
+            self.run_conveyors();
             self.run_creatures();
             self.run_projectiles();
             self.fire_triggers();
@@ -37,6 +39,11 @@ impl World {
     /// Reports the events and sounds since the previous tick, and reuses that tick's lists unless they are still shared.
     fn report_output(&mut self) {
         let output = &mut self.output;
+        for (sound, _) in &mut output.sounds {
+            if let Some(replacement) = self.level.presentation.replacement_for(sound) {
+                *sound = replacement;
+            }
+        }
         std::mem::swap(Arc::make_mut(&mut output.reported_events), &mut output.events);
         std::mem::swap(&mut output.reported_sounds, &mut output.sounds);
         output.events.clear();
@@ -78,7 +85,7 @@ impl World {
         if !input.fly {
             self.touch_floor(from);
         }
-        self.pick_up(&movement);
+        self.pick_up(&movement, self.game.player.feet);
         if self.game.status.died.is_some() {
             return;
         }
@@ -108,22 +115,32 @@ impl World {
         if height_above_floor > self.level.tolerance() {
             return;
         }
+        let carried = self.game.player.drift(self.scene()) * TICK_SECONDS;
         let distance = (feet.at - self.game.last_move.transform.point(from.at)).norm();
+        let distance = distance.min((distance - carried.norm()).abs());
         let strides_before = self.game.status.walked;
         self.game.status.walked += distance / (STRIDE_METRES * self.level.scale);
         if self.game.status.walked.floor() > strides_before.floor() {
             self.output.sounds.push((Sound::Step, None));
         }
-        if damage > 0.0 && self.game.age.is_multiple_of(FLOOR_DAMAGE_TICKS) {
+        let is_shielded = self.active_powers().any(|power| power.shields_from_floors);
+        if damage > 0.0 && !is_shielded && self.game.age.is_multiple_of(FLOOR_DAMAGE_TICKS) {
             self.deal_damage(self.game.player.thing, damage);
         }
     }
 
     fn animate_lights(&mut self) {
-        self.state.flashes.retain(|flash| self.state.seconds < flash.start + Flash::SECONDS);
-        for &sector in &self.cache.animated_lights {
-            let sector = &mut self.state.sectors[sector];
-            sector.brightness = sector.light.brightness_at(self.state.seconds);
+        let min_brightness = self.min_brightness();
+        let state = &mut *self.state;
+        state.flashes.retain(|flash| state.seconds < flash.start + Flash::SECONDS);
+        let update = |sector: &mut SectorState| {
+            sector.brightness = sector.light.brightness_at(state.seconds).max(min_brightness);
+        };
+        let was_brightened = std::mem::replace(&mut self.game.status.is_brightened, min_brightness > 0.0);
+        if was_brightened || min_brightness > 0.0 {
+            state.sectors.iter_mut().for_each(update);
+        } else {
+            self.cache.animated_lights.iter().for_each(|&sector| update(&mut state.sectors[sector]));
         }
     }
 }

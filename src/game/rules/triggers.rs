@@ -4,7 +4,7 @@ use super::state::{Cause, Firing, Origin, TriggerEvent};
 use super::{Event, World};
 use crate::assets::Sound;
 use crate::level::{
-    Action, Activation, Change, Exit, ItemId, MoverGroupId, ThingId, Trigger, round_variable,
+    Action, Activation, Change, Exit, ItemId, MoverGroupId, SectorMotion, ThingId, Trigger, round_variable,
 };
 
 /// How many more triggers may fire in one tick than the map has, before they are taken to be in a loop.
@@ -60,7 +60,7 @@ impl World {
 
     fn responds_to(&self, trigger: &Trigger, event: &TriggerEvent) -> bool {
         let accepts_body =
-            if event.by == self.game.player.thing { trigger.by_player } else { trigger.by_creatures };
+            if self.stands_for_player(event.by) { trigger.by_player } else { trigger.by_creatures };
         let teleports_again = event.cause == Cause::TeleportArrival
             && trigger.actions.iter().any(|action| matches!(action, Action::Teleport(..)));
         trigger.activation == Some(event.activation) && accepts_body && !teleports_again
@@ -82,10 +82,10 @@ impl World {
             self.game.logic.chain.extend(trigger.otherwise.map(|trigger| Firing { trigger, ..firing }));
             return Err(Refusal::ConditionFails);
         }
-        let has_key = is_player && trigger.keys.iter().any(|&key| self.game.inventory.counts[key] > 0.0);
-        if !trigger.keys.is_empty() && !has_key {
+        let holds_keys = self.stands_for_player(firing.by);
+        if let Some(key) = trigger.missing_key(|key| holds_keys && self.game.inventory.counts[key] > 0.0) {
             if is_player {
-                self.report_missing_key(trigger.keys[0]);
+                self.report_missing_key(key);
             }
             return Err(Refusal::Locked);
         }
@@ -160,7 +160,7 @@ impl World {
             Action::Stop(group) => self.stop_movers(group),
             Action::Change(group, change) => self.apply_change(group, change),
             Action::Teleport(..) if cause == Cause::TeleportArrival => return false,
-            Action::Teleport(to, angle) => return self.teleport(by, to, angle),
+            Action::Teleport(to, style) => return self.teleport(by, to, style),
             Action::Give(item, count) => self.add_item(item, count),
             Action::Set(variable, value) => self.game.logic.variables[variable] = round_variable(value),
             Action::Add(variable, amount) => {
@@ -213,10 +213,10 @@ impl World {
         true
     }
 
-    /// Changes the materials, the light or the floor damage of a mover group's sectors, panels and point lights.
+    /// Changes the materials, the light, the floor damage or the conveyor of a mover group's sectors, panels and point lights.
     fn apply_change(&mut self, group: MoverGroupId, change: Change) {
         let group = &self.level.rules.mover_groups[group];
-        let state = &mut self.state;
+        let state = &mut *self.state;
         group.edit_flats(&self.level, state, |floor, ceiling, damage| {
             floor.material = change.floor.unwrap_or(floor.material);
             ceiling.material = change.ceiling.unwrap_or(ceiling.material);
@@ -226,6 +226,10 @@ impl World {
             let sector = &mut state.sectors[id];
             sector.light = change.light.unwrap_or(sector.light);
             sector.brightness = sector.light.brightness_at(state.seconds);
+            if let Some(velocity) = change.conveyor {
+                sector.motion.get_or_insert(SectorMotion::NONE.into()).conveyor = velocity;
+                self.cache.conveyors.insert(id);
+            }
             if sector.light.effect.is_some() {
                 self.cache.animated_lights.insert(id);
             }

@@ -4,11 +4,11 @@
 //! are cast ahead from that axis, so they find a switch in a niche at any height, but none behind a barrier.
 
 use super::World;
-use crate::geometry::Point;
+use crate::geometry::{Point, heading};
 use crate::level::{
     Action, Activation, HeightRange, Location, MoverGroup, MovingPart, Opening, Side, ThingId, TriggerSite,
 };
-use crate::query::{Aim, Blocking, RayPath, RayStep};
+use crate::query::{Aim, Blocking, PortalWalk, RayPath, RayStep, SectorRay};
 
 const USE_REACH_METRES: f64 = 2.0;
 /// A fan has one ray for each degree, up to this many degrees above and below the horizon.
@@ -88,7 +88,29 @@ impl World {
         let slab = self.scene().slab_at(eye.sector, Side::Floor).map(TriggerSite::Slab);
         let sector = TriggerSite::Sector(self.level.sectors[eye.sector].whole);
         let own_sector = slab.into_iter().chain([sector]).find(|&site| self.is_usable(site));
-        search.nearest.map(|(_, site)| site).or(own_sector)
+        let at_any_height = || {
+            (is_player && self.level.rules.uses_at_any_height).then(|| self.wall_ahead(eye, angle, reach))?
+        };
+        search.nearest.map(|(_, site)| site).or_else(at_any_height).or(own_sector)
+    }
+
+    /// Returns the first usable wall ahead as seen from above, looking through every opening that is not closed.
+    fn wall_ahead(&self, eye: Location, angle: f64, reach: f64) -> Option<TriggerSite> {
+        const MAX_PORTALS: usize = 64;
+        let scene = self.scene();
+        let mut walk = PortalWalk::new(scene.level, SectorRay::new(eye, heading(angle).push(0.0)));
+        for _ in 0..MAX_PORTALS {
+            let hit = walk.nearest_wall_ahead(scene.level, reach).filter(|hit| hit.distance <= reach)?;
+            if self.is_usable(TriggerSite::Wall(hit.wall)) {
+                return Some(TriggerSite::Wall(hit.wall));
+            }
+            let is_open = |opening: &&Opening| {
+                !opening.is_mirror()
+                    && scene.is_open_to_air(walk.ray.sector, opening, walk.ray.xy_at(hit.distance))
+            };
+            walk = walk.through(hit, scene.level.walls[hit.wall].openings.iter().find(is_open)?);
+        }
+        None
     }
 
     /// Passes each usable site that a ray touches in one sector to `found`, with its distance along the ray. The ray

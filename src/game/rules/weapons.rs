@@ -87,7 +87,8 @@ impl World {
             self.output.sounds.push((sound, (attacker != self.game.player.thing).then_some(aim.from)));
         }
         if weapon.light.is_some() && level.lighting.is_used {
-            self.state.flashes.push(Flash { location: aim.from, weapon: id, start: self.state.seconds });
+            let start = self.state.seconds;
+            self.state.flashes.push(Flash { location: aim.from, weapon: id, start });
         }
         for _ in 0..weapon.shots {
             let aim = Aim { angle: aim.angle + weapon.spread * self.game.random.triangular(), ..aim };

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use super::drawn_state::StateWithView;
+use super::noise::NoiseFlood;
 use super::state::{GameState, Status, Totals};
 use super::{Event, Events, PlayOptions, ThingHandle};
 use crate::assets::Sound;
@@ -31,7 +33,7 @@ pub struct World {
     pub(super) level: Arc<Level>,
     /// The changing parts of the level, which the renderers also read. This and `game` are serialisable, and together
     /// they decide everything that happens next.
-    pub(super) state: LevelState,
+    pub(super) state: StateWithView,
     /// The state of the game rules: the player, their inventory, triggers, movers and creatures.
     pub(super) game: GameState,
     pub(super) output: TickOutput,
@@ -63,6 +65,10 @@ pub struct Cache {
     pub ray: RayPath,
     /// The reusable buffers of the search for what is around a point.
     pub nearby: SightSearch,
+    pub noise: NoiseFlood,
+    /// The sectors that may be conveyors, and the reusable list of the things on them.
+    pub conveyors: BTreeSet<SectorId>,
+    pub riders: Vec<ThingId>,
 }
 
 impl Cache {
@@ -73,6 +79,9 @@ impl Cache {
             animated_lights: animated_lights.collect(),
             ray: RayPath::default(),
             nearby: SightSearch::default(),
+            noise: NoiseFlood::default(),
+            conveyors: state.sectors.ids().filter(|&sector| state.sectors[sector].motion.is_some()).collect(),
+            riders: Vec::new(),
         }
     }
 }
@@ -127,12 +136,22 @@ impl World {
         }
     }
 
+    /// Makes sure that no thing which is spawned from now on gets a handle that another world has given out.
+    pub(crate) fn avoid_handles_of(&mut self, other: &Self) {
+        self.state.last_serial = self.state.last_serial.max(other.state.last_serial);
+    }
+
     pub(super) fn handle_of(&self, slot: ThingId) -> ThingHandle {
         ThingHandle { epoch: self.game.epoch, serial: self.state.things[slot].serial, slot }
     }
 
     pub(crate) fn scene(&self) -> Scene<'_> {
         Scene { level: &self.level, state: &self.state }
+    }
+
+    /// Returns the scene for the renderers, in which deep water and the like are at the heights where they are drawn.
+    pub(crate) fn drawn_scene(&self) -> Scene<'_> {
+        Scene { level: &self.level, state: self.state.drawn(&self.level, self.game.player.eye()) }
     }
 
     pub(crate) fn status(&self) -> &Status {

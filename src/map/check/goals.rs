@@ -36,8 +36,8 @@ fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
     let from_triggers =
         actions.filter_map(|action| if let Action::Give(item, _) = action { Some(*item) } else { None });
     let given: BTreeSet<ItemId> = from_pick_ups.chain(from_triggers).collect();
-    for id in rules.triggers.ids().filter(|&id| progress.reached[id] && !progress.has_key_for(id)) {
-        let key = rules.triggers[id].keys[0];
+    for id in rules.triggers.ids().filter(|&id| progress.reached[id]) {
+        let Some(key) = progress.missing_key(id) else { continue };
         let name = &rules.items[key].name;
         let help = if given.contains(&key) {
             "all that gives it lies out of reach, or behind this".to_owned()
@@ -56,7 +56,15 @@ fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
 
 fn report_unreachable_exits(checker: &mut Checker, progress: &Progress) {
     let triggers = &checker.scene.level.rules.triggers;
-    for id in triggers.ids().filter(|&id| triggers[id].exit().is_some() && !progress.fired[id]) {
+    let exit_of = |id: TriggerId| triggers[id].exit().map(|exit| &exit.next);
+    // In other engines' levels, one exit is often several lines, not all of which can be reached.
+    let is_imported = checker.source.is_imported();
+    let taken: BTreeSet<_> =
+        triggers.ids().filter(|&id| progress.fired[id] && is_imported).filter_map(exit_of).collect();
+    for id in triggers
+        .ids()
+        .filter(|&id| !progress.fired[id] && exit_of(id).is_some_and(|next| !taken.contains(next)))
+    {
         let path = checker.origins.triggers[id].clone().key("exit");
         let help = "look for a key, a switch or a step on the way to it";
         checker.report(Problem::new(Code::NoExit, path, "the player cannot reach this exit", help));

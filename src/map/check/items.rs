@@ -51,6 +51,7 @@ pub fn report(checker: &mut Checker) {
     let weapons = BUILT_IN.weapons.keys().chain(document.weapons.keys());
     let known: BTreeSet<&str> = built_in_items.chain(weapons).map(String::as_str).chain(["health"]).collect();
     let keys = rules.items.iter().filter(|item| item.is_key).map(|item| &*item.name);
+    let keys = keys.chain(rules.powers.iter().map(|power| &*rules.items[power.item].name));
     let with_known = |mentions: &Mentions<'_>| -> BTreeSet<String> {
         mentions.iter().map(|(name, _)| *name).chain(known.iter().copied()).map(str::to_owned).collect()
     };

@@ -23,7 +23,7 @@ pub struct Progress<'a> {
     arrival: &'a Arrival,
     barriers: Barriers,
     max_firings: IdVec<TriggerId, f64>,
-    /// The places that flood fills start from: the player's start, and the destinations of fired teleports.
+    /// The places that flood fills start from: the player's start, their dolls, and the destinations of fired teleports.
     starts: Vec<Location>,
     pub items: IdVec<ItemId, Range>,
     pub variables: IdVec<VariableId, Range>,
@@ -52,12 +52,14 @@ impl<'a> Progress<'a> {
         let placed = placed_triggers(rules);
         // Any other trigger that is placed nowhere counts as reached, because a program may fire it.
         let is_reached = |id: TriggerId| !placed.contains(&id) && !forgotten.contains(&id);
+        let things = scene.state.real_things().map(|id| &scene.state.things[id]);
+        let dolls = things.filter(|thing| scene.level.kinds[thing.kind].is_doll).map(|thing| thing.location);
         let mut progress = Self {
             scene,
             arrival,
             barriers: Barriers::find(scene),
             max_firings: max_firings(rules),
-            starts: vec![scene.level.start],
+            starts: std::iter::once(scene.level.start).chain(dolls).collect(),
             items: IdVec::default(),
             variables: IdVec::default(),
             spawned: rules.spawns.iter().map(|_| 0.0).collect(),
@@ -79,9 +81,8 @@ impl<'a> Progress<'a> {
         self.range_of(condition.quantity).may_satisfy(condition)
     }
 
-    pub fn has_key_for(&self, trigger: TriggerId) -> bool {
-        let keys = &self.scene.level.rules.triggers[trigger].keys;
-        keys.is_empty() || keys.iter().any(|&key| self.items[key].max > 0.0)
+    pub fn missing_key(&self, trigger: TriggerId) -> Option<ItemId> {
+        self.scene.level.rules.triggers[trigger].missing_key(|key| self.items[key].max > 0.0)
     }
 
     /// Simulates one round, in which the player collects every item and fires every trigger within reach. Returns
@@ -226,7 +227,7 @@ impl<'a> Progress<'a> {
                 has_advanced = true;
             }
             let may_act = trigger.conditions.iter().all(|condition| self.may_hold(condition));
-            if self.fired[id] || !may_act || !self.has_key_for(id) {
+            if self.fired[id] || !may_act || self.missing_key(id).is_some() {
                 continue;
             }
             self.fired[id] = true;

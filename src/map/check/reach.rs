@@ -56,8 +56,13 @@ pub fn report(checker: &mut Checker, near_misses: &[[SectorId; 2]]) {
     let level = checker.scene.level;
     let passages: Passages = level.sectors.ids().map(|sector| passages(checker.scene, sector)).collect();
     let actions = level.rules.triggers.iter().flat_map(|trigger| &trigger.actions);
+    let things = checker.scene.state.things.iter();
+    let doll_sectors =
+        things.filter(|thing| level.kinds[thing.kind].is_doll).map(|thing| thing.location.sector);
+    // A doll is a second body of the player's, so its sector counts as one that they can get to.
     let teleport_targets: Vec<SectorId> = actions
         .filter_map(|action| if let Action::Teleport(to, _) = action { Some(to.sector) } else { None })
+        .chain(doll_sectors)
         .collect();
     report_unreachable(checker, &passages, &teleport_targets, near_misses);
     report_impassable(checker, &passages, &teleport_targets);

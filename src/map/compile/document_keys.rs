@@ -2,12 +2,14 @@
 
 use crate::assets::Color;
 use crate::level::{
-    CarriedLight, Dimmer, DimmerChange, HeightReference, LightEffect, TargetHeight, WhenBlocked,
+    CarriedLight, Dimmer, DimmerChange, HeightReference, LightEffect, TargetHeight, TeleportStyle,
+    WhenBlocked,
 };
 use crate::map::Document;
 use crate::map::document::{self, Height, Hook, Several, Style, WallKeys, Walls};
 use crate::map::expand::outline_corners;
 use crate::map::key_path::KeyPath;
+use crate::map::placement::Placement;
 
 /// Returns the object of wall settings in the `walls` key of a sector or of the map's `defaults`. Returns `None` if the
 /// key is absent or only names a material.
@@ -62,6 +64,8 @@ pub fn target_height(height: &Height, z_offset: f64) -> TargetHeight {
         document::Datum::NextFloorDown => HeightReference::NextFloorDown,
         document::Datum::LowestCeiling => HeightReference::LowestCeiling,
         document::Datum::HighestCeiling => HeightReference::HighestCeiling,
+        document::Datum::NextCeilingUp => HeightReference::NextCeilingUp,
+        document::Datum::NextCeilingDown => HeightReference::NextCeilingDown,
     };
     match height {
         Height::Absolute(height) => TargetHeight(HeightReference::Zero, height + z_offset),
@@ -69,6 +73,17 @@ pub fn target_height(height: &Height, z_offset: f64) -> TargetHeight {
         Height::Relative(relative) => {
             TargetHeight(relative.of.map_or(HeightReference::Here, reference), relative.plus)
         }
+    }
+}
+
+/// Converts the keys of a teleport other than its destination. `placement` is that of its instance.
+pub fn teleport_style(keys: &document::Teleport, placement: &Placement) -> TeleportStyle {
+    TeleportStyle {
+        angle: keys.angle.map(|angle| placement.angle(angle)),
+        turn: keys.turn.unwrap_or(0.0) * placement.handedness(),
+        from: keys.from.map(|from| placement.apply(from)),
+        is_silent: keys.silent == Some(true),
+        kills: keys.kills == Some(true),
     }
 }
 

@@ -26,5 +26,6 @@ pub mod running;
 mod sectors;
 mod slabs;
 
+pub use document_keys::teleport_style;
 pub use origins::Origins;
 pub use pipeline::{Compiled, compile};

@@ -6,7 +6,8 @@ use crate::level::{
     Action, Change, DimmerChange, HeightReference, IdVec, MaterialId, Move, MoverGroup, MoverGroupId,
     MovingPart, TargetHeight, WhenBlocked, ticks_in,
 };
-use crate::map::document::{self, Id, Several};
+use crate::map::document::{self, Direction, Id, Several};
+use crate::map::placement::Placement;
 use crate::map::{Code, KeyPath, LimitExceeded, Problem};
 
 /// Whatever can look up the names in such an action: the compiler, or a level that is running.
@@ -22,9 +23,9 @@ pub trait MoverActions<'a> {
         false
     }
 
-    /// Returns the height of the instance that the value at a path belongs to.
-    fn z_offset_at(&self, _: &KeyPath) -> f64 {
-        0.0
+    /// Returns the placement of the instance that the value at a path belongs to.
+    fn placement_at(&self, _: &KeyPath) -> Placement {
+        Placement::default()
     }
 
     /// Returns the actions of `open`, `close`, `stop`, `move` and `change`, in that order.
@@ -83,6 +84,7 @@ pub trait MoverActions<'a> {
         let [floor, ceiling, walls] =
             [&written.floor, &written.ceiling, &written.walls].map(|name| self.material(&name.as_ref()?.0));
         let groups = self.groups_named(written.target.as_slice(), &path.clone().key("target"))?;
+        let conveyor = written.conveyor.map(|velocity| self.placement_at(&path).vector(velocity.into()));
         let has_slab = groups.iter().any(|&group| self.groups()[group].is_slab);
         if has_slab && (written.light.is_some() || written.walls.is_some()) {
             let message = "a trigger cannot change the light or the sides of a slab";
@@ -94,7 +96,10 @@ pub trait MoverActions<'a> {
         let actions = groups.into_iter().map(|group| {
             let name = &self.groups()[group].name;
             let light = written.light.as_ref().map(|light| sector_light(light, name));
-            Action::Change(group, Change { light, dimmer, floor, ceiling, walls, damage: written.damage })
+            Action::Change(
+                group,
+                Change { light, dimmer, floor, ceiling, walls, damage: written.damage, conveyor },
+            )
         });
         Ok(actions.collect())
     }
@@ -121,7 +126,7 @@ pub trait MoverActions<'a> {
         if written.ceiling.is_some() && mover_groups.iter().any(|&group| self.groups()[group].is_slab) {
             report("a slab has no ceiling to move".into(), "give the height of its top as \"floor\"");
         }
-        let z_offset = self.z_offset_at(&path);
+        let z_offset = self.placement_at(&path).z_offset;
         let target_height = |height| target_height(height, z_offset);
         let forever = written.forever == Some(true);
         let moves = parts.into_iter().filter_map(|(part, to)| {
@@ -134,6 +139,10 @@ pub trait MoverActions<'a> {
                 forever,
                 blocked: written.blocked.map_or(WhenBlocked::Stop, when_blocked),
                 is_paired: parts.iter().all(|(_, to)| to.is_some()),
+                direction: written
+                    .direction
+                    .map_or(0, |direction| if direction == Direction::Up { 1 } else { -1 }),
+                interrupts: written.interrupts != Some(false),
             })
         });
         Ok(moves

@@ -115,6 +115,7 @@ fn add_contents<'a>(
     builder.add_sector_movers()?;
     builder.add_slab_lifts()?;
     builder.define_variables();
+    builder.define_player_rules();
     builder.attach_triggers()?;
     let presentation = builder.presentation(&expanded.ambience)?;
     builder.add_implicit_materials();

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{
-    Door, Drive, Flag, Hook, Id, Items, MaterialName, Notes, Outline, Place, Repeat, Several, Size, Skin,
+    Door, Drive, Flag, Hook, Id, Items, MaterialName, Notes, Outline, Place, Power, Repeat, Several, Size,
+    Skin,
 };
 
 /// The player's starting position, body size and items.
@@ -41,6 +42,13 @@ pub struct Player {
     pub health: Option<f64>,
     /// The items that the player starts with, including weapons, as a count for each item name.
     pub has: Option<Items>,
+    /// What some items do while the player has them, by the item's name.
+    pub powers: Option<indexmap::IndexMap<String, Power>>,
+    /// How far creatures hear the player's weapons, in map units. If true, they hear them at any distance, a noise fills
+    /// all the sectors of a "group" at once, and a woken creature always knows which way the player is. Default: 30 m.
+    pub noise: Option<Flag<f64>>,
+    /// If true, the player can use a wall ahead however far above or below them it is, as in Doom. Default: false.
+    pub uses_at_any_height: Option<bool>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
@@ -102,6 +110,8 @@ pub struct Panel {
     pub sector: Option<Id>,
     /// Whether the panel stops the player and creatures. Default: true.
     pub blocks: Option<bool>,
+    /// If true, the panel stops creatures even if "blocks" is false. Default: false.
+    pub blocks_creatures: Option<bool>,
     /// Makes the panel a door, which opens when it is used. Write true, or an object of door settings.
     pub door: Option<Flag<Box<Door>>>,
     /// The triggers that fire when the panel is used, crossed or shot.

@@ -70,11 +70,20 @@ pub struct Kind {
     /// If true, a program decides what the thing does. The engine does not make it chase or attack, does not let it be
     /// picked up, and does not bake its shadow or its light. Default: false.
     pub controlled: Option<bool>,
+    /// If true, the thing is a voodoo doll, which stands in for the player: it fires their triggers, takes pick-ups for
+    /// them, and passes its damage on to them. A "conveyor" moves it. Default: false.
+    pub doll: Option<bool>,
     /// The point light that each thing of this kind carries.
     pub light: Option<CarriedLight>,
     /// The sound that plays when the creature notices the player, or when the pick-up is taken.
     #[schemars(extend("format" = "sound"))]
     pub sound: Option<String>,
+    /// The sound that plays when the creature is hurt. Default: "pain".
+    #[schemars(extend("format" = "sound"))]
+    pub pain_sound: Option<String>,
+    /// The sound that plays when the creature dies. Default: "die".
+    #[schemars(extend("format" = "sound"))]
+    pub die_sound: Option<String>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,

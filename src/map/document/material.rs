@@ -71,6 +71,12 @@ pub struct Material {
     /// The texture's scrolling speed to the right and upwards, in map units per second. On a floor, the
     /// directions are east and north.
     pub scroll: Option<[f64; 2]>,
+    /// How far the texture is shifted to the right and upwards, in map units. On a floor, the directions are east and
+    /// north.
+    pub pan: Option<[f64; 2]>,
+    /// On a floor or ceiling: the degrees by which the texture, with its "pan" and "scroll", is turned
+    /// counter-clockwise about the map's origin. Default: 0.
+    pub turn: Option<f64>,
     /// How far the texture sways to each side, like water, in map units. Default: 0.
     pub wave: Option<f64>,
     /// For a sprite: how far to shift it to the right and upwards, in map units.

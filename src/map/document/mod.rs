@@ -27,6 +27,7 @@ mod kind;
 mod light;
 mod material;
 mod mover;
+mod power;
 mod prefab;
 mod presentation;
 mod sector;
@@ -42,7 +43,8 @@ pub use indexmap::IndexMap;
 pub use kind::{Items, Kind, Weapon};
 pub use light::{CarriedLight, Effect, Light, LightKeys, Lighting, PointLight, Sun};
 pub use material::{Anchor, Frames, Material, MaterialName, Size, Skin, SkinKeys, TextureName};
-pub use mover::{Blocked, Datum, Door, Drive, Height, Lift, Move, Relative};
+pub use mover::{Blocked, Datum, Direction, Door, Drive, Height, Lift, Move, Relative};
+pub use power::{Power, Shields};
 pub use prefab::{Fragment, Instance, Prefab};
 pub use presentation::{Ambience, Hud, HudImage};
 use schemars::JsonSchema;
@@ -100,6 +102,10 @@ pub struct Document {
     /// The sound to loop as music: a built-in name, or the path of a WAV, OGG or FLAC file. Default: none.
     #[schemars(extend("format" = "sound"))]
     pub music: Option<String>,
+    /// Replacements for built-in sounds: the path of a WAV, OGG or FLAC file for each name, such as "door".
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[schemars(with = "IndexMap<String, presentation::SoundName>")]
+    pub sounds: IndexMap<String, String>,
     /// The font, colours and images of the heads-up display and the menus.
     pub hud: Option<Hud>,
     /// Named numbers with their starting values, which triggers can change and test.

@@ -30,9 +30,25 @@ pub struct Move {
     pub forever: Option<bool>,
     /// What happens when the player or a creature is in the way. Default: "stop".
     pub blocked: Option<Blocked>,
+    /// The way that the move is meant to go. If its height lies the other way, it arrives at once, as in Doom.
+    pub direction: Option<Direction>,
+    /// If false, the move does nothing to a floor or ceiling that is already moving or waiting. Default: true, so that
+    /// a door which reopens when it is blocked can also be sent back early.
+    pub interrupts: Option<bool>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
+}
+
+/// The way that a floor or ceiling is meant to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Direction {
+    /// It rises.
+    Up,
+    /// It sinks.
+    Down,
 }
 
 /// The height that a floor or ceiling moves to.
@@ -83,6 +99,10 @@ pub enum Datum {
     LowestCeiling,
     /// The highest ceiling among the sector's neighbours.
     HighestCeiling,
+    /// The nearest neighbouring ceiling that is above the sector's own ceiling.
+    NextCeilingUp,
+    /// The nearest neighbouring ceiling that is below the sector's own ceiling.
+    NextCeilingDown,
 }
 
 /// What a door, lift or other mover does when the player or a creature is in its way.

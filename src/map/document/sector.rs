@@ -72,6 +72,19 @@ pub struct Style {
     /// The health that the player loses each second while standing on the sector's floor. Default: 0.
     #[schemars(range(min = 0))]
     pub damage: Option<f64>,
+    /// Makes the floor carry whatever stands on it, at this velocity east and north in map units per second. Give the
+    /// floor's material a "scroll" to show it.
+    pub conveyor: Option<[f64; 2]>,
+    /// The velocity east and north at which the player drifts in this sector, on the floor or in the air, in map units
+    /// per second.
+    pub wind: Option<[f64; 2]>,
+    /// Makes the floor slippery: the seconds in which a sliding player loses half their speed. Ice has about 0.7.
+    /// Default: 0.
+    #[schemars(range(min = 0))]
+    pub inertia: Option<f64>,
+    /// The factor by which the player's speed is multiplied in this sector, such as 0.5 for mud. Default: 1.
+    #[schemars(range(min = 0, max = 10))]
+    pub pace: Option<f64>,
     /// The fog that fills the sector. Default: none.
     pub fog: Option<Box<Fog>>,
     /// The author's own data, and the warnings to suppress for this object.
@@ -187,6 +200,11 @@ pub struct SurfaceKeys {
     pub material: Option<MaterialName>,
     /// Tilts the surface. Default: the surface is horizontal.
     pub slope: Option<Slope>,
+    /// For a sector's own floor or ceiling: the absolute height at which it is drawn, while bodies and shots still meet
+    /// it at "height". A floor that is drawn higher is deep water, and one that is drawn lower is an invisible bridge.
+    pub drawn_at: Option<f64>,
+    /// Instead of "drawn_at": the id of the sector whose floor or ceiling this one is drawn level with, however that moves.
+    pub drawn_like: Option<Id>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Flag, Hook, Id, Lift, Notes, Outline, Repeat, Several, Skin, Surface};
+use super::{Flag, Hook, Id, Lift, Light, Notes, Outline, Repeat, Several, Skin, Surface};
 use crate::map::limits;
 
 /// Solid matter between two heights, such as a bridge, a roof or a table. It may cross any sectors and other slabs.
@@ -29,6 +29,8 @@ pub struct Slab {
     pub top: Option<Surface>,
     /// The material of every face that does not give its own. Default: the walls in "defaults", or "stone".
     pub material: Option<Skin>,
+    /// The light in the space under the slab. Default: that of the sector.
+    pub light: Option<Light>,
     /// The id of the only sector that the slab is in, for places where sectors overlap. Default: it is in them all.
     pub sector: Option<Id>,
     /// Makes the slab a lift, which moves up or down when it is used or stepped on. Write true, or an object of lift

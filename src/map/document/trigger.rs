@@ -37,6 +37,8 @@ pub struct Trigger {
     /// The item that the player needs in order to fire the trigger. Given a list, any one of the items is
     /// enough.
     pub key: Option<Several<String>>,
+    /// If true, the player needs every item in "key". Default: false.
+    pub all_keys: Option<bool>,
     /// For a "gone" trigger in "triggers": fires the trigger when the last thing of this kind has been killed
     /// or picked up.
     #[schemars(extend("format" = "kind"))]
@@ -182,6 +184,8 @@ pub struct Change {
     /// The new damage of the sectors' floors, in health per second.
     #[schemars(range(min = 0))]
     pub damage: Option<f64>,
+    /// The new "conveyor" of the sectors. [0, 0] stops it.
+    pub conveyor: Option<[f64; 2]>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,
@@ -199,6 +203,15 @@ pub struct Teleport {
     pub sector: Option<Id>,
     /// The direction to face on arrival, in degrees counter-clockwise from east. Default: unchanged.
     pub angle: Option<f64>,
+    /// Instead of "angle": the degrees by which the body is turned counter-clockwise. Default: 0.
+    pub turn: Option<f64>,
+    /// A point at the teleport's entrance. The body arrives as far from "at" as it was from this point, turned by
+    /// "turn". Default: it arrives exactly at "at".
+    pub from: Option<[f64; 2]>,
+    /// If true, the teleport makes no sound, and the body keeps its height above the floor and its speed. Default: false.
+    pub silent: Option<bool>,
+    /// If true, an arriving player kills whatever is in the way, instead of arriving beside it. Default: false.
+    pub kills: Option<bool>,
     /// The author's own data, and the warnings to suppress for this object.
     #[serde(flatten)]
     pub notes: Notes,

@@ -65,6 +65,10 @@ pub struct WallKeys {
     pub top: Option<f64>,
     /// If true, the portal can be seen through but not walked through. Default: false.
     pub blocks: Option<bool>,
+    /// If true, creatures cannot walk through the portal, although the player can. Default: false.
+    pub blocks_creatures: Option<bool>,
+    /// If true, the portal muffles noise, which passes through one such portal but not through a second. Default: false.
+    pub muffles: Option<bool>,
     /// If true, the wall never becomes a portal, from either side. Default: false.
     pub solid: Option<bool>,
     /// Bends the wall into a true circular arc of this many degrees. A positive arc bulges to the right,

@@ -5,8 +5,11 @@ pub mod build;
 pub mod doom;
 pub mod grid;
 mod regions;
+mod resource;
 
 use std::collections::{BTreeMap, HashMap};
+
+pub use resource::{Contents, Resource};
 
 use crate::assets::Image;
 use crate::geometry::{Plane, Point};
@@ -19,6 +22,10 @@ pub struct Imported {
     pub document: Document,
     /// The imported images, keyed by the paths that the document uses for them.
     pub images: HashMap<String, Image>,
+    /// The imported sound files, keyed in the same way.
+    pub sounds: BTreeMap<String, Vec<u8>>,
+    /// The name of the level within its file.
+    pub level: Option<String>,
     pub warnings: Vec<Problem>,
     /// The number of occurrences of each unsupported feature that the import left out.
     left_out: BTreeMap<String, usize>,
@@ -35,7 +42,6 @@ impl Imported {
             Code::Outside,
             Code::Stuck,
             Code::NoKey,
-            Code::NoExit,
             Code::UnusedTrigger,
             Code::Sealed,
             Code::SkyUnderside,
@@ -43,13 +49,13 @@ impl Imported {
         ];
         let document = Document {
             version: Some(limits::MAX_VERSION),
-            name,
+            name: name.clone(),
             scale: Some(scale),
             portals: Some(Portals::Explicit),
             notes: Notes { allow: allowed.map(|code| code.name().to_owned()).into(), data: None },
             ..Document::default()
         };
-        Self { document, ..Self::default() }
+        Self { document, level: name, ..Self::default() }
     }
 
     /// Adds one warning that lists the first few `cases` of a problem. Does nothing if there are no cases.
@@ -107,22 +113,18 @@ fn source(kind: &str, number: usize) -> Notes {
 
 /// Converts a plane to a floor or ceiling of the document. A slope is written as its rise over `distance`,
 /// which should be a round number, from the point `from` in its sector.
-fn surface(plane: Plane, material: MaterialName, from: Point, distance: f64) -> Surface {
+fn surface_keys(plane: Plane, material: MaterialName, from: Point, distance: f64) -> SurfaceKeys {
     let slope = plane.gradient.try_normalize(1e-9).map(|uphill| Slope {
         from: from.into(),
         to: (from + uphill * distance).into(),
         rise: plane.gradient.norm() * distance,
         notes: Notes::default(),
     });
-    Surface::Keys(
-        SurfaceKeys {
-            height: Some(plane.at(from)),
-            material: Some(material),
-            slope,
-            ..SurfaceKeys::default()
-        }
-        .into(),
-    )
+    SurfaceKeys { height: Some(plane.at(from)), material: Some(material), slope, ..SurfaceKeys::default() }
+}
+
+fn surface(plane: Plane, material: MaterialName, from: Point, distance: f64) -> Surface {
+    Surface::Keys(surface_keys(plane, material, from, distance).into())
 }
 
 fn unreadable(message: impl Into<String>, help: impl Into<String>) -> Box<Problem> {
@@ -132,4 +134,15 @@ fn unreadable(message: impl Into<String>, help: impl Into<String>) -> Box<Proble
 /// Returns the error for a source file that exceeds a limit.
 fn too_much(message: impl Into<String>, help: &str) -> Box<Problem> {
     Box::new(Problem::new(Code::Limit, KeyPath::default(), message, help))
+}
+
+/// Mirrors an image from left to right, from top to bottom, or both.
+fn flipped(mut image: Image, [across, down]: [bool; 2]) -> Image {
+    if across {
+        image::imageops::flip_horizontal_in_place(&mut image);
+    }
+    if down {
+        image::imageops::flip_vertical_in_place(&mut image);
+    }
+    image
 }

@@ -164,12 +164,16 @@ impl Regions {
         }
         let mut assigned: Vec<(usize, f64, Face)> = Vec::new();
         for face in faces {
-            let mut votes = BTreeMap::new();
+            let [mut votes, mut weak_votes] = [BTreeMap::new(), BTreeMap::new()];
             for half in halves(&face) {
-                let sector =
-                    self.side(half).and_then(|(line, is_back)| self.borders[line].1[usize::from(is_back)]);
+                let side = self.side(half).map(|(line, is_back)| (self.borders[line].1, is_back));
+                let sector = side.and_then(|(sectors, is_back)| sectors[usize::from(is_back)]);
+                // A line that names one sector on both sides may be a trick that hides that sector inside another.
+                let is_weak = side.is_some_and(|([front, back], _)| front == back);
+                let votes = if is_weak { &mut weak_votes } else { &mut votes };
                 *votes.entry(sector).or_insert(0.0) += self.segment(half).length();
             }
+            let votes = if votes.is_empty() { weak_votes } else { votes };
             if votes.len() > 1 {
                 self.disputed.extend(votes.keys().flatten());
             }

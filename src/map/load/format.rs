@@ -1,16 +1,16 @@
-//! Recognises a map's file format, and finds WAD files and their levels.
+//! Recognises a map's file format, and finds WAD files.
 
 use std::path::{Path, PathBuf};
 
-use super::reader::{FileReader, MAX_FOLDER_ENTRIES};
+use super::reader::MAX_FOLDER_ENTRIES;
 use crate::files::FileSource;
-use crate::map::import;
 
 pub const MAX_WAD_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Json,
+    /// A WAD or a PK3.
     Wad,
     Build,
     TextGrid,
@@ -23,10 +23,12 @@ impl Format {
     /// Chooses the format by the file name's extension. Anything unknown is taken to be JSON.
     pub fn of(path: &Path) -> Self {
         match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            "wad" => Self::Wad,
+            "wad" | "iwad" | "pk3" | "ipk3" => Self::Wad,
             "map" => Self::Build,
             "txt" | "csv" | "tsv" | "grid" => Self::TextGrid,
-            "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp" | "jpg" | "jpeg" => Self::ImageGrid,
+            "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp" | "jpg" | "jpeg" | "tif" | "tiff" => {
+                Self::ImageGrid
+            }
             "yaml" | "yml" => Self::Ros,
             _ => Self::Json,
         }
@@ -59,13 +61,4 @@ pub fn find_wad(files: &FileSource, path: &Path) -> PathBuf {
     };
     let mut folders = std::iter::once(PathBuf::new()).chain(from_environment).chain(standard);
     folders.find_map(find_in).unwrap_or_else(|| path.to_owned())
-}
-
-/// Returns the names of the levels in a WAD. The list is empty for any other file, and for one that cannot be read.
-pub fn wad_levels(files: &FileSource, path: &Path) -> Vec<String> {
-    if Format::of(path) != Format::Wad {
-        return Vec::new();
-    }
-    let bytes = FileReader::new(files.clone()).read(&find_wad(files, path), MAX_WAD_BYTES);
-    bytes.map(|bytes| import::doom::levels(&bytes)).unwrap_or_default()
 }

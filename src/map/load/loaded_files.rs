@@ -54,6 +54,12 @@ impl<T> Default for LoadedFiles<T> {
     }
 }
 
+impl<T> FromIterator<(String, T)> for LoadedFiles<T> {
+    fn from_iter<Files: IntoIterator<Item = (String, T)>>(files: Files) -> Self {
+        Self(files.into_iter().map(|(name, file)| (name, (None, file.into()))).collect())
+    }
+}
+
 impl<T: Loadable> LoadedFiles<T> {
     pub fn get(&self, name: &str) -> Option<&Arc<T>> {
         self.0.get(name).map(|(_, file)| file)

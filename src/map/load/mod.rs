@@ -10,12 +10,11 @@ mod loaded_files;
 mod next_map;
 mod options;
 mod reader;
+mod resources;
 mod source;
 
 #[cfg(feature = "cli")]
 pub use format::Format;
-#[cfg(any(feature = "cli", test))]
-pub use format::wad_levels;
 pub use game::Game;
 #[cfg(feature = "window")]
 pub use game::GameTool;
@@ -27,6 +26,8 @@ pub use json_file::read_json;
 pub use next_map::{check_next_map, next_map};
 pub use options::OpenOptions;
 pub use reader::{FileReader, is_file_path};
+#[cfg(any(feature = "cli", test))]
+pub use resources::wad_levels;
 pub use source::Source;
 #[cfg(feature = "editor")]
 pub use {assemble::built_in_prefabs, assemble::visit_ids};

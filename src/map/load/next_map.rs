@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::format::{Format, find_wad, wad_levels};
+use super::format::{Format, find_wad};
 use super::reader::{NamedFile, suggest_file};
+use super::resources::levels_in;
 use super::{OpenOptions, Source};
 use crate::map::{Code, KeyPath, Problem};
 
@@ -13,7 +14,7 @@ use crate::map::{Code, KeyPath, Problem};
 pub fn next_map(current: &Source, name: Option<&str>) -> Option<(PathBuf, OpenOptions)> {
     let path = current.path.as_deref()?;
     let files = &current.options.files;
-    let of_file = || OpenOptions { level: None, base: None, ..current.options.clone() };
+    let of_file = || current.options.for_other_file();
     let Some(name) = name else {
         let game = current.game.as_ref()?;
         return Some((game.level_path(game.index_of(path)? + 1)?, of_file()));
@@ -21,7 +22,12 @@ pub fn next_map(current: &Source, name: Option<&str>) -> Option<(PathBuf, OpenOp
     if let Some(file) = file_beside(current, name) {
         return Some((file.path, of_file()));
     }
-    let level = wad_levels(files, path).into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
+    // The game goes on among the levels of the resource that holds the present one.
+    let present = current.level_name.as_ref().filter(|_| Format::of(path) == Format::Wad)?;
+    let resources = std::iter::once(path).chain(current.options.bases().rev().map(PathBuf::as_path));
+    let levels =
+        resources.map(|resource| levels_in(files, resource)).find(|levels| levels.contains(present))?;
+    let level = levels.into_iter().find(|level| level.eq_ignore_ascii_case(name))?;
     Some((path.to_owned(), OpenOptions { level: Some(level), ..current.options.clone() }))
 }
 

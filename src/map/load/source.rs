@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::OpenOptions;
 use super::assemble::{Assembled, Mentions, assemble, is_map_text};
-use super::format::{Format, MAX_WAD_BYTES, find_wad};
+use super::format::{Format, find_wad};
 use super::game::{BrokenGame, Game, GameLocation};
 use super::images::{MapAssets, mentioned_files, read_image};
 use super::reader::{FileReader, NamedFile, unreadable};
-use crate::assets::{Font, Sound, SourceImage};
+use super::resources::{read_bases, read_resource};
+use crate::assets::{Font, Sound, SoundFile, SourceImage};
 use crate::files::FileSource;
 use crate::map::import::{self, Imported};
 use crate::map::source_map::SourceMap;
@@ -18,6 +19,7 @@ use crate::map::{Code, Document, KeyPath, Problem, ReadReport, SourceText, limit
 
 /// The maximum size of the YAML file of a ROS map, which normally has only about seven lines.
 const MAX_YAML_BYTES: usize = 16 << 10;
+const DEFAULT_SKILL: u8 = 3;
 
 /// A document with its images, and a record of where they came from.
 #[derive(Debug, Default)]
@@ -37,6 +39,8 @@ pub struct Source {
     /// The path and the options that the map was opened with. A map that was given as text has no path.
     pub path: Option<PathBuf>,
     pub options: OpenOptions,
+    /// The name of an imported level within its WAD.
+    pub level_name: Option<String>,
     /// The reader that read the map's files, which can tell when they change.
     pub reader: FileReader,
 }
@@ -154,7 +158,8 @@ impl Source {
     ) -> Result<Self, Box<Problem>> {
         let format = Format::of(path);
         let folder = path.parent().unwrap_or(Path::new(""));
-        let has_wad_options = options.level.is_some() || options.base.is_some();
+        let has_wad_options =
+            options.level.is_some() || (options.bases().next().is_some() && format != Format::Build);
         if format != Format::Wad && has_wad_options && options.files.has_file(path) {
             return Err(unreadable("this is not a WAD or a game", "leave out --level and --base"));
         }
@@ -175,8 +180,19 @@ impl Source {
                     previous,
                 ));
             }
-            Format::Wad => Self::read_wad(path, options, reader)?,
-            Format::Build => import::build::import(&reader.read(path, limits::MAX_JSON_BYTES)?)?,
+            Format::Wad => {
+                let skill = options.skill.unwrap_or(DEFAULT_SKILL).clamp(1, 5).into();
+                import::doom::import(
+                    &read_resource(reader, path)?,
+                    &read_bases(reader, options)?,
+                    options.level.as_deref(),
+                    skill,
+                )?
+            }
+            Format::Build => import::build::import(
+                &reader.read(path, limits::MAX_JSON_BYTES)?,
+                &read_bases(reader, options)?,
+            )?,
             Format::TextGrid => {
                 import::grid::from_text(&reader.read_text(path, limits::MAX_JSON_BYTES)?)?.import()?
             }
@@ -195,26 +211,10 @@ impl Source {
         Self::from_import(name, imported)
     }
 
-    fn read_wad(
-        path: &Path,
-        options: &OpenOptions,
-        reader: &mut FileReader,
-    ) -> Result<Imported, Box<Problem>> {
-        let wad = reader.read(path, MAX_WAD_BYTES)?;
-        let base = options.base.as_deref().map(|base| {
-            reader.read(&find_wad(&options.files, base), MAX_WAD_BYTES).map_err(|mut problem| {
-                problem.message = format!("the base {}: {}", base.display(), problem.message);
-                problem
-            })
-        });
-        import::doom::import(&wad, base.transpose()?.as_deref(), options.level.as_deref())
-    }
-
     /// An imported document is written out as JSON and read back, like a hand-written map. That guarantees that the
     /// file which `sectorcast import` saves behaves exactly like the original.
     fn from_import(name: &str, imported: Imported) -> Result<Self, Box<Problem>> {
-        let name =
-            imported.document.name.as_ref().map_or(name.to_owned(), |level| format!("{name} ({level})"));
+        let name = imported.level.as_ref().map_or(name.to_owned(), |level| format!("{name} ({level})"));
         let json = serde_json::to_string(&imported.document).expect("documents have only string keys");
         if json.len() > limits::MAX_JSON_BYTES {
             let message = format!(
@@ -226,7 +226,13 @@ impl Source {
         drop(imported.document);
         let mut source = Self::without_assets(&name, json, Path::new(""), None, &mut FileReader::default());
         source.problems.extend(imported.warnings);
+        source.level_name = imported.level;
         source.source_map.files[0].text.json = None;
+        source.assets.sounds = imported
+            .sounds
+            .into_iter()
+            .map(|(name, bytes)| (name.clone(), SoundFile::trusted(name, bytes.into())))
+            .collect();
         source.assets.textures =
             imported.images.into_iter().map(|(name, image)| (name, SourceImage::new(image).into())).collect();
         Ok(source)

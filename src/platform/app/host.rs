@@ -1,5 +1,8 @@
 //! Calls a program's own game at the right moments, and keeps the first error that it returns.
 
+use serde_json::Value;
+
+use crate::game::LoadError;
 use crate::platform::game::{Game, GameResult, Keys};
 use crate::{Event, World};
 
@@ -19,6 +22,18 @@ impl Host<'_> {
     pub fn call<T>(&mut self, method: impl FnOnce(&mut dyn Game) -> GameResult<T>) -> Option<T> {
         let game = self.game.as_deref_mut().filter(|_| self.error.is_none())?;
         method(game).map_err(|error| self.error = Some(error)).ok()
+    }
+
+    /// Gives the game its saved data, and then loads the world. If that fails, the game gets its present data back.
+    pub fn load(
+        &mut self,
+        data: Value,
+        load_world: impl FnOnce() -> Result<(), LoadError>,
+    ) -> Result<(), LoadError> {
+        let Some(game) = self.game.as_deref_mut() else { return load_world() };
+        let present = game.save();
+        game.load(data).map_err(|error| LoadError::Refused(error.to_string()))?;
+        load_world().inspect_err(|_| _ = self.call(|game| game.load(present?)))
     }
 
     pub fn start_if_new(&mut self, world: &mut World) {

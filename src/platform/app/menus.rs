@@ -186,7 +186,7 @@ impl App<'_> {
         let [width, height] = Session::THUMBNAIL_SIZE;
         let mut view = Frame::new(width, height);
         let options = DrawOptions { waiting: Waiting::Never, ..DrawOptions::default() };
-        self.renderer.draw(self.session.world.scene(), &camera, &mut view, options);
+        self.renderer.draw(self.session.world.drawn_scene(), &camera, &mut view, options);
         let mut saved = self.session.saved_game(Some(&view));
         if let Some(game) = &self.host.game {
             saved.data = game.save().map_err(|error| error.to_string())?;
@@ -200,9 +200,11 @@ impl App<'_> {
         let Some(contents) = self.slots.as_ref().and_then(|slots| slots.read(slot)) else {
             return self.notices.say("There is no saved game yet.".into());
         };
-        match contents.saved.and_then(|saved| enter(self.session, &saved).map(|()| saved.data)) {
-            Ok(data) => {
-                self.host.call(|game| game.load(data));
+        match contents
+            .saved
+            .and_then(|saved| self.host.load(saved.data.clone(), || enter(self.session, &saved)))
+        {
+            Ok(()) => {
                 self.host.epoch = Some(self.session.world.epoch());
                 log::info!("loaded {slot:?}");
                 self.leave_old_world();

@@ -323,7 +323,7 @@ impl<'a> App<'a> {
             self.notices.say(format!("recording stopped: {error}"));
         }
         if std::mem::take(&mut self.host.wants_next_map)
-            && let Some(map) = self.host.call(|game| game.next_map()).flatten()
+            && let Some(map) = self.host.call(|game| game.next_map(&self.session.world)).flatten()
         {
             self.host.call(|_| Ok(self.session.enter(map)?));
             self.host.start_if_new(&mut self.session.world);
@@ -353,7 +353,7 @@ impl<'a> App<'a> {
         let options = DrawOptions { waiting: Waiting::Never, ..overlay.draw_options(frame.size()) };
         let width = options.width.unwrap_or(frame.size()[0]);
         times.render = time_of(|| {
-            renderer.draw(session.world.scene(), &camera, frame, options);
+            renderer.draw(session.world.drawn_scene(), &camera, frame, options);
             if let Some(game) = host.game.as_mut().filter(|_| !is_in_menu) {
                 let mut canvas = Canvas::new(&session.world, &camera, frame, renderer);
                 canvas.set_width(width);

@@ -48,11 +48,12 @@ impl App<'_> {
             return format!("{} --level {}", quoted(whole), quoted(level));
         }
         let mut arguments = quoted(path);
-        let base = source.options.base.as_ref().map(|base| base.to_string_lossy().into_owned());
-        for (flag, value) in [("level", &source.options.level), ("base", &base)] {
-            if let Some(value) = value {
-                arguments += &format!(" --{flag} {}", shell_quoted(value));
-            }
+        let options = &source.options;
+        let level = options.level.iter().map(|level| ("level", level.clone()));
+        let bases = options.bases().map(|base| ("base", base.to_string_lossy().into_owned()));
+        for (flag, value) in level.chain(bases).chain(options.skill.map(|skill| ("skill", skill.to_string())))
+        {
+            arguments += &format!(" --{flag} {}", shell_quoted(&value));
         }
         arguments
     }

@@ -64,7 +64,7 @@ impl Bench {
             camera.angle = start + 360.0 * step / f64::from(self.frames);
             let started = Instant::now();
             let options = overlay.draw_options(frame.size());
-            renderer.draw(world.scene(), &camera, &mut frame, options);
+            renderer.draw(world.drawn_scene(), &camera, &mut frame, options);
             let render_time = started.elapsed();
             overlay.draw(&map, &world, &camera, &mut frame, &mut renderer.pool);
             std::hint::black_box(&frame);

@@ -28,7 +28,7 @@ impl Baking {
         let milliseconds_since = |start: Instant| rounded(start.elapsed().as_secs_f64() * 1e3);
         let mut draw = |renderer: &mut Renderer, waiting: Waiting| {
             let started = Instant::now();
-            renderer.draw(world.scene(), camera, frame, DrawOptions { waiting, ..Default::default() });
+            renderer.draw(world.drawn_scene(), camera, frame, DrawOptions { waiting, ..Default::default() });
             let time = milliseconds_since(started);
             std::thread::sleep(FRAME_TIME.saturating_sub(started.elapsed()));
             time

@@ -72,7 +72,7 @@ impl Check {
                 report(
                     path,
                     Some(&level),
-                    &WadFlags { level: Some(level.clone()), base: self.wad.base.clone() }.open(path),
+                    &WadFlags { level: Some(level.clone()), ..self.wad.clone() }.open(path),
                 );
             }
         }

@@ -52,7 +52,7 @@ impl Edit {
             return self.level_of_game();
         }
         if Format::of(&self.map) == Format::Json {
-            if self.output.is_some() || self.wad.level.is_some() || self.wad.base.is_some() {
+            if self.output.is_some() || self.wad.level.is_some() || !self.wad.base.is_empty() {
                 return Err("a JSON map is edited where it is; leave out --output, --level and --base"
                     .to_owned()
                     .into());
@@ -61,7 +61,7 @@ impl Edit {
         }
         let map = self.wad.open(&self.map);
         let stem = self.map.file_stem().unwrap_or_default().to_string_lossy();
-        let level = map.document().and_then(|document| document.name.as_deref()).unwrap_or("copy");
+        let level = map.source.level_name.as_deref().unwrap_or("copy");
         let level = level.replace(|character: char| !character.is_alphanumeric(), "_");
         let folder = self.output.clone().unwrap_or_else(|| format!("{stem}-{level}").into());
         if !folder.join(MAP_FILE).exists() {

@@ -10,19 +10,27 @@ use crate::map::{did_you_mean, limits};
 use crate::render::Algorithm;
 use crate::{Camera, Frame, Map, OpenOptions, PlaceError, PlayOptions, Pose, Renderer, World};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct WadFlags {
     /// The level of a WAD or a game [default: its first; for `check`, all]
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
-    /// The WAD that holds the textures which this one lacks
+    /// A WAD, PK3, folder, GRP or ART file with the art that the level lacks; of several, the later ones are on top
     #[arg(long, value_name = "FILE")]
-    pub base: Option<PathBuf>,
+    pub base: Vec<PathBuf>,
+    /// The skill level of a WAD's level, from 1 to 5 [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=5))]
+    pub skill: Option<u8>,
 }
 
 impl WadFlags {
     pub fn options(&self) -> OpenOptions {
-        OpenOptions { level: self.level.clone(), base: self.base.clone(), ..OpenOptions::default() }
+        OpenOptions {
+            level: self.level.clone(),
+            more_bases: self.base.clone(),
+            skill: self.skill,
+            ..OpenOptions::default()
+        }
     }
 
     /// Opens a map. The name `demo` means the built-in map, unless there is a file of that name.

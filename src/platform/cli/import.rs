@@ -15,7 +15,7 @@ pub const MAP_FILE: &str = "map.json";
 
 #[derive(Args)]
 pub struct Import {
-    /// A Doom, Hexen or UDMF .wad, a Build .map, a grid as .txt or an image, or a ROS .yaml
+    /// A Doom, Hexen or UDMF .wad or .pk3, a Build .map, a grid as .txt or an image, or a ROS .yaml
     file: PathBuf,
     #[command(flatten)]
     wad: WadFlags,
@@ -35,7 +35,7 @@ impl Import {
     }
 }
 
-/// Writes an imported level and its images into a folder, and returns the number of images.
+/// Writes an imported level with its images and sounds into a folder, and returns the number of images.
 pub fn save_as_json(map: &Map, folder: &Path, overwrite: bool) -> Result<usize, Failure> {
     World::new(map)?;
     let (true, Some(document)) = (map.source.is_imported(), map.document()) else {
@@ -45,6 +45,10 @@ pub fn save_as_json(map: &Map, folder: &Path, overwrite: bool) -> Result<usize, 
     let images = map.source.assets.textures.iter();
     let mut files: Vec<_> =
         images.map(|(name, image)| (folder.join(name), crate::assets::png(&image.image))).collect();
+    let image_count = files.len();
+    files.extend(
+        map.source.assets.sounds.iter().map(|sound| (folder.join(&sound.name), sound.bytes.to_vec())),
+    );
     // The map is written last, so that it never exists without its images.
     files.push((folder.join(MAP_FILE), document.to_json().into_bytes()));
     if let Some((taken, _)) = files.iter().rfind(|(path, _)| !overwrite && path.symlink_metadata().is_ok()) {
@@ -57,5 +61,5 @@ pub fn save_as_json(map: &Map, folder: &Path, overwrite: bool) -> Result<usize, 
     for (path, bytes) in &files {
         save(path, bytes, overwrite)?;
     }
-    Ok(files.len() - 1)
+    Ok(image_count)
 }

@@ -17,6 +17,7 @@ mod play;
 mod render;
 mod replay;
 mod replay_outputs;
+mod source_port;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -113,7 +114,7 @@ fn arguments() -> Arguments {
     if let Some(error) = mistyped_command() {
         error.exit();
     }
-    Arguments::parse()
+    Arguments::parse_from(source_port::translate(std::env::args_os()))
 }
 
 /// Returns an error if the first argument looks like a misspelt command. The parser would take such a word for a

@@ -11,9 +11,9 @@ use crate::game::{Recording, Session};
 
 #[derive(Args)]
 pub struct Play {
-    /// A JSON map, a game, any file that `import` reads, or `demo`
-    #[arg(default_value = DEMO)]
-    map: PathBuf,
+    /// A JSON map, a game, any file that `import` reads, or `demo`; of several WADs, the last is the map and the others are bases
+    #[arg(default_value = DEMO, value_name = "MAP")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     wad: WadFlags,
     /// Save the inputs as you play, for `replay`
@@ -54,13 +54,15 @@ impl PackedPlay {
     pub fn of(self, game: PathBuf) -> Play {
         let mut play = super::Arguments::parse_from([""]).play;
         play.image.size = self.size;
-        Play { map: game, load: self.load, fullscreen: self.fullscreen, ..play }
+        Play { files: vec![game], load: self.load, fullscreen: self.fullscreen, ..play }
     }
 }
 
 impl Play {
-    pub fn run(self) -> Outcome {
-        let map = self.wad.open_for_play(&self.map, self.play.sun, Vec::new());
+    pub fn run(mut self) -> Outcome {
+        let path = self.files.pop().unwrap_or(DEMO.into());
+        self.wad.base.append(&mut self.files);
+        let map = self.wad.open_for_play(&path, self.play.sun, Vec::new());
         let mut session = Session::new(map, &self.play.applied_to(Default::default()))?;
         if !session.map.source.game.as_ref().is_some_and(|game| game.location.is_packed) {
             print_problems(session.map.problems());

@@ -69,7 +69,7 @@ impl Render {
                 Some(_) => return Err(Failure::Usage("with --trace, --show can only be depth".into())),
             };
             let progress = progress(frame.size()[0].into(), "columns")?;
-            trace(&mut renderer.pool, world.scene(), &camera, &mut frame, picture, || progress.inc(1));
+            trace(&mut renderer.pool, world.drawn_scene(), &camera, &mut frame, picture, || progress.inc(1));
             progress.finish_and_clear();
         } else {
             let false_color = self.show.map(FalseColorMode::painter);
@@ -81,7 +81,7 @@ impl Render {
             let max_portals = self.max_portals;
             let options =
                 DrawOptions { false_color, max_portals, progress: Some(&report), ..DrawOptions::default() };
-            renderer.draw(world.scene(), &camera, &mut frame, options);
+            renderer.draw(world.drawn_scene(), &camera, &mut frame, options);
             bar.finish_and_clear();
         }
         Ok(crate::files::save(&self.output, &frame.to_png(), true)?)

@@ -96,7 +96,12 @@ impl Replay {
             let [width, height] = Session::THUMBNAIL_SIZE;
             let mut view = Frame::new(width, height);
             let options = DrawOptions { waiting: Waiting::Never, ..DrawOptions::default() };
-            self.image.renderer().draw(session.world.scene(), &session.world.camera(), &mut view, options);
+            self.image.renderer().draw(
+                session.world.drawn_scene(),
+                &session.world.camera(),
+                &mut view,
+                options,
+            );
             save(path, session.saved_game(Some(&view)).to_json().as_bytes(), true)?;
         }
         if !self.every_tick || inputs.ticks() == 0 {
@@ -128,7 +133,7 @@ impl Replay {
     fn start(&self, inputs: &Recording) -> Outcome<Session> {
         let MapFlags { map: path, wad } = &self.map;
         let open = |level: Option<String>| {
-            WadFlags { level, base: wad.base.clone() }.open_for_play(
+            WadFlags { level, skill: wad.skill.or(inputs.skill), ..wad.clone() }.open_for_play(
                 path,
                 self.play.sun,
                 inputs.carried_items(),

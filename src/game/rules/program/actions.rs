@@ -8,6 +8,7 @@ use crate::game::rules::triggers::Refusal;
 use crate::game::rules::{Error, World};
 use crate::level::{Action, Spawn};
 use crate::map::compile::running::{closing_actions, find_trigger, mover_actions, read_actions};
+use crate::map::compile::teleport_style;
 use crate::map::document::{self, Place, Several};
 use crate::map::placements;
 
@@ -111,7 +112,7 @@ impl World {
         let to = to.ok_or_else(|| {
             Error::Invalid("this teleport leads nowhere; give it \"at\" or \"sector\"".into())
         })?;
-        Ok(Action::Teleport(to, written.angle))
+        Ok(Action::Teleport(to, teleport_style(written, &Default::default())))
     }
 
     fn plan_spawns(&self, things: &[document::Thing]) -> Result<Vec<Spawn>, Error> {

@@ -7,4 +7,4 @@ mod things;
 
 pub use queries::RayHit;
 pub use sectors::SectorView;
-pub use things::ThingView;
+pub use things::{Moved, ThingView};

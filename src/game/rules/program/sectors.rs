@@ -72,9 +72,10 @@ impl World {
             self.note_changed(group);
             let group = &shared.rules.mover_groups[group];
             for &sector in group.sectors.iter().filter(|_| !group.is_slab) {
+                let seconds = self.state.seconds;
                 let sector = &mut self.state.sectors[sector];
                 sector.light.level = level.clamp(0.0, 1.0) as f32;
-                sector.brightness = sector.light.brightness_at(self.state.seconds);
+                sector.brightness = sector.light.brightness_at(seconds);
             }
             for &dimmer in &group.dimmers {
                 self.state.dimmers[dimmer].level = level.max(0.0) as f32;

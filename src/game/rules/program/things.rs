@@ -54,6 +54,16 @@ pub fn require_finite(numbers: &[f64]) -> Result<(), Error> {
 /// assert!(matches!(world.thing(barrel), Err(Error::StaleHandle)));
 /// # Ok::<(), Error>(())
 /// ```
+/// What came of [`World::move_thing`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// Whether something kept the thing from going the whole way.
+    pub is_blocked: bool,
+    /// The degrees by which links on the way turned the thing counter-clockwise. Turn a velocity of your own by as much.
+    pub turn: f64,
+}
+
 impl World {
     /// Yields every thing in the world, including projectiles but not the player.
     pub fn things(&self) -> impl Iterator<Item = ThingView<'_>> {
@@ -112,6 +122,7 @@ impl World {
     pub fn place_thing(&mut self, thing: ThingHandle, at: impl Into<Place>) -> Result<(), Error> {
         let id = self.slot_of(thing)?;
         let at = at.into();
+        require_finite(at.z().as_slice())?;
         if id == self.game.player.thing {
             return Ok(self.place(&Pose::new(at, self.game.player.angle))?);
         }
@@ -125,10 +136,10 @@ impl World {
     }
 
     /// Moves a thing by `[dx, dy]` as a creature walks: it slides along walls and bodies, climbs steps, passes portals and
-    /// links, opens the doors that creatures can, and stops at a deep drop. Returns whether it went the whole way.
+    /// links, opens the doors that creatures can, and stops at a deep drop.
     ///
     /// A thing that `flies` keeps its height, and rises by the dz of `[dx, dy, dz]`.
-    pub fn move_thing(&mut self, thing: ThingHandle, by: impl Into<Place>) -> Result<bool, Error> {
+    pub fn move_thing(&mut self, thing: ThingHandle, by: impl Into<Place>) -> Result<Moved, Error> {
         let id = self.slot_of(thing)?;
         let by = by.into();
         let travel = by.plan().coords;
@@ -163,7 +174,10 @@ impl World {
         if shortfall.norm() > travel.norm() / 2.0 && !is_player && self.is_living_body(id) {
             self.try_door(id, self.eye_of(id), degrees_of(travel));
         }
-        Ok(shortfall.norm() <= self.level.tolerance())
+        Ok(Moved {
+            is_blocked: shortfall.norm() > self.level.tolerance(),
+            turn: movement.transform.angle(0.0),
+        })
     }
 
     /// Turns a thing to an angle, in degrees counter-clockwise from east.
@@ -209,7 +223,7 @@ impl World {
         if thing.own_sprite.map(|(own, _)| own) != material {
             let extent = self.level.kinds[thing.kind].extent;
             thing.own_sprite = material.map(|own| (own, extent.including(&self.level.materials[own])));
-            thing.activity_start = self.state.seconds;
+            self.state.things[id].activity_start = self.state.seconds;
             self.state.update_sector_lists(&self.level.geometry, &self.level.kinds, id);
         }
         Ok(())

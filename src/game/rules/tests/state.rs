@@ -67,7 +67,7 @@ fn a_game_that_is_saved_at_any_tick_and_loaded_plays_on_identically() {
                 let input = random_input(&mut random);
                 assert_eq!(copy.tick(&input), world.tick(&input));
             }
-            let [loaded, played] = [&copy, &world].map(|world| json!((&world.state, &world.game)));
+            let [loaded, played] = [&copy, &world].map(|world| json!((&*world.state, &world.game)));
             assert_eq!(json_patch::diff(&loaded, &played).0, []);
         }
     }

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use super::walls::{BuiltWall, WallBuilder};
 use crate::geometry::{BudgetExceeded, Curve};
 use crate::level::{
-    Flat, IdVec, LevelState, Piece, Prism, PrismId, Sector, SectorId, SectorState, Wall, WallId,
+    Flat, IdVec, LevelState, Piece, Prism, PrismId, Sector, SectorId, SectorMotion, SectorState, Wall, WallId,
 };
 use crate::map::compile::context::Context;
 use crate::map::compile::origins::Origins;
 use crate::map::compile::resources::materials::Materials;
+use crate::map::compile::sectors::style::sector_light;
 use crate::map::compile::sectors::wall_drafts::WallDrafts;
 use crate::map::compile::slabs::pieces::{PieceDraft, PieceWall, Pieces};
 use crate::map::compile::slabs::solids::Solids;
@@ -116,11 +117,19 @@ impl BuiltSectors {
         let style = walls.nesting.style(piece.draft);
         let floor = Flat { plane: style.planes.floor, material: materials.id(style.floor_material) };
         let ceiling = Flat { plane: style.planes.ceiling, material: materials.id(style.ceiling_material) };
+        let slab_light = |owner: &Owner| {
+            let Owner::Slab(slab) = *owner else { return None };
+            let draft = &walls.drafts.slabs[slab];
+            Some(sector_light(draft.keys.light.as_ref()?, &draft.name))
+        };
+        let light =
+            piece.space.iter().flat_map(|space| &space.ceilings).find_map(slab_light).unwrap_or(style.light);
         let id = self.state.sectors.push(SectorState {
             floor,
             ceiling,
-            brightness: style.light.level,
-            light: style.light,
+            brightness: light.level,
+            light,
+            motion: (style.motion != SectorMotion::NONE).then(|| style.motion.into()),
             damage: style.damage,
             fog: style.fog,
             panels: Default::default(),

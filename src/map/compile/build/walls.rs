@@ -64,6 +64,7 @@ impl<'a, 'b> WallBuilder<'a, 'b> {
             sector: SectorId(other as u32),
             frame: HeightRange::UNBOUNDED,
             blocks: false,
+            traits: Default::default(),
             door: None,
             pane: None,
             link: None,
@@ -128,8 +129,16 @@ impl<'a, 'b> WallBuilder<'a, 'b> {
                 place_texture(self.materials, texture, Anchor::Bottom, offset, curve, whole)
             });
             for sector in self.pieces_behind(piece, opening, curve)? {
-                let OpeningDraft { frame, blocks, ref link, cutout, .. } = *opening;
-                openings.push(Opening { sector, frame, blocks, door: None, link: link.clone(), pane });
+                let OpeningDraft { frame, blocks, traits, ref link, cutout, .. } = *opening;
+                openings.push(Opening {
+                    sector,
+                    frame,
+                    blocks,
+                    traits,
+                    door: None,
+                    link: link.clone(),
+                    pane,
+                });
                 cutouts.extend(cutout.map(|cutout| (sector, cutout)));
             }
         }

@@ -2,11 +2,12 @@
 
 use super::LevelBuilder;
 use crate::level::{Action, Exit, IdVec, MaterialId, MoverGroup, MoverGroupId, Quantity};
-use crate::map::compile::document_keys::with_paths;
+use crate::map::compile::document_keys::{teleport_style, with_paths};
 use crate::map::compile::mover_actions::MoverActions;
 use crate::map::compile::resources::catalogue::find_sound;
 use crate::map::document::{self, Flag, Id};
 use crate::map::limit_exceeded::LimitExceeded;
+use crate::map::placement::Placement;
 use crate::map::{Code, KeyPath, Problem};
 
 impl<'a> LevelBuilder<'a, '_> {
@@ -74,10 +75,10 @@ impl<'a> LevelBuilder<'a, '_> {
             let help = "give it \"at\" or \"sector\"";
             self.context.report(Problem::new(Code::BadTrigger, path.clone(), message, help));
         }
-        let angle = written.angle.map(|angle| self.context.placement_at(&path).angle(angle));
+        let style = teleport_style(written, &self.context.placement_at(&path));
         let location =
             self.destination(written.at, written.sector.as_ref(), path, "a teleport's end", Code::BadTrigger);
-        Some(Action::Teleport(location?, angle))
+        Some(Action::Teleport(location?, style))
     }
 }
 
@@ -106,7 +107,7 @@ impl<'a> MoverActions<'a> for LevelBuilder<'a, '_> {
         self.context.source.source_map.has_mistake_at(path)
     }
 
-    fn z_offset_at(&self, path: &KeyPath) -> f64 {
-        self.context.placement_at(path).z_offset
+    fn placement_at(&self, path: &KeyPath) -> Placement {
+        self.context.placement_at(path)
     }
 }

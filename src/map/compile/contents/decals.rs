@@ -194,7 +194,8 @@ impl<'a> LevelBuilder<'a, '_> {
             from_left -= segment.length();
             let origin = [rightwards(segment.normal()).dot(&segment.b.coords) - from_left, 0.0];
             let texture = WallTexture { material, anchor: Anchor::Bottom, once: false, origin };
-            let panel = Panel { segment, heights, texture, blocks: false, is_decal: true };
+            let panel =
+                Panel { segment, heights, texture, blocks: false, blocks_creatures: false, is_decal: true };
             let locate = |sector| self.geometry.locate(&self.state, segment.at(0.5), Some(spot.z), sector);
             let home = locate(Some(spot.sector))
                 .or_else(|| locate(None))

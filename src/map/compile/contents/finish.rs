@@ -94,6 +94,7 @@ impl<'a> LevelBuilder<'a, '_> {
         presentation: Presentation,
     ) -> (Arc<Level>, Origins) {
         let used_materials = self.catalogue.materials.list.len();
+        let drawn_flats = self.drawn_flats();
         self.add_unused();
         let Self { context, solids, geometry, state, rules, origins, catalogue, sky, player_sprite, .. } =
             self;
@@ -105,6 +106,7 @@ impl<'a> LevelBuilder<'a, '_> {
             geometry,
             materials: catalogue.materials.list,
             used_materials,
+            drawn_flats,
             kinds: catalogue.kinds,
             rules: Rules { weapons: catalogue.weapons, items: catalogue.items, ..rules },
             lighting,

@@ -6,6 +6,7 @@ mod actions;
 mod builder;
 mod decals;
 mod doors;
+mod drawn_flats;
 mod finish;
 mod lighting;
 mod lights;

@@ -20,6 +20,11 @@ impl LevelBuilder<'_, '_> {
                 self.sector_groups.entry(group).or_default().push(sector);
             }
         }
+        for members in self.sector_groups.values() {
+            self.rules
+                .next_in_group
+                .extend(members.iter().copied().zip(members.iter().copied().cycle().skip(1)));
+        }
         self.targets.extend(
             self.sector_groups
                 .iter()

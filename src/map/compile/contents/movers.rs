@@ -158,6 +158,8 @@ pub fn default_move(part: MovingPart, to: TargetHeight, rest: f64, speed: f64) -
         forever: false,
         blocked: WhenBlocked::Reopen,
         is_paired: false,
+        direction: 0,
+        interrupts: true,
     }
 }
 

@@ -78,6 +78,7 @@ impl<'a> LevelBuilder<'a, '_> {
             heights,
             written.blocks != Some(false),
         );
+        let panel = Panel { blocks_creatures: written.blocks_creatures == Some(true), ..panel };
         let door = Flag::details(&written.door);
         let motion = door.as_deref().map_or(PanelMotion::Rise, |door| motion_of(door));
         let panels = self.add_panel(panel, home.sector, motion, 0.0, &item.origin)?;
@@ -105,7 +106,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let mut texture =
             place_texture(materials, texture, Anchor::Bottom, [0.0; 2], segment.into(), segment.into());
         texture.material = materials.fit(texture.material, [segment.length(), heights.height()]);
-        Panel { segment, heights, texture, blocks, is_decal: false }
+        Panel { segment, heights, texture, blocks, blocks_creatures: false, is_decal: false }
     }
 
     /// Builds each sector's tree of panels, once all the panels are placed.

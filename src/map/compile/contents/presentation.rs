@@ -3,11 +3,12 @@
 use super::LevelBuilder;
 use super::locate::LocationRequest;
 use crate::assets::Color;
+use crate::assets::Sound;
 use crate::level::{Ambience, HudImage, HudStyle, Presentation};
 use crate::map::compile::resources::catalogue::find_sound;
 use crate::map::document::{self, Flag, Several};
 use crate::map::expand::Item;
-use crate::map::{Code, KeyPath, LimitExceeded};
+use crate::map::{Code, KeyPath, LimitExceeded, Problem, did_you_mean};
 
 const DEFAULT_REACH_METRES: f64 = 30.0;
 
@@ -25,9 +26,31 @@ impl<'a> LevelBuilder<'a, '_> {
             ambience.extend(self.ambience(item)?);
         }
         let music = find_sound(context, context.document.music.as_deref(), KeyPath::top("music"));
-        let sound_files =
-            context.source.assets.sounds.iter().cloned().map(crate::assets::Sound::File).collect();
-        Ok(Presentation { sound_files, music, ambience, hud: self.hud_style() })
+        let sound_files = context.source.assets.sounds.iter().cloned().map(Sound::File).collect();
+        Ok(Presentation {
+            sound_files,
+            replaced_sounds: self.replaced_sounds(),
+            music,
+            ambience,
+            hud: self.hud_style(),
+        })
+    }
+
+    fn replaced_sounds(&self) -> Vec<(String, Sound)> {
+        let replace = |(name, replacement): (&String, &String)| {
+            let path = KeyPath::top("sounds").key(name.clone());
+            if Sound::named(name).is_none() {
+                let message = format!("there is no built-in sound {name:?} to replace");
+                self.context.report(Problem::new(
+                    Code::UnknownName,
+                    path.clone(),
+                    message,
+                    did_you_mean(name, Sound::names()),
+                ));
+            }
+            Some((name.clone(), find_sound(self.context, Some(replacement), path)?))
+        };
+        self.context.document.sounds.iter().filter_map(replace).collect()
     }
 
     fn ambience(&mut self, item: &Item<'a, document::Ambience>) -> Result<Option<Ambience>, LimitExceeded> {

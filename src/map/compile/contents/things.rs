@@ -2,6 +2,7 @@
 
 use super::builder::{LevelBuilder, PendingTriggers};
 use super::locate::LocationRequest;
+use crate::geometry::Vector;
 use crate::level::{Kind, Thing, TriggerSite};
 use crate::map::expand::Item;
 use crate::map::{Code, LimitExceeded, document};
@@ -45,8 +46,15 @@ impl<'a> LevelBuilder<'a, '_> {
             let Kind { health, is_creature, is_controlled, ref gives, .. } = kinds[kind];
             let mover_group = self.geometry.sectors[location.sector].mover_group;
             let is_on_mover = mover_group.is_some_and(|group| self.rules.mover_groups[group].moves);
-            let is_fixed =
-                health == 0.0 && !is_creature && !is_controlled && gives.is_empty() && !is_on_mover;
+            let sector = &self.state.sectors[location.sector];
+            let is_on_conveyor =
+                sector.motion.as_ref().is_some_and(|motion| motion.conveyor != Vector::zeros());
+            let is_fixed = health == 0.0
+                && !is_creature
+                && !is_controlled
+                && gives.is_empty()
+                && !is_on_mover
+                && !is_on_conveyor;
             self.state.things[id] = Thing {
                 original: id,
                 is_deaf,

@@ -273,6 +273,7 @@ impl<'a> LevelBuilder<'a, '_> {
             once: written.once == Some(true),
             one_way: written.one_way == Some(true),
             keys: self.key_items(Several::of(&written.key)),
+            needs_all_keys: written.all_keys == Some(true),
             watched: self.conditions(&written.when, path_of("when")),
             conditions: self.conditions(&written.condition, path_of("if")),
             otherwise: written

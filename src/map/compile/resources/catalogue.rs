@@ -291,6 +291,15 @@ impl<'a, 'b> Catalogue<'a, 'b> {
         let health = keys.key(|kind| kind.health);
         let speed = keys.length(|kind| kind.speed);
         let is_controlled = keys.key(|kind| kind.controlled) == Some(true);
+        let is_doll = keys.key(|kind| kind.doll) == Some(true);
+        // A doll never loses health, but it needs some in order to be hit.
+        let health = health.or(is_doll.then_some(1.0));
+        let sound = |get: fn(&document::Kind) -> Option<&str>| self.context.source.sound(keys.key(get)?);
+        let [sound, pain_sound, die_sound] = [
+            sound(|kind| kind.sound.as_deref()),
+            sound(|kind| kind.pain_sound.as_deref()),
+            sound(|kind| kind.die_sound.as_deref()),
+        ];
         let weapons = keys.key(|kind| kind.weapon.as_ref()).map_or(&[][..], Several::as_slice);
         Kind {
             name: name.to_owned(),
@@ -305,6 +314,7 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             health: health.unwrap_or(0.0),
             is_creature: speed.is_some() || !weapons.is_empty() || (is_controlled && health.is_some()),
             is_controlled,
+            is_doll,
             is_in_use: true,
             speed: speed.unwrap_or(0.0),
             weapons: weapons.iter().map(|name| self.weapon(name)).collect(),
@@ -313,7 +323,9 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             drops: keys.key(|kind| kind.drops.as_deref()).map(|name| self.kind(name)),
             explodes: keys.key(|kind| kind.explodes.as_deref()).map(|name| self.weapon(name)),
             light: light.map(|(light, unit)| carried_light(light, unit, scale, light_height)),
-            sound: keys.key(|kind| kind.sound.as_deref()).and_then(|name| self.context.source.sound(name)),
+            sound,
+            pain_sound,
+            die_sound,
         }
     }
 
@@ -380,7 +392,11 @@ impl<'a, 'b> Catalogue<'a, 'b> {
             if let Some(weapon) = &kind.explodes {
                 check_weapon(weapon, path.clone().key("explodes"));
             }
-            find_sound(context, kind.sound.as_deref(), path.clone().key("sound"));
+            for (key, name) in
+                [("sound", &kind.sound), ("pain_sound", &kind.pain_sound), ("die_sound", &kind.die_sound)]
+            {
+                find_sound(context, name.as_deref(), path.clone().key(key));
+            }
             check_chain(inheritance.0.len(), path.clone());
             if inheritance.key(|kind| kind.sprite.as_ref()).is_none()
                 && kind.like.is_none()

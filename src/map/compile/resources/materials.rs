@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::assets::{Color, DIRECTIONS, TextImage, Texture, art};
+use crate::geometry::heading;
 use crate::level::{Animation, IdVec, Material, MaterialId, Reflectance};
 use crate::map::Document;
 use crate::map::compile::context::Context;
@@ -159,10 +160,13 @@ impl<'a> Materials<'a> {
             cells,
             directions: directions as usize,
             fps: key(|keys| keys.fps).or(built_in.map(|art| art.fps)).unwrap_or(art::FPS),
+            pan: written.and_then(|written| written.pan).unwrap_or_default(),
             scroll: written.and_then(|written| written.scroll).unwrap_or_default(),
             wave: key(|keys| keys.wave).or(built_in.map(|art| art.wave * self.scale)).unwrap_or(0.0),
         };
-        let is_still = animation.cells.len() == 1 && animation.scroll == [0.0; 2] && animation.wave == 0.0;
+        let is_still = animation.cells.len() == 1
+            && [animation.pan, animation.scroll] == [[0.0; 2]; 2]
+            && animation.wave == 0.0;
         let mut material = Material {
             name: name.to_owned(),
             texture,
@@ -170,6 +174,7 @@ impl<'a> Materials<'a> {
             size,
             tiles_per_unit: size,
             texels_per_unit: 0.0,
+            right: heading(key(|keys| keys.turn).unwrap_or(0.0)),
             opacity: key(|keys| keys.opacity).or(alpha).unwrap_or(1.0) as f32,
             glow: key(|keys| keys.glow).or(built_in.map(|art| art.glow)).unwrap_or(0.0) as f32,
             horizon: is_sky.then(|| key(|keys| keys.horizon).unwrap_or(SKY_HORIZON)),

@@ -239,6 +239,7 @@ impl<'a> Cutout<'a> {
                 back: to,
                 frame,
                 blocks: keys.blocks == Some(true),
+                traits: Default::default(),
                 cutout: Some(self.index),
                 link: None,
                 pane,

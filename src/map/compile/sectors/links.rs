@@ -7,7 +7,7 @@ use super::outlines::Outlines;
 use super::style::TextureRef;
 use super::wall_drafts::{OpeningDraft, WallDrafts};
 use crate::geometry::{BudgetExceeded, Curve, Point, Transform};
-use crate::level::{HeightRange, Link};
+use crate::level::{HeightRange, Link, OpeningTraits};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
 use crate::map::{Code, Problem, did_you_mean, tidy_number};
@@ -199,6 +199,10 @@ fn replace_openings(walls: &mut WallDrafts, wall: usize, exits: &[usize], link: 
     }
 
     let blocks = link.transform.reflects() || walls.key(wall, |keys| keys.blocks) == Some(true);
+    let traits = OpeningTraits {
+        blocks_creatures: walls.key(wall, |keys| keys.blocks_creatures) == Some(true),
+        muffles: walls.key(wall, |keys| keys.muffles) == Some(true),
+    };
     let pane =
         walls.key(wall, |keys| keys.pane.as_ref()).map(|pane| (TextureRef::of(pane), walls.side(wall).curve));
     let opening_to = |&exit: &usize| OpeningDraft {
@@ -206,6 +210,7 @@ fn replace_openings(walls: &mut WallDrafts, wall: usize, exits: &[usize], link: 
         back: exit,
         frame: HeightRange::UNBOUNDED,
         blocks,
+        traits,
         cutout: None,
         pane,
         link: Some(link.into()),

@@ -8,7 +8,7 @@ use super::drafts::Side;
 use super::style::TextureRef;
 use super::wall_drafts::{OpeningDraft, WallDrafts};
 use crate::geometry::{BudgetExceeded, Curve, WorkBudget};
-use crate::level::HeightRange;
+use crate::level::{HeightRange, OpeningTraits};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
 use crate::map::document::{Several, WallKeys};
@@ -52,6 +52,10 @@ pub fn open_portals(context: &Context, walls: &mut WallDrafts) -> Result<(), Bud
                 back: other,
                 frame: HeightRange::UNBOUNDED,
                 blocks: is_set_on_either(|keys| keys.blocks),
+                traits: OpeningTraits {
+                    blocks_creatures: is_set_on_either(|keys| keys.blocks_creatures),
+                    muffles: is_set_on_either(|keys| keys.muffles),
+                },
                 cutout: None,
                 link: None,
                 pane: portal_pane(walls, wall, other),

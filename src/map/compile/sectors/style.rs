@@ -4,8 +4,8 @@
 use super::drafts::Draft;
 use super::planes::SectorPlanes;
 use crate::assets::Color;
-use crate::geometry::{Plane, Point};
-use crate::level::{Fog, SectorLight};
+use crate::geometry::{Plane, Point, Vector};
+use crate::level::{Fog, SectorLight, SectorMotion};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::light_effect;
 use crate::map::document::{self, Skin, Slope, Style, Surface, SurfaceKeys, Walls};
@@ -35,6 +35,7 @@ pub struct ResolvedStyle<'a> {
     pub wall_texture: TextureRef<'a>,
     pub light: SectorLight,
     pub damage: f64,
+    pub motion: SectorMotion,
     pub fog: Option<Fog>,
     pub enclosed: bool,
     pub is_island: bool,
@@ -132,6 +133,7 @@ pub fn resolve_style<'a>(
         wall_texture: wall_texture.unwrap_or(DEFAULT_WALL_TEXTURE),
         light: resolve_light(draft, group_light, parent, defaults),
         damage: own.damage.or(defaults.and_then(|style| style.damage)).unwrap_or(0.0),
+        motion: resolve_motion(draft),
         fog: resolve_fog(context, draft, parent).filter(|fog| fog.distance > 0.0),
         enclosed,
         is_island: host.is_some(),
@@ -187,6 +189,18 @@ fn resolve_light(
     } else {
         let default = defaults.and_then(|style| style.light.as_ref());
         sector_light(default.unwrap_or(&document::Light::Level(1.0)), seed_name)
+    }
+}
+
+fn resolve_motion(draft: &Draft) -> SectorMotion {
+    let styles = || std::iter::once(&draft.keys.style).chain(draft.defaults);
+    let velocity =
+        |key: Option<[f64; 2]>| key.map_or(Vector::zeros(), |key| draft.placement.vector(key.into()));
+    SectorMotion {
+        conveyor: velocity(styles().find_map(|style| style.conveyor)),
+        wind: velocity(styles().find_map(|style| style.wind)),
+        inertia: styles().find_map(|style| style.inertia).unwrap_or(0.0),
+        pace: styles().find_map(|style| style.pace).unwrap_or(1.0),
     }
 }
 

@@ -14,7 +14,7 @@ use super::nesting::Nesting;
 use super::outlines::Outlines;
 use super::style::{ResolvedStyle, TextureRef};
 use crate::geometry::{Bounds, BudgetExceeded, Bvh, Curve, Edge, Point, WorkBudget};
-use crate::level::{HeightRange, Link};
+use crate::level::{HeightRange, Link, OpeningTraits};
 use crate::map::compile::context::Context;
 use crate::map::compile::document_keys::wall_keys;
 use crate::map::document::WallKeys;
@@ -45,6 +45,7 @@ pub struct OpeningDraft<'a> {
     /// The sill and lintel of a doorway or window. The range is unbounded for an ordinary portal.
     pub frame: HeightRange,
     pub blocks: bool,
+    pub traits: OpeningTraits,
     /// The index of the cutout that made this opening, if one did.
     pub cutout: Option<usize>,
     /// The see-through texture that fills the opening, and the whole wall, doorway or window that it is aligned to.

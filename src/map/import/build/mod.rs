@@ -4,47 +4,58 @@
 //! Build sectors may overlap, so each sector's outline is built separately, and portals come only from the
 //! walls' own references.
 
+mod art;
+mod materials;
+mod movers;
 mod records;
+mod sprites;
+mod texturing;
 
-use records::{Map, Wall};
+use art::Art;
+use materials::{Materials, brightness};
+use records::{Map, Sprite, Wall, degrees, point};
+use texturing::Section;
 
 use super::regions::{self, Regions};
-use super::{Imported, source, surface, too_much, unreadable};
-use crate::geometry::{HalfEdge, Plane, Point, Segment, WorkBudget};
-use crate::map::document::{
-    Id, Light, Material, MaterialName, Place, Player, Sector, Skin, SkinKeys, Style, WallKeys,
-};
+use super::{Imported, Resource, source, surface, too_much, unreadable};
+use crate::geometry::{HalfEdge, Plane, Segment, WorkBudget};
+use crate::map::document::{Hook, Id, Light, Place, Player, Sector, Several, Style, WallKeys};
 use crate::map::{Problem, limits};
 
 const UNITS_PER_METRE: f64 = 512.0;
-const Z_PER_UNIT: f64 = 16.0;
-/// The Build shade value at which a surface is completely black.
-const BLACK_SHADE: f64 = 32.0;
-const PLACEHOLDERS: [&str; 9] =
-    ["stone", "brick", "sandstone", "metal", "tiles", "wood", "plaster", "cobbles", "marble"];
 
 struct Converter<'a> {
     map: &'a Map,
+    /// Whether the map follows the conventions of Duke Nukem 3D, and not those of the engine's own test game.
+    is_duke: bool,
     /// For each Build wall, the id of the imported sector that lies along its whole length, if any.
     wall_parts: Vec<Option<Id>>,
-    out: Imported,
+    materials: Materials<'a>,
 }
 
-/// Converts the bytes of a Build `.map` file to a map document.
-pub fn import(bytes: &[u8]) -> Result<Imported, Box<Problem>> {
+/// Converts the bytes of a Build `.map` file to a map document, with the tiles that the `bases` hold.
+pub fn import(bytes: &[u8], bases: &[Resource]) -> Result<Imported, Box<Problem>> {
     let map = &records::parse(bytes)?;
-    let mut converter =
-        Converter { map, wall_parts: vec![None; map.walls.len()], out: Imported::new(None, UNITS_PER_METRE) };
+    let mut converter = Converter {
+        map,
+        is_duke: map.sprites.iter().any(Sprite::is_effector),
+        wall_parts: vec![None; map.walls.len()],
+        materials: Materials::new(Art::new(bases)?, Imported::new(None, UNITS_PER_METRE)),
+    };
     let sector_regions = converter.find_regions()?;
     for (number, regions) in sector_regions.iter().enumerate() {
         converter.add_sector(number, regions);
     }
-    let mut out = converter.out;
-    if out.document.sectors.is_empty() {
+    let mut materials = converter.materials;
+    if materials.out.document.sectors.is_empty() {
         return Err(unreadable("this Build map has no closed sector", "check it in Mapster32"));
     }
+    for (number, sprite) in map.sprites.iter().enumerate() {
+        let sector_at = |at| Some(sector_regions.get(sprite.sector)?.part_at(at)?.id.clone().into());
+        sprites::add(&mut materials, number, sprite, sector_at);
+    }
+    let mut out = materials.out;
     out.document.player = Some(player(map, &sector_regions));
-    out.leave_out("sprites", map.sprite_count);
     out.document.materials.sort_keys();
     Ok(out.finish())
 }
@@ -57,7 +68,7 @@ fn player(map: &Map, sector_regions: &[Regions]) -> Player {
     Player {
         at: part.map(|_| Place::Plan(at.into())),
         sector: part.map(|part| part.id.clone().into()),
-        angle: Some((-map.angle * 360.0 / 2048.0).rem_euclid(360.0)),
+        angle: Some(degrees(map.angle)),
         radius: Some(128.0),
         height: Some(768.0),
         eye: Some(608.0),
@@ -65,10 +76,6 @@ fn player(map: &Map, sector_regions: &[Regions]) -> Player {
         speed: Some(3072.0),
         ..Player::default()
     }
-}
-
-fn point([x, y]: [f64; 2]) -> Point {
-    Point::new(x, 0.0 - y)
 }
 
 /// Returns a wall's segment, directed so that the wall's sector is on its right.
@@ -118,32 +125,43 @@ impl Converter<'_> {
     /// Adds a sector to the document for each connected region of one Build sector.
     fn add_sector(&mut self, number: usize, regions: &Regions) {
         let record = &self.map.sectors[number];
-        self.out.leave_out("sectors that enclose nothing", regions.parts.is_empty().into());
-        self.out.leave_out("sector effects", record.has_effect.into());
-        self.out.leave_out(
+        self.materials.out.leave_out("sectors that enclose nothing", regions.parts.is_empty().into());
+        let trigger = movers::trigger(self.map, number, self.is_duke).unwrap_or_else(|effect| {
+            self.materials.out.leave_out(effect, 1);
+            None
+        });
+        // With the game's art, the brightest surface gives the sector its light, and the others are tinted darker.
+        let walls = record
+            .walls
+            .clone()
+            .filter_map(|wall| self.map.walls.get(wall))
+            .map(|wall| (wall.tile, wall.shade));
+        let surfaces = record
+            .surfaces
+            .iter()
+            .filter(|surface| !surface.is_sky())
+            .map(|surface| (surface.tile, surface.shade));
+        let tiled = surfaces.chain(walls).filter(|&(tile, _)| self.materials.size_of(tile).is_some());
+        let shade = tiled.map(|(_, shade)| shade).fold(record.surfaces[0].shade, i8::min);
+        self.materials.out.leave_out(
             "floors and ceilings that are joined to another sector",
             record.surfaces.iter().filter(|surface| surface.is_joined).count(),
         );
         for part in &regions.parts {
             let hinge = segment(self.map, record.walls.start);
             let outward = crate::geometry::left_of(hinge.vector()).try_normalize(0.0).unwrap_or_default();
-            let mut planes = record.surfaces.map(|surface| {
-                Plane::through(hinge.a, 0.0 - surface.z / Z_PER_UNIT, outward * surface.slope / 4096.0)
-            });
+            let mut planes = record
+                .surfaces
+                .map(|surface| Plane::through(hinge.a, surface.height(), outward * surface.slope / 4096.0));
             if regions.corners(part).all(|corner| planes[1].at(corner) < planes[0].at(corner)) {
                 planes[1] = planes[0];
-                self.out.leave_out("ceilings below their floors", 1);
+                self.materials.out.leave_out("ceilings below their floors", 1);
             }
             let [floor, ceiling] = [0, 1].map(|index| {
-                let material = if record.surfaces[index].is_sky {
-                    "sky".into()
-                } else {
-                    self.tile_material(record.surfaces[index].tile, false)
-                };
+                let material = texturing::flat(&mut self.materials, &record.surfaces[index], hinge, shade);
                 Some(surface(planes[index], material, hinge.a, UNITS_PER_METRE))
             });
-            let light =
-                Light::Level((1.0 - f64::from(record.surfaces[0].shade) / BLACK_SHADE).clamp(0.0, 1.0));
+            let light = Light::Level(brightness(shade));
             let style = Style {
                 group: part.has_siblings.then(|| number.to_string().into()),
                 floor,
@@ -152,68 +170,51 @@ impl Converter<'_> {
                 ..Style::default()
             };
             let (outline, holes) =
-                regions.outlines(part, |half| self.wall_keys(regions, half, record.walls.start));
-            self.out.document.sectors.push(Sector {
+                regions.outlines(part, |half| self.wall_keys(regions, half, record.walls.start, shade));
+            self.materials.out.document.sectors.push(Sector {
                 id: Some(part.id.clone().into()),
                 outline,
                 holes,
                 style,
+                trigger: trigger.clone().map(|trigger| Several::One(Hook::Keys(trigger.into()))),
                 ..Sector::default()
             });
         }
     }
 
-    fn wall_keys(&mut self, regions: &Regions, half: HalfEdge, first_wall: usize) -> WallKeys {
+    fn wall_keys(
+        &mut self,
+        regions: &Regions,
+        half: HalfEdge,
+        first_wall: usize,
+        sector_shade: i8,
+    ) -> WallKeys {
         let Some(number) = regions.side(half).map(|side| first_wall + side.0) else {
             return WallKeys::default();
         };
         let map = self.map;
         let wall = &self.map.walls[number];
-        let mut keys = WallKeys {
-            material: Some(Skin::Material(self.tile_material(wall.tile, false))),
-            notes: source("wall", number),
-            ..WallKeys::default()
+        let length = segment(map, number).length();
+        let mut skin = |look, section| {
+            Some(texturing::wall(&mut self.materials, wall, look, section, length, sector_shade))
         };
+        let mut keys = WallKeys { notes: source("wall", number), ..WallKeys::default() };
         let part_of = |wall: usize| self.wall_parts.get(wall).and_then(Option::as_ref);
         let is_valid_twin = |&twin: &usize| {
             part_of(twin).zip(part_of(number)).is_some_and(|(one, other)| one != other)
                 && segment(map, twin) == segment(map, number).reversed()
         };
         let Some(twin) = wall.twin.filter(is_valid_twin) else {
-            self.out.leave_out("portals that have no wall behind them", wall.twin.is_some().into());
+            keys.material = skin(wall, Section::Whole);
+            self.materials.out.leave_out("portals that have no wall behind them", wall.twin.is_some().into());
             return keys;
         };
         keys.portal = part_of(twin).map(|id| vec![id.clone()].into());
         let has = |flag: u16| wall.flags & flag != 0;
         keys.blocks = has(Wall::BLOCKS).then_some(true);
-        keys.lower =
-            has(Wall::SWAPPED).then(|| Skin::Material(self.tile_material(map.walls[twin].tile, false)));
-        keys.pane = has(Wall::MASKED | Wall::ONE_WAY).then(|| {
-            Skin::Keys(
-                SkinKeys {
-                    material: self.tile_material(wall.masked_tile, !has(Wall::ONE_WAY)),
-                    one_sided: Some(true),
-                    ..SkinKeys::default()
-                }
-                .into(),
-            )
-        });
+        keys.upper = skin(wall, Section::Upper);
+        keys.lower = skin(if has(Wall::SWAPPED) { &map.walls[twin] } else { wall }, Section::Lower);
+        keys.pane = has(Wall::MASKED | Wall::ONE_WAY).then(|| skin(wall, Section::Mask)).flatten();
         keys
-    }
-
-    /// Returns the material for a Build tile, and adds it to the document on first use. A Build map holds no
-    /// images, so each tile gets a built-in texture as a placeholder that the author can replace.
-    fn tile_material(&mut self, number: u16, is_masked: bool) -> MaterialName {
-        let (name, texture) = if is_masked {
-            (format!("masked-{number}"), "fence")
-        } else {
-            (format!("tile-{number}"), PLACEHOLDERS[usize::from(number) % PLACEHOLDERS.len()])
-        };
-        self.out
-            .document
-            .materials
-            .entry(name.clone())
-            .or_insert_with(|| Material { texture: Some(texture.into()), ..Material::default() });
-        name.into()
     }
 }

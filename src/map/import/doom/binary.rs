@@ -9,12 +9,15 @@ use crate::geometry::{Plane, Point, Segment};
 use crate::map::Problem;
 
 const LINEDEF_BLOCKS: u16 = 1;
+const LINEDEF_BLOCKS_MONSTERS: u16 = 2;
+const LINEDEF_BLOCKS_SOUND: u16 = 64;
 const LINEDEF_UPPER_UNPEGGED: u16 = 8;
 const LINEDEF_LOWER_UNPEGGED: u16 = 16;
 /// Two linedef flags that exist only in the Hexen format: "block players" and "block everything".
 const LINEDEF_BLOCKS_PLAYERS_OR_ALL: u16 = 0xc000;
 const NO_SIDEDEF: u16 = u16::MAX;
-const THING_MEDIUM_SKILL: u16 = 2;
+/// The flag that makes a thing appear at each of the five skill levels.
+const THING_SKILLS: [u16; 5] = [1, 1, 2, 4, 4];
 const THING_AMBUSH: u16 = 8;
 
 /// One fixed-size record of a level's lump. Fields are read by byte offset, and numbers are little-endian.
@@ -30,7 +33,7 @@ impl Record<'_> {
     }
 
     fn name(&self, offset: usize) -> Name {
-        Name::new(&self.0[offset..offset + 8])
+        Name::short(&self.0[offset..])
     }
 }
 
@@ -65,10 +68,12 @@ pub fn parse(name: Name, lumps: &[Lump]) -> Result<Level, Box<Problem>> {
         linedefs.push(Linedef {
             segment: Segment::new(*vertex_at(0)?, *vertex_at(2)?),
             blocks: has_flag(LINEDEF_BLOCKS) || (is_hexen && has_flag(LINEDEF_BLOCKS_PLAYERS_OR_ALL)),
+            blocks_monsters: has_flag(LINEDEF_BLOCKS_MONSTERS),
+            blocks_sound: has_flag(LINEDEF_BLOCKS_SOUND),
             upper_unpegged: has_flag(LINEDEF_UPPER_UNPEGGED),
             lower_unpegged: has_flag(LINEDEF_LOWER_UNPEGGED),
             sidedefs: if is_hexen { [12, 14] } else { [10, 12] }.map(sidedef_at),
-            id: if is_hexen { hexen::line_id(&special) } else { 0 },
+            id: if is_hexen { hexen::line_id(&special) } else { special.arguments[0] },
             special,
             opacity: 1.0,
         });
@@ -86,6 +91,8 @@ fn sector(record: Record) -> Sector {
         planes: [0, 2].map(|offset| Plane::horizontal(record.signed(offset))),
         flats: [4, 12].map(|offset| TextureRef::new(record.name(offset), [0.0; 2])),
         light: record.signed(20) as i32,
+        heights: [0, 2].map(|offset| record.signed(offset)),
+        flat_lights: [None; 2],
         light_color: None,
         fade_color: None,
         special: record.unsigned(22).into(),
@@ -127,7 +134,7 @@ fn hexen_special(linedef: &Record) -> Special {
         repeats: flags & REPEATS != 0,
         by_player: activation_type != MONSTER_CROSSES,
         by_monsters: activation_type == MONSTER_CROSSES || flags & MONSTERS_CAN_ACTIVATE != 0,
-        lock: 0,
+        ..Special::default()
     }
 }
 
@@ -138,7 +145,7 @@ fn doom_thing(record: Record) -> Thing {
         position: [record.signed(0), record.signed(2)],
         angle: record.signed(4),
         type_number: record.unsigned(6).into(),
-        spawns_by_default: flags & THING_MEDIUM_SKILL != 0 && flags & MULTIPLAYER_ONLY == 0,
+        skills: THING_SKILLS.map(|skill| flags & skill != 0 && flags & MULTIPLAYER_ONLY == 0),
         ambush: flags & THING_AMBUSH != 0,
         ..Thing::default()
     }
@@ -153,7 +160,8 @@ fn hexen_thing(record: Record) -> Thing {
         height: record.signed(6),
         angle: record.signed(8),
         type_number: record.unsigned(10).into(),
-        spawns_by_default: flags & THING_MEDIUM_SKILL != 0 && flags & SINGLE_PLAYER != 0,
+        skills: THING_SKILLS.map(|skill| flags & skill != 0 && flags & SINGLE_PLAYER != 0),
+        entrance: record.0[15].into(),
         ambush: flags & THING_AMBUSH != 0,
         has_special: record.0[14] != 0,
     }

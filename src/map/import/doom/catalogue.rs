@@ -49,7 +49,7 @@ const fn pick_up(
     PickUp { type_number, name, sprites, glows, gives, up_to }
 }
 
-/// Doom's pick-ups. Armour and power-ups are collected and counted, but have no effect.
+/// Doom's pick-ups. The count of a timed power is its seconds.
 #[rustfmt::skip]
 pub const PICK_UPS: &[PickUp] = &[
     pick_up(5, "blue-keycard", "BKEY AB", false, &[("blue-key", 1.0)], None),
@@ -62,16 +62,16 @@ pub const PICK_UPS: &[PickUp] = &[
     pick_up(2012, "medkit", "MEDI A", false, &[("health", 25.0)], None),
     pick_up(2014, "health-bonus", "BON1 ABCDCB", false, &[("health", 1.0)], Some(200.0)),
     pick_up(2013, "health-sphere", "SOUL ABCDCB", true, &[("health", 100.0)], Some(200.0)),
-    pick_up(83, "great-sphere", "MEGA ABCD", true, &[("health", 200.0)], Some(200.0)),
-    pick_up(2023, "strength", "PSTR A", true, &[("health", 100.0), ("powers", 1.0)], None),
-    pick_up(2015, "armour-bonus", "BON2 ABCDCB", false, &[("armour", 1.0)], None),
-    pick_up(2018, "light-armour", "ARM1 AB", false, &[("armour", 100.0)], None),
-    pick_up(2019, "heavy-armour", "ARM2 AB", false, &[("armour", 200.0)], None),
-    pick_up(2022, "shield-sphere", "PINV ABCD", true, &[("powers", 1.0)], None),
-    pick_up(2024, "blur-sphere", "PINS ABCD", true, &[("powers", 1.0)], None),
-    pick_up(2025, "hazard-suit", "SUIT A", true, &[("powers", 1.0)], None),
+    pick_up(83, "great-sphere", "MEGA ABCD", true, &[("health", 200.0), ("armour", 200.0)], Some(200.0)),
+    pick_up(2023, "strength", "PSTR A", true, &[("health", 100.0), ("strong-fist", 1.0)], None),
+    pick_up(2015, "armour-bonus", "BON2 ABCDCB", false, &[("armour", 1.0)], Some(200.0)),
+    pick_up(2018, "light-armour", "ARM1 AB", false, &[("armour", 100.0)], Some(100.0)),
+    pick_up(2019, "heavy-armour", "ARM2 AB", false, &[("armour", 200.0)], Some(200.0)),
+    pick_up(2022, "shield-sphere", "PINV ABCD", true, &[("shield", 30.0)], Some(30.0)),
+    pick_up(2024, "blur-sphere", "PINS ABCD", true, &[("blur", 60.0)], Some(60.0)),
+    pick_up(2025, "hazard-suit", "SUIT A", true, &[("hazard-suit", 60.0)], Some(60.0)),
     pick_up(2026, "area-map", "PMAP ABCDCB", true, &[("powers", 1.0)], None),
-    pick_up(2045, "visor", "PVIS AB", true, &[("powers", 1.0)], None),
+    pick_up(2045, "visor", "PVIS AB", true, &[("visor", 120.0)], Some(120.0)),
     pick_up(2007, "clip", "CLIP A", false, &[("bullets", 10.0)], Some(400.0)),
     pick_up(2048, "box-of-bullets", "AMMO A", false, &[("bullets", 50.0)], Some(400.0)),
     pick_up(2008, "shells", "SHEL A", false, &[("shells", 4.0)], Some(100.0)),
@@ -91,6 +91,28 @@ pub const PICK_UPS: &[PickUp] = &[
     pick_up(2006, "cannon", "BFUG A", false, &[("cannon", 1.0), ("cells", 40.0)], None),
 ];
 
+/// The value of the player's `powers` key.
+pub const POWERS: &str = r#"{
+    "armour": { "absorbs": 0.4 },
+    "shield": { "timed": true, "shields": "all" },
+    "hazard-suit": { "timed": true, "shields": "floors" },
+    "blur": { "timed": true, "blurs": 40 },
+    "visor": { "timed": true, "brightens": 1 },
+    "strong-fist": {}
+}"#;
+
+/// Returns the thing type of a monster, given the lower-case name that `UMAPINFO` knows it by.
+pub fn monster_of_class(class: &str) -> Option<i32> {
+    #[rustfmt::skip]
+    const CLASSES: [(&str, i32); 20] = [
+        ("zombieman", 3004), ("shotgunguy", 9), ("chaingunguy", 65), ("wolfensteinss", 84), ("doomimp", 3001),
+        ("demon", 3002), ("spectre", 58), ("lostsoul", 3006), ("cacodemon", 3005), ("painelemental", 71),
+        ("hellknight", 69), ("baronofhell", 3003), ("revenant", 66), ("fatso", 67), ("arachnotron", 68),
+        ("archvile", 64), ("spidermastermind", 7), ("cyberdemon", 16), ("commanderkeen", 72), ("bossbrain", 88),
+    ];
+    CLASSES.iter().find(|(name, _)| *name == class).map(|&(_, type_number)| type_number)
+}
+
 /// A Doom thing type that can be killed or destroyed.
 pub struct Monster {
     pub type_number: i32,
@@ -101,7 +123,8 @@ pub struct Monster {
     /// barrel, instead of a creature.
     pub stats: [f64; 4],
     pub weapons: &'static [&'static str],
-    /// The monster's flag letters: `f` (flies), `g` (glows), `h` (hangs from the ceiling) and `x` (explodes).
+    /// The monster's flag letters: `f` (flies), `g` (glows), `h` (hangs from the ceiling), `s` (is a shadow)
+    /// and `x` (explodes).
     pub flags: &'static str,
     /// The thing type that the monster drops when it dies, or 0 if it drops nothing.
     pub drops: i32,
@@ -127,7 +150,7 @@ pub const MONSTERS: &[Monster] = &[
     monster(84, "officer", "SSWV ABCD EFG H IJKLM", [50.0, 90.0, 20.0, 56.0], &["volley"], "", 2007),
     monster(3001, "fiend", "TROO ABCD EFG H IJKLM", [60.0, 90.0, 20.0, 56.0], &["claw", "flame"], "", 0),
     monster(3002, "biter", "SARG ABCD EFG H IJKLMN", [150.0, 170.0, 30.0, 56.0], &["claw"], "", 0),
-    monster(58, "shadow-biter", "SARG ABCD EFG H IJKLMN", [150.0, 170.0, 30.0, 56.0], &["claw"], "", 0),
+    monster(58, "shadow-biter", "SARG ABCD EFG H IJKLMN", [150.0, 170.0, 30.0, 56.0], &["claw"], "s", 0),
     monster(3006, "flying-skull", "SKUL AB CD E FGHIJK", [100.0, 140.0, 16.0, 56.0], &["claw"], "fg", 0),
     monster(3005, "floater", "HEAD A BCD E GHIJKL", [400.0, 90.0, 31.0, 56.0], &["claw", "bolt"], "f", 0),
     monster(71, "brooder", "PAIN ABC DEF G HIJKLM", [400.0, 90.0, 31.0, 56.0], &["flame"], "f", 0),
@@ -188,6 +211,8 @@ pub const WEAPONS: &[WeaponInfo] = &[
         r#""damage": 400, "speed": 875, "blast": 200, "delay": 2, "ammo": "cells", "sound": "whoosh""#),
     weapon("chainsaw", "SAWG CAB", "",
         r#""damage": 12, "range": 66, "leeway": 16, "delay": 0.12, "sound": "swish""#),
+    weapon("strong-fist", "PUNG ABCDCB", "",
+        r#""damage": 110, "range": 64, "leeway": 16, "sound": "swish""#),
     weapon("rifle", "", "",
         r#""damage": 8, "range": 2000, "spread": 8, "delay": 2.2, "sound": "shot""#),
     weapon("buckshot", "", "",

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::effects::LineAction;
 use super::hexen;
-use super::line_specials::{self, LineAction};
+use super::line_specials;
 use super::records::{BACK, FRONT, Level, Linedef};
 use super::units::UNITS_PER_METRE;
 use crate::geometry::{BudgetExceeded, WorkBudget};
@@ -20,6 +21,7 @@ pub struct LevelIndex<'a> {
     /// Whether each sector has at least one polygon. Sectors without a polygon are left out of the map.
     pub has_area: Vec<bool>,
     sectors_by_tag: BTreeMap<i32, Vec<usize>>,
+    linedefs_by_id: BTreeMap<i32, Vec<usize>>,
     /// The limit on work that can grow faster than the file's size, as when many linedefs use a tag that
     /// many sectors have.
     pub budget: WorkBudget,
@@ -47,12 +49,20 @@ impl<'a> LevelIndex<'a> {
                 sectors_by_tag.entry(tag).or_default().push(number);
             }
         }
-        Ok(Self { level, regions, sector_linedefs, has_area, sectors_by_tag, budget })
+        let mut linedefs_by_id = BTreeMap::<i32, Vec<usize>>::new();
+        for (number, linedef) in level.linedefs.iter().enumerate().filter(|(_, linedef)| linedef.id > 0) {
+            linedefs_by_id.entry(linedef.id).or_default().push(number);
+        }
+        Ok(Self { level, regions, sector_linedefs, has_area, sectors_by_tag, linedefs_by_id, budget })
     }
 
     /// Returns the sectors that have `tag` and enclose some area. Tag 0 matches no sector.
     pub fn tagged_sectors(&self, tag: i32) -> &[usize] {
         self.sectors_by_tag.get(&tag).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn tagged_linedefs(&self, id: i32) -> &[usize] {
+        self.linedefs_by_id.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub fn linedefs_of(&self, sector: usize) -> impl Iterator<Item = &Linedef> {

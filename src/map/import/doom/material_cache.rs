@@ -1,16 +1,16 @@
 //! Creates a map material for each texture, flat and sprite that a Doom level uses, once for each.
 
 use std::collections::BTreeSet;
+use std::fmt::Write;
 
+use super::animations::Animations;
 use super::graphics::Graphics;
+use super::level_info::LevelInfo;
 use super::records::TextureRef;
 use super::wad::Name;
 use crate::assets::{Color, Image};
 use crate::map::document::{Frames, Material, MaterialName, Size, TextureName};
-use crate::map::import::Imported;
-
-/// The name of the flat that Doom draws as sky.
-pub const SKY_FLAT: &str = "F_SKY1";
+use crate::map::import::{Imported, flipped};
 
 /// The number of texel columns of Doom's sky in a full turn of the view.
 const SKY_TEXELS_PER_TURN: f64 = 1024.0;
@@ -18,44 +18,44 @@ const SKY_TEXELS_PER_TURN: f64 = 1024.0;
 const SKY_TEXELS_PER_SLOPE: f64 = 160.0;
 /// The number of texel rows of Doom's sky that lie above the horizon.
 const SKY_TEXELS_ABOVE_HORIZON: f64 = 100.0;
+/// Doom repeats its sky upwards and downwards. These many rows are added above it and below it.
+const SKY_MARGINS: [u32; 2] = [256, 128];
 
-/// The first and last frames of each of Doom's animated flats and textures. The other frames lie between
-/// those two in the WAD.
-#[rustfmt::skip]
-const ANIMATIONS: [[&str; 2]; 22] = [
-    ["NUKAGE1", "NUKAGE3"], ["FWATER1", "FWATER4"], ["SWATER1", "SWATER4"], ["LAVA1", "LAVA4"],
-    ["BLOOD1", "BLOOD3"], ["RROCK05", "RROCK08"], ["SLIME01", "SLIME04"], ["SLIME05", "SLIME08"],
-    ["SLIME09", "SLIME12"], ["BLODGR1", "BLODGR4"], ["SLADRIP1", "SLADRIP3"], ["BLODRIP1", "BLODRIP4"],
-    ["FIREWALA", "FIREWALL"], ["GSTFONT1", "GSTFONT3"], ["FIRELAV3", "FIRELAVA"], ["FIREMAG1", "FIREMAG3"],
-    ["FIREBLU1", "FIREBLU2"], ["ROCKRED1", "ROCKRED3"], ["BFALL1", "BFALL4"], ["SFALL1", "SFALL4"],
-    ["WFALL1", "WFALL4"], ["DBRAIN1", "DBRAIN4"],
-];
-/// The frame rate of Doom's animated flats and textures, which advance every eight tics.
-const ANIMATION_FPS: f64 = 4.375;
-
-/// The scrolling and translucency that a linedef applies to its textures.
+/// What a level does to a texture on one surface.
 #[derive(Clone, Copy, PartialEq)]
 pub struct TextureEffects {
     /// The texture's velocity to the right and up, in map units per second.
     pub scroll: [f64; 2],
     pub opacity: f64,
+    /// The light level of the surface and that of its sector, if the two differ.
+    pub own_light: Option<[f64; 2]>,
 }
 
-const NO_EFFECTS: TextureEffects = TextureEffects { scroll: [0.0; 2], opacity: 1.0 };
+pub const NO_EFFECTS: TextureEffects = TextureEffects { scroll: [0.0; 2], opacity: 1.0, own_light: None };
+
+/// A sky that a linedef gives to some sectors, in place of the level's.
+#[derive(Clone, Copy)]
+pub struct Sky {
+    pub texture: TextureRef,
+    pub is_flipped: bool,
+    /// How fast it drifts to the right, in 64ths of a texel per second.
+    pub drift: f64,
+}
 
 /// Owns the map that is being imported, and adds each material and image to it on first use.
 pub struct MaterialCache<'a> {
     pub graphics: Graphics<'a>,
+    animations: Animations,
     /// The map document, images and warnings that the import has produced so far.
     pub output: Imported,
-    pub level_name: Name,
+    pub info: LevelInfo,
     /// The names of the textures and flats that could not be loaded.
     missing: BTreeSet<String>,
 }
 
 impl<'a> MaterialCache<'a> {
-    pub fn new(graphics: Graphics<'a>, level_name: Name, output: Imported) -> Self {
-        Self { graphics, output, level_name, missing: BTreeSet::new() }
+    pub fn new(graphics: Graphics<'a>, info: LevelInfo, output: Imported) -> Self {
+        Self { animations: Animations::new(&graphics), graphics, output, info, missing: BTreeSet::new() }
     }
 
     /// Warns about missing textures, and returns the finished import.
@@ -66,26 +66,22 @@ impl<'a> MaterialCache<'a> {
         self.output.finish()
     }
 
-    /// Returns the material for a wall texture. A switch texture, whose name starts with `SW1` or `SW2`,
-    /// also gets the material for the switch's other state.
+    /// Returns the material for a wall texture. A switch also gets the material for its other state.
     pub fn wall_texture(&mut self, texture: TextureRef, effects: TextureEffects) -> MaterialName {
         let name = self.material(texture, false, effects);
-        if let [b'S', b'W', state @ (b'1' | b'2'), ..] = texture.name.0
+        if let Some(other) =
+            self.animations.other_state(texture.name).filter(|&other| self.graphics.has_texture(other))
             && self.output.document.materials[&name.0].switch.is_none()
         {
-            let mut other_state = texture;
-            other_state.name.0[2] = if state == b'1' { b'2' } else { b'1' };
-            if self.graphics.texture_height(other_state.name).is_some() {
-                self.output.document.materials[&name.0].switch =
-                    Some(self.material(other_state, false, effects));
-            }
+            self.output.document.materials[&name.0].switch =
+                Some(self.material(TextureRef { name: other, ..texture }, false, effects));
         }
         name
     }
 
-    /// Returns the material for a floor or ceiling texture, which may be the sky.
-    pub fn flat(&mut self, flat: TextureRef) -> MaterialName {
-        if flat.name.is(SKY_FLAT) { self.sky() } else { self.material(flat, true, NO_EFFECTS) }
+    /// Returns the material for a floor or ceiling texture, which may be the level's sky.
+    pub fn flat(&mut self, flat: TextureRef, effects: TextureEffects) -> MaterialName {
+        if flat.is_sky() { self.sky(None) } else { self.material(flat, true, effects) }
     }
 
     /// Adds an image, and returns a material that shows the image at one texel per map unit.
@@ -103,28 +99,48 @@ impl<'a> MaterialCache<'a> {
     /// Returns the material for a wall texture or flat, and creates the material on first use. Each
     /// combination of scale and effects needs its own material, so the material's name includes them.
     fn material(&mut self, texture: TextureRef, is_flat: bool, effects: TextureEffects) -> MaterialName {
-        let scale = texture.scale;
-        let TextureEffects { scroll, opacity } = effects;
+        let TextureRef { scale, turn, .. } = texture;
+        let TextureEffects { scroll, opacity, own_light } = effects;
+        // A wall's offset is a key of the wall, but a flat's is a key of its material.
+        let pan = if is_flat { [0.0 - texture.offset[0], texture.offset[1]] } else { [0.0; 2] };
         let base_name = image_name(texture.name, is_flat);
         let mut name = base_name.clone();
-        if scale != [1.0; 2] {
-            name += &format!(" scale {} {}", scale[0], scale[1]);
-        }
-        if effects != NO_EFFECTS {
-            name += &format!(" scroll {} {} opacity {opacity}", scroll[0], scroll[1]);
-        }
+        let mut describe = |applies: bool, text: std::fmt::Arguments| {
+            if applies {
+                _ = write!(name, " {text}");
+            }
+        };
+        describe(scale != [1.0; 2], format_args!("scale {} {}", scale[0], scale[1]));
+        describe(
+            scroll != [0.0; 2] || opacity < 1.0,
+            format_args!("scroll {} {} opacity {opacity}", scroll[0], scroll[1]),
+        );
+        describe(pan != [0.0; 2] || turn != 0.0, format_args!("pan {} {} turn {turn}", pan[0], pan[1]));
+        let [light, sector_light] = own_light.unwrap_or_default();
+        describe(light != sector_light, format_args!("light {light} in {sector_light}"));
         if self.output.document.materials.contains_key(&name) {
             return name.into();
         }
-        let mut paths = self.load_frames(texture.name, is_flat);
-        let size = paths
-            .first()
-            .map(|path| self.output.images[path].dimensions())
-            .map(|(width, height)| Size::Both([f64::from(width) / scale[0], f64::from(height) / scale[1]]));
+
+        let (frames, fps) = self.animations.frames_from(texture.name, is_flat);
+        let flips = scale.map(|scale| scale < 0.0);
+        let mut paths: Vec<String> =
+            frames.into_iter().filter_map(|frame| self.load(frame, is_flat, flips)).collect();
+        let own_scale = self.graphics.scale(texture.name, is_flat);
+        let size_of = |path: &String| {
+            let texels = <[u32; 2]>::from(self.output.images[path].dimensions());
+            Size::Both([0, 1].map(|axis| f64::from(texels[axis]) / scale[axis].abs() / own_scale[axis]))
+        };
+        let shade =
+            (light < sector_light).then(|| Color([(255.0 * light / sector_light) as u8; 3]).to_string());
         let mut material = Material {
-            size,
-            scroll: (scroll != NO_EFFECTS.scroll).then_some(scroll),
+            size: paths.first().map(size_of),
+            scroll: (scroll != [0.0; 2]).then_some(scroll),
+            pan: (pan != [0.0; 2]).then_some(pan),
+            turn: (turn != 0.0).then_some(turn),
             opacity: (opacity < 1.0).then_some(opacity),
+            glow: (light > sector_light).then_some(light),
+            color: shade,
             ..Material::default()
         };
         match paths.len() {
@@ -135,48 +151,63 @@ impl<'a> MaterialCache<'a> {
             1 => material.texture = paths.pop(),
             _ => {
                 material.frames = Some(Frames::Images(paths.into_iter().map(TextureName).collect()));
-                material.fps = Some(ANIMATION_FPS);
+                material.fps = Some(fps);
             }
         }
         self.output.document.materials.insert(name.clone(), material);
         name.into()
     }
 
-    /// Adds the image of a wall texture or flat to the output, with all its frames if it is animated.
-    /// Returns the paths of the frames that could be loaded.
-    fn load_frames(&mut self, name: Name, is_flat: bool) -> Vec<String> {
+    /// Adds the image of a wall texture or flat to the output, and returns its path if it can be loaded.
+    fn load(&mut self, name: Name, is_flat: bool, flips: [bool; 2]) -> Option<String> {
         let folder = if is_flat { "flats" } else { "textures" };
-        let mut paths = Vec::new();
-        for frame in self.graphics.animation_frames(name, is_flat, &ANIMATIONS) {
-            let path = format!("{folder}/{}.png", image_name(frame, is_flat));
-            if !self.output.images.contains_key(&path) {
-                let Some(image) = self.graphics.surface_image(frame, is_flat) else { continue };
-                self.output.images.insert(path.clone(), image);
-            }
-            paths.push(path);
+        let suffix =
+            ["", ".flip-x", ".flip-y", ".flip-xy"][usize::from(flips[0]) + 2 * usize::from(flips[1])];
+        let path = format!("{folder}/{}{suffix}.png", image_name(name, is_flat));
+        if !self.output.images.contains_key(&path) {
+            self.output
+                .images
+                .insert(path.clone(), flipped(self.graphics.surface_image(name, is_flat)?, flips));
         }
-        paths
+        Some(path)
     }
 
-    /// Returns the sky material, with the texture that Doom uses for this level. If the WADs lack that
-    /// texture, the engine's built-in sky is used.
-    fn sky(&mut self) -> MaterialName {
-        let number = match self.level_name.0 {
-            [b'E', episode @ b'1'..=b'4', b'M', ..] => episode - b'0',
-            [b'M', b'A', b'P', ref digits @ ..] if digits[..2] > b"20"[..] => 3,
-            [b'M', b'A', b'P', ref digits @ ..] if digits[..2] > b"11"[..] => 2,
-            _ => 1,
-        };
-        if !self.output.document.materials.contains_key("sky")
-            && let Some(image) = self.graphics.surface_image(Name::new(format!("SKY{number}")), false)
-        {
-            let [width, height] = [image.width(), image.height()].map(f64::from);
-            // The image is flipped because Doom draws its sky from right to left.
-            let sky = self.add_image("sky", "textures", image::imageops::flip_horizontal(&image));
-            sky.size = Some(Size::Both([360.0 * width / SKY_TEXELS_PER_TURN, height / SKY_TEXELS_PER_SLOPE]));
-            sky.horizon = Some((SKY_TEXELS_ABOVE_HORIZON / height).min(1.0));
+    /// Returns the material of a sky, or of the level's own. If the WADs lack its texture, the built-in sky is used.
+    pub fn sky(&mut self, sky: Option<Sky>) -> MaterialName {
+        let name = sky.map_or("sky".into(), |Sky { texture, is_flipped, drift }| {
+            format!(
+                "sky-{}-{}-{drift}{}",
+                texture.name,
+                texture.offset[1],
+                if is_flipped { "-flipped" } else { "" }
+            )
+        });
+        if self.output.document.materials.contains_key(&name) {
+            return name.into();
         }
-        "sky".into()
+        let level_sky =
+            Sky { texture: TextureRef::new(self.info.sky, [0.0; 2]), is_flipped: true, drift: 0.0 };
+        let Sky { texture, is_flipped, drift } = sky.unwrap_or(level_sky);
+        let Some(image) = self.graphics.surface_image(texture.name, false) else {
+            return if sky.is_some() { self.sky(None) } else { name.into() };
+        };
+        // Doom draws its sky from right to left.
+        let image = flipped(image, [is_flipped, false]);
+        let (width, rows) = image.dimensions();
+        let horizon_row = SKY_TEXELS_ABOVE_HORIZON + texture.offset[1];
+        let [above, below] = SKY_MARGINS.map(|margin| if rows > 1024 { 0 } else { margin });
+        let tiled = Image::from_fn(width, above + rows + below, |x, y| {
+            *image.get_pixel(x, (y + rows * above - above) % rows)
+        });
+        let height = f64::from(tiled.height());
+        let material = self.add_image(&name, "textures", tiled);
+        material.size =
+            Some(Size::Both([360.0 * f64::from(width) / SKY_TEXELS_PER_TURN, height / SKY_TEXELS_PER_SLOPE]));
+        material.horizon =
+            Some(((f64::from(above) + horizon_row.rem_euclid(rows.max(128).into())) / height).min(1.0));
+        material.sky = sky.map(|_| true);
+        material.scroll = (drift != 0.0).then_some([drift * 360.0 / SKY_TEXELS_PER_TURN / 64.0, 0.0]);
+        name.into()
     }
 }
 

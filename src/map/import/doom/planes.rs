@@ -42,8 +42,8 @@ fn apply_plane_align(index: &LevelIndex, planes: &mut [[Plane; 2]]) -> Result<()
             let farthest = vertices(index, sloped)
                 .map(|vertex| normal.dot(&(vertex - start)))
                 .max_by(|a, b| a.abs().total_cmp(&b.abs()));
-            let near_height = level.sectors[neighbour].planes[plane].height_at_origin;
-            let far_height = level.sectors[sloped].planes[plane].height_at_origin;
+            let near_height = level.sectors[neighbour].heights[plane];
+            let far_height = level.sectors[sloped].heights[plane];
             if let Some(distance) = farthest.filter(|distance| distance.abs() > 0.1) {
                 planes[sloped][plane] =
                     Plane::through(start, near_height, normal * (far_height - near_height) / distance);
@@ -65,7 +65,7 @@ fn apply_vertex_heights(index: &LevelIndex, planes: &mut [[Plane; 2]]) {
         let Ok(keys) = <[[u64; 2]; 3]>::try_from(Vec::from_iter(keys)) else { continue };
         for plane in [FLOOR, CEILING] {
             let heights = keys.map(|key| level.vertex_heights.get(&key).and_then(|heights| heights[plane]));
-            let default_height = level.sectors[sector].planes[plane].height_at_origin;
+            let default_height = level.sectors[sector].heights[plane];
             let [a, b, c] = [0, 1, 2].map(|vertex| {
                 let [x, y] = keys[vertex].map(f64::from_bits);
                 Vector3::new(x, y, heights[vertex].unwrap_or(default_height))

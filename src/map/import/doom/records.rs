@@ -26,6 +26,7 @@ pub const BACK: usize = 1;
 pub struct Level {
     /// Whether the level's specials use Hexen's numbers and arguments instead of Doom's.
     pub is_hexen: bool,
+    pub is_heretic: bool,
     pub linedefs: Vec<Linedef>,
     pub sectors: Vec<Sector>,
     pub things: Vec<Thing>,
@@ -41,6 +42,8 @@ pub struct Linedef {
     pub segment: Segment,
     /// Whether the linedef is impassable even if it has two sides.
     pub blocks: bool,
+    pub blocks_monsters: bool,
+    pub blocks_sound: bool,
     pub upper_unpegged: bool,
     pub lower_unpegged: bool,
     /// The front (right) and back (left) sidedefs.
@@ -64,6 +67,9 @@ pub struct Special {
     pub repeats: bool,
     pub by_player: bool,
     pub by_monsters: bool,
+    /// Whether the special can also be used from the linedef's back, or crossed only from its front.
+    pub works_from_back: bool,
+    pub is_front_only: bool,
     /// The UDMF lock number, which selects the key that the player needs, or 0 for no lock.
     pub lock: i32,
 }
@@ -91,18 +97,24 @@ pub struct TextureRef {
     pub name: Name,
     /// The distance in map units by which the texture is shifted left and up.
     pub offset: [f64; 2],
-    /// The texture's horizontal and vertical scale in texels per map unit.
+    /// The texture's horizontal and vertical scale in texels per map unit. A negative scale mirrors it.
     pub scale: [f64; 2],
+    /// The degrees by which a flat is turned counter-clockwise.
+    pub turn: f64,
 }
 
 #[derive(Clone)]
 pub struct Sector {
     /// The floor plane and the ceiling plane.
     pub planes: [Plane; 2],
+    /// The heights that the level gives the floor and the ceiling, whatever their planes are.
+    pub heights: [f64; 2],
     /// The floor texture and the ceiling texture.
     pub flats: [TextureRef; 2],
     /// Doom's light level, normally from 0 to 255.
     pub light: i32,
+    /// The light levels of the floor and the ceiling, if they have their own.
+    pub flat_lights: [Option<i32>; 2],
     pub light_color: Option<Color>,
     /// The colour of the sector's fog.
     pub fade_color: Option<Color>,
@@ -123,15 +135,22 @@ pub struct Thing {
     pub type_number: i32,
     /// The thing ID (TID) by which specials refer to this thing, or 0 if it has no ID.
     pub id: i32,
-    /// Whether the thing appears in a single-player game at the medium skill level.
-    pub spawns_by_default: bool,
+    /// For each of the five skill levels, whether the thing appears in a single-player game.
+    pub skills: [bool; 5],
+    /// For a player's start, the entrance of a hub level that it belongs to. A new game starts at 0.
+    pub entrance: i32,
     pub ambush: bool,
     pub has_special: bool,
 }
 
 impl TextureRef {
     pub fn new(name: Name, offset: [f64; 2]) -> Self {
-        Self { name, offset, scale: [1.0; 2] }
+        Self { name, offset, scale: [1.0; 2], turn: 0.0 }
+    }
+
+    /// Returns whether this is the flat that Doom or Hexen draws as sky.
+    pub fn is_sky(&self) -> bool {
+        self.name.is("F_SKY1") || self.name.is("F_SKY")
     }
 }
 
@@ -146,15 +165,15 @@ impl Linedef {
     }
 }
 
-impl Sector {
-    /// Returns the floor's height. A sloped floor is measured at the map's origin.
-    pub fn floor(&self) -> f64 {
-        self.planes[FLOOR].height_at_origin
-    }
-
-    /// Returns the ceiling's height. A sloped ceiling is measured at the map's origin.
-    pub fn ceiling(&self) -> f64 {
-        self.planes[CEILING].height_at_origin
+impl Level {
+    /// Makes every sidedef that names a texture show no texture instead.
+    pub fn blank_out(&mut self, name: Name) {
+        let sidedefs = self.linedefs.iter_mut().flat_map(|linedef| linedef.sidedefs.iter_mut().flatten());
+        for texture in sidedefs.flat_map(|side| [&mut side.upper, &mut side.lower, &mut side.middle]) {
+            if texture.name == name {
+                texture.name = Name::new("-");
+            }
+        }
     }
 }
 

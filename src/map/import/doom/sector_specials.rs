@@ -1,6 +1,9 @@
 //! Decodes sector specials: light effects, damaging floors and secrets.
 
 use super::level_index::LevelIndex;
+use super::properties::SectorProperties;
+use super::records::FLOOR;
+use crate::geometry::Vector;
 use crate::map::document::{Effect, Light, LightKeys};
 
 /// The sector special for a light that blinks about once a second.
@@ -12,6 +15,9 @@ pub const TIMED_DOOR_CLOSE: i32 = 10;
 pub const ENDS_THE_LEVEL: i32 = 11;
 /// The sector special for a door that opens five minutes after the level starts.
 pub const TIMED_DOOR_OPEN: i32 = 14;
+/// Hexen's sector specials for a slippery floor and for a deadly one.
+const ICE: i32 = 79;
+const DEADLY: i32 = 115;
 /// The value that stands for any sector special with no equivalent in Doom.
 pub const UNSUPPORTED: i32 = -1;
 
@@ -22,7 +28,12 @@ pub fn special(index: &LevelIndex, sector: usize) -> i32 {
         // Hexen-format levels number Doom's sector specials 1 to 17 as 65 to 81.
         match raw & 255 {
             0 => 0,
+            ICE | 87 | DEADLY | 195 | 201..=224 => 0,
             number @ 65..=81 => number - 64,
+            // These are other games' damaging floors.
+            82 | 83 | 85 | 105 => 5,
+            104 => 4,
+            116 => 16,
             _ => UNSUPPORTED,
         }
     } else {
@@ -33,10 +44,36 @@ pub fn special(index: &LevelIndex, sector: usize) -> i32 {
     }
 }
 
-/// Returns the bits that later engines store above a sector special's number: two for damage, then one
-/// that marks a secret.
+/// Returns the bits that later engines store above a sector special's number: two for damage, and then one each
+/// for a secret, friction and pushers.
 fn generalised_flags(index: &LevelIndex, sector: usize) -> i32 {
     index.level.sectors[sector].special >> if index.level.is_hexen { 8 } else { 5 }
+}
+
+pub fn allows_friction(index: &LevelIndex, sector: usize) -> bool {
+    index.level.is_hexen || generalised_flags(index, sector) & 8 != 0
+}
+
+pub fn allows_pushers(index: &LevelIndex, sector: usize) -> bool {
+    generalised_flags(index, sector) & 16 != 0
+}
+
+/// Returns the properties that a sector has before any linedef adds to them.
+pub fn properties(index: &LevelIndex, sector: usize) -> SectorProperties {
+    let record = &index.level.sectors[sector];
+    let mut properties = SectorProperties { flat_lights: record.flat_lights, ..SectorProperties::default() };
+    match record.special & 255 {
+        ICE if index.level.is_hexen => properties.friction = Some(0.973),
+        // Hexen has floors that flow in eight directions, at three speeds each.
+        number @ 201..=224 if index.level.is_hexen => {
+            let [direction, speed] = [(number - 201) / 3, (number - 201) % 3].map(|part| part as usize);
+            let direction = [[0, 1], [1, 0], [0, -1], [-1, 0], [-1, 1], [1, 1], [1, -1], [-1, -1]][direction];
+            properties.conveyor = Vector::from(direction.map(f64::from)) * [17.5, 35.0, 70.0][speed];
+            properties.scroll[FLOOR] = properties.conveyor;
+        }
+        _ => {}
+    }
+    properties
 }
 
 pub fn is_secret(index: &LevelIndex, sector: usize) -> bool {
@@ -45,6 +82,9 @@ pub fn is_secret(index: &LevelIndex, sector: usize) -> bool {
 
 /// Returns the damage that a sector's floor does, in health points per second.
 pub fn damage(index: &LevelIndex, sector: usize) -> f64 {
+    if index.level.is_hexen && index.level.sectors[sector].special & 255 == DEADLY {
+        return 10_000.0;
+    }
     let severity = match special(index, sector) {
         7 => 1,
         5 => 2,
@@ -56,7 +96,7 @@ pub fn damage(index: &LevelIndex, sector: usize) -> f64 {
 
 /// Converts a Doom light level (0 to 255, which Doom draws in sixteen steps) to the map light level (0 to
 /// 1) that looks equally bright.
-fn convert_light_level(light: i32) -> f64 {
+pub fn convert_light_level(light: i32) -> f64 {
     let fraction = f64::from(light.clamp(0, 255) / 16) / 16.0;
     ((fraction / 0.85).powi(2).min(1.0) * 1000.0).round() / 1000.0
 }

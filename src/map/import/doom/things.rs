@@ -3,26 +3,36 @@
 
 use std::collections::BTreeSet;
 
-use super::catalogue::{MONSTERS, Monster, PICK_UPS, PickUp, SCENERY, WEAPONS};
+use super::catalogue::{MONSTERS, Monster, PICK_UPS, POWERS, PickUp, SCENERY, WEAPONS};
 use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
+use super::omissions;
 use super::records::{self, FLOOR};
 use super::units::{UNITS_PER_METRE, VERTICAL_STRETCH};
-use crate::map::document::{Frames, Kind, Material, MaterialName, Place, Player, Size, Thing, Weapon};
+use crate::map::document::{Flag, Frames, Kind, Material, MaterialName, Place, Player, Size, Thing, Weapon};
 
 const PLAYER_START: i32 = 1;
 const DEATHMATCH_START: i32 = 11;
-/// The thing types that are never drawn: player starts, teleport destinations, and the dead lost soul
-/// (type 23), which vanishes at once.
-const INVISIBLE_TYPES: [i32; 10] = [1, 2, 3, 4, 11, 14, 23, 9001, 9043, 9044];
+/// The thing types that are never drawn: player starts, teleport destinations, the dead lost soul (type 23), which
+/// vanishes at once, map spots, and the camera that editors leave behind.
+const INVISIBLE_TYPES: [i32; 15] = [1, 2, 3, 4, 11, 14, 23, 4001, 4002, 4003, 4004, 9001, 9043, 9044, 32000];
+const AMMUNITION: [&str; 4] = ["bullets", "shells", "rockets", "cells"];
 /// The map units subtracted from a body's radius. Bodies are square in Doom but round in this engine, and a
 /// round body must be slightly thinner to slide into a gap of exactly its own width.
 const CLEARANCE: f64 = 0.5;
 const STARTING_ITEMS: [(&str, f64); 3] = [("fist", 1.0), ("handgun", 1.0), ("bullets", 50.0)];
 
-/// Adds the player, the weapons and the level's things to the map document.
-pub fn write(index: &LevelIndex, cache: &mut MaterialCache) {
-    cache.output.document.player = Some(player(index));
+/// Adds the player, the weapons and the level's things at a skill level from 1 to 5 to the map document.
+pub fn write(index: &LevelIndex, skill: usize, cache: &mut MaterialCache) {
+    let starts = |number: i32| {
+        index.level.things.iter().filter(move |thing| thing.type_number == number && thing.entrance == 0)
+    };
+    // The player is at the last start, and each of the others has a voodoo doll.
+    let mut dolls: Vec<_> = starts(PLAYER_START).collect();
+    let other_entrance = || index.level.things.iter().rfind(|thing| thing.type_number == PLAYER_START);
+    let start = dolls.pop().or_else(other_entrance).or_else(|| starts(DEATHMATCH_START).next_back());
+    cache.output.document.player = Some(player(index, start));
+    add_dolls(index, &dolls, cache);
     // Every player weapon is declared, because the player may bring any of them from another level.
     for weapon in WEAPONS.iter().filter(|weapon| !weapon.held_sprites.is_empty()) {
         declare_weapon(weapon.name, cache);
@@ -30,7 +40,7 @@ pub fn write(index: &LevelIndex, cache: &mut MaterialCache) {
     let mut unsupported_types = BTreeSet::new();
     for thing in &index.level.things {
         let type_number = thing.type_number;
-        if !thing.spawns_by_default || INVISIBLE_TYPES.contains(&type_number) {
+        if !thing.skills[skill - 1] || INVISIBLE_TYPES.contains(&type_number) {
             continue;
         }
         if thing.has_special {
@@ -49,16 +59,52 @@ pub fn write(index: &LevelIndex, cache: &mut MaterialCache) {
             });
         } else {
             unsupported_types.insert(type_number);
-            cache.output.leave_out(format!("thing type {type_number}"), 1);
+            cache.output.leave_out(omissions::thing(type_number, kind_name(type_number).is_some()), 1);
+        }
+    }
+    apply_skill(skill, cache);
+}
+
+/// Makes the easiest skill level halve the monsters' damage, and the hardest halve their delays. Both double ammunition.
+fn apply_skill(skill: usize, cache: &mut MaterialCache) {
+    if !matches!(skill, 1 | 5) {
+        return;
+    }
+    let document = &mut cache.output.document;
+    for (item, count) in document.kinds.values_mut().flat_map(|kind| kind.gives.iter_mut().flatten()) {
+        *count *= if AMMUNITION.contains(&&**item) { 2.0 } else { 1.0 };
+    }
+    for info in WEAPONS.iter().filter(|info| info.held_sprites.is_empty()) {
+        if let Some(weapon) = document.weapons.get_mut(info.name) {
+            let halved = if skill == 1 { &mut weapon.damage } else { &mut weapon.delay };
+            *halved = halved.map(|value| value / 2.0);
         }
     }
 }
 
-/// Returns Doom's player, placed at the last player 1 start, or else at the last deathmatch start.
-fn player(index: &LevelIndex) -> Player {
-    let start = [PLAYER_START, DEATHMATCH_START]
-        .iter()
-        .find_map(|&number| index.level.things.iter().rfind(|thing| thing.type_number == number));
+fn add_dolls(index: &LevelIndex, dolls: &[&records::Thing], cache: &mut MaterialCache) {
+    if dolls.is_empty() {
+        return;
+    }
+    let sprite = declare_sprite("PLAY A", 1, 0.0, false, cache).unwrap_or("guard".into());
+    let kind = Kind {
+        sprite: Some(sprite),
+        doll: Some(true),
+        radius: Some(16.0 - CLEARANCE),
+        height: Some(56.0),
+        ..Kind::default()
+    };
+    cache.output.document.kinds.insert("doll".into(), kind);
+    let doll = |start: &&records::Thing| Thing {
+        kind: "doll".into(),
+        at: position(index, start),
+        angle: Some(start.angle),
+        ..Thing::default()
+    };
+    cache.output.document.things.extend(dolls.iter().map(doll));
+}
+
+fn player(index: &LevelIndex, start: Option<&records::Thing>) -> Player {
     Player {
         at: start.map(|start| position(index, start)),
         angle: start.map(|start| start.angle),
@@ -67,6 +113,9 @@ fn player(index: &LevelIndex) -> Player {
         eye: Some(41.0),
         step: Some(24.0),
         speed: Some(256.0),
+        powers: Some(serde_json::from_str(POWERS).expect("every import reads the powers")),
+        noise: Some(Flag::Is(true)),
+        uses_at_any_height: Some(true),
         has: Some(STARTING_ITEMS.map(|(item, count)| (item.to_owned(), count)).into()),
         ..Player::default()
     }
@@ -172,6 +221,8 @@ fn monster_kind(monster: &Monster, cache: &mut MaterialCache) -> Kind {
     } else {
         walk.clone()
     };
+    let [idle, walk, attack, pain] = [idle, walk, attack, pain]
+        .map(|sprite| if monster.flags.contains('s') { Some(shadow_of(&sprite?, cache)) } else { sprite });
     for weapon in monster.weapons {
         declare_weapon(weapon, cache);
     }
@@ -195,6 +246,16 @@ fn monster_kind(monster: &Monster, cache: &mut MaterialCache) -> Kind {
         sound: is_creature.then(|| if flies { "wail" } else { "shout" }.into()),
         ..Kind::default()
     }
+}
+
+/// Adds a dark, see-through version of a sprite's material, and returns its name.
+fn shadow_of(sprite: &MaterialName, cache: &mut MaterialCache) -> MaterialName {
+    let materials = &mut cache.output.document.materials;
+    let name = format!("{} shadow", sprite.0);
+    let shadow =
+        Material { color: Some("#181818".into()), opacity: Some(0.35), ..materials[&sprite.0].clone() };
+    materials.insert(name.clone(), shadow);
+    name.into()
 }
 
 /// Adds a weapon and the kind of its projectile to the document, if the weapon is not there yet.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::records::{
-    Activation, Level, Linedef, MAX_RECORDS, Sector, Sidedef, Special, TextureRef, Thing, damaged,
+    Activation, CEILING, FLOOR, Level, Linedef, MAX_RECORDS, Sector, Sidedef, Special, TextureRef, Thing,
+    damaged,
 };
 use super::textmap::{Block, Reader};
 use super::wad::Name;
@@ -31,8 +32,8 @@ const IGNORED_KEY_PREFIXES: [&str; 14] = [
 ];
 /// The limit on how many different unsupported UDMF keys are counted by name for the import's warning.
 const MAX_REPORTED_KEYS: usize = 200;
-/// The UDMF namespaces whose specials use Doom's numbering. All other namespaces use Hexen's.
-const DOOM_NAMESPACES: [&str; 4] = ["doom", "heretic", "strife", "zdoomtranslated"];
+/// The UDMF namespaces whose specials use Hexen's numbering. All other namespaces use Doom's.
+const HEXEN_NAMESPACES: [&str; 6] = ["hexen", "zdoom", "gzdoom", "dsda", "eternity", "vavoom"];
 
 /// A linedef whose vertices and sidedefs are still indices, because their blocks may come later in the text.
 struct UnresolvedLinedef {
@@ -53,7 +54,8 @@ pub fn parse(name: Name, bytes: &[u8]) -> Result<Level, Box<Problem>> {
         match &*block.kind {
             "namespace" => {
                 let namespace = block.take_text("").unwrap_or_default();
-                level.is_hexen = !DOOM_NAMESPACES.iter().any(|doom| doom.eq_ignore_ascii_case(namespace));
+                level.is_hexen = HEXEN_NAMESPACES.iter().any(|hexen| hexen.eq_ignore_ascii_case(namespace));
+                level.is_heretic = namespace.eq_ignore_ascii_case("heretic");
             }
             "vertex" => {
                 let [x, y] = ["x", "y"].map(|key| block.take_number(key).unwrap_or(0.0));
@@ -108,11 +110,10 @@ fn take_index(block: &mut Block, key: &str) -> Option<usize> {
     block.take_number(key).filter(|&number| number >= 0.0).map(|number| number as usize)
 }
 
-/// Removes and returns a texture's x and y scale. The sign is dropped, so a mirrored texture is drawn
-/// unmirrored.
+/// Removes and returns a texture's x and y scale.
 fn take_scale(block: &mut Block, keys: [&str; 2]) -> [f64; 2] {
     keys.map(|key| {
-        block.take_number(key).map(f64::abs).filter(|scale| (0.001..1000.0).contains(scale)).unwrap_or(1.0)
+        block.take_number(key).filter(|scale| (0.001..1000.0).contains(&scale.abs())).unwrap_or(1.0)
     })
 }
 
@@ -127,18 +128,19 @@ fn sidedef(block: &mut Block) -> Sidedef {
         let scale = take_scale(block, [scale_x, scale_y]);
         let own_offset = [offset_x, offset_y].map(|key| block.take_number(key).unwrap_or(0.0));
         let offset = [0, 1].map(|axis| (shared_offset[axis] + own_offset[axis]) / scale[axis]);
-        TextureRef { name: Name::new(block.take_text(texture).unwrap_or("-")), offset, scale }
+        TextureRef { name: Name::new(block.take_text(texture).unwrap_or("-")), offset, scale, turn: 0.0 }
     });
     Sidedef { upper, lower, middle, sector: take_index(block, "sector").unwrap_or(usize::MAX) }
 }
 
 fn linedef(block: &mut Block, is_hexen: bool) -> UnresolvedLinedef {
+    let works_from_back = block.take_flag("playeruseback");
     // Every flag must be removed from the block, so this closure avoids the short-circuiting `Iterator::any`.
     let mut any_flag = |keys: &[&str]| keys.iter().filter(|key| block.take_flag(key)).count() > 0;
     let blocks = any_flag(&["blocking", "blockeverything", "blockplayers"]);
     let is_any_cross = any_flag(&["anycross"]);
     let by_player = [
-        (Activation::Use, any_flag(&["playeruse", "playeruseback", "playerpush"])),
+        (Activation::Use, any_flag(&["playeruse", "playerpush"]) || works_from_back),
         (Activation::Cross, any_flag(&["playercross"]) || is_any_cross),
         (Activation::Shoot, any_flag(&["impact", "missilecross"])),
     ];
@@ -163,17 +165,24 @@ fn linedef(block: &mut Block, is_hexen: bool) -> UnresolvedLinedef {
         by_player: by_player.iter().any(|&(_, is_set)| is_set),
         by_monsters: block.take_flag("monsteractivate")
             || by_monsters.iter().any(|&(candidate, is_set)| is_set && Some(candidate) == activation),
+        works_from_back,
+        is_front_only: block.take_flag("firstsideonly"),
         lock: block.take_integer("locknumber"),
     };
     let linedef = Linedef {
         segment: Segment::new(Point::origin(), Point::origin()),
         blocks,
+        blocks_monsters: block.take_flag("blockmonsters"),
+        blocks_sound: block.take_flag("blocksound"),
         sidedefs: [None; 2],
         special,
         id,
         upper_unpegged: block.take_flag("dontpegtop"),
         lower_unpegged: block.take_flag("dontpegbottom"),
-        opacity: block.take_number("alpha").unwrap_or(1.0).clamp(0.0, 1.0),
+        opacity: block
+            .take_number("alpha")
+            .unwrap_or(1.0)
+            .clamp(0.0, if block.take_flag("translucent") { 0.75 } else { 1.0 }),
     };
     UnresolvedLinedef {
         linedef,
@@ -183,23 +192,27 @@ fn linedef(block: &mut Block, is_hexen: bool) -> UnresolvedLinedef {
 }
 
 fn sector(block: &mut Block) -> Sector {
-    let planes = ["floor", "ceiling"].map(|surface| {
-        let horizontal = Plane::horizontal(block.take_number(&format!("height{surface}")).unwrap_or(0.0));
-        match ["a", "b", "c", "d"].map(|term| block.take_number(&format!("{surface}plane_{term}"))) {
+    let surfaces = ["floor", "ceiling"];
+    let heights = surfaces.map(|surface| block.take_number(&format!("height{surface}")).unwrap_or(0.0));
+    let planes = [FLOOR, CEILING].map(|plane| {
+        match ["a", "b", "c", "d"].map(|term| block.take_number(&format!("{}plane_{term}", surfaces[plane])))
+        {
             [Some(a), Some(b), Some(c), Some(d)] if c.abs() > 1e-3 => {
                 Plane { height_at_origin: -d / c, gradient: Vector::new(-a, -b) / c }
             }
-            _ => horizontal,
+            _ => Plane::horizontal(heights[plane]),
         }
     });
-    let flats = [
-        ["texturefloor", "xscalefloor", "yscalefloor"],
-        ["textureceiling", "xscaleceiling", "yscaleceiling"],
-    ]
-    .map(|[name, scale_x, scale_y]| TextureRef {
-        name: Name::new(block.take_text(name).unwrap_or("-")),
-        offset: [0.0; 2],
-        scale: take_scale(block, [scale_x, scale_y]),
+    let flats = surfaces.map(|surface| TextureRef {
+        name: Name::new(block.take_text(&format!("texture{surface}")).unwrap_or("-")),
+        offset: ["x", "y"].map(|axis| block.take_number(&format!("{axis}panning{surface}")).unwrap_or(0.0)),
+        scale: take_scale(block, [&format!("xscale{surface}"), &format!("yscale{surface}")]),
+        turn: 0.0 - block.take_number(&format!("rotation{surface}")).unwrap_or(0.0) % 360.0,
+    });
+    let light = block.take_number("lightlevel").unwrap_or(160.0) as i32;
+    let flat_lights = surfaces.map(|surface| {
+        let base = if block.take_flag(&format!("light{surface}absolute")) { 0 } else { light };
+        Some(base.saturating_add(block.take_integer(&format!("light{surface}")))).filter(|&own| own != light)
     });
     let extra_tags =
         block.take_text("moreids").unwrap_or_default().split_whitespace().filter_map(|tag| tag.parse().ok());
@@ -215,7 +228,9 @@ fn sector(block: &mut Block) -> Sector {
         flats,
         light_color: color("lightcolor", 0xff_ffff),
         fade_color: color("fadecolor", 0),
-        light: block.take_number("lightlevel").unwrap_or(160.0) as i32,
+        heights,
+        light,
+        flat_lights,
         special: block.take_integer("special"),
         damage: block.take_number("damageamount").unwrap_or(0.0).clamp(0.0, 1e6),
         tags: extra_tags.take(64).chain([block.take_integer("id")]).collect(),
@@ -223,14 +238,16 @@ fn sector(block: &mut Block) -> Sector {
 }
 
 fn thing(block: &mut Block) -> Thing {
+    let is_in_single_player = block.take_flag("single");
     Thing {
         position: ["x", "y"].map(|key| block.take_number(key).unwrap_or(0.0)),
         height: block.take_number("height").unwrap_or(0.0),
         angle: block.take_number("angle").unwrap_or(0.0) % 360.0,
         type_number: block.take_integer("type"),
         id: block.take_integer("id"),
-        // `&` does not short-circuit, so both flags are removed from the block.
-        spawns_by_default: block.take_flag("skill3") & block.take_flag("single"),
+        skills: ["skill1", "skill2", "skill3", "skill4", "skill5"]
+            .map(|key| block.take_flag(key) && is_in_single_player),
+        entrance: block.take_integer("arg0"),
         ambush: block.take_flag("ambush"),
         has_special: block.take_integer("special") != 0,
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::hexen::{LINE_MIRROR, LINE_SET_PORTAL, TRANSLUCENT_LINE};
+use super::hexen::{LINE_HORIZON, LINE_MIRROR, LINE_SET_PORTAL};
 use super::level_index::LevelIndex;
-use super::line_specials::Effect;
-use super::material_cache::{MaterialCache, SKY_FLAT, TextureEffects};
+use super::material_cache::{MaterialCache, NO_EFFECTS, TextureEffects};
+use super::properties::Properties;
 use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef};
 use super::triggers::linedef_name;
 use crate::geometry::{HalfEdge, Plane, Segment};
@@ -19,6 +19,9 @@ pub struct WallWriter<'a, 'b> {
     index: &'a LevelIndex<'a>,
     /// Each Doom sector's floor plane and ceiling plane.
     planes: &'a [[Plane; 2]],
+    properties: &'a Properties,
+    /// The height at which each sector's sky is drawn, if that is above its ceiling.
+    raised_skies: &'a [Option<f64>],
     pub cache: &'a mut MaterialCache<'b>,
     /// The destination of each linedef at either end of a line portal, or `None` for a linedef that is only
     /// a destination itself.
@@ -39,10 +42,12 @@ impl<'a, 'b> WallWriter<'a, 'b> {
     pub fn new(
         index: &'a LevelIndex<'a>,
         planes: &'a [[Plane; 2]],
+        properties: &'a Properties,
+        raised_skies: &'a [Option<f64>],
         cache: &'a mut MaterialCache<'b>,
     ) -> Self {
         let links = find_links(index, &mut cache.output);
-        Self { index, planes, cache, links }
+        Self { index, planes, properties, raised_skies, cache, links }
     }
 
     /// Returns the keys of the wall along `half_edge`, in a Doom sector.
@@ -54,6 +59,7 @@ impl<'a, 'b> WallWriter<'a, 'b> {
             trigger: self.trigger(&side),
             notes: source("line", side.linedef_number),
             mirror: is_mirror.then_some(true),
+            top: self.top(half_edge, linedef, sector),
             ..WallKeys::default()
         };
         let is_whole_front = side.segment == linedef.segment.reversed();
@@ -75,10 +81,23 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         keys
     }
 
+    /// Returns the height above which a wall is drawn as sky: the floor at a horizon, or the real ceiling under a raised sky.
+    fn top(&self, half_edge: HalfEdge, linedef: &Linedef, sector: usize) -> Option<f64> {
+        let sectors = &self.index.level.sectors;
+        if self.index.hexen_arguments(linedef, LINE_HORIZON).is_some() {
+            return Some(sectors[sector].heights[FLOOR]);
+        }
+        let behind = self.index.regions.part(half_edge.twin()).filter(|_| linedef.is_two_sided());
+        let is_sky_behind = behind.is_some_and(|part| sectors[part.sector].flats[CEILING].is_sky());
+        (self.raised_skies[sector].is_some() && !is_sky_behind).then_some(sectors[sector].heights[CEILING])
+    }
+
     /// Adds the portal and the textures of a two-sided linedef to a wall's keys.
     fn add_opening(&mut self, keys: &mut WallKeys, side: &WallSide, sector: usize, behind: &Part) {
         keys.portal = Some(Several::One(behind.id.as_str().into()));
         keys.blocks = side.linedef.blocks.then_some(true);
+        keys.blocks_creatures = side.linedef.blocks_monsters.then_some(true);
+        keys.muffles = side.linedef.blocks_sound.then_some(true);
         let pane = self.middle_skin(side, side.sidedef.middle, true);
         keys.pane = to_skin(pane.map(|pane| SkinKeys { one_sided: Some(true), ..pane }));
         [keys.lower, keys.upper] = self.lower_and_upper_skins(side, sector, behind.sector).map(to_skin);
@@ -97,7 +116,9 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         let trigger = self.trigger(&side);
         let blocks = side.linedef.blocks || !is_two_sided;
         let material = match to_skin(self.middle_skin(&side, side.sidedef.middle, is_two_sided)) {
-            None if blocks || trigger.is_some() => Skin::Material("#00000000".into()),
+            None if blocks || side.linedef.blocks_monsters || trigger.is_some() => {
+                Skin::Material("#00000000".into())
+            }
             material => material?,
         };
         Some(Panel {
@@ -105,6 +126,7 @@ impl<'a, 'b> WallWriter<'a, 'b> {
             to: side.segment.b.into(),
             material: Some(material),
             blocks: (!blocks).then_some(false),
+            blocks_creatures: (side.linedef.blocks_monsters && !blocks).then_some(true),
             trigger,
             notes: source("line", side.linedef_number),
             ..Panel::default()
@@ -125,10 +147,11 @@ impl<'a, 'b> WallWriter<'a, 'b> {
     }
 
     /// Returns the trigger for one side of a linedef. The back side gets only triggers that are fired by
-    /// shooting: a switch works only from the front, and the map compiler attaches a crossing trigger to
+    /// shooting: a switch usually works only from the front, and the map compiler attaches a crossing trigger to
     /// both sides.
     fn trigger(&self, side: &WallSide) -> Option<Several<Hook>> {
         let fires_from_this_side = !side.is_back
+            || side.linedef.special.works_from_back
             || self.index.action(side.linedef).is_some_and(|action| action.activation == Activation::Shoot);
         if !fires_from_this_side || side.linedef.special.number == 0 {
             return None;
@@ -148,17 +171,17 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         if texture.name.is_blank() {
             return None;
         }
-        let scroll = match self.index.action(side.linedef).map(|action| action.effect) {
-            Some(Effect::Scroll(velocity)) if !side.is_back => velocity,
-            _ => [0.0; 2],
-        };
+        let scroll =
+            if side.is_back { [0.0; 2] } else { self.properties.linedefs[side.linedef_number].scroll };
+        let scale = self.cache.graphics.scale(texture.name, false);
         // Doom's offsets shift a texture left and up, from the left end of the whole linedef. The map's
         // offsets shift it right and up, from the left end of this piece of the linedef.
         let left_end = if side.is_back { side.linedef.segment.b } else { side.linedef.segment.a };
         let distance_from_left_end = (side.segment.b - left_end).norm();
-        let offset = [0.0 - texture.offset[0] - distance_from_left_end, texture.offset[1]];
+        let offset =
+            [0.0 - texture.offset[0] / scale[0] - distance_from_left_end, texture.offset[1] / scale[1]];
         Some(SkinKeys {
-            material: self.cache.wall_texture(texture, TextureEffects { scroll, opacity }),
+            material: self.cache.wall_texture(texture, TextureEffects { scroll, opacity, ..NO_EFFECTS }),
             anchor: Some(anchor),
             offset: (offset != [0.0; 2]).then_some(offset),
             ..SkinKeys::default()
@@ -169,10 +192,7 @@ impl<'a, 'b> WallWriter<'a, 'b> {
     /// it is one tile high and may be translucent.
     fn middle_skin(&mut self, side: &WallSide, texture: TextureRef, is_opening: bool) -> Option<SkinKeys> {
         let anchor = if side.linedef.lower_unpegged { Anchor::Bottom } else { Anchor::Top };
-        let opacity = self
-            .index
-            .hexen_arguments(side.linedef, TRANSLUCENT_LINE)
-            .map_or(side.linedef.opacity, |[_, alpha, ..]| f64::from(alpha.clamp(0, 255)) / 255.0);
+        let opacity = self.properties.linedefs[side.linedef_number].opacity;
         self.skin(side, texture, anchor, if is_opening { opacity } else { 1.0 })
             .map(|keys| SkinKeys { once: is_opening.then_some(true), ..keys })
     }
@@ -184,7 +204,7 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         let [floor_rise, ceiling_rise] = [FLOOR, CEILING]
             .map(|plane| self.planes[back][plane].at(midpoint) - self.planes[front][plane].at(midpoint));
         let [front, back] = [front, back].map(|sector| self.index.level.sectors[sector].flats);
-        let both_have_sky = [front, back].iter().all(|flats| flats[CEILING].name.is(SKY_FLAT));
+        let both_have_sky = [front, back].iter().all(|flats| flats[CEILING].is_sky());
         let mut lower = sidedef.lower;
         // Where both ceilings are sky, Doom aligns an unpegged lower texture with the back sector's ceiling.
         lower.offset[1] += if linedef.lower_unpegged && both_have_sky { ceiling_rise } else { 0.0 };
@@ -203,7 +223,7 @@ impl<'a, 'b> WallWriter<'a, 'b> {
             // Where a lower or upper texture is missing, Doom lets the back sector's flat bleed over the gap.
             self.skin(side, texture, anchor, 1.0).or_else(|| {
                 is_visible.then(|| SkinKeys {
-                    material: self.cache.flat(back[plane]),
+                    material: self.cache.flat(back[plane], NO_EFFECTS),
                     anchor: Some(anchor),
                     ..SkinKeys::default()
                 })

@@ -41,9 +41,11 @@ impl<L: Lanes> SpanPainter<'_, L> {
         let [tiles_east, tiles_south] = material.tiles_per_unit;
         let (texture, [east_shift, north_shift]) = material.texture_at(scene.state.seconds);
         let to_texture_space = |vector: Vector| {
+            let vector = material.on_flat_axes(vector);
             [(vector.x * tiles_east * 65536.0) as f32, (-vector.y * tiles_south * 65536.0) as f32]
         };
-        let origin = [(view.eye.at.x - east_shift) * tiles_east, (north_shift - view.eye.at.y) * tiles_south];
+        let eye = material.on_flat_axes(view.eye.at.coords);
+        let origin = [(eye.x - east_shift) * tiles_east, (north_shift - eye.y) * tiles_south];
         let light = if self.lighting_for(material).is_some() {
             SurfaceLight::FULL
         } else {

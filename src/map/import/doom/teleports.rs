@@ -1,0 +1,71 @@
+//! Finds where the teleport specials lead.
+
+use super::level_index::LevelIndex;
+use super::records::Linedef;
+use super::things;
+use crate::geometry::{BudgetExceeded, degrees_of, left_of};
+use crate::map::document::{Place, Teleport};
+
+/// The thing type that marks where a teleporter leads.
+const TELEPORT_DESTINATION: i32 = 14;
+
+/// Returns a teleport to the first thing in `sectors` that has the ID `thing_id`, or `None` if there is no such thing.
+/// An ID of 0 matches any teleport destination. With any other ID, an empty `sectors` matches every sector.
+///
+/// A teleport with a `silent_line` turns the body as much as the thing is turned from the way across that linedef.
+pub fn to_thing(
+    index: &LevelIndex,
+    thing_id: i32,
+    sectors: &[usize],
+    silent_line: Option<&Linedef>,
+) -> Result<Option<Teleport>, BudgetExceeded> {
+    index.budget.spend(index.level.things.len() / 8)?;
+    let destinations = index.level.things.iter().filter(|thing| {
+        if thing_id == 0 { thing.type_number == TELEPORT_DESTINATION } else { thing.id == thing_id }
+    });
+    for destination in destinations {
+        let Some(part) = index.regions.part_at(destination.position.into()) else { continue };
+        index.budget.spend(index.linedef_count(part.sector) + sectors.len())?;
+        if sectors.contains(&part.sector) || (thing_id != 0 && sectors.is_empty()) {
+            let turn =
+                silent_line.map(|linedef| degrees_of(linedef.segment.vector()) - destination.angle + 90.0);
+            return Ok(Some(Teleport {
+                at: Some(things::position(index, destination)),
+                angle: turn.is_none().then_some(destination.angle),
+                turn: turn.map(|turn| (0.0 - turn).rem_euclid(360.0)),
+                silent: turn.map(|_| true),
+                kills: Some(true),
+                ..Teleport::default()
+            }));
+        }
+    }
+    Ok(None)
+}
+
+/// Returns a teleport from one linedef to the first other two-sided one that has an ID. A body that crosses the first
+/// from its front comes out of the front of the second, or out of its back if `is_reversed`.
+pub fn to_line(
+    index: &LevelIndex,
+    from: &Linedef,
+    line_id: i32,
+    is_reversed: bool,
+) -> Result<Option<Teleport>, BudgetExceeded> {
+    let candidates = index.tagged_linedefs(line_id);
+    index.budget.spend(candidates.len())?;
+    let mut candidates = candidates.iter().map(|&number| &index.level.linedefs[number]);
+    let Some(to) = candidates.find(|&to| !std::ptr::eq(to, from) && to.is_two_sided()) else {
+        return Ok(None);
+    };
+    let [entrance, exit] = [from.segment, if is_reversed { to.segment } else { to.segment.reversed() }];
+    // Each point is a unit past the middle of its linedef, so that the destination is inside a sector.
+    let [from, at] = [entrance, exit]
+        .map(|line| line.at(0.5) + left_of(line.vector()).try_normalize(0.0).unwrap_or_default());
+    Ok(index.regions.part_at(at).map(|_| Teleport {
+        at: Some(Place::Plan(at.into())),
+        from: Some(from.into()),
+        turn: Some((degrees_of(exit.vector()) - degrees_of(entrance.vector())).rem_euclid(360.0)),
+        silent: Some(true),
+        kills: Some(true),
+        ..Teleport::default()
+    }))
+}
