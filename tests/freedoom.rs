@@ -270,3 +270,12 @@ fn a_switch_in_a_niche_can_be_used_standing_and_a_peaceful_boss_level_does_not_e
         );
     }
 }
+
+#[test]
+#[ignore = "needs Freedoom"]
+fn check_finds_the_exits_of_every_level_within_reach() {
+    let levels = Folder::new().json("sectorcast check freedoom1.wad freedoom2.wad --json");
+    let problems = levels.iter().flat_map(|level| level["problems"].as_array().unwrap());
+    let others: Vec<_> = problems.filter(|problem| problem["code"] != "imported").collect();
+    assert_eq!((levels.len(), others), (68, vec![]));
+}

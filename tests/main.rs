@@ -2,11 +2,14 @@
 
 mod arcs;
 mod brute_force;
+mod build_art;
 mod collision;
 mod command_line;
 mod creatures;
 mod decals;
 mod docs;
+mod doom_resources;
+mod doom_specials;
 mod editor;
 mod features_meeting;
 mod files;
@@ -22,6 +25,7 @@ mod limits;
 mod links;
 mod logic;
 mod maps;
+mod motion;
 mod movers;
 mod output_safety;
 mod overlay;
@@ -33,12 +37,15 @@ mod rays;
 mod recipes;
 mod recordings;
 mod released;
+#[path = "released/games/mod.rs"]
+mod released_games;
 mod rendering;
 mod slabs;
 mod sound;
 mod sprite_clipping;
 mod support;
 mod triggers;
+mod wads;
 mod warnings;
 mod weapons;
 mod window;

@@ -8,6 +8,8 @@ use crate::geometry::{Bsp, Bvh, Curve, Point, Segment, Vector};
 
 /// How high the player jumps.
 pub const JUMP_METRES: f64 = 0.6;
+/// How far away something can be used.
+pub const USE_REACH_METRES: f64 = 2.0;
 
 /// A level's sectors and walls: all that is needed to find positions in it. The map compiler builds this first, and
 /// then uses it to place everything else.

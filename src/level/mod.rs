@@ -27,7 +27,7 @@ mod wall;
 mod wall_texture;
 
 pub use drawn_flats::{DrawnFlat, DrawnHeight};
-pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector};
+pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector, USE_REACH_METRES};
 pub use height_range::HeightRange;
 pub use ids::{
     DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, PrismId, SectorId, SpawnId, ThingId,

@@ -7,10 +7,10 @@ use super::World;
 use crate::geometry::{Point, heading};
 use crate::level::{
     Action, Activation, HeightRange, Location, MoverGroup, MovingPart, Opening, Side, ThingId, TriggerSite,
+    USE_REACH_METRES,
 };
 use crate::query::{Aim, Blocking, PortalWalk, RayPath, RayStep, SectorRay};
 
-const USE_REACH_METRES: f64 = 2.0;
 /// A fan has one ray for each degree, up to this many degrees above and below the horizon.
 const MAX_PITCH: i32 = 85;
 

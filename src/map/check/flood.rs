@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 
 use super::barriers::{Barriers, Sides};
-use crate::geometry::Point;
+use crate::geometry::{Point, heading, rotated};
 use crate::level::{IdVec, JUMP_METRES, Location, MoverGroupId, Opening, Scene, SectorId, Wall};
 use crate::query::{Cylinder, RayLimits, SectorRay, follow_ray};
 
 /// The most sectors that a crack may consist of.
 const MAX_SECTORS_IN_CRACK: u32 = 8;
+/// The most sectors that a leap may pass over, the longest that it is taken to last, and the directions that are tried.
+const MAX_SECTORS_IN_LEAP: u32 = 32;
+const LEAP_SECONDS: f64 = 0.8;
+const LEAP_ANGLES: [f64; 7] = [0.0, -25.0, 25.0, -50.0, 50.0, -75.0, 75.0];
 
 /// How a flood fill passes through portals.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +29,8 @@ pub struct Flood<'a> {
     /// For each mover group, whether it has been started, and so is assumed to clear the way.
     pub moving: &'a IdVec<MoverGroupId, bool>,
     pub access: Access,
+    /// Whether the player may take a running leap from each ledge, which is slow to try.
+    pub leaps: bool,
 }
 
 impl Flood<'_> {
@@ -99,7 +105,7 @@ impl Flood<'_> {
     }
 
     /// A body rests on the highest floor under it, so it walks over any drop that is narrower than itself. This adds
-    /// the sectors that lie within that width beyond a drop.
+    /// the sectors that lie within that width beyond a drop, or within a leap.
     fn step_over_crack(
         &self,
         sector: SectorId,
@@ -122,11 +128,20 @@ impl Flood<'_> {
                 at: point + normal * level.tolerance(),
                 z: floor + body.step + level.tolerance(),
             };
-            let limits = RayLimits { distance: 2.0 * body.radius, sectors: MAX_SECTORS_IN_CRACK, links: 1 };
-            for step in follow_ray(self.scene, SectorRay::new(from, (-normal).push(0.0)), limits) {
-                pending.push(self.region(step.ray.sector, &[step.ray.xy_at(step.near + level.tolerance())]));
-                if !step.exit_opening(self.scene).is_some_and(|next| self.is_unlocked(next)) {
-                    break;
+            let (leap, sectors, angles) = if self.leaps {
+                (2.0 * level.body.speed * LEAP_SECONDS, MAX_SECTORS_IN_LEAP, &LEAP_ANGLES[..])
+            } else {
+                (0.0, MAX_SECTORS_IN_CRACK, &LEAP_ANGLES[..1])
+            };
+            let limits = RayLimits { distance: 2.0 * body.radius + leap, sectors, links: 1 };
+            for &angle in angles {
+                let direction = rotated(-normal, heading(angle));
+                for step in follow_ray(self.scene, SectorRay::new(from, direction.push(0.0)), limits) {
+                    pending
+                        .push(self.region(step.ray.sector, &[step.ray.xy_at(step.near + level.tolerance())]));
+                    if !step.exit_opening(self.scene).is_some_and(|next| self.is_unlocked(next)) {
+                        break;
+                    }
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Checker;
 use super::progress::Progress;
-use crate::level::{Action, Comparison, Condition, ItemId, Quantity, TriggerId};
+use crate::level::{Action, Comparison, Condition, IdVec, ItemId, Quantity, Trigger, TriggerId};
 use crate::map::{Code, Problem, did_you_mean, tidy_number};
 
 /// `forgotten` holds the triggers that are placed nowhere by mistake.
@@ -16,7 +16,11 @@ pub fn report(checker: &mut Checker, forgotten: &BTreeSet<TriggerId>) {
     {
         return;
     }
-    if let Some(progress) = Progress::simulate(checker.scene, checker.arrival, forgotten) {
+    let is_imported = checker.source.is_imported();
+    let only_exits_matter = checker.is_disabled(Code::NoKey) && !has_conditions;
+    let is_enough =
+        |progress: &Progress| only_exits_matter && missed_exits(triggers, progress, is_imported).is_empty();
+    if let Some(progress) = Progress::simulate_until(checker.scene, checker.arrival, forgotten, is_enough) {
         report_missing_keys(checker, &progress);
         report_impossible_conditions(checker, &progress);
         report_unreachable_exits(checker, &progress);
@@ -54,17 +58,24 @@ fn report_missing_keys(checker: &mut Checker, progress: &Progress) {
     }
 }
 
+/// Returns the exits that the player has not taken. In other engines' levels, one exit is often several lines, not all of
+/// which can be reached. So there, only one is returned for each map that none leads to.
+fn missed_exits(
+    triggers: &IdVec<TriggerId, Trigger>,
+    progress: &Progress,
+    is_imported: bool,
+) -> Vec<TriggerId> {
+    let exits = || triggers.ids().filter_map(|id| Some((id, &triggers[id].exit()?.next)));
+    let mut covered: BTreeSet<_> =
+        exits().filter(|&(id, _)| progress.fired[id]).map(|(_, next)| next).collect();
+    exits()
+        .filter(|&(id, next)| !progress.fired[id] && (!is_imported || covered.insert(next)))
+        .map(|(id, _)| id)
+        .collect()
+}
+
 fn report_unreachable_exits(checker: &mut Checker, progress: &Progress) {
-    let triggers = &checker.scene.level.rules.triggers;
-    let exit_of = |id: TriggerId| triggers[id].exit().map(|exit| &exit.next);
-    // In other engines' levels, one exit is often several lines, not all of which can be reached.
-    let is_imported = checker.source.is_imported();
-    let taken: BTreeSet<_> =
-        triggers.ids().filter(|&id| progress.fired[id] && is_imported).filter_map(exit_of).collect();
-    for id in triggers
-        .ids()
-        .filter(|&id| !progress.fired[id] && exit_of(id).is_some_and(|next| !taken.contains(next)))
-    {
+    for id in missed_exits(&checker.scene.level.rules.triggers, progress, checker.source.is_imported()) {
         let path = checker.origins.triggers[id].clone().key("exit");
         let help = "look for a key, a switch or a step on the way to it";
         checker.report(Problem::new(Code::NoExit, path, "the player cannot reach this exit", help));

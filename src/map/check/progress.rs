@@ -9,9 +9,10 @@ use std::collections::BTreeSet;
 use super::barriers::Barriers;
 use super::flood::{Access, Flood};
 use super::ranges::{Arrival, Range, max_firings, variable_ranges};
+use crate::geometry::Segment;
 use crate::level::{
-    Action, Activation, Condition, IdVec, ItemId, KindId, Location, MoverGroupId, Quantity, Rules, Scene,
-    SectorId, SpawnId, TriggerId, TriggerSite, VariableId,
+    Action, Activation, Condition, IdVec, ItemId, KindId, Level, Location, MoverGroupId, Quantity, Rules,
+    Scene, SectorId, SpawnId, TriggerId, TriggerSite, USE_REACH_METRES, VariableId,
 };
 
 /// The maximum number of rounds of exploring and firing triggers to simulate. A map with a longer chain of keys and
@@ -23,6 +24,8 @@ pub struct Progress<'a> {
     arrival: &'a Arrival,
     barriers: Barriers,
     max_firings: IdVec<TriggerId, f64>,
+    /// Whether leaps are tried, which they are once nothing more can be done without them.
+    leaps: bool,
     /// The places that flood fills start from: the player's start, their dolls, and the destinations of fired teleports.
     starts: Vec<Location>,
     pub items: IdVec<ItemId, Range>,
@@ -48,6 +51,16 @@ impl<'a> Progress<'a> {
     /// Simulates play in rounds until no more triggers fire, and returns what the player has achieved. Returns `None`
     /// if that takes more than `MAX_ROUNDS`. `forgotten` holds the triggers that are placed nowhere by mistake.
     pub fn simulate(scene: Scene<'a>, arrival: &'a Arrival, forgotten: &BTreeSet<TriggerId>) -> Option<Self> {
+        Self::simulate_until(scene, arrival, forgotten, |_| false)
+    }
+
+    /// Simulates play, but stops as soon as enough has been achieved.
+    pub fn simulate_until(
+        scene: Scene<'a>,
+        arrival: &'a Arrival,
+        forgotten: &BTreeSet<TriggerId>,
+        is_enough: impl Fn(&Self) -> bool,
+    ) -> Option<Self> {
         let rules = &scene.level.rules;
         let placed = placed_triggers(rules);
         // Any other trigger that is placed nowhere counts as reached, because a program may fire it.
@@ -59,6 +72,7 @@ impl<'a> Progress<'a> {
             arrival,
             barriers: Barriers::find(scene),
             max_firings: max_firings(rules),
+            leaps: false,
             starts: std::iter::once(scene.level.start).chain(dolls).collect(),
             items: IdVec::default(),
             variables: IdVec::default(),
@@ -67,7 +81,9 @@ impl<'a> Progress<'a> {
             fired: rules.triggers.iter().map(|_| false).collect(),
             reached: rules.triggers.ids().map(is_reached).collect(),
         };
-        (0..MAX_ROUNDS).any(|_| !progress.advance()).then_some(progress)
+        let is_over =
+            |_| is_enough(&progress) || (!progress.advance() && std::mem::replace(&mut progress.leaps, true));
+        (0..MAX_ROUNDS).any(is_over).then_some(progress)
     }
 
     pub fn range_of(&self, quantity: Quantity) -> Range {
@@ -88,13 +104,19 @@ impl<'a> Progress<'a> {
     /// Simulates one round, in which the player collects every item and fires every trigger within reach. Returns
     /// whether that may have opened anything new.
     fn advance(&mut self) -> bool {
-        let [walkable, visible] = [Access::Walk, Access::Sight].map(|access| {
-            Flood { scene: self.scene, barriers: &self.barriers, moving: &self.moving, access }
-                .fill(&self.starts)
-        });
+        let flood = |access| Flood {
+            scene: self.scene,
+            barriers: &self.barriers,
+            moving: &self.moving,
+            access,
+            leaps: self.leaps,
+        };
+        let walkable = flood(Access::Walk).fill(&self.starts);
+        let visible = flood(Access::Sight).fill(&self.starts);
         self.apply_fired_triggers();
         let visible_kinds = self.collect_items(&walkable, &visible);
         self.reach_triggers(Access::Walk, &walkable, &visible_kinds);
+        self.reach_switches(&walkable, &visible);
         self.reach_triggers(Access::Sight, &visible, &visible_kinds);
         self.fire_triggers()
     }
@@ -132,14 +154,25 @@ impl<'a> Progress<'a> {
         visible: &IdVec<SectorId, bool>,
     ) -> BTreeSet<KindId> {
         let Scene { level, state } = self.scene;
+        // A conveyor may bring a thing from anywhere.
+        let is_conveyor = |sector: SectorId| state.sectors[sector].motion.is_some();
         let placed = state.real_things().map(|id| &state.things[id]).map(|thing| {
-            (thing.kind, thing.location.sector, thing.sectors.iter().any(|&sector| walkable[sector]), 1.0)
+            (
+                thing.kind,
+                thing.location.sector,
+                thing.sectors.iter().any(|&sector| walkable[sector] || is_conveyor(sector)),
+                1.0,
+            )
         });
         let spawned = level.rules.spawns.iter().zip(self.spawned.iter()).filter(|(_, count)| **count > 0.0);
         // A spawned thing is taken to be within reach if it is in sight, because it may reach over from another sector.
         let spawned = spawned.map(|(spawn, &count)| (spawn.kind, spawn.location.sector, true, count));
         let mut visible_kinds = BTreeSet::new();
-        for (kind, _, is_taken, count) in placed.chain(spawned).filter(|thing| visible[thing.1]) {
+        for (kind, _, is_taken, count) in placed
+            .chain(spawned)
+            .filter(|thing| visible[thing.1] || is_conveyor(thing.1) || self.has_moved(thing.1))
+            .collect::<Vec<_>>()
+        {
             visible_kinds.insert(kind);
             let dropped = level.kinds[kind].drops.filter(|_| is_taken || level.kinds[kind].is_creature);
             for gift in
@@ -201,13 +234,41 @@ impl<'a> Progress<'a> {
                             || (activation != Some(Activation::Enter) && slabs_in_sight.contains(&slab))
                     }
                     TriggerSite::Panel(panel) => panels.contains(&panel),
-                    TriggerSite::Thing(thing) => is_within_reach(state.things[thing].location.sector),
+                    TriggerSite::Thing(thing) => {
+                        let sector = state.things[thing].location.sector;
+                        is_within_reach(sector)
+                            || (activation == Some(Activation::Gone) && self.has_moved(sector))
+                    }
                     TriggerSite::Spawn(spawn) => {
                         self.spawned[spawn] > 0.0
                             && is_within_reach(level.rules.spawns[spawn].location.sector)
                     }
                     TriggerSite::Last(kind) => visible_kinds.contains(&kind),
                 };
+            }
+        }
+    }
+
+    /// Returns whether a sector has been started, and so may have crushed what is in it.
+    fn has_moved(&self, sector: SectorId) -> bool {
+        self.scene.level.sectors[sector].mover_group.is_some_and(|group| self.moving[group])
+    }
+
+    /// Marks the switches as reached that are in sight and near a walkable sector, such as those in niches.
+    fn reach_switches(&mut self, walkable: &IdVec<SectorId, bool>, visible: &IdVec<SectorId, bool>) {
+        let rules = &self.scene.level.rules;
+        for (&site, ids) in &rules.triggers_by_site {
+            let TriggerSite::Wall(wall) = site else { continue };
+            for &id in ids.iter().filter(|&&id| rules.triggers[id].activation == Some(Activation::Use)) {
+                let level = self.scene.level;
+                self.reached[id] = self.reached[id]
+                    || (visible[level.sector_of(wall)]
+                        && is_near(
+                            level,
+                            walkable,
+                            level.walls[wall].curve.chord(),
+                            USE_REACH_METRES * level.scale,
+                        ));
             }
         }
     }
@@ -243,4 +304,13 @@ impl<'a> Progress<'a> {
         }
         has_advanced
     }
+}
+
+/// Returns whether a wall of any of some sectors is within a distance of a segment, as seen from above.
+fn is_near(level: &Level, sectors: &IdVec<SectorId, bool>, segment: Segment, distance: f64) -> bool {
+    let nearby =
+        level.sector_bvh.intersecting(segment.bounds().expanded(distance)).map(|item| SectorId(item as u32));
+    nearby
+        .filter(|&sector| sectors[sector])
+        .any(|sector| level.walls_near(sector, segment, distance).next().is_some())
 }

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 pub use resource::{Contents, Resource};
 
 use crate::assets::Image;
-use crate::geometry::{Plane, Point};
+use crate::geometry::{Plane, Point, Segment, Vector, left_of};
 use crate::map::document::{MaterialName, Notes, Portals, Slope, Surface, SurfaceKeys};
 use crate::map::{Code, Document, KeyPath, Problem, limits};
 
@@ -43,6 +43,7 @@ impl Imported {
             Code::Stuck,
             Code::NoKey,
             Code::UnusedTrigger,
+            Code::UnusedMaterial,
             Code::Sealed,
             Code::SkyUnderside,
             Code::MisspeltItem,
@@ -86,6 +87,14 @@ impl Imported {
     fn leave_out(&mut self, what: impl Into<String>, count: usize) {
         if count > 0 {
             *self.left_out.entry(what.into()).or_default() += count;
+        }
+    }
+
+    /// Suppresses the warning about exits that cannot be reached, because something that was left out may open the way.
+    fn doubt_exits(&mut self) {
+        let allowed = &mut self.document.notes.allow;
+        if !allowed.iter().any(|name| name == Code::NoExit.name()) {
+            allowed.push(Code::NoExit.name().to_owned());
         }
     }
 
@@ -145,4 +154,16 @@ fn flipped(mut image: Image, [across, down]: [bool; 2]) -> Image {
         image::imageops::flip_vertical_in_place(&mut image);
     }
     image
+}
+
+/// Returns the segment that runs through the middle of some points along a unit vector, as far as they reach.
+fn axis_through(points: &[Point], along: Vector) -> Option<Segment> {
+    let across = left_of(along);
+    let extent = |axis: Vector| {
+        let distances = || points.iter().map(|point| point.coords.dot(&axis));
+        distances().reduce(f64::min).zip(distances().reduce(f64::max))
+    };
+    let ((start, end), (near, far)) = extent(along).zip(extent(across))?;
+    let middle = Point::from(across * near.midpoint(far));
+    Some(Segment::new(middle + along * start, middle + along * end))
 }

@@ -5,6 +5,7 @@
 //! walls' own references.
 
 mod art;
+mod door_leaves;
 mod materials;
 mod movers;
 mod records;
@@ -12,14 +13,17 @@ mod sprites;
 mod texturing;
 
 use art::Art;
-use materials::{Materials, brightness};
+use door_leaves::Leaves;
+use materials::{Materials, TileUse, brightness};
 use records::{Map, Sprite, Wall, degrees, point};
 use texturing::Section;
 
 use super::regions::{self, Regions};
 use super::{Imported, Resource, source, surface, too_much, unreadable};
 use crate::geometry::{HalfEdge, Plane, Segment, WorkBudget};
-use crate::map::document::{Hook, Id, Light, Place, Player, Sector, Several, Style, WallKeys};
+use crate::map::document::{
+    Door, Flag, Hook, Id, Light, Material, Panel, Place, Player, Sector, Several, Skin, Style, WallKeys,
+};
 use crate::map::{Problem, limits};
 
 const UNITS_PER_METRE: f64 = 512.0;
@@ -35,16 +39,22 @@ struct Converter<'a> {
 
 /// Converts the bytes of a Build `.map` file to a map document, with the tiles that the `bases` hold.
 pub fn import(bytes: &[u8], bases: &[Resource]) -> Result<Imported, Box<Problem>> {
-    let map = &records::parse(bytes)?;
+    let mut map = records::parse(bytes)?;
+    let is_duke = map.sprites.iter().any(Sprite::is_effector);
+    let doors = door_leaves::remove(&mut map, is_duke);
+    let map = &map;
     let mut converter = Converter {
         map,
-        is_duke: map.sprites.iter().any(Sprite::is_effector),
+        is_duke,
         wall_parts: vec![None; map.walls.len()],
         materials: Materials::new(Art::new(bases)?, Imported::new(None, UNITS_PER_METRE)),
     };
     let sector_regions = converter.find_regions()?;
     for (number, regions) in sector_regions.iter().enumerate() {
         converter.add_sector(number, regions);
+    }
+    for leaves in doors {
+        converter.add_door(&leaves, &sector_regions[leaves.sector]);
     }
     let mut materials = converter.materials;
     if materials.out.document.sectors.is_empty() {
@@ -55,6 +65,7 @@ pub fn import(bytes: &[u8], bases: &[Resource]) -> Result<Imported, Box<Problem>
         sprites::add(&mut materials, number, sprite, sector_at);
     }
     let mut out = materials.out;
+    out.doubt_exits();
     out.document.player = Some(player(map, &sector_regions));
     out.document.materials.sort_keys();
     Ok(out.finish())
@@ -180,6 +191,21 @@ impl Converter<'_> {
                 ..Sector::default()
             });
         }
+    }
+
+    fn add_door(&mut self, leaves: &Leaves, regions: &Regions) {
+        let Some(part) = regions.part_at(leaves.segment.at(0.5)) else { return };
+        let tile = TileUse { number: self.map.walls[leaves.wall].tile, ..TileUse::default() };
+        let material = self.materials.add(tile, Material { fit: Some(true), ..Material::default() });
+        self.materials.out.document.panels.push(Panel {
+            from: leaves.segment.a.into(),
+            to: leaves.segment.b.into(),
+            material: Some(Skin::Material(material)),
+            sector: Some(part.id.clone().into()),
+            door: Some(Flag::With(Door { slides: Some(true), ..Door::default() }.into())),
+            notes: source("sector", leaves.sector),
+            ..Panel::default()
+        });
     }
 
     fn wall_keys(

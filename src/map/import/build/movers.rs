@@ -1,5 +1,6 @@
 //! Converts the common doors and lifts, which a sector's low tag selects: those of Ken's own test game, and of Duke Nukem 3D.
 
+use super::door_leaves::has_leaves;
 use super::records::{Map, Sector};
 use crate::map::document::{Blocked, Datum, Height, Id, Move, On, Relative, Several, Trigger};
 
@@ -18,15 +19,15 @@ enum Mover {
 pub fn trigger(map: &Map, number: usize, is_duke: bool) -> Result<Option<Trigger>, &'static str> {
     let sector = &map.sectors[number];
     let mover = match (is_duke, sector.low_tag) {
-        (_, 0) => return Ok(None),
+        (_, tag) if tag == 0 || has_leaves(tag, is_duke) => return Ok(None),
         (true, u16::MAX) => return Ok(Some(Trigger { exit: Some(true.into()), ..Trigger::default() })),
         (false, 6) | (_, 20) => Mover::Door { floor: false, ceiling: true },
-        (false, 7) | (_, 21) => Mover::Door { floor: true, ceiling: false },
+        // In Duke Nukem 3D, the leaf of a door that slides or swings is a sector of its own. Here it sinks instead.
+        (false, 7) | (_, 21) | (true, 23 | 25) => Mover::Door { floor: true, ceiling: false },
         (false, 8) | (_, 22) => Mover::Door { floor: true, ceiling: true },
-        (false, 1) | (true, 16 | 17) => Mover::Lift { has_roof: false },
-        (false, 2) | (true, 18 | 19) => Mover::Lift { has_roof: true },
-        (false, 9 | 13 | 16) | (true, 9 | 23 | 25 | 26) => return Err("doors that slide or swing"),
-        _ => return Err("other sector effects"),
+        (true, 16 | 17) => Mover::Lift { has_roof: false },
+        (true, 18 | 19) => Mover::Lift { has_roof: true },
+        _ => return Err("sector effects other than doors and lifts"),
     };
     let (floor, ceiling) = match mover {
         Mover::Door { floor, ceiling } => (

@@ -76,6 +76,8 @@ pub enum Effect {
         line_id: i32,
         is_reversed: bool,
     },
+    /// Opens the polyobject door with this number.
+    OpenPolyobject(i32),
     Exit(NextLevel),
 }
 

@@ -6,9 +6,9 @@ use super::effects::{
     LineAction, Lock, Model, NextLevel, OWN_CEILING, OWN_FLOOR, PlaneMove, Stairs, Target, UP, ceiling,
     close_door, floor, open_door, stairs,
 };
-use super::generalized;
 use super::records::{CEILING, FLOOR, Special};
 use super::units::TICS_PER_SECOND;
+use super::{generalized, polyobjects};
 use crate::map::document::{By, Datum};
 
 pub const LINE_HORIZON: i32 = 9;
@@ -22,8 +22,14 @@ const TELEPORT_LINE: i32 = 215;
 const SCROLL_TEXTURE_MODEL: i32 = 222;
 
 /// The line specials that define the level's geometry at load time, and are never activated.
-pub const GEOMETRY_SPECIALS: [i32; 5] =
-    [LINE_SET_IDENTIFICATION, LINE_SET_PORTAL, SECTOR_SET_3D_FLOOR, PLANE_ALIGN, LINE_MIRROR];
+pub const GEOMETRY_SPECIALS: [i32; 6] = [
+    polyobjects::START_LINE,
+    LINE_SET_IDENTIFICATION,
+    LINE_SET_PORTAL,
+    SECTOR_SET_3D_FLOOR,
+    PLANE_ALIGN,
+    LINE_MIRROR,
+];
 
 /// Returns the line ID that a special assigns to its linedef, or 0 if it assigns none. Hexen's binary
 /// format has no field for the ID, so some specials take it as an argument.
@@ -220,6 +226,7 @@ fn other_effect(number: i32, arguments: &Arguments) -> Option<Effect> {
                 .waiting(octics_to_seconds(amount)),
         ),
         231 => Effect::Toggle,
+        polyobjects::DOOR_SWING | polyobjects::DOOR_SLIDE => Effect::OpenPolyobject(first),
         95 => Effect::Elevator(floor(DOWN, Target::By(amount), speed)),
         96 => Effect::Elevator(floor(UP, Target::By(amount), speed)),
         245 => Effect::Elevator(floor(UP, Target::Next, speed)),

@@ -21,6 +21,7 @@ mod omissions;
 mod pictures;
 mod pk3;
 mod planes;
+mod polyobjects;
 mod properties;
 mod records;
 mod render_tricks;
@@ -43,6 +44,7 @@ use graphics::Graphics;
 use level_index::LevelIndex;
 use level_info::LevelInfo;
 use material_cache::MaterialCache;
+use polyobjects::Polyobjects;
 use properties::Properties;
 use units::{UNITS_PER_METRE, VERTICAL_STRETCH};
 use wad::{Lump, Name, Wad};
@@ -101,8 +103,10 @@ pub fn import(
     // The order matters: boss triggers and sounds refer to kinds of thing, and walls refer to triggers.
     things::write(&index, skill, &mut cache);
     sounds::write(&mut cache);
-    triggers::write(&index, &properties, &mut cache).map_err(over_budget)?;
+    let polyobjects = Polyobjects::find(&index).map_err(over_budget)?;
+    triggers::write(&index, &properties, &polyobjects, &mut cache).map_err(over_budget)?;
     sectors::write(&index, &properties, &mut cache).map_err(over_budget)?;
+    polyobjects.write(&index, &mut cache);
     Ok(cache.finish())
 }
 

@@ -12,8 +12,8 @@ pub fn line_special(special: &Special, is_hexen: bool) -> String {
         (false, 340..=347 | 386..=393) | (true, 118) => "a slope of another engine",
         (false, _) => "not one of Doom's, Boom's or MBF's",
         (true, 80..=85 | 158 | 226) => "a script",
-        (true, 1..=8 | 59 | 86..=93) => "a polyobject",
-        (true, 9) => "a horizon, which is drawn as sky",
+        (true, 2..=6 | 59 | 86..=93) => "a polyobject that is not a door",
+        (true, 9) => "a horizon, which is drawn as a low wall under the sky",
         (true, 26 | 27 | 29..=32 | 94) => "one of Hexen's own stairs or pillars",
         (true, 17 | 19 | 72 | 73 | 76..=78 | 119 | 125 | 127..=137 | 139 | 175..=178 | 229 | 248) => {
             "an action on things"
@@ -35,7 +35,6 @@ pub fn thing(type_number: i32, is_known: bool) -> String {
         888 => "a friendly dog",
         5001 | 5002 => "a point that pushes or pulls",
         1500..=1505 | 9500..=9511 => "a slope that a thing sets",
-        9300..=9303 => "the place of a polyobject",
         9800..=9884 => "a dynamic light",
         14_001..=14_165 => "an ambient sound or a change of music",
         _ => "not one of Doom's",

@@ -94,7 +94,9 @@ fn flats(
             flat_material(cache, record.flats[plane], plane, record.light, &properties.sectors[shown]);
         let mut keys = surface_keys(planes[plane], material, corner, 64.0);
         match stand_ins[plane].or(properties.sectors[part.sector].drawn_like[plane]) {
-            Some(other) if index.has_area[other] => keys.drawn_like = Some(other.to_string().into()),
+            Some(other) if index.has_area[other] && index.level.sectors[other].heights.is_sorted() => {
+                keys.drawn_like = Some(other.to_string().into())
+            }
             other => keys.drawn_at = other.map(|other| index.level.sectors[other].heights[plane]),
         }
         keys

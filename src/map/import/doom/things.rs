@@ -4,15 +4,20 @@
 use std::collections::BTreeSet;
 
 use super::catalogue::{MONSTERS, Monster, PICK_UPS, POWERS, PickUp, SCENERY, WEAPONS};
+use super::effects::NextLevel;
 use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
-use super::omissions;
 use super::records::{self, FLOOR};
-use super::units::{UNITS_PER_METRE, VERTICAL_STRETCH};
-use crate::map::document::{Flag, Frames, Kind, Material, MaterialName, Place, Player, Size, Thing, Weapon};
+use super::units::{EYE_HEIGHT, UNITS_PER_METRE, VERTICAL_STRETCH};
+use super::{omissions, polyobjects};
+use crate::map::document::{
+    Flag, Frames, Hook, Kind, Material, MaterialName, Place, Player, Several, Size, Thing, Trigger, Weapon,
+};
 
 const PLAYER_START: i32 = 1;
 const DEATHMATCH_START: i32 = 11;
+/// The death of any thing of this type ends the level.
+const BOSS_BRAIN: i32 = 88;
 /// The thing types that are never drawn: player starts, teleport destinations, the dead lost soul (type 23), which
 /// vanishes at once, map spots, and the camera that editors leave behind.
 const INVISIBLE_TYPES: [i32; 15] = [1, 2, 3, 4, 11, 14, 23, 4001, 4002, 4003, 4004, 9001, 9043, 9044, 32000];
@@ -37,10 +42,14 @@ pub fn write(index: &LevelIndex, skill: usize, cache: &mut MaterialCache) {
     for weapon in WEAPONS.iter().filter(|weapon| !weapon.held_sprites.is_empty()) {
         declare_weapon(weapon.name, cache);
     }
+    let exit = Trigger { exit: Some(cache.info.exit_to(NextLevel::Normal)), ..Trigger::default() };
     let mut unsupported_types = BTreeSet::new();
     for thing in &index.level.things {
         let type_number = thing.type_number;
-        if !thing.skills[skill - 1] || INVISIBLE_TYPES.contains(&type_number) {
+        if !thing.skills[skill - 1]
+            || INVISIBLE_TYPES.contains(&type_number)
+            || polyobjects::THING_TYPES.contains(&type_number)
+        {
             continue;
         }
         if thing.has_special {
@@ -55,6 +64,7 @@ pub fn write(index: &LevelIndex, skill: usize, cache: &mut MaterialCache) {
                 at: position(index, thing),
                 angle: Some(thing.angle),
                 ambush,
+                trigger: (type_number == BOSS_BRAIN).then(|| Several::One(Hook::Keys(exit.clone().into()))),
                 ..Thing::default()
             });
         } else {
@@ -110,7 +120,7 @@ fn player(index: &LevelIndex, start: Option<&records::Thing>) -> Player {
         angle: start.map(|start| start.angle),
         radius: Some(16.0 - CLEARANCE),
         height: Some(56.0),
-        eye: Some(41.0),
+        eye: Some(EYE_HEIGHT),
         step: Some(24.0),
         speed: Some(256.0),
         powers: Some(serde_json::from_str(POWERS).expect("every import reads the powers")),

@@ -7,6 +7,7 @@ use super::effects::{
 use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
 use super::moves::{MoveWriter, ids, move_cost};
+use super::polyobjects::Polyobjects;
 use super::properties::{self, Drive, DrivenScroller, Properties};
 use super::records::{Activation, BACK, CEILING, FLOOR, FRONT, Linedef, Special};
 use super::sectors::flat_material;
@@ -17,7 +18,7 @@ use crate::map::document::{By, Change, Hook, On, Several, Trigger};
 
 /// What Doom does when the last monster of a type dies. Each row holds the level's name (empty for any level), the
 /// monster's thing type, a line special and its tag.
-const BOSS_DEATHS: [(&str, i32, i32, i32); 9] = [
+const BOSS_DEATHS: [(&str, i32, i32, i32); 8] = [
     ("E1M8", 3003, 23, 666),
     ("E2M8", 16, 11, 0),
     ("E3M8", 7, 11, 0),
@@ -26,7 +27,6 @@ const BOSS_DEATHS: [(&str, i32, i32, i32); 9] = [
     ("MAP07", 67, 23, 666),
     ("MAP07", 68, 30, 667),
     ("", 72, 103, 666),
-    ("", 88, 11, 0),
 ];
 
 /// Returns the name, such as `line 12`, that a linedef's trigger and wall have in the map document.
@@ -38,9 +38,10 @@ pub fn linedef_name(number: usize) -> String {
 pub fn write(
     index: &LevelIndex,
     properties: &Properties,
+    polyobjects: &Polyobjects,
     cache: &mut MaterialCache,
 ) -> Result<(), BudgetExceeded> {
-    let mut writer = TriggerWriter { index, properties, cache };
+    let mut writer = TriggerWriter { index, properties, polyobjects, cache };
     writer.write_line_specials()?;
     writer.write_boss_deaths()?;
     writer.write_timed_doors()
@@ -49,6 +50,7 @@ pub fn write(
 struct TriggerWriter<'a, 'b> {
     index: &'a LevelIndex<'a>,
     properties: &'a Properties,
+    polyobjects: &'a Polyobjects,
     cache: &'a mut MaterialCache<'b>,
 }
 
@@ -64,7 +66,12 @@ impl<'b> TriggerWriter<'_, 'b> {
             }
             match index.action(linedef) {
                 Some(action) => self.write_line_special(number, action)?,
-                None => self.cache.output.leave_out(omissions::line_special(special, is_hexen), 1),
+                None => {
+                    self.cache.output.leave_out(omissions::line_special(special, is_hexen), 1);
+                    if special.activation.is_some() && is_hexen {
+                        self.cache.output.doubt_exits();
+                    }
+                }
             }
         }
         Ok(())
@@ -206,6 +213,7 @@ impl<'b> TriggerWriter<'_, 'b> {
             (Effect::LineTeleport { line_id, is_reversed }, Some(from)) => {
                 trigger.teleport = teleports::to_line(index, from, line_id, is_reversed)?
             }
+            (Effect::OpenPolyobject(number), _) => trigger.open = self.polyobjects.doors(number),
             (Effect::Stop, _) if !sectors.is_empty() => trigger.stop = Some(ids(sectors)),
             _ => {
                 let mut writer = self.move_writer(linedef);
@@ -302,7 +310,11 @@ fn add_effect(
         Effect::Donut { speed } => writer.add_donut(sector, speed)?,
         Effect::Copy(model) => writer.add_floor_change(model, sector),
         Effect::Light(change) => writer.add_light_change(sector, change),
-        Effect::Stop | Effect::Teleport { .. } | Effect::LineTeleport { .. } | Effect::Exit(_) => {}
+        Effect::Stop
+        | Effect::Teleport { .. }
+        | Effect::LineTeleport { .. }
+        | Effect::Exit(_)
+        | Effect::OpenPolyobject(_) => {}
     }
     Ok(())
 }

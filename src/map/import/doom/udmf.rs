@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::polyobjects;
 use super::records::{
     Activation, CEILING, FLOOR, Level, Linedef, MAX_RECORDS, Sector, Sidedef, Special, TextureRef, Thing,
     damaged,
@@ -13,8 +14,9 @@ use crate::geometry::{Plane, Point, Segment, Vector};
 use crate::map::Problem;
 
 /// The prefixes of UDMF keys that are ignored without a warning, because they matter only to editors, the
-/// automap or other game modes.
-const IGNORED_KEY_PREFIXES: [&str; 14] = [
+/// automap, other game modes, or things that are reported themselves.
+const IGNORED_KEY_PREFIXES: [&str; 15] = [
+    "arg",
     "comment",
     "twosided",
     "dontdraw",
@@ -239,11 +241,13 @@ fn sector(block: &mut Block) -> Sector {
 
 fn thing(block: &mut Block) -> Thing {
     let is_in_single_player = block.take_flag("single");
+    let angle = block.take_number("angle").unwrap_or(0.0);
+    let type_number = block.take_integer("type");
     Thing {
         position: ["x", "y"].map(|key| block.take_number(key).unwrap_or(0.0)),
         height: block.take_number("height").unwrap_or(0.0),
-        angle: block.take_number("angle").unwrap_or(0.0) % 360.0,
-        type_number: block.take_integer("type"),
+        angle: if polyobjects::THING_TYPES.contains(&type_number) { angle } else { angle % 360.0 },
+        type_number,
         id: block.take_integer("id"),
         skills: ["skill1", "skill2", "skill3", "skill4", "skill5"]
             .map(|key| block.take_flag(key) && is_in_single_player),

@@ -8,6 +8,7 @@ use super::material_cache::{MaterialCache, NO_EFFECTS, TextureEffects};
 use super::properties::Properties;
 use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef};
 use super::triggers::linedef_name;
+use super::units::EYE_HEIGHT;
 use crate::geometry::{HalfEdge, Plane, Segment};
 use crate::map::document::{Anchor, Hook, Panel, Several, Skin, SkinKeys, WallKeys};
 use crate::map::import::regions::{self, Part};
@@ -70,6 +71,11 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         }
         match self.index.regions.part(half_edge.twin()) {
             Some(behind) if linedef.is_two_sided() => self.add_opening(&mut keys, &side, sector, behind),
+            _ if self.index.hexen_arguments(linedef, LINE_HORIZON).is_some() => {
+                keys.material = Some(Skin::Material(
+                    self.cache.flat(self.index.level.sectors[sector].flats[FLOOR], NO_EFFECTS),
+                ));
+            }
             _ => {
                 let texture = [sidedef.middle, sidedef.lower]
                     .into_iter()
@@ -81,11 +87,11 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         keys
     }
 
-    /// Returns the height above which a wall is drawn as sky: the floor at a horizon, or the real ceiling under a raised sky.
+    /// Returns the height above which a wall is drawn as sky: the eye's height at a horizon, or the real ceiling under a raised sky.
     fn top(&self, half_edge: HalfEdge, linedef: &Linedef, sector: usize) -> Option<f64> {
         let sectors = &self.index.level.sectors;
         if self.index.hexen_arguments(linedef, LINE_HORIZON).is_some() {
-            return Some(sectors[sector].heights[FLOOR]);
+            return Some(sectors[sector].heights[FLOOR] + EYE_HEIGHT);
         }
         let behind = self.index.regions.part(half_edge.twin()).filter(|_| linedef.is_two_sided());
         let is_sky_behind = behind.is_some_and(|part| sectors[part.sector].flats[CEILING].is_sky());
