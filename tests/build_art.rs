@@ -25,7 +25,7 @@ fn one_sector(corners: &[[i32; 2]], low_tag: i32, sprite_flags: &[i32]) -> Vec<u
     .concat();
     for (index, corner) in (1..).zip(corners) {
         bytes.extend(
-            [longs(corner), shorts(&[index % count, -1, -1, 0, 11, 0]), vec![0, 0, 1, 8], vec![0; 8]]
+            [longs(corner), shorts(&[index % count, -1, -1, 0, 11, 0]), vec![0, 0, 1, 1], vec![0; 8]]
                 .concat(),
         );
     }

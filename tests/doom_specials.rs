@@ -32,8 +32,9 @@ fn heights(world: &World, sector: &str) -> [f64; 2] {
     [sector.floor, sector.ceiling]
 }
 
+/// Returns whether an event's text, after its tick, starts in some way.
 fn has(events: &[String], start: &str) -> bool {
-    events.iter().any(|event| event.starts_with(start))
+    events.iter().any(|event| event.split_once(' ').unwrap().1.starts_with(start))
 }
 
 #[test]
@@ -98,7 +99,7 @@ fn a_lock_can_need_all_the_keys_and_a_busy_door_ignores_its_switch() {
     let lock = format!("special = {}; id = 5;", 0x3800 | 7 << 6 | 3);
     let mut world = boom(&["", "id = 5; heightceiling = 0;"], &[(0, 'n', &lock)], "");
     for key in ["red-key", "blue-key", "yellow-key"] {
-        assert!(press_switch(&mut world, 5).contains(&format!("locked {key}")));
+        assert!(has(&press_switch(&mut world, 5), &format!("locked {key}")));
         world.set_count(key, 1.0);
     }
     assert!(has(&press_switch(&mut world, 130), "rest 1"));

@@ -105,7 +105,7 @@ fn water_is_drawn_at_its_surface_from_above_and_as_a_ceiling_from_below() {
         let mut camera = world.camera();
         camera.pitch = pitch;
         assert_eq!(world.player_position()[2], 0.0);
-        render(&world, &camera, 9, 9).get_pixel(4, 4).0 == [0, 0, 255, 255]
+        render(&world, &camera, 201, 201).get_pixel(100, 100).0 == [0, 0, 255, 255]
     };
     assert_eq!(
         [seen(0.0, -1.0), seen(1.4, -1.0), seen(1.4, 60.0), seen(2.0, 60.0)],

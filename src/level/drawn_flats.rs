@@ -1,21 +1,7 @@
 //! Floors and ceilings that are drawn at other heights than they really have, such as the surface of deep water.
 
-use super::{Flat, LevelState, Location, Scene, SectorId, SectorState, Side};
+use super::{DrawnFlat, DrawnHeight, Flat, LevelState, Location, Scene, SectorState, Side};
 use crate::geometry::Plane;
-
-#[derive(Clone, Copy, Debug)]
-pub struct DrawnFlat {
-    pub sector: SectorId,
-    pub side: Side,
-    pub height: DrawnHeight,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum DrawnHeight {
-    At(f64),
-    /// Level with the same side of another sector.
-    Like(SectorId),
-}
 
 impl Scene<'_> {
     /// Returns a copy of the state in which each floor and ceiling is where it is drawn for a viewer at `eye`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use super::{IdVec, MoverGroupId, Piece, SectorId, Wall, WallId};
+use super::{IdVec, MoverGroupId, Piece, SectorId, Side, Wall, WallId};
 use crate::geometry::{Bsp, Bvh, Curve, Point, Segment, Vector};
 
 /// How high the player jumps.
@@ -175,4 +175,19 @@ impl LevelGeometry {
             sector.bsp.hit_scan(origin, direction, range, |item| intersect(sector.bsp_wall(item)))?;
         Some((sector.bsp_wall(item), distance))
     }
+}
+
+/// A floor or a ceiling that is drawn at another height than it really has.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawnFlat {
+    pub sector: SectorId,
+    pub side: Side,
+    pub height: DrawnHeight,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum DrawnHeight {
+    At(f64),
+    /// Level with the same side of another sector.
+    Like(SectorId),
 }

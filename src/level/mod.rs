@@ -26,8 +26,7 @@ mod time;
 mod wall;
 mod wall_texture;
 
-pub use drawn_flats::{DrawnFlat, DrawnHeight};
-pub use geometry::{Body, JUMP_METRES, LevelGeometry, Sector, USE_REACH_METRES};
+pub use geometry::{Body, DrawnFlat, DrawnHeight, JUMP_METRES, LevelGeometry, Sector, USE_REACH_METRES};
 pub use height_range::HeightRange;
 pub use ids::{
     DimmerId, IdVec, ItemId, KindId, MaterialId, MoverGroupId, PanelId, PrismId, SectorId, SpawnId, ThingId,

@@ -1,10 +1,10 @@
 //! A level together with its current state.
 
 use super::{
-    Anchor, HeightRange, Level, LevelState, Material, MoverGroupId, Opening, PanelId, SectorId, ThingId,
-    WallTexture,
+    Anchor, HeightRange, Level, LevelState, Location, Material, MoverGroupId, Opening, PanelId, SectorId,
+    Side, ThingId, WallTexture,
 };
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Point, Segment, Vector};
 
 /// A level as it is at one moment. Renderers and queries read a scene, and never change it.
 #[derive(Clone, Copy)]
@@ -14,6 +14,20 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    /// Returns the velocity of the conveyor that a body stands on, given the other sectors that it overlaps. A body is
+    /// carried for as long as its rim is, so that it falls off the end.
+    pub fn conveyor_under(self, feet: Location, radius: f64, others: &[SectorId]) -> Option<Vector> {
+        std::iter::once(&feet.sector).chain(others).find_map(|&id| {
+            let sector = &self.state.sectors[id];
+            let velocity = sector.motion.as_ref()?.conveyor;
+            let floor = sector.floor.plane;
+            let is_on_floor =
+                (feet.z - floor.at(feet.at)).abs() <= floor.gradient.norm() * radius + self.level.tolerance();
+            (velocity != Vector::zeros() && is_on_floor && self.slab_at(id, Side::Floor).is_none())
+                .then_some(velocity)
+        })
+    }
+
     /// Returns whether a sector's ceiling is drawn as sky.
     #[inline]
     pub fn is_under_sky(&self, sector: SectorId) -> bool {

@@ -1,23 +1,9 @@
 //! Lets conveyors carry the things that stand on them. The player's own step takes care of the player.
 
 use super::World;
-use crate::geometry::Vector;
-use crate::level::{Location, Scene, SectorId, Side, TICK_SECONDS, ThingId};
-use crate::query::Cylinder;
 
-/// Returns the velocity of the conveyor that a body stands on, given the other sectors that it overlaps. A body is
-/// carried for as long as its rim is, so that it falls off the end.
-pub fn conveyor_under(scene: Scene, feet: Location, radius: f64, others: &[SectorId]) -> Option<Vector> {
-    std::iter::once(&feet.sector).chain(others).find_map(|&id| {
-        let sector = &scene.state.sectors[id];
-        let velocity = sector.motion.as_ref()?.conveyor;
-        let floor = sector.floor.plane;
-        let is_on_floor =
-            (feet.z - floor.at(feet.at)).abs() <= floor.gradient.norm() * radius + scene.level.tolerance();
-        (velocity != Vector::zeros() && is_on_floor && scene.slab_at(id, Side::Floor).is_none())
-            .then_some(velocity)
-    })
-}
+use crate::level::{TICK_SECONDS, ThingId};
+use crate::query::Cylinder;
 
 impl World {
     pub(super) fn run_conveyors(&mut self) {
@@ -47,7 +33,7 @@ impl World {
         {
             return;
         }
-        let Some(velocity) = conveyor_under(self.scene(), thing.location, kind.radius, &thing.sectors) else {
+        let Some(velocity) = self.scene().conveyor_under(thing.location, kind.radius, &thing.sectors) else {
             return;
         };
         let is_solid = thing.collision_radius > 0.0;

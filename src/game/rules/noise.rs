@@ -1,54 +1,7 @@
-//! Spreads the noise of the player's weapons, and wakes the creatures that hear it.
-
-use std::collections::VecDeque;
+//! Wakes the creatures that hear the player's weapons.
 
 use super::World;
-use crate::level::{Activity, IdVec, Scene, SectorId, Thing};
-
-/// Noise stops at the muffling opening that would bring its count of them to this number.
-const INAUDIBLE: u8 = 2;
-
-/// A flood fill through open portals, as Doom's `P_NoiseAlert` makes. The next one reuses its buffers.
-#[derive(Clone, Default)]
-pub struct NoiseFlood {
-    /// For each sector, the fewest muffling openings on a way to it.
-    muffling: IdVec<SectorId, u8>,
-    pending: VecDeque<SectorId>,
-}
-
-impl NoiseFlood {
-    fn fill(&mut self, scene: Scene, from: SectorId) {
-        let level = scene.level;
-        if self.muffling.is_empty() {
-            self.muffling = level.sectors.ids().map(|_| INAUDIBLE).collect();
-        }
-        self.muffling.fill(INAUDIBLE);
-        self.reach(from, 0);
-        while let Some(sector) = self.pending.pop_front() {
-            let muffling = self.muffling[sector];
-            if let Some(&next) = level.rules.next_in_group.get(&sector) {
-                self.reach(next, muffling);
-            }
-            for wall in level.walls_of(sector).map(|wall| &level.walls[wall]) {
-                for opening in &wall.openings {
-                    let is_open_at =
-                        |fraction| scene.is_open_to_air(sector, opening, wall.curve.at(fraction));
-                    let beyond = muffling + u8::from(opening.traits.muffles);
-                    if beyond < self.muffling[opening.sector] && [0.5, 0.0, 1.0].into_iter().any(is_open_at) {
-                        self.reach(opening.sector, beyond);
-                    }
-                }
-            }
-        }
-    }
-
-    fn reach(&mut self, sector: SectorId, muffling: u8) {
-        if muffling < self.muffling[sector] {
-            self.muffling[sector] = muffling;
-            self.pending.push_back(sector);
-        }
-    }
-}
+use crate::level::{Activity, Scene, Thing};
 
 impl World {
     /// Wakes the creatures that are within earshot of the player.
@@ -65,7 +18,7 @@ impl World {
             let listens = activity == Activity::Wait && !is_deaf && !self.level.kinds[kind].is_controlled;
             let path = self.game.paths.air.shortest_to(location);
             let is_in_range = path.map_or(f64::INFINITY, |path| path.length_to(location.at)) <= range;
-            if listens && is_in_range && self.cache.noise.muffling[location.sector] < INAUDIBLE {
+            if listens && is_in_range && self.cache.noise.is_heard_in(location.sector) {
                 self.notice(id);
             }
         }

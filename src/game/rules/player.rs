@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Input;
-use super::conveyors::conveyor_under;
+
 use crate::geometry::{Transform, Vector, heading, left_of, rotated};
 use crate::level::{JUMP_METRES, Level, Location, Scene, SectorMotion, TICK_SECONDS, ThingId};
 use crate::query::{Cylinder, Movement};
@@ -171,12 +171,8 @@ impl Player {
     /// Returns the velocity at which wind and conveyors move the player.
     pub fn drift(&self, scene: Scene) -> Vector {
         let wind = scene.state.sectors[self.feet.sector].motion.as_ref().map(|motion| motion.wind);
-        let conveyor = conveyor_under(
-            scene,
-            self.feet,
-            scene.level.body.radius,
-            &scene.state.things[self.thing].sectors,
-        );
+        let conveyor =
+            scene.conveyor_under(self.feet, scene.level.body.radius, &scene.state.things[self.thing].sectors);
         wind.unwrap_or_default() + conveyor.unwrap_or_default()
     }
 

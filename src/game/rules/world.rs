@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::drawn_state::StateWithView;
-use super::noise::NoiseFlood;
+
 use super::state::{GameState, Status, Totals};
 use super::{Event, Events, PlayOptions, ThingHandle};
 use crate::assets::Sound;
 use crate::level::{Level, LevelState, Location, Scene, SectorId, ThingId, TriggerId};
-use crate::query::{RayPath, SightSearch};
+use crate::query::{NoiseFlood, RayPath, SightSearch};
 
 /// A level in play. A clone is fully independent of the original, so it can serve as a saved game.
 ///

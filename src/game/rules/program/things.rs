@@ -40,20 +40,6 @@ pub fn require_finite(numbers: &[f64]) -> Result<(), Error> {
     }
 }
 
-/// # Things
-///
-/// ```
-/// use sectorcast::{Error, World};
-/// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [1, 1] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
-/// # let mut world = World::new(&map)?;
-///
-/// let barrel = world.spawn("barrel", [4.0, 3.0])?; // In a room of 8 by 6.
-/// assert!(world.move_thing(barrel, [2.0, 0.0])?);
-/// assert!(!world.move_thing(barrel, [2.0, 0.0])?); // The wall stops it.
-/// world.remove(barrel)?;
-/// assert!(matches!(world.thing(barrel), Err(Error::StaleHandle)));
-/// # Ok::<(), Error>(())
-/// ```
 /// What came of [`World::move_thing`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,6 +50,20 @@ pub struct Moved {
     pub turn: f64,
 }
 
+/// # Things
+///
+/// ```
+/// use sectorcast::{Error, World};
+/// # let map = sectorcast::Map::from_json(r#"{ "player": { "at": [1, 1] }, "sectors": [{ "outline": { "rect": [0, 0, 8, 6] } }] }"#);
+/// # let mut world = World::new(&map)?;
+///
+/// let barrel = world.spawn("barrel", [4.0, 3.0])?; // In a room of 8 by 6.
+/// assert!(!world.move_thing(barrel, [2.0, 0.0])?.is_blocked);
+/// assert!(world.move_thing(barrel, [2.0, 0.0])?.is_blocked); // The wall stops it.
+/// world.remove(barrel)?;
+/// assert!(matches!(world.thing(barrel), Err(Error::StaleHandle)));
+/// # Ok::<(), Error>(())
+/// ```
 impl World {
     /// Yields every thing in the world, including projectiles but not the player.
     pub fn things(&self) -> impl Iterator<Item = ThingView<'_>> {

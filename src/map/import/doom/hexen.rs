@@ -6,11 +6,14 @@ use super::effects::{
     LineAction, Lock, Model, NextLevel, OWN_CEILING, OWN_FLOOR, PlaneMove, Stairs, Target, UP, ceiling,
     close_door, floor, open_door, stairs,
 };
+use super::generalized;
 use super::records::{CEILING, FLOOR, Special};
 use super::units::TICS_PER_SECOND;
-use super::{generalized, polyobjects};
 use crate::map::document::{By, Datum};
 
+pub const POLYOBJECT_START_LINE: i32 = 1;
+pub const DOOR_SWING: i32 = 7;
+pub const DOOR_SLIDE: i32 = 8;
 pub const LINE_HORIZON: i32 = 9;
 pub const LINE_SET_IDENTIFICATION: i32 = 121;
 pub const LINE_SET_PORTAL: i32 = 156;
@@ -23,7 +26,7 @@ const SCROLL_TEXTURE_MODEL: i32 = 222;
 
 /// The line specials that define the level's geometry at load time, and are never activated.
 pub const GEOMETRY_SPECIALS: [i32; 6] = [
-    polyobjects::START_LINE,
+    POLYOBJECT_START_LINE,
     LINE_SET_IDENTIFICATION,
     LINE_SET_PORTAL,
     SECTOR_SET_3D_FLOOR,
@@ -226,7 +229,7 @@ fn other_effect(number: i32, arguments: &Arguments) -> Option<Effect> {
                 .waiting(octics_to_seconds(amount)),
         ),
         231 => Effect::Toggle,
-        polyobjects::DOOR_SWING | polyobjects::DOOR_SLIDE => Effect::OpenPolyobject(first),
+        DOOR_SWING | DOOR_SLIDE => Effect::OpenPolyobject(first),
         95 => Effect::Elevator(floor(DOWN, Target::By(amount), speed)),
         96 => Effect::Elevator(floor(UP, Target::By(amount), speed)),
         245 => Effect::Elevator(floor(UP, Target::Next, speed)),

@@ -9,6 +9,7 @@ mod animations;
 mod binary;
 mod catalogue;
 mod effects;
+mod flats;
 mod generalized;
 mod graphics;
 mod hexen;

@@ -6,12 +6,12 @@ use super::effects::{
     DOWN, Damage, HIGHEST_FLOOR, LOWEST_FLOOR, LightChange, Model, PlaneMove, Stairs, Target, UP, ceiling,
     floor,
 };
+use super::flats::flat_material;
 use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
 use super::properties::Properties;
 use super::records::{BACK, CEILING, FLOOR, FRONT};
 use super::sector_specials;
-use super::sectors::flat_material;
 use crate::geometry::{BudgetExceeded, Vector, WorkBudget};
 use crate::map::document::{Blocked, Change, Datum, Height, Id, Move, Relative, Several};
 

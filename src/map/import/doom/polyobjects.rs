@@ -5,18 +5,16 @@
 
 use std::collections::BTreeMap;
 
+use super::hexen::{DOOR_SLIDE, DOOR_SWING, POLYOBJECT_START_LINE};
 use super::level_index::LevelIndex;
 use super::material_cache::{MaterialCache, NO_EFFECTS};
-use super::records::{FRONT, Linedef};
-use super::triggers::linedef_name;
+use super::records::{FRONT, Linedef, linedef_name};
+
 use super::units::TICS_PER_SECOND;
 use crate::geometry::{BudgetExceeded, Point, Segment, Vector};
 use crate::map::document::{Anchor, Door, Drive, Flag, Hook, Id, Panel, Several, Skin, SkinKeys};
 use crate::map::import::{axis_through, source};
 
-pub const START_LINE: i32 = 1;
-pub const DOOR_SWING: i32 = 7;
-pub const DOOR_SLIDE: i32 = 8;
 const ANCHOR: i32 = 9300;
 pub const THING_TYPES: std::ops::RangeInclusive<i32> = 9300..=9303;
 const MAX_LINEDEFS: usize = 64;
@@ -42,7 +40,9 @@ impl Polyobjects {
         let level = index.level;
         let mut found = BTreeMap::new();
         for (first, linedef) in level.linedefs.iter().enumerate() {
-            let Some([number, mirror, ..]) = index.hexen_arguments(linedef, START_LINE) else { continue };
+            let Some([number, mirror, ..]) = index.hexen_arguments(linedef, POLYOBJECT_START_LINE) else {
+                continue;
+            };
             let Some(sector) = linedef.sector(FRONT) else { continue };
             index.budget.spend(level.things.len() + MAX_LINEDEFS * index.linedef_count(sector))?;
             let next = |&last: &usize| {

@@ -181,3 +181,8 @@ impl Level {
 pub fn damaged(level: Name, reason: String) -> Box<Problem> {
     unreadable(format!("{level} is damaged: {reason}"), "open it in a level editor, and save it again")
 }
+
+/// Returns the name, such as `line 12`, that a linedef's trigger and wall have in the map document.
+pub fn linedef_name(number: usize) -> String {
+    format!("line {number}")
+}

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::effects::NextLevel;
+use super::flats::flat_material;
 use super::level_index::LevelIndex;
-use super::material_cache::{MaterialCache, TextureEffects};
+use super::material_cache::MaterialCache;
 use super::properties::{Properties, SectorProperties};
-use super::records::{CEILING, FLOOR, TextureRef};
-use super::sector_specials::convert_light_level;
+use super::records::{CEILING, FLOOR};
+
 use super::walls::WallWriter;
 use super::{planes, render_tricks, sector_specials, slabs};
 use crate::assets::Color;
 use crate::geometry::{BudgetExceeded, Plane, Point, Vector};
-use crate::map::document::{Fog, Hook, MaterialName, Sector, Several, Style, Surface, SurfaceKeys, Trigger};
+use crate::map::document::{Fog, Hook, Sector, Several, Style, Surface, SurfaceKeys, Trigger};
 use crate::map::import::regions::Part;
 use crate::map::import::{Imported, surface_keys};
 
@@ -60,21 +61,6 @@ pub fn write(
     );
     report_omissions(index, &mut cache.output);
     Ok(())
-}
-
-/// Returns the material for a flat as the floor or the ceiling of a sector with some light level and properties.
-pub fn flat_material(
-    cache: &mut MaterialCache,
-    flat: TextureRef,
-    plane: usize,
-    light: i32,
-    properties: &SectorProperties,
-) -> MaterialName {
-    if flat.is_sky() {
-        return cache.sky(properties.sky);
-    }
-    let own_light = properties.flat_lights[plane].map(|own| [own, light].map(convert_light_level));
-    cache.flat(flat, TextureEffects { scroll: properties.scroll[plane].into(), opacity: 1.0, own_light })
 }
 
 /// Returns the floor and the ceiling of a part of a sector. A sloped one is written relative to `corner`.

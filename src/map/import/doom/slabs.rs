@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::flats::flat_material;
 use super::hexen::SECTOR_SET_3D_FLOOR;
 use super::level_index::LevelIndex;
 use super::material_cache::{MaterialCache, NO_EFFECTS};
 use super::properties::Properties;
 use super::records::{CEILING, FLOOR, FRONT, Sidedef, TextureRef};
 use super::sector_specials;
-use super::sectors::flat_material;
 use crate::geometry::{BudgetExceeded, HalfEdge, Plane, WorkBudget};
 use crate::map::document::{Anchor, MaterialName, Skin, SkinKeys, Slab, WallKeys};
 use crate::map::import::regions::Part;

@@ -4,13 +4,13 @@ use super::effects::{
     DOWN, Effect, HIGHEST_CEILING, INSTANT, KEYS, LOWEST_FLOOR, LineAction, Lock, OWN_CEILING, PlaneMove,
     Target, UP, ceiling, close_door, floor, open_door,
 };
+use super::flats::flat_material;
 use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
 use super::moves::{MoveWriter, ids, move_cost};
 use super::polyobjects::Polyobjects;
 use super::properties::{self, Drive, DrivenScroller, Properties};
-use super::records::{Activation, BACK, CEILING, FLOOR, FRONT, Linedef, Special};
-use super::sectors::flat_material;
+use super::records::{Activation, BACK, CEILING, FLOOR, FRONT, Linedef, Special, linedef_name};
 use super::units::TICS_PER_SECOND;
 use super::{catalogue, hexen, line_specials, omissions, sector_specials, teleports, things};
 use crate::geometry::BudgetExceeded;
@@ -28,11 +28,6 @@ const BOSS_DEATHS: [(&str, i32, i32, i32); 8] = [
     ("MAP07", 68, 30, 667),
     ("", 72, 103, 666),
 ];
-
-/// Returns the name, such as `line 12`, that a linedef's trigger and wall have in the map document.
-pub fn linedef_name(number: usize) -> String {
-    format!("line {number}")
-}
 
 /// Adds all the level's named triggers to the map document.
 pub fn write(

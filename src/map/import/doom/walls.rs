@@ -6,8 +6,8 @@ use super::hexen::{LINE_HORIZON, LINE_MIRROR, LINE_SET_PORTAL};
 use super::level_index::LevelIndex;
 use super::material_cache::{MaterialCache, NO_EFFECTS, TextureEffects};
 use super::properties::Properties;
-use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef};
-use super::triggers::linedef_name;
+use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef, linedef_name};
+
 use super::units::EYE_HEIGHT;
 use crate::geometry::{HalfEdge, Plane, Segment};
 use crate::map::document::{Anchor, Hook, Panel, Several, Skin, SkinKeys, WallKeys};
