@@ -120,7 +120,15 @@ fn silent_and_line_teleports_keep_the_players_place_and_heading() {
     let mut world = boom(&rooms, &[(1, 'w', "special = 208; id = 9;")], &thing(14, 448, "angle = 90;"));
     world.place(&pose([120.0, 64.0], None, 10.0)).unwrap();
     walk(&mut world, 3);
-    assert_eq!((world.player_sector(), world.camera().angle.round()), ("3", 100.0));
+    assert_eq!((world.player_sector(), world.camera().angle.round()), ("3", 280.0));
+
+    for (style, heading) in [(0, 10.0), (1, 90.0), (2, 280.0), (3, 100.0)] {
+        let keys = format!("special = 71; arg1 = {style}; arg2 = 9; playercross = true;");
+        let mut world = play(&(textmap(&rooms, &[(1, 'w', &keys)]) + &thing(14, 448, "angle = 90;")));
+        world.place(&pose([120.0, 64.0], None, 10.0)).unwrap();
+        walk(&mut world, 3);
+        assert_eq!((world.player_sector(), world.camera().angle.round()), ("3", heading));
+    }
 }
 
 #[test]

@@ -112,3 +112,23 @@ fn water_is_drawn_at_its_surface_from_above_and_as_a_ceiling_from_below() {
         [false, true, false, true]
     );
 }
+
+#[test]
+fn replay_resumes_a_slide_from_a_save() {
+    let folder = Folder::new();
+    folder.write("a.json", hall(json!({ "inertia": 1 }), json!({})).to_string());
+    folder.write("walk.json", r#"{ "inputs": [{ "forward": 1, "ticks": 60 }] }"#);
+    folder.write("rest.json", r#"{ "inputs": [{ "ticks": 60 }] }"#);
+    folder.write("both.json", r#"{ "inputs": [{ "forward": 1, "ticks": 60 }, { "ticks": 60 }] }"#);
+    folder.ok("sectorcast replay a.json walk.json --save a.save");
+    let end =
+        |arguments: &str| folder.json(&format!("sectorcast replay a.json {arguments} --json")).remove(0);
+    assert_eq!(end("rest.json --load a.save")["at"], end("both.json")["at"]);
+}
+
+#[test]
+fn a_sector_that_only_sets_a_water_level_is_not_called_unreachable() {
+    let mut map = hall(json!({ "floor": { "drawn_like": "level" } }), json!({}));
+    map["sectors"].as_array_mut().unwrap().push(rect("level", [0.0, 10.0, 2.0, 12.0], json!({})));
+    assert_eq!(problem_codes(map), [""; 0]);
+}

@@ -1,7 +1,6 @@
 //! Lets conveyors carry the things that stand on them. The player's own step takes care of the player.
 
 use super::World;
-
 use crate::level::{TICK_SECONDS, ThingId};
 use crate::query::Cylinder;
 

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Input;
-
 use crate::geometry::{Transform, Vector, heading, left_of, rotated};
 use crate::level::{JUMP_METRES, Level, Location, Scene, SectorMotion, TICK_SECONDS, ThingId};
 use crate::query::{Cylinder, Movement};

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::drawn_state::StateWithView;
-
 use super::state::{GameState, Status, Totals};
 use super::{Event, Events, PlayOptions, ThingHandle};
 use crate::assets::Sound;

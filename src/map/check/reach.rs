@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Checker;
 use crate::geometry::{Bounds, Point};
-use crate::level::{Action, HeightRange, IdVec, Location, Opening, Scene, SectorId, Side, Wall, WallId};
+use crate::level::{
+    Action, DrawnHeight, HeightRange, IdVec, Location, Opening, Scene, SectorId, Side, Wall, WallId,
+};
 use crate::map::{Code, Problem, tidy_number};
 use crate::query::move_point;
 
@@ -92,6 +94,12 @@ fn report_unreachable(
     }
     // Every teleport's destination counts as a neighbour of the start.
     extra_neighbours.entry(start).or_default().extend(teleport_targets);
+    // A sector that sets the drawn height of another has a use without being seen.
+    for flat in &level.drawn_flats {
+        if let DrawnHeight::Like(model) = flat.height {
+            extra_neighbours.entry(flat.sector).or_default().push(model);
+        }
+    }
     let neighbours = |sector: SectorId| {
         passages[sector]
             .iter()

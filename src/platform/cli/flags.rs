@@ -136,7 +136,11 @@ impl CameraFlags {
             || [self.eye, self.angle, self.pitch, self.roll, self.fov].iter().any(Option::is_some)
     }
 
+    /// Puts the player where the flags say. Without any, a player from a saved game keeps their jump or slide.
     pub fn place(&self, world: &mut World) -> Outcome {
+        if self.at.is_none() && self.sector.is_none() && self.angle.is_none() && self.pitch.is_none() {
+            return Ok(());
+        }
         let at = self.at.map(|(at, _)| at);
         let z = self.at.and_then(|(_, z)| z);
         let pose = Pose { at, z, sector: self.sector.clone(), angle: self.angle, pitch: self.pitch };

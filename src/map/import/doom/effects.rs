@@ -69,7 +69,7 @@ pub enum Effect {
     /// Teleports to the thing with the given ID, or, if the ID is 0, to any teleport destination in the tagged sectors.
     Teleport {
         thing_id: i32,
-        is_silent: bool,
+        style: TeleportStyle,
     },
     /// Teleports silently to the same point of the linedef with the given ID.
     LineTeleport {
@@ -197,4 +197,17 @@ impl PlaneMove {
     pub fn sign(&self) -> f64 {
         if self.direction == UP { 1.0 } else { -1.0 }
     }
+}
+
+/// Whether a teleport to a thing is silent, and which way a body faces after it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TeleportStyle {
+    /// The body faces as the destination does. This is Doom's teleport, and the only one that is not silent.
+    Loud,
+    FacingDestination,
+    KeepingHeading,
+    /// The body turns by the angle from the way across the linedef to the destination's direction.
+    Turning,
+    /// The body turns as far the opposite way. This is a mistake in Boom, but levels are made to suit it.
+    TurningAsBoom,
 }

@@ -3,8 +3,8 @@
 
 use super::effects::{
     DOWN, Damage, Effect, HIGHEST_CEILING, HIGHEST_FLOOR, INSTANT, LOWEST_CEILING, LOWEST_FLOOR, LightChange,
-    LineAction, Lock, Model, NextLevel, OWN_CEILING, OWN_FLOOR, PlaneMove, Stairs, Target, UP, ceiling,
-    close_door, floor, open_door, stairs,
+    LineAction, Lock, Model, NextLevel, OWN_CEILING, OWN_FLOOR, PlaneMove, Stairs, Target, TeleportStyle, UP,
+    ceiling, close_door, floor, open_door, stairs,
 };
 use super::generalized;
 use super::records::{CEILING, FLOOR, Special};
@@ -22,6 +22,7 @@ pub const PLANE_ALIGN: i32 = 181;
 pub const LINE_MIRROR: i32 = 182;
 pub const TRANSLUCENT_LINE: i32 = 208;
 const TELEPORT_LINE: i32 = 215;
+const TELEPORT_NO_FOG: i32 = 71;
 const SCROLL_TEXTURE_MODEL: i32 = 222;
 
 /// The line specials that define the level's geometry at load time, and are never activated.
@@ -69,7 +70,7 @@ pub fn decode(special: &Special) -> Option<LineAction> {
         // A teleport special's first argument is a thing ID, so its sector tag comes later.
         tag: match special.number {
             70 | 154 => Some(second),
-            71 => Some(third),
+            TELEPORT_NO_FOG => Some(third),
             // This flag of `Generic_Door` makes the tag that of a light, and the door the one behind the linedef.
             202 if third & 128 != 0 => None,
             _ => (tag != 0).then_some(tag),
@@ -245,8 +246,16 @@ fn other_effect(number: i32, arguments: &Arguments) -> Option<Effect> {
         250 => Effect::Donut { speed },
         235 => Effect::Copy(Model::FrontSector),
         236 => Effect::Copy(Model::Neighbour),
-        70 | 154 => Effect::Teleport { thing_id: first, is_silent: false },
-        71 => Effect::Teleport { thing_id: first, is_silent: true },
+        70 | 154 => Effect::Teleport { thing_id: first, style: TeleportStyle::Loud },
+        TELEPORT_NO_FOG => {
+            let style = match second {
+                0 => TeleportStyle::KeepingHeading,
+                2 => TeleportStyle::TurningAsBoom,
+                3 => TeleportStyle::Turning,
+                _ => TeleportStyle::FacingDestination,
+            };
+            Effect::Teleport { thing_id: first, style }
+        }
         TELEPORT_LINE => Effect::LineTeleport { line_id: second, is_reversed: third != 0 },
         74 => Effect::Exit(NextLevel::Map(first)),
         75 => Effect::Exit(NextLevel::EndGame),

@@ -11,7 +11,7 @@ use super::effects::Model::{FrontSector, Neighbour};
 use super::effects::Target::{self, By as Distance, Next};
 use super::effects::{
     DOWN, Damage, HIGHEST_CEILING, HIGHEST_FLOOR, LOWEST_CEILING, LOWEST_FLOOR, LightChange, LineAction,
-    Lock, NextLevel, UP, ceiling, close_door, floor, open_door, stairs,
+    Lock, NextLevel, TeleportStyle, UP, ceiling, close_door, floor, open_door, stairs,
 };
 use super::generalized;
 use super::records::{Activation, Special};
@@ -77,8 +77,8 @@ const SPECIALS: &[(Effect, &str)] = &[
     (Light(LightChange::BrightestNeighbour), "12W1 80WR 169S1 192SR"),
     (Light(LightChange::DarkestNeighbour), "104W1 157WR 173S1 194SR"),
     (Light(LightChange::StartBlinking), "17W1 156WR 172S1 193SR"),
-    (Teleport { thing_id: 0, is_silent: false }, "39W1m 97WRm 125W1o 126WRo 174S1m 195SRm"),
-    (Teleport { thing_id: 0, is_silent: true }, "207W1m 208WRm 209S1m 210SRm 268W1o 269WRo"),
+    (Teleport { thing_id: 0, style: TeleportStyle::Loud }, "39W1m 97WRm 125W1o 126WRo 174S1m 195SRm"),
+    (Teleport { thing_id: 0, style: TeleportStyle::TurningAsBoom }, "207W1m 208WRm 209S1m 210SRm 268W1o 269WRo"),
     (LineTeleport { line_id: 0, is_reversed: false }, "243W1m 244WRm 266W1o 267WRo"),
     (LineTeleport { line_id: 0, is_reversed: true }, "262W1m 263WRm 264W1o 265WRo"),
     (Exit(NextLevel::Normal), "11S1 52W1 197G1 2069W1 2070S1 2071G1"),

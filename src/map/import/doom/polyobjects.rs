@@ -9,7 +9,6 @@ use super::hexen::{DOOR_SLIDE, DOOR_SWING, POLYOBJECT_START_LINE};
 use super::level_index::LevelIndex;
 use super::material_cache::{MaterialCache, NO_EFFECTS};
 use super::records::{FRONT, Linedef, linedef_name};
-
 use super::units::TICS_PER_SECOND;
 use crate::geometry::{BudgetExceeded, Point, Segment, Vector};
 use crate::map::document::{Anchor, Door, Drive, Flag, Hook, Id, Panel, Several, Skin, SkinKeys};

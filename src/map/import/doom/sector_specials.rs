@@ -46,16 +46,16 @@ pub fn special(index: &LevelIndex, sector: usize) -> i32 {
 
 /// Returns the bits that later engines store above a sector special's number: two for damage, and then one each
 /// for a secret, friction and pushers.
-fn generalised_flags(index: &LevelIndex, sector: usize) -> i32 {
+fn generalized_flags(index: &LevelIndex, sector: usize) -> i32 {
     index.level.sectors[sector].special >> if index.level.is_hexen { 8 } else { 5 }
 }
 
 pub fn allows_friction(index: &LevelIndex, sector: usize) -> bool {
-    index.level.is_hexen || generalised_flags(index, sector) & 8 != 0
+    index.level.is_hexen || generalized_flags(index, sector) & 8 != 0
 }
 
 pub fn allows_pushers(index: &LevelIndex, sector: usize) -> bool {
-    generalised_flags(index, sector) & 16 != 0
+    generalized_flags(index, sector) & 16 != 0
 }
 
 /// Returns the properties that a sector has before any linedef adds to them.
@@ -77,7 +77,7 @@ pub fn properties(index: &LevelIndex, sector: usize) -> SectorProperties {
 }
 
 pub fn is_secret(index: &LevelIndex, sector: usize) -> bool {
-    special(index, sector) == SECRET || generalised_flags(index, sector) & 4 != 0
+    special(index, sector) == SECRET || generalized_flags(index, sector) & 4 != 0
 }
 
 /// Returns the damage that a sector's floor does, in health points per second.
@@ -89,7 +89,7 @@ pub fn damage(index: &LevelIndex, sector: usize) -> f64 {
         7 => 1,
         5 => 2,
         4 | 16 => 3,
-        _ => generalised_flags(index, sector) & 3,
+        _ => generalized_flags(index, sector) & 3,
     };
     index.level.sectors[sector].damage.max([0.0, 5.0, 10.0, 20.0][severity as usize])
 }

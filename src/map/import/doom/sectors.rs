@@ -8,7 +8,6 @@ use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
 use super::properties::{Properties, SectorProperties};
 use super::records::{CEILING, FLOOR};
-
 use super::walls::WallWriter;
 use super::{planes, render_tricks, sector_specials, slabs};
 use crate::assets::Color;

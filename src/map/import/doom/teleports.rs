@@ -1,5 +1,6 @@
 //! Finds where the teleport specials lead.
 
+use super::effects::TeleportStyle;
 use super::level_index::LevelIndex;
 use super::records::Linedef;
 use super::things;
@@ -11,13 +12,12 @@ const TELEPORT_DESTINATION: i32 = 14;
 
 /// Returns a teleport to the first thing in `sectors` that has the ID `thing_id`, or `None` if there is no such thing.
 /// An ID of 0 matches any teleport destination. With any other ID, an empty `sectors` matches every sector.
-///
-/// A teleport with a `silent_line` turns the body as much as the thing is turned from the way across that linedef.
 pub fn to_thing(
     index: &LevelIndex,
     thing_id: i32,
     sectors: &[usize],
-    silent_line: Option<&Linedef>,
+    linedef: Option<&Linedef>,
+    style: TeleportStyle,
 ) -> Result<Option<Teleport>, BudgetExceeded> {
     index.budget.spend(index.level.things.len() / 8)?;
     let destinations = index.level.things.iter().filter(|thing| {
@@ -27,13 +27,19 @@ pub fn to_thing(
         let Some(part) = index.regions.part_at(destination.position.into()) else { continue };
         index.budget.spend(index.linedef_count(part.sector) + sectors.len())?;
         if sectors.contains(&part.sector) || (thing_id != 0 && sectors.is_empty()) {
-            let turn =
-                silent_line.map(|linedef| degrees_of(linedef.segment.vector()) - destination.angle + 90.0);
+            let way_across =
+                linedef.map_or(destination.angle, |linedef| degrees_of(linedef.segment.vector()) + 90.0);
+            let turn = match style {
+                TeleportStyle::Loud | TeleportStyle::FacingDestination => None,
+                TeleportStyle::KeepingHeading => Some(0.0),
+                TeleportStyle::Turning => Some(destination.angle - way_across),
+                TeleportStyle::TurningAsBoom => Some(way_across - destination.angle),
+            };
             return Ok(Some(Teleport {
                 at: Some(things::position(index, destination)),
                 angle: turn.is_none().then_some(destination.angle),
-                turn: turn.map(|turn| (0.0 - turn).rem_euclid(360.0)),
-                silent: turn.map(|_| true),
+                turn: turn.map(|turn| turn.rem_euclid(360.0)),
+                silent: (style != TeleportStyle::Loud).then_some(true),
                 kills: Some(true),
                 ..Teleport::default()
             }));
@@ -58,11 +64,11 @@ pub fn to_line(
     };
     let [entrance, exit] = [from.segment, if is_reversed { to.segment } else { to.segment.reversed() }];
     // Each point is a unit past the middle of its linedef, so that the destination is inside a sector.
-    let [from, at] = [entrance, exit]
+    let [origin, at] = [entrance, exit]
         .map(|line| line.at(0.5) + left_of(line.vector()).try_normalize(0.0).unwrap_or_default());
     Ok(index.regions.part_at(at).map(|_| Teleport {
         at: Some(Place::Plan(at.into())),
-        from: Some(from.into()),
+        from: Some(origin.into()),
         turn: Some((degrees_of(exit.vector()) - degrees_of(entrance.vector())).rem_euclid(360.0)),
         silent: Some(true),
         kills: Some(true),

@@ -201,9 +201,8 @@ impl<'b> TriggerWriter<'_, 'b> {
         let mut trigger = Trigger::default();
         match (effect, linedef) {
             (Effect::Exit(next), _) => trigger.exit = Some(self.cache.info.exit_to(next)),
-            (Effect::Teleport { thing_id, is_silent }, _) => {
-                trigger.teleport =
-                    teleports::to_thing(index, thing_id, sectors, linedef.filter(|_| is_silent))?;
+            (Effect::Teleport { thing_id, style }, _) => {
+                trigger.teleport = teleports::to_thing(index, thing_id, sectors, linedef, style)?;
             }
             (Effect::LineTeleport { line_id, is_reversed }, Some(from)) => {
                 trigger.teleport = teleports::to_line(index, from, line_id, is_reversed)?

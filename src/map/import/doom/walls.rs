@@ -7,7 +7,6 @@ use super::level_index::LevelIndex;
 use super::material_cache::{MaterialCache, NO_EFFECTS, TextureEffects};
 use super::properties::Properties;
 use super::records::{Activation, CEILING, FLOOR, Linedef, Sidedef, TextureRef, linedef_name};
-
 use super::units::EYE_HEIGHT;
 use crate::geometry::{HalfEdge, Plane, Segment};
 use crate::map::document::{Anchor, Hook, Panel, Several, Skin, SkinKeys, WallKeys};
