@@ -154,6 +154,21 @@ fn a_conveyor_carries_a_voodoo_doll_over_an_exit_once_a_door_opens() {
 }
 
 #[test]
+fn a_teleport_onto_a_doll_beside_an_exit_line_ends_the_level() {
+    let exits = |exit_x: u32| {
+        let text =
+            textmap(&["", "", "id = 9;"], &[(1, 'w', "special = 97; id = 9;")]).replace("ZDoom", "Doom");
+        let exit = format!(
+            "vertex {{ x = {exit_x}; y = 60; }} vertex {{ x = {exit_x}; y = 68; }}
+            linedef {{ v1 = 8; v2 = 9; sidefront = 2; sideback = 2; special = 52; }}"
+        );
+        let mut world = play(&(text + &exit + &thing(14, 296, "") + &thing(1, 320, "") + &thing(1, 64, "")));
+        has(&record_events(&mut world, 20, |input| input.forward = 1.0), "exit")
+    };
+    assert_eq!([exits(300), exits(370)], [true, false]);
+}
+
+#[test]
 fn a_conveyor_starts_when_its_control_sector_moves() {
     let lines = [(1, 'n', "special = 216; id = 7;"), (0, 'n', "special = 161; id = 8;")];
     let mut world = boom(&["", "id = 8;", "id = 7;"], &lines, &thing(2011, 280, ""));

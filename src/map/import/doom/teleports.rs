@@ -1,14 +1,17 @@
 //! Finds where the teleport specials lead.
 
-use super::effects::TeleportStyle;
+use super::effects::{Effect, NextLevel, TeleportStyle};
 use super::level_index::LevelIndex;
-use super::records::Linedef;
+use super::records::{Activation, BACK, FRONT, Linedef};
 use super::things;
-use crate::geometry::{BudgetExceeded, degrees_of, left_of};
+use crate::geometry::{BudgetExceeded, Point, degrees_of, left_of};
 use crate::map::document::{Place, Teleport};
 
 /// The thing type that marks where a teleporter leads.
 const TELEPORT_DESTINATION: i32 = 14;
+/// In a death exit, the greatest distances from the voodoo doll to the teleport's destination and to the exit line.
+const DOLL_TO_DESTINATION: f64 = 48.0;
+const DOLL_TO_EXIT: f64 = 24.0;
 
 /// Returns a teleport to the first thing in `sectors` that has the ID `thing_id`, or `None` if there is no such thing.
 /// An ID of 0 matches any teleport destination. With any other ID, an empty `sectors` matches every sector.
@@ -74,4 +77,28 @@ pub fn to_line(
         kills: Some(true),
         ..Teleport::default()
     }))
+}
+
+/// Returns the level that follows if a teleport is a *death exit*. Such a teleport puts the player on a voodoo doll, or on
+/// barrels beside one, and in Doom the blow throws the doll across an exit line. Damage pushes nothing in this engine.
+pub fn death_exit(index: &LevelIndex, teleport: &Teleport) -> Result<Option<NextLevel>, BudgetExceeded> {
+    let Some(destination) = teleport.at.map(|at| at.plan()) else { return Ok(None) };
+    index.budget.spend(index.level.things.len() / 8)?;
+    let starts = index.level.things.iter().filter(|thing| thing.type_number == things::PLAYER_START);
+    let dolls = starts.rev().skip(1).map(|doll| Point::from(doll.position));
+    for doll in dolls.filter(|&doll| (doll - destination).norm() <= DOLL_TO_DESTINATION) {
+        let Some(part) = index.regions.part_at(doll) else { continue };
+        index.budget.spend(index.linedef_count(part.sector))?;
+        let is_beside_doll = |linedef: &&Linedef| {
+            linedef.sector(FRONT) == linedef.sector(BACK) && linedef.segment.distance(doll) <= DOLL_TO_EXIT
+        };
+        for action in
+            index.linedefs_of(part.sector).filter(is_beside_doll).filter_map(|linedef| index.action(linedef))
+        {
+            if let (Effect::Exit(next), Activation::Cross) = (action.effect, action.activation) {
+                return Ok(Some(next));
+            }
+        }
+    }
+    Ok(None)
 }

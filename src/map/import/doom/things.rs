@@ -14,7 +14,7 @@ use crate::map::document::{
     Flag, Frames, Hook, Kind, Material, MaterialName, Place, Player, Several, Size, Thing, Trigger, Weapon,
 };
 
-const PLAYER_START: i32 = 1;
+pub const PLAYER_START: i32 = 1;
 const DEATHMATCH_START: i32 = 11;
 /// The death of any thing of this type ends the level.
 const BOSS_BRAIN: i32 = 88;

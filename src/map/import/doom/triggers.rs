@@ -104,6 +104,13 @@ impl<'b> TriggerWriter<'_, 'b> {
         trigger.one_way = (action.activation == Activation::Cross && is_front_only).then_some(true);
         trigger.once = (!action.repeats).then_some(true);
         trigger.by = Some(action.by).filter(|&by| by != By::Player);
+        if let Some(teleport) = &trigger.teleport
+            && action.by != By::Creatures
+            && let Some(next) = teleports::death_exit(index, teleport)?
+        {
+            trigger =
+                Trigger { teleport: None, by: None, exit: Some(self.cache.info.exit_to(next)), ..trigger };
+        }
         trigger.key = match action.lock {
             Lock::None => None,
             Lock::Key(key) => Some(Several::One(KEYS[key].into())),
