@@ -87,7 +87,7 @@ fn it_hosts_a_game() -> GameResult {
 
     let saved: String = session.save(&game.save()?)?;
     session.world_mut().remove(pet)?;
-    assert!(matches!(session.world().thing(pet), Err(Error::StaleHandle { .. })));
+    assert!(matches!(session.world().thing(pet), Err(Error::StaleHandle)));
     game.load(session.load(&saved)?)?;
     let world = session.world();
     assert_eq!(world.thing(pet)?.kind, "pet");
