@@ -31,7 +31,7 @@ const MIN_RAMP_LOG_COST: f32 = 2.0;
 const MAX_RAMP_LOG_COST: f32 = 9.0;
 
 impl FalseColorMode {
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub const ALL: [Self; 4] = [Self::Depth, Self::Sectors, Self::PortalDepth, Self::Cost];
 
     /// Returns the name that `--show` accepts.

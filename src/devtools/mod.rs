@@ -14,11 +14,11 @@ mod subject;
 pub use false_color::{FalseColorMode, depth_color};
 #[cfg(feature = "editor")]
 pub use overlay::pick_in_view;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use overlay::{FrameTimes, OverlayAction};
 pub use overlay::{Overlay, PlanMode};
 pub use plan::PlanImage;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use problem_list::draw_problems;
 pub use section::Section;
 pub use subject::Subject;

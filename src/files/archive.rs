@@ -19,6 +19,12 @@ pub fn is_archive(files: &FileSource, path: &Path) -> bool {
     files.has_file(path) && (is_zip || files.ends_with(path, MARK.as_bytes()))
 }
 
+/// Returns whether an archive was written by `sectorcast pack`.
+#[cfg(feature = "web")]
+pub fn is_packed_game(bytes: &[u8]) -> bool {
+    bytes.ends_with(MARK.as_bytes())
+}
+
 /// Returns the path and the contents of each file in an archive. The error is a clause for the user.
 pub fn unpack(bytes: &[u8]) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
     let damaged = |error: &dyn std::fmt::Display| format!("this is not a whole zip archive ({error})");

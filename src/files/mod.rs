@@ -6,7 +6,7 @@ mod source;
 mod write;
 
 pub use source::{FileInfo, FileSource, normalised};
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use write::GrowingFile;
 #[cfg(feature = "editor")]
 pub use write::remove;

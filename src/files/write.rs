@@ -89,14 +89,14 @@ fn describe(path: &Path, error: io::Error) -> String {
 
 /// A file that is complete after every write, however suddenly the program ends. It has a body that only grows, and an
 /// ending that each write replaces.
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub struct GrowingFile {
     path: PathBuf,
     file: File,
     body_length: u64,
 }
 
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 impl GrowingFile {
     /// Creates the file, or replaces it atomically if it exists.
     pub fn create(path: &Path, body: &str, ending: &str) -> Result<Self, String> {

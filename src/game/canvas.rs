@@ -58,7 +58,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Leaves out the columns from `width` on, which show something else.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub(crate) fn set_width(&mut self, width: u32) {
         self.size[0] = width;
     }

@@ -15,11 +15,11 @@ mod session;
 pub use canvas::Canvas;
 #[cfg(any(feature = "cli", fuzzing))]
 pub use recording::Recording;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use recording::{MAX_TICKS, entry_json};
 #[cfg(feature = "cli")]
 pub use saved_game::{LoadError, SavedGame};
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use session::Reload;
 pub use session::Session;
 

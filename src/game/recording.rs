@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use crate::files::FileSource;
 use crate::map::document::{Id, Place};
-use crate::map::load::read_json;
+use crate::map::load::{FileReader, parse_json_file};
 use crate::map::{Code, KeyPath, Problem, read_in_batches};
 use crate::{Input, PlayOptions, Pose, World};
 
@@ -79,7 +80,7 @@ struct WrittenPose {
 
 impl Recording {
     /// Returns a recording without inputs, which starts with the player as they are in a world of `map`.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn starting_from(map: &crate::Map, world: &World) -> Self {
         let file_name = map.source.path.as_ref().and_then(|path| path.file_name());
         let items = world.changed_items();
@@ -108,15 +109,21 @@ impl Recording {
     }
 
     pub fn open(path: &Path) -> Result<Self, Vec<Problem>> {
+        Self::open_in(FileSource::default(), path)
+    }
+
+    pub fn open_in(files: FileSource, path: &Path) -> Result<Self, Vec<Problem>> {
+        let contents = FileReader::new(files).read_text(path, MAX_BYTES);
         let append = |first: &mut Self, next: Self| first.inputs.extend(next.inputs);
-        let (recording, problems) =
-            read_json(path, MAX_BYTES, |text| match read_in_batches(text, VERSION, "inputs", append) {
+        let (recording, problems) = parse_json_file(path.display().to_string(), contents, |text| {
+            match read_in_batches(text, VERSION, "inputs", append) {
                 (Some(recording), _) if recording.ticks() > MAX_TICKS => {
                     let message = format!("the inputs last longer than the limit of {MAX_TICKS} ticks");
                     (None, vec![Problem::new(Code::Limit, KeyPath::top("inputs"), message, "shorten them")])
                 }
                 outcome => outcome,
-            });
+            }
+        });
         recording.ok_or(problems)
     }
 
@@ -156,7 +163,7 @@ impl Recording {
 }
 
 /// Returns the entry of `inputs` that holds an input for some ticks, as one line of JSON.
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub fn entry_json(input: &Input, ticks: u32) -> String {
     crate::map::inline_json(&Entry { ticks: (ticks != 1).then_some(ticks), ..input.into() })
 }

@@ -17,7 +17,6 @@ use crate::{Frame, Map};
 
 const VERSION: u64 = 1;
 const FORMAT: &str = "Sectorcast saved game";
-const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedGame {
@@ -48,7 +47,7 @@ pub enum LoadError {
     #[cfg(feature = "cli")]
     #[error("{0}")]
     Unreadable(String),
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     #[error("the saved data does not fit: {0}")]
     Refused(String),
     #[error("this is not a saved game")]
@@ -71,14 +70,20 @@ fn checksum(keys: &Value) -> u32 {
 }
 
 impl SavedGame {
+    pub const MAX_BYTES: usize = 64 << 20;
+
     #[cfg(feature = "cli")]
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let text = crate::map::load::FileReader::default().read_text(path, MAX_BYTES);
-        Self::parse(&text.map_err(|problem| LoadError::Unreadable(problem.message))?)
+        Self::parse_file(crate::map::load::FileReader::default().read_text(path, Self::MAX_BYTES))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn parse_file(contents: Result<String, Box<crate::Problem>>) -> Result<Self, LoadError> {
+        Self::parse(&contents.map_err(|problem| LoadError::Unreadable(problem.message))?)
     }
 
     pub fn parse(text: &str) -> Result<Self, LoadError> {
-        if text.len() > MAX_BYTES || !text.contains(FORMAT) {
+        if text.len() > Self::MAX_BYTES || !text.contains(FORMAT) {
             return Err(LoadError::NotASave);
         }
         let mut keys: Value = serde_json::from_str(text).map_err(|_| LoadError::Damaged)?;
@@ -102,12 +107,12 @@ impl SavedGame {
         format!("{keys}\n")
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn ticks(&self) -> u64 {
         self.world.ticks()
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn thumbnail(&self) -> Option<crate::assets::Image> {
         const MAX_SIDE: u32 = 1024;
         let bytes = BASE64_STANDARD.decode(self.thumbnail.as_ref()?).ok()?;
@@ -181,13 +186,13 @@ impl Session {
     }
 
     /// Starts the level of a saved game afresh, with what the player had on entering it.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub(crate) fn restart_saved_level(&mut self, saved: &SavedGame) -> Result<(), LoadError> {
         self.enter_saved_level(saved, World::start_as_in)
     }
 
     /// Starts again from the map that the session began with.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub(crate) fn start_new_game(&mut self) -> Result<(), crate::BrokenMap> {
         let (path, options) = &self.origin;
         let map = self.other_map(path.clone(), options, &[]);

@@ -221,18 +221,34 @@ impl Session {
         if !self.watched_files.has_changes() {
             return None;
         }
-        let map = self.map.reopen()?;
+        Some(self.reload(self.map.reopen()?))
+    }
+
+    /// Opens the running map again from another source of files, which later maps are then read from too. With
+    /// `shares_assets`, its images and sounds are taken to be the same as before.
+    #[cfg(feature = "web")]
+    pub(crate) fn reopen_from(&mut self, files: crate::FileSource, shares_assets: bool) -> Map {
+        self.origin.1.files = files.clone();
+        let source = &self.map.source;
+        let options = OpenOptions { files, ..source.options.clone() };
+        let path = source.path.clone().unwrap_or_default();
+        Map::open_sharing_assets(&path, &options, shares_assets.then_some(&self.map))
+            .carrying(self.map.carried_items.clone())
+    }
+
+    /// Goes on in a new version of the map, with the player where they are, unless it has errors.
+    pub(crate) fn reload(&mut self, map: Map) -> Reload {
         self.watched_files = map.source.reader.clone();
         let mut world = match World::with_options(&map, &self.world.options()) {
             Ok(world) => world,
             Err(broken) => {
                 self.reload_problems = broken.problems().to_vec();
-                return Some(Reload::Broken);
+                return Reload::Broken;
             }
         };
         world.adopt_player(&self.world);
         self.replace_map(map, world);
-        Some(Reload::Running)
+        Reload::Running
     }
 
     /// Loads and starts the map that an exit leads to. If there is no such map, the game stays on its end screen.

@@ -33,7 +33,7 @@ pub use escape::{escaped, escaped_lines};
 #[cfg(any(feature = "cli", fuzzing))]
 pub use json::read_in_batches;
 pub use json::{ReadReport, SourceText, tidy_json};
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use json::{inline_json, parse_json, patch, read};
 pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;

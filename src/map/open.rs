@@ -94,7 +94,7 @@ impl Map {
     }
 
     /// Opens a map, and decodes only the images that differ from those of an earlier version of it.
-    #[cfg(feature = "editor")]
+    #[cfg(any(feature = "editor", feature = "web"))]
     pub(crate) fn open_sharing_assets(path: &Path, options: &OpenOptions, earlier: Option<&Self>) -> Self {
         let no_assets = Default::default();
         Self::from_source(

@@ -92,6 +92,15 @@ fn cycled<T: Copy + PartialEq>(list: &[T], current: T, steps: i32) -> T {
 }
 
 impl Options {
+    /// Returns the size to render at in a window. It has the window's aspect ratio, and is no larger than `render_size`.
+    pub fn frame_size(&self, window_size: [u32; 2]) -> [u32; 2] {
+        let size = window_size.map(f64::from);
+        let scale = self.render_size.map_or(1.0, |[width, height]| {
+            (f64::from(width) / size[0]).min(f64::from(height) / size[1]).min(1.0)
+        });
+        size.map(|side| ((side * scale).round() as u32).max(1))
+    }
+
     pub fn adjust(&mut self, setting: Setting, steps: i32) {
         let step = |value: &mut f64, size: f64, [min, max]: [f64; 2]| {
             *value =

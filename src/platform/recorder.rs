@@ -84,6 +84,7 @@ impl Recorder {
     }
 
     /// Makes sure that the file exists even if no tick has run, and returns why the recording stopped early, if it did.
+    #[cfg(feature = "window")]
     pub fn finish(mut self) -> Result<(), String> {
         self.error.take().map_or_else(|| self.file().map(drop), Err)
     }

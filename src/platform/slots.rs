@@ -1,11 +1,12 @@
 //! The places where a player's saved games are kept.
 
-use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
-use std::time::SystemTime;
 
+use web_time::SystemTime;
+
+use super::storage::Storage;
 use crate::assets::Texture;
-use crate::files::{FileSource, create_folder, save};
 use crate::game::{LoadError, SavedGame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,10 @@ pub enum Slot {
 }
 
 /// The folder of one game's saves.
-pub struct Slots(PathBuf);
+pub struct Slots {
+    storage: Rc<dyn Storage>,
+    folder: String,
+}
 
 /// What is in a slot that is not empty.
 pub struct Contents {
@@ -46,33 +50,25 @@ impl Slot {
 }
 
 impl Slots {
-    /// Returns the slots of the game or the map with some title, in the platform's data folder.
-    pub fn of(title: &str) -> Option<Self> {
+    /// Returns the slots of the game or the map with some title.
+    pub fn of(storage: Rc<dyn Storage>, title: &str) -> Self {
         let words: Vec<&str> = title
             .split(|character: char| !character.is_alphanumeric())
             .filter(|word| !word.is_empty())
             .collect();
         // The checksum keeps titles apart that differ only in their punctuation, and avoids the names that Windows reserves.
-        let name =
+        let folder =
             format!("{:.40}-{:08x}", words.join("-").to_lowercase(), crc32fast::hash(title.as_bytes()));
-        Some(Self(dirs::data_dir()?.join("sectorcast").join("saves").join(name)))
+        Self { storage, folder }
     }
 
-    #[cfg(test)]
-    pub fn in_folder(folder: &std::path::Path) -> Self {
-        Self(folder.to_owned())
-    }
-
-    fn path(&self, slot: Slot) -> PathBuf {
-        self.0.join(format!("{}.save", slot.label().to_lowercase().replace(' ', "-")))
+    pub fn file_name(&self, slot: Slot) -> String {
+        format!("{}/{}.save", self.folder, slot.label().to_lowercase().replace(' ', "-"))
     }
 
     /// Returns when a slot was last written, or `None` if it is empty.
     pub fn time_of(&self, slot: Slot) -> Option<SystemTime> {
-        FileSource::default()
-            .info(&self.path(slot))
-            .ok()
-            .map(|info| info.modified.unwrap_or(SystemTime::UNIX_EPOCH))
+        self.storage.modified(&self.file_name(slot))
     }
 
     pub fn latest(&self) -> Option<Slot> {
@@ -85,14 +81,13 @@ impl Slots {
 
     pub fn read(&self, slot: Slot) -> Option<Contents> {
         let time = self.time_of(slot)?;
-        let saved = SavedGame::open(&self.path(slot));
+        let saved = SavedGame::parse_file(self.storage.read(&self.file_name(slot), SavedGame::MAX_BYTES));
         let thumbnail =
             saved.as_ref().ok().and_then(SavedGame::thumbnail).map(|image| Texture::new(&image).into());
         Some(Contents { saved, thumbnail, time })
     }
 
     pub fn write(&self, slot: Slot, saved: &SavedGame) -> Result<(), String> {
-        create_folder(&self.0)?;
-        save(&self.path(slot), saved.to_json().as_bytes(), true)
+        self.storage.write(&self.file_name(slot), &saved.to_json())
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::app::{App, AppCommand, ViewSettings};
 use super::menu::MenuInput;
 use super::menu::screens::Screen;
-use super::slots::Slots;
+use super::slots::{Slot, Slots};
+use super::user_folder::UserFolder;
 use crate::{FileSource, Input, Map, OpenOptions, PlayOptions, Renderer, Session};
 
 #[test]
@@ -19,10 +20,9 @@ fn a_steady_frame_allocates_nothing() {
     for (map, roll) in maps_and_rolls {
         map.level().unwrap().prepare_textures();
         let is_lit = map.level().unwrap().lighting.is_used;
-        let mut session =
-            Session::new(map, &PlayOptions { peaceful: true, ..PlayOptions::default() }).unwrap();
+        let session = Session::new(map, &PlayOptions { peaceful: true, ..PlayOptions::default() }).unwrap();
         let settings = ViewSettings { fov: 90.0, roll, eye: None };
-        let mut app = App::new(&mut session, Renderer::with_threads(1), settings);
+        let mut app = App::new(session, Renderer::with_threads(1), settings);
         app.notices.help.rows.push(("F1".into(), "keys"));
         app.run_command(AppCommand::NextHelpPage);
         let mut turn_full_circle = || {
@@ -57,6 +57,10 @@ fn short_game() -> Session {
     .unwrap()
 }
 
+fn slots_in(folder: &std::path::Path) -> Slots {
+    Slots::of(std::rc::Rc::new(UserFolder(Some(folder.to_owned()))), "Short")
+}
+
 /// Walks forwards or backwards for some quarters of a second.
 fn play(app: &mut App, forward: f64, quarters: u32) {
     for _ in 0..quarters {
@@ -74,10 +78,10 @@ fn choose(app: &mut App, label: &str) {
 #[test]
 fn a_game_goes_from_its_title_through_a_death_to_its_ending_and_continues_from_the_autosave() {
     let folder = tempfile::tempdir().unwrap();
-    let mut session = short_game();
+    let session = short_game();
     let mut app =
-        App::new(&mut session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
-    app.slots = Some(Slots::in_folder(folder.path()));
+        App::new(session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
+    app.slots = Some(slots_in(folder.path()));
     app.show_title();
     play(&mut app, 1.0, 8);
     choose(&mut app, "New game");
@@ -94,21 +98,21 @@ fn a_game_goes_from_its_title_through_a_death_to_its_ending_and_continues_from_t
     choose(&mut app, "Back to the title");
     choose(&mut app, "Continue");
     assert!(!app.is_in_menu() && app.map_arguments().ends_with("--level b.json"));
-    assert_eq!(session.world().count("coins"), 1.0);
+    assert_eq!(app.session.world().count("coins"), 1.0);
 }
 
 #[test]
 fn a_damaged_quick_save_leaves_the_game_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
-    let mut session = short_game();
+    let session = short_game();
     let mut app =
-        App::new(&mut session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
-    app.slots = Some(Slots::in_folder(folder.path()));
+        App::new(session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
+    app.slots = Some(slots_in(folder.path()));
     app.run_command(AppCommand::QuickSave);
     play(&mut app, 0.0, 4);
     app.run_command(AppCommand::QuickLoad);
     play(&mut app, 0.0, 1);
-    std::fs::write(folder.path().join("quick-save.save"), "{").unwrap();
+    std::fs::write(folder.path().join(slots_in(folder.path()).file_name(Slot::Quick)), "{").unwrap();
     app.run_command(AppCommand::QuickLoad);
-    assert_eq!(session.world().ticks(), 15);
+    assert_eq!(app.session.world().ticks(), 15);
 }

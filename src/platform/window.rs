@@ -2,8 +2,10 @@
 
 use super::app::{App, ViewSettings};
 use super::game::{Game, GameResult};
-use super::sdl::{Binding, Preferences, WindowSettings, play};
+use super::input::{Binding, Preferences};
+use super::sdl::{WindowSettings, play};
 use super::slots::Slots;
+use super::user_folder::UserFolder;
 use crate::{Error, Map, PlayOptions, Renderer, Session};
 
 /// The engine's own window, with a program's [`Game`] running in it.
@@ -61,18 +63,19 @@ impl Window {
         let keys =
             self.keys.iter().map(|(action, key)| Binding::parse(action, key).map_err(Error::UnknownName));
         let own_keys = keys.collect::<Result<_, _>>()?;
-        let mut session = Session::new(self.map, &self.options)?;
-        let (preferences, problems) = Preferences::open();
+        let session = Session::new(self.map, &self.options)?;
+        let (preferences, problems) = Preferences::open(&*UserFolder::for_settings());
         problems.iter().for_each(|problem| log::warn!("{problem}"));
 
         let options = preferences.options();
         let mut app =
-            App::new(&mut session, Renderer::new(), ViewSettings { fov: options.fov, roll: 0.0, eye: None });
+            App::new(session, Renderer::new(), ViewSettings { fov: options.fov, roll: 0.0, eye: None });
         app.host.game = Some(&mut game);
         app.has_hud = self.has_hud;
         app.has_tools = self.has_tools;
         let program = std::env::current_exe().ok();
-        app.slots = program.and_then(|path| Slots::of(&path.file_stem()?.to_string_lossy()));
+        app.slots = program
+            .and_then(|path| Some(Slots::of(UserFolder::for_saves(), &path.file_stem()?.to_string_lossy())));
         app.show_title();
         let window = WindowSettings {
             size: preferences.window_size,

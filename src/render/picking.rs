@@ -55,7 +55,7 @@ impl FrameRecord {
     }
 
     /// Returns the recorded column whose ray runs most nearly the same way as a pixel's, as seen from above.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn column_under(&self, x: u32, y: u32) -> Option<u32> {
         let direction =
             self.view?.camera.to_direction * Vector3::new(f64::from(x) + 0.5, f64::from(y) + 0.5, 1.0);

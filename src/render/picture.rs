@@ -1,7 +1,8 @@
 //! Draws one picture with the chosen algorithm: directly if the camera is upright, and otherwise through a warp.
 
 use std::sync::PoisonError;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::fast::{STRIP_WIDTH, StripJob, StripOutput};
 use super::frame::Columns;

@@ -159,9 +159,7 @@ impl Renderer {
         self.fast.draw(0, &job, projection, columns);
         lightmaps.list_jobs(scene, Purpose::Prefetch);
 
-        if let Err(error) = lightmaps.bake_in_background(self.pool.size()) {
-            log::warn!("the lighting cannot be computed: {error}");
-        }
+        lightmaps.bake_in_background(self.pool.size());
     }
 
     /// Returns the gains for a sprite that is held at the eye of the latest frame, in a sector light of some brightness.

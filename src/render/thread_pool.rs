@@ -8,7 +8,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// How long a thread spins before it blocks. Waking a blocked thread takes as long as painting several strips.
 const SPIN_TIME: Duration = Duration::from_micros(100);

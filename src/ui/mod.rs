@@ -6,6 +6,7 @@
 )]
 mod canvas;
 mod draw_list;
+#[cfg(feature = "app")]
 mod memo;
 mod raster;
 #[cfg(feature = "cli")]
@@ -15,6 +16,7 @@ mod svg;
 pub use canvas::edges_of;
 pub use canvas::{Canvas, Paint, area};
 pub use draw_list::DrawList;
+#[cfg(feature = "app")]
 pub use memo::Memo;
 #[cfg(feature = "cli")]
 pub use svg::Svg;

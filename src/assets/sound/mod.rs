@@ -47,7 +47,7 @@ impl Sound {
     }
 
     /// Does the slow part of starting the sound for the first time.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn prepare(&self) {
         if !matches!(self, Self::File(_)) {
             self.play(false);

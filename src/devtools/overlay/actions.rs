@@ -133,6 +133,19 @@ impl Overlay {
         self.plan_under_pointer().is_some()
     }
 
+    /// Returns the key of the map that defines what is under the pointer, on the plan or in the 3D view.
+    #[cfg(feature = "web")]
+    pub fn key_under_pointer(&self, map: &Map, world: &World) -> Option<crate::map::KeyPath> {
+        use super::pointer::{pick_in_view, pick_on_plan};
+
+        let origins = &map.compiled.origins;
+        let picked = match self.plan_under_pointer() {
+            Some((viewport, pointer)) => pick_on_plan(world, origins, &viewport, pointer)?,
+            None => pick_in_view(world.drawn_scene(), origins, &self.record, self.pointer?)?.0,
+        };
+        Some(picked.path)
+    }
+
     /// Returns the place on the plan that is under the pointer, on the storey nearest to the player's own.
     pub fn destination(&self, world: &World) -> Option<Pose> {
         let (viewport, pointer) = self.plan_under_pointer()?;

@@ -31,7 +31,7 @@ impl Default for Counters {
 }
 
 impl Counters {
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn add(&mut self, stages: FrameTimes) {
         if self.0.len() == FRAMES {
             self.0.pop_front();

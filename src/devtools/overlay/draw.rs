@@ -21,7 +21,7 @@ impl Overlay {
             width: Some(width),
             max_portals: self.max_portals,
             false_color: self.show.map(FalseColorMode::painter),
-            record: self.is_on().then_some(&mut self.record),
+            record: (self.is_on() || self.is_picking).then_some(&mut self.record),
             ..DrawOptions::default()
         }
     }

@@ -1,6 +1,6 @@
 //! The interactive debugger that is drawn over the game's frame.
 
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 mod actions;
 mod counters;
 mod draw;
@@ -8,9 +8,9 @@ mod pointer;
 mod readouts;
 mod state;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use actions::OverlayAction;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use counters::FrameTimes;
 #[cfg(feature = "editor")]
 pub use pointer::pick_in_view;

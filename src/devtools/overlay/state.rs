@@ -32,6 +32,8 @@ pub struct Overlay {
     /// The position of the mouse pointer. `None` while the mouse is captured for looking around.
     pub pointer: Option<Point>,
     pub show: Option<FalseColorMode>,
+    /// Whether frames are recorded even while the overlay is off, so that what they show can be picked.
+    pub is_picking: bool,
     /// The name of the key that jumps to the map's next error or warning, if any does.
     pub next_problem_key: Option<String>,
     /// The point of the map at the centre of the plan. `None` while the plan follows the player.

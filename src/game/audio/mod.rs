@@ -5,9 +5,9 @@ mod listener;
 mod mixer;
 mod world_mixer;
 
-#[cfg(any(feature = "window", test))]
+#[cfg(any(feature = "app", test))]
 pub use listener::{Listener, Loop, Voice};
-#[cfg(any(feature = "window", test))]
+#[cfg(any(feature = "app", test))]
 pub use mixer::{ChannelMixer, Volumes};
 pub use world_mixer::Mixer;
 

@@ -14,7 +14,7 @@ use crate::query::RayPath;
 use crate::render::fast::Blit;
 use crate::ui::{Canvas, Paint, area};
 use crate::{Frame, Renderer, World};
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use captions::totals_text;
 
 /// The screen flashes red for this long when the player is hurt.

@@ -64,7 +64,7 @@ impl World {
     }
 
     /// Returns the count of each item that the player has more or fewer of than the map starts them with.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub(crate) fn changed_items(&self) -> indexmap::IndexMap<String, f64> {
         let inventory = &self.game.inventory;
         let known = self.level.rules.items.iter().zip(inventory.counts.iter());

@@ -223,7 +223,7 @@ impl World {
     }
 
     /// Starts a level afresh, with what the player had on entering the level of a snapshot. That works whatever has changed.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub(crate) fn start_as_in(level: Arc<Level>, snapshot: &Snapshot) -> Result<Self, RestoreError> {
         fn part<T: serde::de::DeserializeOwned>(
             snapshot: &Snapshot,
@@ -325,7 +325,7 @@ impl World {
 
 impl Snapshot {
     /// Returns the number of ticks that the game had run.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn ticks(&self) -> u64 {
         self.game["ticks"].as_u64().unwrap_or(0)
     }

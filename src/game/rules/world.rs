@@ -167,7 +167,7 @@ impl World {
     }
 
     /// Turns on [`PlayOptions::shear`] in a world that has already been started.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub(crate) fn use_shear(&mut self) {
         self.game.options.shear = true;
     }

@@ -2,7 +2,7 @@
 
 #[cfg(any(feature = "cli", fuzzing))]
 mod batches;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub mod patch;
 mod read;
 mod schema_type;
@@ -18,6 +18,6 @@ pub use schema_type::SchemaType;
 pub use schema_type::schema_of;
 pub use source_text::SourceText;
 pub use syntax::parse as parse_json;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use write::inline_json;
 pub use write::tidy_json;

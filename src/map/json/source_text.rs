@@ -46,8 +46,13 @@ impl SourceText {
     #[cfg(feature = "cli")]
     pub fn line_of(&self, path: &crate::map::KeyPath) -> Option<usize> {
         let json = self.json.as_deref()?;
-        let span = syntax::spans(json, &[path]).pop()??;
-        Some(json[..span.start].matches('\n').count() + 1)
+        Some(json[..Self::span_in(json, path)?.start].matches('\n').count() + 1)
+    }
+
+    /// Returns the bytes of a text that hold the value at `path`, or else the nearest value around it.
+    #[cfg(feature = "cli")]
+    pub fn span_in(json: &str, path: &crate::map::KeyPath) -> Option<Range<usize>> {
+        syntax::spans(json, &[path]).pop()?
     }
 
     /// Fills in each problem's line, column and formatted report, and sorts the problems into file order.

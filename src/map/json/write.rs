@@ -20,7 +20,7 @@ pub fn tidy_json(value: &impl Serialize) -> String {
 }
 
 /// Formats a value like [`tidy_json`], but on one line however long it is.
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub fn inline_json(value: &impl Serialize) -> String {
     let mut value = serde_json::to_value(value).expect("documents have only string keys");
     shorten_numbers(&mut value);

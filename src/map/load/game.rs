@@ -21,7 +21,7 @@ const MAX_FOLDERS_UP: usize = 2;
 
 /// The keys of a game's file.
 #[derive(Debug, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window has a title screen"))]
+#[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the window has a title screen"))]
 pub struct GameKeys {
     #[expect(dead_code, reason = "the reader checks it")]
     version: Option<u32>,
@@ -192,7 +192,7 @@ impl Game {
         Err(unreadable(format!("the game has no level {name:?}"), &help))
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "app")]
     pub fn allows(&self, tool: GameTool) -> bool {
         !self.location.is_packed || self.keys.tools.contains(&tool)
     }

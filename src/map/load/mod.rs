@@ -16,15 +16,17 @@ mod source;
 #[cfg(feature = "cli")]
 pub use format::Format;
 pub use game::Game;
-#[cfg(feature = "window")]
+#[cfg(feature = "app")]
 pub use game::GameTool;
 #[cfg(feature = "cli")]
 pub use game::{GAME_FILE, is_game};
 pub use images::decode_image;
 #[cfg(any(feature = "cli", fuzzing))]
-pub use json_file::read_json;
+pub use json_file::parse_json_file;
 pub use next_map::{check_next_map, next_map};
 pub use options::OpenOptions;
+#[cfg(feature = "web")]
+pub use reader::unreadable;
 pub use reader::{FileReader, is_file_path};
 #[cfg(any(feature = "cli", test))]
 pub use resources::wad_levels;

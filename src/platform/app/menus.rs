@@ -1,5 +1,6 @@
 //! The course of a game around its play: the title, the menus, saving and loading, death and the ending.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::App;
@@ -9,13 +10,14 @@ use crate::platform::menu::screens::{Screen, Sources};
 use crate::platform::menu::{Choice, MenuInput};
 use crate::platform::options::Setting;
 use crate::platform::slots::{Slot, Slots};
+use crate::platform::storage::Storage;
 use crate::render::{DrawOptions, Waiting};
 use crate::{Frame, TICKS_PER_SECOND};
 
 /// A screen that opens by itself ignores the player for this long, because they may still be pressing keys.
 const DEAF_TIME: Duration = Duration::from_millis(600);
 
-/// Something that only the front end can do.
+/// Something that only the controller can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
     Quit,
@@ -34,9 +36,16 @@ impl App<'_> {
         self.menu.screen().is_some()
     }
 
-    pub fn enable_saves(&mut self) {
+    pub fn enable_saves(&mut self, storage: Rc<dyn Storage>) {
         let map = &self.session.map;
-        self.slots = Slots::of(map.source.game.as_ref().map_or(map.title(), |game| &game.keys.title));
+        self.slots =
+            Some(Slots::of(storage, map.source.game.as_ref().map_or(map.title(), |game| &game.keys.title)));
+    }
+
+    /// Takes note that the front end has entered or left full screen.
+    pub fn set_fullscreen(&mut self, is_full: bool) {
+        self.options.fullscreen = is_full;
+        self.show_menu_page();
     }
 
     /// Shows the title screen, if this is a game.
@@ -59,11 +68,12 @@ impl App<'_> {
         let Some(screen) = self.menu.screen() else { return };
         log::info!("the menu shows {screen:?}");
         let sources = Sources {
-            session: self.session,
+            session: &self.session,
             options: &self.options,
             help: &self.notices.help,
             slots: self.slots.as_ref(),
             is_game: self.is_game(),
+            can_quit: !self.is_embedded,
         };
         self.menu.set_page(screen.page(&sources));
         self.wake();
@@ -202,7 +212,7 @@ impl App<'_> {
         };
         match contents
             .saved
-            .and_then(|saved| self.host.load(saved.data.clone(), || enter(self.session, &saved)))
+            .and_then(|saved| self.host.load(saved.data.clone(), || enter(&mut self.session, &saved)))
         {
             Ok(()) => {
                 self.host.epoch = Some(self.session.world.epoch());

@@ -7,7 +7,9 @@ mod menus;
 mod views;
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use host::Host;
 pub use menus::Request;
@@ -20,7 +22,7 @@ use super::options::Options;
 use super::recorder::Recorder;
 use super::slots::Slots;
 use crate::devtools::{FrameTimes, Overlay, OverlayAction};
-use crate::game::audio::{Listener, Loop, Voice};
+use crate::game::audio::{ChannelMixer, Listener, Loop, Voice, Volumes};
 use crate::game::rules::{Event, Input, Pose};
 use crate::game::{Canvas, Reload, Session};
 use crate::level::SectorId;
@@ -72,22 +74,24 @@ impl AppCommand {
 }
 
 pub struct App<'a> {
-    session: &'a mut Session,
+    pub session: Session,
     pub host: Host<'a>,
     /// Whether the standard HUD is drawn, and whether flying and the overlay can be used.
     pub has_hud: bool,
     pub has_tools: bool,
+    /// Whether the app is a part of a web page, and so has no way to quit, no working folder and no terminal.
+    pub is_embedded: bool,
     settings: ViewSettings,
     pub renderer: Renderer,
     /// The frame that was drawn most recently.
     pub frame: Frame,
     /// The sounds that started in the latest frame.
-    pub sounds: Vec<Voice>,
+    sounds: Vec<Voice>,
     /// The music and the ambience that should be playing.
     pub loops: Vec<Loop>,
     pub menu: Menu,
     pub options: Options,
-    /// What the front end has to do, which it takes from here.
+    /// What the controller has to do, which it takes from here.
     pub requests: Vec<Request>,
     /// Where games are saved. `None` if they are not.
     pub slots: Option<Slots>,
@@ -113,15 +117,16 @@ pub struct App<'a> {
     since_last_event: Duration,
 }
 
-impl<'a> App<'a> {
-    pub fn new(session: &'a mut Session, renderer: Renderer, settings: ViewSettings) -> Self {
-        let app = Self {
+impl App<'_> {
+    pub fn new(session: Session, renderer: Renderer, settings: ViewSettings) -> Self {
+        let mut app = Self {
             session,
             options: Options { fov: settings.fov, ..Options::default() },
             settings,
             host: Host::default(),
             has_hud: true,
             has_tools: true,
+            is_embedded: false,
             loops: Vec::new(),
             menu: Menu::default(),
             requests: Vec::new(),
@@ -157,12 +162,7 @@ impl<'a> App<'a> {
         self.since_last_event =
             if self.notices.has_message() { Duration::ZERO } else { self.since_last_event + elapsed };
         if let Some(outcome) = self.session.reload_if_changed(elapsed) {
-            if outcome == Reload::Running
-                && let Some(recorder) = &mut self.recorder
-            {
-                recorder.restart(self.session);
-            }
-            self.report_reload(outcome);
+            self.follow_reload(outcome);
         }
         self.times.ticks = time_of(|| self.simulate(elapsed, input));
         self.follow_game(elapsed);
@@ -187,6 +187,15 @@ impl<'a> App<'a> {
         true
     }
 
+    /// Starts the latest frame's effects on a mixer, and fades it towards the music and the ambience.
+    pub fn play_sounds(&mut self, mixer: &mut ChannelMixer) {
+        let Options { volume, effects_volume, music_volume, .. } = self.options;
+        mixer.volumes =
+            Volumes { effects: (volume * effects_volume) as f32, music: (volume * music_volume) as f32 };
+        mixer.play(self.sounds.drain(..));
+        mixer.set_loops(&mut self.loops);
+    }
+
     /// Tells the app which keys the user has, so that the help and the messages can name them.
     pub fn set_help(&mut self, help: Help) {
         self.overlay.next_problem_key = Some(help.key_for("next_problem").to_owned());
@@ -199,9 +208,9 @@ impl<'a> App<'a> {
         self.since_last_event = Duration::ZERO;
     }
 
-    /// Makes the HUD name a gamepad's button for using things, or else the key.
-    pub fn set_use_key(&mut self, pad_button: Option<&str>) {
-        let name = pad_button.unwrap_or(self.notices.help.key_for("use"));
+    /// Makes the HUD name some other button for using things, or else the key.
+    pub fn set_use_key(&mut self, button: Option<&str>) {
+        let name = button.unwrap_or(self.notices.help.key_for("use"));
         if self.session.hud.use_key.as_deref() != Some(name) {
             self.session.hud.use_key = Some(name.to_owned());
         }
@@ -214,11 +223,13 @@ impl<'a> App<'a> {
 
     pub fn allows(&self, command: AppCommand) -> bool {
         let game = self.session.map.source.game.as_ref();
-        command.tool().is_none_or(|tool| self.has_tools && game.is_none_or(|game| game.allows(tool)))
+        let needs_desktop = matches!(command, AppCommand::Screenshot | AppCommand::PrintView);
+        !(needs_desktop && self.is_embedded)
+            && command.tool().is_none_or(|tool| self.has_tools && game.is_none_or(|game| game.allows(tool)))
     }
 
     pub fn title(&mut self) -> &str {
-        let Session { map, world, reload_problems, map_changes, .. } = &*self.session;
+        let Session { map, world, reload_problems, map_changes, .. } = &self.session;
         self.title.get((*map_changes, world.feet().sector, reload_problems.is_empty()), || {
             let packed = map.source.game.as_ref().filter(|game| game.location.is_packed);
             if let Some(title) =
@@ -375,9 +386,15 @@ impl<'a> App<'a> {
         camera
     }
 
-    fn report_reload(&mut self, outcome: Reload) {
+    /// Restarts the recording after the session has reloaded its map, and tells the user how that went.
+    fn follow_reload(&mut self, outcome: Reload) {
+        if outcome == Reload::Running
+            && let Some(recorder) = &mut self.recorder
+        {
+            recorder.restart(&mut self.session);
+        }
         self.wake();
-        let Session { map, reload_problems, .. } = &*self.session;
+        let Session { map, reload_problems, .. } = &self.session;
         self.notices.show_problems(reload_problems);
         let problems = if outcome == Reload::Broken { reload_problems } else { map.problems() };
         let text: String = problems.iter().map(|problem| format!("{problem}\n\n")).collect();

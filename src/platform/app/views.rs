@@ -1,4 +1,4 @@
-//! Passes the current view on to others: as a screenshot, or as the command that draws it.
+//! Passes the current view on to others: as a screenshot, as the command that draws it, or as a key of the map.
 
 use std::path::{Path, PathBuf};
 
@@ -56,6 +56,17 @@ impl App<'_> {
             arguments += &format!(" --{flag} {}", shell_quoted(&value));
         }
         arguments
+    }
+
+    /// Returns the key of the map that defines what a pixel of the frame shows.
+    #[cfg(feature = "web")]
+    pub fn pick(&mut self, pixel: crate::geometry::Point) -> Option<crate::map::KeyPath> {
+        self.overlay.pointer = Some(pixel);
+        self.overlay.is_picking = true;
+        self.draw_game_and_overlay();
+        self.overlay.is_picking = false;
+        self.wake();
+        self.overlay.key_under_pointer(&self.session.map, &self.session.world)
     }
 
     /// Saves the game's frame and the debug overlay, without the help or messages, as the first `sectorcast-NNN.png`

@@ -13,7 +13,9 @@ use crate::files::archive::{MAX_ARCHIVE_BYTES, unpack};
 use crate::files::{FileSource, check_writable, create_folder, save};
 use crate::map::DEMO_FILES;
 use crate::map::load::{Format, GameTool, is_game};
-use crate::platform::sdl::{Preferences, WindowSettings, edit};
+use crate::platform::input::Preferences;
+use crate::platform::sdl::{WindowSettings, edit};
+use crate::platform::user_folder::UserFolder;
 
 #[derive(Args)]
 pub struct Edit {
@@ -37,7 +39,7 @@ impl Edit {
         if path != self.map && !is_game(&self.map) {
             editor.say(format!("You are editing {}, a copy of {}.", path.display(), self.map.display()));
         }
-        let (preferences, problems) = Preferences::open();
+        let (preferences, problems) = Preferences::open(&*UserFolder::for_settings());
         print_problems(&problems);
         let size = self.size.or(preferences.window_size);
         Ok(edit(&mut editor, &WindowSettings { own_keys: Vec::new(), size, fullscreen: false, preferences })?)

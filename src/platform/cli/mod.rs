@@ -90,9 +90,7 @@ pub fn main() -> ExitCode {
         Command::Pack(pack) => pack.run(&mut out),
         Command::New(new) => new.run(&mut out),
         #[cfg(feature = "window")]
-        Command::Settings => crate::platform::sdl::Preferences::write_if_missing()
-            .map_err(Failure::from)
-            .and_then(|path| Ok(writeln!(out, "{}", path.display())?)),
+        Command::Settings => print_settings_path(&mut out),
         Command::Schema => out.write_all(crate::map::schema().as_bytes()).map_err(Failure::from),
     };
     let (status, message) = match outcome.and(out.flush().map_err(Failure::from)) {
@@ -103,6 +101,14 @@ pub fn main() -> ExitCode {
     };
     print_to_stderr(message);
     ExitCode::from(status)
+}
+
+#[cfg(feature = "window")]
+fn print_settings_path(out: &mut impl Write) -> Result<(), Failure> {
+    use crate::platform::input::Preferences;
+    use crate::platform::user_folder::UserFolder;
+
+    Ok(writeln!(out, "{}", Preferences::write_if_missing(&*UserFolder::for_settings())?)?)
 }
 
 /// Parses the command line. A program that has a game appended only plays that game.

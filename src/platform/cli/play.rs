@@ -86,16 +86,18 @@ impl Play {
                 return Err(format!("{} is there already, and is not a recording", path.display()).into());
             }
         }
-        self.open_window(&mut session, is_from_beginning)
+        self.open_window(session, is_from_beginning)
     }
 
     #[cfg(feature = "window")]
-    fn open_window(&self, session: &mut Session, is_from_beginning: bool) -> Outcome {
+    fn open_window(&self, mut session: Session, is_from_beginning: bool) -> Outcome {
         use crate::platform::app::{App, ViewSettings};
+        use crate::platform::input::Preferences;
         use crate::platform::recorder::Recorder;
-        use crate::platform::sdl::{Preferences, WindowSettings, play};
+        use crate::platform::sdl::{WindowSettings, play};
+        use crate::platform::user_folder::UserFolder;
 
-        let (preferences, problems) = Preferences::open();
+        let (preferences, problems) = Preferences::open(&*UserFolder::for_settings());
         print_problems(&problems);
         if preferences.shear == Some(true) {
             session.world.use_shear();
@@ -112,10 +114,10 @@ impl Play {
             fullscreen: self.fullscreen || preferences.fullscreen == Some(true),
             preferences,
         };
-        let recorder = self.record.clone().map(|path| Recorder::start(path, session));
+        let recorder = self.record.clone().map(|path| Recorder::start(path, &mut session));
         let mut app = App::new(session, self.image.renderer_with(&self.renderer), view);
         app.recorder = recorder;
-        app.enable_saves();
+        app.enable_saves(UserFolder::for_saves());
         if is_from_beginning {
             app.show_title();
         }
@@ -124,7 +126,7 @@ impl Play {
     }
 
     #[cfg(not(feature = "window"))]
-    fn open_window(&self, _: &mut Session, _: bool) -> Outcome {
+    fn open_window(&self, _: Session, _: bool) -> Outcome {
         Err("this build has no window: build it with the `window` feature, or draw an image with `sectorcast render`".to_owned().into())
     }
 }

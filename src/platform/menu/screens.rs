@@ -1,6 +1,6 @@
 //! What each screen of the menus says and offers.
 
-use std::time::SystemTime;
+use web_time::SystemTime;
 
 use super::{Choice, Page, Row};
 use crate::TICKS_PER_SECOND;
@@ -34,6 +34,7 @@ pub struct Sources<'a> {
     pub help: &'a Help,
     pub slots: Option<&'a Slots>,
     pub is_game: bool,
+    pub can_quit: bool,
 }
 
 impl Screen {
@@ -47,9 +48,9 @@ impl Screen {
         let latest = sources.slots.and_then(Slots::latest);
         let load = latest.map(|_| open("Load a game", Self::Load));
         let leave = if sources.is_game {
-            Row::new("Quit to the title", Choice::ToTitle)
+            Some(Row::new("Quit to the title", Choice::ToTitle))
         } else {
-            Row::new("Quit", Choice::Quit)
+            sources.quit_row()
         };
         let page = |heading: &str, rows: Vec<Option<Row>>| Page {
             heading: heading.to_owned(),
@@ -68,13 +69,8 @@ impl Screen {
                 } else {
                     Row::new("New game", Choice::NewGame)
                 };
-                let rows = vec![
-                    resume,
-                    Some(start),
-                    load,
-                    Some(open("Options", Self::Options)),
-                    Some(Row::new("Quit", Choice::Quit)),
-                ];
+                let rows =
+                    vec![resume, Some(start), load, Some(open("Options", Self::Options)), sources.quit_row()];
                 sources.title_page(page("", rows))
             }
             Self::Pause => {
@@ -89,7 +85,7 @@ impl Screen {
                         save,
                         load,
                         Some(open("Options", Self::Options)),
-                        Some(leave),
+                        leave,
                     ],
                 )
             }
@@ -128,7 +124,7 @@ impl Screen {
                 let resume = latest.map(|slot| Row::new("Load the latest save", Choice::Load(slot)));
                 page(
                     "You died",
-                    vec![Some(Row::new("Try the level again", Choice::Retry)), resume, load, Some(leave)],
+                    vec![Some(Row::new("Try the level again", Choice::Retry)), resume, load, leave],
                 )
             }
             Self::Ending(index) => sources.ending_page(*index),
@@ -170,8 +166,13 @@ impl Sources<'_> {
                 ..Page::default()
             };
         }
-        let rows = vec![Row::new("Back to the title", Choice::ToTitle), Row::new("Quit", Choice::Quit)];
+        let rows =
+            [Row::new("Back to the title", Choice::ToTitle)].into_iter().chain(self.quit_row()).collect();
         Page { heading: "The end".into(), text, footnote: totals_text(world), rows, background: None }
+    }
+
+    fn quit_row(&self) -> Option<Row> {
+        self.can_quit.then(|| Row::new("Quit", Choice::Quit))
     }
 
     /// Returns the row of a slot to save in or to load from. An empty slot cannot be loaded, and has no row.

@@ -11,11 +11,12 @@ use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, Sdl};
 
-use super::Preferences;
 use super::event_loop::{Ending, EventLoop};
 use super::screen::Screen;
 use crate::editor::{Editor, Request};
 use crate::platform::app::{App, ViewSettings};
+use crate::platform::input::Preferences;
+use crate::platform::user_folder::UserFolder;
 use crate::{Frame, PlayOptions, Renderer, Session};
 
 /// How long the loop waits for an event when there is nothing to draw, and when a build may be ready at any moment.
@@ -131,15 +132,15 @@ fn play(editor: &mut Editor, sdl: &Sdl, screen: &mut Screen, events: &mut EventP
     // If the 3D view is outside every sector, the game starts at the player's start.
     _ = session.world.place(&pose);
     // The options may have been changed the last time that the map was played.
-    let preferences = &Preferences::open().0;
+    let preferences = &Preferences::open(&*UserFolder::for_settings()).0;
     let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
-    let mut app = App::new(&mut session, Renderer::new(), view);
+    let mut app = App::new(session, Renderer::new(), view);
     let game = EventLoop::new(&mut app, screen, sdl, preferences, &[]);
     if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {
         editor.ask_to_quit();
     }
-    if session.map_changes == 0 {
-        editor.look_from(session.camera());
+    if app.session.map_changes == 0 {
+        editor.look_from(app.session.camera());
     }
     Ok(())
 }

@@ -1,57 +1,15 @@
-//! Opens gamepads as they are plugged in, and turns their events into buttons and sticks.
-
-use std::collections::HashMap;
+//! Opens gamepads as they are plugged in, and translates their events.
 
 use sdl2::GameControllerSubsystem;
-use sdl2::controller::{Axis, Button, GameController};
+use sdl2::controller::{self, GameController};
 use sdl2::event::Event;
 
-use crate::geometry::Vector;
-
-/// A stick that is pushed less than this far counts as centred, because few return exactly to the middle.
-const DEAD_ZONE: f64 = 0.2;
-/// A trigger or a stick counts as a button from the first of these positions, until it is back at the second.
-const THRESHOLDS: [f64; 2] = [0.6, 0.4];
-
-pub const BUTTONS: [(&str, Button); 14] = [
-    ("Pad A", Button::A),
-    ("Pad B", Button::B),
-    ("Pad X", Button::X),
-    ("Pad Y", Button::Y),
-    ("Pad Back", Button::Back),
-    ("Pad Start", Button::Start),
-    ("Pad Left Stick", Button::LeftStick),
-    ("Pad Right Stick", Button::RightStick),
-    ("Pad Left Shoulder", Button::LeftShoulder),
-    ("Pad Right Shoulder", Button::RightShoulder),
-    ("Pad Up", Button::DPadUp),
-    ("Pad Down", Button::DPadDown),
-    ("Pad Left", Button::DPadLeft),
-    ("Pad Right", Button::DPadRight),
-];
-pub const TRIGGERS: [(&str, Axis); 2] =
-    [("Pad Left Trigger", Axis::TriggerLeft), ("Pad Right Trigger", Axis::TriggerRight)];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PadEvent {
-    /// A button or a trigger, by its name in the settings file.
-    Pressed(&'static str),
-    Released(&'static str),
-    /// The left stick has been pushed in the direction of one of the four arrow buttons.
-    Pushed(&'static str),
-    Unplugged,
-}
+use crate::platform::input::{Axis, Button, InputEvent, Modifiers};
 
 #[derive(Default)]
 pub struct Gamepads {
     subsystem: Option<GameControllerSubsystem>,
     open: Vec<GameController>,
-    /// Each axis's position from -1 to 1, and the sign of the direction in which it counts as pressed.
-    axes: HashMap<Axis, (f64, i8)>,
-}
-
-pub fn button_names() -> impl Iterator<Item = &'static str> {
-    BUTTONS.iter().map(|button| button.0).chain(TRIGGERS.iter().map(|trigger| trigger.0))
 }
 
 impl Gamepads {
@@ -73,49 +31,57 @@ impl Gamepads {
         }
     }
 
-    pub fn handle(&mut self, event: &Event) -> Option<PadEvent> {
-        let name_of = |button: Button| Some(BUTTONS.iter().find(|named| named.1 == button)?.0);
+    pub fn translate(&mut self, event: &Event) -> Option<InputEvent> {
         match *event {
-            Event::ControllerDeviceAdded { which, .. } => self.open(which),
+            Event::ControllerDeviceAdded { which, .. } => {
+                self.open(which);
+                None
+            }
             Event::ControllerDeviceRemoved { which, .. } => {
                 self.open.retain(|pad| pad.instance_id() != which);
-                self.axes.clear();
-                return Some(PadEvent::Unplugged);
+                Some(InputEvent::PadUnplugged)
             }
-            Event::ControllerButtonDown { button, .. } => return name_of(button).map(PadEvent::Pressed),
-            Event::ControllerButtonUp { button, .. } => return name_of(button).map(PadEvent::Released),
+            Event::ControllerButtonDown { button, .. } => Some(InputEvent::Press {
+                button: button_of(button)?,
+                modifiers: Modifiers::default(),
+                is_repeat: false,
+            }),
+            Event::ControllerButtonUp { button, .. } => button_of(button).map(InputEvent::Release),
             Event::ControllerAxisMotion { axis, value, .. } => {
-                return self.move_axis(axis, f64::from(value) / f64::from(i16::MAX));
+                Some(InputEvent::Axis(axis_of(axis), f64::from(value) / f64::from(i16::MAX)))
             }
-            _ => {}
-        }
-        None
-    }
-
-    fn move_axis(&mut self, axis: Axis, position: f64) -> Option<PadEvent> {
-        let before = self.axes.get(&axis).map_or(0, |&(_, sign)| sign);
-        let sign =
-            if position.abs() > THRESHOLDS[usize::from(before != 0)] { position.signum() as i8 } else { 0 };
-        self.axes.insert(axis, (position, sign));
-        let trigger = TRIGGERS.iter().find(|trigger| trigger.1 == axis).map(|trigger| trigger.0);
-        match (axis, sign) {
-            _ if sign == before => None,
-            (Axis::LeftX, -1) => Some(PadEvent::Pushed("Pad Left")),
-            (Axis::LeftX, 1) => Some(PadEvent::Pushed("Pad Right")),
-            (Axis::LeftY, -1) => Some(PadEvent::Pushed("Pad Up")),
-            (Axis::LeftY, 1) => Some(PadEvent::Pushed("Pad Down")),
-            (_, 1) => trigger.map(PadEvent::Pressed),
-            _ => trigger.map(PadEvent::Released),
+            _ => None,
         }
     }
+}
 
-    /// Returns the left stick and the right one, each with x to the right and y up, and no longer than 1.
-    pub fn sticks(&self) -> [Vector; 2] {
-        let position = |axis| self.axes.get(&axis).map_or(0.0, |&(position, _)| position);
-        [[Axis::LeftX, Axis::LeftY], [Axis::RightX, Axis::RightY]].map(|[x, y]| {
-            let stick = Vector::new(position(x), -position(y));
-            let length = ((stick.norm() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
-            stick.try_normalize(0.0).unwrap_or_default() * length
-        })
+fn button_of(button: controller::Button) -> Option<Button> {
+    Some(Button::Pad(match button {
+        controller::Button::A => "Pad A",
+        controller::Button::B => "Pad B",
+        controller::Button::X => "Pad X",
+        controller::Button::Y => "Pad Y",
+        controller::Button::Back => "Pad Back",
+        controller::Button::Start => "Pad Start",
+        controller::Button::LeftStick => "Pad Left Stick",
+        controller::Button::RightStick => "Pad Right Stick",
+        controller::Button::LeftShoulder => "Pad Left Shoulder",
+        controller::Button::RightShoulder => "Pad Right Shoulder",
+        controller::Button::DPadUp => "Pad Up",
+        controller::Button::DPadDown => "Pad Down",
+        controller::Button::DPadLeft => "Pad Left",
+        controller::Button::DPadRight => "Pad Right",
+        _ => return None,
+    }))
+}
+
+fn axis_of(axis: controller::Axis) -> Axis {
+    match axis {
+        controller::Axis::LeftX => Axis::LeftX,
+        controller::Axis::LeftY => Axis::LeftY,
+        controller::Axis::RightX => Axis::RightX,
+        controller::Axis::RightY => Axis::RightY,
+        controller::Axis::TriggerLeft => Axis::LeftTrigger,
+        controller::Axis::TriggerRight => Axis::RightTrigger,
     }
 }

@@ -1,23 +1,17 @@
 //! The SDL2 front end, which reads events and outputs frames and sound. This is the only module that names `sdl2`.
 
-mod actions;
-mod bindings;
-mod controls;
 #[cfg(feature = "editor")]
 mod editing;
 mod event_loop;
 mod gamepads;
-mod menu_events;
-mod preferences;
 mod presenter;
 mod screen;
 mod speaker;
 
 use super::app::App;
-pub use bindings::Binding;
+
 use event_loop::EventLoop;
 
-pub use preferences::Preferences;
 pub use screen::WindowSettings;
 
 /// Opens a window, and runs the app in it until the window is closed.
@@ -58,6 +52,3 @@ fn open_window(settings: &WindowSettings, advice: &str) -> Result<(sdl2::Sdl, sc
         screen::Screen::open(&video, settings).map_err(|error| format!("cannot open a window: {error}"))?;
     Ok((sdl, screen))
 }
-
-#[cfg(test)]
-mod tests;

@@ -4,9 +4,8 @@ use sdl2::VideoSubsystem;
 use sdl2::mouse::MouseUtil;
 use sdl2::video::{FullscreenType, Window};
 
-use super::Preferences;
 use super::presenter::Presenter;
-use crate::geometry::Point;
+use crate::platform::input::{Binding, Preferences};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
@@ -16,13 +15,12 @@ pub struct WindowSettings {
     pub fullscreen: bool,
     pub preferences: Preferences,
     /// The keys that a program has given to its own actions.
-    pub own_keys: Vec<super::Binding>,
+    pub own_keys: Vec<Binding>,
 }
 
 pub struct Screen {
     pub presenter: Presenter,
     window: Window,
-    pub render_size: Option<[u32; 2]>,
 }
 
 impl Screen {
@@ -39,11 +37,7 @@ impl Screen {
             builder.fullscreen_desktop();
         }
         let window = builder.build().map_err(|error| error.to_string())?;
-        let screen = Self {
-            presenter: Presenter::new(&window)?,
-            window,
-            render_size: settings.preferences.render_size,
-        };
+        let screen = Self { presenter: Presenter::new(&window)?, window };
         screen.allow_screensaver(!settings.fullscreen);
         Ok(screen)
     }
@@ -53,26 +47,15 @@ impl Screen {
         if is_allowed { video.enable_screen_saver() } else { video.disable_screen_saver() }
     }
 
-    /// Returns the size to render at. It has the window's aspect ratio, and is no larger than the
-    /// `render_size` setting.
-    pub fn frame_size(&self) -> [u32; 2] {
-        let size = self.presenter.size().map(f64::from);
-        let scale = self.render_size.map_or(1.0, |[width, height]| {
-            (f64::from(width) / size[0]).min(f64::from(height) / size[1]).min(1.0)
-        });
-        size.map(|side| ((side * scale).round() as u32).max(1))
-    }
-
-    /// Converts the mouse's window coordinates to pixels of the frame.
-    pub fn pixel(&self, x: i32, y: i32) -> Point {
-        let density = f64::from(self.frame_size()[0]) / f64::from(self.window.size().0.max(1));
-        Point::new(x.into(), y.into()) * density
+    /// Returns the width in the units that the mouse's position is given in.
+    pub fn width(&self) -> u32 {
+        self.window.size().0.max(1)
     }
 
     /// Returns the number of the display's pixels in one unit of the window's coordinates.
     #[cfg(feature = "editor")]
     pub fn density(&self) -> f32 {
-        self.presenter.size()[0] as f32 / self.window.size().0.max(1) as f32
+        self.presenter.size()[0] as f32 / self.width() as f32
     }
 
     pub fn centre_pointer(&self, mouse: &MouseUtil) {
@@ -103,9 +86,8 @@ impl Screen {
         self.window.fullscreen_state() != FullscreenType::Off
     }
 
-    pub fn toggle_fullscreen(&mut self) -> Result<(), String> {
-        let is_full = self.is_fullscreen();
-        self.allow_screensaver(is_full);
-        self.window.set_fullscreen(if is_full { FullscreenType::Off } else { FullscreenType::Desktop })
+    pub fn set_fullscreen(&mut self, is_full: bool) -> Result<(), String> {
+        self.allow_screensaver(!is_full);
+        self.window.set_fullscreen(if is_full { FullscreenType::Desktop } else { FullscreenType::Off })
     }
 }

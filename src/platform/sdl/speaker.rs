@@ -3,8 +3,8 @@
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use crate::assets::SAMPLES_PER_SECOND;
-use crate::game::audio::{ChannelMixer, Loop, Voice, Volumes};
-use crate::platform::options::Options;
+use crate::game::audio::{ChannelMixer, Volumes};
+use crate::platform::app::App;
 
 pub struct Speaker {
     device: AudioDevice<MixerCallback>,
@@ -36,15 +36,9 @@ impl Speaker {
         Some(Self { device })
     }
 
-    /// Starts the effects in `voices`, and fades towards `loops`.
-    pub fn play(&mut self, voices: &mut Vec<Voice>, loops: &mut [Loop], options: &Options) {
+    pub fn play(&mut self, app: &mut App) {
         // Synthesising a sound takes a while the first time, which must not be while the device waits for the lock.
-        loops.iter().for_each(|sound| sound.sound.prepare());
-        let mixer = &mut self.device.lock().0;
-        let [effects, music] =
-            [options.effects_volume, options.music_volume].map(|volume| (volume * options.volume) as f32);
-        mixer.volumes = Volumes { effects, music };
-        mixer.play(voices.drain(..));
-        mixer.set_loops(loops);
+        app.loops.iter().for_each(|sound| sound.sound.prepare());
+        app.play_sounds(&mut self.device.lock().0);
     }
 }

@@ -17,6 +17,6 @@ pub use blit::Blit;
 #[cfg(test)]
 pub use paint::InstructionSet;
 pub use strips::{FastRenderer, RecordedStrip, StripJob, StripOutput, StripPainter};
-pub use walk::STRIP_WIDTH;
 #[cfg(feature = "cli")]
-pub use walk::{Span, Step, Strip, View};
+pub use walk::Step;
+pub use walk::{STRIP_WIDTH, Span, Strip, View};

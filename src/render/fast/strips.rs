@@ -1,7 +1,9 @@
 //! Divides a frame into strips of columns, and traverses the portals and paints the pixels of each strip in parallel.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::paint::InstructionSet;
 use super::spans::{PaintBuffers, ReflectionBuffers, paint_strip};

@@ -1,11 +1,14 @@
 //! The background threads that bake tiles while a game runs.
 //!
 //! There are as many of them as there are drawing threads, and they pause while a frame is being drawn. So baking uses
-//! the time between frames, and hardly slows the frames themselves.
+//! the time between frames, and hardly slows the frames themselves. Where there are no threads, as in a browser, the
+//! drawing thread bakes for a while after each frame instead.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use rustc_hash::FxHashSet;
 
@@ -18,8 +21,15 @@ use super::tile::Tile;
 const MAX_PAUSE: Duration = Duration::from_millis(8);
 const MIN_RUN: Duration = Duration::from_millis(2);
 
+/// Without threads, baking takes as long as the frame before it did, but no less than this.
+const MIN_TIME_SLICE: Duration = Duration::from_millis(8);
+
 /// The threads end by themselves after their current job once this is dropped.
-pub struct Bakers(Arc<Shared>);
+pub struct Bakers {
+    shared: Arc<Shared>,
+    has_threads: bool,
+    frame_start: Instant,
+}
 
 #[derive(Default)]
 struct Shared {
@@ -40,19 +50,22 @@ struct Queue {
 }
 
 impl Bakers {
-    pub fn start(count: usize) -> std::io::Result<Self> {
-        let bakers = Self(Arc::default());
-        for _ in 0..count {
-            let shared = Arc::clone(&bakers.0);
-            std::thread::Builder::new().name("baker".into()).spawn(move || shared.run_baker())?;
-        }
-        Ok(bakers)
+    /// Starts a number of threads, or as many as the system allows.
+    pub fn start(count: usize) -> Self {
+        let shared = Arc::<Shared>::default();
+        let start_thread = |_| {
+            let shared = Arc::clone(&shared);
+            std::thread::Builder::new().name("baker".into()).spawn(move || shared.run_baker()).ok()
+        };
+        let has_threads = (0..count).map_while(start_thread).count() > 0;
+        Self { shared, has_threads, frame_start: Instant::now() }
     }
 
     /// Makes the threads pause, and passes each tile that they have finished to `receive`.
-    pub fn pause(&self, mut receive: impl FnMut(TileKey, Tile)) {
-        self.0.is_drawing.store(true, Ordering::Relaxed);
-        let Queue { started, finished, .. } = &mut *self.0.lock();
+    pub fn pause(&mut self, mut receive: impl FnMut(TileKey, Tile)) {
+        self.frame_start = Instant::now();
+        self.shared.is_drawing.store(true, Ordering::Relaxed);
+        let Queue { started, finished, .. } = &mut *self.shared.lock();
         for (key, tile) in finished.drain(..) {
             started.remove(&key);
             receive(key, tile);
@@ -61,22 +74,40 @@ impl Bakers {
 
     /// Replaces the list of jobs with one that has the most urgent first, and lets the threads run.
     pub fn resume(&self, jobs: impl DoubleEndedIterator<Item = Job>, snapshot: &Arc<Snapshot>) {
-        let mut queue = self.0.lock();
+        let mut queue = self.shared.lock();
         queue.jobs.clear();
         queue.jobs.extend(jobs.rev());
         queue.snapshot = Some(Arc::clone(snapshot));
-        self.0.is_drawing.store(false, Ordering::Relaxed);
-        if !queue.jobs.is_empty() || !queue.started.is_empty() {
-            self.0.changed.notify_all();
+        self.shared.is_drawing.store(false, Ordering::Relaxed);
+        if !self.has_threads {
+            queue.bake_for(self.frame_start.elapsed().max(MIN_TIME_SLICE), snapshot);
+        } else if !queue.jobs.is_empty() || !queue.started.is_empty() {
+            self.shared.changed.notify_all();
+        }
+    }
+}
+
+impl Queue {
+    /// Takes the most urgent job whose tile is not being baked already.
+    fn start_job(&mut self) -> Option<Job> {
+        std::iter::from_fn(|| self.jobs.pop()).find(|job| self.started.insert(job.key))
+    }
+
+    fn bake_for(&mut self, time: Duration, snapshot: &Snapshot) {
+        let start = Instant::now();
+        while start.elapsed() < time
+            && let Some(job) = self.start_job()
+        {
+            self.finished.push((job.key, job.run(snapshot, &mut || {})));
         }
     }
 }
 
 impl Drop for Bakers {
     fn drop(&mut self) {
-        self.0.lock().is_shutting_down = true;
-        self.0.is_drawing.store(false, Ordering::Relaxed);
-        self.0.changed.notify_all();
+        self.shared.lock().is_shutting_down = true;
+        self.shared.is_drawing.store(false, Ordering::Relaxed);
+        self.shared.changed.notify_all();
     }
 }
 
@@ -103,9 +134,8 @@ impl Shared {
     fn next_job(&self) -> Option<(Job, Arc<Snapshot>)> {
         let mut queue = self.lock();
         while !queue.is_shutting_down {
-            match queue.jobs.pop() {
-                Some(job) if queue.started.insert(job.key) => return Some((job, queue.snapshot.clone()?)),
-                Some(_) => {}
+            match queue.start_job() {
+                Some(job) => return Some((job, queue.snapshot.clone()?)),
                 None => queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner),
             }
         }

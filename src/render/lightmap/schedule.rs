@@ -83,7 +83,7 @@ impl Lightmaps {
     /// cover at most `texel_angle` radians of the view.
     pub fn begin_frame(&mut self, scene: Scene, eye: Location, texel_angle: f64) {
         self.cache.use_level(scene.level);
-        if let Some(bakers) = &self.bakers {
+        if let Some(bakers) = &mut self.bakers {
             bakers.pause(|key, tile| self.cache.insert(key, tile, scene));
         }
         self.cache.fit_budget();
@@ -185,16 +185,12 @@ impl Lightmaps {
     }
 
     /// Hands the listed jobs to the background threads, which are started if this is the first time.
-    pub fn bake_in_background(&mut self, threads: usize) -> std::io::Result<()> {
+    pub fn bake_in_background(&mut self, threads: usize) {
         self.jobs.sort_unstable_by_key(|(need, version, job)| (*need, *version, job.key));
         self.jobs.dedup_by_key(|(need, _, job)| (*need, job.key));
-        let bakers = match &self.bakers {
-            Some(bakers) => bakers,
-            None => self.bakers.insert(Bakers::start(threads)?),
-        };
+        let bakers = self.bakers.get_or_insert_with(|| Bakers::start(threads));
         let jobs = self.jobs.iter().take(2 * BATCH_SIZE).map(|(.., job)| job.clone());
         bakers.resume(jobs, self.cache.changes.current());
-        Ok(())
     }
 
     /// Returns the first stage that some tile in the latest view has not reached, or `None` if the light has converged.

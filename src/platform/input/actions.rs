@@ -101,6 +101,10 @@ pub fn all() -> impl Iterator<Item = (&'static str, Effect)> {
     GROUPS.iter().flat_map(|group| group.actions).copied()
 }
 
+pub fn named(action: &str) -> Option<(&'static str, Effect)> {
+    all().find(|&(name, _)| name == action)
+}
+
 impl Effect {
     /// Returns whether the options menu offers to give the action another key.
     pub fn is_rebindable(self) -> bool {

@@ -3,47 +3,47 @@
 //! Every key is identified by its position, and a key has one meaning at a time. So no keyboard layout can make two
 //! actions collide, or leave one without a key.
 
-use sdl2::keyboard::{Mod, Scancode};
-use sdl2::mouse::MouseButton;
-
 use super::actions::{self, Effect, GROUPS, POINTER_HELP};
-use super::gamepads::button_names;
-use crate::map::did_you_mean;
+use super::gamepad::PAD_BUTTONS;
+use super::keys::{Key, MOUSE_BUTTONS, Modifiers, MouseButton};
+
 use crate::platform::app::AppCommand;
 use crate::platform::help::{Help, NO_KEY};
 
-pub const MOUSE_BUTTONS: [(&str, MouseButton); 3] = [
-    ("Mouse Left", MouseButton::Left),
-    ("Mouse Middle", MouseButton::Middle),
-    ("Mouse Right", MouseButton::Right),
-];
-
-/// A key that can be held to give other keys a second meaning. The keyboard has one on the left and one on the right.
-struct Modifier {
-    name: &'static str,
-    keys: [(Scancode, Mod); 2],
-}
-
-const MODIFIERS: [Modifier; 2] = [
-    Modifier { name: "Ctrl", keys: [(Scancode::LCtrl, Mod::LCTRLMOD), (Scancode::RCtrl, Mod::RCTRLMOD)] },
-    Modifier { name: "Alt", keys: [(Scancode::LAlt, Mod::LALTMOD), (Scancode::RAlt, Mod::RALTMOD)] },
-];
+/// The keys that can be held to give other keys a second meaning. A keyboard has each on the left and on the right.
+const MODIFIERS: [(&str, [Key; 2]); 2] = [("Ctrl", Key::CTRL), ("Alt", Key::ALT)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Button {
-    Key(Scancode),
+    Key(Key),
     Mouse(MouseButton),
     /// A gamepad's button, by its name in the settings file.
     Pad(&'static str),
+    /// A button on a touch screen, by the name of the action that it always stands for.
+    Touch(&'static str),
 }
 
 impl Button {
+    pub fn named(name: &str) -> Option<Self> {
+        let mouse = MOUSE_BUTTONS.iter().find(|button| button.0.eq_ignore_ascii_case(name));
+        mouse
+            .map(|button| Self::Mouse(button.1))
+            .or_else(|| PAD_BUTTONS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).map(Self::Pad))
+            .or_else(|| Key::named(name).map(Self::Key))
+    }
+
+    #[cfg(feature = "web")]
+    pub fn touch(action: &str) -> Option<Self> {
+        actions::named(action).map(|(action, _)| Self::Touch(action))
+    }
+
     /// Returns the button's name in the settings file, if it has one.
     pub fn name(self) -> Option<&'static str> {
         match self {
-            Self::Key(key) => Some(key.name()).filter(|name| Scancode::from_name(name) == Some(key)),
+            Self::Key(key) => key.name(),
             Self::Mouse(button) => Some(MOUSE_BUTTONS.iter().find(|named| named.1 == button)?.0),
             Self::Pad(name) => Some(name),
+            Self::Touch(_) => None,
         }
     }
 }
@@ -66,18 +66,18 @@ pub struct Binding {
 #[derive(Clone, Debug, Default)]
 pub struct Bindings(Vec<Binding>);
 
+#[cfg(feature = "window")]
 impl Binding {
     pub fn parse(action: &'static str, key: &str) -> Result<Self, String> {
         let chord = Chord::parse(key).ok_or_else(|| {
-            format!("there is no key {key:?}; {}", did_you_mean(key, button_and_key_names()))
+            format!("there is no key {key:?}; {}", crate::map::did_you_mean(key, button_and_key_names()))
         })?;
         Ok(Self { chord, action, effect: Effect::Player })
     }
 }
 
 pub fn button_and_key_names() -> impl Iterator<Item = &'static str> {
-    let keys = (0..512).filter_map(Scancode::from_i32).map(Scancode::name);
-    keys.chain(MOUSE_BUTTONS.map(|button| button.0)).chain(button_names())
+    Key::all().map(|(_, name)| name).chain(MOUSE_BUTTONS.map(|button| button.0)).chain(PAD_BUTTONS)
 }
 
 impl Chord {
@@ -87,17 +87,12 @@ impl Chord {
         let mut name = name.trim();
         while let Some((first, rest)) = name.split_once('+')
             && let Some(index) =
-                MODIFIERS.iter().position(|modifier| modifier.name.eq_ignore_ascii_case(first.trim()))
+                MODIFIERS.iter().position(|(known, _)| known.eq_ignore_ascii_case(first.trim()))
         {
             modifiers[index] = true;
             name = rest.trim();
         }
-        let mouse = MOUSE_BUTTONS.iter().find(|button| button.0.eq_ignore_ascii_case(name));
-        let button = mouse
-            .map(|button| Button::Mouse(button.1))
-            .or_else(|| button_names().find(|known| known.eq_ignore_ascii_case(name)).map(Button::Pad))
-            .or_else(|| Scancode::from_name(name).map(Button::Key))?;
-        Some(Self { button, modifiers })
+        Some(Self { button: Button::named(name)?, modifiers })
     }
 }
 
@@ -107,8 +102,7 @@ impl Bindings {
         if let Some(taken) = self.0.iter().find(|binding| binding.chord == chord) {
             return Some(taken.action);
         }
-        let known = actions::all().find(|&(name, _)| name == action);
-        self.0.extend(known.map(|(action, effect)| Binding { chord, action, effect }));
+        self.0.extend(actions::named(action).map(|(action, effect)| Binding { chord, action, effect }));
         None
     }
 
@@ -119,25 +113,33 @@ impl Bindings {
     }
 
     /// Returns whether a modifier key is bound to an action of its own, and so modifies no other key.
-    fn is_action_key(&self, key: Scancode) -> bool {
+    fn is_action_key(&self, key: Key) -> bool {
         self.0.iter().any(|binding| binding.chord.button == Button::Key(key))
     }
 
     /// Returns what pressing a button means while some modifiers are held.
-    pub fn resolve(&self, button: Button, held: Mod) -> Option<Binding> {
-        let is_held = |modifier: Modifier| {
-            modifier.keys.iter().any(|&(key, flag)| held.contains(flag) && !self.is_action_key(key))
+    pub fn resolve(&self, button: Button, held: Modifiers) -> Option<Binding> {
+        if let Button::Touch(action) = button {
+            let chord = Chord { button, modifiers: [false; 2] };
+            return actions::named(action).map(|(action, effect)| Binding { chord, action, effect });
+        }
+        let is_held = |(keys, are_down): ([Key; 2], [bool; 2])| {
+            keys.into_iter().zip(are_down).any(|(key, is_down)| is_down && !self.is_action_key(key))
         };
         let find =
             |modifiers| self.0.iter().find(|binding| binding.chord == Chord { button, modifiers }).copied();
         // A stray modifier does not stop the player from walking, but Alt+Tab must not run the command on Tab.
-        find(MODIFIERS.map(is_held))
+        find([(Key::CTRL, held.ctrl), (Key::ALT, held.alt)].map(is_held))
             .or_else(|| find([false; 2]).filter(|binding| binding.effect == Effect::Player))
     }
 
     /// Returns the help for these bindings. `label_of` gives the label that a key has on the user's keyboard.
     /// Only the effects that pass `is_allowed` are listed.
-    pub fn help(&self, label_of: impl Fn(Scancode) -> String, is_allowed: impl Fn(Effect) -> bool) -> Help {
+    pub fn help(
+        &self,
+        label_of: impl Fn(Key) -> Option<String>,
+        is_allowed: impl Fn(Effect) -> bool,
+    ) -> Help {
         let keys_of = |action: &'static str| {
             let bindings = self.0.iter().filter(move |binding| binding.action == action);
             let keys = bindings.filter(|binding| !matches!(binding.chord.button, Button::Pad(_)));
@@ -178,19 +180,19 @@ impl Bindings {
     }
 
     /// Returns the name of a chord, or `None` if it cannot be pressed because both keys of a modifier are actions.
-    fn describe(&self, chord: Chord, label_of: impl Fn(Scancode) -> String) -> Option<String> {
+    fn describe(&self, chord: Chord, label_of: impl Fn(Key) -> Option<String>) -> Option<String> {
         let mut text = String::new();
-        for (modifier, _) in MODIFIERS.iter().zip(chord.modifiers).filter(|&(_, is_needed)| is_needed) {
-            let side = match modifier.keys.map(|(key, _)| self.is_action_key(key)) {
+        for ((name, keys), _) in MODIFIERS.iter().zip(chord.modifiers).filter(|&(_, is_needed)| is_needed) {
+            let side = match keys.map(|key| self.is_action_key(key)) {
                 [false, false] => "",
                 [false, true] => "Left ",
                 [true, false] => "Right ",
                 [true, true] => return None,
             };
-            text += &format!("{side}{}+", modifier.name);
+            text += &format!("{side}{name}+");
         }
         match chord.button {
-            Button::Key(key) => text += &label_of(key),
+            Button::Key(key) => text += &label_of(key)?,
             other => text += other.name()?,
         }
         Some(text)

@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use sdl2::keyboard::Mod;
+use super::keys::Modifiers;
 
-use super::Preferences;
 use super::actions::{Effect, WEAPONS};
 use super::bindings::{Binding, Bindings, Button};
+use super::preferences::Preferences;
+use crate::Input;
 use crate::geometry::Vector;
+use crate::platform::game::Keys;
 use crate::platform::options::Options;
-use crate::{Input, Keys};
 
 const DEGREES_PER_MOUSE_COUNT: f64 = 0.12;
 const STICK_DEGREES_PER_SECOND: f64 = 200.0;
@@ -52,7 +53,7 @@ impl Controls {
     }
 
     /// Notes that a button went down while some modifiers were held, and returns its effect, if it has one.
-    pub fn press(&mut self, button: Button, modifiers: Mod, is_repeat: bool) -> Option<Effect> {
+    pub fn press(&mut self, button: Button, modifiers: Modifiers, is_repeat: bool) -> Option<Effect> {
         let binding = self.bindings.resolve(button, modifiers)?;
         // A key that is held for the player keeps that meaning, even if a modifier goes down before it repeats.
         if is_repeat && (!binding.effect.repeats() || self.held.contains_key(&button)) {
@@ -74,10 +75,9 @@ impl Controls {
         self.tapped.clear();
     }
 
-    pub fn move_mouse(&mut self, right: i32, down: i32) {
-        self.look(
-            Vector::new(right.into(), -f64::from(down)) * DEGREES_PER_MOUSE_COUNT * self.options.mouse_speed,
-        );
+    /// Turns the view by some of the mouse's counts, to the right and downwards.
+    pub fn move_mouse(&mut self, counts: Vector) {
+        self.look(Vector::new(counts.x, -counts.y) * DEGREES_PER_MOUSE_COUNT * self.options.mouse_speed);
     }
 
     /// Turns the view by some degrees to the right and up.

@@ -1,7 +1,5 @@
 //! Reads, checks and changes the user's settings file.
 
-use std::path::PathBuf;
-
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,10 +8,12 @@ use serde_json::{Value, json};
 use super::actions;
 use super::bindings::{Bindings, Chord, button_and_key_names};
 use crate::map::document::Several;
-use crate::map::load::FileReader;
+use crate::map::limits::MAX_JSON_BYTES;
 use crate::map::{self, Code, KeyPath, Problem, did_you_mean};
 use crate::platform::options::{LightQuality, Options};
+use crate::platform::storage::Storage;
 
+const FILE: &str = "settings.json";
 const VERSION: u32 = 1;
 const DEFAULTS: &str = include_str!("settings.json");
 
@@ -38,6 +38,7 @@ pub struct Preferences {
     light_quality: Option<LightQuality>,
     pub fullscreen: Option<bool>,
     #[schemars(inner(range(min = 1, max = 16384)))]
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "a page chooses its own size"))]
     pub window_size: Option<[u32; 2]>,
     #[schemars(inner(range(min = 1, max = 16384)))]
     pub render_size: Option<[u32; 2]>,
@@ -51,20 +52,17 @@ pub struct Preferences {
 type Table = IndexMap<String, Several<String>>;
 
 impl Preferences {
-    fn path() -> Option<PathBuf> {
-        Some(dirs::config_dir()?.join("sectorcast").join("settings.json"))
-    }
-
     pub fn defaults() -> Self {
         map::read(DEFAULTS, VERSION).0.expect("a test reads them")
     }
 
     /// Reads the settings file. If it has errors, they are returned with the defaults, so that the window still opens.
-    pub fn open() -> (Self, Vec<Problem>) {
-        let Some(path) = Self::path().filter(|path| path.exists()) else {
+    pub fn open(storage: &dyn Storage) -> (Self, Vec<Problem>) {
+        if storage.modified(FILE).is_none() {
             return (Self::defaults(), Vec::new());
-        };
-        let (own, problems) = map::load::read_json(&path, map::limits::MAX_JSON_BYTES, Self::parse);
+        }
+        let text = storage.read(FILE, MAX_JSON_BYTES);
+        let (own, problems) = map::load::parse_json_file(storage.describe(FILE), text, Self::parse);
         (own.unwrap_or_else(Self::defaults), problems)
     }
 
@@ -94,13 +92,12 @@ impl Preferences {
     }
 
     /// Changes the values in the settings file, and leaves its comments and layout alone. Returns the new settings.
-    pub fn change(edit: impl FnOnce(&mut Value)) -> Result<Self, String> {
-        let path = Self::write_if_missing()?;
-        let has_errors = || format!("{} has errors", path.display());
-        let text =
-            FileReader::default().read_text(&path, map::limits::MAX_JSON_BYTES).map_err(|_| has_errors())?;
+    pub fn change(storage: &dyn Storage, edit: impl FnOnce(&mut Value)) -> Result<Self, String> {
+        let name = Self::write_if_missing(storage)?;
+        let has_errors = || format!("{name} has errors");
+        let text = storage.read(FILE, MAX_JSON_BYTES).map_err(|_| has_errors())?;
         let (text, preferences) = Self::changed(&text, edit).ok_or_else(has_errors)?;
-        crate::files::save(&path, text.as_bytes(), true)?;
+        storage.write(FILE, &text)?;
         Ok(preferences)
     }
 
@@ -140,13 +137,12 @@ impl Preferences {
         [("keys", &self.keys), ("gamepad", &self.gamepad)]
     }
 
-    pub fn write_if_missing() -> Result<PathBuf, String> {
-        let path = Self::path().ok_or("this system has no folder for settings")?;
-        if !path.exists() {
-            path.parent().map_or(Ok(()), crate::files::create_folder)?;
-            crate::files::save(&path, DEFAULTS.as_bytes(), false)?;
+    /// Writes the defaults if there is no settings file yet. Returns the file's full name.
+    pub fn write_if_missing(storage: &dyn Storage) -> Result<String, String> {
+        if storage.modified(FILE).is_none() {
+            storage.write(FILE, DEFAULTS)?;
         }
-        Ok(path)
+        Ok(storage.describe(FILE))
     }
 
     fn check(&self) -> Vec<Problem> {
@@ -155,7 +151,7 @@ impl Preferences {
             self.tables().into_iter().flat_map(|(key, table)| table.iter().map(move |entry| (key, entry)));
         for (key, (action, names)) in entries {
             let path = KeyPath::top(key).key(action.clone());
-            if !actions::all().any(|(name, _)| name == action) {
+            if actions::named(action).is_none() {
                 problems.push(Problem::new(
                     Code::UnknownKey,
                     path.clone(),
