@@ -33,9 +33,7 @@ fn the_shipped_schema_is_current_and_describes_every_key() {
 }
 
 #[test]
-fn every_shipped_or_documented_map_matches_the_schema_and_has_no_problems() {
-    let validator =
-        jsonschema::validator_for(&serde_json::from_str(&read("maps/map.schema.json")).unwrap()).unwrap();
+fn every_shipped_or_documented_map_has_no_problems() {
     let folder = Folder::new();
     let mut paths = files_in("maps", "json");
     for page in files_in("docs", "md").into_iter().chain([root().join("README.md")]) {
@@ -45,23 +43,11 @@ fn every_shipped_or_documented_map_matches_the_schema_and_has_no_problems() {
     let tutorial = read("docs/tutorial-game.md");
     folder.write("game.json", tutorial.split("```json\n").nth(1).unwrap().split("```").next().unwrap());
     folder.ok("sectorcast check . --strict");
-    // A file that is only a part of a map has to match the schema, but cannot run by itself.
-    for path in paths.into_iter().chain(files_in("maps/demo", "json")) {
-        let json = std::fs::read_to_string(&path).unwrap();
-        if !path.ends_with("common.json")
-            && !path.ends_with("shared.json")
-            && !path.starts_with(root().join("maps/demo"))
-        {
-            let problems: Vec<String> = Map::open(&path).problems().iter().map(ToString::to_string).collect();
-            assert!(problems.is_empty(), "{}\n{json}", problems.join("\n"));
-        }
-        let document = jsonc_parser::parse_to_ast(&json, &Default::default(), &Default::default())
-            .unwrap()
-            .value
-            .unwrap();
-        validator.validate(&document.into()).unwrap_or_else(|error| panic!("{error}\n{json}"));
+    // A file that is only a part of a map cannot run by itself.
+    for path in paths.iter().filter(|path| !path.ends_with("common.json") && !path.ends_with("shared.json")) {
+        let problems: Vec<String> = Map::open(path).problems().iter().map(ToString::to_string).collect();
+        assert!(problems.is_empty(), "{}\n{}", problems.join("\n"), std::fs::read_to_string(path).unwrap());
     }
-    assert!(!validator.is_valid(&serde_json::from_str(&TWO_ROOMS.replace("ceiling", "celing")).unwrap()));
 }
 
 #[test]

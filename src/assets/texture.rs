@@ -25,6 +25,9 @@ pub struct Mipmaps {
     /// once.
     texels: Vec<u32>,
     layouts: Vec<MipLayout>,
+    /// For each column of each mipmap, its first texel that is not transparent, and the one after its last. It is empty
+    /// unless the texture has holes.
+    visible_texels: Vec<[u16; 2]>,
     /// Whether every texel is fully opaque.
     pub opaque: bool,
     /// Whether any texel is fully transparent.
@@ -46,13 +49,15 @@ pub struct MipLayout {
     pub height: u32,
     /// Whether every texel is either fully opaque or fully transparent.
     pub is_cutout: bool,
+    /// The index of the mipmap's first column in `Mipmaps::visible_texels`.
+    first_column: u16,
 }
 
 /// One mipmap of a texture: its layout, and a borrowed slice of texels.
 #[derive(Clone, Copy, Debug)]
 pub struct Mip<'a> {
     pub layout: MipLayout,
-    texels: &'a [u32],
+    mipmaps: &'a Mipmaps,
 }
 
 impl Texture {
@@ -97,6 +102,7 @@ impl Mipmaps {
         let mut texture = Self {
             texels: Vec::with_capacity(count),
             layouts: Vec::new(),
+            visible_texels: Vec::new(),
             opaque: image.pixels().all(|pixel| pixel[3] == 255),
             has_holes: image.pixels().any(|pixel| pixel[3] == 0),
             edge_colors: [0; 2],
@@ -138,13 +144,19 @@ impl Mipmaps {
             }
         }
         let is_cutout = self.texels[start..].iter().all(|texel| matches!(texel >> 24, 0 | 255));
-        self.layouts.push(MipLayout { start: start as u32, width, height, is_cutout });
+        let first_column = self.visible_texels.len() as u16;
+        let layout = MipLayout { start: start as u32, width, height, is_cutout, first_column };
+        if self.has_holes {
+            let columns = self.texels[start..].chunks(layout.stride() as usize);
+            self.visible_texels.extend(columns.map(|column| visible_range(&column[..height as usize])));
+        }
+        self.layouts.push(layout);
     }
 
     /// Returns the mipmap at `level`. Level 0 is the full size, and a level past the last gives the smallest.
     #[inline]
     pub fn mip(&self, level: usize) -> Mip<'_> {
-        Mip { layout: self.layouts[level.min(self.layouts.len() - 1)], texels: &self.texels }
+        Mip { layout: self.layouts[level.min(self.layouts.len() - 1)], mipmaps: self }
     }
 
     /// Returns the buffer that holds the texels of all the mipmaps.
@@ -180,8 +192,15 @@ impl<'a> Mip<'a> {
     /// Returns the texels of column `x` from the top down, followed by its padding.
     #[inline]
     pub fn column(&self, x: u32) -> &'a [u32] {
-        &self.texels[(self.layout.start + x * self.layout.stride()) as usize..]
+        &self.mipmaps.texels[(self.layout.start + x * self.layout.stride()) as usize..]
             [..self.layout.stride() as usize]
+    }
+
+    /// Returns the first texel of column `x` that is not transparent, and the one after the last. Returns `None` if the
+    /// texture has no holes.
+    #[inline]
+    pub fn visible_texels(&self, x: u32) -> Option<[u16; 2]> {
+        self.mipmaps.visible_texels.get(usize::from(self.layout.first_column) + x as usize).copied()
     }
 
     /// Returns the rounded mean colour of a rectangle of texels.
@@ -197,6 +216,12 @@ impl<'a> Mip<'a> {
     }
 }
 
+fn visible_range(column: &[u32]) -> [u16; 2] {
+    let end = column.iter().rposition(|&texel| texel != 0).map_or(0, |last| last + 1);
+    let first = column[..end].iter().position(|&texel| texel != 0).unwrap_or(0);
+    [first as u16, end as u16]
+}
+
 fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> u32 {
     let scale = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
     u32::from_le_bytes([scale(red), scale(green), scale(blue), alpha])
@@ -205,6 +230,14 @@ fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_column_knows_where_its_figure_is() {
+        let figure = |x, y| image::Rgba(if x == 1 && (2..5).contains(&y) { [255; 4] } else { [0; 4] });
+        let texture = Texture::new(&Image::from_fn(2, 8, figure));
+        assert_eq!([0, 1].map(|x| texture.mip(0).visible_texels(x)), [Some([0, 0]), Some([2, 5])]);
+        assert_eq!(texture.mip(1).visible_texels(0), Some([1, 3]));
+    }
 
     #[test]
     fn a_checkerboard_of_any_size_ends_as_one_grey_texel() {

@@ -74,7 +74,6 @@ pub struct Level {
     /// For a level that was imported from a grid: the corner of cell (0, 0), and the vector from there to cell (1, 0).
     pub grid: Option<(Point, Vector)>,
     /// The middle of each slab, as seen from above.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the plan view uses them"))]
     pub slab_centres: IdVec<PrismId, Point>,
     /// The number of entries in the `things` of the map's own file. Those of its includes and prefabs follow them.
     pub own_things: usize,

@@ -68,6 +68,11 @@ impl Ripple {
         }
     }
 
+    #[inline(always)]
+    pub fn is_still(&self) -> bool {
+        self.amplitude == 0.0
+    }
+
     /// Returns how much more steeply than in still water a ray rises, if it is reflected at some depth.
     #[inline(always)]
     pub fn slope_at<R: Real>(&self, depth: R) -> R {

@@ -52,6 +52,7 @@ impl DrawList {
     }
 
     /// Returns the area of the whole frame.
+    #[cfg(feature = "cli")]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: Point::origin(), max: self.size.map(f64::from).into() }
     }

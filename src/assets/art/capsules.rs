@@ -4,10 +4,9 @@
 //! The samples are then lit and averaged into pixels.
 
 use nalgebra::{Rotation3, Vector3};
-use rayon::prelude::*;
 
 use super::noise::hash;
-use super::paint::{Rgb, pixel, rgb};
+use super::paint::{Rgb, in_parallel, pixel, rgb};
 use crate::assets::Image;
 
 /// A point in a figure: forward, left and up, in metres from the figure's feet.
@@ -198,7 +197,7 @@ pub fn render_sheet(
         let yaw = std::f32::consts::TAU * (index % directions) as f32 / directions as f32;
         figure.render(cell_size, metres, yaw)
     };
-    let cells: Vec<_> = (0..directions * frames).into_par_iter().map(draw).collect();
+    let cells = in_parallel(directions * frames, &draw);
     Image::from_fn(cell_size[0] * directions, cell_size[1] * frames, |x, y| {
         let cell = &cells[(y / cell_size[1] * directions + x / cell_size[0]) as usize];
         cell[(y % cell_size[1] * cell_size[0] + x % cell_size[0]) as usize].into()

@@ -23,12 +23,18 @@ pub fn gradient(stops: &[u32], fraction: f32) -> Rgb {
     Color::gradient(stops, fraction).0.map(f32::from).into()
 }
 
+/// Returns `item(index)` for each index below `count`. `item` is not generic, because each copy of the parallel loop is
+/// large and slow to compile.
+pub fn in_parallel<T: Send>(count: u32, item: &(dyn Fn(u32) -> T + Sync)) -> Vec<T> {
+    (0..count).into_par_iter().map(item).collect()
+}
+
 /// Evaluates `texel(u, v)` at the centre of each pixel, row by row. u and v run from 0 to 1.
 fn sample<T: Send>([width, height]: [u32; 2], texel: impl Fn(f32, f32) -> T + Sync) -> Vec<T> {
     let at = |index: u32| {
         texel(((index % width) as f32 + 0.5) / width as f32, ((index / width) as f32 + 0.5) / height as f32)
     };
-    (0..width * height).into_par_iter().map(at).collect()
+    in_parallel(width * height, &at)
 }
 
 pub fn pixel(color: Rgb, alpha: f32) -> [u8; 4] {

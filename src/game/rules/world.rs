@@ -203,6 +203,7 @@ impl World {
     }
 
     /// Returns a number that changes whenever a map starts, starts again or is reloaded.
+    #[cfg(feature = "app")]
     pub(crate) fn epoch(&self) -> u32 {
         self.game.epoch
     }

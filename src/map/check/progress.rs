@@ -50,6 +50,7 @@ pub fn placed_triggers(rules: &Rules) -> BTreeSet<TriggerId> {
 impl<'a> Progress<'a> {
     /// Simulates play in rounds until no more triggers fire, and returns what the player has achieved. Returns `None`
     /// if that takes more than `MAX_ROUNDS`. `forgotten` holds the triggers that are placed nowhere by mistake.
+    #[cfg(feature = "cli")]
     pub fn simulate(scene: Scene<'a>, arrival: &'a Arrival, forgotten: &BTreeSet<TriggerId>) -> Option<Self> {
         Self::simulate_until(scene, arrival, forgotten, |_| false)
     }

@@ -54,6 +54,10 @@ pub struct GameLocation {
     pub file: PathBuf,
     /// The file, folder or archive that the user opened. `None` if they opened only one of the game's levels.
     pub opened_as: Option<PathBuf>,
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the front ends treat a packed game differently")
+    )]
     pub is_packed: bool,
 }
 

@@ -20,6 +20,7 @@ pub enum Button {
     /// A gamepad's button, by its name in the settings file.
     Pad(&'static str),
     /// A button on a touch screen, by the name of the action that it always stands for.
+    #[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the web page has such buttons"))]
     Touch(&'static str),
 }
 

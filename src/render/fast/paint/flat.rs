@@ -5,11 +5,13 @@
 
 use std::ops::Range;
 
-use super::common::{UNIT_GAIN, mip_level, rgb_gains};
+use super::common::{UNIT_GAIN, aligned_top, mip_level, rgb_gains};
+use super::gather::gather;
 use super::lanes::{LANES, Lanes};
 use crate::assets::{MipLayout, Texture};
 use crate::render::fast::walk::STRIP_WIDTH;
 use crate::render::lighting::SurfaceLight;
+use crate::render::projection::Rows;
 use crate::render::real::Real;
 
 /// The rows that a surface covers in each column of a strip. Both limits are zero in a column where it covers none.
@@ -39,7 +41,8 @@ pub struct FlatMapping<'a> {
     /// A pixel covers `depth * footprint_across` texels across the view, and `depth² * footprint_along` along it.
     pub footprint_across: f32,
     pub footprint_along: f32,
-    pub light: SurfaceLight,
+    /// `None` for a surface that is painted at full brightness, and lit afterwards.
+    pub light: Option<SurfaceLight>,
 }
 
 /// Eight rows of a floor or ceiling, across a strip.
@@ -64,7 +67,7 @@ pub fn flat<L: Lanes>(l: L, pixels: &mut [u32], stride: usize, coverage: &RowCov
         fully_covered_rows = fully_covered_rows.start.max(top)..fully_covered_rows.end.min(bottom);
     }
     let mut indices = [[0; LANES]; STRIP_WIDTH];
-    for top in (first_row..end_row).step_by(LANES) {
+    for top in (aligned_top(Rows { top: first_row, bottom: end_row })..end_row).step_by(LANES) {
         let bottom = top + LANES as i32;
         let is_uncovered = |column: usize| tops[column] >= bottom || bottoms[column] <= top;
         let mut columns = columns.clone();
@@ -101,6 +104,7 @@ impl<L: Lanes> Band<'_, L> {
         let depth = l.splat_f(1.0) / inverse_depth;
         let gains = self.gains(inverse_depth);
         let mipmaps = self.mipmaps(depth);
+        let has_one_mipmap = CONSTANT_DEPTH || self.has_one_mipmap(&columns);
         let mut uv = self.texture_coordinates(0, depth);
         let mut uv_per_column = uv;
         for axis in 0..2 {
@@ -110,28 +114,33 @@ impl<L: Lanes> Band<'_, L> {
         let rows = l.splat(top as u32) + l.multiples(1);
         let tops = &coverage.tops[columns.clone()];
         let bottoms = &coverage.bottoms[columns.clone()];
-        let texels = l.gather(
+        let texels = gather(
+            l,
             flat.texture.texels(),
             &mut indices[columns],
             #[inline(always)]
             |column| {
-                let ([u, v], (mip_start, layout)) = if CONSTANT_DEPTH {
-                    (uv, &mipmaps)
-                } else {
-                    let depth = l.splat_f(1.0) / self.inverse_depth(first + column);
-                    (self.texture_coordinates(first + column, depth), &self.mipmaps(depth))
-                };
+                let depth =
+                    if CONSTANT_DEPTH { depth } else { l.splat_f(1.0) / self.inverse_depth(first + column) };
+                let [u, v] =
+                    if CONSTANT_DEPTH { uv } else { self.texture_coordinates(first + column, depth) };
+                let (mip_start, layout) = if has_one_mipmap { &mipmaps } else { &self.mipmaps(depth) };
                 uv = [u + uv_per_column[0], v + uv_per_column[1]];
                 // `black_box` hides that the mipmap's size is constant, or the compiler would replace one instruction
                 // here with five.
                 *mip_start + l.texel_indices([*std::hint::black_box(&layout[0]), layout[1]], u, v)
             },
         );
+        let is_shaded = flat.light.is_some();
         let columns = pixels[first * stride..].chunks_exact_mut(stride).zip(tops.iter().zip(bottoms));
         for (column, (texels, (pixels, (&start, &end)))) in texels.zip(columns).enumerate() {
             let pixels = pixels[top as usize..].first_chunk_mut().expect("a column is padded at its end");
-            let gains = if CONSTANT_DEPTH { gains } else { self.gains(self.inverse_depth(first + column)) };
-            let mut color = l.tint(texels, gains);
+            let mut color = texels;
+            if is_shaded {
+                let gains =
+                    if CONSTANT_DEPTH { gains } else { self.gains(self.inverse_depth(first + column)) };
+                color = l.tint(texels, gains);
+            }
             if !is_fully_covered {
                 color = l.select(l.is_within(rows, start, end), color, l.load(pixels));
             }
@@ -162,19 +171,35 @@ impl<L: Lanes> Band<'_, L> {
 
     #[inline(always)]
     fn gains(&self, inverse_depth: L::Floats) -> [L::Gains; 3] {
-        let brightness = self.flat.light.at_inverse_depth(inverse_depth) * UNIT_GAIN;
-        match self.flat.light.tint {
+        let light = self.flat.light.as_ref().unwrap_or(&SurfaceLight::FULL);
+        let brightness = light.at_inverse_depth(inverse_depth) * UNIT_GAIN;
+        match light.tint {
             None => [self.l.gain(brightness); 3],
             Some(tint) => rgb_gains(self.l, brightness, tint),
         }
+    }
+
+    /// Returns how many full-size texels a pixel covers in each row.
+    #[inline(always)]
+    fn footprints(&self, depth: L::Floats) -> [f32; LANES] {
+        let Self { l, flat, .. } = *self;
+        l.to_array(depth * (depth * flat.footprint_along).at_least(l.splat_f(flat.footprint_across)))
+    }
+
+    /// Returns whether the band's four corners, and so all of its pixels, use the same mipmap.
+    #[inline(always)]
+    fn has_one_mipmap(&self, columns: &Range<usize>) -> bool {
+        let left = self.footprints(self.l.splat_f(1.0) / self.inverse_depth(columns.start));
+        let right = self.footprints(self.l.splat_f(1.0) / self.inverse_depth(columns.end));
+        let corners = [left[0], left[LANES - 1], right[0], right[LANES - 1]];
+        corners.iter().all(|&corner| corner > 0.0 && mip_level(corner) == mip_level(left[0]))
     }
 
     /// Returns, for each row, the index of its mipmap's first texel and that mipmap's layout for `texel_indices`.
     #[inline(always)]
     fn mipmaps(&self, depth: L::Floats) -> (L::Words, [L::Words; 2]) {
         let Self { l, flat, .. } = *self;
-        let footprints =
-            l.to_array(depth * (depth * flat.footprint_along).at_least(l.splat_f(flat.footprint_across)));
+        let footprints = self.footprints(depth);
         let packed_layout = |footprint: f32| {
             let layout @ MipLayout { start, width, height, .. } =
                 flat.texture.mip(mip_level(footprint)).layout;

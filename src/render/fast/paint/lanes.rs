@@ -36,6 +36,8 @@ pub trait Lanes: Copy {
     fn splat(self, value: u32) -> Self::Words;
     /// Returns `step * lane` in each lane.
     fn multiples(self, step: u32) -> Self::Words;
+    /// Returns the lesser of two unsigned numbers in each lane. The safety of `gather` rests on this.
+    fn min(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Returns a mask of the values from `start` up to, but not including, `end`.
     fn is_within(self, values: Self::Words, start: i32, end: i32) -> Self::Words;
     /// Takes each lane from `a` where the mask's highest bit is set, and from `b` elsewhere.
@@ -57,14 +59,6 @@ pub trait Lanes: Copy {
     /// Returns the indices of the texels at `u` and `v`, which are 32-bit fractions of the texture's width and height.
     /// `layout` holds the width and height, and then the index step along each, as pairs of 15-bit numbers.
     fn texel_indices(self, layout: [Self::Words; 2], u: Self::Words, v: Self::Words) -> Self::Words;
-    /// Fills each vector of `indices` by calling `index_of`, and then yields the texels at those indices. The processor
-    /// overlaps two short loops better than one long one. An index past the end gives the last texel.
-    fn gather(
-        self,
-        texels: &[u32],
-        indices: &mut [[u32; LANES]],
-        index_of: impl FnMut(usize) -> Self::Words,
-    ) -> impl Iterator<Item = Self::Words>;
 
     /// Converts numbers from 0 up to 257 to fixed-point colour multipliers (gains), rounding down.
     fn gain(self, values: Self::Floats) -> Self::Gains;

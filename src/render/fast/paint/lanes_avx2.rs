@@ -114,6 +114,7 @@ impl Lanes for Avx2 {
         fn multiples(self, step: u32) -> U32x8 {
             self.splat(step) * U32x8(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
         }
+        fn min(self, a: U32x8, b: U32x8) -> U32x8 { U32x8(_mm256_min_epu32(a.0, b.0)) }
         fn add_bytes(self, a: U32x8, b: U32x8) -> U32x8 { U32x8(_mm256_adds_epu8(a.0, b.0)) }
         fn is_within(self, values: U32x8, start: i32, end: i32) -> U32x8 {
             let is_before_start = _mm256_cmpgt_epi32(_mm256_set1_epi32(start), values.0);
@@ -198,28 +199,5 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn to_array(self, values: F32x8) -> [f32; LANES] {
         cast(values.0)
-    }
-
-    /// Eight separate loads are faster than the gather instruction, which many processors run as microcode.
-    #[inline(always)]
-    fn gather(
-        self,
-        texels: &[u32],
-        indices: &mut [[u32; LANES]],
-        mut index_of: impl FnMut(usize) -> U32x8,
-    ) -> impl Iterator<Item = U32x8> {
-        let last = self.splat(texels.len().checked_sub(1).expect("a texture has a texel") as u32);
-        for (position, vector) in indices.iter_mut().enumerate() {
-            // SAFETY: `self` proves that the processor has AVX2.
-            *vector = cast(unsafe { _mm256_min_epu32(index_of(position).0, last.0) });
-        }
-        indices.iter().map(
-            #[inline(always)]
-            |vector| {
-                // SAFETY: the loop above clamped every index to the last texel, and both slices are still borrowed.
-                let texel = |lane: usize| unsafe { *texels.get_unchecked(vector[lane] as usize) };
-                U32x8(cast([texel(0), texel(1), texel(2), texel(3), texel(4), texel(5), texel(6), texel(7)]))
-            },
-        )
     }
 }

@@ -1,4 +1,4 @@
-//! The SIMD operations for any processor. The `wide` crate maps them to SSE2, to NEON or to scalar code.
+//! The SIMD operations for any processor. The `wide` crate maps them to SSE2, to NEON, to WebAssembly's or to scalar code.
 
 use std::array::from_fn;
 
@@ -62,6 +62,7 @@ impl Lanes for Portable {
         fn multiples(self, step: u32) -> u32x8 {
             u32x8::from_array(from_fn(|lane| step.wrapping_mul(lane as u32)))
         }
+        fn min(self, a: u32x8, b: u32x8) -> u32x8 { a.min(b) }
         fn add_bytes(self, a: u32x8, b: u32x8) -> u32x8 {
             let [a, b]: [[u8x16; 2]; 2] = cast([a, b]);
             cast([a[0].saturating_add(b[0]), a[1].saturating_add(b[1])])
@@ -102,20 +103,6 @@ impl Lanes for Portable {
             };
             cast([index(0), index(1)])
         }
-        fn gather(
-            self,
-            texels: &[u32],
-            indices: &mut [[u32; LANES]],
-            mut index_of: impl FnMut(usize) -> u32x8,
-        ) -> impl Iterator<Item = u32x8> {
-            let last = texels.last().expect("a texture has a texel");
-            for (position, vector) in indices.iter_mut().enumerate() {
-                *vector = index_of(position).to_array();
-            }
-            indices.iter().map(|vector| {
-                u32x8::from_array(vector.map(|index| *texels.get(index as usize).unwrap_or(last)))
-            })
-        }
 
         fn gain(self, values: f32x8) -> u16x16 {
             duplicate_low_half(cast::<_, u32x8>(values.fast_trunc_int()) & LOW_HALF)
@@ -126,11 +113,8 @@ impl Lanes for Portable {
             scaled(pixels, cast(cast::<_, u32x8>(red) & LOW_HALF | cast::<_, u32x8>(blue) << 16), green)
         }
 
-        fn store_gains(self, destination: &mut [PixelGain; LANES], gains: Self::PixelGains) {
-        *destination = cast(gains);
-    }
-
-    fn load_gains(self, gains: &[PixelGain; LANES]) -> [i16x8; 4] { cast(*gains) }
+        fn store_gains(self, destination: &mut [PixelGain; LANES], gains: [i16x8; 4]) { *destination = cast(gains); }
+        fn load_gains(self, gains: &[PixelGain; LANES]) -> [i16x8; 4] { cast(*gains) }
         fn mix_gains(self, from: [i16x8; 4], to: [i16x8; 4], fraction: i16) -> [i16x8; 4] {
             from_fn(|pair| from[pair] + (to[pair] - from[pair]).mul_scale_round(i16x8::splat(fraction)))
         }

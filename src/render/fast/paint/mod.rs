@@ -5,6 +5,7 @@
 mod common;
 mod flat;
 mod fog;
+mod gather;
 mod instruction_set;
 mod lanes;
 #[cfg(target_arch = "x86_64")]

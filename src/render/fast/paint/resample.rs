@@ -3,6 +3,7 @@
 use nalgebra::Vector3;
 
 use super::common::{UNIT_GAIN, as_vectors};
+use super::gather::gather;
 use super::lanes::{LANES, Lanes};
 use crate::render::projection::{Projection, Rows};
 use crate::render::real::Real;
@@ -32,11 +33,25 @@ pub struct ReflectedSpan<'a> {
 pub fn blend_reflection<L: Lanes>(
     l: L,
     column: &mut [u32],
-    rows: Rows,
+    mut rows: Rows,
     span: &ReflectedSpan,
     indices: &mut IndexBuffer,
 ) {
     let amount = l.gain(l.splat_f(span.amount * UNIT_GAIN));
+    let blend = std::convert::identity(
+        #[inline(always)]
+        |reflected, floor| l.add_bytes(l.scale(reflected, amount), l.scale(floor, l.complement(amount))),
+    );
+    if span.ripple.is_still() {
+        // Without ripples the reflection is only upside down, so whole vectors need no lookups.
+        let vectors = column[rows.range()].as_chunks_mut().0;
+        let sources = span.reflection[..=span.projection.flip_row(rows.top) as usize].as_rchunks().1;
+        for (pixels, &(mut reflected)) in vectors.iter_mut().zip(sources.iter().rev()) {
+            reflected.reverse();
+            l.store(pixels, blend(l.load(&reflected), l.load(pixels)));
+            rows.top += LANES as i32;
+        }
+    }
     let [last, first] = [rows.top, rows.bottom - 1].map(|row| span.projection.flip_row(row) as f32 + 0.5);
     let rows_per_slope = span.projection.rows_per_slope as f32;
     resample(
@@ -51,8 +66,7 @@ pub fn blend_reflection<L: Lanes>(
             let row = l.splat_f(last) - offset - span.ripple.slope_at(depth) * rows_per_slope;
             l.truncate(row.at_least(l.splat_f(first)).at_most(l.splat_f(last)))
         },
-        #[inline(always)]
-        |reflected, floor| l.add_bytes(l.scale(reflected, amount), l.scale(floor, l.complement(amount))),
+        blend,
     );
 }
 
@@ -111,7 +125,8 @@ fn resample<L: Lanes>(
         #[inline(always)]
         |vectors| {
             for batch in vectors.chunks_mut(BATCH) {
-                let fetched = l.gather(
+                let fetched = gather(
+                    l,
                     source,
                     &mut indices.0[..batch.len()],
                     #[inline(always)]

@@ -1,12 +1,13 @@
 //! Paints vertical surfaces, which show one column of a texture down one column of the frame.
 
-use super::common::{UNIT_GAIN, as_vectors, rgb_gains};
+use super::common::{UNIT_GAIN, aligned_top, as_vectors, rgb_gains};
 use super::lanes::{LANES, Lanes};
 use super::lights::{GainColumn, splat_gains};
 use crate::assets::Mip;
 use crate::render::projection::Rows;
 
 /// One column of a mipmap, and how a span moves down it. Positions are in texels, with 32 fractional bits.
+#[derive(Clone, Copy)]
 pub struct TexelColumn<'a> {
     pub mip: Mip<'a>,
     pub x: u32,
@@ -19,20 +20,59 @@ pub struct TexelColumn<'a> {
     pub gains: [f32; 3],
 }
 
+impl TexelColumn<'_> {
+    /// Returns the same column for a span that starts a few rows higher up.
+    #[inline(always)]
+    fn moved_up(self, rows: i32) -> Self {
+        let height = i64::from(self.mip.height()) << 32;
+        let start = self.start as i64 - i64::from(rows) * self.per_row as i64;
+        Self { start: if start < 0 { start.rem_euclid(height) } else { start } as u64, ..self }
+    }
+
+    /// Cuts off the rows of a span that show only the transparent texels above and below a sprite's figure.
+    #[inline(always)]
+    fn trimmed(self, rows: Rows) -> (Self, Rows) {
+        let count = rows.range().len() as u64;
+        let repeats =
+            self.start + count.saturating_sub(1) * self.per_row >= u64::from(self.mip.height()) << 32;
+        let Some(visible) = self.mip.visible_texels(self.x).filter(|_| !repeats && self.per_row > 0) else {
+            return (self, rows);
+        };
+        let rows_above = |texel: u16| {
+            (u64::from(texel) << 32).saturating_sub(self.start).div_ceil(self.per_row).min(count)
+        };
+        let [first, end] = visible.map(rows_above);
+        let start = self.start + first * self.per_row;
+        (Self { start, ..self }, Rows { top: rows.top + first as i32, bottom: rows.top + end as i32 })
+    }
+}
+
 /// Paints an opaque span.
 #[inline(always)]
 pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &TexelColumn) {
     let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
+    let top = aligned_top(rows);
+    let extra_rows = rows.top - top;
+    let above = l.load(vector_at(column, top));
     stretch(
         l,
         column,
-        rows,
-        source,
+        Rows { top, ..rows },
+        &source.moved_up(extra_rows),
         #[inline(always)]
         |texels| l.tint(texels, gains),
         #[inline(always)]
         |color, _| color,
     );
+    if extra_rows > 0 {
+        let first = vector_at(column, top);
+        l.store(first, l.select(l.is_within(l.multiples(1), 0, extra_rows), above, l.load(first)));
+    }
+}
+
+#[inline(always)]
+fn vector_at(column: &mut [u32], row: i32) -> &mut [u32; LANES] {
+    column[row as usize..].first_chunk_mut().expect("a column is padded at its end")
 }
 
 /// Blends a see-through span over the column. `inscatter` is the colour that fog adds, as a pixel.
@@ -45,6 +85,11 @@ pub fn layer<L: Lanes>(
     opacity: f32,
     inscatter: u32,
 ) {
+    let (source, rows) = source.trimmed(rows);
+    if rows.top == rows.bottom {
+        return;
+    }
+    let source = &source;
     let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
     let is_brightened = source.gains.iter().any(|&gain| gain > 1.0);
     let bright_gains = splat_gains(l, source.gains);

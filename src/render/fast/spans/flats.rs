@@ -46,12 +46,10 @@ impl<L: Lanes> SpanPainter<'_, L> {
         };
         let eye = material.on_flat_axes(view.eye.at.coords);
         let origin = [(eye.x - east_shift) * tiles_east, (north_shift - eye.y) * tiles_south];
-        let light = if self.lighting_for(material).is_some() {
-            SurfaceLight::FULL
-        } else {
+        let light = self.lighting_for(material).is_none().then(|| {
             SurfaceLight::new(&scene.state.sectors[step.sector], scene.level.scale, material)
                 .with_depth_scale(self.depth_scale(strip.columns.len() / 2))
-        };
+        });
         FlatMapping {
             texture,
             vanishing_row: -inverse_depth_at_top / per_row,

@@ -34,6 +34,8 @@ pub struct Spacing {
 
 #[derive(Default)]
 pub struct KnotBuffers {
+    /// Whether the edges of shadows are left soft, because the picture is too faint or too rippled to show them.
+    pub skips_detail: bool,
     /// The contact shadows that the strip can see on the current floor.
     strip_shadows: Vec<ContactShadow>,
     /// The contact shadows and the moving lights that the current column passes near.
@@ -63,6 +65,7 @@ struct Knot<'a> {
     wanted: RowMask,
     /// The rows in which fine detail has been found.
     detail: RowMask,
+    skips_detail: bool,
 }
 
 impl<'a> LitSurface<'a> {
@@ -132,7 +135,13 @@ impl<'a> LitSurface<'a> {
         let no_rows = RowMask::empty(self.strip.projection.rows.bottom);
         let mut wanted = no_rows;
         wanted.add(span.rows.top, span.rows.bottom - 1);
-        let mut knot = Knot { gains, rows: span.rows, wanted: only.unwrap_or(wanted), detail: no_rows };
+        let mut knot = Knot {
+            gains,
+            rows: span.rows,
+            wanted: only.unwrap_or(wanted),
+            detail: no_rows,
+            skips_detail: self.buffers.skips_detail,
+        };
         lanes.run(
             #[inline(always)]
             || {
@@ -150,7 +159,7 @@ impl<'a> LitSurface<'a> {
     /// Lists the moving lights and the contact shadows that a column's ray passes near, as seen from above.
     #[inline(always)]
     fn find_nearby(&mut self, direction: Vector) {
-        let KnotBuffers { strip_shadows, shadows, lights } = &mut *self.buffers;
+        let KnotBuffers { strip_shadows, shadows, lights, .. } = &mut *self.buffers;
         let is_near = |centre: Point, radius: f64| {
             direction.perp(&(centre - self.view.eye.at)).powi(2) < radius * radius * direction.norm_squared()
         };
@@ -275,7 +284,7 @@ impl Knot<'_> {
                 let spacing = spacing_at(top);
                 let bottom = next_multiple(top, spacing.coarse).min(last_row);
                 let (bottom_gains, bottom_has_detail) = sample(bottom);
-                if top_has_detail | bottom_has_detail {
+                if (top_has_detail | bottom_has_detail) & !self.skips_detail {
                     self.detail.add(top, bottom - 1);
                     while next_multiple(top, spacing.fine) < bottom {
                         let middle = next_multiple(top, spacing.fine);

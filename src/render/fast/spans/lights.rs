@@ -27,7 +27,7 @@ pub struct LightBuffers {
     /// The gains of the knot columns to the left and to the right of the columns that are being lit, and of the latest two
     /// knots that were added between them.
     gains: [GainColumn; 4],
-    knots: KnotBuffers,
+    pub knots: KnotBuffers,
     /// The pane or panel that `gains[0]` belongs to, once the see-through surfaces are being painted.
     shared_knot: Option<SharedKnot>,
     /// The sprite that was lit last, and its light.

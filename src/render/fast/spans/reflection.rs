@@ -10,6 +10,9 @@ use crate::render::fog::RayFog;
 use crate::render::frame::Columns;
 use crate::render::reflection::{FloorMirror, Ripple};
 
+/// A reflection that is no more than this fraction of a floor's colour shows no fine shadows.
+const FAINT_AMOUNT: f32 = 0.25;
+
 #[derive(Default)]
 pub struct ReflectionBuffers {
     strip: Strip,
@@ -39,6 +42,7 @@ impl<L: Lanes> SpanPainter<'_, L> {
         });
         accumulate_fog(scene, reflected, fog_at_start.as_ref(), &mut paint.fog);
         pixels.resize(pixels.len().max(STRIP_WIDTH * stride), 0);
+        paint.lights.knots.skips_detail = mirror.amount <= FAINT_AMOUNT || mirror.material.wave() > 0.0;
         let mut columns = Columns { pixels, stride, first: 0 };
         SpanPainter::new(lanes, scene, lighting, reflected, paint, &mut columns).paint_all(None);
 

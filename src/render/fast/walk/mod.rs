@@ -9,7 +9,7 @@
 //! - It keeps a queue of bundles instead of recursing ([`traverse`]), and it outputs *spans* instead of pixels. A span
 //!   is a range of rows in one column that shows one surface.
 
-#[cfg(any(feature = "cli", test))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use all of it"))]
 mod inspect;
 mod layers;
 mod packets;

@@ -118,7 +118,7 @@ impl ColumnMask {
     }
 }
 
-#[cfg(any(feature = "cli", test))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the debugging tools use all of it"))]
 impl ColumnMask {
     pub fn contains(self, column: usize) -> bool {
         self.0 >> column & 1 == 1

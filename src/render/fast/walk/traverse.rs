@@ -10,6 +10,7 @@ use super::visibility::VisibleWall;
 use crate::level::{Location, Scene};
 use crate::render::limits::{MAX_LINKS, MAX_SECTORS_PER_RAY};
 use crate::render::projection::Projection;
+use crate::render::real::Real;
 use crate::render::reflection::FloorMirror;
 
 impl Strip {
@@ -143,7 +144,10 @@ impl Strip {
                 self.ray_packets[bundle.slice.index_of(packet)];
             let min_depth = (near - epsilon).fast_max(F64x4::ZERO);
             let active_rays = rows.has_rows().to_bitmask().count_ones();
-            for (index, wall) in (0_u32..).zip(walls) {
+            // In a hall of many islands, the rays enter it again and again, each time with more of its walls behind them.
+            let entry_depths = rows.has_rows().select(min_depth, F64x4::splat(f64::INFINITY));
+            let nearest_entry = entry_depths.to_array().into_iter().fold(f64::INFINITY, Real::at_most);
+            for (index, wall) in (0_u32..).zip(walls).filter(|(_, wall)| wall.max_depth > nearest_entry) {
                 // The walls are sorted by their least depth, so none of the rest can be nearer than the hits so far.
                 if far.simd_gt(wall.min_depth).none() {
                     break;

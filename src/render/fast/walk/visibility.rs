@@ -54,8 +54,9 @@ pub struct VisibleWall {
     /// The wall itself, or the chord of an arc.
     pub segment: ViewSegment,
     pub is_arc: bool,
-    /// No ray can hit the wall at less than this depth.
+    /// Every ray that hits the wall does so between these depths.
     pub min_depth: f64,
+    pub max_depth: f64,
     /// The index of the wall's first opening in `VisibilityCache::entries_behind`.
     first_opening: u32,
 }
@@ -220,11 +221,12 @@ impl VisibilityCache {
             }
             let bulge = if is_arc { wall.curve.bulge().abs() + level.tolerance() } else { 0.0 };
             let min_depth = (segment.a.y.min(segment.b.y) - bulge).max(0.0);
+            let max_depth = segment.a.y.max(segment.b.y) + bulge + level.tolerance();
             let first_opening = self.entries_behind.len() as u32;
             for _ in &wall.openings {
                 self.entries_behind.push(NOT_ENTERED);
             }
-            self.walls.push(VisibleWall { wall: id, segment, is_arc, min_depth, first_opening });
+            self.walls.push(VisibleWall { wall: id, segment, is_arc, min_depth, max_depth, first_opening });
         }
         self.walls[first..]
             .sort_unstable_by(|a, b| a.min_depth.total_cmp(&b.min_depth).then(a.wall.cmp(&b.wall)));
