@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use bytemuck::{cast_slice, cast_slice_mut};
-use wide::{u32x4, u32x16};
+use wide::u32x4;
 
 /// The number of pixels in a cache line.
 const BLOCK: usize = 16;
@@ -15,8 +14,7 @@ pub const COLUMN_PADDING: usize = 8;
 pub struct Frame {
     size: [u32; 2],
     /// The columns from left to right, each `stride` pixels long. Red is the lowest byte, and the highest is unused.
-    /// The pixels are stored in blocks so that each column starts on a cache line.
-    blocks: Vec<u32x16>,
+    pixels: Vec<u32>,
 }
 
 /// Some neighbouring columns of a frame, borrowed for drawing.
@@ -41,7 +39,7 @@ impl Frame {
     /// Creates a black frame. The width and height are clamped to lie from 1 to [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32) -> Self {
         let size = [width, height].map(|side| side.clamp(1, Self::MAX_SIDE));
-        Self { size, blocks: vec![u32x16::splat(0); size[0] as usize * column_stride(size[1]) / BLOCK] }
+        Self { size, pixels: vec![0; size[0] as usize * column_stride(size[1])] }
     }
 
     /// Returns the width and the height.
@@ -89,7 +87,7 @@ impl Frame {
         let top = top.min(height);
         let rows = picture.size[1].min(height - top) as usize;
         let mut columns = self.columns_mut(left.min(width)..width);
-        for ((_, column), source) in columns.iter_mut().zip(picture.pixels().chunks(picture.stride())) {
+        for ((_, column), source) in columns.iter_mut().zip(picture.pixels.chunks(picture.stride())) {
             column[top as usize..][..rows].copy_from_slice(&source[..rows]);
         }
     }
@@ -104,9 +102,7 @@ impl Frame {
             // The last block may reach past the picture's bottom edge, so it repeats the last row.
             let block: [&[[u8; 4]]; BLOCK] =
                 std::array::from_fn(|row| &rows[(top + row).min(height - 1) * width..][..width]);
-            for (x, column) in
-                cast_slice_mut::<_, u32>(&mut self.blocks).chunks_exact_mut(stride).enumerate().take(width)
-            {
+            for (x, column) in self.pixels.chunks_exact_mut(stride).enumerate().take(width) {
                 for (pixel, row) in column[top..top + BLOCK].iter_mut().zip(&block) {
                     *pixel = u32::from_le_bytes(row[x]);
                 }
@@ -114,14 +110,14 @@ impl Frame {
         }
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn pixels(&self) -> &[u32] {
-        cast_slice(&self.blocks)
+        &self.pixels
     }
 
     pub(crate) fn columns_mut(&mut self, range: Range<u32>) -> Columns<'_> {
         let stride = self.stride();
-        let pixels =
-            &mut cast_slice_mut(&mut self.blocks)[range.start as usize * stride..range.end as usize * stride];
+        let pixels = &mut self.pixels[range.start as usize * stride..range.end as usize * stride];
         Columns { pixels, stride, first: range.start }
     }
 
@@ -140,7 +136,7 @@ impl Frame {
             for x in (0..width).step_by(4) {
                 // The last group of four columns may reach past the picture's right edge, so it repeats the last one.
                 let columns: [&[u32; BLOCK]; 4] = std::array::from_fn(|offset| {
-                    self.pixels()[(x + offset).min(width - 1) * stride + top..]
+                    self.pixels[(x + offset).min(width - 1) * stride + top..]
                         .first_chunk()
                         .expect("a column is a whole number of blocks")
                 });

@@ -30,7 +30,7 @@ export const TWO_ROOMS = `{
 }`;
 
 export function native(...words: string[]): string {
-  return execFileSync("target/debug/sectorcast", words, { cwd: "..", encoding: "utf8" });
+  return execFileSync("target/test/release/sectorcast", words, { cwd: "..", encoding: "utf8" });
 }
 
 export async function open(page: Page, address = "./") {

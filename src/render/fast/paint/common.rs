@@ -9,14 +9,6 @@ const _: () = assert!(LANES <= COLUMN_PADDING);
 /// The fixed-point colour multiplier (gain) that leaves a colour unchanged.
 pub const UNIT_GAIN: f32 = 256.0;
 
-/// Returns the row at which to start painting some rows. A store that straddles two cache lines costs as much as two, so
-/// a tall span starts at a multiple of the vector's size, and masks the rows above its own.
-#[inline(always)]
-pub fn aligned_top(rows: Rows) -> i32 {
-    const MIN_ROWS: i32 = 48;
-    if rows.top < rows.bottom - MIN_ROWS { rows.top & -(LANES as i32) } else { rows.top }
-}
-
 /// Passes some rows of a column to `paint` as whole vectors. The last vector may overrun the rows, so the pixels after
 /// them are saved and restored, which is cheaper than a masked store.
 #[inline(always)]

@@ -5,13 +5,12 @@
 
 use std::ops::Range;
 
-use super::common::{UNIT_GAIN, aligned_top, mip_level, rgb_gains};
+use super::common::{UNIT_GAIN, mip_level, rgb_gains};
 use super::gather::gather;
 use super::lanes::{LANES, Lanes};
 use crate::assets::{MipLayout, Texture};
 use crate::render::fast::walk::STRIP_WIDTH;
 use crate::render::lighting::SurfaceLight;
-use crate::render::projection::Rows;
 use crate::render::real::Real;
 
 /// The rows that a surface covers in each column of a strip. Both limits are zero in a column where it covers none.
@@ -67,7 +66,7 @@ pub fn flat<L: Lanes>(l: L, pixels: &mut [u32], stride: usize, coverage: &RowCov
         fully_covered_rows = fully_covered_rows.start.max(top)..fully_covered_rows.end.min(bottom);
     }
     let mut indices = [[0; LANES]; STRIP_WIDTH];
-    for top in (aligned_top(Rows { top: first_row, bottom: end_row })..end_row).step_by(LANES) {
+    for top in (first_row..end_row).step_by(LANES) {
         let bottom = top + LANES as i32;
         let is_uncovered = |column: usize| tops[column] >= bottom || bottoms[column] <= top;
         let mut columns = columns.clone();

@@ -1,6 +1,6 @@
 //! Paints vertical surfaces, which show one column of a texture down one column of the frame.
 
-use super::common::{UNIT_GAIN, aligned_top, as_vectors, rgb_gains};
+use super::common::{UNIT_GAIN, as_vectors, rgb_gains};
 use super::lanes::{LANES, Lanes};
 use super::lights::{GainColumn, splat_gains};
 use crate::assets::Mip;
@@ -21,14 +21,6 @@ pub struct TexelColumn<'a> {
 }
 
 impl TexelColumn<'_> {
-    /// Returns the same column for a span that starts a few rows higher up.
-    #[inline(always)]
-    fn moved_up(self, rows: i32) -> Self {
-        let height = i64::from(self.mip.height()) << 32;
-        let start = self.start as i64 - i64::from(rows) * self.per_row as i64;
-        Self { start: if start < 0 { start.rem_euclid(height) } else { start } as u64, ..self }
-    }
-
     /// Cuts off the rows of a span that show only the transparent texels above and below a sprite's figure.
     #[inline(always)]
     fn trimmed(self, rows: Rows) -> (Self, Rows) {
@@ -51,28 +43,16 @@ impl TexelColumn<'_> {
 #[inline(always)]
 pub fn wall<L: Lanes>(l: L, column: &mut [u32], rows: Rows, source: &TexelColumn) {
     let gains = rgb_gains(l, l.splat_f(UNIT_GAIN), source.gains);
-    let top = aligned_top(rows);
-    let extra_rows = rows.top - top;
-    let above = l.load(vector_at(column, top));
     stretch(
         l,
         column,
-        Rows { top, ..rows },
-        &source.moved_up(extra_rows),
+        rows,
+        source,
         #[inline(always)]
         |texels| l.tint(texels, gains),
         #[inline(always)]
         |color, _| color,
     );
-    if extra_rows > 0 {
-        let first = vector_at(column, top);
-        l.store(first, l.select(l.is_within(l.multiples(1), 0, extra_rows), above, l.load(first)));
-    }
-}
-
-#[inline(always)]
-fn vector_at(column: &mut [u32], row: i32) -> &mut [u32; LANES] {
-    column[row as usize..].first_chunk_mut().expect("a column is padded at its end")
 }
 
 /// Blends a see-through span over the column. `inscatter` is the colour that fog adds, as a pixel.
