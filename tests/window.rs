@@ -17,9 +17,9 @@ fn keys_walk_the_player_into_another_sector_and_the_recording_replays() {
         window.wait_for_view_to_match_render();
         assert!(window.folder.image("view.png") != before);
 
-        window.xdotool("windowsize --sync ID 333 217");
+        window.xdotool("windowsize --sync ID 533 217");
         window
-            .wait_until("the picture follows the window", |window| window.view_command().contains("333x217"));
+            .wait_until("the picture follows the window", |window| window.view_command().contains("533x217"));
         window.wait_for_view_to_match_render();
         window.xdotool("key F12");
         window.wait_for_log("saved sectorcast-001.png");
@@ -257,7 +257,11 @@ fn a_packed_game_is_played_saved_and_resumed_and_has_no_flying() {
     window.wait_for_log("the menu shows Title");
     window.xdotool("key Return");
     window.wait_for_log("saved in Automatic");
-    window.xdotool("key f Tab F2 keydown e keydown w");
+    window.xdotool("key f Tab F2 keydown w");
+    window.wait_until("the second level begins", |window| {
+        window.folder.text("log.txt").matches("saved in Automatic").count() > 1
+    });
+    window.xdotool("keydown e");
     window.wait_for_log("move gate");
     window.xdotool("keyup w keyup e key F5");
     window.wait_for_log("saved in Quick");

@@ -1,5 +1,8 @@
 // Small helpers for the page's elements. Text always goes in as text, and never as markup.
 
+const NOTE_MILLISECONDS = 8000;
+let noteTimer = 0;
+
 /** Returns the element of index.html that a selector finds. */
 export function find<T extends HTMLElement = HTMLElement>(selector: string): T {
   const element = document.querySelector<T>(selector);
@@ -13,12 +16,15 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text =
   return element;
 }
 
+/** Shows a note for a while, or an error until it is closed. */
 export function showMessage(text: string, kind: "note" | "error" = "note"): void {
   const box = find("#message");
   find("#message p").textContent = text;
   find("#message button").onclick = hideMessage;
   box.className = kind;
   box.hidden = false;
+  clearTimeout(noteTimer);
+  if (kind === "note") noteTimer = window.setTimeout(hideMessage, NOTE_MILLISECONDS);
 }
 
 export function hideMessage(): void {

@@ -107,5 +107,12 @@ test.describe("on a phone", () => {
     await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await page.tap("#menu");
     await expectMenu(page, true);
+
+    // The paused picture follows a turn of the phone, and the same button leads back.
+    await page.waitForTimeout(1500);
+    await page.setViewportSize({ width: 360, height: 720 });
+    await page.waitForFunction(() => [...document.querySelectorAll("canvas")].every(({ width, height }) => height > width));
+    await page.getByRole("button", { name: "Back" }).tap();
+    await expectMenu(page, false);
   });
 });

@@ -61,10 +61,35 @@ test("keys are completed from the schema", async ({ page }) => {
   await openTwoRooms(page);
   await replaceText(page, '{ "$schema": "https://example.com/other.json", "sectors": [{  }] }');
   for (let step = 0; step < 5; step++) await page.keyboard.press("ArrowLeft");
-  await page.keyboard.type('"encl');
-  await page.getByRole("option", { name: "enclosed" }).click();
-  expect(await editorText(page)).toContain('[{ "enclosed"');
-  expect(await editorText(page)).not.toContain('""');
+  for (const [typed, option, next] of [['"encl', "enclosed", 'true, '], ['"outl', "outline", "7"]] as const) {
+    await page.keyboard.type(typed);
+    await page.getByRole("option", { name: option, exact: true }).click();
+    await page.keyboard.insertText(next);
+  }
+  expect(await editorText(page)).toContain('[{ "enclosed": true, "outline": 7 }]');
+});
+
+test("two tabs keep each other's work", async ({ page, context }) => {
+  await openTwoRooms(page);
+  const other = await context.newPage();
+  await open(other);
+  await replaceText(page, BLUE_ROOMS);
+  await expect.poll(() => colourAhead(page)).toBe("blue");
+  await replaceText(other, TWO_ROOMS.replaceAll("#ff0000", "#00ff00"));
+  await expect.poll(() => colourAhead(other)).toBe("green");
+  await refresh(page);
+  expect(await editorText(page)).toBe(BLUE_ROOMS);
+});
+
+test("choosing a level's tab runs and checks that level", async ({ page }) => {
+  await open(page);
+  await page.selectOption("#open", "starter game");
+  await expect(page.locator("#level")).toBeVisible();
+  await page.getByRole("button", { name: "cellar.json" }).click();
+  await replaceText(page, TWO_ROOMS.replace("player", "playr"));
+  await expect(page.locator("#problems")).toContainText("cellar.json:3");
+  await refresh(page);
+  await expect(page.locator("#level")).toHaveValue("cellar.json");
 });
 
 test("a click on a wall selects its JSON, and the inspector opens", async ({ page }) => {

@@ -17,8 +17,10 @@ pub const DEFAULT_SPAN_METRES: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum PlanMode {
+    /// No plan
     #[default]
     Off,
+    /// A small top-down plan in a corner
     Minimap,
     /// The top-down plan over the 3D view
     Over,

@@ -167,7 +167,7 @@ impl App<'_> {
         self.times.ticks = time_of(|| self.simulate(elapsed, input));
         self.follow_game(elapsed);
         let Some(size) = size else { return false };
-        if is_idle {
+        if is_idle && self.frame.size() == size {
             return false;
         }
         if self.frame.size() != size {

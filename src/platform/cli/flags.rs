@@ -80,13 +80,13 @@ pub struct PlayFlags {
     /// Leave the creatures out
     #[arg(long)]
     peaceful: bool,
-    /// The seed of the world's random numbers [default: 0, or a recording's own]
+    /// The seed of the random numbers, in play and in ray tracing [default: 0, or a recording's own]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
     /// Relight the level with a sun, sky light and one bounce; the degrees towards the sun, and above the horizon
     #[arg(long, value_name = "ANGLE,ELEVATION", allow_hyphen_values = true, value_parser = sun)]
     pub sun: Option<[f64; 2]>,
-    /// Look up and down by shearing the picture, as classic engines do
+    /// Look up and down by shearing the image, as classic engines do
     #[arg(long)]
     shear: bool,
 }

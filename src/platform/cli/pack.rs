@@ -61,11 +61,8 @@ impl Pack {
         if self.program {
             make_executable(&self.output)?;
         }
-        let mebibytes = bytes.len() as f64 / f64::from(1 << 20);
-        text_line(
-            out,
-            format_args!("wrote {}: {} files, {mebibytes:.1} MiB", self.output.display(), files.len()),
-        )
+        let size = indicatif::HumanBytes(bytes.len() as u64);
+        text_line(out, format_args!("wrote {}: {} files, {size}", self.output.display(), files.len()))
     }
 }
 

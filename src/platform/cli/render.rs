@@ -27,10 +27,10 @@ pub struct Render {
     /// Ray trace the view: exact shadows, reflections in any surface, refraction and voxel models
     #[arg(long, conflicts_with_all = ["renderer", "max_portals"])]
     trace: bool,
-    /// The number of rays per pixel; more rays give smoother edges and less noise
+    /// With --trace, the number of rays per pixel; more give smoother edges and less noise
     #[arg(long, value_name = "N", default_value_t = 1, requires = "trace", value_parser = clap::value_parser!(u32).range(1..=65536))]
     samples: u32,
-    /// The number of times that light bounces between surfaces [default: the map's]
+    /// With --trace, the number of times that light bounces between surfaces [default: the map's]
     #[arg(long, value_name = "N", requires = "trace", value_parser = clap::value_parser!(u32).range(..=16))]
     bounces: Option<u32>,
     /// Run the world for this long first, with the camera held still

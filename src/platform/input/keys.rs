@@ -9,6 +9,9 @@ pub enum MouseButton {
     Left,
     Middle,
     Right,
+    /// Any further button. It cannot be bound, and goes back in a menu.
+    #[cfg(feature = "window")]
+    Other,
 }
 
 /// Which of the Ctrl keys, and which of the Alt keys, are held. Each pair has the left one first.

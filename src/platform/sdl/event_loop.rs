@@ -171,9 +171,9 @@ impl<'a, 'b> EventLoop<'a, 'b> {
             }
             Event::MouseMotion { x, y, .. } => Some(InputEvent::Point(self.pixel(x, y))),
             Event::MouseButtonDown { mouse_btn, .. } => {
-                button_of(mouse_btn).map(|button| press(button, self.keyboard.mod_state(), false))
+                Some(press(button_of(mouse_btn), self.keyboard.mod_state(), false))
             }
-            Event::MouseButtonUp { mouse_btn, .. } => button_of(mouse_btn).map(InputEvent::Release),
+            Event::MouseButtonUp { mouse_btn, .. } => Some(InputEvent::Release(button_of(mouse_btn))),
             _ => self.gamepads.translate(&event),
         };
         if let Some(input) = input {
@@ -220,13 +220,13 @@ fn modifiers_of(held: Mod) -> Modifiers {
     }
 }
 
-fn button_of(button: mouse::MouseButton) -> Option<Button> {
-    Some(Button::Mouse(match button {
+fn button_of(button: mouse::MouseButton) -> Button {
+    Button::Mouse(match button {
         mouse::MouseButton::Left => MouseButton::Left,
         mouse::MouseButton::Middle => MouseButton::Middle,
         mouse::MouseButton::Right => MouseButton::Right,
-        _ => return None,
-    }))
+        _ => MouseButton::Other,
+    })
 }
 
 #[cfg(test)]

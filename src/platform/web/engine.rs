@@ -187,12 +187,13 @@ impl Running {
     }
 }
 
-/// Returns the file and the range of text in which a value of a map is written.
+/// Returns the file and the range of text in which a value of a map is written, unless that text has changed.
 fn selection(map: &Map, path: &KeyPath, texts: &BTreeMap<String, String>) -> Option<Value> {
     let source_map = &map.source.source_map;
     let written = source_map.written(path);
-    let name = file_name(&source_map.files[written.file].text.name);
-    let text = texts.get(&name)?;
+    let running = &source_map.files[written.file].text;
+    let name = file_name(&running.name);
+    let text = texts.get(&name).filter(|&text| Some(text) == running.json.as_ref())?;
     let span = SourceText::span_in(text, &written.path)?;
     Some(json!({ "file": name, "range": utf16_range(text, span) }))
 }

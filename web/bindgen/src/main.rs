@@ -5,6 +5,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("name a module and a folder".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+    bindgen.remove_name_section(true).remove_producers_section(true);
     Ok(bindgen
         .input_path(module)
         .web(true)?

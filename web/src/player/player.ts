@@ -49,9 +49,10 @@ export class Player {
     this.canvas.focus();
   }
 
+  /** Tells the engine to take the mouse, which it does as soon as no menu is open. */
   captureMouse(): void {
     this.focus();
-    void this.mouse.lock();
+    this.inbox.send({ captured: true });
   }
 
   /** Does what a key of some action in the settings file would. */
@@ -87,7 +88,7 @@ export class Player {
   /** Does what the engine has asked for in this frame, and shows its state on the canvas for scripts and tests. */
   private follow(status: Status, before: Status | undefined): void {
     if (status.capturesMouse && !before?.capturesMouse && !this.touch.isInUse && navigator.userActivation.isActive) {
-      this.captureMouse();
+      void this.mouse.lock();
     }
     if (!status.capturesMouse && before?.capturesMouse) document.exitPointerLock?.();
     if (before && status.isFullscreen !== before.isFullscreen) this.setFullscreen(status.isFullscreen);
@@ -102,7 +103,10 @@ export class Player {
     const needsClick = status?.capturesMouse && !this.mouse.isLocked && !this.touch.isInUse;
     const hint = !status ? "Nothing is running." : needsClick ? "Click to look with the mouse." : "";
     Object.assign(find("#hint"), { textContent: hint, hidden: !hint });
-    find("#touch").hidden = !this.touch.isInUse || !status || status.isInMenu;
+    find("#touch").hidden = !this.touch.isInUse || !status;
+    find("#stick").hidden = find("#actions").hidden = status?.isInMenu ?? false;
+    const label = status?.isInMenu ? "Back" : "Menu";
+    if (find("#menu").textContent !== label) find("#menu").textContent = label;
     find("#fullscreen").hidden = !document.fullscreenEnabled || this.mouse.isLocked;
   }
 

@@ -7,9 +7,37 @@ import type { Inbox } from "./inbox";
 /** Pushing the stick this many times as far as its rim makes the player run. */
 const RUN_DISTANCE = 1.3;
 
+/** A swipe of this many pixels moves a menu's selection by one row. */
+const PIXELS_PER_ROW = 28;
+
+/** A finger that is down on a menu. Moving it scrolls, and a tap clicks. */
+class MenuSwipe {
+  private scrolledTo: number;
+  private hasScrolled = false;
+
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly start: MouseEvent,
+  ) {
+    this.scrolledTo = start.clientY;
+  }
+
+  move(event: MouseEvent): void {
+    if (Math.abs(event.clientY - this.scrolledTo) < PIXELS_PER_ROW) return;
+    this.inbox.send({ wheel: Math.sign(event.clientY - this.scrolledTo) });
+    this.scrolledTo = event.clientY;
+    this.hasScrolled = true;
+  }
+
+  end(): void {
+    const click = [true, false].map((isDown) => ({ button: { name: "Mouse Left", isDown } }));
+    if (!this.hasScrolled) this.inbox.send({ point: this.inbox.positionOf(this.start) }, ...click);
+  }
+}
+
 export class TouchControls {
   isInUse = matchMedia("(pointer: coarse)").matches;
-  private readonly drags = new Map<number, Drag>();
+  private readonly fingers = new Map<number, Drag | MenuSwipe>();
 
   constructor(private readonly inbox: Inbox) {
     addEventListener("pointerdown", (event) => (this.isInUse = event.pointerType === "touch"), { capture: true });
@@ -23,21 +51,16 @@ export class TouchControls {
   }
 
   private listenToPicture(): void {
-    const { inbox, drags } = this;
-    inbox.canvas.addEventListener("pointerdown", (event) => {
+    const { canvas } = this.inbox;
+    canvas.addEventListener("pointerdown", (event) => {
       if (event.pointerType !== "touch") return;
       // This keeps the browser from imitating a mouse.
       event.preventDefault();
-      if (inbox.status?.isInMenu) {
-        const click = [true, false].map((isDown) => ({ button: { name: "Mouse Left", isDown } }));
-        inbox.send({ point: inbox.positionOf(event) }, ...click);
-      } else {
-        drags.set(event.pointerId, new Drag(inbox, event));
-      }
+      this.fingers.set(event.pointerId, new (this.inbox.status?.isInMenu ? MenuSwipe : Drag)(this.inbox, event));
     });
-    inbox.canvas.addEventListener("pointermove", (event) => drags.get(event.pointerId)?.move(event));
-    inbox.canvas.addEventListener("pointerup", (event) => drags.get(event.pointerId)?.end());
-    inbox.canvas.addEventListener("pointerleave", (event) => drags.delete(event.pointerId));
+    canvas.addEventListener("pointermove", (event) => this.fingers.get(event.pointerId)?.move(event));
+    canvas.addEventListener("pointerup", (event) => this.fingers.get(event.pointerId)?.end());
+    canvas.addEventListener("pointerleave", (event) => this.fingers.delete(event.pointerId));
   }
 
   private listenToStick(): void {

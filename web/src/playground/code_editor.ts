@@ -1,18 +1,20 @@
 // The text pane: a tab for each JSON file, the code editor, and the list of problems.
 
-import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { StreamLanguage } from "@codemirror/language";
 import { json } from "@codemirror/legacy-modes/mode/javascript";
 import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { oneDark } from "@codemirror/theme-one-dark";
-import { EditorView } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 import type { Place, Problem } from "../engine/protocol";
 import { create, find } from "../page";
 import type { Project } from "./project";
 
 export class CodeEditor {
+  /** Is told when the user chooses a file's tab. */
+  onChoose?: (file: string) => void;
   private readonly view = new EditorView({ parent: find("#editor") });
   /** Each file's text, selection and undo history. */
   private states = new Map<string, EditorState>();
@@ -24,13 +26,20 @@ export class CodeEditor {
     private readonly onChange: (file: string, text: string) => void,
   ) {}
 
-  /** Shows a project's files. With `keepsHistory`, the files that are open already stay as they are. */
+  /** Shows a project's files. With `keepsHistory`, a change to a file that is open already can be undone. */
   show({ main, texts, assets }: Project, keepsHistory: boolean): void {
     const old = keepsHistory ? this.states : undefined;
-    this.states = new Map([...texts].map(([name, text]) => [name, old?.get(name) ?? this.newState(name, text)]));
+    const stateOf = (name: string, insert: string): EditorState => {
+      const state = old?.get(name) ?? this.newState(name, insert);
+      return state.doc.toString() === insert ? state : state.update({ changes: { from: 0, to: state.doc.length, insert } }).state;
+    };
+    this.states = new Map([...texts].map(([name, text]) => [name, stateOf(name, text)]));
     const tabs = [...texts.keys()].map((name) => {
       const tab = create("button", name);
-      tab.onclick = () => this.showFile(name);
+      tab.onclick = () => {
+        this.showFile(name);
+        this.onChoose?.(name);
+      };
       return tab;
     });
     find("#tabs").replaceChildren(...tabs, ...[...assets.keys()].map((name) => create("span", name)));
@@ -70,6 +79,7 @@ export class CodeEditor {
     this.file = name;
     if (state && state !== this.view.state) this.view.setState(state);
     for (const tab of find("#tabs").children) tab.setAttribute("aria-current", String(tab.textContent === name));
+    document.querySelector("#tabs [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.underlineProblems();
   }
 
@@ -94,6 +104,7 @@ export class CodeEditor {
       doc: text,
       extensions: [
         basicSetup,
+        keymap.of([{ key: "Tab", run: acceptCompletion }]),
         oneDark,
         StreamLanguage.define(json),
         lintGutter(),

@@ -2,15 +2,16 @@
 
 import type { Connection } from "../engine/connection";
 import { causeOf } from "../page";
-import type { Project } from "./project";
+import { pathFrom, type Project } from "./project";
 
 const MAX_BYTES = 512 << 20;
-const JSON_FILE = /\.jsonc?$/i;
+const JSON_FILE = /\.jsonc?(\.txt)?$/i;
 /** The files that are played, and those that can supply an imported level's art. */
 const LEVEL_FILE = /\.(i?wad|i?pk3|map|zip)$/i;
 const BASE_FILE = /\.(i?wad|i?pk3|grp|art)$/i;
 /** The files that a map can name. */
 const ASSET_FILE = /\.(png|jpe?g|bmp|p[bgpn]m|tiff?|vox|wav|ogg|flac|ttf|otf|txt|csv|tsv|grid)$/i;
+const ASSET_TYPES = "PNG, JPEG, BMP, TIFF, VOX, WAV, Ogg Vorbis, FLAC, TTF and OTF";
 const IGNORED_FILE = /\.schema\.json$|(^|\/)(\.|__MACOSX\/)/i;
 
 type Contents = Pick<Project, "texts" | "assets">;
@@ -19,9 +20,11 @@ function baseName(path: string): string {
   return path.split(/[/\\]/).at(-1) ?? path;
 }
 
-/** Returns the strings in some JSON texts that could be paths. */
-function pathsIn(texts: Iterable<string>): string[] {
-  return [...texts].flatMap((text) => text.match(/(?<=")[^"\n]{1,250}\.\w{1,5}(?=")/g) ?? []);
+/** Returns the paths that some JSON files seem to name. */
+function pathsIn(texts: Iterable<[string, string]>): string[] {
+  return [...texts].flatMap(([file, text]) =>
+    [...text.matchAll(/"([^"\n]{1,250}\.\w{1,5})"/g)].map(([, name]) => pathFrom(file, name ?? "")),
+  );
 }
 
 /** Reads files, and unpacks the archives among them that are not packed games. */
@@ -40,7 +43,7 @@ async function read(files: File[], engine: Connection): Promise<Contents> {
         if (IGNORED_FILE.test(name)) continue;
         if (JSON_FILE.test(name)) contents.texts.set(name, (await engine.readText(data)).replace(/\r\n?/g, "\n"));
         else if ([LEVEL_FILE, BASE_FILE, ASSET_FILE].some((type) => type.test(name))) contents.assets.set(name, data);
-        else if (!unpacked) throw new Error("this is not a map, a game, a WAD, an image, a sound or a font");
+        else if (!unpacked) throw new Error(`this is not a map, a game, a WAD, or one of ${ASSET_TYPES}`);
       }
     } catch (error) {
       throw new Error(`${current}: ${causeOf(error)}`, { cause: error });
@@ -51,11 +54,12 @@ async function read(files: File[], engine: Connection): Promise<Contents> {
 
 /** Adds files to a project. A dropped file has lost its folder, so it gets the path that a map calls it by. */
 function withFiles(project: Project, added: Contents): Project {
-  const named = pathsIn([...project.texts.values(), ...added.texts.values()]);
-  const placed = <T>([name, contents]: [string, T]): [string, T] => [
-    named.includes(name) ? name : (named.find((path) => baseName(path) === name)?.replace(/\\+/g, "/") ?? name),
-    contents,
-  ];
+  const named = pathsIn([...project.texts, ...added.texts]);
+  const pathOf = (name: string): string => {
+    if (name === project.main || name.includes("/") || named.includes(name)) return name;
+    return named.find((path) => baseName(path) === name) ?? pathFrom(project.main, name);
+  };
+  const placed = <T>([name, contents]: [string, T]): [string, T] => [pathOf(name), contents];
   const texts = new Map([...project.texts, ...[...added.texts].map(placed)]);
   const assets = new Map([...project.assets, ...[...added.assets].map(placed)]);
   const bases = texts.has(project.main) ? [] : [...assets.keys()].filter((name) => BASE_FILE.test(name) && name !== project.main);
@@ -67,17 +71,17 @@ function isWholeGame([, bytes]: [string, Uint8Array]): boolean {
   return String.fromCharCode(...bytes.subarray(0, 4)) === "IWAD";
 }
 
-/** Returns the present project with more files, or a new project. Nothing that the user has written is replaced. */
+/** Returns the present project with more files, if it names the JSON files among them, or else a new project. */
 export async function projectAfterDrop(
   present: Project,
   files: File[],
   engine: Connection,
 ): Promise<{ project: Project; isNew: boolean }> {
   const dropped = await read(files, engine);
-  const paths = pathsIn([...present.texts.values()]);
-  const isMissing = (name: string): boolean => paths.some((path) => baseName(path) === name && !present.texts.has(path));
-  const named = new Set(pathsIn(dropped.texts.values()).map(baseName));
-  const maps = [...dropped.texts.keys()].filter((name) => !isMissing(name));
+  const inPresent = new Set(pathsIn(present.texts).map(baseName));
+  const named = new Set(pathsIn(dropped.texts).map(baseName));
+  const maps = [...dropped.texts.keys()];
+  if (maps.length > 0 && maps.every((name) => inPresent.has(name))) return { project: withFiles(present, dropped), isNew: false };
   const levels = [...dropped.assets].filter(([name]) => LEVEL_FILE.test(name));
   const main =
     maps.find((name) => baseName(name) === "game.json") ??

@@ -11,11 +11,18 @@ const STORE = createStore("sectorcast-playground", "projects");
 export type Entry = Omit<Project, "assets"> & { id: string; modified: number };
 
 export class Library {
+  /** Is told when another tab has changed a project. */
+  onChangeElsewhere?: (id: string) => void;
+  private readonly otherTabs = new BroadcastChannel("sectorcast-playground");
   /** The projects that could not be written. They stay here for as long as the page is open. */
   private readonly unstored = new Map<string, Project>();
 
   private constructor(private readonly entries: Map<string, Entry>) {
     addEventListener("beforeunload", (event) => this.unstored.size > 0 && event.preventDefault());
+    this.otherTabs.onmessage = ({ data: entry }: MessageEvent<Entry>) => {
+      entries.set(entry.id, entry);
+      this.onChangeElsewhere?.(entry.id);
+    };
   }
 
   static async open(): Promise<Library> {
@@ -39,12 +46,14 @@ export class Library {
 
   /** Writes a project, and gives it an id if it has none. A failure is shown on the page. */
   save(project: Project, hasNewAssets: boolean): void {
+    const isNew = !project.id;
     const id = (project.id ??= `${Date.now()}-${Math.random().toString(36).slice(2)}`);
     const { assets, ...rest } = project;
     const entry = { ...rest, id, modified: Date.now() };
     const records: [string, unknown][] = [[id, entry]];
-    if (hasNewAssets || this.unstored.has(id)) records.push([ASSETS + id, assets]);
+    if (isNew || hasNewAssets || this.unstored.has(id)) records.push([ASSETS + id, assets]);
     this.entries.set(id, entry);
+    this.otherTabs.postMessage(entry);
     setMany(records, STORE).then(
       () => records.length > 1 && this.unstored.delete(id),
       (error: unknown) => {

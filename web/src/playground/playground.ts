@@ -8,7 +8,7 @@ import { completionFrom } from "./completion";
 import { projectAfterDrop } from "./dropping";
 import { Library } from "./library";
 import { linkTo, projectIn } from "./links";
-import { asFile, projectOf, type Example, type Project } from "./project";
+import { asFile, pathFrom, projectOf, type Example, type Project } from "./project";
 
 declare const EXAMPLES: [Example, ...Example[]];
 
@@ -29,6 +29,7 @@ export class Playground {
   private readonly levels = find<HTMLSelectElement>("#level");
   /** Counts the versions of the text, so that the report on an old one is not shown. */
   private version = 0;
+  private hasErrors = false;
 
   private constructor(
     private readonly engine: Connection,
@@ -37,6 +38,9 @@ export class Playground {
     this.editor = new CodeEditor(completionFrom(() => engine.schema()), (file, text) => this.edit(file, text));
     this.player = new Player(engine);
     this.player.onSelect = (place) => this.editor.select(place);
+    this.editor.onChoose = (file) => this.runLevelIn(file);
+    // Two tabs must not overwrite each other's work, so the next change here makes a copy.
+    library.onChangeElsewhere = (id) => id === this.project.id && delete this.project.id;
     this.listenToButtons();
     this.listenToDrops();
     addEventListener("hashchange", () => void this.openLink());
@@ -98,14 +102,34 @@ export class Playground {
   /** Hands the project to the engine, and shows its problems. The connection reports a failure of the engine. */
   private async run(isEdit: boolean): Promise<void> {
     const version = ++this.version;
-    const { main, bases, texts } = this.project;
-    const level = this.levels.value || undefined;
+    const { main, level, bases, texts } = this.project;
     const report = await this.engine.open({ main, level, bases, texts: Object.fromEntries(texts), isEdit }).catch(() => undefined);
     if (!report || version !== this.version) return;
     this.editor.showProblems(report.problems);
-    const names = report.levels.length > 0 ? ["", ...report.levels] : [];
-    this.levels.replaceChildren(...names.map((name) => new Option(name || "From the start", name, false, name === level)));
-    this.levels.hidden = report.levels.length < 2;
+    this.hasErrors = report.problems.some((problem) => problem.severity === "error");
+    if (report.levels.length > 0) {
+      const options = ["", ...report.levels].map((name) => new Option(name || "From the start", name, false, name === level));
+      this.levels.replaceChildren(...options);
+    }
+    this.levels.hidden = this.levels.length <= 2;
+  }
+
+  /** Runs the game's level that is in a file, if any is, so that its edits are seen and checked. */
+  private runLevelIn(file: string): void {
+    const level = [...this.levels.options].find(({ value }) => value && pathFrom(this.project.main, value) === file)?.value;
+    if (level && level !== this.project.level) void this.runLevel(level);
+  }
+
+  private async runLevel(level: string): Promise<void> {
+    this.project.level = level || undefined;
+    if (this.project.id) this.store(false);
+    await this.run(false);
+  }
+
+  private async restart(): Promise<void> {
+    if (this.hasErrors) return showMessage("The map cannot start again until its errors are fixed.");
+    await this.run(false);
+    this.player.focus();
   }
 
   /** Lists the projects and the examples, and notes in this tab's history which one is open. */
@@ -136,7 +160,7 @@ export class Playground {
       this.project = project;
       this.store(true);
       if (isNew) return this.show(project);
-      showMessage(`Added ${files.map((file) => file.name).join(", ")}. A map uses a file by its name, as in "walls": "paper.png".`);
+      showMessage(`Added ${files.map((file) => file.name).join(", ")}. A map uses a file by writing its name.`);
       this.editor.show(project, true);
       await this.engine.setAssets(project.assets);
       await this.run(project.bases.length === 0);
@@ -170,7 +194,8 @@ export class Playground {
     chooser.onchange = () => void this.add([...(chooser.files ?? [])]).then(() => (chooser.value = ""));
     this.menu.onchange = () =>
       attempt("This map cannot be opened", async () => this.show((await this.named(this.menu.value)) ?? this.project));
-    this.levels.onchange = find("#restart").onclick = () => this.run(false).then(() => player.focus());
+    this.levels.onchange = () => this.runLevel(this.levels.value);
+    find("#restart").onclick = () => this.restart();
     find("#add").onclick = () => chooser.click();
     find("#share").onclick = () => attempt("There is no link", () => this.share());
     find("#download").onclick = () => this.download();
