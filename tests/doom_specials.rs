@@ -154,6 +154,20 @@ fn a_conveyor_carries_a_voodoo_doll_over_an_exit_once_a_door_opens() {
 }
 
 #[test]
+fn a_wedged_doll_stays_on_a_conveyor_whose_control_line_has_no_sides() {
+    let exits = |room: &str, doll_x: u32| {
+        let text = textmap(&["", "heightfloor = 25;", room, "id = 7;"], &[(3, 'w', "special = 52;")]);
+        let control = "linedef { v1 = 1; v2 = 3; sidefront = -1; special = 252; id = 7; }";
+        let text = text.replace("ZDoom", "Doom") + control + &thing(1, doll_x, "") + &thing(1, 64, "");
+        has(&wait(&mut play(&text), 120), "exit")
+    };
+    assert!(exits("id = 7;", 280));
+    // The doll overlaps a step that is one too high for it, and then it stands under a low ceiling.
+    assert!(!exits("id = 7;", 266));
+    assert!(!exits("id = 7; heightceiling = 48;", 280));
+}
+
+#[test]
 fn a_teleport_onto_a_doll_beside_an_exit_line_ends_the_level() {
     let exits = |exit_x: u32| {
         let text =

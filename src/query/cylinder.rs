@@ -75,6 +75,12 @@ impl Cylinder {
         self.clearance(scene, feet).support()
     }
 
+    /// Returns whether a body overlaps something that it cannot pass, or is taller than the room that it has.
+    pub fn is_wedged(&self, scene: Scene, feet: Location) -> bool {
+        let around = self.clearance(scene, feet);
+        !around.obstacles.is_empty() || !self.fits(feet.z, around.heights, scene.level.tolerance())
+    }
+
     /// Returns what limits a body that stands still, and what it penetrates.
     pub fn clearance(&self, scene: Scene, feet: Location) -> Surroundings {
         Self { max_drop: f64::INFINITY, ..*self }.surroundings(

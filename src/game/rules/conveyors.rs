@@ -38,6 +38,9 @@ impl World {
         let is_solid = thing.collision_radius > 0.0;
         let cylinder =
             Cylinder { max_drop: f64::INFINITY, thing: is_solid.then_some(id), ..self.cylinder_of(id) };
+        if kind.is_doll && cylinder.is_wedged(self.scene(), thing.location) {
+            return;
+        }
         let mut feet = thing.location;
         let movement = cylinder.slide(self.scene(), &mut feet, velocity * TICK_SECONDS);
         if feet == thing.location {

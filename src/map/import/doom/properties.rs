@@ -178,12 +178,14 @@ impl Properties {
                 .collect(),
             driven_scrollers: Vec::new(),
         };
+        // A linedef that only controls something may have no sides. Boom's ports then lend it one.
+        let spare_side = level.linedefs.iter().find_map(|linedef| linedef.sidedefs[FRONT].as_ref());
         let specials = || {
             level.linedefs.iter().enumerate().filter_map(|(number, linedef)| {
                 Some((
                     number,
                     linedef,
-                    linedef.sidedefs[FRONT].as_ref()?,
+                    linedef.sidedefs[FRONT].as_ref().or(spare_side)?,
                     decode(&linedef.special, level.is_hexen)?,
                 ))
             })
