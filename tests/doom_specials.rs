@@ -84,13 +84,54 @@ fn hexens_generic_specials_do_what_booms_do() {
 }
 
 #[test]
-fn generalized_stairs_and_a_toggled_floor_go_back_the_second_time() {
-    for (special, first) in [(0x3000 | 1 << 8 | 2 << 6 | 3 << 3 | 3, [16.0, 32.0]), (211, [128.0, 0.0])] {
+fn generalized_stairs_and_a_toggled_floor_go_the_other_way_the_second_time() {
+    let stairs = 0x3000 | 1 << 8 | 2 << 6 | 3 << 3 | 3;
+    for (special, first, second) in [(stairs, [16.0, 32.0], [0.0, -16.0]), (211, [128.0, 0.0], [0.0; 2])] {
         let mut world = boom(&["", "id = 5;", ""], &[(0, 'n', &format!("special = {special}; id = 5;"))], "");
-        for expected in [first, [0.0; 2], first] {
+        for expected in [first, second, first] {
             press_switch(&mut world, 60);
             assert_near(["1", "2"].map(|step| heights(&world, step)[0]), expected);
         }
+    }
+}
+
+#[test]
+fn stairs_ignore_their_switch_while_they_are_being_built() {
+    let slow_stairs = format!("special = {}; id = 5;", 0x3000 | 1 << 8 | 1 << 6 | 3);
+    for ticks_between_presses in [20, 80] {
+        let mut world = boom(&["", "id = 5;", ""], &[(0, 'n', &slow_stairs)], "");
+        for expected in [[8.0, 16.0], [0.0, -8.0], [8.0, 16.0]] {
+            press_switch(&mut world, ticks_between_presses);
+            press_switch(&mut world, 400);
+            assert_near(["1", "2"].map(|step| heights(&world, step)[0]), expected);
+        }
+    }
+}
+
+#[test]
+fn a_switch_that_passes_the_use_on_fires_the_one_behind_it() {
+    let rooms = ["", "id = 5; heightceiling = 0;", "", "id = 6; heightceiling = 0;", ""];
+    for (flag, ceiling) in [("", 0.0), ("passuse = true;", 124.0)] {
+        let text = textmap(&rooms, &[(0, 'n', "special = 103; id = 6;")]);
+        let [vertex, sidedef] = ["vertex", "sidedef"].map(|block| text.matches(block).count());
+        let in_front = format!(
+            "vertex {{ x = 32; y = 120; }} vertex {{ x = 96; y = 120; }} sidedef {{ sector = 0; }}
+            linedef {{ v1 = {vertex}; v2 = {}; sidefront = {sidedef}; sideback = {sidedef}; special = 103; id = 5; {flag} }}",
+            vertex + 1
+        );
+        let mut world = play(&(text.replace("ZDoom", "Doom") + &in_front));
+        press_switch(&mut world, 200);
+        assert_near(["1", "3"].map(|door| heights(&world, door)[1]), [124.0, ceiling]);
+    }
+}
+
+#[test]
+fn mbf21s_deadly_floors_kill_or_end_the_level() {
+    for (special, event) in [(4096, "die player"), (4096 | 2 << 5, "exit"), (4096 | 3 << 5, "exit")] {
+        let mut world = boom(&["", &format!("special = {special};")], &[], "");
+        world.place(&pose([100.0, 64.0], None, 0.0)).unwrap();
+        let events = record_events(&mut world, 30, |input| input.forward = 1.0);
+        assert!(has(&events, event), "{special}: {events:?}");
     }
 }
 

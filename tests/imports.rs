@@ -148,7 +148,7 @@ fn a_build_map_keeps_its_player_start_slope_and_overlapping_sectors() {
     let (world, messages) = open_level("a.MAP", build_engine_map());
     assert_eq!(
         (world.player_position(), world.camera().angle, messages),
-        ([512.0, -256.0, 0.0], 270.0, vec!["left out: sprites whose tiles are missing (1)".to_owned()])
+        ([512.0, -256.0, 0.0], 270.0, vec!["left out: sprites whose tiles are in no --base (1)".to_owned()])
     );
     let east = cast_ray(&world, [512.0, -256.0, 640.0], 0.0, 0.0);
     assert_eq!((east.distance, east.sectors), (1536.0, vec!["0".into(), "1".into()]));

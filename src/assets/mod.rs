@@ -29,3 +29,15 @@ pub fn png(image: &Image) -> Vec<u8> {
     image.write_to(&mut bytes, image::ImageFormat::Png).expect("an image with pixels encodes into memory");
     bytes.into_inner()
 }
+
+/// Encodes samples as the bytes of a WAV file. The format has to match the samples' type.
+pub fn wav<S: hound::Sample>(
+    format: hound::WavSpec,
+    samples: impl IntoIterator<Item = S>,
+) -> hound::Result<Vec<u8>> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut bytes, format)?;
+    samples.into_iter().try_for_each(|sample| writer.write_sample(sample))?;
+    writer.finalize()?;
+    Ok(bytes.into_inner())
+}

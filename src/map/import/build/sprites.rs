@@ -25,7 +25,7 @@ pub fn add(
         return;
     }
     let Some(tile) = materials.art.tile(sprite.tile) else {
-        return materials.out.leave_out("sprites whose tiles are missing", 1);
+        return materials.out.leave_out("sprites whose tiles are in no --base", 1);
     };
     if sprite.is_effector() {
         return materials.out.leave_out("sprites that control sector effects", 1);

@@ -15,6 +15,12 @@ const LINEDEF_UPPER_UNPEGGED: u16 = 8;
 const LINEDEF_LOWER_UNPEGGED: u16 = 16;
 /// Two linedef flags that exist only in the Hexen format: "block players" and "block everything".
 const LINEDEF_BLOCKS_PLAYERS_OR_ALL: u16 = 0xc000;
+/// The flags that Boom and MBF21 add to the Doom format.
+const LINEDEF_PASSES_USE: u16 = 0x200;
+const LINEDEF_BLOCKS_LAND_MONSTERS: u16 = 0x1000;
+const LINEDEF_BLOCKS_PLAYERS: u16 = 0x2000;
+/// Some old editors set every unused flag. So where this one is set, the added flags do not count.
+const LINEDEF_RESERVED: u16 = 0x800;
 const NO_SIDEDEF: u16 = u16::MAX;
 /// The flag that makes a thing appear at each of the five skill levels.
 const THING_SKILLS: [u16; 5] = [1, 1, 2, 4, 4];
@@ -64,11 +70,16 @@ pub fn parse(name: Name, lumps: &[Lump]) -> Result<Level, Box<Problem>> {
             number => sidedefs.get(usize::from(number)).filter(|side| side.sector < sectors.len()).copied(),
         };
         let has_flag = |mask: u16| record.unsigned(4) & mask != 0;
-        let special = if is_hexen { hexen_special(&record) } else { doom_special(&record) };
+        let has_added_flag = |mask: u16| !is_hexen && has_flag(mask) && !has_flag(LINEDEF_RESERVED);
+        let mut special = if is_hexen { hexen_special(&record) } else { doom_special(&record) };
+        special.passes_use |= has_added_flag(LINEDEF_PASSES_USE);
         linedefs.push(Linedef {
             segment: Segment::new(*vertex_at(0)?, *vertex_at(2)?),
-            blocks: has_flag(LINEDEF_BLOCKS) || (is_hexen && has_flag(LINEDEF_BLOCKS_PLAYERS_OR_ALL)),
-            blocks_monsters: has_flag(LINEDEF_BLOCKS_MONSTERS),
+            blocks: has_flag(LINEDEF_BLOCKS)
+                || has_added_flag(LINEDEF_BLOCKS_PLAYERS)
+                || (is_hexen && has_flag(LINEDEF_BLOCKS_PLAYERS_OR_ALL)),
+            blocks_monsters: has_flag(LINEDEF_BLOCKS_MONSTERS)
+                || has_added_flag(LINEDEF_BLOCKS_LAND_MONSTERS),
             blocks_sound: has_flag(LINEDEF_BLOCKS_SOUND),
             upper_unpegged: has_flag(LINEDEF_UPPER_UNPEGGED),
             lower_unpegged: has_flag(LINEDEF_LOWER_UNPEGGED),
@@ -121,6 +132,7 @@ fn hexen_special(linedef: &Record) -> Special {
     const MONSTER_CROSSES: u16 = 2;
     const PROJECTILE_HITS: u16 = 3;
     const PROJECTILE_CROSSES: u16 = 5;
+    const USED_THROUGH: u16 = 6;
     let flags = linedef.unsigned(4);
     let activation_type = flags >> 10 & 7;
     Special {
@@ -134,6 +146,7 @@ fn hexen_special(linedef: &Record) -> Special {
         repeats: flags & REPEATS != 0,
         by_player: activation_type != MONSTER_CROSSES,
         by_monsters: activation_type == MONSTER_CROSSES || flags & MONSTERS_CAN_ACTIVATE != 0,
+        passes_use: activation_type == USED_THROUGH,
         ..Special::default()
     }
 }

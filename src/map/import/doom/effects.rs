@@ -120,7 +120,7 @@ pub struct Stairs {
     pub speed: f64,
     /// Whether the stairs go on over sectors with other floor textures than the first.
     pub ignores_flats: bool,
-    /// Whether they are taken away again the next time.
+    /// Whether they are built in the other direction the next time.
     pub alternates: bool,
 }
 

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::effects::LineAction;
-use super::hexen;
-use super::line_specials;
 use super::records::{BACK, FRONT, Level, Linedef};
 use super::units::UNITS_PER_METRE;
+use super::{hexen, line_specials, pass_use};
 use crate::geometry::{BudgetExceeded, WorkBudget};
 use crate::map::import::regions::{self, Regions};
 use crate::map::limits;
@@ -22,6 +21,8 @@ pub struct LevelIndex<'a> {
     pub has_area: Vec<bool>,
     sectors_by_tag: BTreeMap<i32, Vec<usize>>,
     linedefs_by_id: BTreeMap<i32, Vec<usize>>,
+    /// The linedefs that are used along with each linedef that passes the use on.
+    pub used_along: BTreeMap<usize, Vec<usize>>,
     /// The limit on work that can grow faster than the file's size, as when many linedefs use a tag that
     /// many sectors have.
     pub budget: WorkBudget,
@@ -53,7 +54,18 @@ impl<'a> LevelIndex<'a> {
         for (number, linedef) in level.linedefs.iter().enumerate().filter(|(_, linedef)| linedef.id > 0) {
             linedefs_by_id.entry(linedef.id).or_default().push(number);
         }
-        Ok(Self { level, regions, sector_linedefs, has_area, sectors_by_tag, linedefs_by_id, budget })
+        let used_along = BTreeMap::new();
+        let index = Self {
+            level,
+            regions,
+            sector_linedefs,
+            has_area,
+            sectors_by_tag,
+            linedefs_by_id,
+            used_along,
+            budget,
+        };
+        Ok(Self { used_along: pass_use::linedefs_behind(&index)?, ..index })
     }
 
     /// Returns the sectors that have `tag` and enclose some area. Tag 0 matches no sector.

@@ -9,6 +9,27 @@ use crate::map::document::Flag;
 const SECTIONS: [&str; 8] =
     ["map", "defaultmap", "adddefaultmap", "cluster", "clusterdef", "episode", "gameinfo", "skill"];
 
+/// The names that `MAPINFO` gives as the next level to end the game.
+const ENDINGS: [&str; 17] = [
+    "ENDGAME",
+    "ENDGAME1",
+    "ENDGAME2",
+    "ENDGAME3",
+    "ENDGAME4",
+    "ENDGAMEC",
+    "ENDGAMES",
+    "ENDGAMEW",
+    "ENDBUNNY",
+    "ENDBUYSTRIFE",
+    "ENDCAST",
+    "ENDCHESS",
+    "ENDDEMON",
+    "ENDPIC",
+    "ENDSEQUENCE",
+    "ENDTITLE",
+    "ENDUNDERWATER",
+];
+
 pub struct LevelInfo {
     pub name: Name,
     pub title: Option<String>,
@@ -71,7 +92,7 @@ impl LevelInfo {
         let mut secret = Some(self.after_secret_exit.take()).filter(|secret| *secret != standard);
         for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_quoted) {
             let Some(value) = keys.get(index + 1) else { break };
-            let level = || Some(level_name(value.text)).filter(|name| !name.starts_with("END"));
+            let level = || Some(level_name(value.text)).filter(|name| !ENDINGS.contains(&&**name));
             match &*key.text.to_lowercase() {
                 "levelname" => self.title = Some(value.text.replace("\\\"", "\"")),
                 "skytexture" | "sky1" => self.sky = Name::new(value.text),

@@ -60,8 +60,8 @@ impl<'a> MaterialCache<'a> {
 
     /// Warns about missing textures, and returns the finished import.
     pub fn finish(mut self) -> Imported {
-        let help = "name the WAD that holds them with --base";
-        self.output.warn("plain colours stand in for pictures that are missing", self.missing, help);
+        let help = "give the WAD, PK3 or folder that holds them as --base; a PK3 has its `textures` and `flats` folders at its top";
+        self.output.warn("plain colours stand in for images that are missing", self.missing, help);
         self.output.document.materials.sort_keys();
         self.output.finish()
     }

@@ -19,6 +19,7 @@ mod line_specials;
 mod material_cache;
 mod moves;
 mod omissions;
+mod pass_use;
 mod pictures;
 mod pk3;
 mod planes;
@@ -79,7 +80,6 @@ pub fn import(
         Some(textmap) => udmf::parse(name, textmap.bytes)?,
         None => binary::parse(name, lumps)?,
     };
-    let own_count = resources.last().map_or(0, Vec::len);
     let wads: Vec<Wad> = resources.into_iter().flatten().collect();
     let graphics = Graphics::new(&wads);
     if let Some(name) = graphics.null_texture {
@@ -98,7 +98,7 @@ pub fn import(
     }
     let info = LevelInfo::new(name, &wads);
     let mut output = start_output(&info, &index);
-    omissions::report_other_rules(&wads[wads.len() - own_count..], &level, &mut output);
+    omissions::report_other_rules(&wads, &level, &mut output);
     let mut cache = MaterialCache::new(graphics, info, output);
     let properties = Properties::find(&index).map_err(over_budget)?;
     // The order matters: boss triggers and sounds refer to kinds of thing, and walls refer to triggers.

@@ -55,11 +55,11 @@ impl MoveWriter<'_, '_> {
             Target::By(distance) => (None, plan.sign() * distance),
             Target::ByTexture => (None, plan.sign() * self.shortest_texture(sector, plan.plane)),
             Target::Next => {
-                let data = [
+                let by_plane_and_direction = [
                     [Datum::NextFloorDown, Datum::NextFloorUp],
                     [Datum::NextCeilingDown, Datum::NextCeilingUp],
                 ];
-                (Some(data[plan.plane][usize::from(plan.direction == UP)]), 0.0)
+                (Some(by_plane_and_direction[plan.plane][usize::from(plan.direction == UP)]), 0.0)
             }
             Target::AboveHighestFloor(offset) => {
                 let is_level =
@@ -107,14 +107,14 @@ impl MoveWriter<'_, '_> {
             + datum.map_or(0.0, |datum| self.first_height(datum, sector) - self.height_of(sector, plan.plane))
     }
 
-    /// Returns the height that a plane moves to, raised by `lift`.
-    fn target_height(&self, plan: &PlaneMove, sector: usize, lift: f64) -> Height {
+    /// Returns the height that a plane moves to, plus `extra`.
+    fn target_height(&self, plan: &PlaneMove, sector: usize, extra: f64) -> Height {
         match (plan.target, self.reference(plan, sector)) {
             (Target::At(_) | Target::FrontFloor, (_, rise)) => {
-                Height::Absolute(self.height_of(sector, plan.plane) + rise + lift)
+                Height::Absolute(self.height_of(sector, plan.plane) + rise + extra)
             }
             (_, (None, rise)) => relative(None, rise),
-            (_, (datum, offset)) => relative(datum, offset + lift),
+            (_, (datum, offset)) => relative(datum, offset + extra),
         }
     }
 
@@ -173,7 +173,8 @@ impl MoveWriter<'_, '_> {
     pub fn add_move(&mut self, plan: &PlaneMove, sector: usize) {
         self.push(self.keys(plan, sector));
         if let Some((model, damage)) = plan.copies {
-            // The model is a neighbour with the same kind of plane at the end of the move as the target names.
+            // The texture comes from a neighbour that is level with the end of the move. If the move goes to the height of a
+            // ceiling, the neighbours' ceilings are compared, and if to that of a floor, their floors.
             let measured = match plan.target {
                 Target::Of(Datum::LowestCeiling | Datum::HighestCeiling | Datum::Ceiling, _) => CEILING,
                 Target::Of(..) => FLOOR,
@@ -217,8 +218,14 @@ impl MoveWriter<'_, '_> {
         });
     }
 
-    /// Adds the moves that take each step of a staircase to its place, or back from there if `sign` is -1.
-    pub fn add_stairs(&mut self, first_step: usize, stairs: Stairs, sign: f64) -> Result<(), BudgetExceeded> {
+    /// Adds the moves that take each step of a staircase to its place. With `reverses`, it is built in the other direction,
+    /// starting from the place of the first step.
+    pub fn add_stairs(
+        &mut self,
+        first_step: usize,
+        stairs: Stairs,
+        reverses: bool,
+    ) -> Result<(), BudgetExceeded> {
         let index = self.index;
         let flat = |sector: usize| index.level.sectors[sector].flats[FLOOR].name;
         let mut visited = BTreeSet::from([first_step]);
@@ -232,9 +239,15 @@ impl MoveWriter<'_, '_> {
         for (number, step) in (1..).zip(steps) {
             index.budget.spend(move_cost(index, step))?;
             if index.has_area[step] {
-                let rise = self.height_of(first_step, FLOOR) + stairs.step * f64::from(number)
-                    - self.height_of(step, FLOOR);
-                self.add_move(&floor(UP, Target::By(sign * rise), stairs.speed), step);
+                let steps_up = if reverses { 1 - number } else { number };
+                let height = self.height_of(first_step, FLOOR) + stairs.step * f64::from(steps_up);
+                // Stairs that are built many times get absolute heights, so that a blocked step cannot shift them for good.
+                let target = if stairs.alternates {
+                    Target::At(height)
+                } else {
+                    Target::By(height - self.height_of(step, FLOOR))
+                };
+                self.add_move(&floor(UP, target, stairs.speed), step);
             }
         }
         Ok(())

@@ -42,15 +42,14 @@ pub fn thing(type_number: i32, is_known: bool) -> String {
     format!("thing type {type_number}, {what}")
 }
 
-/// Reports the lumps of a level's own resource that change the game's rules, and a level that is for another game.
-pub fn report_other_rules(own: &[Wad], level: &Level, output: &mut Imported) {
+/// Reports the lumps that change the game's rules, and a level that is for another game.
+pub fn report_other_rules(wads: &[Wad], level: &Level, output: &mut Imported) {
     for (lump, what) in
         [("DEHACKED", "DeHackEd patches"), ("DECORATE", "DECORATE actors"), ("ZSCRIPT", "ZScript code")]
     {
-        // A whole game has a palette, and its patch is taken to change only its texts.
-        let is_patched =
-            |wad: &&Wad| wad.find(lump).is_some() && (lump != "DEHACKED" || wad.find("PLAYPAL").is_none());
-        output.leave_out(what, own.iter().filter(is_patched).count());
+        // The patch of a whole game is taken to change only its texts.
+        let is_patched = |wad: &&Wad| wad.find(lump).is_some() && !(lump == "DEHACKED" && wad.is_game);
+        output.leave_out(what, wads.iter().filter(is_patched).count());
     }
     // Heretic's flats have names such as `FLOOR04`, `FLAT503` and `FLTWAWA1`, which none of Doom's has.
     let is_heretic_flat = |name: &[u8]| {

@@ -29,7 +29,7 @@ pub enum Property {
     /// Scrolls the tagged linedefs along this one's vector.
     ScrollOtherWalls,
     ScrollSectors(Scroller),
-    /// Without a value of their own, these three are as strong as the linedef is long.
+    /// The strength of friction, a wind or a current. `None` means that the linedef's length gives it.
     Friction(Option<f64>),
     Wind(Option<Vector>),
     Current(Option<Vector>),
@@ -214,10 +214,11 @@ impl Properties {
             Property::ScrollWall(velocity) => scroll(number, velocity),
             Property::ScrollByOffsets { factor, is_own } => {
                 let velocity = Vector::from(front.middle.offset) * factor * TICS_PER_SECOND;
-                others
-                    .filter(|_| !is_own)
-                    .chain(is_own.then_some(number))
-                    .for_each(|linedef| scroll(linedef, velocity));
+                if is_own {
+                    scroll(number, velocity);
+                } else {
+                    others.for_each(|other| scroll(other, velocity));
+                }
             }
             Property::ScrollOtherWalls => {
                 let velocity = linedefs[number].segment.vector() * SCROLL_FACTOR;

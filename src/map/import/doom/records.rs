@@ -70,6 +70,8 @@ pub struct Special {
     /// Whether the special can also be used from the linedef's back, or crossed only from its front.
     pub works_from_back: bool,
     pub is_front_only: bool,
+    /// Whether using the linedef also uses the one behind it.
+    pub passes_use: bool,
     /// The UDMF lock number, which selects the key that the player needs, or 0 for no lock.
     pub lock: i32,
 }

@@ -1,5 +1,6 @@
 //! Decodes sector specials: light effects, damaging floors and secrets.
 
+use super::effects::NextLevel;
 use super::level_index::LevelIndex;
 use super::properties::SectorProperties;
 use super::records::FLOOR;
@@ -12,7 +13,7 @@ const SECRET: i32 = 9;
 /// The sector special for a door that closes 30 seconds after the level starts.
 pub const TIMED_DOOR_CLOSE: i32 = 10;
 /// The sector special with which Doom ends the level once the floor has almost killed the player.
-pub const ENDS_THE_LEVEL: i32 = 11;
+const ENDS_THE_LEVEL: i32 = 11;
 /// The sector special for a door that opens five minutes after the level starts.
 pub const TIMED_DOOR_OPEN: i32 = 14;
 /// Hexen's sector specials for a slippery floor and for a deadly one.
@@ -20,6 +21,15 @@ const ICE: i32 = 79;
 const DEADLY: i32 = 115;
 /// The value that stands for any sector special with no equivalent in Doom.
 pub const UNSUPPORTED: i32 = -1;
+
+/// The flags that Boom and MBF21 store above a special's number.
+const DAMAGE_FLAGS: i32 = 3;
+const SECRET_FLAG: i32 = 4;
+const FRICTION_FLAG: i32 = 8;
+const PUSHERS_FLAG: i32 = 16;
+/// With this flag the floor kills at once, and the damage flags say whether that also ends the level.
+const DEATH_FLAG: i32 = 128;
+const KILLS_MONSTERS_FLAG: i32 = 256;
 
 /// Returns a sector's special in Doom's numbering, or `UNSUPPORTED` if Doom has no such special.
 pub fn special(index: &LevelIndex, sector: usize) -> i32 {
@@ -44,18 +54,18 @@ pub fn special(index: &LevelIndex, sector: usize) -> i32 {
     }
 }
 
-/// Returns the bits that later engines store above a sector special's number: two for damage, and then one each
-/// for a secret, friction and pushers.
+/// Returns the flags above a sector special's number. ZDoom has Boom's too, but not MBF21's.
 fn generalized_flags(index: &LevelIndex, sector: usize) -> i32 {
-    index.level.sectors[sector].special >> if index.level.is_hexen { 8 } else { 5 }
+    let special = index.level.sectors[sector].special;
+    if index.level.is_hexen { special >> 8 & (DEATH_FLAG - 1) } else { special >> 5 }
 }
 
 pub fn allows_friction(index: &LevelIndex, sector: usize) -> bool {
-    index.level.is_hexen || generalized_flags(index, sector) & 8 != 0
+    index.level.is_hexen || generalized_flags(index, sector) & FRICTION_FLAG != 0
 }
 
 pub fn allows_pushers(index: &LevelIndex, sector: usize) -> bool {
-    generalized_flags(index, sector) & 16 != 0
+    generalized_flags(index, sector) & PUSHERS_FLAG != 0
 }
 
 /// Returns the properties that a sector has before any linedef adds to them.
@@ -77,19 +87,34 @@ pub fn properties(index: &LevelIndex, sector: usize) -> SectorProperties {
 }
 
 pub fn is_secret(index: &LevelIndex, sector: usize) -> bool {
-    special(index, sector) == SECRET || generalized_flags(index, sector) & 4 != 0
+    special(index, sector) == SECRET || generalized_flags(index, sector) & SECRET_FLAG != 0
+}
+
+pub fn kills_monsters(index: &LevelIndex, sector: usize) -> bool {
+    generalized_flags(index, sector) & KILLS_MONSTERS_FLAG != 0
+}
+
+/// Returns the level that entering a sector leads to, if that ends the present one.
+pub fn exit(index: &LevelIndex, sector: usize) -> Option<NextLevel> {
+    let flags = generalized_flags(index, sector);
+    match (flags & DEATH_FLAG != 0, flags & DAMAGE_FLAGS) {
+        (true, 2) => Some(NextLevel::Normal),
+        (true, 3) => Some(NextLevel::Secret),
+        _ => (special(index, sector) == ENDS_THE_LEVEL).then_some(NextLevel::Normal),
+    }
 }
 
 /// Returns the damage that a sector's floor does, in health points per second.
 pub fn damage(index: &LevelIndex, sector: usize) -> f64 {
-    if index.level.is_hexen && index.level.sectors[sector].special & 255 == DEADLY {
-        return 10_000.0;
+    let is_deadly_in_hexen = index.level.is_hexen && index.level.sectors[sector].special & 255 == DEADLY;
+    if is_deadly_in_hexen || generalized_flags(index, sector) & DEATH_FLAG != 0 {
+        return if exit(index, sector).is_some() { 0.0 } else { 10_000.0 };
     }
     let severity = match special(index, sector) {
         7 => 1,
         5 => 2,
         4 | 16 => 3,
-        _ => generalized_flags(index, sector) & 3,
+        _ => generalized_flags(index, sector) & DAMAGE_FLAGS,
     };
     index.level.sectors[sector].damage.max([0.0, 5.0, 10.0, 20.0][severity as usize])
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::effects::NextLevel;
 use super::flats::flat_material;
 use super::level_index::LevelIndex;
 use super::material_cache::MaterialCache;
@@ -94,6 +93,7 @@ fn report_omissions(index: &LevelIndex, output: &mut Imported) {
         if !index.has_area[number] && index.linedef_count(number) > 0 {
             output.leave_out("sectors that enclose nothing", 1);
         }
+        output.leave_out("floors that kill monsters", sector_specials::kills_monsters(index, number).into());
         if sector_specials::special(index, number) == sector_specials::UNSUPPORTED {
             output.leave_out(format!("sector special {}, an effect of another engine", sector.special), 1);
         }
@@ -134,13 +134,13 @@ fn sector_without_outline(
         fog: record.fade_color.map(|color| fog(color).into()),
         ..Style::default()
     };
-    let exit = || Trigger { exit: Some(cache.info.exit_to(NextLevel::Normal)), ..Trigger::default() };
+    let exit = |next| Trigger { exit: Some(cache.info.exit_to(next)), ..Trigger::default() };
     Sector {
         id: Some(part.id.as_str().into()),
         style,
         secret: sector_specials::is_secret(index, part.sector).then_some(true),
-        trigger: (special == sector_specials::ENDS_THE_LEVEL)
-            .then(|| Several::One(Hook::Keys(exit().into()))),
+        trigger: sector_specials::exit(index, part.sector)
+            .map(|next| Several::One(Hook::Keys(exit(next).into()))),
         ..Sector::default()
     }
 }

@@ -1,7 +1,5 @@
 //! Gives the engine's own sounds, the monsters and the weapons the sounds that a WAD has for them.
 
-use std::io::Cursor;
-
 use super::material_cache::MaterialCache;
 use super::wad::{Name, i16_at, u32_at};
 use crate::assets::SoundFile;
@@ -85,9 +83,5 @@ fn dmx_to_wav(lump: &[u8]) -> Option<Vec<u8>> {
         bits_per_sample: 8,
         sample_format: hound::SampleFormat::Int,
     };
-    let mut file = Cursor::new(Vec::with_capacity(lump.len() + 64));
-    let mut writer = hound::WavWriter::new(&mut file, format).ok()?;
-    samples.iter().try_for_each(|&sample| writer.write_sample((sample ^ 0x80) as i8)).ok()?;
-    writer.finalize().ok()?;
-    Some(file.into_inner())
+    crate::assets::wav(format, samples.iter().map(|&sample| (sample ^ 0x80) as i8)).ok()
 }

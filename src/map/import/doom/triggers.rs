@@ -2,7 +2,7 @@
 
 use super::effects::{
     DOWN, Effect, HIGHEST_CEILING, INSTANT, KEYS, LOWEST_FLOOR, LineAction, Lock, OWN_CEILING, PlaneMove,
-    Target, UP, ceiling, close_door, floor, open_door,
+    Stairs, Target, UP, ceiling, close_door, floor, open_door,
 };
 use super::flats::flat_material;
 use super::level_index::LevelIndex;
@@ -28,6 +28,9 @@ const BOSS_DEATHS: [(&str, i32, i32, i32); 8] = [
     ("MAP07", 68, 30, 667),
     ("", 72, 103, 666),
 ];
+
+/// However slow a staircase is, its switch works again after this long.
+const MAX_BUILDING_SECONDS: f64 = 600.0;
 
 /// Adds all the level's named triggers to the map document.
 pub fn write(
@@ -86,7 +89,11 @@ impl<'b> TriggerWriter<'_, 'b> {
             && action.repeats
             && let Some(undoing) = self.trigger_for(action.effect, sectors, Some(linedef), true)?
         {
-            trigger = self.alternating(trigger, undoing, format!("toggled-{}", sectors[0]));
+            let pair = match action.effect {
+                Effect::Stairs(stairs) => self.locked_while_building([trigger, undoing], stairs, number),
+                _ => [trigger, undoing],
+            };
+            trigger = self.alternating(pair, format!("toggled-{}", sectors[0]));
         }
         // Only a door that is opened by hand can be sent back while it moves.
         if action.tag.is_none()
@@ -121,16 +128,39 @@ impl<'b> TriggerWriter<'_, 'b> {
         Ok(())
     }
 
-    /// Returns a trigger that does the one thing and the other in turn, and keeps a variable to tell which is next.
-    fn alternating(&mut self, first: Trigger, second: Trigger, variable: String) -> Trigger {
+    /// Returns a trigger that fires two others by turns. A variable tells which of them is next.
+    fn alternating(&mut self, mut pair: [Trigger; 2], variable: String) -> Trigger {
         self.cache.output.document.variables.insert(variable.clone(), 0.0);
+        for (trigger, value) in pair.iter_mut().zip([1.0, 0.0]) {
+            trigger.set.get_or_insert_default().insert(variable.clone(), value);
+        }
+        let [mut first, mut second] = pair;
+        for (trigger, turn) in [(&mut first, format!("not {variable}")), (&mut second, variable)] {
+            let others = trigger.condition.iter().flat_map(Several::as_slice).cloned();
+            trigger.condition = Some(others.chain([turn]).collect::<Vec<_>>().into());
+        }
+        Trigger { otherwise: Some(Hook::Keys(second.into())), ..first }
+    }
+
+    /// Makes a linedef's two triggers for a staircase do nothing until its last step has had time to arrive.
+    fn locked_while_building(&mut self, pair: [Trigger; 2], stairs: Stairs, number: usize) -> [Trigger; 2] {
+        let document = &mut self.cache.output.document;
+        let variable = format!("building-{number}");
+        document.variables.insert(variable.clone(), 0.0);
         let set = |value: f64| Some([(variable.clone(), value)].into());
-        Trigger {
+
+        // From one direction to the other, the nth step travels 2n - 1 times the height of a step.
+        let step_count = pair[0].moves.as_ref().map_or(1, |moves| moves.as_slice().len());
+        let seconds = (2 * step_count - 1) as f64 * stairs.step.abs() / stairs.speed;
+        let unlock = format!("{} built", linedef_name(number));
+        let after = Some(seconds.min(MAX_BUILDING_SECONDS));
+        document.triggers.insert(unlock.clone(), Trigger { after, set: set(0.0), ..Trigger::default() });
+        pair.map(|trigger| Trigger {
             condition: Some(Several::One(format!("not {variable}"))),
             set: set(1.0),
-            otherwise: Some(Hook::Keys(Trigger { set: set(0.0), ..second }.into())),
-            ..first
-        }
+            fire: Some(Several::One(unlock.clone())),
+            ..trigger
+        })
     }
 
     fn write_boss_deaths(&mut self) -> Result<(), BudgetExceeded> {
@@ -171,7 +201,9 @@ impl<'b> TriggerWriter<'_, 'b> {
         for sector in (0..index.has_area.len()).filter(|&sector| index.has_area[sector]) {
             let (delay, plan) = match sector_specials::special(index, sector) {
                 sector_specials::TIMED_DOOR_CLOSE => (30.0, close_door(70.0)),
-                sector_specials::TIMED_DOOR_OPEN => (300.0, open_door(70.0)),
+                sector_specials::TIMED_DOOR_OPEN => {
+                    (300.0, open_door(70.0).waiting(line_specials::DOOR_WAIT))
+                }
                 _ => continue,
             };
             if let Some(trigger) = self.trigger_for(Effect::Move(plan), &[sector], None, false)? {
@@ -307,7 +339,7 @@ fn add_effect(
             };
             writer.add_move(&floor(UP, target, INSTANT).crushing(), sector);
         }
-        Effect::Stairs(stairs) => writer.add_stairs(sector, stairs, if undoes { -1.0 } else { 1.0 })?,
+        Effect::Stairs(stairs) => writer.add_stairs(sector, stairs, undoes)?,
         Effect::Donut { speed } => writer.add_donut(sector, speed)?,
         Effect::Copy(model) => writer.add_floor_change(model, sector),
         Effect::Light(change) => writer.add_light_change(sector, change),

@@ -169,6 +169,7 @@ fn linedef(block: &mut Block, is_hexen: bool) -> UnresolvedLinedef {
             || by_monsters.iter().any(|&(candidate, is_set)| is_set && Some(candidate) == activation),
         works_from_back,
         is_front_only: block.take_flag("firstsideonly"),
+        passes_use: block.take_flag("passuse"),
         lock: block.take_integer("locknumber"),
     };
     let linedef = Linedef {

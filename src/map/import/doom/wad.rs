@@ -30,6 +30,8 @@ pub enum Namespace {
 #[derive(Default)]
 pub struct Wad<'a> {
     pub lumps: Vec<Lump<'a>>,
+    /// Whether this is an IWAD, which holds a whole game.
+    pub is_game: bool,
 }
 
 impl Name {
@@ -110,7 +112,7 @@ impl<'a> Wad<'a> {
         let truncated = || {
             unreadable("this WAD is cut off: its directory points past its end", "save or download it again")
         };
-        Ok(Self { lumps: lumps.ok_or_else(truncated)? })
+        Ok(Self { lumps: lumps.ok_or_else(truncated)?, is_game: bytes.starts_with(b"IWAD") })
     }
 
     /// Returns the last lump of a name that is in no section.

@@ -161,8 +161,14 @@ impl<'a, 'b> WallWriter<'a, 'b> {
         if !fires_from_this_side || side.linedef.special.number == 0 {
             return None;
         }
-        let name = linedef_name(side.linedef_number);
-        self.cache.output.document.triggers.contains_key(&name).then_some(Several::One(Hook::Name(name)))
+        let behind = self.index.used_along.get(&side.linedef_number).filter(|_| !side.is_back);
+        let names =
+            [&side.linedef_number].into_iter().chain(behind.into_iter().flatten()).copied().map(linedef_name);
+        let hooks: Vec<_> = names
+            .filter(|name| self.cache.output.document.triggers.contains_key(name))
+            .map(Hook::Name)
+            .collect();
+        (!hooks.is_empty()).then(|| hooks.into())
     }
 
     /// Returns the material and alignment of one wall section, or `None` if its texture name is blank.
