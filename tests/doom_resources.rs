@@ -45,12 +45,19 @@ fn later_bases_are_on_top_in_every_editors_command_line() {
     folder.write("red.wad", wad(&[("TX_START", &[]), ("WALL", &png(RED)), ("TX_END", &[])]));
     folder.write("green.pk3", pk3(&[("textures/stone/wall.png", &png(GREEN))]));
     folder.write("green/textures/wall.png", png(GREEN));
+    folder.write("green.zip", pk3(&[("textures/wall.png", &png(GREEN))]));
+    folder.write("project/maps/map01.wad", level_wad(&room("WALL"), &[]));
     for (arguments, expected) in [
         ("temp.wad --base green.pk3 --base red.wad", RED),
         ("temp.wad --base red.wad --base green.pk3", GREEN),
         ("temp.wad --base red.wad --base green", GREEN),
         ("-iwad red.wad -skill 3 -file green.pk3 '' temp.wad -warp 01 -nomonsters", GREEN),
         ("-file temp.wad red.wad -iwad green.pk3 +map MAP01 -complevel 9", RED),
+        ("-iwad red.wad -file temp.wad green +map map01 +warp -100 200 0", GREEN),
+        ("-iwad red.wad -file temp.wad green.zip -warp 1", GREEN),
+        ("-iwad red.wad -file green.pk3 project +map map01", GREEN),
+        ("-nomusic temp.wad --base red.wad", RED),
+        ("-warp 1 temp.wad --base red.wad", RED),
     ] {
         folder.ok(&format!("sectorcast render {arguments} --size 32x20 -o a.png"));
         assert_eq!(folder.image("a.png").get_pixel(16, 10).0, expected, "{arguments}");

@@ -7,6 +7,7 @@ use super::items::{SAME_POINT, walls_of};
 use super::motion::move_points;
 use super::operations::{ids_in, unused_name};
 use crate::geometry::{Curve, Point};
+use crate::map::suggested_name;
 use crate::map::{Code, Key, Problem, format_point};
 
 pub struct Fix {
@@ -76,7 +77,7 @@ fn is_optional_key(entry: &Address, address: &Address) -> bool {
 }
 
 fn respelling(draft: &Draft, problem: &Problem, address: &Address) -> Option<Fix> {
-    let (meant, _) = problem.help().strip_prefix("did you mean \"")?.split_once("\"?")?;
+    let meant = suggested_name(problem.help())?;
     let label = format!("Change to {meant:?}");
     let value = draft.get(address);
     if meant.contains('\\') {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::draft::{Address, Draft};
 use super::text_file::TextFile;
-use crate::files::{FileSource, normalised};
+use crate::files::{FileSource, is_same_path, normalised, path_from_name};
 use crate::map::patch::patched;
 use crate::map::{KeyPath, limits, parse_json};
 use crate::{Map, OpenOptions};
@@ -77,7 +77,7 @@ impl Project {
     }
 
     pub fn index_of(&self, path: &Path) -> Option<usize> {
-        self.files.iter().position(|file| normalised(&file.path) == normalised(path))
+        self.files.iter().position(|file| is_same_path(&file.path, path))
     }
 
     /// Returns whether another program seems to have saved any of the files.
@@ -255,7 +255,7 @@ impl Project {
     }
 
     fn path_from(&self, file: usize, name: &str) -> PathBuf {
-        normalised(&self.files[file].path.with_file_name("").join(name.replace('\\', "/")))
+        normalised(&self.files[file].path.with_file_name("").join(path_from_name(name)))
     }
 
     fn change_texts(&mut self, texts: Vec<(usize, Arc<str>)>) {

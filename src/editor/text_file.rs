@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::files::{FileInfo, FileSource, remove, save};
+use crate::map::Problem;
 use crate::map::limits::MAX_JSON_BYTES;
+use crate::map::load::{FileReader, decode_text};
 
 pub struct TextFile {
     pub path: PathBuf,
@@ -113,18 +115,8 @@ impl TextFile {
 
 /// Returns a file's text, and the encoding that its byte order mark gives.
 fn read(path: &Path) -> Result<(Arc<str>, Option<&'static Encoding>), String> {
-    let disk = FileSource::default();
-    let fail = |cause: &str| format!("{}: {cause}", path.display());
-    if !disk.has_file(path) {
-        return Err(fail("this is a folder or a device, not a file"));
-    }
-    let bytes = disk.read(path, MAX_JSON_BYTES as u64 + 1).map_err(|error| fail(&error.to_string()))?;
-    if bytes.len() > MAX_JSON_BYTES {
-        return Err(fail(&format!("it is larger than the limit of {} MiB", MAX_JSON_BYTES >> 20)));
-    }
-    let (text, _, is_malformed) = UTF_8.decode(&bytes);
-    if is_malformed || text.contains('\0') {
-        return Err(fail("it is not UTF-8 text"));
-    }
+    let describe = |problem: Box<Problem>| format!("{}: {}", path.display(), problem.message());
+    let bytes = FileReader::default().read(path, MAX_JSON_BYTES).map_err(describe)?;
+    let text = decode_text(&bytes).map_err(describe)?;
     Ok((text.into(), Encoding::for_bom(&bytes).map(|(encoding, _)| encoding)))
 }

@@ -130,18 +130,18 @@ impl Workspace {
 
     /// Takes whatever the compiler has finished, without waiting, and returns whether there was anything.
     pub fn take_builds(&mut self) -> bool {
-        let mut has_news = false;
+        let mut has_new_build = false;
         while let Some(progress) = self.compiler.take_progress() {
-            has_news = true;
+            has_new_build = true;
             match progress {
                 Progress::Compiled(build) => self.build = Some(build),
                 Progress::Checked(build) => self.checked_build = Some(build),
             }
         }
-        if has_news && self.storey.is_some() {
+        if has_new_build && self.storey.is_some() {
             self.shown_revision = None;
         }
-        has_news
+        has_new_build
     }
 
     /// Runs something that replaces the text, such as undo, and keeps the same entries selected if it moves them.

@@ -15,8 +15,17 @@ const MARK: &str = "A Sectorcast game";
 
 /// Returns whether a file is an archive, or a program with one appended.
 pub fn is_archive(files: &FileSource, path: &Path) -> bool {
+    is_plain_zip(files, path) || is_packed(files, path)
+}
+
+/// Returns whether a path names a zip file that another program has written.
+pub fn is_plain_zip(files: &FileSource, path: &Path) -> bool {
     let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    files.has_file(path) && (is_zip || files.ends_with(path, MARK.as_bytes()))
+    is_zip && files.has_file(path) && !is_packed(files, path)
+}
+
+fn is_packed(files: &FileSource, path: &Path) -> bool {
+    files.has_file(path) && files.ends_with(path, MARK.as_bytes())
 }
 
 /// Returns whether an archive was written by `sectorcast pack`.

@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::normalised;
+
 /// The place that a map, its images and the maps after it are read from. The default is the working folder.
 ///
 /// ```
@@ -25,8 +27,20 @@ enum Storage {
     Folder(PathBuf),
     /// The contents of each file, by its normalised path.
     Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>),
-    /// The files of the first source, and those of the second that the first does not have.
-    Layers(Arc<[FileSource; 2]>),
+    Layers(Arc<Layers>),
+}
+
+/// Two sources, of which the upper one's files hide those of the lower.
+#[derive(Debug)]
+struct Layers {
+    upper: FileSource,
+    lower: FileSource,
+}
+
+impl Layers {
+    fn source_of(&self, path: &Path) -> &FileSource {
+        if self.upper.has_file(path) { &self.upper } else { &self.lower }
+    }
 }
 
 /// A file's metadata, which is compared to detect that the file has changed. Two versions of a file are very unlikely
@@ -59,13 +73,13 @@ impl FileSource {
     }
 
     /// Returns a source in which this one's files hide those of another.
-    pub(crate) fn over(self, below: Self) -> Self {
-        Self(Storage::Layers([self, below].into()))
+    pub(crate) fn over(self, lower: Self) -> Self {
+        Self(Storage::Layers(Layers { upper: self, lower }.into()))
     }
 
     pub(crate) fn info(&self, path: &Path) -> io::Result<FileInfo> {
         match &self.0 {
-            Storage::Layers(layers) => layers[0].info(path).or_else(|_| layers[1].info(path)),
+            Storage::Layers(layers) => layers.upper.info(path).or_else(|_| layers.lower.info(path)),
             Storage::Folder(root) => {
                 // A running game polls its map's files for changes many times a second, so the usual case, an empty
                 // root path, must not allocate.
@@ -94,6 +108,11 @@ impl FileSource {
         self.info(path).is_ok_and(|info| info.is_regular_file)
     }
 
+    /// Returns whether a path names a folder that is not empty.
+    pub(crate) fn has_folder(&self, path: &Path) -> bool {
+        !self.has_file(path) && !self.list(path, 1).is_empty()
+    }
+
     /// Returns whether a path that starts from `folder` leads out of that folder, by its spelling or by a symbolic link.
     pub(crate) fn leaves_folder(&self, folder: &Path, relative: &Path) -> bool {
         let is_spelt_inside =
@@ -101,7 +120,7 @@ impl FileSource {
         let root = match &self.0 {
             Storage::Folder(root) => root,
             Storage::Memory(_) => return !is_spelt_inside,
-            Storage::Layers(layers) => return layers[1].leaves_folder(folder, relative),
+            Storage::Layers(layers) => return layers.lower.leaves_folder(folder, relative),
         };
         let folder = Path::new(".").join(root).join(folder);
         let path = folder.join(relative);
@@ -119,9 +138,7 @@ impl FileSource {
             Storage::Folder(root) => {
                 std::fs::File::open(root.join(path))?.take(max_size).read_to_end(&mut bytes)?
             }
-            Storage::Layers(layers) => {
-                return layers[usize::from(!layers[0].has_file(path))].read(path, max_size);
-            }
+            Storage::Layers(layers) => return layers.source_of(path).read(path, max_size),
             Storage::Memory(files) => files[&normalised(path)].take(max_size).read_to_end(&mut bytes)?,
         };
         Ok(bytes)
@@ -138,7 +155,7 @@ impl FileSource {
                 });
                 read.is_ok() && found == ending
             }
-            Storage::Layers(layers) => layers[usize::from(!layers[0].has_file(path))].ends_with(path, ending),
+            Storage::Layers(layers) => layers.source_of(path).ends_with(path, ending),
             Storage::Memory(files) => {
                 files.get(&normalised(path)).is_some_and(|bytes| bytes.ends_with(ending))
             }
@@ -148,7 +165,10 @@ impl FileSource {
     /// Returns the sorted names of at most `max_count` entries of a folder, or none if it cannot be read.
     pub(crate) fn list(&self, folder: &Path, max_count: usize) -> Vec<String> {
         let names: Vec<_> = match &self.0 {
-            Storage::Layers(layers) => return layers[1].list(folder, max_count),
+            Storage::Layers(layers) => {
+                let names = [&layers.upper, &layers.lower].map(|layer| layer.list(folder, max_count));
+                names.into_iter().flatten().take(max_count).map(Into::into).collect()
+            }
             Storage::Folder(root) => {
                 let entries =
                     Path::new(".").join(root).join(folder).read_dir().into_iter().flatten().flatten();
@@ -162,6 +182,7 @@ impl FileSource {
         };
         let mut names: Vec<String> = names.iter().map(|name| name.to_string_lossy().into_owned()).collect();
         names.sort();
+        names.dedup();
         names
     }
 }
@@ -180,17 +201,4 @@ impl std::fmt::Debug for FileSource {
             Storage::Memory(files) => out.debug_tuple("Memory").field(&files.keys()).finish(),
         }
     }
-}
-
-/// Resolves each `.` and `..` in a path, so that all the ways to write a path in memory find the same file.
-pub fn normalised(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if result.file_name().is_some() => _ = result.pop(),
-            _ => result.push(component),
-        }
-    }
-    result
 }

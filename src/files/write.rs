@@ -12,14 +12,18 @@ pub fn create_folder(folder: &Path) -> Result<(), String> {
         .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))
 }
 
-/// Returns whether two paths name one existing file, however they are spelt.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
 /// Checks that [`save`] could write a file, without changing anything.
 pub fn check_writable(path: &Path) -> Result<(), String> {
     prepare(path).map(drop).map_err(|error| describe(path, error))
+}
+
+/// Checks that a file is not there yet. A command that writes several files does this for all of them first.
+pub fn check_absent(path: &Path) -> Result<(), String> {
+    if path.symlink_metadata().is_ok() {
+        Err(describe(path, ErrorKind::AlreadyExists.into()))
+    } else {
+        Ok(())
+    }
 }
 
 /// Writes a file atomically: either all of it is written, or nothing changes. Without `overwrite`, it is an error if

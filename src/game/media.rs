@@ -1,6 +1,5 @@
 //! Images, sounds and fonts that a program makes or reads from memory.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use crate::assets::{self, MAX_IMAGE_SIDE, SoundFile, SourceImage, Texture, art};
@@ -100,13 +99,9 @@ impl Sound {
             bits_per_sample: 32,
             sample_format,
         };
-        let mut bytes = Cursor::new(Vec::new());
-        let written = hound::WavWriter::new(&mut bytes, format).and_then(|mut writer| {
-            samples.into_iter().try_for_each(|sample| writer.write_sample(sample))?;
-            writer.finalize()
-        });
-        written.map_err(|error| Error::Invalid(error.to_string()))?;
-        Self::from_bytes(bytes.get_ref())
+        Self::from_bytes(
+            &crate::assets::wav(format, samples).map_err(|error| Error::Invalid(error.to_string()))?,
+        )
     }
 }
 

@@ -10,6 +10,7 @@ pub mod media;
 mod recording;
 pub mod rules;
 mod saved_game;
+mod saving;
 mod session;
 
 pub use canvas::Canvas;

@@ -48,8 +48,7 @@ pub struct Session {
     pub(crate) next_map_error: Option<BrokenMap>,
     /// The number of times that the map has been replaced, by a reload, an exit or a saved game.
     pub(crate) map_changes: u64,
-    /// The file and the options of the map that the session began with.
-    pub(super) origin: (Option<PathBuf>, OpenOptions),
+    pub(super) origin: Origin,
     pub(crate) hud: Hud,
     input: InputBuffer,
     /// The events of the ticks in the latest frame.
@@ -78,6 +77,13 @@ impl std::fmt::Debug for Session {
     }
 }
 
+/// The file and the options of the map that a session began with.
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub path: Option<PathBuf>,
+    pub options: OpenOptions,
+}
+
 impl Session {
     /// Starts a game. If the map was opened from a file, the session reloads it whenever it is saved, and follows its
     /// exits to other maps.
@@ -86,7 +92,7 @@ impl Session {
         Ok(Self {
             world: World::with_options(&map, options)?,
             watched_files: map.source.reader.clone(),
-            origin: (map.source.path.clone(), map.source.options.clone()),
+            origin: Origin { path: map.source.path.clone(), options: map.source.options.clone() },
             map,
             reload_problems: Vec::new(),
             next_map_error: None,
@@ -228,7 +234,7 @@ impl Session {
     /// `shares_assets`, its images and sounds are taken to be the same as before.
     #[cfg(feature = "web")]
     pub(crate) fn reopen_from(&mut self, files: crate::FileSource, shares_assets: bool) -> Map {
-        self.origin.1.files = files.clone();
+        self.origin.options.files = files.clone();
         let source = &self.map.source;
         let options = OpenOptions { files, ..source.options.clone() };
         let path = source.path.clone().unwrap_or_default();

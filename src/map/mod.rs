@@ -39,6 +39,8 @@ pub use key_path::{Key, KeyPath};
 pub use limit_exceeded::LimitExceeded;
 pub use open::{BrokenMap, Map};
 pub use placement::placements;
+#[cfg(feature = "editor")]
+pub use problem::suggested_name;
 pub use problem::{Code, Problem, Severity, did_you_mean, format_point, suggest, tidy_number};
 #[cfg(feature = "cli")]
 pub use schema::schema;

@@ -263,6 +263,12 @@ pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> (Op
     }
 }
 
+/// Returns the name in the advice that [`suggest`] has written, if it found a similar one.
+#[cfg(feature = "editor")]
+pub fn suggested_name(help: &str) -> Option<&str> {
+    Some(help.strip_prefix("did you mean \"")?.split_once("\"?")?.0)
+}
+
 /// Rounds a number to four decimal places for use in a message, and turns -0 into 0.
 pub fn tidy_number(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0

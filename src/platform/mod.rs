@@ -23,6 +23,7 @@ mod options;
 mod recorder;
 #[cfg(feature = "window")]
 mod sdl;
+mod shell;
 #[cfg(feature = "app")]
 mod slots;
 #[cfg(feature = "app")]

@@ -23,7 +23,7 @@ pub struct Notices {
     pub help_page: Option<usize>,
     /// The current message, and how much longer it shows.
     message: Option<(String, Duration)>,
-    /// The name and the problems of a map file that failed to reload.
+    /// The problems of a map file that failed to reload.
     broken: Option<Vec<Problem>>,
     /// The cached draw list of all the text.
     layer: Memo<LayerKey, DrawList>,

@@ -1,4 +1,4 @@
-//! The settings that the options menu changes.
+//! The settings that a running game follows, and how the options menu changes them.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ pub struct Options {
     pub music_volume: f64,
     pub effects_volume: f64,
     pub fullscreen: bool,
+    /// Whether looking up and down shears the image. No menu changes this, because a game's rules depend on it.
+    pub shear: bool,
     pub render_size: Option<[u32; 2]>,
     pub light_quality: LightQuality,
 }
@@ -68,6 +70,7 @@ impl Default for Options {
             music_volume: 1.0,
             effects_volume: 1.0,
             fullscreen: false,
+            shear: false,
             render_size: None,
             light_quality: LightQuality::High,
         }

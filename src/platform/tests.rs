@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::app::{App, AppCommand, ViewSettings};
+use super::app::{App, AppCommand};
 use super::menu::MenuInput;
 use super::menu::screens::Screen;
+use super::options::Options;
 use super::slots::{Slot, Slots};
 use super::user_folder::UserFolder;
 use crate::{FileSource, Input, Map, OpenOptions, PlayOptions, Renderer, Session};
@@ -21,8 +22,8 @@ fn a_steady_frame_allocates_nothing() {
         map.level().unwrap().prepare_textures();
         let is_lit = map.level().unwrap().lighting.is_used;
         let session = Session::new(map, &PlayOptions { peaceful: true, ..PlayOptions::default() }).unwrap();
-        let settings = ViewSettings { fov: 90.0, roll, eye: None };
-        let mut app = App::new(session, Renderer::with_threads(1), settings);
+        let mut app = App::new(session, Renderer::with_threads(1), Options::default());
+        app.view.roll = roll;
         app.notices.help.rows.push(("F1".into(), "keys"));
         app.run_command(AppCommand::NextHelpPage);
         let mut turn_full_circle = || {
@@ -79,8 +80,7 @@ fn choose(app: &mut App, label: &str) {
 fn a_game_goes_from_its_title_through_a_death_to_its_ending_and_continues_from_the_autosave() {
     let folder = tempfile::tempdir().unwrap();
     let session = short_game();
-    let mut app =
-        App::new(session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
+    let mut app = App::new(session, Renderer::with_threads(1), Options::default());
     app.slots = Some(slots_in(folder.path()));
     app.show_title();
     play(&mut app, 1.0, 8);
@@ -105,8 +105,7 @@ fn a_game_goes_from_its_title_through_a_death_to_its_ending_and_continues_from_t
 fn a_damaged_quick_save_leaves_the_game_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let session = short_game();
-    let mut app =
-        App::new(session, Renderer::with_threads(1), ViewSettings { fov: 90.0, roll: 0.0, eye: None });
+    let mut app = App::new(session, Renderer::with_threads(1), Options::default());
     app.slots = Some(slots_in(folder.path()));
     app.run_command(AppCommand::QuickSave);
     play(&mut app, 0.0, 4);

@@ -1,6 +1,6 @@
 //! The engine's window, as a program opens it.
 
-use super::app::{App, ViewSettings};
+use super::app::App;
 use super::game::{Game, GameResult};
 use super::input::{Binding, Preferences};
 use super::sdl::{WindowSettings, play};
@@ -67,9 +67,7 @@ impl Window {
         let (preferences, problems) = Preferences::open(&*UserFolder::for_settings());
         problems.iter().for_each(|problem| log::warn!("{problem}"));
 
-        let options = preferences.options();
-        let mut app =
-            App::new(session, Renderer::new(), ViewSettings { fov: options.fov, roll: 0.0, eye: None });
+        let mut app = App::new(session, Renderer::new(), preferences.options());
         app.host.game = Some(&mut game);
         app.has_hud = self.has_hud;
         app.has_tools = self.has_tools;
@@ -79,7 +77,7 @@ impl Window {
         app.show_title();
         let window = WindowSettings {
             size: preferences.window_size,
-            fullscreen: options.fullscreen,
+            fullscreen: app.options.fullscreen,
             preferences,
             own_keys,
         };

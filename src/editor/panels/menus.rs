@@ -11,6 +11,10 @@ use crate::map::BUILT_IN;
 use crate::map::load::built_in_prefabs;
 
 const GRID_METRES: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+/// The keys that do the same as those in the menus. The key that a Mac labels "delete" is Backspace.
+const OTHER_KEYS: [(&str, &str); 2] = [("Backspace", "Delete"), ("Ctrl+Y", "Ctrl+Shift+Z")];
+/// The name of the key that the menus' "Ctrl" stands for.
+const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
 /// Runs the commands and chooses the tools whose keys were pressed.
 pub fn run_keys(ui: &Ui, workspace: &mut Workspace) {
@@ -19,6 +23,8 @@ pub fn run_keys(ui: &Ui, workspace: &mut Workspace) {
         let held = [(modifiers.command, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift, "Shift+")];
         let pressed: String =
             held.into_iter().filter(|held| held.0).map(|held| held.1).chain([key.name()]).collect();
+        let pressed =
+            OTHER_KEYS.iter().find(|(other, _)| *other == pressed).map_or(&*pressed, |(_, usual)| usual);
         if let Some(&(command, ..)) = MENUS.iter().flat_map(|menu| menu.1).find(|entry| entry.2 == pressed) {
             run(command, workspace);
         } else if let Some(&(tool, ..)) = TOOLS.iter().find(|tool| tool.2 == pressed) {
@@ -59,7 +65,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         for (title, entries) in MENUS {
             ui.menu_button(title, |ui| {
                 for &(command, label, keys) in entries {
-                    if ui.add(Button::new(label).shortcut_text(keys)).clicked() {
+                    if ui.add(Button::new(label).shortcut_text(keys.replace("Ctrl", COMMAND_KEY))).clicked() {
                         run(command, workspace);
                     }
                 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::format::Format;
 use super::reader::{FileReader, NamedFile, suggest_file, unreadable};
-use crate::files::{FileSource, archive, normalised};
+use crate::files::{FileSource, archive, is_same_path, path_from_name};
 use crate::map::document::Several;
 use crate::map::json::{parse_json, read};
 use crate::map::{Code, KeyPath, Problem, SourceText, did_you_mean, limits};
@@ -168,14 +168,13 @@ impl Game {
     }
 
     pub fn level_path(&self, index: usize) -> Option<PathBuf> {
-        Some(self.folder().join(self.keys.levels.get(index)?.replace('\\', "/")))
+        Some(self.folder().join(path_from_name(self.keys.levels.get(index)?)))
     }
 
     /// Returns the position of a map in `levels`.
     pub fn index_of(&self, path: &Path) -> Option<usize> {
-        let path = normalised(path);
         (0..self.keys.levels.len())
-            .find(|&index| self.level_path(index).is_some_and(|level| normalised(&level) == path))
+            .find(|&index| self.level_path(index).is_some_and(|level| is_same_path(&level, path)))
     }
 
     /// Returns the path of the level that `--level` names, with or without its extension, or else that of the first.

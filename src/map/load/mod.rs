@@ -32,4 +32,4 @@ pub use reader::{FileReader, is_file_path};
 pub use resources::wad_levels;
 pub use source::Source;
 #[cfg(feature = "editor")]
-pub use {assemble::built_in_prefabs, assemble::visit_ids};
+pub use {assemble::built_in_prefabs, assemble::visit_ids, reader::decode_text};

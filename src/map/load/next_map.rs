@@ -23,7 +23,7 @@ pub fn next_map(current: &Source, name: Option<&str>) -> Option<(PathBuf, OpenOp
         return Some((file.path, of_file()));
     }
     // The game goes on among the levels of the resource that holds the present one.
-    let present = current.level_name.as_ref().filter(|_| Format::of(path) == Format::Wad)?;
+    let present = current.level_name.as_ref().filter(|_| current.options.format_of(path) == Format::Wad)?;
     let resources = std::iter::once(path).chain(current.options.bases().rev().map(PathBuf::as_path));
     let levels =
         resources.map(|resource| levels_in(files, resource)).find(|levels| levels.contains(present))?;
@@ -48,7 +48,7 @@ pub fn check_next_map(current: &Source, name: &str, place: KeyPath) -> Option<Pr
         (format!("there is no map {name:?}"), help)
     } else {
         let file = format!("{name}.json");
-        let is_wad = Format::of(current.path.as_deref()?) == Format::Wad;
+        let is_wad = current.options.format_of(current.path.as_deref()?) == Format::Wad;
         file_beside(current, &file)
             .filter(|file| !is_wad && !file.is_outside && files.has_file(&file.path))?;
         (format!("{name:?} has no extension, so the game ends here"), format!("write {file:?}"))

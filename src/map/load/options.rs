@@ -1,9 +1,10 @@
 //! The options for opening a map.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::game::GameLocation;
-use crate::files::FileSource;
+use super::format::Format;
+use super::game::{GAME_FILE, GameLocation};
+use crate::files::{FileSource, archive};
 
 /// Says where to read a map from, and which part of the file to open if it holds several maps.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,17 @@ pub struct OpenOptions {
 }
 
 impl OpenOptions {
+    /// Returns the format of a map. On top of a base, a folder or a zip archive that is not a game is read like a PK3.
+    pub(crate) fn format_of(&self, path: &Path) -> Format {
+        let is_plain_folder = || self.files.has_folder(path) && !self.files.has_file(&path.join(GAME_FILE));
+        let has_base = self.bases().next().is_some();
+        if has_base && (is_plain_folder() || archive::is_plain_zip(&self.files, path)) {
+            Format::Wad
+        } else {
+            Format::of(path)
+        }
+    }
+
     /// Yields the bases, from the lowest in priority to the highest.
     pub(crate) fn bases(&self) -> impl DoubleEndedIterator<Item = &PathBuf> {
         self.base.iter().chain(&self.more_bases)

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::files::{FileInfo, FileSource};
+use crate::files::{FileInfo, FileSource, path_from_name};
 use crate::map::{Code, KeyPath, Problem, suggest};
 
 /// The most entries of a folder that are searched for a name like that of a missing file.
@@ -47,18 +47,8 @@ impl FileReader {
         self.source.read(path, max_size as u64).map_err(to_problem)
     }
 
-    /// Reads a text file in UTF-8, or in UTF-16 if it starts with that byte order mark.
     pub fn read_text(&mut self, path: &Path, max_size: usize) -> Result<String, Box<Problem>> {
-        let bytes = self.read(path, max_size)?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if !is_malformed && !text.contains('\0') {
-            return Ok(text.into_owned());
-        }
-        let valid_start = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default();
-        let line = valid_start.matches('\n').count() + 1;
-        let help =
-            "if it is text, save it as UTF-8; if it is a WAD or a Build map, end its name in .wad or .map";
-        Err(unreadable(format!("line {line} is not UTF-8 text"), help))
+        decode_text(&self.read(path, max_size)?)
     }
 
     /// Returns a file's current info, and watches the file for changes as if it had been read.
@@ -111,7 +101,7 @@ pub struct NamedFile {
 impl NamedFile {
     /// Resolves a name against the map's folder. A backslash separates folders on every system.
     pub fn new(files: &FileSource, folder: &Path, name: &str) -> Self {
-        let relative = PathBuf::from(name.replace('\\', "/"));
+        let relative = path_from_name(name);
         Self { path: folder.join(&relative), is_outside: files.leaves_folder(folder, &relative) }
     }
 
@@ -126,4 +116,16 @@ impl NamedFile {
 /// Returns whether a string is a path, which has an extension or a folder, and not a name, a colour or a number.
 pub fn is_file_path(name: &str) -> bool {
     name.contains(['.', '/', '\\']) && !name.starts_with('#') && name.trim().parse::<f64>().is_err()
+}
+
+/// Decodes text in UTF-8, or in UTF-16 if it starts with that byte order mark.
+pub fn decode_text(bytes: &[u8]) -> Result<String, Box<Problem>> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if !is_malformed && !text.contains('\0') {
+        return Ok(text.into_owned());
+    }
+    let valid_start = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default();
+    let line = valid_start.matches('\n').count() + 1;
+    let help = "if it is text, save it as UTF-8; if it is a WAD or a Build map, end its name in .wad or .map";
+    Err(unreadable(format!("line {line} is not UTF-8 text"), help))
 }

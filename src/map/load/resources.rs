@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::OpenOptions;
 use super::format::{MAX_WAD_BYTES, find_wad};
 use super::reader::{FileReader, unreadable};
-use crate::files::FileSource;
 use crate::files::archive::{self, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES};
+use crate::files::{FileSource, name_from_path};
 use crate::map::import::{self, Contents, Resource};
 use crate::map::{Code, KeyPath, Problem};
 
@@ -15,8 +15,7 @@ const MAX_BASES: usize = 64;
 
 /// Reads a file, a zip archive or a folder.
 pub fn read_resource(reader: &mut FileReader, path: &Path) -> Result<Resource, Box<Problem>> {
-    let is_folder = !reader.source.has_file(path) && !reader.source.list(path, 1).is_empty();
-    let tree = if is_folder {
+    let tree = if reader.source.has_folder(path) {
         read_folder(reader, path)?
     } else {
         let bytes = reader.read(path, MAX_WAD_BYTES)?;
@@ -26,8 +25,7 @@ pub fn read_resource(reader: &mut FileReader, path: &Path) -> Result<Resource, B
         archive::unpack(&bytes)
             .map_err(|cause| unreadable(cause, "save or download it again, or split it"))?
     };
-    let mut files: Vec<_> =
-        tree.into_iter().map(|(path, bytes)| (path.to_string_lossy().replace('\\', "/"), bytes)).collect();
+    let mut files: Vec<_> = tree.into_iter().map(|(path, bytes)| (name_from_path(&path), bytes)).collect();
     files.sort_by(|a, b| a.0.cmp(&b.0));
     Ok(Resource { name: path.display().to_string(), contents: Contents::Tree(files) })
 }

@@ -75,7 +75,7 @@ impl Source {
             (SourceText { name: path.display().to_string(), json: None }, vec![*problem])
         };
         let is_first_opening = options.game.is_none();
-        if is_first_opening {
+        if is_first_opening && options.format_of(path) != Format::Wad {
             options.game =
                 GameLocation::find(path, &mut options.files).map_err(|problem| fail(path, problem))?;
             reader.source = options.files.clone();
@@ -156,7 +156,7 @@ impl Source {
         reader: &mut FileReader,
         previous: &MapAssets,
     ) -> Result<Self, Box<Problem>> {
-        let format = Format::of(path);
+        let format = options.format_of(path);
         let folder = path.parent().unwrap_or(Path::new(""));
         let has_wad_options =
             options.level.is_some() || (options.bases().next().is_some() && format != Format::Build);

@@ -37,7 +37,8 @@ impl Host<'_> {
     }
 
     pub fn start_if_new(&mut self, world: &mut World) {
-        if self.epoch.replace(world.epoch()) != self.epoch {
+        if self.epoch != Some(world.epoch()) {
+            self.epoch = Some(world.epoch());
             self.call(|game| game.start(world));
         }
     }

@@ -4,6 +4,7 @@
 
 mod host;
 mod menus;
+mod saves;
 mod views;
 
 use std::io::Write;
@@ -34,10 +35,9 @@ use crate::ui::Memo;
 /// While the game is paused, drawing stops this long after the last keyboard, mouse or window event.
 const IDLE_DELAY: Duration = Duration::from_millis(500);
 
-/// The camera's settings, from the command line and the settings file.
-#[derive(Clone)]
+/// The camera's settings from the command line.
+#[derive(Clone, Default)]
 pub struct ViewSettings {
-    pub fov: f64,
     pub roll: f64,
     /// The height of the eye above the feet, if it differs from the map's.
     pub eye: Option<f64>,
@@ -81,7 +81,7 @@ pub struct App<'a> {
     pub has_tools: bool,
     /// Whether the app is a part of a web page, and so has no way to quit, no working folder and no terminal.
     pub is_embedded: bool,
-    settings: ViewSettings,
+    pub view: ViewSettings,
     pub renderer: Renderer,
     /// The frame that was drawn most recently.
     pub frame: Frame,
@@ -118,11 +118,14 @@ pub struct App<'a> {
 }
 
 impl App<'_> {
-    pub fn new(session: Session, renderer: Renderer, settings: ViewSettings) -> Self {
+    pub fn new(mut session: Session, renderer: Renderer, options: Options) -> Self {
+        if options.shear {
+            session.world.use_shear();
+        }
         let mut app = Self {
             session,
-            options: Options { fov: settings.fov, ..Options::default() },
-            settings,
+            options,
+            view: ViewSettings::default(),
             host: Host::default(),
             has_hud: true,
             has_tools: true,
@@ -297,13 +300,13 @@ impl App<'_> {
         let is_paused = self.is_paused();
         self.sounds.clear();
         let was_recording = self.recorder.as_ref().is_some_and(|recorder| recorder.error.is_none());
+        let is_game = self.is_game();
         let mut record = |input: &Input| {
             if let Some(recorder) = &mut self.recorder {
                 recorder.push(input);
             }
         };
         if !is_paused {
-            let is_game = self.session.hud.hides_endings;
             // In a game, only the menu starts a level again.
             let input = if is_game && self.session.world.has_ended() {
                 Input { r#use: self.wants_retry, ..Input::default() }
@@ -379,8 +382,8 @@ impl App<'_> {
     }
 
     fn camera(&self) -> Camera {
-        let mut camera = Camera { fov: self.options.fov, roll: self.settings.roll, ..self.session.camera() };
-        if let Some(eye) = self.settings.eye {
+        let mut camera = Camera { fov: self.options.fov, roll: self.view.roll, ..self.session.camera() };
+        if let Some(eye) = self.view.eye {
             camera.eye[2] += eye - self.session.world.scene().level.body.eye;
         }
         camera

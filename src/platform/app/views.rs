@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::App;
 use crate::files::save;
 use crate::map::escaped;
+use crate::platform::shell::shell_quoted;
 use crate::render::{Algorithm, Camera};
 
 impl App<'_> {
@@ -78,9 +79,4 @@ impl App<'_> {
         let saved = save(&path, &self.frame.to_png(), false);
         self.notices.say(saved.map_or_else(|error| error, |()| format!("saved {}", path.display())));
     }
-}
-
-/// Quotes a word, if necessary, so that a shell reads it as one argument.
-fn shell_quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use super::flags::WadFlags;
 use super::outcome::{Failure, Outcome};
 use super::output::{check_output, print_problems, text_line};
-use crate::files::{create_folder, save};
+use crate::files::{check_absent, create_folder, save};
 use crate::{Map, World};
 
 pub const MAP_FILE: &str = "map.json";
@@ -51,8 +51,8 @@ pub fn save_as_json(map: &Map, folder: &Path, overwrite: bool) -> Result<usize, 
     );
     // The map is written last, so that it never exists without its images.
     files.push((folder.join(MAP_FILE), document.to_json().into_bytes()));
-    if let Some((taken, _)) = files.iter().rfind(|(path, _)| !overwrite && path.symlink_metadata().is_ok()) {
-        return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
+    if !overwrite {
+        files.iter().rev().try_for_each(|(path, _)| check_absent(path))?;
     }
     for (path, _) in &files {
         create_folder(path.parent().unwrap_or(folder))?;

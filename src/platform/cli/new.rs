@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::outcome::Outcome;
-use crate::files::{create_folder, save};
+use crate::files::{check_absent, create_folder, save};
 use crate::map::escaped;
+use crate::platform::shell::shell_quoted;
 
 const STARTER: &str = include_str!("../../../maps/starter.json");
 macro_rules! game_files {
@@ -43,26 +44,26 @@ impl New {
         if self.force || !schema.exists() {
             save(&schema, crate::map::schema().as_bytes(), self.force)?;
         }
+        let name = escaped(&self.file.to_string_lossy()).to_string();
         Ok(writeln!(
             out,
-            "wrote {0}, with {SCHEMA_FILE} beside it\nWalk through it, and see each save at once: sectorcast {0}",
-            escaped(&self.file.to_string_lossy())
+            "wrote {0}, with {SCHEMA_FILE} beside it\nWalk through it, and see each save at once: sectorcast {1}",
+            name,
+            shell_quoted(&name)
         )?)
     }
 
     fn write_game(&self, out: &mut impl Write) -> Outcome {
         let files = STARTER_GAME.map(|(name, text)| (self.file.join(name), text));
-        if let Some((taken, _)) =
-            files.iter().find(|(path, _)| !self.force && path.symlink_metadata().is_ok())
-        {
-            return Err(format!("{} is there already; --force overwrites it", taken.display()).into());
+        if !self.force {
+            files.iter().try_for_each(|(path, _)| check_absent(path))?;
         }
         create_folder(&self.file)?;
         save(&self.file.join(SCHEMA_FILE), crate::map::schema().as_bytes(), true)?;
         for (path, text) in files {
             save(&path, text.as_bytes(), self.force)?;
         }
-        let folder = self.file.to_string_lossy();
-        Ok(writeln!(out, "wrote a game in {0}\nPlay it: sectorcast {0}", escaped(&folder))?)
+        let name = escaped(&self.file.to_string_lossy()).to_string();
+        Ok(writeln!(out, "wrote a game in {name}\nPlay it: sectorcast {}", shell_quoted(&name))?)
     }
 }

@@ -60,9 +60,9 @@ pub fn rounded(value: f64) -> f64 {
 }
 
 /// Returns the index of a path's extension in a list, or a usage error if the path has none of those extensions.
-pub fn extension_of(path: &Path, extensions: &[&str]) -> Outcome<usize> {
+pub fn extension_of(path: &Path, extensions: &[&'static str]) -> Outcome<&'static str> {
     let is = |wanted: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
     let wrong =
         || Failure::Usage(format!("the name {} must end in .{}", path.display(), extensions.join(" or .")));
-    extensions.iter().position(is).ok_or_else(wrong)
+    extensions.iter().copied().find(is).ok_or_else(wrong)
 }

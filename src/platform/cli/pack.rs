@@ -10,7 +10,7 @@ use clap::Args;
 use super::outcome::{Failure, Outcome};
 use super::output::{check_output, extension_of, print_problems, text_line};
 use crate::Map;
-use crate::files::{FileSource, archive, make_executable, normalised, save};
+use crate::files::{FileSource, archive, make_executable, name_from_path, normalised, save};
 use crate::map::campaign::{next_files, open_game};
 use crate::map::load::{GAME_FILE, Game};
 
@@ -27,7 +27,11 @@ pub struct Pack {
 }
 
 impl Pack {
-    pub fn run(self, out: &mut impl Write) -> Outcome {
+    pub fn run(mut self, out: &mut impl Write) -> Outcome {
+        // Windows runs only a file whose name has the right ending.
+        if self.program && self.output.extension().is_none() {
+            self.output.set_extension(std::env::consts::EXE_EXTENSION);
+        }
         if !self.program {
             extension_of(&self.output, &["zip"])?;
         } else if !cfg!(feature = "window") {
@@ -79,11 +83,8 @@ fn used_files(game: &Game, maps: &[Map]) -> Result<BTreeMap<String, Vec<u8>>, Fa
         let name = name.ok_or_else(|| {
             format!("{} is outside the game's folder, so it cannot be packed", path.display())
         })?;
-        let name = if *path == game.location.file {
-            GAME_FILE.into()
-        } else {
-            normalised(name).to_string_lossy().replace('\\', "/")
-        };
+        let name =
+            if *path == game.location.file { GAME_FILE.into() } else { name_from_path(&normalised(name)) };
         if let Entry::Vacant(entry) = files.entry(name) {
             let contents = source.read(path, archive::MAX_ARCHIVE_BYTES as u64 + 1);
             entry.insert(contents.map_err(|error| format!("cannot read {}: {error}", path.display()))?);

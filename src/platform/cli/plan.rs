@@ -41,7 +41,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn run(self) -> Outcome {
-        let is_svg = extension_of(&self.output, &["png", "svg"])? == 1;
+        let is_svg = extension_of(&self.output, &["png", "svg"])? == "svg";
         let size = self.image.size.unwrap_or(ImageFlags::SIZE);
         self.camera.image_fov()?;
         if self.column.is_some_and(|column| column >= size[0]) {

@@ -90,7 +90,7 @@ impl Play {
     }
 
     #[cfg(feature = "window")]
-    fn open_window(&self, mut session: Session, is_from_beginning: bool) -> Outcome {
+    fn open_window(&self, session: Session, is_from_beginning: bool) -> Outcome {
         use crate::platform::app::{App, ViewSettings};
         use crate::platform::input::Preferences;
         use crate::platform::recorder::Recorder;
@@ -99,24 +99,19 @@ impl Play {
 
         let (preferences, problems) = Preferences::open(&*UserFolder::for_settings());
         print_problems(&problems);
-        if preferences.shear == Some(true) {
-            session.world.use_shear();
+        let mut app = App::new(session, self.image.renderer_with(&self.renderer), preferences.options());
+        if self.camera.fov.is_some() {
+            app.options.fov = self.camera.image_fov()?;
         }
+        app.view = ViewSettings { roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye };
         let size = self.image.size.or(preferences.window_size);
-        let fov = match (self.camera.fov, preferences.fov) {
-            (None, Some(preferred)) => preferred,
-            _ => self.camera.image_fov()?,
-        };
-        let view = ViewSettings { fov, roll: self.camera.roll.unwrap_or(0.0), eye: self.camera.eye };
         let window = WindowSettings {
             own_keys: Vec::new(),
             size,
             fullscreen: self.fullscreen || preferences.fullscreen == Some(true),
             preferences,
         };
-        let recorder = self.record.clone().map(|path| Recorder::start(path, &mut session));
-        let mut app = App::new(session, self.image.renderer_with(&self.renderer), view);
-        app.recorder = recorder;
+        app.recorder = self.record.clone().map(|path| Recorder::start(path, &mut app.session));
         app.enable_saves(UserFolder::for_saves());
         if is_from_beginning {
             app.show_title();

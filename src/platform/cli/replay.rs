@@ -14,8 +14,7 @@ use crate::files::{is_same_file, save};
 use crate::game::{LoadError, Recording, SavedGame, Session};
 use crate::map::escaped;
 use crate::map::load::is_game;
-use crate::render::{DrawOptions, Waiting};
-use crate::{Event, Frame, World};
+use crate::{Event, World};
 
 #[derive(Args)]
 pub struct Replay {
@@ -57,7 +56,7 @@ struct TimedEvent {
 impl Replay {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let format = self.output.as_ref().map(|path| extension_of(path, &["gif", "wav"])).transpose()?;
-        if format == Some(0) {
+        if format == Some("gif") {
             self.camera.image_fov()?;
         }
         let describe = |problems: Vec<crate::Problem>| {
@@ -67,8 +66,8 @@ impl Replay {
         let mut session = self.start(&inputs)?;
         self.check_outputs(&session)?;
         self.camera.place(&mut session.world)?;
-        let mut clip = (format == Some(0)).then(|| Clip::new(inputs.ticks(), &self.image)).transpose()?;
-        let mut soundtrack = (format == Some(1)).then(|| Soundtrack::new(inputs.ticks())).transpose()?;
+        let mut clip = (format == Some("gif")).then(|| Clip::new(inputs.ticks(), &self.image)).transpose()?;
+        let mut soundtrack = (format == Some("wav")).then(|| Soundtrack::new(inputs.ticks())).transpose()?;
         let mut add_frame = |session: &mut Session| match &mut clip {
             Some(clip) => clip.add_frame(session, &self.camera.adjust(&session.world)),
             None => Ok(()),
@@ -93,16 +92,9 @@ impl Replay {
             save(path, &bytes?, true)?;
         }
         if let Some(path) = &self.save {
-            let [width, height] = Session::THUMBNAIL_SIZE;
-            let mut view = Frame::new(width, height);
-            let options = DrawOptions { waiting: Waiting::Never, ..DrawOptions::default() };
-            self.image.renderer().draw(
-                session.world.drawn_scene(),
-                &session.world.camera(),
-                &mut view,
-                options,
-            );
-            save(path, session.saved_game(Some(&view)).to_json().as_bytes(), true)?;
+            let saved =
+                session.saved_game_with_thumbnail(&mut self.image.renderer(), &session.world.camera());
+            save(path, saved.to_json().as_bytes(), true)?;
         }
         if !self.every_tick || inputs.ticks() == 0 {
             self.print(out, &session.world, events)?;

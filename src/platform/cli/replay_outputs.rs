@@ -1,7 +1,5 @@
 //! The files that `replay -o` can write: what the player sees, as a GIF, and what they hear, as a WAV.
 
-use std::io::Cursor;
-
 use indicatif::ProgressBar;
 
 use super::flags::ImageFlags;
@@ -91,11 +89,6 @@ impl Soundtrack {
             bits_per_sample: 16,
             sample_format: hound::SampleFormat::Int,
         };
-        let mut bytes = Cursor::new(Vec::new());
-        let written = hound::WavWriter::new(&mut bytes, format).and_then(|mut writer| {
-            self.samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
-            writer.finalize()
-        });
-        written.map(|()| bytes.into_inner()).map_err(|error| error.to_string())
+        crate::assets::wav(format, self.samples).map_err(|error| error.to_string())
     }
 }

@@ -87,6 +87,7 @@ impl Preferences {
             effects_volume: self.effects_volume.unwrap_or(default.effects_volume),
             fullscreen: self.fullscreen.unwrap_or(default.fullscreen),
             render_size: self.render_size,
+            shear: self.shear.unwrap_or(default.shear),
             light_quality: self.light_quality.unwrap_or(default.light_quality),
         }
     }

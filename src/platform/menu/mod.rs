@@ -28,7 +28,7 @@ pub enum MenuInput {
 
 #[derive(Default)]
 pub struct Menu {
-    /// The open screens, with the one that is shown last, each with its selected row.
+    /// The stack of open screens, each with its selected row. The last is shown.
     stack: Vec<(Screen, usize)>,
     pub page: Page,
     /// A line that says how the latest choice went.

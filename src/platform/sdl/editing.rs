@@ -11,10 +11,10 @@ use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, Sdl};
 
-use super::event_loop::{Ending, EventLoop};
+use super::event_loop::{EventLoop, ExitReason};
 use super::screen::Screen;
 use crate::editor::{Editor, Request};
-use crate::platform::app::{App, ViewSettings};
+use crate::platform::app::App;
 use crate::platform::input::Preferences;
 use crate::platform::user_folder::UserFolder;
 use crate::{Frame, PlayOptions, Renderer, Session};
@@ -133,10 +133,9 @@ fn play(editor: &mut Editor, sdl: &Sdl, screen: &mut Screen, events: &mut EventP
     _ = session.world.place(&pose);
     // The options may have been changed the last time that the map was played.
     let preferences = &Preferences::open(&*UserFolder::for_settings()).0;
-    let view = ViewSettings { fov: preferences.fov.unwrap_or(session.camera().fov), roll: 0.0, eye: None };
-    let mut app = App::new(session, Renderer::new(), view);
+    let mut app = App::new(session, Renderer::new(), preferences.options());
     let game = EventLoop::new(&mut app, screen, sdl, preferences, &[]);
-    if game.run(events, Some(SWITCH_KEY))? == Ending::Closed {
+    if game.run(events, Some(SWITCH_KEY))? == ExitReason::Closed {
         editor.ask_to_quit();
     }
     if app.session.map_changes == 0 {

@@ -16,7 +16,6 @@ use crate::platform::app::App;
 use crate::platform::input::{
     Binding, Button, Controller, InputEvent, Key, Modifiers, MouseButton, Preferences,
 };
-use crate::platform::options::Options;
 use crate::platform::user_folder::UserFolder;
 
 /// How long the loop sleeps when there is nothing to draw.
@@ -36,7 +35,7 @@ pub struct EventLoop<'a, 'b> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum ExitReason {
     Closed,
     BackToEditor,
 }
@@ -49,8 +48,7 @@ impl<'a, 'b> EventLoop<'a, 'b> {
         preferences: &Preferences,
         own_keys: &[Binding],
     ) -> Self {
-        app.options =
-            Options { fov: app.options.fov, fullscreen: screen.is_fullscreen(), ..preferences.options() };
+        app.options.fullscreen = screen.is_fullscreen();
         let mut controller = Controller::new(preferences, UserFolder::for_settings(), own_keys);
         controller.label_of = label_of;
         Self {
@@ -68,7 +66,7 @@ impl<'a, 'b> EventLoop<'a, 'b> {
     }
 
     /// Runs until the window is closed, or until `editor_key` is pressed if the game was started from the editor.
-    pub fn run(mut self, events: &mut EventPump, editor_key: Option<Scancode>) -> Result<Ending, String> {
+    pub fn run(mut self, events: &mut EventPump, editor_key: Option<Scancode>) -> Result<ExitReason, String> {
         self.controller.update_help(self.app);
         let way_back =
             editor_key.map_or(String::new(), |key| format!(", and {} goes back to the editor", key.name()));
@@ -77,14 +75,14 @@ impl<'a, 'b> EventLoop<'a, 'b> {
                 .notices
                 .say(format!("{} shows the keys{way_back}", self.app.notices.help.key_for("help")));
         }
-        let mut ending = Ending::Closed;
+        let mut ending = ExitReason::Closed;
         let mut previous_start = Instant::now();
         while !self.controller.has_quit {
             let was_fullscreen = self.app.options.fullscreen;
             for event in events.poll_iter() {
                 if matches!(event, Event::KeyDown { scancode: key @ Some(_), repeat: false, .. } if key == editor_key)
                 {
-                    ending = Ending::BackToEditor;
+                    ending = ExitReason::BackToEditor;
                     self.controller.has_quit = true;
                     break;
                 }
@@ -157,7 +155,10 @@ impl<'a, 'b> EventLoop<'a, 'b> {
             self.controller.handle(self.app, InputEvent::Point(self.pixel(x, y)));
         }
         let input = match event {
-            Event::Quit { .. } => return self.controller.has_quit = true,
+            Event::Quit { .. } => {
+                self.controller.has_quit = true;
+                return;
+            }
             Event::Window { win_event, .. } => self.handle_window(win_event),
             Event::KeyDown { scancode: Some(key), keymod, repeat, .. } => {
                 Some(press(Button::Key(Key(key as u16)), keymod, repeat))

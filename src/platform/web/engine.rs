@@ -16,9 +16,8 @@ use super::storage::BrowserStorage;
 use crate::devtools::FrameTimes;
 use crate::game::audio::{ChannelMixer, Volumes};
 use crate::map::{KeyPath, SourceText};
-use crate::platform::app::{App, ViewSettings};
+use crate::platform::app::App;
 use crate::platform::input::{Controller, Preferences};
-use crate::platform::options::Options;
 use crate::platform::storage::Storage;
 use crate::{FileSource, Map, OpenOptions, PlayOptions, Renderer, Session};
 
@@ -162,17 +161,12 @@ impl Engine {
 }
 
 impl Running {
-    fn start(mut session: Session, storage: &Rc<dyn Storage>, shows_title: bool) -> Self {
+    fn start(session: Session, storage: &Rc<dyn Storage>, shows_title: bool) -> Self {
         let (preferences, _) = Preferences::open(&**storage);
-        if preferences.shear == Some(true) {
-            session.world.use_shear();
-        }
         let is_packed = session.map.source.game.as_ref().is_some_and(|game| game.location.is_packed);
+        let mut app = App::new(session, Renderer::with_threads(1), preferences.options());
         // A page may not fill the screen until the user asks for it.
-        let options = Options { fullscreen: false, ..preferences.options() };
-        let view = ViewSettings { fov: options.fov, roll: 0.0, eye: None };
-        let mut app = App::new(session, Renderer::with_threads(1), view);
-        app.options = options;
+        app.options.fullscreen = false;
         app.is_embedded = true;
         app.enable_saves(Rc::clone(storage));
         // An author clicks on the view to select, and so keeps the pointer.

@@ -21,7 +21,7 @@ pub enum PageEvent {
         action: String,
         is_down: bool,
     },
-    /// The pointer is at some fractions of the picture's width and height.
+    /// The pointer is at some fractions of the frame's width and height.
     Point([f64; 2]),
     PointerLeft,
     Look([f64; 2]),
@@ -32,7 +32,7 @@ pub enum PageEvent {
     /// The browser has captured or freed the mouse.
     Captured(bool),
     Fullscreen(bool),
-    /// The user wants to see the JSON of what is at some fractions of the picture.
+    /// The user wants to see the JSON of what is at some fractions of the frame.
     Select([f64; 2]),
 }
 

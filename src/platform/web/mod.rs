@@ -1,6 +1,6 @@
 //! The browser's front end: what the page's script, in the repository's `web` folder, can ask of the engine.
 //!
-//! Structured values cross the boundary as JSON. Their TypeScript twins are in `web/src/engine/protocol.ts`.
+//! Structured values cross the boundary as JSON. Their matching TypeScript types are in `web/src/engine/protocol.ts`.
 
 mod engine;
 mod events;

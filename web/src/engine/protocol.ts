@@ -1,4 +1,4 @@
-// The values that pass between the page and the engine. Their Rust twins are in src/platform/web.
+// The values that pass between the page and the engine. The matching Rust types are in src/platform/web.
 
 export type Pair = [number, number];
 export type Axis = "LeftX" | "LeftY" | "RightX" | "RightY" | "LeftTrigger" | "RightTrigger";

@@ -1,4 +1,4 @@
-import type { Inbox } from "./inbox";
+import type { InputQueue } from "./input_queue";
 
 /** A press that moves further than this many pixels is a drag, and not a click. */
 const THRESHOLD = 4;
@@ -10,7 +10,7 @@ export class Drag {
   private hasMoved = false;
 
   constructor(
-    private readonly inbox: Inbox,
+    private readonly queue: InputQueue,
     private last: MouseEvent,
   ) {}
 
@@ -19,11 +19,11 @@ export class Drag {
     this.hasMoved ||= Math.hypot(x, y) > THRESHOLD;
     if (this.hasMoved) {
       this.last = event;
-      this.inbox.send({ look: [x * COUNTS_PER_PIXEL, y * COUNTS_PER_PIXEL] });
+      this.queue.send({ look: [x * COUNTS_PER_PIXEL, y * COUNTS_PER_PIXEL] });
     }
   }
 
   end(): void {
-    if (!this.hasMoved && !this.inbox.status?.capturesMouse) this.inbox.send({ select: this.inbox.positionOf(this.last) });
+    if (!this.hasMoved && !this.queue.status?.capturesMouse) this.queue.send({ select: this.queue.positionOf(this.last) });
   }
 }

@@ -1,7 +1,7 @@
 // Polls the gamepads, and sends what has changed.
 
 import type { Axis, PageEvent } from "../engine/protocol";
-import type { Inbox } from "./inbox";
+import type { InputQueue } from "./input_queue";
 
 /** The buttons in the order of the browser's standard layout. The two triggers count as axes. */
 const BUTTONS = [
@@ -14,17 +14,17 @@ export class Gamepads {
   /** Each pad's latest values, by the pad's index and the name of the axis or the button. */
   private readonly values = new Map<string, number>();
 
-  constructor(private readonly inbox: Inbox) {
+  constructor(private readonly queue: InputQueue) {
     addEventListener("gamepaddisconnected", () => {
       this.values.clear();
-      inbox.send("padUnplugged");
+      queue.send("padUnplugged");
     });
   }
 
   poll(): void {
     for (const pad of connectedPads()) {
       const update = (name: string, value: number, event: PageEvent): void => {
-        if ((this.values.get(pad.index + name) ?? 0) !== value) this.inbox.send(event);
+        if ((this.values.get(pad.index + name) ?? 0) !== value) this.queue.send(event);
         this.values.set(pad.index + name, value);
       };
       const positions = [...pad.axes.slice(0, 4), pad.buttons[6]?.value, pad.buttons[7]?.value];

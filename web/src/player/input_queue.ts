@@ -1,7 +1,7 @@
 import type { PageEvent, Pair, Status } from "../engine/protocol";
 
 /** What the input devices share: the events for the next frame, and the status after the latest one. */
-export class Inbox {
+export class InputQueue {
   status?: Status;
   private events: PageEvent[] = [];
 

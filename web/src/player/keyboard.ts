@@ -1,6 +1,6 @@
 // Sends the keys that are pressed while the picture has the focus.
 
-import type { Inbox } from "./inbox";
+import type { InputQueue } from "./input_queue";
 
 /** The keys whose names in the settings file do not follow from the browser's codes. */
 const NAMES: Record<string, string> = {
@@ -15,7 +15,7 @@ function nameOf(code: string): string {
   return NAMES[code] ?? code.replace(/^(Key|Digit|Arrow)/, "").replace(/^Numpad/, "Keypad ");
 }
 
-export function listenToKeyboard(inbox: Inbox): void {
+export function listenToKeyboard(queue: InputQueue): void {
   const held = new Set<string>();
   const onKey = (event: KeyboardEvent): void => {
     const isDown = event.type === "keydown";
@@ -25,12 +25,12 @@ export function listenToKeyboard(inbox: Inbox): void {
     held[isDown ? "add" : "delete"](event.code);
     const sides = (key: string): [boolean, boolean] => [held.has(`${key}Left`), held.has(`${key}Right`)];
     const modifiers = { ctrl: sides("Control"), alt: sides("Alt") };
-    inbox.send({ button: { name: nameOf(event.code), isDown, modifiers, isRepeat: event.repeat } });
+    queue.send({ button: { name: nameOf(event.code), isDown, modifiers, isRepeat: event.repeat } });
   };
-  inbox.canvas.addEventListener("keydown", onKey);
-  inbox.canvas.addEventListener("keyup", onKey);
-  inbox.canvas.addEventListener("blur", () => {
+  queue.canvas.addEventListener("keydown", onKey);
+  queue.canvas.addEventListener("keyup", onKey);
+  queue.canvas.addEventListener("blur", () => {
     held.clear();
-    inbox.send("focusLost");
+    queue.send("focusLost");
   });
 }

@@ -4,7 +4,7 @@ import type { Connection } from "../engine/connection";
 import type { Pair, Place, Status, Step } from "../engine/protocol";
 import { find } from "../page";
 import { Gamepads } from "./gamepad";
-import { Inbox } from "./inbox";
+import { InputQueue } from "./input_queue";
 import { listenToKeyboard } from "./keyboard";
 import { Mouse } from "./mouse";
 import { Speaker } from "./speaker";
@@ -17,20 +17,20 @@ export class Player {
   setsPageTitle = false;
   onSelect?: (place: Place) => void;
   private readonly canvas = find<HTMLCanvasElement>("#view");
-  private readonly inbox = new Inbox(this.canvas);
-  private readonly mouse = new Mouse(this.inbox);
-  private readonly touch = new TouchControls(this.inbox);
-  private readonly gamepads = new Gamepads(this.inbox);
+  private readonly queue = new InputQueue(this.canvas);
+  private readonly mouse = new Mouse(this.queue);
+  private readonly touch = new TouchControls(this.queue);
+  private readonly gamepads = new Gamepads(this.queue);
   private readonly speaker = new Speaker();
   private previousTime = performance.now();
 
   constructor(private readonly engine: Connection) {
-    listenToKeyboard(this.inbox);
+    listenToKeyboard(this.queue);
     find("#fullscreen").onclick = () => {
       this.setFullscreen(!document.fullscreenElement);
       this.focus();
     };
-    document.addEventListener("fullscreenchange", () => this.inbox.send({ fullscreen: !!document.fullscreenElement }));
+    document.addEventListener("fullscreenchange", () => this.queue.send({ fullscreen: !!document.fullscreenElement }));
   }
 
   /** Shows the first frame, and then keeps going by itself. */
@@ -41,7 +41,7 @@ export class Player {
     this.gamepads.poll();
     const samples = this.speaker.samplesWanted(seconds);
     // The connection reports a failure, after which no map is running.
-    this.present(await this.engine.step(this.inbox.take(), seconds, this.size(), samples).catch(() => undefined));
+    this.present(await this.engine.step(this.queue.take(), seconds, this.size(), samples).catch(() => undefined));
     requestAnimationFrame(() => void this.start());
   }
 
@@ -52,12 +52,12 @@ export class Player {
   /** Tells the engine to take the mouse, which it does as soon as no menu is open. */
   captureMouse(): void {
     this.focus();
-    this.inbox.send({ captured: true });
+    this.queue.send({ captured: true });
   }
 
   /** Does what a key of some action in the settings file would. */
   tap(action: string): void {
-    this.inbox.send({ touch: { action, isDown: true } }, { touch: { action, isDown: false } });
+    this.queue.send({ touch: { action, isDown: true } }, { touch: { action, isDown: false } });
     this.focus();
   }
 
@@ -68,9 +68,9 @@ export class Player {
   }
 
   private present(step: Step | undefined): void {
-    const { canvas, inbox } = this;
-    const before = inbox.status;
-    inbox.status = step?.status;
+    const { canvas, queue } = this;
+    const before = queue.status;
+    queue.status = step?.status;
     this.updateControls();
     if (!step) return canvas.getContext("2d", { alpha: false })?.clearRect(0, 0, canvas.width, canvas.height);
 
@@ -99,7 +99,7 @@ export class Player {
   }
 
   private updateControls(): void {
-    const { status } = this.inbox;
+    const { status } = this.queue;
     const needsClick = status?.capturesMouse && !this.mouse.isLocked && !this.touch.isInUse;
     const hint = !status ? "Nothing is running." : needsClick ? "Click to look with the mouse." : "";
     Object.assign(find("#hint"), { textContent: hint, hidden: !hint });
@@ -113,6 +113,6 @@ export class Player {
   private setFullscreen(isFull: boolean): void {
     if (isFull === !!document.fullscreenElement) return;
     const change = async (): Promise<void> => (isFull ? find("#stage").requestFullscreen() : document.exitFullscreen());
-    change().catch(() => this.inbox.send({ fullscreen: !isFull }));
+    change().catch(() => this.queue.send({ fullscreen: !isFull }));
   }
 }

@@ -2,7 +2,7 @@
 
 import { find } from "../page";
 import { Drag } from "./drag";
-import type { Inbox } from "./inbox";
+import type { InputQueue } from "./input_queue";
 
 /** Pushing the stick this many times as far as its rim makes the player run. */
 const RUN_DISTANCE = 1.3;
@@ -16,7 +16,7 @@ class MenuSwipe {
   private hasScrolled = false;
 
   constructor(
-    private readonly inbox: Inbox,
+    private readonly queue: InputQueue,
     private readonly start: MouseEvent,
   ) {
     this.scrolledTo = start.clientY;
@@ -24,14 +24,14 @@ class MenuSwipe {
 
   move(event: MouseEvent): void {
     if (Math.abs(event.clientY - this.scrolledTo) < PIXELS_PER_ROW) return;
-    this.inbox.send({ wheel: Math.sign(event.clientY - this.scrolledTo) });
+    this.queue.send({ wheel: Math.sign(event.clientY - this.scrolledTo) });
     this.scrolledTo = event.clientY;
     this.hasScrolled = true;
   }
 
   end(): void {
     const click = [true, false].map((isDown) => ({ button: { name: "Mouse Left", isDown } }));
-    if (!this.hasScrolled) this.inbox.send({ point: this.inbox.positionOf(this.start) }, ...click);
+    if (!this.hasScrolled) this.queue.send({ point: this.queue.positionOf(this.start) }, ...click);
   }
 }
 
@@ -39,24 +39,24 @@ export class TouchControls {
   isInUse = matchMedia("(pointer: coarse)").matches;
   private readonly fingers = new Map<number, Drag | MenuSwipe>();
 
-  constructor(private readonly inbox: Inbox) {
+  constructor(private readonly queue: InputQueue) {
     addEventListener("pointerdown", (event) => (this.isInUse = event.pointerType === "touch"), { capture: true });
-    this.listenToPicture();
+    this.listenToView();
     this.listenToStick();
     document.querySelectorAll<HTMLElement>("#touch [data-action]").forEach((button) => {
-      const send = (isDown: boolean): void => inbox.send({ touch: { action: button.dataset.action ?? "", isDown } });
+      const send = (isDown: boolean): void => queue.send({ touch: { action: button.dataset.action ?? "", isDown } });
       button.onpointerdown = () => send(true);
       button.onpointerup = button.onpointercancel = () => send(false);
     });
   }
 
-  private listenToPicture(): void {
-    const { canvas } = this.inbox;
+  private listenToView(): void {
+    const { canvas } = this.queue;
     canvas.addEventListener("pointerdown", (event) => {
       if (event.pointerType !== "touch") return;
       // This keeps the browser from imitating a mouse.
       event.preventDefault();
-      this.fingers.set(event.pointerId, new (this.inbox.status?.isInMenu ? MenuSwipe : Drag)(this.inbox, event));
+      this.fingers.set(event.pointerId, new (this.queue.status?.isInMenu ? MenuSwipe : Drag)(this.queue, event));
     });
     canvas.addEventListener("pointermove", (event) => this.fingers.get(event.pointerId)?.move(event));
     canvas.addEventListener("pointerup", (event) => this.fingers.get(event.pointerId)?.end());
@@ -70,7 +70,7 @@ export class TouchControls {
       const [right, down] = [x / Math.max(distance, 1), y / Math.max(distance, 1)];
       find("#knob").style.translate = `${right * 70}% ${down * 70}%`;
       const run = { action: "run", isDown: distance > RUN_DISTANCE };
-      this.inbox.send({ axis: ["LeftX", right] }, { axis: ["LeftY", down] }, { touch: run });
+      this.queue.send({ axis: ["LeftX", right] }, { axis: ["LeftY", down] }, { touch: run });
     };
     stick.onpointerdown = stick.onpointermove = (event) => {
       const { left, top, width } = stick.getBoundingClientRect();

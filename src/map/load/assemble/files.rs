@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::files::normalised;
+use crate::files::{normalised, path_from_name};
 use crate::map::json::{SchemaType, read_value};
 use crate::map::load::game::Game;
 use crate::map::load::reader::{FileReader, NamedFile, suggest_file};
@@ -102,7 +102,7 @@ impl<'a> Files<'a> {
 
     /// Returns the index of a file that the file `from` names at `place`, and reads it if that has not happened yet.
     pub fn open(&mut self, from: usize, name: &str, place: KeyPath) -> Result<usize, Failed> {
-        let path = normalised(&self.contents[from].folder.join(name.replace('\\', "/")));
+        let path = normalised(&self.contents[from].folder.join(path_from_name(name)));
         if let Some(&index) = self.indices.get(&path) {
             return Ok(index);
         }

@@ -13,7 +13,7 @@ use super::bodies::{BYTES_PER_VALUE, Bodies, Body, Child, Part, part_with};
 use super::files::{Failed, Files, LISTS, SCHEMA};
 use super::scope::Scope;
 use crate::assets::art;
-use crate::files::normalised;
+use crate::files::{normalised, path_from_name};
 use crate::map::document::Style;
 use crate::map::json::{SchemaType, deserialize};
 use crate::map::load::game::Game;
@@ -335,7 +335,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         } else if let Some(replacement) = scope.replacement_for(name).filter(|_| format == "material") {
             name.clone_from(replacement);
         } else if is_path && !folder.as_os_str().is_empty() {
-            *name = normalised(&folder.join(name.replace('\\', "/"))).to_string_lossy().into_owned();
+            *name = normalised(&folder.join(path_from_name(name))).to_string_lossy().into_owned();
         }
         self.name_bytes_left = self.name_bytes_left.saturating_sub(name.len());
     }
