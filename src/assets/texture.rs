@@ -32,6 +32,8 @@ pub struct Mipmaps {
     pub opaque: bool,
     /// Whether any texel is fully transparent.
     pub has_holes: bool,
+    /// Whether every texel is fully transparent.
+    pub is_blank: bool,
     /// The mean colours of the top row and the bottom row. A sky shows them above and below its image.
     pub edge_colors: [u32; 2],
     /// The greatest red, green and blue in a small mipmap, which ignores single bright texels. It says how much light
@@ -105,6 +107,7 @@ impl Mipmaps {
             visible_texels: Vec::new(),
             opaque: image.pixels().all(|pixel| pixel[3] == 255),
             has_holes: image.pixels().any(|pixel| pixel[3] == 0),
+            is_blank: image.pixels().all(|pixel| pixel[3] == 0),
             edge_colors: [0; 2],
             highlight: Color::default(),
         };

@@ -70,6 +70,11 @@ impl Material {
         self.texture.opaque && self.opacity >= 1.0
     }
 
+    /// Returns whether a pane or a panel of the material shows nothing at some moment, like one that only holds a trigger.
+    pub fn is_invisible_at(&self, seconds: f64) -> bool {
+        !self.is_sky() && (self.opacity == 0.0 || self.texture_at(seconds).0.is_blank)
+    }
+
     /// Returns whether the material has no holes for a shot to pass through. Glass stops a shot, but a fence does not.
     pub fn stops_shots(&self) -> bool {
         !self.texture.has_holes && self.opacity > 0.0

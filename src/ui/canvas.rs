@@ -7,7 +7,7 @@ use crate::geometry::{Bounds, Point, Segment, Vector, heading};
 
 /// The height in pixels of the smallest font, at which lines and marks have their nominal size.
 const BASE_CELL_HEIGHT: f64 = 16.0;
-/// The number of sides of the polygon that approximates a ring.
+/// The greatest number of sides of the polygon that approximates a ring.
 const RING_SIDES: usize = 24;
 const CARD_BACKGROUND: Paint = Paint::BACKGROUND.faded(0.88);
 
@@ -91,9 +91,10 @@ pub trait Canvas {
 
     /// Draws the outline of a circle.
     fn ring(&mut self, centre: Point, radius: f64, width: f64, paint: Paint) {
-        let degrees_per_side = 360.0 / RING_SIDES as f64;
-        let corners: [Point; RING_SIDES] =
-            std::array::from_fn(|index| centre + heading(degrees_per_side * index as f64) * radius);
+        // A side is about two pixels long, unless the circle is very small or large.
+        let sides = ((3.0 * radius) as usize).clamp(6, RING_SIDES);
+        let corner = |index: usize| centre + heading(360.0 * index as f64 / sides as f64) * radius;
+        let corners: SmallVec<[Point; RING_SIDES]> = (0..sides).map(corner).collect();
         self.outline(&corners, width, paint);
     }
 

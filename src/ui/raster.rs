@@ -3,6 +3,8 @@
 //! A general-purpose path renderer would not do. It would need the column-major frame to be transposed, and it is not
 //! designed to draw the ten thousand short lines of a large level in a millisecond.
 
+use std::ops::Range;
+
 use super::canvas::Paint;
 use crate::assets::font::Glyph;
 use crate::geometry::{Bounds, Point, Segment, Vector};
@@ -134,10 +136,16 @@ impl<'a> Raster<'a> {
         let first_step = (from[major] + 0.5) as i32;
         let slope = vector[minor] / vector[major];
         let fixed_slope = (slope * ONE) as i32;
-        let mut fixed_minor =
-            ((from[minor] + (f64::from(first_step) + 0.5 - from[major]) * slope - 0.5) * ONE) as i32;
+        let first_minor = from[minor] + (f64::from(first_step) + 0.5 - from[major]) * slope - 0.5;
+        let steps = first_step..(to[major] + 0.5) as i32;
+        let steps = if major == 0 {
+            self.steps_in_band(steps, first_step.into(), 1.0)
+        } else {
+            self.steps_in_band(steps, first_minor, slope)
+        };
+        let mut fixed_minor = (first_minor * ONE) as i32 + (steps.start - first_step) * fixed_slope;
 
-        for step in first_step..(to[major] + 0.5) as i32 {
+        for step in steps {
             let index = step as usize * major_stride + (fixed_minor >> 16) as usize * minor_stride;
             let second_alpha = ((fixed_minor as u32 & 0xffff) * alpha) >> 16;
             for (index, alpha) in [(index, alpha - second_alpha), (index + minor_stride, second_alpha)] {
@@ -149,6 +157,21 @@ impl<'a> Raster<'a> {
             }
             fixed_minor += fixed_slope;
         }
+    }
+
+    /// Leaves out the steps of a long line that are well outside this band, given its x at the first step and the change in
+    /// x with each step.
+    #[inline]
+    fn steps_in_band(&self, steps: Range<i32>, first_x: f64, x_per_step: f64) -> Range<i32> {
+        const SHORT: usize = 16;
+        if steps.len() <= SHORT {
+            return steps;
+        }
+        let edges =
+            [f64::from(self.clip_min[0]) - HAIRLINE_MARGIN, f64::from(self.clip_max[0]) + HAIRLINE_MARGIN];
+        let [a, b] =
+            edges.map(|x| steps.start + (((x - first_x) / x_per_step) as i32).clamp(0, steps.len() as i32));
+        a.min(b)..(a.max(b) + 1).min(steps.end)
     }
 
     /// Draws an anti-aliased line of any width, with round ends. A pixel's coverage depends on the distance from its
@@ -260,12 +283,17 @@ impl<'a> Raster<'a> {
         let color = paint.color.pixel();
         let [width, height] = glyph.size.map(|side| side as i32);
         let rows = top.max(self.clip_min[1])..(top + height).min(self.clip_max[1]);
+        if rows.is_empty() {
+            return;
+        }
+        // This is the alpha for each unit of coverage, with 16 fractional bits. It is rounded up, so that 255 is opaque.
+        let alpha = (paint.alpha * f32::from(OPAQUE) * 65536.0 / 255.0).ceil() as u32;
         for x in left.max(self.clip_min[0])..(left + width).min(self.clip_max[0]) {
             let coverage = glyph.column((x - left) as usize);
             let column = self.column(x);
-            for y in rows.clone() {
-                let alpha = f32::from(coverage[(y - top) as usize]) * paint.alpha * f32::from(OPAQUE) / 255.0;
-                column[y as usize] = blend(column[y as usize], color, alpha as u32);
+            let covered = &coverage[(rows.start - top) as usize..(rows.end - top) as usize];
+            for (pixel, &coverage) in column[rows.start as usize..].iter_mut().zip(covered) {
+                *pixel = blend(*pixel, color, (u32::from(coverage) * alpha) >> 16);
             }
         }
     }
@@ -316,5 +344,32 @@ impl<'a> Raster<'a> {
     #[inline]
     fn strides(&self, major_axis: usize) -> [usize; 2] {
         if major_axis == 0 { [self.stride, 1] } else { [1, self.stride] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_the_same_whether_it_is_drawn_whole_or_in_bands() {
+        const SIDE: usize = 200;
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let [a, b] = [(); 2].map(|()| Point::new(random.f64(), random.f64()) * SIDE as f64);
+            let draw = |band_width: usize| {
+                let mut pixels = vec![0; SIDE * SIDE];
+                for (band, pixels) in pixels.chunks_mut(band_width * SIDE).enumerate() {
+                    let mut raster = Raster::new(pixels, SIDE, band * band_width, [SIDE as u32; 2]);
+                    raster.line(Segment::new(a, b), 1.0, Paint::TEXT);
+                }
+                pixels
+            };
+            let (whole, in_bands) = (draw(SIDE), draw(7));
+            assert!(whole.iter().any(|&pixel| pixel != 0));
+            // A line near the frame's edge is clipped to each band, which may change the rounding.
+            let is_near = |(a, b): (&u32, &u32)| a.to_le_bytes()[0].abs_diff(b.to_le_bytes()[0]) <= 1;
+            assert!(whole.iter().zip(&in_bands).all(is_near), "from {a} to {b}");
+        }
     }
 }

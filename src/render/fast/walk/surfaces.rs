@@ -145,7 +145,9 @@ impl Strip {
             let is_between_skies =
                 index == 0 && scene.is_under_sky(sector) && scene.is_under_sky(opening.sector);
             self.emit_solid_sections(group, wall, kind, is_between_skies);
-            if let Some(pane) = &opening.pane {
+            if let Some(pane) = &opening.pane
+                && !scene.level.materials[pane.material].is_invisible_at(scene.state.seconds)
+            {
                 self.emit_pane(group, SurfaceKind::Pane(index as u32), pane);
             }
             self.enter_opening(group, visible_wall, index);

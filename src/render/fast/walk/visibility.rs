@@ -240,8 +240,12 @@ impl VisibilityCache {
             let panel = &scene.state.panels[id];
             let [a, b] = [panel.segment.a, panel.segment.b].map(|end| view.to_view_space(end));
             let segment = ViewSegment::facing_eye(a, b);
+            let material = &scene.level.materials[panel.texture.material];
+            if segment.is_outside(self.edges) || material.is_invisible_at(scene.state.seconds) {
+                continue;
+            }
             let heights = panel.heights;
-            self.add_object(VisibleObject {
+            self.objects.push(VisibleObject {
                 kind: SurfaceKind::Panel(id),
                 segment,
                 heights,
@@ -276,14 +280,9 @@ impl VisibilityCache {
         }
         for part in billboard.parts(scene, view.right * ahead.x + view.forward * ahead.y) {
             let segment = segment_of(part.left, part.right);
-            self.add_object(VisibleObject { kind, segment, heights, visible: part.heights, feet });
-        }
-    }
-
-    #[inline]
-    fn add_object(&mut self, object: VisibleObject) {
-        if !object.segment.is_outside(self.edges) {
-            self.objects.push(object);
+            if !segment.is_outside(self.edges) {
+                self.objects.push(VisibleObject { kind, segment, heights, visible: part.heights, feet });
+            }
         }
     }
 }
