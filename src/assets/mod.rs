@@ -17,7 +17,7 @@ pub use image::RgbaImage as Image;
 pub use sound::{Playback, SAMPLES_PER_SECOND, Sound, SoundFile, Stereo};
 pub use source_image::SourceImage;
 pub use text_image::TextImage;
-pub use texture::{Mip, MipLayout, Texture};
+pub use texture::{Mip, MipLayout, Mipmaps, Texture};
 pub use voxels::{DIRECTIONS, VoxelHit, Voxels};
 
 /// The maximum width or height of an image, in pixels.

@@ -1,7 +1,7 @@
 //! Texture coordinates and texture sampling for walls, sprites, floors, ceilings and the sky.
 
 use super::lighting::Rgb;
-use crate::assets::Texture;
+use crate::assets::{Mipmaps, Texture};
 use crate::geometry::{Curve, Point, Vector, degrees_of};
 use crate::level::{Activity, HeightRange, Material, Scene, SectorState, WallTexture, distance_along_wall};
 use crate::query::{Surface, SurfaceKind};
@@ -20,7 +20,7 @@ pub struct Texel {
 /// The texture mapping of one wall section, pane or panel at the current moment.
 pub struct TextureMapping<'a> {
     pub material: &'a Material,
-    texture: &'a Texture,
+    texture: &'a Mipmaps,
     /// How far the animation has moved the texture to the right and up.
     shift: [f64; 2],
     placement: &'a WallTexture,
@@ -33,7 +33,7 @@ pub struct TextureMapping<'a> {
 pub struct TextureColumn<'a> {
     pub material: &'a Material,
     /// The material's current animation frame.
-    pub texture: &'a Texture,
+    pub texture: &'a Mipmaps,
     /// The distance from the left edge of a tile, in map units.
     pub u: f64,
     /// The z coordinate of the top edge of a tile.
@@ -45,7 +45,7 @@ pub struct TextureColumn<'a> {
 impl Texel {
     /// Samples a texture at coordinates that are measured in tiles. `footprint` is the size of a pixel in full-size
     /// texels, which selects the mipmap.
-    pub fn sample(texture: &Texture, tiles: Vector, footprint: f64) -> Self {
+    pub fn sample(texture: &Mipmaps, tiles: Vector, footprint: f64) -> Self {
         let mip = texture.mip((footprint as u32).checked_ilog2().map_or(0, |level| level as usize + 1));
         let index =
             |tiles: f64, size: u32| (((tiles - tiles.floor()) * f64::from(size)) as u32).min(size - 1);

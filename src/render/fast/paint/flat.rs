@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::common::{UNIT_GAIN, mip_level, rgb_gains};
 use super::gather::gather;
 use super::lanes::{LANES, Lanes};
-use crate::assets::{MipLayout, Texture};
+use crate::assets::{MipLayout, Mipmaps};
 use crate::render::fast::walk::STRIP_WIDTH;
 use crate::render::lighting::SurfaceLight;
 use crate::render::real::Real;
@@ -26,7 +26,7 @@ pub struct RowCoverage {
 /// A pixel has `1 / depth = (row - vanishing_row) * inverse_depth_per_row`, and the texture coordinates
 /// `origin + direction * depth`. Texture coordinates have 65,536 units to a tile.
 pub struct FlatMapping<'a> {
-    pub texture: &'a Texture,
+    pub texture: &'a Mipmaps,
     /// The row at which the plane is infinitely far away, in the strip's first column.
     pub vanishing_row: f64,
     /// The change of `vanishing_row` from column to column, which is zero unless the plane slopes sideways.

@@ -1,7 +1,7 @@
 //! Sets up the spans that show one column of a texture: walls, panes, panels, sprites and the sky.
 
 use super::painter::{SpanPainter, fixed_fraction};
-use crate::assets::Texture;
+use crate::assets::Mipmaps;
 use crate::geometry::{Vector, degrees_of};
 use crate::level::Material;
 use crate::render::fast::paint::{self, Lanes, TexelColumn, inscatter_pixel, mip_level};
@@ -180,7 +180,7 @@ impl TileCoordinates {
     /// Converts texture coordinates to fixed-point texel positions, on the largest mipmap that has at most one texel
     /// for each pixel.
     #[inline(always)]
-    pub fn texel_column<'a>(&self, texture: &'a Texture, gains: [f32; 3]) -> TexelColumn<'a> {
+    pub fn texel_column<'a>(&self, texture: &'a Mipmaps, gains: [f32; 3]) -> TexelColumn<'a> {
         let full_size = texture.mip(0);
         let across = self.per_column * f64::from(full_size.width());
         let down = self.per_row * f64::from(full_size.height());
