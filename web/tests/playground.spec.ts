@@ -88,8 +88,11 @@ test("choosing a level's tab runs and checks that level", async ({ page }) => {
   await page.getByRole("button", { name: "cellar.json" }).click();
   await replaceText(page, TWO_ROOMS.replace("player", "playr"));
   await expect(page.locator("#problems")).toContainText("cellar.json:3");
-  await refresh(page);
+  // The broken level has no picture to wait for.
+  await page.reload();
+  await expect(page.locator("#problems")).toContainText("cellar.json:3");
   await expect(page.locator("#level")).toHaveValue("cellar.json");
+  await expect(page.locator("#loading")).toBeHidden();
 });
 
 test("a click on a wall selects its JSON, and the inspector opens", async ({ page }) => {

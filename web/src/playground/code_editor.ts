@@ -7,6 +7,7 @@ import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { oneDark } from "@codemirror/theme-one-dark";
 import { EditorView, keymap } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 import type { Place, Problem } from "../engine/protocol";
 import { create, find } from "../page";
@@ -106,7 +107,7 @@ export class CodeEditor {
         basicSetup,
         keymap.of([{ key: "Tab", run: acceptCompletion }]),
         oneDark,
-        StreamLanguage.define(json),
+        StreamLanguage.define({ ...json, tokenTable: { property: tags.propertyName } }),
         lintGutter(),
         autocompletion({ override: isMap ? [this.completion] : [], icons: false }),
         EditorView.lineWrapping,
