@@ -146,8 +146,8 @@ def main() -> None:
             frame_ms("demo", "320x200"), frame_ms("demo", "3840x2160"), "ms")
     short, long = (measure("replay", ROOT / "maps/arena.json",
                            write("inputs.json", random_inputs(minutes)))[1]
-                   for minutes in (1, 60))
-    compare("a minute and an hour of random input", short, long, "MB")
+                   for minutes in (10, 60))
+    compare("ten minutes and an hour of random input", short, long, "MB")
 
 
 if __name__ == "__main__":

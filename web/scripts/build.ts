@@ -1,6 +1,6 @@
 // Writes the site to the folder that is named on the command line. `tools/web` builds the engine first.
 
-import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type Metafile } from "esbuild";
 import { zipSync } from "fflate";
@@ -27,6 +27,12 @@ const page = join(site, "index.html");
 if (existsSync(page) && !readFileSync(page, "utf8").includes('<meta name="generator" content="Sectorcast"')) {
   console.error(`${page} is there already, and is not Sectorcast's. Choose another folder.`);
   process.exit(1);
+}
+
+// The parts are named by their contents, so those of an earlier build would pile up.
+const partsFolder = join(site, "parts");
+if (existsSync(page) && existsSync(partsFolder)) {
+  readdirSync(partsFolder).filter((name) => /-\w{8}\.js$/.test(name)).forEach((name) => rmSync(join(partsFolder, name)));
 }
 
 const { metafile } = await build({

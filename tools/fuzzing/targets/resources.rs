@@ -23,5 +23,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .with("a.wad", include_bytes!("../seeds/wad/boom.wad"))
         .with("base/PLAYPAL", [7; 768]);
     options.base = Some("base".into());
-    sectorcast_fuzz::check_and_play(&Map::open_with("a.wad", &options));
+    // The level is not played, because drawing its built-in art would take nearly all of the time.
+    Map::open_with("a.wad", &options).problems().iter().for_each(|problem| drop(problem.to_string()));
 });
