@@ -118,6 +118,28 @@ fn both_kinds_of_level_list_give_the_title_the_sky_and_the_next_level() {
 }
 
 #[test]
+fn only_the_names_of_endings_end_the_game() {
+    let folder = Folder::new();
+    for (next, exit) in [("EndGameC", serde_json::json!(true)), ("ENDMAP1", serde_json::json!("ENDMAP1"))] {
+        let list = format!("map MAP01 {{ next = \"{next}\" }}");
+        folder.write("a.wad", level_wad(&room("-"), &[("UMAPINFO", list.as_bytes())]));
+        assert_eq!(imported(&folder, "a.wad")["triggers"]["line 3"]["exit"], exit);
+    }
+}
+
+#[test]
+fn a_patch_in_a_base_is_reported_unless_that_is_a_whole_game() {
+    let folder = Folder::new();
+    folder.write("a.wad", level_wad(&room("-"), &[]));
+    let patch = wad(&[("DEHACKED", b"Patch File for DeHackEd v3.0"), ("PLAYPAL", &[0; 768])]);
+    for (kind, is_reported) in [(b"PWAD", true), (b"IWAD", false)] {
+        folder.write("base.wad", [kind, &patch[4..]].concat());
+        let report = folder.ok("sectorcast check a.wad --base base.wad --json");
+        assert_eq!(report.contains("DeHackEd patches (1)"), is_reported, "{report}");
+    }
+}
+
+#[test]
 fn booms_lumps_add_animations_and_switches_and_a_wads_sounds_are_used() {
     let name = |name: &str| format!("{name:\0<9}").into_bytes();
     let animated = [vec![1], name("TWO"), name("ONE"), vec![7, 0, 0, 0]].concat();
