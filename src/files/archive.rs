@@ -15,17 +15,16 @@ const MARK: &str = "A Sectorcast game";
 
 /// Returns whether a file is an archive, or a program with one appended.
 pub fn is_archive(files: &FileSource, path: &Path) -> bool {
-    is_plain_zip(files, path) || is_packed(files, path)
+    files.has_file(path) && (has_zip_extension(path) || files.ends_with(path, MARK.as_bytes()))
 }
 
-/// Returns whether a path names a zip file that another program has written.
+/// Returns whether a path names a zip file that `sectorcast pack` did not write.
 pub fn is_plain_zip(files: &FileSource, path: &Path) -> bool {
-    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    is_zip && files.has_file(path) && !is_packed(files, path)
+    files.has_file(path) && has_zip_extension(path) && !files.ends_with(path, MARK.as_bytes())
 }
 
-fn is_packed(files: &FileSource, path: &Path) -> bool {
-    files.has_file(path) && files.ends_with(path, MARK.as_bytes())
+fn has_zip_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 /// Returns whether an archive was written by `sectorcast pack`.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::rules::{Error, RestoreError, Snapshot, World};
 use super::saved_game::{LoadError, SavedGame};
 use super::session::{Origin, Session};
-use crate::files::{name_from_path, normalised};
+use crate::files::{is_same_path, name_from_path, normalised};
 use crate::level::Level;
 use crate::map::load::OpenOptions;
 use crate::{Frame, Map};
@@ -163,7 +163,7 @@ impl Session {
     fn other_map(&self, path: Option<PathBuf>, options: &OpenOptions, carried: &[String]) -> Option<Map> {
         let source = &self.map.source;
         let path = path?;
-        let is_running = source.path.as_deref().map(normalised) == Some(normalised(&path))
+        let is_running = source.path.as_deref().is_some_and(|running| is_same_path(running, &path))
             && source.options.level == options.level
             && self.map.carried_items == carried;
         (!is_running).then(|| Map::open_carrying(&path, options, carried.to_vec()))

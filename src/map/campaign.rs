@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::check::{Arrival, Progress, Range};
 use super::load::{OpenOptions, next_map};
 use super::{Code, KeyPath, Map, Problem, limits};
-use crate::files::normalised;
+use crate::files::is_same_path;
 use crate::level::{Scene, Trigger};
 
 /// If a map's arrival is still growing after this many visits, its variables may have any value.
@@ -84,7 +84,7 @@ fn destination(map: &Map, exit: &Trigger) -> Option<(PathBuf, OpenOptions)> {
 }
 
 fn position_of(maps: &[Map], path: &Path, options: &OpenOptions) -> Option<usize> {
-    let is_at = |map: &Map| map.source.path.as_deref().is_some_and(|own| normalised(own) == normalised(path));
+    let is_at = |map: &Map| map.source.path.as_deref().is_some_and(|own| is_same_path(own, path));
     maps.iter().position(|map| is_at(map) && map.source.options.level == options.level)
 }
 

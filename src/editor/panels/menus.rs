@@ -11,7 +11,7 @@ use crate::map::BUILT_IN;
 use crate::map::load::built_in_prefabs;
 
 const GRID_METRES: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
-/// The keys that do the same as those in the menus. The key that a Mac labels "delete" is Backspace.
+/// Alternative shortcuts, each with the menu's shortcut that it stands for. The key that a Mac labels "delete" is Backspace.
 const OTHER_KEYS: [(&str, &str); 2] = [("Backspace", "Delete"), ("Ctrl+Y", "Ctrl+Shift+Z")];
 /// The name of the key that the menus' "Ctrl" stands for.
 const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };

@@ -59,7 +59,7 @@ pub fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6 + 0.0
 }
 
-/// Returns the index of a path's extension in a list, or a usage error if the path has none of those extensions.
+/// Returns the one of `extensions` that a path ends in, or a usage error if it ends in none of them.
 pub fn extension_of(path: &Path, extensions: &[&'static str]) -> Outcome<&'static str> {
     let is = |wanted: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
     let wrong =

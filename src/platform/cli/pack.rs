@@ -28,7 +28,7 @@ pub struct Pack {
 
 impl Pack {
     pub fn run(mut self, out: &mut impl Write) -> Outcome {
-        // Windows runs only a file whose name has the right ending.
+        // Windows runs only a file whose name ends in `.exe`. On other systems, this adds nothing.
         if self.program && self.output.extension().is_none() {
             self.output.set_extension(std::env::consts::EXE_EXTENSION);
         }

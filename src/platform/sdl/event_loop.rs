@@ -75,14 +75,14 @@ impl<'a, 'b> EventLoop<'a, 'b> {
                 .notices
                 .say(format!("{} shows the keys{way_back}", self.app.notices.help.key_for("help")));
         }
-        let mut ending = ExitReason::Closed;
+        let mut reason = ExitReason::Closed;
         let mut previous_start = Instant::now();
         while !self.controller.has_quit {
             let was_fullscreen = self.app.options.fullscreen;
             for event in events.poll_iter() {
                 if matches!(event, Event::KeyDown { scancode: key @ Some(_), repeat: false, .. } if key == editor_key)
                 {
-                    ending = ExitReason::BackToEditor;
+                    reason = ExitReason::BackToEditor;
                     self.controller.has_quit = true;
                     break;
                 }
@@ -107,7 +107,7 @@ impl<'a, 'b> EventLoop<'a, 'b> {
         }
         log::info!("the last frames took, on average: {:.2?}", self.app.overlay.counters.mean());
         self.mouse.set_relative_mouse_mode(false);
-        Ok(ending)
+        Ok(reason)
     }
 
     /// Runs one frame, and returns whether there was a new frame to present.

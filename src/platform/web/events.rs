@@ -21,7 +21,7 @@ pub enum PageEvent {
         action: String,
         is_down: bool,
     },
-    /// The pointer is at some fractions of the frame's width and height.
+    /// The pointer has moved. Its position runs from 0 to 1 across the frame's width and height.
     Point([f64; 2]),
     PointerLeft,
     Look([f64; 2]),
@@ -32,7 +32,7 @@ pub enum PageEvent {
     /// The browser has captured or freed the mouse.
     Captured(bool),
     Fullscreen(bool),
-    /// The user wants to see the JSON of what is at some fractions of the frame.
+    /// The user wants to see the JSON of what is at a position, which is given as for `Point`.
     Select([f64; 2]),
 }
 

@@ -21,7 +21,7 @@ pub struct LevelIndex<'a> {
     pub has_area: Vec<bool>,
     sectors_by_tag: BTreeMap<i32, Vec<usize>>,
     linedefs_by_id: BTreeMap<i32, Vec<usize>>,
-    /// The linedefs that are used along with each linedef that passes the use on.
+    /// For each linedef with Boom's PassThru flag, the switches behind it that using it also fires.
     pub used_along: BTreeMap<usize, Vec<usize>>,
     /// The limit on work that can grow faster than the file's size, as when many linedefs use a tag that
     /// many sectors have.

@@ -9,7 +9,7 @@ use crate::map::document::Flag;
 const SECTIONS: [&str; 8] =
     ["map", "defaultmap", "adddefaultmap", "cluster", "clusterdef", "episode", "gameinfo", "skill"];
 
-/// The names that `MAPINFO` gives as the next level to end the game.
+/// The values of `next` in `MAPINFO` that end the game instead of naming a level.
 const ENDINGS: [&str; 17] = [
     "ENDGAME",
     "ENDGAME1",

@@ -47,7 +47,7 @@ pub fn report_other_rules(wads: &[Wad], level: &Level, output: &mut Imported) {
     for (lump, what) in
         [("DEHACKED", "DeHackEd patches"), ("DECORATE", "DECORATE actors"), ("ZSCRIPT", "ZScript code")]
     {
-        // The patch of a whole game is taken to change only its texts.
+        // An IWAD's own DeHackEd patch is assumed to change only texts, as Freedoom's does.
         let is_patched = |wad: &&Wad| wad.find(lump).is_some() && !(lump == "DEHACKED" && wad.is_game);
         output.leave_out(what, wads.iter().filter(is_patched).count());
     }

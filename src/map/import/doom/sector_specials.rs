@@ -54,7 +54,8 @@ pub fn special(index: &LevelIndex, sector: usize) -> i32 {
     }
 }
 
-/// Returns the flags above a sector special's number. ZDoom has Boom's too, but not MBF21's.
+/// Returns the flags that are stored above a sector special's number. In the Hexen format, the bits from `DEATH_FLAG` up
+/// have other meanings, so they are masked out.
 fn generalized_flags(index: &LevelIndex, sector: usize) -> i32 {
     let special = index.level.sectors[sector].special;
     if index.level.is_hexen { special >> 8 & (DEATH_FLAG - 1) } else { special >> 5 }

@@ -87,11 +87,11 @@ impl<'b> TriggerWriter<'_, 'b> {
             || matches!(action.effect, Effect::Stairs(stairs) if stairs.alternates);
         if alternates
             && action.repeats
-            && let Some(undoing) = self.trigger_for(action.effect, sectors, Some(linedef), true)?
+            && let Some(reversed) = self.trigger_for(action.effect, sectors, Some(linedef), true)?
         {
             let pair = match action.effect {
-                Effect::Stairs(stairs) => self.locked_while_building([trigger, undoing], stairs, number),
-                _ => [trigger, undoing],
+                Effect::Stairs(stairs) => self.locked_while_building([trigger, reversed], stairs, number),
+                _ => [trigger, reversed],
             };
             trigger = self.alternating(pair, format!("toggled-{}", sectors[0]));
         }
@@ -226,14 +226,14 @@ impl<'b> TriggerWriter<'_, 'b> {
         }
     }
 
-    /// Returns a trigger that applies `effect` to `sectors`, or that undoes an effect which alternates. Returns `None` if
+    /// Returns a trigger that applies `effect` to `sectors`, or with `reverses` an alternating effect's other direction. Returns `None` if
     /// the trigger would do nothing. The caller fills in what fires it.
     fn trigger_for(
         &mut self,
         effect: Effect,
         sectors: &[usize],
         linedef: Option<&Linedef>,
-        undoes: bool,
+        reverses: bool,
     ) -> Result<Option<Trigger>, BudgetExceeded> {
         let index = self.index;
         index.budget.spend(sectors.iter().map(|&sector| move_cost(index, sector)).sum())?;
@@ -251,7 +251,7 @@ impl<'b> TriggerWriter<'_, 'b> {
             _ => {
                 let mut writer = self.move_writer(linedef);
                 for &sector in sectors {
-                    add_effect(&mut writer, effect, sector, undoes)?;
+                    add_effect(&mut writer, effect, sector, reverses)?;
                 }
                 let MoveWriter { moves, mut changes, .. } = writer;
                 if let Effect::Move(plan) = effect {
@@ -320,7 +320,7 @@ fn add_effect(
     writer: &mut MoveWriter,
     effect: Effect,
     sector: usize,
-    undoes: bool,
+    reverses: bool,
 ) -> Result<(), BudgetExceeded> {
     match effect {
         Effect::Move(plan) => writer.add_move(&plan, sector),
@@ -332,14 +332,14 @@ fn add_effect(
         Effect::PerpetualLift { speed, wait } => writer.add_perpetual_lift(sector, speed, wait),
         Effect::Crusher { speed, repeats } => writer.add_crusher(sector, speed, repeats),
         Effect::Toggle => {
-            let target = if undoes {
+            let target = if reverses {
                 Target::At(writer.index.level.sectors[sector].heights[FLOOR])
             } else {
                 OWN_CEILING
             };
             writer.add_move(&floor(UP, target, INSTANT).crushing(), sector);
         }
-        Effect::Stairs(stairs) => writer.add_stairs(sector, stairs, undoes)?,
+        Effect::Stairs(stairs) => writer.add_stairs(sector, stairs, reverses)?,
         Effect::Donut { speed } => writer.add_donut(sector, speed)?,
         Effect::Copy(model) => writer.add_floor_change(model, sector),
         Effect::Light(change) => writer.add_light_change(sector, change),
